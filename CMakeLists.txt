@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+
+# libFuzzer is part of Clang, so that is the default compiler.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_C_COMPILER NAMES clang-22 clang)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++)
+endif()
+project(passfuzz VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Coverage-guided differential fuzzer for MLIR passes")
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  message(FATAL_ERROR "passfuzz needs Clang for libFuzzer: run scripts/setup.sh")
+endif()
+
+option(PASSFUZZ_TESTS "Build the tests" ON)
+option(PASSFUZZ_WERROR "Treat warnings as errors" ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/passfuzz)
+set(CMAKE_BUILD_RPATH "$ORIGIN/../lib/passfuzz")
+# One precompiled header serves libraries and executables, so both get -fPIC.
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+add_link_options(-fuse-ld=lld)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+endif()
+
+find_package(absl REQUIRED CONFIG)
+include(cmake/MLIR.cmake)
+include(cmake/Layers.cmake)
+
+# Each layer may use only those above it in this list.
+passfuzz_layer(support LINK passfuzz_mlir absl::statusor absl::strings absl::time
+  absl::random_distributions absl::flat_hash_map absl::flat_hash_set)
+passfuzz_layer(semantics USES support)
+passfuzz_layer(generators USES semantics)
+passfuzz_layer(mutators USES generators)
+
+if(PASSFUZZ_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,50 @@
+//===- Generator.h - Writing well-typed, defined programs -------*- C++ -*-===//
+
+#ifndef PASSFUZZ_GENERATORS_GENERATOR_H
+#define PASSFUZZ_GENERATORS_GENERATOR_H
+
+#include "generators/Policy.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace passfuzz {
+
+/// A generated program has one public function of this name. Its arguments have
+/// static shapes, and it returns everything that it computes.
+constexpr StringLiteral entryName = "compute";
+
+/// A family of programs.
+struct Generator {
+  StringRef name;
+
+  /// Writes a program that verifies. It aims to be defined on tame inputs;
+  /// `repair` mends it where it is not.
+  OwningModule (*draft)(MLIRContext &context, Policy &policy, Random &random);
+
+  /// Inserts a few ops into `entry`, built on the values at hand and feeding
+  /// its results. `entry` may be any function that verifies, a user's too.
+  LogicalResult (*grow)(func::FuncOp entry, Policy &policy, Random &random);
+
+  /// Every op that it emits.
+  std::vector<StringRef> (*ops)();
+};
+
+/// Defined in the folders of the same names.
+const Generator &tosaGenerator();
+const Generator &affineGenerator();
+const Generator &linalgGenerator();
+
+ArrayRef<const Generator *> allGenerators();
+absl::StatusOr<const Generator *> findGenerator(StringRef name);
+
+/// The generator whose programs `module` is most like.
+const Generator &generatorFor(ModuleOp module);
+
+/// A program of `generator` that is defined on every input that `drawTrials`
+/// gives for `inputSeed`, and that printing and parsing leave as it is.
+OwningModule generate(const Generator &generator, MLIRContext &context,
+                      Random &random, uint64_t inputSeed, Aim aim = {});
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_GENERATORS_GENERATOR_H

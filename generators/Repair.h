@@ -1,0 +1,23 @@
+//===- Repair.h - Making a program defined ----------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_GENERATORS_REPAIR_H
+#define PASSFUZZ_GENERATORS_REPAIR_H
+
+#include "support/Random.h"
+
+namespace passfuzz {
+
+/// Edits `module` until its first entry function is defined, within the limits
+/// for fuzzing, on every input that `drawTrials` gives for `inputSeed`.
+///
+/// Each fault is mended where it arises, with a constant or a subscript that
+/// fits, not with a run-time guard. MLIR's parser simplifies affine
+/// expressions, so the program that is checked and returned is the one parsed
+/// back from text.
+///
+/// Gives null if `module` does not verify or a few repairs do not suffice.
+OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_GENERATORS_REPAIR_H

@@ -1,0 +1,42 @@
+//===- Mutator.h - Typed mutation and crossover of programs -----*- C++ -*-===//
+
+#ifndef PASSFUZZ_MUTATORS_MUTATOR_H
+#define PASSFUZZ_MUTATORS_MUTATOR_H
+
+#include "generators/Generator.h"
+
+namespace passfuzz {
+
+/// What a mutator has to work with.
+struct Mutation {
+  ModuleOp module;
+  /// The first entry function of `module`.
+  func::FuncOp entry;
+  Policy &policy;
+  Random &random;
+};
+
+/// One kind of edit. It works on any program that verifies, a user's too.
+struct Mutator {
+  StringRef name;
+  double weight;
+  /// Fails if the program offers nothing to edit.
+  LogicalResult (*apply)(Mutation &mutation);
+};
+
+ArrayRef<Mutator> allMutators();
+
+/// A copy of `parent` that `mutator` edited and `repair` made defined, with no
+/// dead code. Null if the edit did not apply, broke the program or changed
+/// nothing.
+OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
+                    Aim aim, Random &random);
+
+/// The same for a copy of `parent` into which a piece of `donor` is spliced.
+/// Both are in one context.
+OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
+                    Random &random);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_MUTATORS_MUTATOR_H

@@ -1,0 +1,44 @@
+//===- Context.h - MLIR contexts, parsing and printing ----------*- C++ -*-===//
+
+#ifndef PASSFUZZ_SUPPORT_CONTEXT_H
+#define PASSFUZZ_SUPPORT_CONTEXT_H
+
+#include "support/Basics.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/DialectRegistry.h"
+
+namespace passfuzz {
+
+/// Adds every upstream dialect, extension and translation to LLVM IR.
+void registerUpstreamDialects(DialectRegistry &registry);
+
+/// A single-threaded context that prints no diagnostics, with the dialects that
+/// generators and lowerings use loaded. A context never frees what it has
+/// interned, so long-lived users replace theirs now and then.
+std::unique_ptr<MLIRContext> makeContext(const DialectRegistry &registry);
+/// The same with the upstream dialects alone.
+std::unique_ptr<MLIRContext> makeContext();
+
+/// Parses and verifies text that passfuzz wrote. For users' files see Source.h.
+absl::StatusOr<OwningModule> parseModule(StringRef text, MLIRContext &context);
+
+/// The ops of `module`, without an enclosing `module {}` if it says nothing.
+/// `module` must verify.
+std::string printModule(ModuleOp module);
+
+/// Fails with the verifier's first complaint.
+absl::Status verifyModule(Operation *op);
+
+/// Keeps the first error that is reported while it lives.
+class FirstError : ScopedDiagnosticHandler {
+public:
+  explicit FirstError(MLIRContext &context);
+
+  std::string message;
+  std::optional<Location> location;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_SUPPORT_CONTEXT_H

@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED CONFIG)
+
+# passfuzz_unit_tests(NAME LAYER): one executable from tests/unit/NAME/*.cpp.
+function(passfuzz_unit_tests name layer)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${name}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}-tests ${sources})
+  passfuzz_compile(${name}-tests)
+  set_target_properties(${name}-tests PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
+    BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  # Optimizing test bodies would double the time of a build.
+  target_compile_options(${name}-tests PRIVATE "SHELL:-Xclang -disable-llvm-passes"
+    "SHELL:-mllvm -fast-isel")
+  target_include_directories(${name}-tests PRIVATE unit)
+  target_compile_definitions(${name}-tests PRIVATE PASSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}-tests PRIVATE passfuzz_${layer} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name}-tests --gtest_brief=1)
+endfunction()
+
+passfuzz_unit_tests(support support)
+passfuzz_unit_tests(semantics semantics)
+passfuzz_unit_tests(tosa-semantics semantics)
+passfuzz_unit_tests(generators generators)
+passfuzz_unit_tests(mutators mutators)
