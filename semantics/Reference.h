@@ -35,7 +35,7 @@ struct Fault {
 
 struct Limits {
   /// Ops run, plus elements computed.
-  int64_t steps = 200'000'000;
+  int64_t steps = 50'000'000;
   /// Elements in one tensor or buffer.
   int64_t elements = 1 << 22;
   /// Elements in all the tensors and buffers of a run.
@@ -59,6 +59,9 @@ enum class Rounding : uint8_t {
 struct RunOptions {
   Limits limits;
   Rounding rounding = Rounding::Kept;
+  /// Buffer arguments that are no results: they were tensors in the program as
+  /// written, and bufferization may write into those.
+  SmallVector<size_t> scratchArguments;
 };
 
 /// One tensor per argument of the entry function; rank 0 for a scalar.

@@ -1,0 +1,53 @@
+//===- Generator.cpp - Writing well-typed, defined programs ---------------===//
+
+#include "generators/Generator.h"
+
+#include "generators/Repair.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace passfuzz {
+
+ArrayRef<const Generator *> allGenerators() {
+  static const std::array all = {&tosaGenerator(), &affineGenerator(),
+                                 &linalgGenerator()};
+  return all;
+}
+
+absl::StatusOr<const Generator *> findGenerator(StringRef name) {
+  SmallVector<StringRef> names;
+  for (const Generator *generator : allGenerators()) {
+    if (generator->name == name)
+      return generator;
+    names.push_back(generator->name);
+  }
+  return badInput("unknown generator '" + name + "': use one of " +
+                  llvm::join(names, ", "));
+}
+
+const Generator &generatorFor(ModuleOp module) {
+  const Generator *likest = &affineGenerator();
+  module.walk([&](Operation *op) {
+    StringRef dialect = op->getName().getDialectNamespace();
+    if (dialect == "tosa") {
+      likest = &tosaGenerator();
+      return WalkResult::interrupt();
+    }
+    if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
+      likest = &linalgGenerator();
+    return WalkResult::advance();
+  });
+  return *likest;
+}
+
+OwningModule generate(const Generator &generator, MLIRContext &context,
+                      Random &random, uint64_t inputSeed, Aim aim) {
+  while (true) {
+    Policy policy(random, aim);
+    if (OwningModule module =
+            repair(generator.draft(context, policy, random), inputSeed, random))
+      return module;
+  }
+}
+
+} // namespace passfuzz

@@ -1,0 +1,374 @@
+//===- Interpreter.cpp - The machine that op semantics run on -------------===//
+
+#include "semantics/Interpreter.h"
+
+#include "semantics/Constants.h"
+#include "semantics/Families.h"
+#include "semantics/Floats.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace passfuzz {
+
+//===----------------------------------------------------------------------===//
+// OpTable
+//===----------------------------------------------------------------------===//
+
+const OpTable::Handler *OpTable::find(StringRef name) const {
+  auto entry = handlers.find(name);
+  return entry == handlers.end() ? nullptr : &entry->second;
+}
+
+std::vector<StringRef> OpTable::names() const {
+  std::vector<StringRef> sorted(handlers.keys().begin(), handlers.keys().end());
+  llvm::sort(sorted);
+  return sorted;
+}
+
+const OpTable &OpTable::all() {
+  static const OpTable table = [] {
+    OpTable families;
+    addCoreOps(families);
+    addTosaOps(families);
+    return families;
+  }();
+  return table;
+}
+
+//===----------------------------------------------------------------------===//
+// Values
+//===----------------------------------------------------------------------===//
+
+Interpreter::Interpreter(ModuleOp module, const RunOptions &options)
+    : runOptions(options), heap(*this) {}
+
+Data Interpreter::get(ValueRange values) const {
+  Data data;
+  for (Value value : values)
+    data.push_back(get(value));
+  return data;
+}
+
+LogicalResult Interpreter::set(ValueRange values, ArrayRef<Datum> data) {
+  for (auto [value, datum] : llvm::zip(values, data))
+    (*frame)[value] = datum;
+  return success();
+}
+
+FailureOr<int64_t> Interpreter::concrete(Operation *op, const Scalar &scalar) {
+  if (scalar.isPoison())
+    return poisonReached(scalar, "decides what " +
+                                     op->getName().getStringRef() + " does");
+  if (scalar.isOpen())
+    return undecided(op, "depends on a value that the float rule leaves open");
+  return scalar.asInt();
+}
+
+FailureOr<int64_t> Interpreter::concrete(Operation *op, OpFoldResult value) {
+  if (auto attribute = dyn_cast<Attribute>(value))
+    return toScalar(attribute).asInt();
+  return concrete(op, scalar(cast<Value>(value)));
+}
+
+template <typename Range, typename Fn>
+static FailureOr<Dims> collect(const Range &range, Fn toNumber) {
+  Dims numbers;
+  for (const auto &item : range) {
+    FailureOr<int64_t> number = toNumber(item);
+    if (failed(number))
+      return failure();
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+FailureOr<Dims> Interpreter::concrete(Operation *op, ValueRange values) {
+  return collect(values,
+                 [&](Value value) { return concrete(op, scalar(value)); });
+}
+
+FailureOr<Dims> Interpreter::concrete(Operation *op,
+                                      ArrayRef<OpFoldResult> values) {
+  return collect(values,
+                 [&](OpFoldResult value) { return concrete(op, value); });
+}
+
+FailureOr<Dims> Interpreter::concrete(Operation *op, const Tensor &values) {
+  return collect(values.elements,
+                 [&](const Scalar &value) { return concrete(op, value); });
+}
+
+FailureOr<Tensor> Interpreter::makeTensor(Operation *op, ScalarType type,
+                                          ArrayRef<int64_t> shape) {
+  if (failed(chargeElements(op, shape)))
+    return failure();
+  return Tensor{type, Dims(shape), std::vector<Scalar>(elementCount(shape))};
+}
+
+FailureOr<Datum> Interpreter::constant(Operation *op, Attribute attribute) {
+  if (isa<IntegerAttr, FloatAttr>(attribute))
+    return Datum(toScalar(attribute));
+  if (auto elementsAttr = dyn_cast<ElementsAttr>(attribute)) {
+    if (failed(chargeElements(op, elementsAttr.getShapedType().getShape())))
+      return failure();
+    if (std::optional<Tensor> tensor = toTensor(elementsAttr))
+      return Datum(std::move(*tensor));
+  }
+  return unsupported(op, "its constant cannot be read");
+}
+
+Scalar Interpreter::poison(Operation *op, const Twine &message,
+                           Fault::Kind kind) {
+  // A loop can make poison without end. Past this many notes, an op reuses its
+  // last one, which still names the rule and a value that broke it.
+  constexpr size_t plentyOfNotes = 1024;
+  if (poisonNotes.size() >= plentyOfNotes)
+    for (size_t note = poisonNotes.size(); note-- > 0;)
+      if (poisonNotes[note].op == op && poisonNotes[note].kind == kind)
+        return Scalar::poison(note);
+  poisonNotes.push_back({kind, op, message.str()});
+  return Scalar::poison(poisonNotes.size() - 1);
+}
+
+Scalar Interpreter::unwritten(Operation *op) {
+  return poison(op, "an element is read that was never written",
+                Fault::Unwritten);
+}
+
+//===----------------------------------------------------------------------===//
+// Control
+//===----------------------------------------------------------------------===//
+
+/// Succeeds if `datum` is of the kind, and has the static sizes, of `type`.
+static LogicalResult checkShape(Interpreter &in, Operation *op,
+                                const Datum &datum, ShapedType type) {
+  if (datum.isScalar() || !type.hasRank())
+    return success();
+  ArrayRef<int64_t> shape =
+      datum.isTensor() ? datum.tensor().shape : datum.memRef().shape;
+  if (llvm::equal(shape, type.getShape(), [](int64_t size, int64_t declared) {
+        return size == declared || ShapedType::isDynamic(declared);
+      }))
+    return success();
+  return in.undefined(op, formatv("shape {0} is not that of {1}",
+                                  dimsToString(shape), Type(type)));
+}
+
+LogicalResult Interpreter::checkShapes(Operation *op) {
+  for (Value result : op->getResults())
+    if (auto type = dyn_cast<ShapedType>(result.getType()))
+      if (failed(checkShape(*this, op, get(result), type)))
+        return failure();
+  return success();
+}
+
+LogicalResult Interpreter::execute(Operation *op) {
+  auto [entry, fresh] = handlers.try_emplace(op->getName());
+  if (fresh)
+    entry->second = OpTable::all().find(op->getName().getStringRef());
+  const OpTable::Handler *handler = entry->second;
+  if (!handler)
+    return unsupported(op, "the interpreter lacks this op");
+
+  bool shaped = false;
+  for (Type type : op->getResultTypes()) {
+    if (isa<IndexType, Float32Type>(type) || type.isSignlessInteger(32))
+      continue;
+    if (!ScalarType::of(type))
+      return unsupported(op,
+                         formatv("the interpreter lacks the type {0}", type));
+    shaped |= !type.isIntOrFloat();
+  }
+  if (failed(charge(op, 1)) || failed((*handler)(*this, op)))
+    return failure();
+  return shaped ? checkShapes(op) : success();
+}
+
+FailureOr<Data> Interpreter::run(Region &region, ArrayRef<Datum> arguments) {
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  if (depth > runOptions.limits.depth)
+    return fail(Fault::Limit, region.getParentOp(),
+                formatv("calls and regions nest deeper than the limit of {0}",
+                        runOptions.limits.depth));
+  if (region.empty())
+    return Data();
+
+  Block *block = &region.front();
+  (void)set(block->getArguments(), arguments);
+  while (true) {
+    for (Operation &op : *block)
+      if (failed(execute(&op)))
+        return failure();
+    if (!nextBlock)
+      break;
+    block = std::exchange(nextBlock, nullptr);
+  }
+  // An empty body counts too, or an empty loop could run without end.
+  if (block->empty() && failed(charge(region.getParentOp(), 1)))
+    return failure();
+  return !block->empty() && block->back().hasTrait<OpTrait::IsTerminator>()
+             ? get(block->back().getOperands())
+             : Data();
+}
+
+LogicalResult Interpreter::branch(Block *successor, ValueRange operands) {
+  nextBlock = successor;
+  return set(successor->getArguments(), get(operands));
+}
+
+FailureOr<Data> Interpreter::call(func::FuncOp callee,
+                                  ArrayRef<Datum> arguments) {
+  Frame locals(64);
+  llvm::SaveAndRestore inCallee(frame, &locals);
+  Memory::StackFrame stack(heap);
+  return run(callee.getBody(), arguments);
+}
+
+FailureOr<Tensor> Interpreter::observe(Operation *op, const Datum &datum,
+                                       Type type, const Twine &use) {
+  FailureOr<Tensor> seen =
+      datum.isMemRef()   ? heap.read(op, datum.memRef())
+      : datum.isTensor() ? datum.tensor()
+                         : Tensor{*ScalarType::of(type), {}, {datum.scalar()}};
+  if (failed(seen))
+    return failure();
+  for (Scalar &element : seen->elements) {
+    if (element.isPoison())
+      return poisonReached(element, use);
+    if (element.isFloat())
+      element = floats::round(element, seen->type);
+  }
+  return seen;
+}
+
+LogicalResult Interpreter::print(Operation *op, const Datum &datum, Type type) {
+  FailureOr<Tensor> seen = observe(op, datum, type, "is printed");
+  // A printed scalar takes as much room as a few elements do.
+  if (failed(seen) || failed(chargeElements(op, {8})) ||
+      failed(chargeElements(op, seen->shape)))
+    return failure();
+  printed.push_back(std::move(*seen));
+  return success();
+}
+
+LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
+  Data arguments;
+  for (auto [type, tensor] : llvm::zip_equal(entry.getArgumentTypes(), input)) {
+    if (isa<BaseMemRefType>(type)) {
+      auto ranked = dyn_cast<MemRefType>(type);
+      FailureOr<MemRef> view =
+          ranked ? heap.allocate(entry, ranked, tensor.shape, Storage::Argument)
+                 : heap.allocate(entry, tensor, Storage::Argument);
+      if (failed(view) || failed(heap.write(entry, *view, tensor)))
+        return failure();
+      arguments.push_back(std::move(*view));
+    } else if (type.isIntOrIndexOrFloat()) {
+      arguments.push_back(tensor.elements.front());
+    } else {
+      arguments.push_back(tensor);
+    }
+    if (auto shaped = dyn_cast<ShapedType>(type);
+        shaped && failed(checkShape(*this, entry, arguments.back(), shaped)))
+      return failure();
+  }
+
+  FailureOr<Data> returned = call(entry, arguments);
+  if (failed(returned))
+    return failure();
+  auto keep = [&](const Datum &datum, Type type,
+                  const Twine &use) -> LogicalResult {
+    FailureOr<Tensor> seen = observe(entry, datum, type, use);
+    if (succeeded(seen))
+      outcome.results.push_back(std::move(*seen));
+    return seen;
+  };
+  for (auto [datum, type] : llvm::zip_equal(*returned, entry.getResultTypes()))
+    if (failed(keep(datum, type, "is returned")))
+      return failure();
+  for (auto [position, datum, type] :
+       llvm::enumerate(arguments, entry.getArgumentTypes())) {
+    if (!datum.isMemRef() ||
+        llvm::is_contained(runOptions.scratchArguments, position))
+      continue;
+    if (!datum.memRef().buffer->alive)
+      return unsupported(entry, "it frees an argument");
+    if (failed(keep(datum, type, "is left in an argument")))
+      return failure();
+  }
+  llvm::move(printed, std::back_inserter(outcome.results));
+  return success();
+}
+
+Run Interpreter::start(func::FuncOp entry, const Input &input) && {
+  if (failed(runEntry(entry, input))) {
+    outcome.results.clear();
+    (void)unsupported(entry, "the interpreter stopped without a reason");
+  }
+  outcome.steps = steps;
+  return std::move(outcome);
+}
+
+//===----------------------------------------------------------------------===//
+// Faults
+//===----------------------------------------------------------------------===//
+
+LogicalResult Interpreter::fail(Fault::Kind kind, Operation *op,
+                                const Twine &message) {
+  if (!outcome.fault)
+    outcome.fault = Fault{kind, op, message.str()};
+  return failure();
+}
+
+LogicalResult Interpreter::poisonReached(const Scalar &poison,
+                                         const Twine &use) {
+  const Fault &note = poisonNotes[poison.poisonNote()];
+  return fail(note.kind, note.op,
+              note.message +
+                  (note.kind == Fault::Unwritten ? ", and its value "
+                                                 : ", and the poison ") +
+                  use);
+}
+
+LogicalResult Interpreter::checkBounds(Operation *op, ArrayRef<int64_t> index,
+                                       ArrayRef<int64_t> shape) {
+  for (size_t d = 0; d < index.size(); ++d)
+    if (index[d] < 0 || index[d] >= shape[d])
+      return fail(Fault::OutOfBounds, op,
+                  formatv("subscript {0} is outside dimension {1}, of size {2}",
+                          index[d], d, shape[d]));
+  return success();
+}
+
+LogicalResult Interpreter::chargeElements(Operation *op,
+                                          ArrayRef<int64_t> shape) {
+  if (llvm::any_of(shape, [](int64_t size) { return size < 0; }))
+    return undefined(
+        op, formatv("shape {0} has a negative size", dimsToString(shape)));
+  const Limits &limits = runOptions.limits;
+  int64_t count = elementCount(shape);
+  if (count > limits.elements)
+    return fail(Fault::Limit, op,
+                formatv("shape {0} passes the limit of {1} elements",
+                        dimsToString(shape), limits.elements));
+  if ((elements += count) > limits.totalElements)
+    return fail(Fault::Limit, op,
+                formatv("the run passes the limit of {0} elements in all",
+                        limits.totalElements));
+  return charge(op, count);
+}
+
+LogicalResult Interpreter::outOfSteps(Operation *op) {
+  return fail(Fault::Limit, op,
+              formatv("the run passes the limit of {0} steps",
+                      runOptions.limits.steps));
+}
+
+Run interpret(func::FuncOp entry, const Input &input,
+              const RunOptions &options) {
+  return Interpreter(entry->getParentOfType<ModuleOp>(), options)
+      .start(entry, input);
+}
+
+std::vector<StringRef> supportedOps() { return OpTable::all().names(); }
+
+} // namespace passfuzz

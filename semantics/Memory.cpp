@@ -1,0 +1,164 @@
+//===- Memory.cpp - Buffers, their lifetimes and their races --------------===//
+
+#include "semantics/Memory.h"
+
+#include "semantics/Interpreter.h"
+
+namespace passfuzz {
+
+Memory::StackFrame::~StackFrame() {
+  while (memory.stack.size() > base)
+    memory.stack.pop_back_val()->alive = false;
+}
+
+FailureOr<MemRef> Memory::allocate(Operation *op, ScalarType type,
+                                   ArrayRef<int64_t> shape, Storage storage) {
+  if (failed(interpreter.chargeElements(op, shape)))
+    return failure();
+  auto buffer = std::make_shared<Buffer>();
+  buffer->cells.assign(elementCount(shape), interpreter.unwritten(op));
+  buffer->storage = storage;
+  buffer->id = buffers++;
+  if (storage == Storage::Stack)
+    stack.push_back(buffer);
+  return MemRef{std::move(buffer), type, 0, Dims(shape),
+                rowMajorStrides(shape)};
+}
+
+FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
+                                   ArrayRef<int64_t> shape, Storage storage) {
+  ScalarType element = *ScalarType::of(type);
+  if (type.getLayout().isIdentity() ||
+      llvm::any_of(shape, [](int64_t size) { return size <= 0; }))
+    return allocate(op, element, shape, storage);
+
+  Dims strides;
+  int64_t offset;
+  if (failed(type.getStridesAndOffset(strides, offset)))
+    return interpreter.unsupported(op, "its layout is not strided");
+  if (ShapedType::isDynamic(offset))
+    offset = 0;
+  // From the innermost dimension out, a dynamic stride clears what is inside
+  // it.
+  int64_t span = 1;
+  for (size_t d = shape.size(); d-- > 0;) {
+    if (ShapedType::isDynamic(strides[d]))
+      strides[d] = span;
+    if (strides[d] <= 0 || offset < 0)
+      return interpreter.unsupported(op, "its layout does not ascend");
+    span +=
+        std::min<int64_t>(elementCount({shape[d] - 1, strides[d]}), INT32_MAX);
+  }
+  FailureOr<MemRef> block = allocate(
+      op, element, {std::min<int64_t>(offset, INT32_MAX) + span}, storage);
+  if (failed(block))
+    return failure();
+  return MemRef{block->buffer, element, offset, Dims(shape), strides};
+}
+
+FailureOr<MemRef> Memory::allocate(Operation *op, const Tensor &contents,
+                                   Storage storage) {
+  FailureOr<MemRef> view = allocate(op, contents.type, contents.shape, storage);
+  if (succeeded(view))
+    view->buffer->cells = contents.elements;
+  return view;
+}
+
+LogicalResult Memory::free(Operation *op, const MemRef &view) {
+  if (view.buffer->storage != Storage::Heap &&
+      view.buffer->storage != Storage::Argument)
+    return interpreter.fail(Fault::Lifetime, op,
+                            "frees memory that is not on the heap");
+  if (!std::exchange(view.buffer->alive, false))
+    return interpreter.fail(Fault::Lifetime, op, "frees memory twice");
+  return success();
+}
+
+FailureOr<Scalar *> Memory::access(Operation *op, const MemRef &view,
+                                   ArrayRef<int64_t> index, bool writes) {
+  Buffer &buffer = *view.buffer;
+  if (!buffer.alive)
+    return interpreter.fail(Fault::Lifetime, op,
+                            buffer.storage == Storage::Stack
+                                ? "uses stack memory after its scope has ended"
+                                : "uses memory after it was freed");
+  if (failed(interpreter.checkBounds(op, index, view.shape)))
+    return failure();
+  uint64_t cell = view.offset;
+  for (size_t d = 0; d < index.size(); ++d)
+    cell += uint64_t(index[d]) * view.strides[d];
+  if (cell >= buffer.cells.size())
+    return interpreter.fail(
+        Fault::OutOfBounds, op,
+        formatv("element {0} of the view is cell {1} of an allocation of {2}",
+                dimsToString(index), int64_t(cell), buffer.cells.size()));
+  if (writes && buffer.storage == Storage::Constant)
+    return interpreter.undefined(op, "writes to constant memory");
+
+  for (ParallelLoop *loop : parallelLoops) {
+    ParallelLoop::Access &seen =
+        loop->accesses
+            .try_emplace({buffer.id, cell},
+                         ParallelLoop::Access{loop->iteration})
+            .first->second;
+    int64_t rival = writes ? seen.first : seen.writer;
+    if (rival != 0 && rival != loop->iteration)
+      return interpreter.fail(
+          Fault::Race, loop->loop,
+          formatv("iterations {0} and {1} race on element {2}, which {3} {4}",
+                  rival - 1, loop->iteration - 1, dimsToString(index),
+                  op->getName(), writes ? "writes" : "reads"));
+    if (writes)
+      seen.writer = loop->iteration;
+  }
+  return &buffer.cells[cell];
+}
+
+FailureOr<Scalar> Memory::load(Operation *op, const MemRef &view,
+                               ArrayRef<int64_t> index) {
+  FailureOr<Scalar *> cell = access(op, view, index, /*writes=*/false);
+  if (failed(cell))
+    return failure();
+  return **cell;
+}
+
+LogicalResult Memory::store(Operation *op, const MemRef &view,
+                            ArrayRef<int64_t> index, const Scalar &value) {
+  FailureOr<Scalar *> cell = access(op, view, index, /*writes=*/true);
+  if (succeeded(cell))
+    **cell = value;
+  return cell;
+}
+
+FailureOr<Tensor> Memory::read(Operation *op, const MemRef &view) {
+  FailureOr<Tensor> contents =
+      interpreter.makeTensor(op, view.type, view.shape);
+  if (failed(contents))
+    return failure();
+  auto next = contents->elements.begin();
+  if (failed(forEachIndex(view.shape,
+                          [&](ArrayRef<int64_t> index) -> LogicalResult {
+                            FailureOr<Scalar> value = load(op, view, index);
+                            if (succeeded(value))
+                              *next++ = *value;
+                            return value;
+                          })))
+    return failure();
+  return contents;
+}
+
+LogicalResult Memory::write(Operation *op, const MemRef &view,
+                            const Tensor &contents) {
+  if (view.shape != contents.shape)
+    return interpreter.undefined(op, formatv("writes shape {0} into shape {1}",
+                                             dimsToString(contents.shape),
+                                             dimsToString(view.shape)));
+  if (failed(interpreter.charge(op, contents.size())))
+    return failure();
+  auto next = contents.elements.begin();
+  return forEachIndex(view.shape, [&](ArrayRef<int64_t> index) {
+    return store(op, view, index, *next++);
+  });
+}
+
+} // namespace passfuzz
