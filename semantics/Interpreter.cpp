@@ -146,6 +146,9 @@ static LogicalResult checkShape(Interpreter &in, Operation *op,
     return success();
   ArrayRef<int64_t> shape =
       datum.isTensor() ? datum.tensor().shape : datum.memRef().shape;
+  // A memref of vectors has their dimensions after its own.
+  if (isa<VectorType>(type.getElementType()))
+    shape = shape.take_front(type.getRank());
   if (llvm::equal(shape, type.getShape(), [](int64_t size, int64_t declared) {
         return size == declared || ShapedType::isDynamic(declared);
       }))
@@ -174,7 +177,8 @@ LogicalResult Interpreter::execute(Operation *op) {
   for (Type type : op->getResultTypes()) {
     if (isa<IndexType, Float32Type>(type) || type.isSignlessInteger(32))
       continue;
-    if (!ScalarType::of(type))
+    auto memRefType = dyn_cast<MemRefType>(type);
+    if (!ScalarType::of(memRefType ? memRefType.getElementType() : type))
       return unsupported(op,
                          formatv("the interpreter lacks the type {0}", type));
     shaped |= !type.isIntOrFloat();
