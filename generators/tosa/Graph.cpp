@@ -1,0 +1,218 @@
+//===- Graph.cpp - Applying recipes and typing their results --------------===//
+
+#include "generators/tosa/Graph.h"
+
+#include "generators/tosa/Ops.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+namespace passfuzz::tosagen {
+
+Graph::Graph(func::FuncOp entry, Policy &policy, Random &random)
+    : entry(entry), policy(policy), random(random), builder(entry.getContext()),
+      loc(builder.getUnknownLoc()) {}
+
+Value Graph::step() {
+  const Recipe *recipe = &policy.choose(allRecipes());
+  // A second draw makes chains longer without starving the fussy recipes.
+  if (!scope.values.empty() && !recipe->accepts(scope.values.back()) &&
+      !policy.aimsAt(recipe->name))
+    recipe = &policy.choose(allRecipes());
+  return apply(*recipe, subjectFor(*recipe));
+}
+
+Value Graph::subjectFor(const Recipe &recipe) {
+  SmallVector<Value> usable, fitting;
+  for (Value value : scope.values) {
+    if (elementCount(shapeOf(value)) > sizeLimit)
+      continue;
+    usable.push_back(value);
+    if (recipe.accepts(value))
+      fitting.push_back(value);
+  }
+  if (!fitting.empty() && random.chance(0.85))
+    return random.chance(0.8) ? fitting.back() : random.pick(fitting);
+
+  int64_t rank = std::clamp(random.pick({0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5}),
+                            recipe.leastRank, recipe.greatestRank);
+  if (usable.empty() || !fitting.empty() || random.chance(0.5)) {
+    Type element = drawType(recipe.types);
+    return freshOperand(element, drawShape(rank),
+                        recipe.has(Recipe::Overflows) ? Domain::modest()
+                                                      : Domain());
+  }
+  Value x = usable.back();
+  if (!(typeOf(x) & recipe.types))
+    x = convert(*this, x, drawType(recipe.types));
+  if (!recipe.accepts(x))
+    x = reshape(*this, x,
+                drawFactors(*this, elementCount(shapeOf(x)),
+                            std::max<int64_t>(rank, 1)));
+  return x;
+}
+
+Value Graph::apply(const Recipe &recipe, Value x) {
+  if (rankOf(x) > 0 && policy.wants("dynamic.cast", 0.05)) {
+    Dims sizes = shapeOf(x);
+    sizes[0] = ShapedType::kDynamic;
+    if (recipe.has(Recipe::Dynamic))
+      x = hideSizes(x);
+    else if (recipe.has(Recipe::DynamicBatch))
+      x = retype(x, RankedTensorType::get(sizes, elementOf(x)));
+  }
+  return recipe.build(*this, recipe.name, x);
+}
+
+const Recipe &Graph::chooseFor(Value x, unsigned traits) {
+  constexpr int depthLimit = 2;
+  SmallVector<const Recipe *, 128> fitting;
+  SmallVector<double, 128> weights;
+  for (const Recipe &recipe : allRecipes()) {
+    if (!recipe.has(traits) || !recipe.accepts(x) ||
+        (scope.depth >= depthLimit && !recipe.has(Recipe::Pointwise)))
+      continue;
+    fitting.push_back(&recipe);
+    // The second term keeps the proportions if the policy has none of them.
+    weights.push_back(policy.weight(recipe.name, recipe.weight) +
+                      recipe.weight / 100);
+  }
+  return *fitting[random.weighted(weights)];
+}
+
+SmallVector<Value> Graph::results(size_t first) {
+  SmallVector<Value> returned;
+  for (Value value : ArrayRef(scope.values).drop_front(first)) {
+    Operation *op = value.getDefiningOp();
+    bool isComputed = op && op->getNumOperands() > 0;
+    if (value.use_empty() ||
+        (isComputed && policy.wants("result.intermediate", 0.15)))
+      returned.push_back(value);
+  }
+  return returned;
+}
+
+Value Graph::define(Value value, ArrayRef<int64_t> shape) {
+  if (!cast<ShapedType>(value.getType()).hasStaticShape())
+    dynamicShapes[value] = Dims(shape);
+  if (typeOf(value))
+    scope.values.push_back(value);
+  return value;
+}
+
+Dims Graph::shapeOf(Value value) const {
+  auto type = cast<ShapedType>(value.getType());
+  return type.hasStaticShape() ? Dims(type.getShape())
+                               : dynamicShapes.at(value);
+}
+
+Value Graph::retype(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  return define(tensor::CastOp::create(builder, loc, type, value),
+                shapeOf(value));
+}
+
+RankedTensorType Graph::withHiddenSizes(RankedTensorType type) {
+  Dims sizes(type.getShape());
+  if (sizes.empty())
+    return type;
+  sizes[random.below(sizes.size())] = ShapedType::kDynamic;
+  for (int64_t &size : sizes)
+    if (random.chance(0.3))
+      size = ShapedType::kDynamic;
+  return type.clone(sizes);
+}
+
+Value Graph::hideSizes(Value value) {
+  return retype(value,
+                withHiddenSizes(cast<RankedTensorType>(value.getType())));
+}
+
+/// Shows the op those sizes of `operand` without which it would not lower.
+Value Graph::admit(const Recipe &recipe, Value operand, bool isFirst) {
+  auto type = dyn_cast<RankedTensorType>(operand.getType());
+  if (!type || type.hasStaticShape() || recipe.has(Recipe::Dynamic))
+    return operand;
+  Dims sizes = shapeOf(operand);
+  if (isFirst && recipe.has(Recipe::DynamicBatch))
+    sizes[0] = type.getDimSize(0);
+  return retype(operand, type.clone(sizes));
+}
+
+/// `type`, without the sizes that do not follow from the operand types of `op`.
+/// MLIR's inference is under test, so it says only which those are.
+static RankedTensorType withImpliedSizes(Operation *op, RankedTensorType type) {
+  auto inference = dyn_cast<InferShapedTypeOpInterface>(op);
+  SmallVector<ShapedTypeComponents> inferred;
+  if (!inference ||
+      failed(inference.inferReturnTypeComponents(
+          op->getContext(), std::nullopt, op->getOperands(),
+          op->getDiscardableAttrDictionary(), op->getPropertiesStorage(),
+          op->getRegions(), inferred)) ||
+      !inferred.front().hasRank())
+    return type;
+  Dims sizes(type.getShape());
+  for (auto [size, implied] : llvm::zip(sizes, inferred.front().getDims()))
+    if (ShapedType::isDynamic(implied))
+      size = implied;
+  return type.clone(sizes);
+}
+
+void Graph::chooseResultTypes(const Recipe &recipe, Operation *op) {
+  auto type = cast<RankedTensorType>(op->getResult(0).getType());
+  if (llvm::any_of(op->getOperandTypes(), [](Type operandType) {
+        auto tensor = dyn_cast<RankedTensorType>(operandType);
+        return tensor && !tensor.hasStaticShape();
+      }))
+    type = withImpliedSizes(op, type);
+  if (recipe.has(Recipe::Refinable) && policy.wants("dynamic.result", 0.03))
+    type = withHiddenSizes(type);
+  for (Value result : op->getResults())
+    result.setType(type);
+}
+
+Value Graph::emit(StringRef name, ArrayRef<Value> operands, Type element,
+                  ArrayRef<int64_t> shape, ArrayRef<NamedAttribute> attributes,
+                  unsigned resultCount) {
+  const Recipe &recipe = recipeFor(name);
+  OperationState state(loc, name);
+  for (Value operand : operands)
+    state.addOperands(admit(recipe, operand, state.operands.empty()));
+  state.types.assign(resultCount, RankedTensorType::get(shape, element));
+  state.addAttributes(attributes);
+  Operation *op = builder.create(state);
+  chooseResultTypes(recipe, op);
+  for (Value result : op->getResults())
+    define(result, shape);
+  return op->getResult(0);
+}
+
+Value Graph::emitLike(StringRef name, ArrayRef<Value> operands,
+                      ArrayRef<NamedAttribute> attributes) {
+  return emit(name, operands, elementOf(operands.front()),
+              shapeOf(operands.front()), attributes);
+}
+
+NamedAttribute Graph::axisAttribute(int64_t axis) {
+  return {"axis", builder.getI32IntegerAttr(axis)};
+}
+
+NamedAttribute Graph::arrayAttribute(StringRef name, ArrayRef<int64_t> values) {
+  return {name, builder.getDenseI64ArrayAttr(values)};
+}
+
+NamedAttribute Graph::flagAttribute(StringRef name, bool value) {
+  return {name, builder.getBoolAttr(value)};
+}
+
+NamedAttribute Graph::drawNanMode() {
+  using tosa::NanPropagationMode;
+  return {"nan_mode",
+          tosa::NanPropagationModeAttr::get(
+              builder.getContext(), policy.wants("attribute.ignore-nan", 0.4)
+                                        ? NanPropagationMode::IGNORE
+                                        : NanPropagationMode::PROPAGATE)};
+}
+
+} // namespace passfuzz::tosagen
