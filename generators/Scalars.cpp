@@ -1,0 +1,214 @@
+//===- Scalars.cpp - Arithmetic over a pool of values ---------------------===//
+
+#include "generators/Scalars.h"
+
+#include "semantics/Constants.h"
+#include "semantics/Inputs.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/TypeUtilities.h"
+
+namespace passfuzz {
+
+static ArrayRef<int64_t> shapeOf(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.getShape() : ArrayRef<int64_t>();
+}
+
+static bool isFloat(Type type) {
+  return isa<FloatType>(getElementTypeOrSelf(type));
+}
+
+/// `element`, in the shape of `type`.
+static Type shapedLike(Type type, Type element) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.clone(element) : element;
+}
+
+SmallVector<Value> Scalars::unused(size_t mark) const {
+  SmallVector<Value> found;
+  for (Value value : values().drop_front(mark))
+    if (value.use_empty() && !llvm::is_contained(found, value))
+      found.push_back(value);
+  return found;
+}
+
+Type Scalars::drawIntegerType() {
+  if (policy.wants("type.index", 0.12))
+    return builder.getIndexType();
+  return builder.getIntegerType(random.pick({8, 8, 16, 32, 32, 32, 64}));
+}
+
+Type Scalars::drawFloatType() {
+  if (policy.wants("type.half", 0.2))
+    return random.pick<Type>({builder.getF16Type(), builder.getBF16Type()});
+  return random.chance(0.75) ? builder.getF32Type() : builder.getF64Type();
+}
+
+Value Scalars::create(StringRef name, ValueRange operands, Type type) {
+  OperationState state(builder.getUnknownLoc(), name);
+  state.addOperands(operands);
+  state.addTypes(type ? type : operands.back().getType());
+  return builder.create(state)->getResult(0);
+}
+
+//===----------------------------------------------------------------------===//
+// Constants
+//===----------------------------------------------------------------------===//
+
+Value Scalars::constant(TypedAttr value) {
+  OpBuilder::InsertionGuard guard(builder);
+  Operation *parent = builder.getBlock()->getParentOp();
+  while (parent && !isa<func::FuncOp>(parent))
+    parent = parent->getParentOp();
+  if (parent) {
+    // Only constants above the insertion point dominate it.
+    Block &entry = parent->getRegion(0).front();
+    Block::iterator limit = builder.getBlock() == &entry
+                                ? builder.getInsertionPoint()
+                                : entry.end();
+    Block::iterator next = entry.begin();
+    for (; next != limit && isa<arith::ConstantOp>(*next); ++next)
+      if (cast<arith::ConstantOp>(*next).getValue() == value)
+        return next->getResult(0);
+    builder.setInsertionPoint(&entry, next);
+  }
+  return arith::ConstantOp::create(builder, builder.getUnknownLoc(), value);
+}
+
+static TypedAttr splat(const Scalar &scalar, Type type) {
+  TypedAttr element = toAttribute(scalar, getElementTypeOrSelf(type));
+  if (auto vector = dyn_cast<VectorType>(type))
+    return DenseElementsAttr::get(vector, Attribute(element));
+  return element;
+}
+
+Value Scalars::number(Type type, int64_t value) {
+  return constant(
+      splat(isFloat(type) ? Scalar::real(value)
+                          : Scalar::integer(ScalarType::of(type)->wrap(value)),
+            type));
+}
+
+Value Scalars::drawConstant(Type type) {
+  if (policy.wants("constant.identity", 0.12))
+    return number(type, random.pick({0, 1, -1, 2}));
+  Flavor flavor = random.pick({Flavor::Small, Flavor::Tame});
+  if (policy.wants("constant.boundary", 0.2))
+    flavor = random.chance(0.8) ? Flavor::Boundary : Flavor::Wide;
+  ScalarType element = *ScalarType::of(type);
+  auto vector = dyn_cast<VectorType>(type);
+  if (vector && random.chance(0.7))
+    return constant(toAttribute(
+        drawTensor(element, vector.getShape(), flavor, random), vector));
+  return constant(splat(drawScalar(element, flavor, random), type));
+}
+
+//===----------------------------------------------------------------------===//
+// Operands
+//===----------------------------------------------------------------------===//
+
+Value Scalars::variable(Type type, Value other) {
+  if (other && other.getType() == type && policy.wants("operand.same", 0.04))
+    return other;
+
+  SmallVector<Value> fresh, used, convertible;
+  for (Value value : pool) {
+    if (value == other)
+      continue;
+    if (value.getType() == type)
+      (value.use_empty() ? fresh : used).push_back(value);
+    else if (shapeOf(value.getType()) == shapeOf(type) &&
+             (isFloat(type) || !isFloat(value.getType())))
+      convertible.push_back(value);
+  }
+  if (!fresh.empty() && random.chance(0.85))
+    return fresh.back();
+  llvm::append_range(used, fresh);
+  if (!used.empty() && random.chance(0.7))
+    return random.pick(used);
+  if (!convertible.empty() && random.chance(0.15))
+    return convert(random.pick(convertible), type);
+  if (Value outside = input ? input(type) : Value();
+      outside && outside != other)
+    return outside;
+  if (!used.empty())
+    return random.pick(used);
+  if (!convertible.empty())
+    return convert(random.pick(convertible), type);
+  return drawConstant(type);
+}
+
+Value Scalars::operand(Type type, Value other) {
+  return random.chance(0.4) ? drawConstant(type) : variable(type, other);
+}
+
+//===----------------------------------------------------------------------===//
+// Conversion and combination
+//===----------------------------------------------------------------------===//
+
+Value Scalars::convert(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  if (isa<VectorType>(type) && !isa<VectorType>(value.getType()))
+    return create("vector.broadcast",
+                  convert(value, getElementTypeOrSelf(type)), type);
+
+  Type from = getElementTypeOrSelf(value), to = getElementTypeOrSelf(type);
+  auto through = [&](Type middle) {
+    return convert(convert(value, shapedLike(type, middle)), type);
+  };
+  auto cast = [&](StringRef ifSigned, StringRef ifUnsigned) {
+    bool isUnsigned = random.chance(from.isInteger(1) ? 0.7 : 0.25);
+    return create(isUnsigned ? ifUnsigned : ifSigned, value, type);
+  };
+  if (from.isIndex() || to.isIndex())
+    return isFloat(from) || isFloat(to)
+               ? through(builder.getI32Type())
+               : cast("arith.index_cast", "arith.index_castui");
+
+  unsigned fromWidth = from.getIntOrFloatBitWidth();
+  unsigned toWidth = to.getIntOrFloatBitWidth();
+  if (isFloat(from) && isFloat(to))
+    return fromWidth == toWidth
+               ? through(builder.getF32Type())
+               : create(fromWidth < toWidth ? "arith.extf" : "arith.truncf",
+                        value, type);
+  if (isFloat(to))
+    return cast("arith.sitofp", "arith.uitofp");
+  if (!isFloat(from))
+    return fromWidth < toWidth ? cast("arith.extsi", "arith.extui")
+                               : create("arith.trunci", value, type);
+  if (toWidth < 8)
+    return through(builder.getI8Type());
+  // These two also turn NaN into a number.
+  value = create("arith.maxnumf", {value, number(value.getType(), -128)});
+  value = create("arith.minnumf", {value, number(value.getType(), 127)});
+  return create("arith.fptosi", value, type);
+}
+
+Value Scalars::mix(Value state, Value term) {
+  Type type = state.getType();
+  term = convert(term, type);
+  if (isFloat(type))
+    return create("arith.subf", {term, state});
+  // An odd factor loses no bits, however often it is applied.
+  Value scaled = create("arith.muli", {state, number(type, 3)});
+  return create("arith.addi", {scaled, term});
+}
+
+Value Scalars::gather(Type type, size_t mark) {
+  Value sum;
+  for (Value value : unused(mark)) {
+    Value term = convert(value, type);
+    StringRef name = isFloat(type)
+                         ? random.pick<StringRef>({"arith.addf", "arith.subf"})
+                         : random.pick<StringRef>({"arith.addi", "arith.addi",
+                                                   "arith.subi", "arith.xori"});
+    sum = sum ? create(name, {sum, term}) : term;
+  }
+  return sum ? sum : variable(type);
+}
+
+} // namespace passfuzz
