@@ -2,6 +2,7 @@
 
 #include "generators/Scalars.h"
 
+#include "generators/scalars/Recipes.h"
 #include "semantics/Constants.h"
 #include "semantics/Inputs.h"
 
@@ -11,19 +12,11 @@
 
 namespace passfuzz {
 
+using namespace scalars;
+
 static ArrayRef<int64_t> shapeOf(Type type) {
   auto vector = dyn_cast<VectorType>(type);
   return vector ? vector.getShape() : ArrayRef<int64_t>();
-}
-
-static bool isFloat(Type type) {
-  return isa<FloatType>(getElementTypeOrSelf(type));
-}
-
-/// `element`, in the shape of `type`.
-static Type shapedLike(Type type, Type element) {
-  auto vector = dyn_cast<VectorType>(type);
-  return vector ? vector.clone(element) : element;
 }
 
 SmallVector<Value> Scalars::unused(size_t mark) const {
@@ -209,6 +202,58 @@ Value Scalars::gather(Type type, size_t mark) {
     sum = sum ? create(name, {sum, term}) : term;
   }
   return sum ? sum : variable(type);
+}
+
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+Value Scalars::condition(Type type) {
+  Type boolean = integerLike(*this, type, 1);
+  if (random.chance(0.4))
+    for (Value value : llvm::reverse(pool))
+      if (value.getType() == boolean)
+        return value;
+  if (policy.wants("operand.constant-condition", 0.05))
+    return drawConstant(boolean);
+  SmallVector<Value, 2> operands = operandPair(*this, type);
+  Value value = compare(*this, operands[0], operands[1]);
+  if (policy.wants("chain.negated", 0.1))
+    value = create("arith.xori", {value, number(boolean, 1)});
+  offer(value);
+  return value;
+}
+
+Value Scalars::compute(Type type) {
+  SmallVector<Recipe, 64> recipes;
+  for (const Family &family : {singleOps(), chains()})
+    llvm::append_range(recipes, isFloat(type)       ? family.floats
+                                : widthOf(type) < 8 ? family.booleans
+                                                    : family.integers);
+
+  Value value;
+  for (int attempt = 0; attempt < 8 && !value; ++attempt) {
+    const Recipe &recipe = policy.choose(recipes);
+    value = recipe.build(*this, recipe.name, type);
+  }
+  if (!value)
+    value = create(isFloat(type) ? "arith.addf" : "arith.addi",
+                   operandPair(*this, type));
+  offer(value);
+  return value;
+}
+
+std::vector<StringRef> scalarOps() {
+  std::vector<StringRef> names = {"arith.constant",   "arith.cmpi",
+                                  "arith.cmpf",       "arith.extsi",
+                                  "arith.extui",      "arith.trunci",
+                                  "arith.index_cast", "arith.index_castui",
+                                  "arith.extf",       "arith.truncf"};
+  for (ArrayRef<Recipe> recipes : {singleOps().integers, singleOps().floats})
+    for (const Recipe &recipe : recipes)
+      if (!llvm::is_contained(names, recipe.name))
+        names.push_back(recipe.name);
+  return names;
 }
 
 } // namespace passfuzz
