@@ -1,0 +1,161 @@
+//===- GeneralPasses.cpp - Passes for any dialect, arith and math ---------===//
+
+#include "oracle/Catalogue.h"
+
+namespace passfuzz {
+
+/// Programs of every generator, for a pass that rewrites them all.
+static std::vector<Habitat> everywhere() {
+  return {{"tosa", {}, Stage::Source, 5},
+          {"linalg", {}, Stage::Source, 3},
+          {"affine", {}, Stage::Source, 2},
+          {"affine", {"straight", "chain"}, Stage::Source, 1.5},
+          {"affine", {"map", "expr"}, Stage::Source, 1},
+          {"affine", {"scf", "cf", "while"}, Stage::Source, 1},
+          {"affine", {"vector", "access.view"}, Stage::Source, 0.7},
+          {"affine", {"nest"}, Stage::Scf, 0.4},
+          {"tosa", {}, Stage::Linalg, 0.7},
+          {"tosa", {}, Stage::Affine, 0.2},
+          {"tosa", {}, Stage::ScfParallel, 0.2},
+          {"linalg", {}, Stage::Affine, 0.2},
+          {"linalg", {}, Stage::Scf, 0.2}};
+}
+
+/// Programs in which range analysis learns something.
+static std::vector<Habitat> boundedIntegers() {
+  return {{"affine", {"straight.integers", "range.operand"}, Stage::Source, 4},
+          {"affine",
+           {"straight.integers", "range", "chain.flagged", "chain.truth-value"},
+           Stage::Source,
+           2},
+          {"affine",
+           {"scf", "cf", "scalar.integers", "range.operand"},
+           Stage::Source,
+           2},
+          {"affine", {"map", "scalar.integers"}, Stage::Source, 0.5},
+          {"affine", {"nest", "subscript.divided"}, Stage::Scf, 0.5},
+          {"tosa", {}, Stage::Scf, 0.3}};
+}
+
+/// Programs whose values flow through regions, branches and calls.
+static std::vector<Habitat> dataFlow() {
+  return {{"affine",
+           {"call", "operand.all-constant", "carry.dead"},
+           Stage::Source,
+           2},
+          {"affine",
+           {"scf", "cf", "carry", "operand.all-constant"},
+           Stage::Source,
+           2},
+          {"affine",
+           {"scf.for", "scf.while", "cf.loop", "carry.cursor", "vector.lookup"},
+           Stage::Source,
+           2},
+          {"affine", {"nest", "carry"}, Stage::Source, 1},
+          {"tosa", {}, Stage::Source, 0.5},
+          {"linalg", {}, Stage::Source, 0.5}};
+}
+
+std::vector<PassEntry> generalPasses() {
+  const std::vector<Habitat> halfFloats = {
+      {"affine", {"straight.floats", "type.half"}}};
+  const std::vector<Habitat> cells = {{"affine",
+                                       {"memory.cell", "access.memref"},
+                                       Stage::Source,
+                                       1,
+                                       "lower-affine"},
+                                      {"affine",
+                                       {"memory.cell", "scf", "cf"},
+                                       Stage::Source,
+                                       2,
+                                       "lower-affine,convert-scf-to-cf"}};
+
+  return {
+      {.name = "canonicalize",
+       .habitats = everywhere(),
+       .options = {{"", "", "", "top-down=false"},
+                   {"", "", "", "region-simplify=aggressive",
+                    "region-simplify=disabled"}}},
+      {.name = "cse",
+       .habitats =
+           {{"affine", {"memory", "nest", "access.again"}, Stage::Source, 2},
+            {"affine", {"scf", "cf", "access.again"}, Stage::Source, 1},
+            {"affine", {"nest"}, Stage::Scf, 1},
+            {"tosa", {}, Stage::Source, 1},
+            {"tosa", {}, Stage::Linalg, 1},
+            {"tosa", {}, Stage::Scf, 0.3},
+            {"linalg", {}, Stage::Source, 1},
+            {"linalg", {}, Stage::Affine, 0.3}}},
+      {.name = "sccp", .habitats = dataFlow()},
+      {.name = "remove-dead-values",
+       .habitats = dataFlow(),
+       .options = {{"", "", "canonicalize=false"}}},
+      {.name = "inline",
+       .habitats = {{"affine", {"call", "access.call"}}},
+       .options = {{"", "default-pipeline=cse"}, {"", "max-iterations=1"}}},
+      {.name = "duplicate-function-elimination",
+       .habitats = {{"affine", {"access.call", "call.twin", "call.scalars"}}}},
+      {.name = "loop-invariant-code-motion",
+       .habitats = {{"affine",
+                     {"scf.for", "nest.loop", "bound.symbolic", "map.apply",
+                      "expr.symbolic-divisor"},
+                     Stage::Source,
+                     3},
+                    {"affine",
+                     {"scf", "nest", "scalar", "bound.symbolic", "bound.empty"},
+                     Stage::Source,
+                     2},
+                    {"affine", {"nest"}, Stage::Scf, 1},
+                    {"tosa", {}, Stage::Scf, 0.3},
+                    {"linalg", {}, Stage::Affine, 0.3}}},
+      {.name = "control-flow-sink",
+       .habitats = {{"affine",
+                     {"scf.if", "scf.index_switch", "scalar",
+                      "branch.late-use"}}}},
+      {.name = "mem2reg",
+       .habitats = cells,
+       .options = {{"", "region-simplify=false"}}},
+      {.name = "sroa", .habitats = cells},
+
+      {.name = "int-range-optimizations", .habitats = boundedIntegers()},
+      {.name = "arith-int-range-narrowing",
+       .habitats = boundedIntegers(),
+       .options = {{"int-bitwidths-supported=8", "int-bitwidths-supported=16",
+                    "int-bitwidths-supported=32",
+                    "int-bitwidths-supported=8,16,32"}}},
+      {.name = "arith-unsigned-when-equivalent", .habitats = boundedIntegers()},
+      {.name = "arith-expand",
+       .habitats = {{"affine",
+                     {"straight.floats", "arith.maximumf", "arith.minimumf",
+                      "arith.maxnumf", "arith.minnumf", "constant.identity"},
+                     Stage::Source,
+                     2},
+                    {"affine",
+                     {"straight.integers", "arith.ceildivsi", "arith.ceildivui",
+                      "arith.floordivsi"},
+                     Stage::Source,
+                     2},
+                    {"affine",
+                     {"straight.floats", "type.half", "chain.round-trip"}},
+                    {"tosa", {}, Stage::Linalg, 0.3}},
+       .options = {{"", "include-bf16"}}},
+      {.name = "arith-emulate-unsupported-floats",
+       .habitats = halfFloats,
+       .options = {{"source-types=f16 target-type=f32",
+                    "source-types=bf16 target-type=f32",
+                    "source-types=f16,bf16 target-type=f32"}},
+       .rounding = Rounding::Approximated},
+      {.name = "math-expand-ops",
+       .habitats =
+           {{"affine", {"straight.floats", "math"}, Stage::Source, 5},
+            {"affine", {"straight.integers", "math"}, Stage::Source, 0.5},
+            {"tosa", {}, Stage::Linalg, 0.3}},
+       .rounding = Rounding::Approximated},
+      {.name = "math-extend-to-supported-types",
+       .habitats = {{"affine", {"straight.floats", "type.half", "math"}}},
+       .options = {{"", "extra-types=f16", "target-type=f64"}},
+       .rounding = Rounding::Approximated},
+  };
+}
+
+} // namespace passfuzz
