@@ -40,7 +40,7 @@ static Value buildTwice(Graph &graph, StringRef name, Value x) {
 
 /// Two ops of one kind on one value, which differ at most in their details.
 static Value buildSiblings(Graph &graph, StringRef name, Value x) {
-  const Recipe &recipe = graph.chooseFor(x, Recipe::Refinable);
+  const Recipe &recipe = graph.chooseFor(x, Recipe::Dynamic);
   graph.apply(recipe, x);
   return graph.apply(recipe, x);
 }
@@ -177,7 +177,7 @@ static Value buildOnConstants(Graph &graph, Value x, Scope::Source source,
     llvm::SaveAndRestore restricted(graph.scope.source, source);
     const Recipe &recipe = graph.random.chance(0.75)
                                ? chooseAmong(graph, folded, x)
-                               : graph.chooseFor(x, Recipe::Refinable);
+                               : graph.chooseFor(x, Recipe::Dynamic);
     Domain domain = recipe.has(Recipe::Overflows) && !isFloat(x)
                         ? Domain::modest()
                         : Domain();
@@ -223,7 +223,7 @@ ArrayRef<Recipe> chainRecipes() {
       {"chain.padded-window", 1.2, buildPaddedWindow, I8 | I16 | F16 | F32, 0,
        4, 4},
       {"chain.compare-and-select", 0.8, buildCompareAndSelect, Numbers},
-      {"chain.neutral", 2.5, buildNeutral, AnyType, Recipe::Dynamic},
+      {"chain.neutral", 2.5, buildNeutral, AnyType},
       {"chain.splats", 3, buildOnSplats, AnyType},
       {"chain.dense-constant", 1.5, buildOnDense, AnyType, 0, 1},
   };

@@ -189,7 +189,8 @@ static Value buildReads(Graph &graph, StringRef name, Value x) {
 }
 
 static Value buildWrites(Graph &graph, StringRef name, Value x) {
-  NamedAttribute variable = declareVariable(graph, x, graph.random.chance(0.5));
+  NamedAttribute variable =
+      declareVariable(graph, x, /*initialized=*/!graph.dares());
   writeVariable(graph, variable, x);
   Value value = readVariable(graph, variable, x);
   if (graph.random.chance(0.4))
@@ -201,8 +202,8 @@ static Value buildWrites(Graph &graph, StringRef name, Value x) {
 
 ArrayRef<Recipe> controlFlowRecipes() {
   static constexpr Recipe recipes[] = {
-      {"tosa.cond_if", 0.9, buildBranch, AnyType, Recipe::Dynamic},
-      {"tosa.while_loop", 0.7, buildLoop, AnyType, Recipe::Dynamic},
+      {"tosa.cond_if", 0.9, buildBranch, AnyType},
+      {"tosa.while_loop", 0.7, buildLoop, AnyType},
       {"tosa.variable_read", 0.25, buildReads, AnyType},
       {"tosa.variable_write", 0.25, buildWrites, AnyType},
       {"dynamic.call", 2.5, buildCall, AnyType, 0, 1},

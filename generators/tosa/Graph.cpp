@@ -38,7 +38,10 @@ Value Graph::subjectFor(const Recipe &recipe) {
                             recipe.leastRank, recipe.greatestRank);
   if (usable.empty() || !fitting.empty() || random.chance(0.5)) {
     Type element = drawType(recipe.types);
-    return freshOperand(element, drawShape(rank),
+    Dims shape = drawShape(rank);
+    if (scope.mayAddArguments && random.chance(0.6))
+      return argument(element, shape);
+    return freshOperand(element, shape,
                         recipe.has(Recipe::Overflows) ? Domain::modest()
                                                       : Domain());
   }
@@ -56,7 +59,7 @@ Value Graph::apply(const Recipe &recipe, Value x) {
   if (rankOf(x) > 0 && policy.wants("dynamic.cast", 0.05)) {
     Dims sizes = shapeOf(x);
     sizes[0] = ShapedType::kDynamic;
-    if (recipe.has(Recipe::Dynamic))
+    if (recipe.has(Recipe::Dynamic) || dares())
       x = hideSizes(x);
     else if (recipe.has(Recipe::DynamicBatch))
       x = retype(x, RankedTensorType::get(sizes, elementOf(x)));
@@ -91,6 +94,8 @@ SmallVector<Value> Graph::results(size_t first) {
   }
   return returned;
 }
+
+bool Graph::dares() { return policy.wants("form.unlowered", 0.02); }
 
 Value Graph::define(Value value, ArrayRef<int64_t> shape) {
   if (!cast<ShapedType>(value.getType()).hasStaticShape())
@@ -132,7 +137,8 @@ Value Graph::hideSizes(Value value) {
 /// Shows the op those sizes of `operand` without which it would not lower.
 Value Graph::admit(const Recipe &recipe, Value operand, bool isFirst) {
   auto type = dyn_cast<RankedTensorType>(operand.getType());
-  if (!type || type.hasStaticShape() || recipe.has(Recipe::Dynamic))
+  if (!type || type.hasStaticShape() || recipe.has(Recipe::Dynamic) ||
+      (isFirst && dares()))
     return operand;
   Dims sizes = shapeOf(operand);
   if (isFirst && recipe.has(Recipe::DynamicBatch))
@@ -166,7 +172,8 @@ void Graph::chooseResultTypes(const Recipe &recipe, Operation *op) {
         return tensor && !tensor.hasStaticShape();
       }))
     type = withImpliedSizes(op, type);
-  if (recipe.has(Recipe::Refinable) && policy.wants("dynamic.result", 0.03))
+  if (policy.wants("dynamic.result", 0.03) &&
+      (recipe.has(Recipe::Refinable) || dares()))
     type = withHiddenSizes(type);
   for (Value result : op->getResults())
     result.setType(type);

@@ -76,6 +76,10 @@ public:
   /// and some that have. Only those from `first` on are considered.
   SmallVector<Value> results(size_t first = 0);
 
+  /// Whether to write a valid form that MLIR fails to lower. Passes still meet
+  /// such forms, but only the interpreter can judge them, so they are rare.
+  bool dares();
+
   // Ops and their types: Graph.cpp.
 
   /// Creates the TOSA op `name`, whose results all have the run-time shape

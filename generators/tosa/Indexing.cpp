@@ -41,11 +41,10 @@ static Value buildScatter(Graph &graph, StringRef name, Value x) {
 }
 
 ArrayRef<Recipe> indexingRecipes() {
-  constexpr unsigned loose = Recipe::Dynamic | Recipe::Refinable;
+
   static constexpr Recipe recipes[] = {
-      {"tosa.gather", 0.9, buildGather, AnyType, loose, 3, 3},
-      {"tosa.scatter", 0.8, buildScatter, AnyType, loose | Recipe::KeepsType, 3,
-       3},
+      {"tosa.gather", 0.9, buildGather, AnyType, Recipe::DynamicBatch, 3, 3},
+      {"tosa.scatter", 0.8, buildScatter, AnyType, Recipe::KeepsType, 3, 3},
   };
   return recipes;
 }

@@ -70,8 +70,8 @@ Value slice(Graph &graph, Value x, ArrayRef<int64_t> start,
             ArrayRef<int64_t> size) {
   Dims written(size);
   for (auto [d, whole] : llvm::enumerate(graph.shapeOf(x)))
-    if (start[d] + size[d] == whole &&
-        graph.policy.wants("attribute.inferred-size", 0.05))
+    if (start[d] + size[d] == whole && graph.random.chance(0.3) &&
+        graph.dares())
       written[d] = -1;
   return graph.emit(
       "tosa.slice",
@@ -178,11 +178,11 @@ ArrayRef<Recipe> layoutRecipes() {
       {"tosa.concat", 1.8, buildConcat, AnyType, loose, 1},
       {"tosa.pad", 1.5, buildPad, AnyType, loose, 1},
       {"tosa.reshape", 1.8, buildReshape, AnyType, loose},
-      {"tosa.reverse", 1.2, buildReverse, AnyType, loose | Recipe::KeepsType,
-       1},
-      {"tosa.slice", 2, buildSlice, AnyType, loose, 1},
-      {"tosa.tile", 1.2, buildTile, AnyType, loose, 1},
-      {"tosa.transpose", 2, buildTranspose, AnyType, loose, 1},
+      {"tosa.reverse", 1.2, buildReverse, AnyType,
+       Recipe::Dynamic | Recipe::KeepsType, 1},
+      {"tosa.slice", 2, buildSlice, AnyType, Recipe::Dynamic, 1},
+      {"tosa.tile", 1.2, buildTile, AnyType, Recipe::DynamicBatch, 1},
+      {"tosa.transpose", 2, buildTranspose, AnyType, Recipe::Dynamic, 1},
   };
   return recipes;
 }

@@ -67,7 +67,7 @@ ArrayRef<Recipe> poolingRecipes() {
   static constexpr Recipe recipes[] = {
       {"tosa.avg_pool2d", 1, buildAveragePool, I8 | I16 | F16 | BF16 | F32,
        loose, 4, 4},
-      {"tosa.max_pool2d", 1, buildMaxPool, Numbers, loose, 4, 4},
+      {"tosa.max_pool2d", 1, buildMaxPool, Numbers & ~F64, loose, 4, 4},
   };
   return recipes;
 }

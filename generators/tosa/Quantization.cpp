@@ -25,8 +25,7 @@ static NamedAttribute drawRounding(Graph &graph, bool mayDouble) {
   RoundingMode mode = mayDouble && graph.random.chance(0.5)
                           ? RoundingMode::DOUBLE_ROUND
                           : RoundingMode::SINGLE_ROUND;
-  // The specification has this mode, but MLIR does not lower it.
-  if (graph.policy.wants("attribute.inexact-round", 0.02))
+  if (graph.dares())
     mode = RoundingMode::INEXACT_ROUND;
   return {"rounding_mode",
           tosa::RoundingModeAttr::get(graph.builder.getContext(), mode)};
@@ -78,6 +77,9 @@ static Value buildRescale(Graph &graph, StringRef name, Value x) {
     return graph.parameter(element, value);
   };
   Dims shape = graph.shapeOf(x);
+  // The verifier wants the number of channels in the type.
+  if (perChannel && shape.size() == 1)
+    x = graph.retype(x, RankedTensorType::get(shape, input));
   auto [multiplier, shift] =
       drawScale(graph, x, scale32 ? 32 : 16, perChannel ? shape.back() : 1);
   Value inputZero = zeroPoint(input, fromUnsigned);
@@ -119,8 +121,7 @@ ArrayRef<Recipe> quantizationRecipes() {
       {"tosa.rescale", 1.5, buildRescale, I8 | I16 | I32,
        Recipe::DynamicBatch | Recipe::Refinable},
       {"tosa.apply_scale", 0.4, buildApplyScale, I32, Recipe::KeepsType},
-      {"tosa.table", 0.5, buildTable, I8 | I16,
-       Recipe::Dynamic | Recipe::Refinable},
+      {"tosa.table", 0.5, buildTable, I8 | I16, Recipe::Dynamic},
   };
   return recipes;
 }

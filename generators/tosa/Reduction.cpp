@@ -24,7 +24,7 @@ static Value buildArgMax(Graph &graph, StringRef name, Value x) {
 }
 
 ArrayRef<Recipe> reductionRecipes() {
-  constexpr unsigned loose = Recipe::Dynamic | Recipe::Refinable;
+  constexpr unsigned loose = Recipe::Dynamic;
   constexpr unsigned overflowing = loose | Recipe::Overflows;
   static constexpr Recipe recipes[] = {
       {"tosa.argmax", 1, buildArgMax, Numbers, loose, 1},

@@ -13,6 +13,7 @@ std::vector<PassEntry> tosaPasses() {
        .habitats = {{"tosa", {"constant.arith", "operand.dense"}}}},
       {.name = "tosa-infer-shapes",
        .habitats = {{"tosa", {"dynamic.result"}},
+                    {"tosa", {"dynamic", "form.unlowered"}},
                     {"tosa", {"dynamic", "tosa.cond_if", "tosa.while_loop"}}}},
       {.name = "tosa-layerwise-constant-fold",
        .habitats = {{"tosa", {"chain.dense-constant"}}},
