@@ -95,7 +95,7 @@ SmallVector<Value> Graph::results(size_t first) {
   return returned;
 }
 
-bool Graph::dares() { return policy.wants("form.unlowered", 0.02); }
+bool Graph::dares() { return policy.wants("form.unlowered", 0.01); }
 
 Value Graph::define(Value value, ArrayRef<int64_t> shape) {
   if (!cast<ShapedType>(value.getType()).hasStaticShape())

@@ -43,7 +43,7 @@ static Value buildScatter(Graph &graph, StringRef name, Value x) {
 ArrayRef<Recipe> indexingRecipes() {
 
   static constexpr Recipe recipes[] = {
-      {"tosa.gather", 0.9, buildGather, AnyType, Recipe::DynamicBatch, 3, 3},
+      {"tosa.gather", 0.9, buildGather, AnyType, 0, 3, 3},
       {"tosa.scatter", 0.8, buildScatter, AnyType, Recipe::KeepsType, 3, 3},
   };
   return recipes;

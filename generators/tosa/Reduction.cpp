@@ -24,14 +24,14 @@ static Value buildArgMax(Graph &graph, StringRef name, Value x) {
 }
 
 ArrayRef<Recipe> reductionRecipes() {
-  constexpr unsigned loose = Recipe::Dynamic;
-  constexpr unsigned overflowing = loose | Recipe::Overflows;
+  constexpr unsigned dynamic = Recipe::Dynamic;
+  constexpr unsigned overflowing = dynamic | Recipe::Overflows;
   static constexpr Recipe recipes[] = {
-      {"tosa.argmax", 1, buildArgMax, Numbers, loose, 1},
-      {"tosa.reduce_all", 0.5, buildReduction, I1, loose, 1},
-      {"tosa.reduce_any", 0.5, buildReduction, I1, loose, 1},
-      {"tosa.reduce_max", 0.8, buildReduction, Numbers, loose, 1},
-      {"tosa.reduce_min", 0.8, buildReduction, Numbers, loose, 1},
+      {"tosa.argmax", 1, buildArgMax, Numbers, dynamic, 1},
+      {"tosa.reduce_all", 0.5, buildReduction, I1, dynamic, 1},
+      {"tosa.reduce_any", 0.5, buildReduction, I1, dynamic, 1},
+      {"tosa.reduce_max", 0.8, buildReduction, Numbers, dynamic, 1},
+      {"tosa.reduce_min", 0.8, buildReduction, Numbers, dynamic, 1},
       {"tosa.reduce_product", 0.6, buildReduction, I32 | I64 | Floats,
        overflowing, 1},
       {"tosa.reduce_sum", 1.2, buildReduction, Numbers & ~I8, overflowing, 1},

@@ -1,5 +1,6 @@
 //===- TosaGenerator.cpp - Whole TOSA programs ----------------------------===//
 
+#include "generators/Editing.h"
 #include "generators/Generator.h"
 #include "generators/tosa/Graph.h"
 
@@ -73,7 +74,8 @@ static bool isUsable(Value value) {
   auto type = dyn_cast<RankedTensorType>(value.getType());
   return type && type.hasStaticShape() && !type.getEncoding() &&
          type.getRank() <= maxRank && elementCount(type.getShape()) > 0 &&
-         elementCount(type.getShape()) <= Graph::sizeLimit && typeOf(value);
+         elementCount(type.getShape()) <= Graph::sizeLimit && typeOf(value) &&
+         !edit::isParameter(value);
 }
 
 static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {

@@ -24,9 +24,9 @@ OwningModule draft(uint64_t seed, Aim aim = {}) {
 TEST(TosaGenerator, ListsEveryOpButTheCustomAndBlockScaledOnes) {
   std::vector<StringRef> listed = tosaGenerator().ops();
   std::vector<std::string> missing;
-  for (RegisteredOperationName op :
-       context().getRegisteredOperationsByDialect("tosa"))
-    if (!llvm::is_contained(listed, op.getStringRef()))
+  for (RegisteredOperationName op : context().getRegisteredOperations())
+    if (op.getDialectNamespace() == "tosa" &&
+        !llvm::is_contained(listed, op.getStringRef()))
       missing.push_back(op.stripDialect().str());
   EXPECT_THAT(missing, UnorderedElementsAre("custom", "cast_from_block_scaled",
                                             "cast_to_block_scaled",
@@ -39,7 +39,7 @@ TEST(TosaGenerator, ListsEveryOpButTheCustomAndBlockScaledOnes) {
 TEST(TosaGenerator, ReachesEveryTypeRankAndAttribute) {
   std::string texts;
   std::set<int64_t> ranks;
-  for (uint64_t seed = 0; seed < 1500; ++seed) {
+  for (uint64_t seed = 0; seed < 4000; ++seed) {
     OwningModule module = draft(seed);
     texts += printModule(*module);
     for (Type type :
