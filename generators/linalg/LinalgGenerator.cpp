@@ -1,32 +1,17 @@
 //===- LinalgGenerator.cpp - Programs of linalg and tensor ops ------------===//
 
+#include "generators/Editing.h"
 #include "generators/Generator.h"
-
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "generators/linalg/Writer.h"
 
 namespace passfuzz {
 
-/// Replaces one returned tensor by its sum or product with itself.
-static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
-  Operation *exit = entry.getBody().back().getTerminator();
-  OpBuilder builder(exit);
-  for (OpOperand &result : exit->getOpOperands()) {
-    Value x = result.get();
-    auto type = dyn_cast<RankedTensorType>(x.getType());
-    if (!type || !type.getElementType().isSignlessIntOrFloat())
-      continue;
-    Location loc = exit->getLoc();
-    Operation *op = random.chance(0.5)
-                        ? linalg::AddOp::create(builder, loc, ValueRange{x, x},
-                                                ValueRange{x})
-                              .getOperation()
-                        : linalg::MulOp::create(builder, loc, ValueRange{x, x},
-                                                ValueRange{x});
-    result.set(op->getResult(0));
-    return success();
-  }
-  return failure();
+static LogicalResult write(func::ReturnOp exit, int steps, Policy &policy,
+                           Random &random) {
+  structured::Writer writer(exit, policy, random);
+  for (int i = 0; i < steps; ++i)
+    writer.step();
+  return writer.finish();
 }
 
 static OwningModule draft(MLIRContext &context, Policy &policy,
@@ -35,20 +20,44 @@ static OwningModule draft(MLIRContext &context, Policy &policy,
   Location loc = builder.getUnknownLoc();
   OwningModule module = ModuleOp::create(loc);
   builder.setInsertionPointToEnd(module->getBody());
-  Type type =
-      RankedTensorType::get({random.between(1, 5)}, builder.getI32Type());
   auto entry = func::FuncOp::create(builder, loc, entryName,
-                                    builder.getFunctionType(type, type));
+                                    builder.getFunctionType({}, {}));
   builder.setInsertionPointToEnd(entry.addEntryBlock());
-  func::ReturnOp::create(builder, loc, entry.getArgument(0));
-  (void)grow(entry, policy, random);
+  auto exit = func::ReturnOp::create(builder, loc);
+  while (exit.getNumOperands() == 0)
+    (void)write(exit, random.between(2, 7), policy, random);
+  edit::removeDeadCode(entry);
   return module;
 }
 
+static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
+  if (!entry.getBody().hasOneBlock() || entry.getArgAttrs() ||
+      entry.getResAttrs() ||
+      !SymbolTable::symbolKnownUseEmpty(entry.getOperation(),
+                                        entry->getParentOp()))
+    return failure();
+  auto exit = dyn_cast<func::ReturnOp>(entry.front().getTerminator());
+  return exit ? write(exit, random.between(1, 2), policy, random) : failure();
+}
+
+static std::vector<StringRef> ops() {
+  std::vector<StringRef> names = structured::namedOps();
+  llvm::append_values(
+      names, "linalg.generic", "linalg.index", "scf.for", "linalg.yield",
+      "scf.if", "scf.yield", "tensor.cast", "tensor.collapse_shape",
+      "tensor.concat", "tensor.dim", "tensor.empty", "tensor.expand_shape",
+      "tensor.extract", "tensor.extract_slice", "tensor.from_elements",
+      "tensor.generate", "tensor.insert", "tensor.insert_slice", "tensor.pad",
+      "tensor.reshape", "tensor.splat", "tensor.yield");
+  // No tensor here holds indices.
+  for (StringRef name : scalarOps())
+    if (!name.starts_with("index."))
+      names.push_back(name);
+  return names;
+}
+
 const Generator &linalgGenerator() {
-  static const Generator generator = {
-      "linalg", draft, grow,
-      [] { return std::vector<StringRef>{"linalg.add", "linalg.mul"}; }};
+  static const Generator generator = {"linalg", draft, grow, ops};
   return generator;
 }
 

@@ -1,0 +1,283 @@
+//===- Tensor.cpp - Recipes of the tensor dialect -------------------------===//
+
+#include "generators/linalg/Writer.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+namespace passfuzz::structured {
+
+static bool isSmall(ArrayRef<int64_t> shape) {
+  return elementCount(shape) <= Writer::maxElements &&
+         shape.size() <= Writer::maxRank;
+}
+
+static Dims staticSizes(ArrayRef<OpFoldResult> sizes) {
+  return Dims(decomposeMixedValues(sizes).first);
+}
+
+static void extract(Writer &w) {
+  Value source = w.input();
+  w.offer(
+      w.create<tensor::ExtractOp>(source, w.drawPosition(w.shapeOf(source))));
+}
+
+static void insert(Writer &w) {
+  Value target = w.input();
+  Dims shape = w.shapeOf(target);
+  Value element = w.scalar(elementOf(target));
+  w.offer(w.create<tensor::InsertOp>(element, target, w.drawPosition(shape)),
+          shape);
+}
+
+static Value takeSlice(Writer &w, Value source, const Slice &slice) {
+  SmallVector<OpFoldResult> offsets = w.mixed(slice.offsets),
+                            sizes = w.mixed(slice.sizes),
+                            strides = w.mixed(slice.strides);
+  Dims shape, declared;
+  for (auto [size, known] : llvm::zip(slice.sizes, staticSizes(sizes)))
+    if (known != 1 || !w.policy.wants("slice.drops-rank", 0.5)) {
+      shape.push_back(size);
+      declared.push_back(known);
+    }
+  return w.note(w.create<tensor::ExtractSliceOp>(typeOf(source).clone(declared),
+                                                 source, offsets, sizes,
+                                                 strides),
+                shape);
+}
+
+/// The shape of `part` is that of `slice`, less any sizes of 1.
+static Value putSlice(Writer &w, Value part, Value target, const Slice &slice) {
+  Dims shape = w.shapeOf(part);
+  SmallVector<OpFoldResult> own = w.sizesLike(typeOf(part), shape), sizes;
+  size_t next = 0;
+  for (int64_t size : slice.sizes)
+    sizes.push_back(next < shape.size() && shape[next] == size
+                        ? own[next++]
+                        : w.builder.getIndexAttr(1));
+  SmallVector<OpFoldResult> offsets = w.mixed(slice.offsets),
+                            strides = w.mixed(slice.strides);
+  return w.offer(
+      w.create<tensor::InsertSliceOp>(part, target, offsets, sizes, strides),
+      w.shapeOf(target));
+}
+
+static void extractSlice(Writer &w) {
+  Value source = w.input(1);
+  Value part = takeSlice(w, source, w.drawSlice(w.shapeOf(source)));
+  w.offer(part, w.shapeOf(part));
+}
+
+static void insertSlice(Writer &w) {
+  Value target = w.input(1);
+  Slice slice = w.drawSlice(w.shapeOf(target));
+  Dims shape = slice.sizes;
+  llvm::erase_if(shape, [&](int64_t size) {
+    return size == 1 && w.policy.wants("slice.drops-rank", 0.5);
+  });
+  putSlice(w, w.tensor(elementOf(target), shape), target, slice);
+}
+
+/// Puts what was just computed into a larger tensor.
+static void embed(Writer &w) {
+  Value part = w.input(1);
+  Slice slice = {{}, w.shapeOf(part), {}};
+  if (w.policy.wants("slice.drops-rank", 0.3))
+    slice.sizes.insert(
+        slice.sizes.begin() + w.random.below(slice.sizes.size() + 1), 1);
+  Dims shape;
+  for (int64_t size : slice.sizes) {
+    slice.offsets.push_back(w.random.pick({0, 0, 1, 2}));
+    slice.strides.push_back(w.policy.wants("slice.strided", 0.15) ? 2 : 1);
+    shape.push_back(slice.offsets.back() + (size - 1) * slice.strides.back() +
+                    w.random.pick({1, 1, 2}));
+  }
+  if (isSmall(shape))
+    putSlice(w, part, w.tensor(elementOf(part), shape), slice);
+}
+
+/// Takes a slice, computes on it and puts it back, as tiled code does.
+static void updateSlice(Writer &w) {
+  Value target = w.input(1);
+  Slice slice = w.drawSlice(w.shapeOf(target));
+  Value part = takeSlice(w, target, slice);
+  Dims shape = w.shapeOf(part);
+  if (w.random.chance(0.8)) {
+    Value other = w.tensor(elementOf(part), shape);
+    Value output =
+        w.random.chance(0.5) ? part : w.empty(elementOf(part), shape);
+    part = w.note(
+        w.create<linalg::SubOp>(ValueRange{part, other}, output).getResult(0),
+        shape);
+  }
+  putSlice(w, part, target, slice);
+}
+
+/// Gives `region` a body that computes an element from its subscripts.
+static void yieldFromSubscripts(Writer &w, Region &region, int64_t rank,
+                                Type element) {
+  Value value = w.scalar(element);
+  OpBuilder::InsertionGuard guard(w.builder);
+  Block *body = w.builder.createBlock(&region);
+  for (int64_t d = 0; d < rank; ++d)
+    value = w.scalars.mix(value, body->addArgument(w.builder.getIndexType(),
+                                                   w.builder.getUnknownLoc()));
+  w.create<tensor::YieldOp>(value);
+}
+
+static void pad(Writer &w) {
+  Value source = w.input(1);
+  Dims shape = w.shapeOf(source), before, after;
+  for (int64_t &size : shape) {
+    before.push_back(w.random.pick({0, 0, 1, 2}));
+    after.push_back(w.random.pick({0, 0, 1, 2}));
+    size += before.back() + after.back();
+  }
+  if (!isSmall(shape))
+    return;
+  SmallVector<OpFoldResult> low = w.mixed(before), high = w.mixed(after);
+  bool nofold = w.policy.wants("pad.nofold", 0.1);
+  tensor::PadOp op;
+  if (w.policy.wants("pad.by-subscript", 0.15)) {
+    op = w.create<tensor::PadOp>(Type(), source, low, high, nofold);
+    yieldFromSubscripts(w, op.getRegion(), shape.size(), elementOf(source));
+  } else {
+    // Folders look for a pad value that a pad or a fill before it has too.
+    Value value;
+    if (auto earlier = source.getDefiningOp<tensor::PadOp>())
+      value = earlier.getConstantPaddingValue();
+    else if (auto fill = source.getDefiningOp<linalg::FillOp>())
+      value = fill.value();
+    if (!value || w.random.chance(0.4))
+      value = w.scalar(elementOf(source));
+    op = w.create<tensor::PadOp>(Type(), source, low, high, value, nofold);
+  }
+  w.offer(op, shape);
+}
+
+static void generate(Writer &w) {
+  Dims shape = w.drawShape(1);
+  auto [declared, sizes] = decomposeMixedValues(w.mixed(shape));
+  Type element = w.drawElementType();
+  auto op = w.create<tensor::GenerateOp>(
+      RankedTensorType::get(declared, element), sizes);
+  yieldFromSubscripts(w, op.getBody(), shape.size(), element);
+  w.offer(op, shape);
+}
+
+static void castSizes(Writer &w) {
+  Value source = w.input(1);
+  w.offer(w.recast(source, 0.5), w.shapeOf(source));
+}
+
+static void concat(Writer &w) {
+  SmallVector<Value> parts = {w.input(1)};
+  Dims shape = w.shapeOf(parts[0]), total = shape;
+  int64_t axis = w.random.below(shape.size());
+  for (int count = w.random.pick({0, 1, 1, 1, 1, 2, 2}); count > 0; --count) {
+    shape[axis] = w.random.chance(0.5) ? shape[axis] : w.drawSize();
+    Dims grown = total;
+    grown[axis] += shape[axis];
+    if (!isSmall(grown))
+      break;
+    total = grown;
+    parts.push_back(w.tensor(elementOf(parts[0]), shape));
+  }
+  w.random.shuffle(parts);
+  w.offer(w.create<tensor::ConcatOp>(axis, parts), total);
+}
+
+static void collapse(Writer &w) {
+  Value source = w.input(2);
+  Dims from = w.shapeOf(source), shape;
+  size_t joined = w.random.between(1, from.size() - 1);
+  SmallVector<ReassociationIndices> groups;
+  for (auto [d, size] : llvm::enumerate(from)) {
+    if (d == 0 || (d != joined && w.random.chance(0.7))) {
+      groups.emplace_back();
+      shape.push_back(1);
+    }
+    groups.back().push_back(d);
+    shape.back() *= size;
+  }
+  w.offer(w.create<tensor::CollapseShapeOp>(source, groups), shape);
+}
+
+static int64_t drawDivisor(Writer &w, int64_t size) {
+  return w.random.pick(llvm::filter_to_vector(
+      llvm::seq_inclusive<int64_t>(1, size),
+      [&](int64_t divisor) { return size % divisor == 0; }));
+}
+
+static void expand(Writer &w) {
+  Value source = w.input(1);
+  Dims from = w.shapeOf(source), shape, declared;
+  size_t split = w.random.below(from.size());
+  SmallVector<ReassociationIndices> groups;
+  for (auto [d, size] : llvm::enumerate(from)) {
+    Dims factors = {size};
+    if (d == split || w.random.chance(0.2)) {
+      factors.push_back(drawDivisor(w, size));
+      factors[0] /= factors[1];
+    }
+    size_t start = shape.size();
+    llvm::append_range(shape, factors);
+    llvm::append_range(declared, factors);
+    llvm::append_range(groups.emplace_back(),
+                       llvm::seq<int64_t>(start, shape.size()));
+    if (typeOf(source).isDynamicDim(d))
+      declared[start + w.random.below(factors.size())] = ShapedType::kDynamic;
+  }
+  if (!isSmall(shape))
+    return;
+  RankedTensorType type = typeOf(source).clone(declared);
+  w.offer(w.create<tensor::ExpandShapeOp>(type, source, groups,
+                                          w.sizesLike(type, shape)),
+          shape);
+}
+
+static void reshape(Writer &w) {
+  Value source = w.input(1);
+  Dims shape = {elementCount(w.shapeOf(source))};
+  for (int more = w.random.between(0, 2); more > 0; --more) {
+    shape.push_back(drawDivisor(w, shape[0]));
+    shape[0] /= shape.back();
+  }
+  SmallVector<Value> sizes;
+  for (int64_t size : shape)
+    sizes.push_back(w.dynamicSize(size));
+  Dims declared = w.policy.wants("size.dynamic", 0.2)
+                      ? Dims(shape.size(), ShapedType::kDynamic)
+                      : shape;
+  Value list = w.create<tensor::FromElementsOp>(sizes);
+  w.offer(
+      w.create<tensor::ReshapeOp>(typeOf(source).clone(declared), source, list),
+      shape);
+}
+
+/// An arith op on whole tensors.
+static void arithmetic(Writer &w) {
+  Value lhs = w.input();
+  Dims shape = w.shapeOf(lhs);
+  Value rhs = w.castTo(w.tensor(elementOf(lhs), shape), lhs.getType());
+  w.offer(combine(w, lhs, rhs), shape);
+}
+
+ArrayRef<Recipe> tensorRecipes() {
+  static constexpr Recipe recipes[] = {{"element.extract", 2, extract},
+                                       {"element.insert", 1.5, insert},
+                                       {"element.generate", 0.4, generate},
+                                       {"subset.extract", 2, extractSlice},
+                                       {"subset.insert", 1.5, insertSlice},
+                                       {"subset.embed", 1, embed},
+                                       {"subset.update", 1, updateSlice},
+                                       {"layout.pad", 2, pad},
+                                       {"layout.concat", 1.2, concat},
+                                       {"layout.cast", 1, castSizes},
+                                       {"reshape.collapse", 1.5, collapse},
+                                       {"reshape.expand", 1.5, expand},
+                                       {"reshape.any", 0.5, reshape},
+                                       {"arith.on-tensors", 0.6, arithmetic}};
+  return recipes;
+}
+
+} // namespace passfuzz::structured
