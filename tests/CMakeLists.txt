@@ -11,9 +11,6 @@ function(passfuzz_unit_tests name layer)
   set_target_properties(${name}-tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
     BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-  # Optimizing test bodies would double the time of a build.
-  target_compile_options(${name}-tests PRIVATE "SHELL:-Xclang -disable-llvm-passes"
-    "SHELL:-mllvm -fast-isel")
   target_include_directories(${name}-tests PRIVATE unit)
   target_compile_definitions(${name}-tests PRIVATE PASSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}-tests PRIVATE passfuzz_${layer} GTest::gmock GTest::gtest_main)
