@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 
+add_subdirectory(plugin)
+
 # passfuzz_unit_tests(NAME LAYER): one executable from tests/unit/NAME/*.cpp.
 function(passfuzz_unit_tests name layer)
   file(GLOB sources CONFIGURE_DEPENDS unit/${name}/*.cpp)

@@ -1,0 +1,7 @@
+# Deliberately wrong passes, and sound ones, for passfuzz and mlir-opt to load.
+add_library(planted-passes MODULE Blatant.cpp Plugin.cpp Sound.cpp Subtle.cpp)
+passfuzz_compile(planted-passes)
+target_link_libraries(planted-passes PRIVATE passfuzz_mlir)
+set_target_properties(planted-passes PROPERTIES
+  PREFIX "" OUTPUT_NAME PlantedPasses
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

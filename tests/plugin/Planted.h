@@ -1,0 +1,47 @@
+//===- Planted.h - The passes of the test plugin ----------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TESTS_PLUGIN_PLANTED_H
+#define PASSFUZZ_TESTS_PLUGIN_PLANTED_H
+
+#include "mlir/IR/PatternMatch.h"
+
+namespace planted {
+
+using namespace mlir;
+
+struct PassSpec {
+  StringRef name, description;
+  /// Failure makes the pass signal it.
+  std::function<LogicalResult(Operation *root)> run;
+};
+
+/// Each fault here shows on almost any program that adds.
+std::vector<PassSpec> blatantPasses();
+/// Each fault here needs one pattern and one kind of input.
+std::vector<PassSpec> subtlePasses();
+std::vector<PassSpec> soundPasses();
+
+/// A pass body that calls `rewrite` once on each op of its type, with the
+/// rewriter just before that op.
+template <typename OpT>
+auto onEach(void (*rewrite)(RewriterBase &, OpT)) {
+  return [rewrite](Operation *root) {
+    SmallVector<OpT> ops;
+    root->walk([&](OpT op) { ops.push_back(op); });
+    IRRewriter rewriter(root->getContext());
+    for (OpT op : ops) {
+      rewriter.setInsertionPoint(op);
+      rewrite(rewriter, op);
+    }
+    return success();
+  };
+}
+
+/// Whether `op` has one of `names`.
+inline bool isNamed(Operation *op, std::initializer_list<StringRef> names) {
+  return llvm::is_contained(names, op->getName().getStringRef());
+}
+
+} // namespace planted
+
+#endif // PASSFUZZ_TESTS_PLUGIN_PLANTED_H
