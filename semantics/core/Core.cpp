@@ -25,8 +25,10 @@ static LogicalResult poison(Interpreter &in, Operation *op) {
   Value result = op->getResult(0);
   Scalar value = in.poison(op, "ub.poison is poison");
   auto type = dyn_cast<ShapedType>(result.getType());
-  if (!type)
+  if (result.getType().isIntOrIndexOrFloat())
     return in.set(result, value);
+  if (!type)
+    return in.unsupported(op, "its type has no elements to be poison");
 
   Dims shape;
   if (type.hasRank())
@@ -46,7 +48,7 @@ static LogicalResult poison(Interpreter &in, Operation *op) {
 /// Only a cast that changes no more than signedness has a meaning of its own.
 static LogicalResult unrealizedCast(Interpreter &in, Operation *op) {
   auto isIdentity = [](Type from, Type to) {
-    return ScalarType::of(from) == ScalarType::of(to) &&
+    return ScalarType::of(from) && ScalarType::of(from) == ScalarType::of(to) &&
            isa<TensorType>(from) == isa<TensorType>(to) &&
            isa<BaseMemRefType>(from) == isa<BaseMemRefType>(to) &&
            from.isIntOrIndexOrFloat() == to.isIntOrIndexOrFloat();

@@ -19,9 +19,7 @@ static LogicalResult setView(Interpreter &in, Operation *op, MemRef view) {
     return in.set(result, std::move(view));
   Dims strides;
   int64_t offset = 0;
-  if (type.getLayout().isIdentity())
-    strides = rowMajorStrides(view.shape);
-  else if (failed(type.getStridesAndOffset(strides, offset)))
+  if (failed(type.getStridesAndOffset(strides, offset)))
     return in.unsupported(op, "its layout is not strided");
 
   bool isEmpty = llvm::is_contained(view.shape, 0);
@@ -38,6 +36,13 @@ static LogicalResult setView(Interpreter &in, Operation *op, MemRef view) {
     return in.undefined(
         op, formatv("strides {0} and offset {1} are not those of {2}",
                     dimsToString(view.strides), view.offset, Type(type)));
+  // Lowerings disagree on whether the dynamic strides of the identity layout
+  // are read from the view or follow from its shape.
+  if (type.getLayout().isIdentity() && !isEmpty)
+    for (auto [stride, dense, size] :
+         llvm::zip(view.strides, rowMajorStrides(view.shape), view.shape))
+      if (stride != dense && size > 1)
+        return in.undecided(op, "a view with gaps has the identity layout");
   return in.set(result, std::move(view));
 }
 

@@ -98,6 +98,8 @@ ArrayRef<Example> memoryExamples() {
     {column + R"(%any = memref.cast %col : memref<2xi32, strided<[3], offset: 1>> to memref<2xi32, strided<[?], offset: ?>>
                  %r = memref.cast %any : memref<2xi32, strided<[?], offset: ?>> to memref<2xi32>)",
      "undefined: strides [3] and offset 1 are not those of"},
+    {R"(%a = memref.subview %m[0, 0] [2, %c2] [1, 1] : memref<2x3xi32> to memref<2x?xi32, strided<[3, 1]>>
+        %r = memref.cast %a : memref<2x?xi32, strided<[3, 1]>> to memref<2x?xi32>)", "undecided:"},
     {dynamic + "%r = memref.dim %dyn, %c1 : memref<?x?xi32>", "3"},
     {dynamic + "%r = memref.dim %dyn, %c2 : memref<?x?xi32>", "undefined: there is no dimension 2 in rank 2"},
     {"%u = memref.cast %m : memref<2x3xi32> to memref<*xi32>  %r = memref.rank %u : memref<*xi32>", "2"},
