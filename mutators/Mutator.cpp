@@ -1,1 +1,103 @@
+//===- Mutator.cpp - Typed mutation and crossover of programs -------------===//
 
+#include "mutators/Mutator.h"
+
+#include "generators/Editing.h"
+#include "generators/Repair.h"
+#include "mutators/Shrink.h"
+#include "mutators/mutate/Mutations.h"
+#include "semantics/Entries.h"
+#include "support/Context.h"
+
+#include "mlir/IR/Verifier.h"
+
+namespace passfuzz {
+using namespace mutating;
+
+constexpr Mutator mutators[] = {
+    {"rewire-operand", 3, rewireOperand},
+    {"swap-operands", 1, swapOperands},
+    {"replace-op", 2, replaceOp},
+    {"operand-to-constant", 1.5, operandToConstant},
+    {"constant-to-argument", 1, constantToArgument},
+    {"return-value", 0.5, returnValue},
+    {"grow", 4, growProgram},
+    {"duplicate-op", 1, duplicateOp},
+    {"wrap-in-loop", 0.7, wrapInLoop},
+    {"wrap-in-branch", 0.7, wrapInBranch},
+    {"delete-op", 2, deleteOp},
+    {"move-statement", 1, moveStatement},
+    {"interchange-loops", 0.5, interchangeLoops},
+    {"change-flag", 1, changeFlag},
+    {"change-attribute", 1, changeAttribute},
+    {"change-constant", 3, changeConstant},
+    {"change-shape", 1, changeShape},
+    {"change-type", 0.7, changeType},
+    {"change-bounds", 2, changeBounds},
+    {"change-formula", 2, changeFormula},
+};
+
+ArrayRef<Mutator> allMutators() { return mutators; }
+
+/// Returns what an edit left unused where that is possible, and erases the
+/// rest, with the arguments that nothing reads.
+static void keepAllLive(func::FuncOp entry) {
+  for (Operation &op : entry.getOps())
+    if (op.use_empty() && !edit::isConstant(&op) &&
+        op.getNumOperands() + op.getNumRegions() > 0)
+      for (Value result : op.getResults())
+        (void)addResult(entry, result);
+  edit::removeDeadCode(entry);
+  entry.front().eraseArguments(
+      [](BlockArgument argument) { return argument.use_empty(); });
+  edit::updateFunctionType(entry);
+}
+
+static OwningModule derive(ModuleOp parent,
+                           function_ref<LogicalResult(Mutation &)> apply,
+                           uint64_t inputSeed, Aim aim, Random &random) {
+  // Larger programs cost more to judge and to reduce, and find no more.
+  constexpr int mostOps = 60;
+  // An edit that misses costs far less than the repair of one that lands.
+  constexpr int attempts = 4;
+  int sizeLimit = std::max(mostOps, countOps(parent));
+  Policy policy(random, aim);
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    OwningModule module = parent.clone();
+    SmallVector<func::FuncOp> entries = findEntries(*module);
+    if (entries.empty())
+      break;
+    Mutation mutation{*module, entries.front(), policy, random};
+    if (failed(apply(mutation)) || failed(verify(*module)))
+      continue;
+    keepAllLive(mutation.entry);
+    if (countOps(*module) > sizeLimit)
+      continue;
+    module = repair(std::move(module), inputSeed, random);
+    if (!module || countOps(*module) == 0 || countOps(*module) > sizeLimit ||
+        printModule(*module) == printModule(parent))
+      break;
+    return module;
+  }
+  return nullptr;
+}
+
+OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
+                    Aim aim, Random &random) {
+  return derive(parent, mutator.apply, inputSeed, aim, random);
+}
+
+OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
+                    Random &random) {
+  SmallVector<func::FuncOp> entries = findEntries(donor);
+  if (entries.empty())
+    return nullptr;
+  return derive(
+      parent,
+      [&](Mutation &mutation) {
+        return splicePiece(mutation, entries.front());
+      },
+      inputSeed, {}, random);
+}
+
+} // namespace passfuzz

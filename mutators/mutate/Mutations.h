@@ -1,0 +1,61 @@
+//===- Mutations.h - The mutators, by the files that hold them --*- C++ -*-===//
+
+#ifndef PASSFUZZ_MUTATORS_MUTATE_MUTATIONS_H
+#define PASSFUZZ_MUTATORS_MUTATE_MUTATIONS_H
+
+#include "mutators/Mutator.h"
+
+/// After a failure the program may be half edited, and is thrown away.
+namespace passfuzz::mutating {
+
+// Wiring.cpp
+LogicalResult rewireOperand(Mutation &mutation);
+LogicalResult swapOperands(Mutation &mutation);
+LogicalResult replaceOp(Mutation &mutation);
+LogicalResult operandToConstant(Mutation &mutation);
+LogicalResult constantToArgument(Mutation &mutation);
+LogicalResult returnValue(Mutation &mutation);
+
+// Statements.cpp
+LogicalResult growProgram(Mutation &mutation);
+LogicalResult duplicateOp(Mutation &mutation);
+LogicalResult wrapInLoop(Mutation &mutation);
+LogicalResult wrapInBranch(Mutation &mutation);
+LogicalResult deleteOp(Mutation &mutation);
+LogicalResult moveStatement(Mutation &mutation);
+LogicalResult interchangeLoops(Mutation &mutation);
+
+// Parameters.cpp
+LogicalResult changeFlag(Mutation &mutation);
+LogicalResult changeAttribute(Mutation &mutation);
+LogicalResult changeConstant(Mutation &mutation);
+LogicalResult changeShape(Mutation &mutation);
+LogicalResult changeType(Mutation &mutation);
+LogicalResult changeBounds(Mutation &mutation);
+LogicalResult changeFormula(Mutation &mutation);
+
+// Splice.cpp
+LogicalResult splicePiece(Mutation &mutation, func::FuncOp donor);
+
+// Sites.cpp
+
+/// One of the ops that `suits`, or null.
+Operation *pickOp(Mutation &mutation, function_ref<bool(Operation *)> suits);
+
+/// One of the values in scope at `op` that `suits`, or null.
+Value pickValue(Mutation &mutation, Operation *op,
+                function_ref<bool(Value)> suits);
+
+/// Whether an entry function may take, or return, a value of `type`.
+bool isArgumentType(Type type);
+bool isResultType(Type type);
+
+Value addArgument(func::FuncOp entry, Type type);
+
+/// Makes `entry` return `value`, if it is in the block of the only return and
+/// there are few results so far.
+LogicalResult addResult(func::FuncOp entry, Value value);
+
+} // namespace passfuzz::mutating
+
+#endif // PASSFUZZ_MUTATORS_MUTATE_MUTATIONS_H

@@ -1,0 +1,148 @@
+//===- Wiring.cpp - Mutators that change what feeds what ------------------===//
+
+#include "generators/Editing.h"
+#include "mutators/Variants.h"
+#include "mutators/mutate/Mutations.h"
+#include "semantics/Inputs.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+namespace passfuzz::mutating {
+using namespace edit;
+
+/// Whether another value of its type would do for `use`. Buffers are swapped
+/// only under loads, stores and calls, for which aliasing is well defined.
+static bool isFree(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (isa<BaseMemRefType>(use.get().getType()))
+    return isa<func::CallOp>(op) ||
+           op->getName().stripDialect().ends_with("load") ||
+           op->getName().stripDialect().ends_with("store");
+  return !isParameter(use);
+}
+
+static OpOperand *pickUse(Mutation &mutation,
+                          function_ref<bool(OpOperand &)> suits) {
+  SmallVector<OpOperand *> uses;
+  for (Operation *op : opsIn(mutation.module))
+    for (OpOperand &use : op->getOpOperands())
+      if (isFree(use) && suits(use))
+        uses.push_back(&use);
+  return uses.empty() ? nullptr : mutation.random.pick(uses);
+}
+
+LogicalResult rewireOperand(Mutation &mutation) {
+  OpOperand *use = pickUse(mutation, [](OpOperand &) { return true; });
+  if (!use)
+    return failure();
+  Value old = use->get();
+  bool isAffine = old.getType().isIndex() &&
+                  isa<affine::AffineDialect>(use->getOwner()->getDialect());
+  Value other = pickValue(mutation, use->getOwner(), [&](Value value) {
+    return value != old && value.getType() == old.getType() &&
+           !value.getDefiningOp<tensor::EmptyOp>() &&
+           (!isAffine || affine::isValidDim(value));
+  });
+  if (other)
+    use->set(other);
+  return success(other != nullptr);
+}
+
+/// Two different operands of one type.
+static std::optional<std::pair<OpOperand *, OpOperand *>> twins(Operation *op) {
+  for (OpOperand &first : op->getOpOperands())
+    for (OpOperand &second :
+         op->getOpOperands().drop_front(first.getOperandNumber() + 1))
+      if (first.get() != second.get() &&
+          first.get().getType() == second.get().getType() && isFree(first) &&
+          isFree(second))
+        return std::pair(&first, &second);
+  return std::nullopt;
+}
+
+LogicalResult swapOperands(Mutation &mutation) {
+  Operation *op = pickOp(mutation, [](Operation *op) {
+    return !isa<func::ReturnOp>(op) && twins(op);
+  });
+  if (!op)
+    return failure();
+  auto [first, second] = *twins(op);
+  Value old = first->get();
+  first->set(second->get());
+  second->set(old);
+  return success();
+}
+
+LogicalResult replaceOp(Mutation &mutation) {
+  Operation *op = pickOp(mutation, [](Operation *op) {
+    // Stack memory must not be freed or returned.
+    return !siblingsOf(op).empty() &&
+           !isa<BaseMemRefType>(op->getResultTypes().empty()
+                                    ? op->getOperand(0).getType()
+                                    : op->getResult(0).getType());
+  });
+  if (!op)
+    return failure();
+  SmallVector<StringRef> names(siblingsOf(op));
+  llvm::erase(names, op->getName().getStringRef());
+  // The plainer ops come first, and they keep results exact and defined.
+  size_t bound = mutation.random.below(names.size()) + 1;
+  size_t choice =
+      mutation.random.chance(0.5) ? bound - 1 : mutation.random.below(bound);
+  return replaceBySibling(op, names[choice]);
+}
+
+LogicalResult operandToConstant(Mutation &mutation) {
+  OpOperand *use = pickUse(mutation, [](OpOperand &use) {
+    Type type = use.get().getType();
+    return !isa<func::ReturnOp>(use.getOwner()) &&
+           !isConstant(use.get().getDefiningOp()) &&
+           (isResultType(type) || isa<VectorType>(type)) &&
+           ScalarType::of(type);
+  });
+  if (!use)
+    return failure();
+  Random &random = mutation.random;
+  Value old = use->get();
+  ScalarType type = *ScalarType::of(old.getType());
+  Flavor flavor = getElementTypeOrSelf(old).isIndex()
+                      ? Flavor::Tame
+                      : random.pick({Flavor::Boundary, Flavor::Small});
+  Tensor contents = drawTensor(type, likelyShape(old), flavor, random);
+  if (contents.size() > 0 && random.chance(0.6))
+    contents.elements.assign(contents.size(),
+                             random.chance(0.5)
+                                 ? scalarOf(type, random.between(-1, 2))
+                                 : Scalar(contents.elements.front()));
+  OpBuilder builder(use->getOwner());
+  Value constant = makeConstant(builder, old.getType(), contents);
+  if (constant)
+    use->set(constant);
+  return success(constant != nullptr);
+}
+
+LogicalResult constantToArgument(Mutation &mutation) {
+  OpOperand *use = pickUse(mutation, [&](OpOperand &use) {
+    Operation *op = use.getOwner();
+    return isConstant(use.get().getDefiningOp()) &&
+           isArgumentType(use.get().getType()) &&
+           mutation.entry->isAncestor(op) && !isTosa(op->getParentOp());
+  });
+  if (use)
+    use->set(addArgument(mutation.entry, use->get().getType()));
+  return success(use != nullptr);
+}
+
+LogicalResult returnValue(Mutation &mutation) {
+  Operation *exit = mutation.entry.getBody().back().getTerminator();
+  Value value = pickValue(mutation, exit, [&](Value value) {
+    return isa<OpResult>(value) && !isConstant(value.getDefiningOp()) &&
+           !value.getDefiningOp<tensor::EmptyOp>() &&
+           isResultType(value.getType()) &&
+           !llvm::is_contained(exit->getOperands(), value);
+  });
+  return value ? addResult(mutation.entry, value) : failure();
+}
+
+} // namespace passfuzz::mutating

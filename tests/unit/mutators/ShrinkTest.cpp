@@ -1,0 +1,218 @@
+//===- ShrinkTest.cpp - Tests of the shrinking moves ----------------------===//
+
+#include "mutators/Shrink.h"
+
+#include "Interpret.h"
+#include "generators/Editing.h"
+#include "generators/Generator.h"
+#include "semantics/Inputs.h"
+
+namespace passfuzz::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// `module` with 3, 5, 7... in each argument.
+Specimen specimenOf(OwningModule module) {
+  func::FuncOp entry = findEntries(*module).front();
+  Input input;
+  for (Value argument : entry.getArguments())
+    input.push_back(edit::numbered(*ScalarType::of(argument.getType()),
+                                   edit::likelyShape(argument),
+                                   [](int64_t i) { return 3 + 2 * i; }));
+  return {std::move(module), entry.getName().str(), std::move(input)};
+}
+
+/// The program, then its input as in "input: 1 2 | 3;".
+std::string textOf(const Specimen &specimen) {
+  return printModule(*specimen.module) +
+         "input: " + describe({.results = specimen.input}) + ";";
+}
+
+constexpr const char *scalars = R"(
+  func.func private @twice(%x: i16, %unused: i16) -> (i16, i16) {
+    %r = arith.shli %x, %x : i16
+    return %r, %x : i16, i16
+  }
+  func.func @compute(%x: i16, %unused: f32) -> (i16, i16) {
+    %nine = arith.constant 9 : i16
+    %again = arith.constant 9 : i16
+    %a = arith.muli %x, %nine overflow<nsw> : i16
+    %b = arith.xori %again, %again : i16
+    %c:2 = call @twice(%x, %b) : (i16, i16) -> (i16, i16)
+    return %a, %c#0 : i16, i16
+  })";
+
+constexpr const char *loops = R"(
+  func.func @compute(%a: memref<1x8xi32>, %x: i32) -> i32 {
+    %view = memref.cast %a : memref<1x8xi32> to memref<1x?xi32>
+    %zero = arith.constant 0 : index
+    %r:2 = affine.for %i = 1 to 4 step 2 iter_args(%p = %x, %q = %x) -> (i32, i32) {
+      %v = memref.load %view[%zero, %i] : memref<1x?xi32>
+      affine.store %q, %a[0, %i * 2 + 1] : memref<1x8xi32>
+      affine.yield %v, %p : i32, i32
+    }
+    affine.parallel (%j) = (0) to (2) {
+      affine.store %x, %a[0, %j] : memref<1x8xi32>
+    }
+    return %r#0 : i32
+  })";
+
+constexpr const char *blocks = R"(
+  func.func @compute(%c: i1, %x: i32) -> i32 {
+    cf.cond_br %c, ^exit(%x : i32), ^square
+  ^square:
+    %s = arith.muli %x, %x : i32
+    cf.br ^exit(%s : i32)
+  ^exit(%r: i32):
+    return %r : i32
+  })";
+
+constexpr const char *tensors = R"(
+  func.func @compute(%x: tensor<1x4x4x1xf32>) -> tensor<12xf32> {
+    %p = tosa.max_pool2d %x {kernel = array<i64: 2, 2>, stride = array<i64: 2, 1>, pad = array<i64: 0, 0, 0, 0>} : (tensor<1x4x4x1xf32>) -> tensor<1x2x3x1xf32>
+    %shape = tosa.const_shape {values = dense<6> : tensor<1xindex>} : () -> !tosa.shape<1>
+    %f = tosa.reshape %p, %shape : (tensor<1x2x3x1xf32>, !tosa.shape<1>) -> tensor<6xf32>
+    %r = tosa.concat %f, %f {axis = 0 : i32} : (tensor<6xf32>, tensor<6xf32>) -> tensor<12xf32>
+    return %r : tensor<12xf32>
+  })";
+
+constexpr const char *deadAndFlat = R"(
+  func.func @compute(%x: tensor<1x2xi32>) -> tensor<1x2xi32> {
+    %dead = tosa.clz %x : (tensor<1x2xi32>) -> tensor<1x2xi32>
+    %r = tosa.abs %x : (tensor<1x2xi32>) -> tensor<1x2xi32>
+    return %r : tensor<1x2xi32>
+  })";
+
+struct Example {
+  StringRef move;
+  const char *program;
+  /// Some site must give a specimen whose text has the first and lacks the
+  /// second.
+  StringRef has, lacks;
+};
+
+const Example examples[] = {
+    {"drop-dead-code", deadAndFlat, "tosa.abs", "tosa.clz"},
+    {"drop-results", scalars, "arith.muli", "call"},
+    {"delete-statements", loops, "affine.for", "affine.parallel"},
+    {"inline-call", scalars, "arith.shli %arg0, %arg0", "@twice"},
+    {"simplify-branches", blocks, "cf.br", "arith.muli"},
+    {"return-earlier", scalars, "arith.xori", "arith.muli"},
+    {"inline-region", loops, "memref.load", "affine.for"},
+    {"drop-carried", loops, "-> (i32)", "(i32, i32)"},
+    {"result-to-argument", scalars, "input: 3 | 3 | 27;", "arith.muli"},
+    {"forward-operand", scalars, "return %arg0, ", "arith.muli"},
+    {"result-to-constant", scalars, "arith.constant 27", "arith.muli"},
+    {"reuse-value", scalars, "@twice(%arg0, %0)", "arith.xori"},
+    {"bypass-view", loops, "memref.load %arg0", "memref.cast"},
+    {"drop-operand", tensors, "-> tensor<6xf32> {", "tensor<12xf32>"},
+    {"drop-callee-result", scalars, "(i16, i16) -> i16", "#0"},
+    {"drop-arguments", scalars, "input: 3;", "f32"},
+    {"constant-to-argument", scalars, "input: 3 | 3 | 9;", "%c9_i16_0"},
+    {"simplify-parallel", loops, "= 0 to 2 {", "affine.parallel"},
+    {"plain-op", scalars, "arith.addi", "arith.xori"},
+    {"plain-access", loops, "affine.load", "memref.load"},
+    {"default-attribute", scalars, "arith.muli", "nsw"},
+    {"plain-element-type", scalars, "9 : i32", "i16"},
+    {"shrink-step", loops, "1 to 4 iter_args", "step"},
+    {"shrink-formula", loops, "[0, %arg2 + 1]", "* 2"},
+    {"shrink-window", tensors, "tensor<18xf32>", "tensor<12xf32>"},
+    {"simplify-constant", scalars, "arith.constant 4", "%c9_i16_0"},
+    {"share-constants", scalars, "arith.xori %c9_i16, %c9_i16", "%c9_i16_0"},
+    {"shrink-extent", tensors, "input: 3 5 11 13;", "4x4"},
+    {"shrink-rank", deadAndFlat, "tensor<2xi32>", "1x2"},
+    {"simplify-input", deadAndFlat, "input: 1 2;", "input: 3"},
+};
+
+TEST(Shrink, EachMoveDoesItsJob) {
+  for (const ShrinkMove &move : allShrinkMoves()) {
+    SCOPED_TRACE(move.name.str());
+    const Example *example = llvm::find_if(
+        examples, [&](const Example &e) { return e.move == move.name; });
+    ASSERT_NE(example, std::end(examples));
+    Specimen specimen = specimenOf(parse(example->program));
+    std::string seen;
+    bool found = false;
+    for (size_t site = 0; site < move.countSites(specimen); ++site) {
+      if (std::optional<Specimen> child = shrink(specimen, move, site)) {
+        std::string text = textOf(*child);
+        found |= StringRef(text).contains(example->has) &&
+                 !StringRef(text).contains(example->lacks);
+        seen += text + "\n";
+      }
+    }
+    EXPECT_TRUE(found) << seen;
+  }
+}
+
+bool never() { return false; }
+
+Specimen shrinkKeeping(const char *program, StringRef text) {
+  return shrinkWhile(
+      specimenOf(parse(program)),
+      [&](const Specimen &s) { return StringRef(textOf(s)).contains(text); },
+      never);
+}
+
+TEST(Shrink, ReachesTheOneOpThatMatters) {
+  for (auto [program, op] :
+       {std::pair(scalars, "arith.shli"), std::pair(blocks, "arith.muli"),
+        std::pair(tensors, "tosa.max_pool2d")}) {
+    Specimen least = shrinkKeeping(program, op);
+    EXPECT_EQ(countOps(*least.module), 1) << textOf(least);
+  }
+  EXPECT_THAT(textOf(shrinkKeeping(tensors, "tosa.max_pool2d")),
+              HasSubstr("(tensor<1x1x1x1xf32>) -> tensor<1x1x1x1xf32>"));
+}
+
+TEST(Shrink, KeepsDeadCodeThatMatters) {
+  Specimen least = shrinkKeeping(deadAndFlat, "tosa.clz");
+  EXPECT_EQ(countOps(*least.module), 1);
+  EXPECT_THAT(textOf(least), HasSubstr("tensor<1xi32>"));
+}
+
+TEST(Shrink, StopsWhenOutOfTime) {
+  int calls = 0;
+  Specimen result = shrinkWhile(
+      specimenOf(parse(scalars)), [&](const Specimen &) { return ++calls > 0; },
+      [&] { return calls > 0; });
+  EXPECT_EQ(calls, 1);
+}
+
+/// Whatever the program, candidates verify and are defined on their own input,
+/// and one op is isolated in few calls.
+TEST(Shrink, IsolatesAnOpOfAGeneratedProgram) {
+  Random random(5);
+  std::vector<int> sizes, costs;
+  for (const Generator *generator : allGenerators()) {
+    for (int i = 0; i < 10; ++i) {
+      OwningModule module = generate(*generator, context(), random, 1);
+      OperationName wanted =
+          random.pick(edit::opsIn(findEntries(*module).front()))->getName();
+      Input input =
+          drawTrials(findEntries(*module).front(), 1, {}).front().input;
+      int calls = 0;
+      Specimen least = shrinkWhile(
+          {std::move(module), entryName.str(), input},
+          [&](const Specimen &s) {
+            ++calls;
+            EXPECT_TRUE(verifyModule(*s.module).ok());
+            EXPECT_FALSE(interpret(s.entryFunction(), s.input).fault);
+            return llvm::any_of(edit::opsIn(*s.module), [&](Operation *op) {
+              return op->getName() == wanted;
+            });
+          },
+          never);
+      sizes.push_back(countOps(*least.module));
+      costs.push_back(calls);
+    }
+  }
+  llvm::sort(sizes);
+  llvm::sort(costs);
+  EXPECT_LE(sizes[sizes.size() / 2], 3);
+  EXPECT_LE(costs[costs.size() * 9 / 10], 200);
+}
+
+} // namespace
+} // namespace passfuzz::test
