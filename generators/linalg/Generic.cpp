@@ -157,11 +157,16 @@ void GenericWriter::addOutput(Type element) {
       elementCount(access.shape) <= Writer::maxElements / 5 &&
       access.shape.size() < Writer::maxRank)
     skew(access);
-  bool isKept = readsOutputs || kind == PartialWrite;
-  add(outputs,
-      isKept ? w.accumulator(element, access.shape)
-             : w.destination(element, access.shape),
-      access);
+  Value output;
+  // Bufferization loses the rest of a partly written output that it has to
+  // copy, which would spoil the baseline. It seldom has to copy a fill.
+  if (kind == PartialWrite && w.random.chance(0.85))
+    output = w.filled(w.scalar(element), access.shape);
+  else if (kind == PartialWrite || readsOutputs)
+    output = w.accumulator(element, access.shape);
+  else
+    output = w.destination(element, access.shape);
+  add(outputs, output, access);
 }
 
 void GenericWriter::writeBody(ValueRange arguments) {

@@ -29,10 +29,22 @@ static void insert(Writer &w) {
           shape);
 }
 
+/// A stride means nothing where the size is 1. Any but 1 is rare there, because
+/// expand-strided-metadata crashes on it if the dimension is dropped, and then
+/// the pass under test is not judged.
+static SmallVector<OpFoldResult> stridesOf(Writer &w, const Slice &slice) {
+  SmallVector<OpFoldResult> strides = w.mixed(slice.strides);
+  if (!w.policy.wants("stride.needless", 0.05))
+    for (auto [stride, size] : llvm::zip(strides, slice.sizes))
+      if (size == 1)
+        stride = w.builder.getIndexAttr(1);
+  return strides;
+}
+
 static Value takeSlice(Writer &w, Value source, const Slice &slice) {
   SmallVector<OpFoldResult> offsets = w.mixed(slice.offsets),
                             sizes = w.mixed(slice.sizes),
-                            strides = w.mixed(slice.strides);
+                            strides = stridesOf(w, slice);
   Dims shape, declared;
   for (auto [size, known] : llvm::zip(slice.sizes, staticSizes(sizes)))
     if (known != 1 || !w.policy.wants("slice.drops-rank", 0.5)) {
@@ -55,7 +67,7 @@ static Value putSlice(Writer &w, Value part, Value target, const Slice &slice) {
                         ? own[next++]
                         : w.builder.getIndexAttr(1));
   SmallVector<OpFoldResult> offsets = w.mixed(slice.offsets),
-                            strides = w.mixed(slice.strides);
+                            strides = stridesOf(w, slice);
   return w.offer(
       w.create<tensor::InsertSliceOp>(part, target, offsets, sizes, strides),
       w.shapeOf(target));
@@ -245,7 +257,8 @@ static void reshape(Writer &w) {
   SmallVector<Value> sizes;
   for (int64_t size : shape)
     sizes.push_back(w.dynamicSize(size));
-  Dims declared = w.policy.wants("size.dynamic", 0.2)
+  // Few such reshapes with a dynamic result can be lowered.
+  Dims declared = w.policy.wants("result.dynamic-reshape", 0.03)
                       ? Dims(shape.size(), ShapedType::kDynamic)
                       : shape;
   Value list = w.create<tensor::FromElementsOp>(sizes);
