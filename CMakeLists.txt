@@ -44,6 +44,28 @@ passfuzz_layer(support LINK passfuzz_mlir absl::statusor absl::strings absl::tim
 passfuzz_layer(semantics USES support)
 passfuzz_layer(generators USES semantics)
 passfuzz_layer(mutators USES generators)
+passfuzz_layer(oracle USES semantics)
+passfuzz_layer(triage USES oracle mutators)
+passfuzz_layer(fuzz USES triage)
+passfuzz_layer(tools USES fuzz LINK absl::random_random)
+
+# `passfuzz run` forks its workers, and each enters libFuzzer by a call. Plugins
+# that are built with -fsanitize=fuzzer-no-link need libFuzzer's hooks exported.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER}
+    -print-file-name=libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a
+  OUTPUT_VARIABLE libfuzzer_no_main OUTPUT_STRIP_TRAILING_WHITESPACE)
+target_link_libraries(passfuzz_tools PUBLIC ${libfuzzer_no_main})
+target_link_options(passfuzz_fuzz INTERFACE
+  "LINKER:--export-dynamic-symbol=__sanitizer_cov_*,--export-dynamic-symbol=__sancov_*")
+
+add_executable(passfuzz tools/main/passfuzz.cpp)
+target_link_libraries(passfuzz PRIVATE passfuzz_tools)
+passfuzz_compile(passfuzz)
+
+set_source_files_properties(oracle/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
+  "PASSFUZZ_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\";PASSFUZZ_LLVM_LIBRARIES=\"${LLVM_LIBRARY_DIR}\"")
+set_source_files_properties(tools/Main.cpp PROPERTIES COMPILE_DEFINITIONS
+  "PASSFUZZ_VERSION=\"${PROJECT_VERSION}\"")
 
 if(PASSFUZZ_TESTS)
   enable_testing()

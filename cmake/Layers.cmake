@@ -10,6 +10,7 @@ function(passfuzz_layer name)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${root}/${name} SYMBOLIC)
 
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/${name}/main/[^/]*$")
   add_library(passfuzz_${name} STATIC ${sources})
   target_include_directories(passfuzz_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
   list(TRANSFORM arg_USES PREPEND passfuzz_)

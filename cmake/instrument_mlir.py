@@ -32,6 +32,7 @@ NOISE = re.compile(
 )
 
 LOCK_INCQ = re.compile(rb"\xf0\x48\xff\x05(....)", re.S)
+NOP_INCB = b"\x66\x90\xfe\x05"
 
 
 def output(*command: str | Path) -> str:
@@ -53,10 +54,11 @@ def pass_functions(tools: Path, archive: Path) -> set[str]:
     return names
 
 
-def unlock_counters(tools: Path, library: Path) -> int:
-    """Turn each `lock incq counter` into `nop; incq counter`.
+def pack_counters(tools: Path, library: Path) -> int:
+    """Turn each `lock incq words[i]` into `incb bytes[i]`, in the same section.
 
-    Passes run on one thread here, and the lock is most of a counter's cost.
+    Passes run on one thread here, and the lock is most of a counter's cost. Bytes
+    are an eighth as much to clear and to scan around each pass.
     """
     table = re.findall(
         r"\] (\S+) +PROGBITS +(\w+) (\w+) (\w+)", output(tools / "llvm-readelf", "-SW", library)
@@ -70,9 +72,11 @@ def unlock_counters(tools: Path, library: Path) -> int:
             for site in LOCK_INCQ.finditer(image, offset, offset + size):
                 target = address + site.end() - offset + struct.unpack("<i", site[1])[0]
                 if counters <= target < counters + counters_size:
-                    sites.append(site.start())
-    for start in sites:
-        image[start] = 0x90
+                    sites.append((site.start(), target))
+    for start, target in sites:
+        (distance,) = struct.unpack_from("<i", image, start + 4)
+        packed = counters + (target - counters) // 8
+        struct.pack_into("<4si", image, start, NOP_INCB, distance + packed - target)
     library.write_bytes(image)
     return len(sites)
 
@@ -103,7 +107,7 @@ def main() -> int:
         if bolt.returncode != 0:
             print(bolt.stdout[-4000:], file=sys.stderr)
             return 1
-        edges = unlock_counters(options.tools, library)
+        edges = pack_counters(options.tools, library)
         library.replace(options.output)
     print(f"-- {edges} edges of MLIR's pass code are counted")
     return 0

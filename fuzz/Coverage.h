@@ -1,0 +1,42 @@
+//===- Coverage.h - Edge counts from the pass under test --------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_COVERAGE_H
+#define PASSFUZZ_FUZZ_COVERAGE_H
+
+#include "support/Basics.h"
+
+namespace passfuzz {
+
+/// The edges that one case reached. Plain data, so that forks can share it.
+struct EdgeTrace {
+  /// Edge numbers are below this.
+  static constexpr uint32_t edgeLimit = 1 << 21;
+
+  ArrayRef<uint32_t> edges() const { return {hits, count}; }
+
+  uint32_t count;
+  /// An edge appears once for each pass that reached it.
+  uint32_t hits[1 << 18];
+};
+
+/// The byte counters in this process: BOLT's, in the instrumented libMLIR, and
+/// SanitizerCoverage's, in plugins or in an MLIR that was built with it.
+class Coverage {
+public:
+  /// Finds the counters of every library that is loaded now.
+  Coverage();
+
+  size_t size() const;
+
+  /// Call just before a pass under test, and just after it. Whatever else runs
+  /// MLIR's code is thereby left out.
+  void clear();
+  void collect(EdgeTrace &trace) const;
+
+private:
+  std::vector<MutableArrayRef<uint8_t>> regions;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_COVERAGE_H

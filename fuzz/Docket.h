@@ -1,0 +1,47 @@
+//===- Docket.h - Which sightings are worth reducing ------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_DOCKET_H
+#define PASSFUZZ_FUZZ_DOCKET_H
+
+#include "triage/Examiner.h"
+#include "triage/Finding.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace passfuzz {
+
+/// The causes found so far. A bug that fires constantly is reduced only now and
+/// then: often enough to find the neighbours that look like it, and not so
+/// often that triage starves the search.
+class Docket {
+public:
+  /// Adds `finding`, or keeps the better of it and its namesake.
+  void add(const Finding &finding);
+  const Finding *find(StringRef id) const;
+
+  /// The finding that `sighting` most likely repeats: the same site, and the
+  /// most traits among those that its program has. Null if none fits.
+  const Finding *likelyCause(const Answer &sighting) const;
+
+  /// Any finding at the site of `sighting`.
+  const Finding *neighbour(const Answer &sighting) const;
+
+  /// `triageShare` is the share of all time that triage has taken so far.
+  bool shouldTriage(const Answer &sighting, double triageShare);
+
+  /// Notes whether the triage of `sighting` brought a new cause.
+  void recordTriage(const Answer &sighting, bool fruitful);
+
+private:
+  struct Site {
+    std::vector<Finding> findings;
+    /// Triages in a row that brought nothing new, and sightings since the last.
+    int fruitless = 0;
+    int64_t skipped = 0;
+  };
+  llvm::StringMap<Site> sites;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_DOCKET_H

@@ -1,0 +1,127 @@
+//===- Executor.cpp - Where cases are made and judged ---------------------===//
+
+#include "fuzz/Executor.h"
+
+#include "semantics/Entries.h"
+#include "triage/Statistics.h"
+
+#include "llvm/Support/xxhash.h"
+
+namespace passfuzz {
+
+/// The first byte of a request.
+enum class Job : char { Breed = 'b', Run = 'r' };
+
+/// Triage confirms whatever passes these against far looser ones.
+constexpr SandboxLimits fuzzingLimits{absl::Seconds(1), absl::Seconds(5),
+                                      size_t(900) << 20};
+
+Executor::Executor(const Toolchain &toolchain, const Plan &plan,
+                   ExecutorOptions options)
+    : toolchain(toolchain), plan(plan), options(std::move(options)) {
+  renewOracle();
+  if (this->options.isolated)
+    sandbox.emplace(progress, fuzzingLimits,
+                    [this](StringRef request) { return serve(request); });
+}
+
+void Executor::renewOracle() {
+  oracle.emplace(toolchain, *progress);
+  oracle->warmUp();
+  oracle->passes().outsideToolTime = absl::Seconds(3);
+  oracle->passes().aroundPassUnderTest = [this](bool starting) {
+    if (starting)
+      coverage.clear();
+    else
+      coverage.collect(board->trace);
+  };
+}
+
+Outcome Executor::runHere(StringRef text) {
+  std::optional<ParsedCase> parsed = parseCase(text, plan, oracle->context());
+  if (!parsed || (options.skips && options.skips(*parsed)))
+    return {};
+  const Pipeline &pipeline = parsed->setup.pipeline;
+  bool isSequence = pipeline.size() > 1 &&
+                    !llvm::equal(pipeline, parsed->target->pipeline,
+                                 [](const PassCall &a, const PassCall &b) {
+                                   return a.name == b.name;
+                                 });
+  StringRef key = pipeline.empty() ? StringRef("(no pass)")
+                  : isSequence     ? StringRef(sequencesKey)
+                                   : pipeline.back().name;
+  *llvm::copy(key.take_front(sizeof(board->passKey) - 1), board->passKey) = 0;
+
+  auto worthCompiling = [&](bool changed) {
+    // The case itself decides the sample, so that it fares the same every time.
+    constexpr uint64_t oneIn = 32;
+    if (pipeline.empty() || llvm::xxh3_64bits(text) % oneIn == 0)
+      return true;
+    return changed &&
+           (!options.screen || llvm::any_of(edges(), [&](uint32_t edge) {
+             return !board->seen[edge];
+           }));
+  };
+  Subject subject{*parsed->module, findEntries(*parsed->module).front(),
+                  parsed->setup};
+  Outcome outcome{
+      true, answerHere(*oracle, subject, Rigor::forFuzzing(), worthCompiling)};
+  Judgement &judgement = outcome.answer.judgement;
+  judgement.input.clear();
+  judgement.reference = judgement.without = judgement.with = std::nullopt;
+  // A difference in a program that may be undefined proves nothing.
+  if (isWrongCode(judgement.verdict) && !judgement.checked)
+    judgement.verdict = Verdict::Unsupported;
+  if (isFinding(judgement.verdict) && outcome.answer.blame.traits.empty())
+    outcome.answer.blame.traits = traitsOf(subject.module);
+  return outcome;
+}
+
+std::string Executor::serve(StringRef request) {
+  if (Job(request.front()) == Job::Run)
+    return wire::encode(runHere(request.drop_front()));
+  return wire::encode(passfuzz::breed(wire::decode<Order>(request.drop_front()),
+                                      plan, oracle->context()));
+}
+
+std::variant<std::string, Death> Executor::call(StringRef request) {
+  if (sandbox)
+    return sandbox->call(request);
+  // A context never frees. A sandbox deals with that by forking again.
+  constexpr int callsPerOracle = 2000;
+  if (++callsOnOracle % callsPerOracle == 0)
+    renewOracle();
+  std::string reply = serve(request);
+  coverage.clear(); // libFuzzer reads SanitizerCoverage's counters by itself.
+  return reply;
+}
+
+Offspring Executor::breed(const Order &order) {
+  auto reply = call(char(Job::Breed) + wire::encode(order));
+  auto *text = std::get_if<std::string>(&reply);
+  return text ? wire::decode<Offspring>(*text) : Offspring{"", {"(died)"}};
+}
+
+Outcome Executor::run(StringRef text) {
+  board->trace.count = 0;
+  board->passKey[0] = 0;
+  auto reply = call((Twine(char(Job::Run)) + text).str());
+  if (auto *death = std::get_if<Death>(&reply))
+    return {!passKey().empty(), answerForDeath(*death, stackNamer)};
+  auto outcome = wire::decode<Outcome>(std::get<std::string>(reply));
+  // A pass that leaves broken IR may have harmed the heap as well.
+  if (sandbox && outcome.answer.judgement.verdict == Verdict::InvalidIR)
+    sandbox->restart();
+  return outcome;
+}
+
+bool Executor::absorbEdges() {
+  bool novel = false;
+  for (uint32_t edge : edges()) {
+    novel |= !board->seen[edge];
+    board->seen[edge] = true;
+  }
+  return novel;
+}
+
+} // namespace passfuzz

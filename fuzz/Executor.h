@@ -1,0 +1,79 @@
+//===- Executor.h - Where cases are made and judged -------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_EXECUTOR_H
+#define PASSFUZZ_FUZZ_EXECUTOR_H
+
+#include "fuzz/Breeder.h"
+#include "fuzz/Coverage.h"
+#include "triage/Examiner.h"
+
+#include <bitset>
+
+namespace passfuzz {
+
+/// What became of a case.
+struct Outcome {
+  /// False if it is no case of the plan, or was skipped.
+  bool ran = false;
+  /// Without its input and results.
+  Answer answer;
+};
+inline auto fieldsOf(Outcome &o) { return std::tie(o.ran, o.answer); }
+
+struct ExecutorOptions {
+  /// Do the work in a sandbox, so that a pass's death is a verdict. Otherwise
+  /// it is the death of this process.
+  bool isolated = true;
+  /// Use the JIT only on doubt, on new coverage and on a sample.
+  bool screen = false;
+  /// Whether to leave a case alone, asked before any pass runs on it.
+  std::function<bool(const ParsedCase &)> skips;
+};
+
+/// The part of a fuzzer that touches MLIR.
+class Executor {
+public:
+  Executor(const Toolchain &toolchain, const Plan &plan,
+           ExecutorOptions options);
+
+  Offspring breed(const Order &order);
+  Outcome run(StringRef text);
+
+  /// Of the last `run`, even if it died: the edges, and the name of the pass
+  /// under test (`sequencesKey` for several).
+  ArrayRef<uint32_t> edges() const { return board->trace.edges(); }
+  StringRef passKey() const { return board->passKey; }
+
+  /// Counts `edges()` as seen, and says whether any was new.
+  bool absorbEdges();
+
+  StackNamer &namer() { return stackNamer; }
+
+private:
+  /// Shared with the sandbox.
+  struct Board {
+    EdgeTrace trace;
+    char passKey[128];
+    std::bitset<EdgeTrace::edgeLimit> seen;
+  };
+
+  std::variant<std::string, Death> call(StringRef request);
+  std::string serve(StringRef request);
+  Outcome runHere(StringRef text);
+  void renewOracle();
+
+  const Toolchain &toolchain;
+  const Plan &plan;
+  ExecutorOptions options;
+  Coverage coverage;
+  StackNamer stackNamer;
+  Shared<Board> board;
+  Shared<Progress> progress;
+  std::optional<Oracle> oracle;
+  int callsOnOracle = 0;
+  std::optional<Sandbox> sandbox;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_EXECUTOR_H

@@ -1,0 +1,203 @@
+//===- Plan.cpp - Which passes meet which programs ------------------------===//
+
+#include "fuzz/Plan.h"
+
+#include "oracle/Catalogue.h"
+#include "support/Context.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace passfuzz {
+
+constexpr size_t longestSequence = 4;
+
+/// Each generator at each stage that means something for it.
+static std::vector<Habitat> everywhere() {
+  std::vector<Habitat> habitats = {{"affine", {}, Stage::Source, 3},
+                                   {"affine", {}, Stage::Scf},
+                                   {"tosa", {}, Stage::Source, 3},
+                                   {"tosa", {}, Stage::Linalg},
+                                   {"linalg", {}, Stage::Source, 2}};
+  for (StringRef generator : {"tosa", "linalg"})
+    for (Stage stage : {Stage::Affine, Stage::Scf, Stage::ScfParallel})
+      habitats.push_back({generator, {}, stage, 0.2});
+  return habitats;
+}
+
+void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
+                      MLIRContext &context) {
+  const PassEntry *entry =
+      pipeline.empty() ? nullptr : findPass(pipeline.front().name);
+  bool isBareName = pipeline.size() == 1 && !pipeline.front().options;
+  std::vector<Habitat> habitats = entry ? entry->habitats : everywhere();
+  auto isOutOfFocus = [&](const Habitat &habitat) {
+    return (focus.generator && habitat.generator != focus.generator->name) ||
+           (focus.stage && habitat.stage != *focus.stage);
+  };
+  llvm::erase_if(habitats, isOutOfFocus);
+  // The user may know better than the catalogue where a pass has work.
+  if (habitats.empty() && focus.pipeline) {
+    for (const Generator *generator : allGenerators())
+      habitats.push_back(
+          {generator->name, {}, focus.stage.value_or(Stage::Source)});
+    llvm::erase_if(habitats, isOutOfFocus);
+  }
+
+  double total = 0;
+  for (const Habitat &habitat : habitats)
+    total += habitat.weight;
+  for (const Habitat &habitat : habitats) {
+    Pipeline passes;
+    if (isBareName && !habitat.after.empty())
+      passes = toolchain.resolve(parsePipeline(habitat.after).value(), context)
+                   .value_or(Pipeline());
+    llvm::append_range(passes, pipeline);
+    all.push_back({std::move(passes), *findGenerator(habitat.generator),
+                   habitat.aim, habitat.stage, habitat.weight / total});
+  }
+}
+
+absl::StatusOr<Plan> Plan::make(const Focus &focus,
+                                const Toolchain &toolchain) {
+  Plan plan;
+  plan.focus = focus;
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  if (focus.pipeline) {
+    absl::StatusOr<Pipeline> resolved =
+        toolchain.resolve(*focus.pipeline, context);
+    if (!resolved.ok())
+      return resolved.status();
+    plan.addTargets(*resolved, toolchain, context);
+    return plan;
+  }
+  // An outside tool may lack some of the catalogue.
+  for (const PassEntry &entry : catalogue())
+    if (absl::StatusOr<Pipeline> resolved =
+            toolchain.resolve({{entry.name.str()}}, context);
+        resolved.ok())
+      plan.addTargets(*resolved, toolchain, context);
+  if (plan.all.empty())
+    return badInput("no pass of the catalogue works on that generator at that "
+                    "stage: name one with --pass");
+  return plan;
+}
+
+static PassCall withOptions(PassCall call, Random &random) {
+  const PassEntry *entry = findPass(call.name);
+  if (call.options || !entry)
+    return call;
+  SmallVector<StringRef> options;
+  for (const OptionChoice &choice : entry->options)
+    if (StringRef spelling = random.pick(choice); !spelling.empty())
+      options.push_back(spelling);
+  call.options = llvm::join(options, " ");
+  return call;
+}
+
+PassCall Plan::drawCompanion(const Generator &generator, Stage stage,
+                             Random &random) const {
+  SmallVector<double> weights;
+  for (const Target &target : all)
+    weights.push_back(target.generator != &generator ? 0
+                      : target.stage == stage        ? target.weight
+                                                     : 0.1 * target.weight);
+  return withOptions(all[random.weighted(weights)].pipeline.back(), random);
+}
+
+Setup Plan::drawSetup(const Target &target, Random &random) const {
+  Setup setup{{}, target.stage, random.bits() >> 32};
+  for (const PassCall &call : target.pipeline)
+    setup.pipeline.push_back(withOptions(call, random));
+  while (!focus.pipeline && setup.pipeline.size() < longestSequence &&
+         random.chance(0.12))
+    setup.pipeline.push_back(
+        drawCompanion(*target.generator, target.stage, random));
+  return setup;
+}
+
+LogicalResult Plan::mutatePipeline(Setup &setup, const Generator &generator,
+                                   Random &random) const {
+  Pipeline old = setup.pipeline, &pipeline = setup.pipeline;
+  const Target *target = match(setup, generator);
+  if (!target || pipeline.empty())
+    return failure();
+  size_t place = random.below(pipeline.size());
+  if (focus.pipeline) {
+    pipeline[place] = withOptions(target->pipeline[place], random);
+  } else if (random.chance(0.4)) {
+    pipeline[place].options.reset();
+    pipeline[place] = withOptions(pipeline[place], random);
+  } else if (random.chance(0.5)) {
+    pipeline[place] = drawCompanion(generator, setup.stage, random);
+  } else if (pipeline.size() > 1 &&
+             (pipeline.size() >= longestSequence || random.chance(0.6))) {
+    pipeline.erase(pipeline.begin() + place);
+  } else {
+    pipeline.insert(pipeline.begin() + random.below(pipeline.size() + 1),
+                    drawCompanion(generator, setup.stage, random));
+  }
+  return success(printPipeline(old) != printPipeline(pipeline));
+}
+
+/// Options outside the catalogue's may be unsound by contract.
+static bool allows(const PassCall &call, const PassCall &model) {
+  const PassEntry *entry = findPass(model.name);
+  if (call.name != model.name || call.anchors != model.anchors)
+    return false;
+  if (model.options || !entry)
+    return call.str() == model.str();
+  std::string options = call.options.value_or("");
+  StringRef rest = options;
+  for (const OptionChoice &choice : entry->options) {
+    std::optional<StringRef> longest;
+    for (StringRef spelling : choice)
+      if ((spelling.empty() || rest == spelling ||
+           rest.starts_with((spelling + " ").str())) &&
+          (!longest || spelling.size() > longest->size()))
+        longest = spelling;
+    if (!longest)
+      return false;
+    rest = rest.drop_front(longest->size()).ltrim();
+  }
+  return rest.empty();
+}
+
+const Target *Plan::match(const Setup &setup,
+                          const Generator &generator) const {
+  auto isInPlan = [&](const PassCall &call) {
+    return llvm::any_of(all, [&](const Target &target) {
+      return llvm::any_of(target.pipeline, [&](const PassCall &model) {
+        return allows(call, model);
+      });
+    });
+  };
+  if ((focus.stage && setup.stage != *focus.stage) ||
+      (!focus.pipeline &&
+       (setup.pipeline.empty() || !llvm::all_of(setup.pipeline, isInPlan))))
+    return nullptr;
+
+  const Target *best = nullptr;
+  auto fit = [&](const Target &target) {
+    bool samePass = !focus.pipeline &&
+                    target.pipeline.front().name == setup.pipeline.front().name;
+    return std::tuple(samePass, target.generator == &generator,
+                      target.stage == setup.stage);
+  };
+  for (const Target &target : all)
+    if ((!focus.pipeline ||
+         llvm::equal(setup.pipeline, target.pipeline, allows)) &&
+        (!best || fit(target) > fit(*best)))
+      best = &target;
+  return best;
+}
+
+const Target *Plan::adopt(const Generator &generator, Random &random) const {
+  if (focus.generator && focus.generator != &generator)
+    return nullptr;
+  SmallVector<double> weights;
+  for (const Target &target : all)
+    weights.push_back(target.generator == &generator ? target.weight : 0);
+  return &all[random.weighted(weights)];
+}
+
+} // namespace passfuzz

@@ -1,0 +1,33 @@
+//===- Scheduler.h - Giving time to the targets that repay it ---*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_SCHEDULER_H
+#define PASSFUZZ_FUZZ_SCHEDULER_H
+
+#include "fuzz/Plan.h"
+
+namespace passfuzz {
+
+/// Draws targets for fresh programs. It favours those whose recent cases
+/// reached new edges and were changed by the pass, and never starves one. It
+/// counts cases, not time, so that a seeded run repeats.
+class Scheduler {
+public:
+  explicit Scheduler(const Plan &plan)
+      : plan(plan), records(plan.targets().size()) {}
+
+  size_t draw(Random &random) const;
+  void record(size_t target, bool changed, bool novel);
+
+private:
+  /// Moving averages, which start out hopeful.
+  struct Record {
+    double changed = 1, novel = 1;
+  };
+
+  const Plan &plan;
+  std::vector<Record> records;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_SCHEDULER_H

@@ -1,0 +1,68 @@
+//===- Worker.h - One libFuzzer process of a campaign -----------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_WORKER_H
+#define PASSFUZZ_FUZZ_WORKER_H
+
+#include "fuzz/Campaign.h"
+
+namespace passfuzz {
+
+/// What a worker has done since its last bulletin.
+struct Bulletin {
+  struct Pass {
+    std::string name;
+    Tally tally;
+    /// Those that are new to this worker, for this pass.
+    std::vector<uint32_t> edges;
+  };
+  struct Mutator {
+    std::string name;
+    MutatorTally tally;
+  };
+
+  std::vector<Pass> passes;
+  std::vector<Mutator> mutators;
+  /// Cases with new coverage.
+  std::vector<std::string> entries;
+  /// The id of a finding, for each sighting.
+  std::vector<std::string> hits;
+  /// A cause that is new to this worker, or a better reproducer of one.
+  std::optional<Dossier> dossier;
+  double seconds = 0, triageSeconds = 0;
+  /// The worker may now be silent for minutes.
+  bool startsTriage = false;
+};
+
+inline auto fieldsOf(Bulletin::Pass &p) {
+  return std::tie(p.name, p.tally, p.edges);
+}
+inline auto fieldsOf(Bulletin::Mutator &m) { return std::tie(m.name, m.tally); }
+inline auto fieldsOf(Bulletin &b) {
+  return std::tie(b.passes, b.mutators, b.entries, b.hits, b.dossier, b.seconds,
+                  b.triageSeconds, b.startsTriage);
+}
+
+/// What the supervisor and its workers share.
+struct Signals {
+  /// Finish the case at hand.
+  std::atomic<bool> stop;
+  /// And cut short its reduction.
+  std::atomic<bool> hurry;
+  /// Cases begun, by all workers.
+  std::atomic<int64_t> cases;
+};
+
+struct Assignment {
+  const Toolchain &toolchain;
+  const Plan &plan;
+  const CampaignOptions &options;
+  Signals &signals;
+  uint64_t seed;
+};
+
+/// Fuzzes, and sends bulletins down `socket`. Exits with 0 when told to stop.
+[[noreturn]] void runWorker(const Assignment &assignment, int socket);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_WORKER_H

@@ -1,0 +1,152 @@
+//===- Jit.cpp - Compiling and running lowered programs -------------------===//
+
+#include "oracle/Jit.h"
+
+#include "oracle/Marshal.h"
+#include "oracle/Toolchain.h"
+#include "support/Context.h"
+#include "support/Files.h"
+
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+
+namespace passfuzz {
+
+namespace orc = llvm::orc;
+
+namespace {
+
+class CompiledFunction : public Jit::Function {
+public:
+  using Thunk = void(const uint64_t *arguments, uint64_t *results);
+
+  CompiledFunction(Runtime &runtime, FunctionType type,
+                   orc::ResourceTrackerSP code)
+      : runtime(runtime), type(type), code(std::move(code)) {}
+  ~CompiledFunction() override { llvm::consumeError(code->remove()); }
+
+  Execution run(const Input &input, const ExecutionLimits &limits) override {
+    runtime.reset(limits.fill, limits.elements);
+    Words arguments = packArguments(type, input, runtime),
+          results(countWords(type.getResults()));
+    Execution execution;
+    execution.trap = runtime.guard(
+        [&] { thunk(arguments.data(), results.data()); }, limits.time);
+    if (execution.trap)
+      return execution;
+    // No time limit: reading allocates, so it must not be stopped just
+    // anywhere.
+    bool readable = false;
+    (void)runtime.guard(
+        [&] {
+          readable = succeeded(unpackResults(
+              type, arguments, results, limits.elements, execution.results));
+        },
+        absl::ZeroDuration());
+    if (!readable)
+      return {.trap = "returns a memref that cannot be read"};
+    llvm::append_range(execution.results, runtime.printed());
+    return execution;
+  }
+
+  Thunk *thunk = nullptr;
+
+private:
+  Runtime &runtime;
+  FunctionType type;
+  orc::ResourceTrackerSP code;
+};
+
+} // namespace
+
+/// A copy beside the executable comes first, for builds that ship without MLIR.
+static std::string runnerLibrary() {
+  constexpr StringLiteral name = "libmlir_c_runner_utils.so";
+  std::string executable = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  std::string shipped =
+      joinPath(llvm::sys::path::parent_path(executable), "lib/" + name);
+  return llvm::sys::fs::exists(shipped) ? shipped
+                                        : joinPath(stockLibraryFolder(), name);
+}
+
+Jit::Jit() {
+  llvm::ExitOnError check("cannot set up the JIT: ");
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  orc::JITTargetMachineBuilder machine =
+      check(orc::JITTargetMachineBuilder::detectHost());
+  machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
+  machine.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  engine = check(orc::LLJITBuilder()
+                     .setJITTargetMachineBuilder(std::move(machine))
+                     .setPlatformSetUp(orc::setUpInactivePlatform)
+                     .create());
+  engine->getExecutionSession().setErrorReporter(
+      [](llvm::Error error) { llvm::consumeError(std::move(error)); });
+
+  // memrefCopy and the bf16 conversions are the ones that mlir-runner uses.
+  engine->getMainJITDylib().addGenerator(check(
+      orc::DynamicLibrarySearchGenerator::Load(runnerLibrary().c_str(), 0)));
+
+  auto context = std::make_unique<llvm::LLVMContext>();
+  llvm::SMDiagnostic error;
+  std::unique_ptr<llvm::Module> module =
+      llvm::parseAssemblyString(runtime.definitions(), error, *context);
+  if (!module)
+    llvm::report_fatal_error(error.getMessage());
+  check(engine->addIRModule({std::move(module), std::move(context)}));
+  check(engine->lookup("malloc"));
+}
+
+Jit::~Jit() = default;
+
+absl::StatusOr<std::unique_ptr<Jit::Function>>
+Jit::compile(ModuleOp module, StringRef entry, FunctionType type) {
+  FirstError error(*module.getContext());
+  auto context = std::make_unique<llvm::LLVMContext>();
+  context->setDiscardValueNames(true);
+  std::unique_ptr<llvm::Module> translated =
+      translateModuleToLLVMIR(module, *context);
+  if (!translated)
+    return badInput("it cannot be translated to LLVM IR: " + error.message);
+  translated->setDataLayout(engine->getDataLayout());
+
+  llvm::Function *callee = translated->getFunction(entry);
+  // Several programs are loaded at once, and their names must not meet.
+  for (llvm::GlobalValue &global : translated->global_values())
+    if (!global.isDeclaration())
+      global.setLinkage(llvm::GlobalValue::InternalLinkage);
+  // Nothing unwinds through compiled code, and tables for it take time to load.
+  for (llvm::Function &function : *translated)
+    function.setDoesNotThrow();
+  std::string name = formatv("passfuzz.{0}", ++programs);
+  if (!callee || callee->isDeclaration() ||
+      failed(addThunk(*callee, type, name)))
+    return badInput("@" + entry +
+                    " no longer has the signature that it was written with");
+  translated->getFunction(name)->setDoesNotThrow();
+
+  orc::ResourceTrackerSP code =
+      engine->getMainJITDylib().createResourceTracker();
+  auto function = std::make_unique<CompiledFunction>(runtime, type, code);
+  if (llvm::Error failure = engine->addIRModule(
+          code, {std::move(translated), std::move(context)}))
+    return badInput("LLVM cannot load it: " +
+                    llvm::toString(std::move(failure)));
+  llvm::Expected<orc::ExecutorAddr> address = engine->lookup(name);
+  if (!address) {
+    llvm::consumeError(address.takeError());
+    return badInput("it calls a function that cannot be found");
+  }
+  function->thunk = address->toPtr<CompiledFunction::Thunk>();
+  return function;
+}
+
+} // namespace passfuzz

@@ -1,0 +1,73 @@
+//===- Oracle.h - Judging a case, in this process ---------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_ORACLE_ORACLE_H
+#define PASSFUZZ_ORACLE_ORACLE_H
+
+#include "oracle/Jit.h"
+#include "oracle/Judgement.h"
+#include "oracle/PassRunner.h"
+#include "support/Case.h"
+
+namespace passfuzz {
+
+/// A case, parsed. The oracle does not change it.
+struct Subject {
+  ModuleOp module;
+  /// Public. Null if there is no function to run: the passes can still crash.
+  func::FuncOp entry;
+  /// Its pipeline has been through `Toolchain::resolve`.
+  Setup setup;
+  /// The one input to judge it on, in place of those that its seed gives.
+  std::optional<Input> input;
+};
+
+/// How much work a verdict is worth. The defaults spare none.
+struct Rigor {
+  Limits limits;
+  /// What a compiled program may take beyond the interpreter's time for it.
+  absl::Duration runTime = absl::Seconds(1);
+  bool verifyLowering = true;
+  /// Run no pass on a program that is not known to be defined.
+  bool requireDefined = false;
+
+  static Rigor forFuzzing() {
+    return {Limits::forFuzzing(), absl::Milliseconds(20),
+            /*verifyLowering=*/false};
+  }
+};
+
+/// A pass can take the process with it, so this lives in a `Sandbox` wherever a
+/// crash has to become a verdict.
+class Oracle {
+public:
+  Oracle(const Toolchain &toolchain, Progress &progress);
+
+  /// `worthCompiling` is asked when the interpreter has found nothing wrong,
+  /// and is told whether the passes changed the program.
+  Judgement judge(const Subject &subject, const Rigor &rigor,
+                  function_ref<bool(bool changed)> worthCompiling = nullptr);
+
+  /// Lowers `module` to the LLVM dialect, noting each pass in `trail`.
+  std::optional<PassFailure> lower(ModuleOp module, bool verify,
+                                   Pipeline *trail = nullptr);
+
+  /// Sets up every lowering pass now, so that forks need not each do it.
+  void warmUp();
+
+  MLIRContext &context() { return *ownContext; }
+  PassRunner &passes() { return runner; }
+
+  const Toolchain &toolchain;
+
+private:
+  class Hearing;
+
+  Progress &progress;
+  std::unique_ptr<MLIRContext> ownContext;
+  PassRunner runner;
+  Jit jit;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_ORACLE_ORACLE_H

@@ -1,0 +1,69 @@
+//===- PassRunner.h - Running one pass at a time ----------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_ORACLE_PASSRUNNER_H
+#define PASSFUZZ_ORACLE_PASSRUNNER_H
+
+#include "oracle/Progress.h"
+#include "oracle/Toolchain.h"
+
+#include "absl/time/time.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace passfuzz {
+
+/// Why a pass gave no program.
+struct PassFailure {
+  enum Kind : uint8_t {
+    Declined,
+    InvalidIR,
+    // Only in an outside tool: in process, these end the process.
+    Crashed,
+    TimedOut,
+    /// The tool cannot read the program or the pass, or we cannot read its
+    /// output.
+    Foreign,
+  };
+  Kind kind;
+  std::string pass, message;
+  /// The function in which an outside tool crashed, if it said.
+  std::string frame;
+};
+
+/// Runs passes, and keeps a pass manager for each, since making one can cost
+/// more than running it.
+class PassRunner {
+public:
+  PassRunner(const Toolchain &toolchain, MLIRContext &context,
+             Progress &progress)
+      : toolchain(toolchain), context(context), progress(progress) {}
+
+  /// Runs a pass of our own lowering, always in process.
+  std::optional<PassFailure> lower(const PassCall &call, ModuleOp module,
+                                   bool verify);
+
+  /// Runs passes under test, verifying after each. After a failure `module` is
+  /// null: what a broken pass leaves cannot even be freed safely.
+  std::optional<PassFailure> test(ArrayRef<PassCall> pipeline,
+                                  OwningModule &module);
+
+  /// Called with true just before a pass under test runs in process, and with
+  /// false just after.
+  std::function<void(bool)> aroundPassUnderTest;
+
+  absl::Duration outsideToolTime = absl::Seconds(10);
+
+private:
+  std::optional<PassFailure> runInProcess(const PassCall &call, ModuleOp module,
+                                          bool underTest, bool verify);
+  std::optional<PassFailure> runOutside(const PassCall &call,
+                                        OwningModule &module);
+
+  const Toolchain &toolchain;
+  MLIRContext &context;
+  Progress &progress;
+  llvm::StringMap<std::unique_ptr<PassManager>> managers;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_ORACLE_PASSRUNNER_H

@@ -1,0 +1,65 @@
+//===- Sandbox.h - A process that may die in our place ----------*- C++ -*-===//
+
+#ifndef PASSFUZZ_ORACLE_SANDBOX_H
+#define PASSFUZZ_ORACLE_SANDBOX_H
+
+#include "oracle/Progress.h"
+#include "support/Process.h"
+#include "support/Wire.h"
+
+#include <variant>
+
+namespace passfuzz {
+
+struct SandboxLimits {
+  /// CPU time, so that a busy machine makes no pass look hung.
+  absl::Duration passTime = absl::Seconds(10);
+  absl::Duration harnessTime = absl::Seconds(60);
+  size_t memory = size_t(3) << 30;
+};
+
+/// How a sandbox's process ended before it answered.
+struct Death {
+  enum Cause : uint8_t { Signal, Exit, Time, Memory };
+  Cause cause;
+  /// "dies of SIGSEGV", "runs for more than 10s".
+  std::string how;
+  Phase phase;
+  std::string pass, lastPassUnderTest;
+  bool underTest, defined;
+  /// The addresses are valid in every fork of this program.
+  std::vector<uintptr_t> stack;
+};
+
+/// Answers requests in a long-lived fork, and forks again when that one dies. A
+/// new fork starts from this process's state, so the parent should warm up what
+/// is slow to make, and run no pass under test itself.
+class Sandbox {
+public:
+  /// Runs in the fork.
+  using Service = std::function<std::string(StringRef request)>;
+
+  /// `service` reports to `progress`.
+  Sandbox(Shared<Progress> &progress, SandboxLimits limits, Service service)
+      : limits(limits), progress(progress), service(std::move(service)) {}
+
+  std::variant<std::string, Death> call(StringRef request);
+
+  /// The next call gets a fresh process.
+  void restart() { child.reset(); }
+
+  SandboxLimits limits;
+
+private:
+  void serve(int socket);
+  Death bury(std::optional<Death::Cause> exceeded);
+
+  Shared<Progress> &progress;
+  Service service;
+  std::optional<Child> child;
+  int calls = 0;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_ORACLE_SANDBOX_H

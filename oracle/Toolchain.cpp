@@ -1,0 +1,153 @@
+//===- Toolchain.cpp - The MLIR that is under test ------------------------===//
+
+#include "oracle/Toolchain.h"
+
+#include "oracle/Catalogue.h"
+#include "support/Context.h"
+#include "support/Process.h"
+
+#include "mlir/InitAllPasses.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Tools/Plugins/DialectPlugin.h"
+#include "mlir/Tools/Plugins/PassPlugin.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+namespace passfuzz {
+
+constexpr absl::Duration probeTime = absl::Seconds(30);
+
+StringRef stockToolFolder() { return PASSFUZZ_LLVM_TOOLS; }
+StringRef stockLibraryFolder() { return PASSFUZZ_LLVM_LIBRARIES; }
+
+Toolchain::Toolchain() : version(LLVM_VERSION_STRING) {
+  registerUpstreamDialects(registry);
+  // MLIR has one pass registry per process, and it takes a pipeline only once.
+  if (!PassInfo::lookup("canonicalize"))
+    registerAllPasses();
+}
+
+static std::string absolute(StringRef path) {
+  SmallString<128> result(path);
+  if (llvm::sys::fs::exists(path))
+    (void)llvm::sys::fs::make_absolute(result);
+  return std::string(result);
+}
+
+absl::Status Toolchain::loadPassPlugin(StringRef path) {
+  llvm::Expected<PassPlugin> plugin = PassPlugin::load(absolute(path));
+  if (!plugin)
+    return badInput("cannot load the pass plugin: " +
+                    llvm::toString(plugin.takeError()));
+  plugin->registerPassRegistryCallbacks();
+  pluginFlags.push_back("--load-pass-plugin=" + absolute(path));
+  return absl::OkStatus();
+}
+
+absl::Status Toolchain::loadDialectPlugin(StringRef path) {
+  llvm::Expected<DialectPlugin> plugin = DialectPlugin::load(absolute(path));
+  if (!plugin)
+    return badInput("cannot load the dialect plugin: " +
+                    llvm::toString(plugin.takeError()));
+  plugin->registerDialectRegistryCallbacks(registry);
+  pluginFlags.push_back("--load-dialect-plugin=" + absolute(path));
+  return absl::OkStatus();
+}
+
+absl::Status Toolchain::useOptTool(StringRef path) {
+  llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(path);
+  if (!found || !llvm::sys::fs::can_execute(*found))
+    return badInput("--opt-tool " + path + " is not an executable file");
+  optTool = absolute(*found);
+  Finished help = runCommand({optTool, "--help"}, "", probeTime);
+  if (help.status != 0 || !StringRef(help.output).contains("--pass-pipeline"))
+    return badInput("--opt-tool " + path +
+                    " does not answer --help as mlir-opt does: " +
+                    StringRef(help.errors).trim());
+  optToolHelp = help.output;
+  std::string banner = runCommand({optTool, "--version"}, "", probeTime).output;
+  StringRef number =
+      StringRef(banner).split("LLVM version ").second.split('\n').first.trim();
+  version = number.empty() ? "of unknown version" : number;
+  return absl::OkStatus();
+}
+
+bool Toolchain::hasPass(StringRef name) const {
+  if (optTool.empty())
+    return PassInfo::lookup(name) || PassPipelineInfo::lookup(name);
+  return StringRef(optToolHelp).contains((" --" + name + " ").str()) ||
+         (!pluginFlags.empty() && PassInfo::lookup(name));
+}
+
+/// `Pass::canScheduleOn` is protected, and running the pass to find out would
+/// put code under test into this process.
+static bool canSchedule(const Pass &pass, RegisteredOperationName op) {
+  struct Access : Pass {
+    static auto member() {
+      return static_cast<bool (Pass::*)(RegisteredOperationName) const>(
+          &Access::canScheduleOn);
+    }
+  };
+  return (pass.*Access::member())(op);
+}
+
+/// Fails with whatever would stop `call` from starting.
+absl::Status Toolchain::probe(const PassCall &call,
+                              MLIRContext &context) const {
+  std::string pipeline = printPipeline(call), complaint;
+  if (!optTool.empty()) {
+    std::vector<std::string> command = {optTool, "--pass-pipeline=" + pipeline};
+    llvm::append_range(command, pluginFlags);
+    Finished run = runCommand(command, "", probeTime);
+    complaint = run.status == 1 ? run.errors : "";
+  } else {
+    llvm::raw_string_ostream errors(complaint);
+    FailureOr<OpPassManager> parsed = parsePassPipeline(pipeline, errors);
+    // An interface pass is refused only when it is about to run.
+    std::optional<RegisteredOperationName> module =
+        RegisteredOperationName::lookup(ModuleOp::getOperationName(), &context);
+    if (succeeded(parsed) && call.anchors.empty())
+      for (Pass &pass : parsed->getPasses())
+        if (!canSchedule(pass, *module))
+          complaint = "unable to schedule pass";
+  }
+  return complaint.empty() ? absl::OkStatus()
+                           : badInput(StringRef(complaint).trim());
+}
+
+static std::string suggestionFor(StringRef name) {
+  const PassEntry *nearest = llvm::min_element(
+      catalogue(), [&](const PassEntry &a, const PassEntry &b) {
+        return name.edit_distance(a.name) < name.edit_distance(b.name);
+      });
+  return name.edit_distance(nearest->name) <= 3 && name != nearest->name
+             ? ("did you mean '" + nearest->name + "'?").str()
+             : "'passfuzz passes' lists the catalogue, and --load-pass-plugin "
+               "adds your own";
+}
+
+absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
+                                            MLIRContext &context) const {
+  for (PassCall &call : pipeline) {
+    if (!hasPass(call.name))
+      return badInput("unknown pass '" + call.name +
+                      "': " + suggestionFor(call.name));
+    absl::Status status = probe(call, context);
+    StringRef complaint(status.message().data(), status.message().size());
+    if (call.anchors.empty() && (complaint.contains("unable to schedule") ||
+                                 complaint.contains("restricted to '"))) {
+      StringRef anchor =
+          complaint.split("restricted to '").second.split('\'').first;
+      call.anchors = {anchor.empty() ? "func.func" : anchor.str()};
+      status = probe(call, context);
+    }
+    if (!status.ok())
+      return badInput("cannot run '" + call.str() + "': " + messageOf(status));
+  }
+  return pipeline;
+}
+
+} // namespace passfuzz

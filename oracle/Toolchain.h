@@ -1,0 +1,52 @@
+//===- Toolchain.h - The MLIR that is under test ----------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_ORACLE_TOOLCHAIN_H
+#define PASSFUZZ_ORACLE_TOOLCHAIN_H
+
+#include "support/Pipeline.h"
+
+#include "mlir/IR/DialectRegistry.h"
+
+namespace passfuzz {
+
+/// The dialects and passes on offer, and where the passes under test run.
+struct Toolchain {
+  /// Starts with the upstream dialects and passes.
+  Toolchain();
+
+  /// These work as mlir-opt's options of the same names do.
+  absl::Status loadPassPlugin(StringRef path);
+  absl::Status loadDialectPlugin(StringRef path);
+
+  /// From now on the passes under test run in this mlir-opt-like binary.
+  absl::Status useOptTool(StringRef path);
+
+  /// Checks the names and options of `pipeline`, and nests each pass that
+  /// cannot run on a module.
+  absl::StatusOr<Pipeline> resolve(Pipeline pipeline,
+                                   MLIRContext &context) const;
+
+  /// Whether the tool that runs the passes under test has one of this name.
+  bool hasPass(StringRef name) const;
+
+  DialectRegistry registry;
+  /// Absolute; empty if the passes run in process.
+  std::string optTool;
+  /// What mlir-opt needs in order to load the plugins.
+  std::vector<std::string> pluginFlags;
+  /// Of the MLIR that runs the passes under test.
+  std::string version;
+
+private:
+  absl::Status probe(const PassCall &call, MLIRContext &context) const;
+
+  std::string optToolHelp;
+};
+
+/// The folders of the stock mlir-opt and mlir-runner, and of their libraries.
+StringRef stockToolFolder();
+StringRef stockLibraryFolder();
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_ORACLE_TOOLCHAIN_H

@@ -1,0 +1,116 @@
+//===- Files.cpp - Reading and writing whole files ------------------------===//
+
+#include "support/Files.h"
+
+#include "support/Source.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+namespace passfuzz {
+
+namespace fs = llvm::sys::fs;
+
+std::string joinPath(const Twine &folder, const Twine &name) {
+  SmallString<128> path;
+  llvm::sys::path::append(path, folder, name);
+  return std::string(path);
+}
+
+absl::StatusOr<std::string> readFile(StringRef path) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!buffer)
+    return badInput("cannot read " + path + ": " + buffer.getError().message());
+  if ((*buffer)->getBufferSize() > maxFileSize)
+    return badInput(formatv("{0} is larger than the limit of {1} MiB", path,
+                            maxFileSize >> 20));
+  return (*buffer)->getBuffer().str();
+}
+
+absl::StatusOr<llvm::json::Object> readJsonObject(StringRef path) {
+  absl::StatusOr<std::string> text = readFile(path);
+  if (!text.ok())
+    return text.status();
+  llvm::Expected<llvm::json::Value> value = llvm::json::parse(*text);
+  if (!value)
+    return badInput(path +
+                    " is not JSON: " + llvm::toString(value.takeError()));
+  if (!value->getAsObject())
+    return badInput(path + " is not a JSON object");
+  return std::move(*value->getAsObject());
+}
+
+absl::Status writeFile(StringRef path, StringRef contents) {
+  // A stream that is destroyed with an error on it would end the process.
+  auto write = [&](StringRef target) {
+    std::error_code error;
+    llvm::raw_fd_ostream stream(target, error);
+    if (error)
+      return error;
+    stream << contents;
+    stream.flush();
+    error = stream.error();
+    stream.clear_error();
+    return error;
+  };
+  std::error_code error;
+  if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) {
+    error = write(path);
+  } else {
+    std::string draft = (path + ".partial").str();
+    if ((error = write(draft)) || (error = fs::rename(draft, path)))
+      (void)fs::remove(draft);
+  }
+  return error ? badInput("cannot write " + path + ": " + error.message())
+               : absl::OkStatus();
+}
+
+absl::Status makeFolder(StringRef path) {
+  if (std::error_code error = fs::create_directories(path))
+    return badInput("cannot create " + path + ": " + error.message());
+  return fs::is_directory(path) ? absl::OkStatus()
+                                : badInput(path + " is a file, not a folder");
+}
+
+std::vector<std::string> listFolder(StringRef folder) {
+  std::vector<std::string> paths;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error))
+    paths.push_back(entry->path());
+  llvm::sort(paths);
+  return paths;
+}
+
+std::vector<std::string> findPrograms(StringRef path) {
+  if (!fs::is_directory(path))
+    return {path.str()};
+  std::vector<std::string> programs;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(path, error), end;
+       !error && entry != end; entry.increment(error)) {
+    StringRef extension = llvm::sys::path::extension(entry->path());
+    if ((extension == ".mlir" || extension == ".mlirbc") &&
+        !fs::is_directory(entry->path()))
+      programs.push_back(entry->path());
+  }
+  llvm::sort(programs);
+  return programs;
+}
+
+std::string digest(StringRef text) {
+  return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true, 16);
+}
+
+ScratchFolder::ScratchFolder() {
+  if (std::error_code error = fs::createUniqueDirectory("passfuzz", path))
+    llvm::report_fatal_error(
+        Twine("cannot create a temporary folder: ") + error.message(), false);
+}
+
+ScratchFolder::~ScratchFolder() { (void)fs::remove_directories(path); }
+
+} // namespace passfuzz

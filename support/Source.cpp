@@ -1,0 +1,184 @@
+//===- Source.cpp - Reading programs as people have them ------------------===//
+
+#include "support/Source.h"
+
+#include "support/Context.h"
+#include "support/Upgrade.h"
+
+#include "absl/strings/str_replace.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace passfuzz {
+
+static bool isBytecode(StringRef contents) {
+  return mlir::isBytecode(llvm::MemoryBufferRef(contents, ""));
+}
+
+static bool holdsCode(StringRef text) {
+  return llvm::any_of(llvm::split(text, '\n'), [](StringRef line) {
+    return !line.trim().empty() && !line.trim().starts_with("//");
+  });
+}
+
+absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
+                                                     StringRef name) {
+  if (isBytecode(contents))
+    return std::vector{contents.str()};
+
+  std::string text;
+  ArrayRef<char> bytes(contents.data(), contents.size());
+  if (!llvm::hasUTF16ByteOrderMark(bytes))
+    text = contents;
+  else if (!llvm::convertUTF16ToUTF8String(bytes, text))
+    return badInput(name + " starts as UTF-16 but is not: save it as UTF-8");
+  // Byte-order marks, line ends, and the spaces of mail archives and web pages.
+  absl::StrReplaceAll({{"\uFEFF", ""},
+                       {"\u200B", ""},
+                       {"\r\n", "\n"},
+                       {"\r", "\n"},
+                       {"\u00A0", " "},
+                       {"\u202F", " "},
+                       {"\u2007", " "}},
+                      &text);
+  if (size_t nul = text.find('\0'); nul != std::string::npos)
+    return badInput(formatv("{0} is neither text nor MLIR bytecode: byte {1} "
+                            "is NUL; if it is UTF-16, save it as UTF-8",
+                            name, nul));
+
+  std::vector<std::string> programs;
+  std::string section;
+  size_t lines = 0;
+  auto close = [&] {
+    if (holdsCode(section))
+      programs.push_back(std::move(section));
+    section.assign(lines, '\n');
+  };
+  for (StringRef line : llvm::split(text, '\n')) {
+    ++lines;
+    if (line.trim() == "// -----")
+      close();
+    else // A fence comes along when a program is copied from a tracker.
+      (section += line.ltrim().starts_with("```") ? "" : line) += '\n';
+  }
+  close();
+  if (programs.empty())
+    return badInput(name + " holds no program");
+  return programs;
+}
+
+std::string fileAndLine(Location location) {
+  auto place = location->findInstanceOf<FileLineColLoc>();
+  return place ? formatv("{0}:{1}", place.getFilename().getValue(),
+                         place.getLine())
+                     .str()
+               : "";
+}
+
+/// The line on which brackets first nest too deeply for MLIR's parser.
+static std::optional<size_t> findDeepNesting(StringRef text) {
+  int depth = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    char c = text[at];
+    if (c == '/' && text.substr(at).starts_with("//")) {
+      at = std::min(text.find('\n', at), text.size());
+    } else if (c == '"') {
+      while (++at < text.size() && text[at] != '"' && text[at] != '\n')
+        at += text[at] == '\\';
+    } else if (c == '(' || c == '[' || c == '{' || c == '<') {
+      if (++depth > maxNesting)
+        return text.take_front(at).count('\n') + 1;
+    } else if (c == ')' || c == ']' || c == '}' ||
+               (c == '>' && at > 0 && text[at - 1] != '-')) {
+      depth = std::max(depth - 1, 0);
+    }
+  }
+  return std::nullopt;
+}
+
+/// Bytecode has no brackets to count.
+static bool regionsNestTooDeeply(Operation *root) {
+  SmallVector<std::pair<Operation *, int>> pending = {{root, 0}};
+  while (!pending.empty()) {
+    auto [op, depth] = pending.pop_back_val();
+    if (depth > maxNesting)
+      return true;
+    for (Region &region : op->getRegions())
+      for (Operation &child : region.getOps())
+        pending.emplace_back(&child, depth + 1);
+  }
+  return false;
+}
+
+static absl::Status describe(const FirstError &error, StringRef name) {
+  std::string place = error.location ? fileAndLine(*error.location) : "";
+  return badInput((place.empty() ? name : place) + ": " + error.message);
+}
+
+static absl::StatusOr<Program> load(StringRef text, StringRef name,
+                                    MLIRContext &context, bool mustVerify) {
+  bool bytecode = isBytecode(text);
+  if (std::optional<size_t> line =
+          bytecode ? std::nullopt : findDeepNesting(text))
+    return badInput(
+        formatv("{0}:{1}: brackets nest deeper than the limit of {2}", name,
+                *line, maxNesting));
+
+  ParserConfig config(&context, /*verifyAfterParse=*/false);
+  SetupReader reader(config);
+  Program program;
+  absl::Status complaint;
+  {
+    FirstError error(context);
+    // The copy ends in the NUL that the parser needs.
+    program.module = parseSourceString<ModuleOp>(text.str(), config, name);
+    if (bytecode && program.module && regionsNestTooDeeply(*program.module)) {
+      (void)program.module.release(); // Freeing it would recurse as deeply.
+      return badInput(formatv("{0}: regions nest deeper than the limit of {1}",
+                              name, maxNesting));
+    }
+    if (!program.module || (mustVerify && failed(verify(*program.module))))
+      complaint = describe(error, name);
+  }
+
+  if (!complaint.ok()) {
+    if (bytecode)
+      return complaint;
+    absl::StatusOr<std::optional<Upgraded>> upgraded =
+        upgrade(text, name, context);
+    if (!upgraded.ok() || !*upgraded)
+      return upgraded.ok() ? complaint : upgraded.status();
+    program.module = std::move((*upgraded)->module);
+    program.note =
+        "upgraded MLIR 19's spelling of " + llvm::join((*upgraded)->ops, ", ");
+    FirstError error(context);
+    if (mustVerify && failed(verify(*program.module)))
+      return describe(error, name);
+    // The parser stopped before it came to the resources.
+    if (size_t resources = text.rfind("{-#"); resources != StringRef::npos)
+      (void)parseSourceString<ModuleOp>(text.substr(resources).str(), config,
+                                        name);
+  }
+
+  absl::StatusOr<std::optional<Setup>> setup = reader.finish();
+  if (!setup.ok())
+    return badInput(name + ": " + messageOf(setup.status()));
+  program.setup = std::move(*setup);
+  return program;
+}
+
+absl::StatusOr<Program> loadProgram(StringRef text, StringRef name,
+                                    MLIRContext &context) {
+  return load(text, name, context, /*mustVerify=*/true);
+}
+
+absl::StatusOr<Program> loadUnverified(StringRef text, StringRef name,
+                                       MLIRContext &context) {
+  return load(text, name, context, /*mustVerify=*/false);
+}
+
+} // namespace passfuzz

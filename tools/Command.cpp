@@ -1,0 +1,59 @@
+//===- Command.cpp - What the subcommands share ---------------------------===//
+
+#include "tools/Command.h"
+
+#include "llvm/Support/WithColor.h"
+
+namespace passfuzz {
+
+PassOptions::PassOptions(cl::SubCommand &sub)
+    : passText(
+          "pass", cl::sub(sub), cl::value_desc("P"),
+          cl::desc(
+              "A name, name{options}, a comma list or builtin.module(...)")),
+      stageName("stage", cl::sub(sub), cl::value_desc("S"),
+                cl::desc("Where the pass meets the program: source, linalg, "
+                         "affine, scf or scf-parallel")),
+      optTool("opt-tool", cl::sub(sub), cl::value_desc("PATH"),
+              cl::desc("Run the pass in this mlir-opt-like binary")),
+      passPlugins("load-pass-plugin", cl::sub(sub), cl::value_desc("LIB"),
+                  cl::desc("Load passes, as mlir-opt does")),
+      dialectPlugins("load-dialect-plugin", cl::sub(sub), cl::value_desc("LIB"),
+                     cl::desc("Load dialects, as mlir-opt does")) {}
+
+absl::Status PassOptions::apply(Toolchain &toolchain) {
+  absl::Status status;
+  for (const std::string &path : dialectPlugins)
+    status.Update(toolchain.loadDialectPlugin(path));
+  for (const std::string &path : passPlugins)
+    status.Update(toolchain.loadPassPlugin(path));
+  if (optTool.getNumOccurrences())
+    status.Update(toolchain.useOptTool(optTool));
+  if (passText.getNumOccurrences()) {
+    absl::StatusOr<Pipeline> parsed = parsePipeline(passText);
+    status.Update(parsed.status());
+    pipeline = parsed.value_or(Pipeline());
+  }
+  if (stageName.getNumOccurrences()) {
+    absl::StatusOr<Stage> parsed = parseStage(stageName);
+    status.Update(parsed.status());
+    stage = parsed.value_or(Stage::Source);
+  }
+  return status;
+}
+
+void printError(const absl::Status &status) {
+  llvm::outs().flush();
+  llvm::WithColor::error(llvm::errs(), "passfuzz")
+      << printable(messageOf(status)) << "\n";
+}
+
+std::string printable(StringRef text) {
+  std::string safe = text.str();
+  std::ranges::replace_if(
+      safe, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; },
+      '?');
+  return safe;
+}
+
+} // namespace passfuzz

@@ -1,0 +1,65 @@
+//===- Command.h - What the subcommands share -------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TOOLS_COMMAND_H
+#define PASSFUZZ_TOOLS_COMMAND_H
+
+#include "oracle/Toolchain.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace passfuzz {
+
+namespace cl = llvm::cl;
+
+enum class Exit : int {
+  NoFinding = 0,
+  Finding = 1,
+  BadInput = 2,
+  NotJudged = 3
+};
+
+/// A subcommand. Its options are members, so that none is a global.
+class Command {
+public:
+  Command(StringRef name, StringRef summary) : sub(name, summary) {}
+  virtual ~Command() = default;
+
+  /// An error is printed, and gives `Exit::BadInput`.
+  virtual absl::StatusOr<Exit> run(Toolchain &toolchain) = 0;
+
+  cl::SubCommand sub;
+};
+
+/// Each is defined in the file of its name.
+std::unique_ptr<Command> makeRunCommand();
+std::unique_ptr<Command> makeReplayCommand();
+std::unique_ptr<Command> makeReduceCommand();
+std::unique_ptr<Command> makeGenCommand();
+std::unique_ptr<Command> makeReportCommand();
+std::unique_ptr<Command> makePassesCommand();
+
+/// The options that say which passes run, and where.
+class PassOptions {
+public:
+  explicit PassOptions(cl::SubCommand &sub);
+
+  /// Loads the plugins, and fills in the members below.
+  absl::Status apply(Toolchain &toolchain);
+
+  /// Not resolved yet.
+  std::optional<Pipeline> pipeline;
+  std::optional<Stage> stage;
+
+private:
+  cl::opt<std::string> passText, stageName, optTool;
+  cl::list<std::string> passPlugins, dialectPlugins;
+};
+
+void printError(const absl::Status &status);
+
+/// `text` without the control characters that would steer a terminal.
+std::string printable(StringRef text);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TOOLS_COMMAND_H

@@ -1,0 +1,63 @@
+//===- Main.cpp - The passfuzz command line, as a library -----------------===//
+
+#include "tools/Main.h"
+
+#include "tools/Command.h"
+
+namespace passfuzz {
+
+static void printUsage(ArrayRef<std::unique_ptr<Command>> commands,
+                       raw_ostream &out) {
+  out << "passfuzz finds miscompiles in MLIR passes.\n\nusage: passfuzz "
+         "COMMAND [OPTION...]\n\n";
+  for (const auto &command : commands)
+    out << formatv("  {0,-8}{1}\n", command->sub.getName(),
+                   command->sub.getDescription());
+  out << "\n'passfuzz COMMAND --help' lists a command's options.\n"
+         "Exit status: 0 no finding, 1 a finding, 2 bad usage or input, 3 "
+         "nothing could be judged.\n";
+}
+
+static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
+                                     const DialectRegistry &dialects) {
+  std::unique_ptr<Command> commands[] = {
+      makeRunCommand(), makeReplayCommand(), makeReduceCommand(),
+      makeGenCommand(), makeReportCommand(), makePassesCommand()};
+  StringRef name = words.size() > 1 ? words[1] : "";
+  if (name.empty() || name == "--help" || name == "-h" || name == "help") {
+    printUsage(commands, name.empty() ? llvm::errs() : llvm::outs());
+    return name.empty() ? Exit::BadInput : Exit::NoFinding;
+  }
+  Toolchain toolchain;
+  if (name == "--version") {
+    llvm::outs() << "passfuzz " PASSFUZZ_VERSION ", with MLIR "
+                 << toolchain.version << "\n";
+    return Exit::NoFinding;
+  }
+
+  auto *command = llvm::find_if(commands, [&](const auto &candidate) {
+    return candidate->sub.getName() == name;
+  });
+  if (command == std::end(commands))
+    return badInput("unknown command '" + name +
+                    "': 'passfuzz --help' lists them");
+  if (!cl::ParseCommandLineOptions(words.size(), words.data(), "",
+                                   &llvm::errs()))
+    return Exit::BadInput;
+  dialects.appendTo(toolchain.registry);
+  return (*command)->run(toolchain);
+}
+
+int passfuzzMain(int argc, char **argv, const DialectRegistry &dialects) {
+  absl::StatusOr<Exit> exit = dispatch(ArrayRef(argv, argc), dialects);
+  llvm::outs().flush();
+  if (std::error_code error = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    exit = badInput("cannot write to standard output: " + error.message());
+  }
+  if (!exit.ok())
+    printError(exit.status());
+  return int(exit.value_or(Exit::BadInput));
+}
+
+} // namespace passfuzz

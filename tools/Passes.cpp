@@ -1,0 +1,70 @@
+//===- Passes.cpp - passfuzz passes ---------------------------------------===//
+
+#include "oracle/Catalogue.h"
+#include "tools/Command.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+namespace passfuzz {
+namespace {
+
+class PassesCommand : public Command {
+public:
+  PassesCommand() : Command("passes", "List the pass catalogue") {}
+  absl::StatusOr<Exit> run(Toolchain &toolchain) override;
+
+private:
+  cl::opt<bool> json{"json", cl::sub(sub),
+                     cl::desc("Print a JSON line per pass")};
+};
+
+} // namespace
+
+absl::StatusOr<Exit> PassesCommand::run(Toolchain &) {
+  constexpr StringLiteral roundings[] = {"kept", "approximated",
+                                         "reassociated"};
+  for (const PassEntry &entry : catalogue()) {
+    llvm::SmallSetVector<StringRef, 4> generators, stages;
+    for (const Habitat &habitat : entry.habitats) {
+      generators.insert(habitat.generator);
+      stages.insert(nameOf(habitat.stage));
+    }
+    StringRef rounding = roundings[size_t(entry.rounding)];
+    if (json) {
+      llvm::outs() << llvm::json::Value(llvm::json::Object{
+                          {"pass", entry.name},
+                          {"generators", llvm::json::Array(generators)},
+                          {"stages", llvm::json::Array(stages)},
+                          {"options", entry.options},
+                          {"rounding", rounding},
+                          {"dispute", entry.dispute}})
+                   << "\n";
+      continue;
+    }
+    // One line each, so that the list can be searched and counted.
+    llvm::outs() << formatv("{0,-44} {1} at {2}", entry.name,
+                            llvm::join(generators, ","),
+                            llvm::join(stages, ","));
+    for (const OptionChoice &choice : entry.options)
+      llvm::outs() << "  {"
+                   << llvm::join(
+                          llvm::make_filter_range(choice,
+                                                  [](StringRef spelling) {
+                                                    return !spelling.empty();
+                                                  }),
+                          " | ")
+                   << "}";
+    if (entry.rounding != Rounding::Kept)
+      llvm::outs() << "  floats may be " << rounding;
+    llvm::outs() << "\n";
+  }
+  return Exit::NoFinding;
+}
+
+std::unique_ptr<Command> makePassesCommand() {
+  return std::make_unique<PassesCommand>();
+}
+
+} // namespace passfuzz

@@ -1,0 +1,47 @@
+//===- Questions.h - From a user's file to questions for the oracle -*- C++
+//-*-===//
+
+#ifndef PASSFUZZ_TOOLS_QUESTIONS_H
+#define PASSFUZZ_TOOLS_QUESTIONS_H
+
+#include "tools/Command.h"
+#include "triage/Examiner.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace passfuzz {
+
+/// What `replay` and `reduce` share: reading files, and asking about them.
+class QuestionOptions {
+public:
+  explicit QuestionOptions(cl::SubCommand &sub);
+
+  /// Loads the plugins, and checks `--pass`.
+  absl::Status apply(Toolchain &toolchain);
+
+  /// A question for each entry function of each program in the file `path`.
+  /// Notes go to standard error. A program that cannot be read is reported to
+  /// `onError`, and does not stop the others.
+  std::vector<Question> read(StringRef path, Examiner &examiner,
+                             function_ref<void(const absl::Status &)> onError);
+
+private:
+  absl::StatusOr<Setup> setupFor(StringRef name, const Survey &survey,
+                                 Oracle &oracle) const;
+
+  PassOptions passes;
+  cl::opt<std::string> entry;
+  cl::opt<uint64_t> seed;
+};
+
+/// The lines that explain `answer` to a person.
+void printAnswer(const Question &question, const Answer &answer,
+                 raw_ostream &out);
+
+/// The members that `replay --json` gives `answer`.
+void printAnswerFields(const Question &question, const Answer &answer,
+                       llvm::json::OStream &out);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TOOLS_QUESTIONS_H

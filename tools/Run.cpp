@@ -1,0 +1,153 @@
+//===- Run.cpp - passfuzz run ---------------------------------------------===//
+
+#include "fuzz/Coverage.h"
+#include "support/Files.h"
+#include "tools/Command.h"
+#include "tools/Display.h"
+
+#include "absl/random/random.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+#include "llvm/Support/WithColor.h"
+
+namespace passfuzz {
+namespace {
+
+class RunCommand : public Command {
+public:
+  RunCommand() : Command("run", "Fuzz a pass, or the whole catalogue") {}
+  absl::StatusOr<Exit> run(Toolchain &toolchain) override;
+
+private:
+  absl::Status readLimits(CampaignOptions &options);
+  absl::Status readFolders(CampaignOptions &options);
+
+  PassOptions passes{sub};
+  cl::opt<std::string> generator{
+      "generator", cl::sub(sub), cl::value_desc("G"),
+      cl::desc("Only tosa, affine or linalg programs")};
+  cl::opt<std::string> out{"out", cl::sub(sub), cl::init("passfuzz-out"),
+                           cl::value_desc("DIR"),
+                           cl::desc("The campaign's folder; one that exists is "
+                                    "resumed (default: passfuzz-out)")};
+  cl::opt<std::string> time{
+      "time", cl::sub(sub), cl::value_desc("8h"),
+      cl::desc("Stop after this long (default: at Ctrl-C)")};
+  cl::opt<uint64_t> runs{"runs", cl::sub(sub), cl::value_desc("N"),
+                         cl::desc("Stop after this many cases")};
+  cl::opt<unsigned> jobs{"jobs", cl::sub(sub), cl::value_desc("N"),
+                         cl::desc("Workers (default: all cores)")};
+  cl::opt<uint64_t> seed{"seed", cl::sub(sub), cl::value_desc("N"),
+                         cl::desc("The random seed (default: a fresh one)")};
+  cl::list<std::string> seeds{
+      "seeds", cl::sub(sub), cl::value_desc("DIR"),
+      cl::desc("Start from these programs too; lit tests will do")};
+  cl::opt<bool> noSeeds{"no-seeds", cl::sub(sub),
+                        cl::desc("Leave out the built-in seed corpus")};
+  cl::list<std::string> known{
+      "known", cl::sub(sub), cl::value_desc("DIR"),
+      cl::desc("Count these findings, but do not report them")};
+  cl::opt<bool> stopAtFirst{"stop-at-first", cl::sub(sub),
+                            cl::desc("Stop at the first finding")};
+  cl::opt<std::string> guidance{
+      "guidance", cl::sub(sub), cl::init("edges"), cl::value_desc("edges|none"),
+      cl::desc("The feedback that steers mutation (default: edges)")};
+  cl::opt<bool> screen{"screen", cl::sub(sub),
+                       cl::desc("Interpret, and use the JIT only on doubt, new "
+                                "coverage and a sample")};
+  cl::opt<bool> json{"json", cl::sub(sub),
+                     cl::desc("Print the summary as one JSON line")};
+};
+
+} // namespace
+
+absl::Status RunCommand::readLimits(CampaignOptions &options) {
+  // A bare number is seconds, as it is for libFuzzer.
+  if (time.getNumOccurrences() &&
+      (!absl::ParseDuration(time +
+                                (llvm::all_of(time, llvm::isDigit) ? "s" : ""),
+                            &options.time) ||
+       options.time <= absl::ZeroDuration()))
+    return badInput("--time " + time +
+                    " is not a positive duration such as 90s, 10m or 1h30m");
+  if (runs.getNumOccurrences())
+    options.runs = std::min<uint64_t>(runs, INT64_MAX);
+  constexpr unsigned mostJobs = 1024;
+  options.jobs = jobs.getNumOccurrences()
+                     ? jobs
+                     : llvm::hardware_concurrency().compute_thread_count();
+  if (jobs.getNumOccurrences() && (jobs == 0 || jobs > mostJobs))
+    return badInput(formatv("--jobs must be 1 to {0}", mostJobs));
+  return absl::OkStatus();
+}
+
+absl::Status RunCommand::readFolders(CampaignOptions &options) {
+  if (out.empty())
+    return badInput("--out needs a folder");
+  for (const std::string &path : seeds) {
+    if (!llvm::sys::fs::exists(path))
+      return badInput("--seeds " + path + " does not exist");
+    if (findPrograms(path).empty())
+      return badInput("--seeds " + path + " holds no .mlir file");
+    options.seeds.push_back(path);
+  }
+  std::string executable = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  std::string builtIn = joinPath(llvm::sys::path::parent_path(executable),
+                                 "../share/passfuzz/corpus");
+  if (!noSeeds && llvm::sys::fs::is_directory(builtIn))
+    options.seeds.push_back(builtIn);
+
+  for (const std::string &path : known) {
+    absl::StatusOr<std::vector<Finding>> findings = loadFindings(path);
+    if (!findings.ok())
+      return badInput("--known: " + messageOf(findings.status()));
+    llvm::append_range(options.known, *findings);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
+  CampaignOptions options{.out = out,
+                          .seed = seed.getNumOccurrences()
+                                      ? seed
+                                      : absl::Uniform<uint32_t>(absl::BitGen()),
+                          .stopAtFirst = stopAtFirst,
+                          .guided = guidance == "edges",
+                          .screen = screen};
+  absl::Status status = passes.apply(toolchain);
+  status.Update(readLimits(options));
+  status.Update(readFolders(options));
+  if (guidance != "edges" && guidance != "none")
+    status.Update(
+        badInput("unknown guidance '" + guidance + "': use edges or none"));
+  options.focus = {passes.pipeline, nullptr, passes.stage};
+  if (generator.getNumOccurrences()) {
+    absl::StatusOr<const Generator *> found = findGenerator(generator);
+    status.Update(found.status());
+    options.focus.generator = found.value_or(nullptr);
+  }
+  if (!status.ok())
+    return status;
+  if (options.guided && (!toolchain.optTool.empty() || Coverage().size() == 0))
+    llvm::WithColor::note(llvm::errs(), "passfuzz")
+        << "the passes under test have no edge counters, so the search is "
+           "unguided\n";
+
+  absl::StatusOr<CampaignState> state;
+  {
+    Display display(options);
+    state = runCampaign(toolchain, options, display);
+  }
+  if (!state.ok())
+    return state.status();
+  printSummary(*state, options, json, llvm::outs());
+  return state->findings.empty() ? Exit::NoFinding : Exit::Finding;
+}
+
+std::unique_ptr<Command> makeRunCommand() {
+  return std::make_unique<RunCommand>();
+}
+
+} // namespace passfuzz

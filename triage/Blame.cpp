@@ -1,0 +1,116 @@
+//===- Blame.cpp - Which pass, and which part of it, is at fault ----------===//
+
+#include "triage/Blame.h"
+
+#include "oracle/Catalogue.h"
+#include "oracle/Lowering.h"
+#include "oracle/Refinement.h"
+#include "support/Context.h"
+#include "triage/Culprit.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+namespace passfuzz {
+
+void forEachPass(const Subject &subject, bool withPassesUnderTest,
+                 OwningModule &module,
+                 function_ref<LogicalResult(const PassCall &, bool)> run) {
+  for (const PassCall &call : passesToStage(*module, subject.setup.stage))
+    if (failed(run(call, false)))
+      return;
+  if (withPassesUnderTest)
+    for (const PassCall &call : subject.setup.pipeline)
+      if (failed(run(call, true)))
+        return;
+  (void)forEachLoweringPass(
+      *module, [&](const PassCall &call) { return run(call, false); });
+}
+
+LogicalResult applyPass(Oracle &oracle, const PassCall &call, bool underTest,
+                        OwningModule &module) {
+  if (underTest)
+    return success(!oracle.passes().test(call, module));
+  if (oracle.passes().lower(call, *module, /*verify=*/true))
+    (void)module.release();
+  return success(bool(module));
+}
+
+Blame blameWrongCode(Oracle &oracle, const Subject &subject,
+                     const Judgement &judgement, const Limits &limits) {
+  bool isMiscompile = judgement.verdict == Verdict::Miscompile;
+  Trial trial{judgement.input};
+  if (judgement.checked)
+    trial.reference = interpret(subject.entry, trial.input,
+                                {limits, roundingOf(subject.setup.pipeline)});
+  auto check = [&](ModuleOp module) {
+    return judgement.checked
+               ? checkRefinement(module, subject.entry, trial, limits).status
+               : Refinement::Unknown;
+  };
+  auto isBroken = [&](ModuleOp module) {
+    return llvm::is_contained({Refinement::Differs, Refinement::Undefined},
+                              check(module));
+  };
+
+  // Where the interpreter loses sight of the program for good, the fault lies
+  // in that pass or a later one, and that pass is the best guess.
+  struct Suspect {
+    PassCall call;
+    bool underTest;
+    OwningModule before, after;
+  };
+  std::optional<Suspect> suspect;
+  bool proven = false;
+  OwningModule module = ModuleOp(subject.module).clone();
+  forEachPass(
+      subject, isMiscompile, module, [&](const PassCall &call, bool underTest) {
+        OwningModule before = module->clone();
+        if (failed(applyPass(oracle, call, underTest, module)))
+          return failure();
+        Refinement::Status status = check(*module);
+        proven =
+            status == Refinement::Differs || status == Refinement::Undefined;
+        if (status == Refinement::Holds)
+          suspect.reset();
+        else if (proven || !suspect || (underTest && !suspect->underTest))
+          suspect = {call, underTest, std::move(before), module->clone()};
+        return failure(proven);
+      });
+  if (!suspect)
+    return {.pass = isMiscompile ? subject.setup.pipeline.back().name
+                                 : "convert-to-llvm",
+            .traits = traitsOf(subject.module)};
+
+  Blame blame{suspect->call.name, "", printModule(*suspect->before),
+              printModule(*suspect->after), traitsOf(*suspect->before)};
+  if (proven && (!suspect->underTest || oracle.toolchain.optTool.empty()))
+    blame.culprit = findCulprit(*suspect->before, isBroken, [&] {
+      (void)oracle.passes().lower(suspect->call, *suspect->before,
+                                  /*verify=*/false);
+    });
+  return blame;
+}
+
+std::string generalizeComplaint(StringRef complaint) {
+  // What the verifier makes of a dangling use is a matter of chance.
+  static const llvm::Regex dangling(
+      "does not dominate|null operand|defined outside the region|verifier "
+      "dies|uninitialized");
+  if (dangling.match(complaint))
+    return "a value is used where it does not exist";
+
+  // The op, and the words of the rule up to the first of its particulars.
+  auto [op, rule] = complaint.split(" op ");
+  std::string general = rule.empty() ? "" : (op + " op ").str();
+  if (rule.empty())
+    rule = complaint;
+  for (char c :
+       rule.take_until([](char c) { return StringRef("'\"(:<[").contains(c); }))
+    if (!llvm::isDigit(c) && c != '#' &&
+        !(c == ' ' && StringRef(general).ends_with(" ")))
+      general += c;
+  return StringRef(general).rtrim(" ,").str();
+}
+
+} // namespace passfuzz

@@ -1,0 +1,171 @@
+//===- Driver.cpp - A function that prints what @main returns -------------===//
+
+#include "triage/Driver.h"
+
+#include "oracle/Compare.h"
+
+#include "mlir/Support/IndentedOstream.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace passfuzz {
+
+static std::string allowedPatterns(const Scalar &element, ScalarType type) {
+  SmallVector<std::string> ranges;
+  auto add = [&](int64_t low, int64_t high) {
+    ranges.push_back(formatv("{0}:{1}", low, high));
+  };
+  auto bitsOf = [&](double value) {
+    return type.wrap(Scalar::real(value).toBits(type));
+  };
+  if (element.isOpen())
+    return "";
+  if (!type.isFloat()) {
+    int64_t value = type.width == 1 ? element.asBool() : element.asInt();
+    add(value, value);
+    return ranges.front();
+  }
+  // Within each sign, patterns rise with the magnitude, and NaNs lie past
+  // infinity.
+  if (!element.isNaN() && !std::signbit(element.high()))
+    add(bitsOf(std::max(element.low(), 0.0, orderedBefore)),
+        bitsOf(element.high()));
+  if (!element.isNaN() && std::signbit(element.low()))
+    add(bitsOf(std::min(element.high(), -0.0, orderedBefore)),
+        bitsOf(element.low()));
+  if (element.mayBeNaN()) {
+    add(bitsOf(INFINITY) + 1, type.greatest());
+    add(bitsOf(-INFINITY) + 1, -1);
+  }
+  return llvm::join(ranges, " ");
+}
+
+namespace {
+
+class DriverWriter {
+public:
+  explicit DriverWriter(raw_ostream &stream) : out(stream) {}
+
+  void write(FunctionType type, ArrayRef<Tensor> right);
+
+  std::vector<Row> rows;
+
+private:
+  /// Writes `%name = <op>` and gives the name.
+  std::string define(const Twine &op) {
+    std::string name = "%" + std::to_string(values++);
+    out << name << " = " << op << "\n";
+    return name;
+  }
+  std::string constant(int64_t value) {
+    return define(formatv("arith.constant {0} : index", value));
+  }
+  void printScalar(std::string value, Type type);
+  void printShaped(std::string value, ShapedType type, const Tensor &right,
+                   StringRef name);
+
+  raw_indented_ostream out;
+  int values = 0;
+};
+
+} // namespace
+
+void DriverWriter::printScalar(std::string value, Type type) {
+  ScalarType scalar = *ScalarType::of(type);
+  if (type.isIndex())
+    value = define(formatv("arith.index_cast {0} : index to i64", value));
+  else if (!scalar.isFloat() && !type.isSignlessInteger())
+    value =
+        define(formatv("builtin.unrealized_conversion_cast {0} : {1} to i{2}",
+                       value, type, +scalar.width));
+  std::string bits = scalar.isFloat()
+                         ? define(formatv("arith.bitcast {0} : {1} to i{2}",
+                                          value, type, +scalar.width))
+                         : value;
+  std::string readable =
+      scalar.isFloat() ? formatv("{0} : {1}", value, type).str()
+                       : formatv("{0} : i{1}", value, +scalar.width).str();
+  out << "vector.print " << readable << "\n"
+      << formatv("vector.print {0} : i{1}\n", bits, +scalar.width);
+}
+
+void DriverWriter::printShaped(std::string value, ShapedType type,
+                               const Tensor &right, StringRef name) {
+  if (isa<VectorType>(type)) {
+    (void)forEachIndex(right.shape, [&](ArrayRef<int64_t> index) {
+      printScalar(define(formatv("vector.extract {0}{1} : {2} from {3}", value,
+                                 dimsToString(index), type.getElementType(),
+                                 Type(type))),
+                  type.getElementType());
+      return success();
+    });
+    return;
+  }
+
+  StringRef dialect = isa<TensorType>(type) ? "tensor" : "memref";
+  if (!type.hasRank()) {
+    ShapedType ranked = type.clone(Dims(right.rank(), ShapedType::kDynamic));
+    value = define(formatv("{0}.cast {1} : {2} to {3}", dialect, value,
+                           Type(type), Type(ranked)));
+    type = ranked;
+  }
+  SmallVector<std::string> sizes, index;
+  for (auto [d, size] : llvm::enumerate(type.getShape())) {
+    if (ShapedType::isStatic(size)) {
+      sizes.push_back(constant(size));
+      continue;
+    }
+    sizes.push_back(define(formatv("{0}.dim {1}, {2} : {3}", dialect, value,
+                                   constant(d), Type(type))));
+    printScalar(sizes.back(), IndexType::get(type.getContext()));
+    rows.push_back({formatv("size {0} of {1}", d, name),
+                    std::to_string(right.shape[d]),
+                    formatv("{0}:{0}", right.shape[d])});
+  }
+  for (const std::string &size : sizes) {
+    index.push_back(formatv("%i{0}", index.size()));
+    out << formatv("scf.for {0} = %c0 to {1} step %c1 {{\n", index.back(),
+                   size);
+    out.indent();
+  }
+  printScalar(
+      define(formatv("{0} {1}[{2}] : {3}",
+                     isa<TensorType>(type) ? "tensor.extract" : "memref.load",
+                     value, llvm::join(index, ", "), Type(type))),
+      type.getElementType());
+  for (size_t d = 0; d < sizes.size(); ++d)
+    out.unindent() << "}\n";
+}
+
+void DriverWriter::write(FunctionType type, ArrayRef<Tensor> right) {
+  out << "func.func @show() {\n";
+  out.indent()
+      << "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n";
+  if (type.getNumResults() > 0)
+    out << "%r:" << type.getNumResults() << " = ";
+  out << "func.call @main() : " << type << "\n";
+  out << "vector.print str \"\\n" << driverMarker << "\\n\"\n";
+  for (auto [number, resultType] : llvm::enumerate(type.getResults())) {
+    std::string value = formatv("%r#{0}", number);
+    if (auto shaped = dyn_cast<ShapedType>(resultType))
+      printShaped(value, shaped, right[number], nameOfResult(number, type));
+    else
+      printScalar(value, resultType);
+    for (auto [place, element] : llvm::enumerate(right[number].elements))
+      rows.push_back({nameOfElement(right, number, place, type),
+                      element.str(right[number].type),
+                      allowedPatterns(element, right[number].type)});
+  }
+  out << "return\n";
+  out.unindent() << "}\n";
+}
+
+Driver writeDriver(FunctionType type, ArrayRef<Tensor> right) {
+  Driver driver;
+  llvm::raw_string_ostream stream(driver.text);
+  DriverWriter writer(stream);
+  writer.write(type, right);
+  driver.rows = std::move(writer.rows);
+  return driver;
+}
+
+} // namespace passfuzz

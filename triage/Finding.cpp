@@ -1,0 +1,156 @@
+//===- Finding.cpp - A finding and its folder -----------------------------===//
+
+#include "triage/Finding.h"
+
+#include "support/Case.h"
+#include "support/Files.h"
+
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <cstdio>
+#include <fcntl.h>
+
+namespace passfuzz {
+
+namespace fs = llvm::sys::fs;
+namespace json = llvm::json;
+
+constexpr StringLiteral findingFile = "finding.json";
+
+Traits distinguishingTraits(const Finding &finding) {
+  if (finding.culprit.empty())
+    return finding.traits;
+  // A culprit is cause enough, but for the float and integer folds of one op.
+  bool isFloatFold = StringRef(finding.culprit).starts_with("fold") &&
+                     includes(finding.traits, {"float"});
+  return isFloatFold ? Traits{"float"} : Traits();
+}
+
+json::Object toJson(const Finding &f) {
+  auto texts = [](ArrayRef<std::string> list) {
+    return json::Array(llvm::map_range(list, jsonText));
+  };
+  return json::Object{{"format", formatVersion},
+                      {"id", f.id},
+                      {"verdict", nameOf(f.verdict)},
+                      {"evidence", nameOf(f.evidence)},
+                      {"pass", jsonText(f.pass)},
+                      {"culprit", jsonText(f.culprit)},
+                      {"site", jsonText(f.site)},
+                      {"traits", texts(f.traits)},
+                      {"title", jsonText(f.title)},
+                      {"reason", jsonText(f.reason)},
+                      {"pipeline", jsonText(f.pipeline)},
+                      {"mlir_version", jsonText(f.mlirVersion)},
+                      {"tags", texts(f.tags)},
+                      {"before", jsonText(f.before)},
+                      {"after", jsonText(f.after)},
+                      {"ops", f.ops},
+                      {"hits", f.hits},
+                      {"seconds", f.seconds},
+                      {"reduce_seconds", f.reduceSeconds},
+                      {"flaky", f.flaky}};
+}
+
+absl::StatusOr<Finding> loadFinding(StringRef folder) {
+  std::string path = joinPath(folder, findingFile);
+  absl::StatusOr<json::Object> object = readJsonObject(path);
+  if (!object.ok())
+    return object.status();
+  if (int64_t format = object->getInteger("format").value_or(0);
+      format > formatVersion)
+    return badInput(
+        formatv("{0} has format version {1}, and this passfuzz reads up to {2}",
+                path, format, formatVersion));
+
+  json::Value value = std::move(*object);
+  json::Path::Root root("finding");
+  json::ObjectMapper fields(value, root);
+  Finding f;
+  std::string verdict, evidence;
+  if (!(fields.map("id", f.id) && fields.map("verdict", verdict) &&
+        fields.map("evidence", evidence) && fields.map("pass", f.pass) &&
+        fields.map("culprit", f.culprit) && fields.map("site", f.site) &&
+        fields.map("traits", f.traits) && fields.map("title", f.title) &&
+        fields.map("reason", f.reason) && fields.map("pipeline", f.pipeline) &&
+        fields.map("mlir_version", f.mlirVersion) &&
+        fields.map("tags", f.tags) && fields.map("before", f.before) &&
+        fields.map("after", f.after) && fields.map("ops", f.ops) &&
+        fields.map("hits", f.hits) && fields.map("seconds", f.seconds) &&
+        fields.map("reduce_seconds", f.reduceSeconds) &&
+        fields.map("flaky", f.flaky)))
+    return badInput(path + ": " + llvm::toString(root.getError()));
+  if (!parseVerdict(verdict))
+    return badInput(path + ": unknown verdict '" + verdict + "'");
+  f.verdict = *parseVerdict(verdict);
+  f.evidence =
+      evidence == nameOf(Evidence::Jit) ? Evidence::Jit : Evidence::Reference;
+  llvm::sort(f.traits);
+  return f;
+}
+
+std::vector<std::string> findFindingFolders(StringRef folder) {
+  auto isFinding = [](StringRef path) {
+    return fs::exists(joinPath(path, findingFile));
+  };
+  if (isFinding(folder))
+    return {folder.str()};
+  std::string crashes = joinPath(folder, "crashes");
+  std::vector<std::string> folders =
+      listFolder(fs::is_directory(crashes) ? StringRef(crashes) : folder);
+  llvm::erase_if(folders, std::not_fn(isFinding));
+  return folders;
+}
+
+absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder) {
+  if (!fs::is_directory(folder))
+    return badInput(folder + " is not a folder");
+  std::vector<Finding> findings;
+  for (const std::string &path : findFindingFolders(folder)) {
+    absl::StatusOr<Finding> finding = loadFinding(path);
+    if (!finding.ok())
+      return finding.status();
+    findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+absl::Status saveFinding(const Finding &finding, StringRef folder) {
+  return writeFile(joinPath(folder, findingFile),
+                   formatv("{0:2}\n", json::Value(toJson(finding))).str());
+}
+
+absl::Status saveDossier(const Dossier &dossier, StringRef folder,
+                         StringRef draft) {
+  (void)fs::remove_directories(draft);
+  absl::Status status = makeFolder(draft);
+  for (auto [name, contents] : {std::pair{"repro.mlir", &dossier.repro},
+                                {"original.mlir", &dossier.original},
+                                {"report.md", &dossier.report},
+                                {"repro.sh", &dossier.script}})
+    status.Update(writeFile(joinPath(draft, name), *contents));
+  status.Update(saveFinding(dossier.finding, draft));
+  (void)fs::setPermissions(joinPath(draft, "repro.sh"),
+                           fs::all_read | fs::all_exe | fs::owner_write);
+
+  auto move = [&](unsigned flags) {
+    return renameat2(AT_FDCWD, draft.str().c_str(), AT_FDCWD,
+                     folder.str().c_str(), flags) == 0;
+  };
+  if (status.ok() && !move(0)) {
+    // Files of the user's own in the folder stay there.
+    for (const std::string &path : listFolder(folder))
+      (void)fs::create_hard_link(
+          path, joinPath(draft, llvm::sys::path::filename(path)));
+    // A file system that cannot exchange keeps the reproducer that it has.
+    if (!move(RENAME_EXCHANGE) && errno != EINVAL)
+      status =
+          badInput("cannot write " + folder + ": " + llvm::sys::StrError());
+  }
+  (void)fs::remove_directories(draft);
+  return status;
+}
+
+} // namespace passfuzz

@@ -1,0 +1,86 @@
+//===- Finding.h - A finding and its folder ---------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_FINDING_H
+#define PASSFUZZ_TRIAGE_FINDING_H
+
+#include "oracle/Judgement.h"
+#include "triage/Traits.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace passfuzz {
+
+/// One cause, as finding.json describes it: see docs/formats.md.
+struct Finding {
+  /// The name of its folder. It depends on the cause alone, so it is the same
+  /// in every campaign.
+  std::string id;
+  Verdict verdict = Verdict::Miscompile;
+  Evidence evidence = Evidence::Jit;
+  std::string pass, culprit;
+  /// See `Answer::site`. With `traits`, it tells causes apart.
+  std::string site;
+  /// The essence of the reduced program.
+  Traits traits;
+  std::string title, reason, pipeline, mlirVersion;
+  /// Why upstream might dispute it.
+  std::vector<std::string> tags;
+  /// The reduced program before and after the pass.
+  std::string before, after;
+  /// Of the reduced program, without the @main that feeds it.
+  int64_t ops = 0;
+  int64_t hits = 1;
+  /// Into the campaign when it was first seen, and spent on reducing it.
+  double seconds = 0, reduceSeconds = 0;
+  /// It did not repeat in a fresh process.
+  bool flaky = false;
+
+  /// Whether this is a better reproducer than `other`, of the same cause.
+  bool improvesOn(const Finding &other) const {
+    return std::tie(flaky, evidence, ops) <
+           std::tie(other.flaky, other.evidence, other.ops);
+  }
+};
+
+/// A finding with the other files of its folder.
+struct Dossier {
+  Finding finding;
+  std::string repro, original, report, script;
+};
+
+inline auto fieldsOf(Finding &f) {
+  return std::tie(f.id, f.verdict, f.evidence, f.pass, f.culprit, f.site,
+                  f.traits, f.title, f.reason, f.pipeline, f.mlirVersion,
+                  f.tags, f.before, f.after, f.ops, f.hits, f.seconds,
+                  f.reduceSeconds, f.flaky);
+}
+inline auto fieldsOf(Dossier &d) {
+  return std::tie(d.finding, d.repro, d.original, d.report, d.script);
+}
+
+/// Those of its traits that tell it from other findings at its site.
+Traits distinguishingTraits(const Finding &finding);
+
+llvm::json::Object toJson(const Finding &finding);
+
+absl::StatusOr<Finding> loadFinding(StringRef folder);
+
+/// The finding folders in `folder`, which may be one itself, a folder of them
+/// or a campaign's.
+std::vector<std::string> findFindingFolders(StringRef folder);
+
+/// The findings of `findFindingFolders(folder)`.
+absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder);
+
+/// Creates or replaces `folder` in one step, so that a kill at any moment
+/// leaves a whole finding. `draft` is a path to build it at, on the same file
+/// system.
+absl::Status saveDossier(const Dossier &dossier, StringRef folder,
+                         StringRef draft);
+
+/// Rewrites finding.json alone.
+absl::Status saveFinding(const Finding &finding, StringRef folder);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_FINDING_H

@@ -1,0 +1,204 @@
+//===- Reducer.cpp - Making a finding as small as its fault allows --------===//
+
+#include "triage/Reducer.h"
+
+#include "mutators/Shrink.h"
+#include "oracle/Catalogue.h"
+#include "semantics/Inputs.h"
+#include "support/Context.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace passfuzz {
+namespace {
+
+class Reducer {
+public:
+  Reducer(Examiner &examiner, Exhibit finding, const ReduceOptions &options)
+      : examiner(examiner), best(std::move(finding)), site(best.answer.site()),
+        options(options) {}
+
+  Exhibit run() &&;
+
+private:
+  /// Makes `candidate` the best so far, if it shows the same fault.
+  bool accept(const Question &candidate, bool verdictMayChange = false);
+  OwningModule parseBest() {
+    return loadForQuestion(best.question, examiner.oracle().context())
+        .value_or(nullptr);
+  }
+
+  void pinInput();
+  void dropPasses();
+  void dropOptions();
+  bool startAtBlamedPass(bool mayGrow);
+  void shrinkProgram();
+
+  Examiner &examiner;
+  Exhibit best;
+  std::string site;
+  const ReduceOptions &options;
+  Verdict lastVerdict = Verdict::Agree;
+};
+
+} // namespace
+
+bool Reducer::accept(const Question &candidate, bool verdictMayChange) {
+  Answer answer = examiner.ask(candidate);
+  const Judgement &found = answer.judgement, &wanted = best.answer.judgement;
+  lastVerdict = found.verdict;
+  if (!isFinding(found.verdict) || answer.site() != site ||
+      (found.verdict != wanted.verdict && !verdictMayChange) ||
+      found.evidence > wanted.evidence)
+    return false;
+  best = {candidate, std::move(answer)};
+  return true;
+}
+
+void Reducer::pinInput() {
+  best.question.rigor.requireDefined = best.answer.judgement.definedInputs > 0;
+  OwningModule module = parseBest();
+  auto entry = module ? module->lookupSymbol<func::FuncOp>(best.question.entry)
+                      : nullptr;
+  if (!entry || best.question.input ||
+      whyNoInputs(entry, best.question.rigor.limits))
+    return;
+  if (best.answer.judgement.input.size() == entry.getNumArguments()) {
+    best.question.input = best.answer.judgement.input;
+    return;
+  }
+  // A process that died has not said which input it was on.
+  Question candidate = best.question;
+  for (const Trial &trial :
+       drawTrials(entry, candidate.setup.seed, {candidate.rigor.limits})) {
+    candidate.input = trial.input;
+    if (accept(candidate))
+      return;
+  }
+}
+
+void Reducer::dropPasses() {
+  for (size_t pass = best.question.setup.pipeline.size(); pass-- > 0;) {
+    Question candidate = best.question;
+    Pipeline &pipeline = candidate.setup.pipeline;
+    if (pipeline[pass].name == best.answer.blame.pass && pipeline.size() == 1)
+      continue;
+    pipeline.erase(pipeline.begin() + pass);
+    accept(candidate);
+  }
+}
+
+void Reducer::dropOptions() {
+  for (size_t pass = 0; pass < best.question.setup.pipeline.size(); ++pass) {
+    for (size_t option =
+             splitOptions(best.question.setup.pipeline[pass]).size();
+         option-- > 0;) {
+      Question candidate = best.question;
+      PassCall &call = candidate.setup.pipeline[pass];
+      SmallVector<StringRef> kept = splitOptions(call);
+      StringRef dropped = kept[option];
+      kept.erase(kept.begin() + option);
+      // An option that the catalogue always gives may be what makes the pass
+      // sound.
+      const PassEntry *entry = findPass(call.name);
+      auto alwaysGives = [&](const OptionChoice &choice) {
+        return llvm::all_of(choice, [&](StringRef spelling) {
+          return spelling.contains(dropped);
+        });
+      };
+      if (entry && llvm::any_of(entry->options, alwaysGives))
+        continue;
+      call.options = llvm::join(kept, " ");
+      accept(candidate);
+    }
+  }
+}
+
+/// Makes the program the one that the blamed pass sees, and that pass the whole
+/// pipeline.
+bool Reducer::startAtBlamedPass(bool mayGrow) {
+  Setup setup = best.question.setup;
+  if (setup.stage == Stage::Source && setup.pipeline.size() == 1 &&
+      setup.pipeline.front().name == best.answer.blame.pass)
+    return false;
+  OwningModule module = parseBest();
+  if (!module)
+    return false;
+  int size = countOps(*module);
+  bool accepted = false;
+  Oracle &oracle = examiner.oracle();
+  forEachPass({.setup = setup},
+              best.answer.judgement.verdict != Verdict::Lowering, module,
+              [&](const PassCall &call, bool underTest) {
+                if (call.name == best.answer.blame.pass) {
+                  if (!mayGrow && countOps(*module) > size)
+                    return failure();
+                  Question candidate = best.question;
+                  candidate.program = printModule(*module);
+                  candidate.setup.stage = Stage::Source;
+                  // An outside tool is no place for a pass of our own lowering.
+                  candidate.setup.pipeline =
+                      underTest || oracle.toolchain.optTool.empty()
+                          ? Pipeline{call}
+                          : Pipeline();
+                  accepted = accept(candidate, options.mayChangeVerdict);
+                  if (accepted || lastVerdict <= Verdict::InvalidIR)
+                    return failure();
+                }
+                return applyPass(oracle, call, underTest, module);
+              });
+  return accepted;
+}
+
+void Reducer::shrinkProgram() {
+  // Most candidates lose the fault, and the interpreter says so for far less.
+  Question screened = best.question;
+  screened.screen = true;
+  if (!best.question.screen)
+    accept(screened);
+
+  OwningModule module = parseBest();
+  if (!module || !best.question.input)
+    return;
+  llvm::StringSet<> refused;
+  shrinkWhile(
+      {std::move(module), best.question.entry, *best.question.input},
+      [&](const Specimen &specimen) {
+        Question candidate = best.question;
+        candidate.program = printModule(*specimen.module);
+        candidate.entry = specimen.entry;
+        candidate.input = specimen.input;
+        std::string key = candidate.program;
+        for (const Tensor &tensor : specimen.input)
+          for (const Scalar &element : tensor.elements)
+            key += wire::encode(element.asInt());
+        if (refused.contains(key))
+          return false;
+        if (accept(candidate))
+          return true;
+        refused.insert(key);
+        return false;
+      },
+      options.outOfTime);
+}
+
+Exhibit Reducer::run() && {
+  pinInput();
+  dropPasses();
+  startAtBlamedPass(/*mayGrow=*/false);
+  shrinkProgram();
+  dropPasses();
+  if (startAtBlamedPass(/*mayGrow=*/true))
+    shrinkProgram();
+  dropOptions();
+  best.question.screen = false;
+  return std::move(best);
+}
+
+Exhibit reduce(Examiner &examiner, Exhibit finding,
+               const ReduceOptions &options) {
+  return Reducer(examiner, std::move(finding), options).run();
+}
+
+} // namespace passfuzz

@@ -1,0 +1,108 @@
+//===- Statistics.cpp - What a campaign has done --------------------------===//
+
+#include "triage/Statistics.h"
+
+#include "support/Case.h"
+#include "support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace passfuzz {
+
+namespace json = llvm::json;
+
+constexpr StringLiteral statisticsFile = "campaign.json";
+
+// LLVM's JSON library finds these by their names.
+
+static json::Value toJSON(const Tally &t) {
+  return json::Object{{"cases", t.cases},
+                      {"defined", t.defined},
+                      {"changed", t.changed},
+                      {"compared", t.compared},
+                      {"edges", t.edges}};
+}
+static bool fromJSON(const json::Value &value, Tally &t, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("cases", t.cases) &&
+         fields.map("defined", t.defined) && fields.map("changed", t.changed) &&
+         fields.map("compared", t.compared) && fields.map("edges", t.edges);
+}
+
+static json::Value toJSON(const MutatorTally &t) {
+  return json::Object{
+      {"tried", t.tried}, {"valid", t.valid}, {"novel", t.novel}};
+}
+static bool fromJSON(const json::Value &value, MutatorTally &t,
+                     json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("tried", t.tried) &&
+         fields.map("valid", t.valid) && fields.map("novel", t.novel);
+}
+
+static json::Value toJSON(const Sample &s) {
+  return json::Object{{"seconds", s.seconds},
+                      {"cases", s.cases},
+                      {"edges", s.edges},
+                      {"findings", s.findings},
+                      {"resident_mb", s.residentMegabytes}};
+}
+static bool fromJSON(const json::Value &value, Sample &s, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("seconds", s.seconds) &&
+         fields.map("cases", s.cases) && fields.map("edges", s.edges) &&
+         fields.map("findings", s.findings) &&
+         fields.map("resident_mb", s.residentMegabytes);
+}
+
+template <typename T>
+static json::Object objectOf(const std::map<std::string, T> &entries) {
+  json::Object object;
+  for (const auto &[key, value] : entries)
+    object[key] = value;
+  return object;
+}
+
+absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
+  Statistics s;
+  std::string path = joinPath(folder, statisticsFile);
+  if (!llvm::sys::fs::exists(path))
+    return s;
+  absl::StatusOr<json::Object> object = readJsonObject(path);
+  if (!object.ok())
+    return object.status();
+  if (int64_t format = object->getInteger("format").value_or(0);
+      format > formatVersion)
+    return badInput(
+        formatv("{0} has format version {1}, and this passfuzz reads up to {2}",
+                path, format, formatVersion));
+
+  json::Value value = std::move(*object);
+  json::Path::Root root("campaign");
+  json::ObjectMapper fields(value, root);
+  if (!(fields.map("seconds", s.seconds) &&
+        fields.map("worker_seconds", s.workerSeconds) &&
+        fields.map("triage_seconds", s.triageSeconds) &&
+        fields.map("total", s.total) && fields.map("passes", s.passes) &&
+        fields.map("mutators", s.mutators) &&
+        fields.map("known_hits", s.knownHits) &&
+        fields.map("timeline", s.timeline)))
+    return badInput(path + ": " + llvm::toString(root.getError()));
+  return s;
+}
+
+absl::Status saveStatistics(const Statistics &s, StringRef folder) {
+  json::Value value = json::Object{{"format", formatVersion},
+                                   {"seconds", s.seconds},
+                                   {"worker_seconds", s.workerSeconds},
+                                   {"triage_seconds", s.triageSeconds},
+                                   {"total", s.total},
+                                   {"passes", objectOf(s.passes)},
+                                   {"mutators", objectOf(s.mutators)},
+                                   {"known_hits", objectOf(s.knownHits)},
+                                   {"timeline", s.timeline}};
+  return writeFile(joinPath(folder, statisticsFile),
+                   formatv("{0:1}\n", value).str());
+}
+
+} // namespace passfuzz

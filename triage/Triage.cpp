@@ -1,0 +1,143 @@
+//===- Triage.cpp - From a failing case to a finding's folder -------------===//
+
+#include "triage/Triage.h"
+
+#include "mutators/Shrink.h"
+#include "oracle/Catalogue.h"
+#include "support/Context.h"
+#include "support/Files.h"
+#include "triage/Bake.h"
+#include "triage/BugReport.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace passfuzz {
+
+/// A pass is hung after the first; reduction makes do with the second.
+constexpr absl::Duration fullPassTime = absl::Seconds(10),
+                         briefPassTime = absl::Milliseconds(500);
+
+static std::string idOf(const Finding &finding) {
+  std::string pass = finding.pass;
+  std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '-');
+  return pass + "-" +
+         digest(finding.site + "\n" +
+                llvm::join(distinguishingTraits(finding), "\n"))
+             .substr(0, 8);
+}
+
+static std::vector<std::string> tagsOf(const Finding &finding,
+                                       const Judgement &judgement) {
+  std::vector<std::string> tags;
+  if (judgement.outsideSpec)
+    tags.push_back("outside the spec: MLIR accepts element types here that the "
+                   "TOSA specification does not list");
+  if (!isWrongCode(finding.verdict))
+    return tags;
+  if (!judgement.checked)
+    tags.push_back("unchecked: the interpreter lacks an op, so the program may "
+                   "be undefined");
+  if (includes(finding.traits, {"view"}) &&
+      StringRef(finding.pass).contains("affine"))
+    tags.push_back("aliasing views: the pass may assume that different memref "
+                   "values do not alias");
+  if (const PassEntry *entry = findPass(finding.pass);
+      entry && !entry->dispute.empty())
+    tags.push_back(entry->dispute.str());
+  return tags;
+}
+
+static Finding describe(const Exhibit &reduced, Oracle &oracle) {
+  const auto &[question, answer] = reduced;
+  OwningModule module = loadForQuestion(question, oracle.context()).value();
+  Finding finding{.verdict = answer.judgement.verdict,
+                  .evidence = answer.judgement.evidence,
+                  .pass = answer.blame.pass,
+                  .culprit = answer.blame.culprit,
+                  .site = answer.site(),
+                  .traits = essenceOf(*module),
+                  .reason = answer.judgement.reason,
+                  .pipeline = printPipeline(question.setup.pipeline),
+                  .mlirVersion = oracle.toolchain.version,
+                  .before = answer.blame.before.empty() ? printModule(*module)
+                                                        : answer.blame.before,
+                  .after = answer.blame.after,
+                  .ops = countOps(*module)};
+  finding.id = idOf(finding);
+  finding.title = titleOf(finding, answer.judgement);
+  finding.tags = tagsOf(finding, answer.judgement);
+  return finding;
+}
+
+/// Whether stock tools show the fault; nothing if they are not installed.
+static std::optional<bool> stockToolsShow(const Dossier &dossier) {
+  ScratchFolder folder;
+  if (!llvm::sys::fs::can_execute(joinPath(stockToolFolder(), "mlir-runner")) ||
+      !writeFile(folder / "repro.mlir", dossier.repro).ok() ||
+      !writeFile(folder / "repro.sh", dossier.script).ok())
+    return std::nullopt;
+  return runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90))
+             .status == 1;
+}
+
+static Answer askAfresh(Examiner &examiner, Question question) {
+  examiner.restart();
+  examiner.setPassTime(fullPassTime);
+  question.screen = false;
+  question.rigor.runTime = absl::Milliseconds(500);
+  return examiner.ask(question);
+}
+
+Triaged triage(Examiner &examiner, const Exhibit &sighting,
+               function_ref<bool()> outOfTime,
+               function_ref<bool(const Finding &)> isWanted) {
+  Exhibit original = sighting;
+  original.question.rigor.verifyLowering = true;
+  Answer confirmed = askAfresh(examiner, original.question);
+  bool repeats = isFinding(confirmed.judgement.verdict);
+  // Time limits are short in a campaign, and then the doubt was all ours.
+  if (!repeats &&
+      (sighting.answer.judgement.verdict == Verdict::Hang ||
+       StringRef(sighting.answer.judgement.reason).ends_with("does not end")))
+    return {};
+
+  Triaged triaged;
+  Exhibit reduced = original;
+  absl::Duration start = monotonicTime();
+  if (repeats) {
+    original.answer = std::move(confirmed);
+    examiner.setPassTime(briefPassTime);
+    reduced =
+        reduce(examiner, original, {outOfTime, /*mayChangeVerdict=*/true});
+    triaged.cutShort = outOfTime();
+  }
+  Oracle &oracle = examiner.oracle();
+  Dossier &dossier =
+      triaged.dossier.emplace(Dossier{describe(reduced, oracle)});
+  Finding &finding = dossier.finding;
+  finding.reduceSeconds = absl::ToDoubleSeconds(monotonicTime() - start);
+  finding.flaky = !repeats;
+  if (!isWanted(finding))
+    return triaged;
+
+  Exhibit baked{bakeInput(reduced.question, oracle.context())};
+  baked.answer = askAfresh(examiner, baked.question);
+  if (!isFinding(baked.answer.judgement.verdict)) {
+    if (finding.verdict == Verdict::Hang) // Reduced to merely slow.
+      baked.question = original.question;
+    finding.flaky = finding.verdict != Verdict::Hang;
+    baked.answer = reduced.answer;
+  }
+  Script script = writeScript(baked, oracle);
+  dossier.repro = printCase(baked.question, oracle.context());
+  dossier.original = printCase(original.question, oracle.context());
+  dossier.script = script.text;
+  if (std::optional<bool> shows = stockToolsShow(dossier))
+    finding.evidence = *shows ? Evidence::Jit : Evidence::Reference;
+  finding.reason = baked.answer.judgement.reason;
+  dossier.report = writeBugReport(finding, baked, script);
+  return triaged;
+}
+
+} // namespace passfuzz

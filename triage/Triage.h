@@ -1,0 +1,30 @@
+//===- Triage.h - From a failing case to a finding's folder -----*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_TRIAGE_H
+#define PASSFUZZ_TRIAGE_TRIAGE_H
+
+#include "triage/Finding.h"
+#include "triage/Reducer.h"
+
+namespace passfuzz {
+
+struct Triaged {
+  /// Nothing if a fresh, thorough look clears the case.
+  std::optional<Dossier> dossier;
+  /// Reduction ran out of time, so the traits may hold more than the cause.
+  bool cutShort = false;
+};
+inline auto fieldsOf(Triaged &t) { return std::tie(t.dossier, t.cutShort); }
+
+/// Confirms `sighting` in a fresh process, reduces it, blames it, and checks
+/// the reproducer with stock tools.
+///
+/// `isWanted` sees the finding once it is reduced; if it says no, the dossier
+/// has the finding but no files, which spares the stock tools their run.
+Triaged triage(Examiner &examiner, const Exhibit &sighting,
+               function_ref<bool()> outOfTime,
+               function_ref<bool(const Finding &)> isWanted);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_TRIAGE_H
