@@ -72,14 +72,27 @@ static void changeLimits(tosa::ClampOp clamp, Random &random) {
   clamp.setMaxValAttr(toAttribute(high, element));
 }
 
-/// Shuffles the subscripts of one operand.
+/// Exchanges two loops: in the subscripts of one operand if they are equally
+/// long, or else in all of `generic`.
 static void changeIndexing(linalg::GenericOp generic, Random &random) {
+  unsigned loops = generic.getNumLoops();
+  unsigned first = random.below(loops);
+  unsigned second = (first + random.between(1, loops - 1)) % loops;
+  auto order = llvm::to_vector(llvm::seq(loops));
+  std::swap(order[first], order[second]);
+  auto exchange = AffineMap::getPermutationMap(order, generic.getContext());
   SmallVector<AffineMap> maps = generic.getIndexingMapsArray();
-  AffineMap &map = maps[random.below(maps.size())];
-  SmallVector<AffineExpr> results(map.getResults());
-  random.shuffle(results);
-  map = AffineMap::get(map.getNumDims(), map.getNumSymbols(), results,
-                       map.getContext());
+  SmallVector<int64_t> lengths = generic.getStaticLoopRanges();
+  MutableArrayRef<AffineMap> changed = maps;
+  if (lengths[first] == lengths[second] && !generic.getInputs().empty()) {
+    changed = changed.slice(random.below(generic.getInputs().size()), 1);
+  } else {
+    auto iterators = llvm::to_vector(generic.getIteratorTypes().getValue());
+    std::swap(iterators[first], iterators[second]);
+    generic.setIteratorTypesAttr(Builder(generic).getArrayAttr(iterators));
+  }
+  for (AffineMap &map : changed)
+    map = map.replaceDimsAndSymbols(exchange.getResults(), {}, loops, 0);
   generic.setIndexingMapsAttr(Builder(generic).getAffineMapArrayAttr(maps));
 }
 

@@ -64,11 +64,17 @@ static int64_t weighAttributes(Operation *op) {
       weight += weigh(step);
   for (const Setting &setting : settingsOf(op))
     weight += setting.choiceOf(op) != 0;
+  return weight + llvm::range_size(op->getDiscardableAttrs());
+}
+
+/// Counted before sizes, since a smaller window gives a larger result.
+static int64_t weighWindows(Operation *op) {
+  int64_t weight = 0;
   for (const WindowAttribute &window : windowAttributesOf(op))
     for (int64_t number :
          op->getAttrOfType<DenseI64ArrayAttr>(window.name).asArrayRef())
       weight += weigh(number);
-  return weight + llvm::range_size(op->getDiscardableAttrs());
+  return weight;
 }
 
 static bool isFancy(Operation *op) {
@@ -86,6 +92,7 @@ Complexity complexityOf(const Specimen &specimen) {
     Constants,
     FancyOps,
     Wires,
+    Windows,
     Sizes,
     FancyTypes,
     Attributes,
@@ -116,6 +123,7 @@ Complexity complexityOf(const Specimen &specimen) {
       counts[Work] += !isTerminator(op) + op->getNumSuccessors();
     counts[FancyOps] += isFancy(op);
     counts[Wires] += op->getNumOperands();
+    counts[Windows] += weighWindows(op);
     counts[Attributes] += weighAttributes(op);
     llvm::for_each(op->getResults(), countValue);
     for (Region &region : op->getRegions()) {

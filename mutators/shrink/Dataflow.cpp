@@ -70,7 +70,9 @@ Edits dropResults(const Specimen &specimen) {
       return success();
     });
   };
-  if (count > 0)
+  // Without buffers to leave results in, nothing would be live.
+  if (count > 0 &&
+      llvm::any_of(entry.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>))
     drop(BitVector(count, true));
   for (unsigned kept = 0; count > 1 && kept < count; ++kept)
     drop(BitVector(count, true).reset(kept));

@@ -57,7 +57,7 @@ Run study(func::FuncOp entry, const Input &input);
 
 /// Counts that are compared in order. None is negative, so no sequence of ever
 /// simpler specimens is endless.
-using Complexity = std::array<int64_t, 9>;
+using Complexity = std::array<int64_t, 10>;
 Complexity complexityOf(const Specimen &specimen);
 
 /// How hard some numbers are to read: least for a splat of 0, then of 1.
