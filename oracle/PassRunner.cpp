@@ -18,7 +18,8 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
                                                     bool verify) {
   std::string pipeline = printPipeline(call);
   std::unique_ptr<PassManager> &manager = managers[pipeline];
-  if (!manager) {
+  // That pass remembers the functions that it added to the last module.
+  if (!manager || call.name == "convert-math-to-funcs") {
     std::string complaint;
     llvm::raw_string_ostream errors(complaint);
     FailureOr<OpPassManager> parsed = parsePassPipeline(pipeline, errors);
