@@ -24,15 +24,21 @@ AFFINE_ALGEBRA = re.compile(r"(AffineExpr|AffineMap|IntegerSet)\.cpp\.o")
 # Edges here depend on addresses, on sizes or on nothing that a pass decides.
 # They would fill the corpus with cases that are new only by accident.
 NOISE = re.compile(
-    r"^(\S+ )?(std::|__gnu_cxx::|llvm::(?!function_ref|TypeSwitch))"
+    r"^([^\s(]+ )?(std::|__gnu_cxx::|llvm::(?!function_ref|TypeSwitch))"
     r"|::(parse|print|verify|build|create|initialize|register)(?![A-Z]\w*Loop)\w*\("
     r"|__mlir_ods_local_|Properties|InherentAttr|Adaptor(Base)?::|TypeIDResolver"
     r"|RegisteredOperationName::(Model|insert)|Storage(Uniquer)?::|::~|_GLOBAL__|Diagnostic"
     r"|DynamicAPInt|getAsm\w+Names|InterfaceMap|RewritePatternSet::add"
 )
 
-LOCK_INCQ = re.compile(rb"\xf0\x48\xff\x05(....)", re.S)
-NOP_INCB = b"\x66\x90\xfe\x05"
+# What BOLT puts on an edge: save the flags, `lock incq counter`, restore them.
+COUNT_EDGE = re.compile(
+    rb"\x50\xb8\0{4}\x9f\x50\xb8\0{4}\x0f\x90\xc0"
+    rb"\xf0\x48\xff\x05(....)"
+    rb"\x80\xc0\x7f\x58\x9e\x58",
+    re.S,
+)
+NOP = b"\x66\x66\x66\x2e\x0f\x1f\x84\0\0\0\0\0"
 
 
 def output(*command: str | Path) -> str:
@@ -55,10 +61,10 @@ def pass_functions(tools: Path, archive: Path) -> set[str]:
 
 
 def pack_counters(tools: Path, library: Path) -> int:
-    """Turn each `lock incq words[i]` into `incb bytes[i]`, in the same section.
+    """Turn each update of `words[i]` into `movb $1, bytes[i]`, in the same section.
 
-    Passes run on one thread here, and the lock is most of a counter's cost. Bytes
-    are an eighth as much to clear and to scan around each pass.
+    The fuzzer asks only whether an edge was reached. A store needs no lock and
+    leaves the flags alone, and bytes are an eighth as much to clear and to scan.
     """
     table = re.findall(
         r"\] (\S+) +PROGBITS +(\w+) (\w+) (\w+)", output(tools / "llvm-readelf", "-SW", library)
@@ -69,14 +75,16 @@ def pack_counters(tools: Path, library: Path) -> int:
     sites = []
     for name, (address, offset, size) in sections.items():
         if name.startswith(".text"):
-            for site in LOCK_INCQ.finditer(image, offset, offset + size):
-                target = address + site.end() - offset + struct.unpack("<i", site[1])[0]
+            for site in COUNT_EDGE.finditer(image, offset, offset + size):
+                target = address + site.end(1) - offset + struct.unpack("<i", site[1])[0]
                 if counters <= target < counters + counters_size:
-                    sites.append((site.start(), target))
-    for start, target in sites:
-        (distance,) = struct.unpack_from("<i", image, start + 4)
-        packed = counters + (target - counters) // 8
-        struct.pack_into("<4si", image, start, NOP_INCB, distance + packed - target)
+                    packed = counters + (target - counters) // 8
+                    distance = packed - (address + site.start() - offset + 7)
+                    store = struct.pack("<2siB", b"\xc6\x05", distance, 1)
+                    sites.append((site.span(), store + NOP + NOP[1:]))
+    for (start, end), code in sites:
+        assert len(code) == end - start
+        image[start:end] = code
     library.write_bytes(image)
     return len(sites)
 
@@ -108,6 +116,9 @@ def main() -> int:
             print(bolt.stdout[-4000:], file=sys.stderr)
             return 1
         edges = pack_counters(options.tools, library)
+        if edges == 0:
+            print("BOLT's counters do not look as expected: is this x86-64?", file=sys.stderr)
+            return 1
         library.replace(options.output)
     print(f"-- {edges} edges of MLIR's pass code are counted")
     return 0

@@ -80,6 +80,7 @@ Outcome Executor::runHere(StringRef text) {
 std::string Executor::serve(StringRef request) {
   if (Job(request.front()) == Job::Run)
     return wire::encode(runHere(request.drop_front()));
+  progress->enter(Phase::Breeding);
   return wire::encode(passfuzz::breed(wire::decode<Order>(request.drop_front()),
                                       plan, oracle->context()));
 }

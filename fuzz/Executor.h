@@ -47,7 +47,11 @@ public:
   /// Counts `edges()` as seen, and says whether any was new.
   bool absorbEdges();
 
+  /// The time in each phase since the last call.
+  auto takePhaseTimes() { return std::exchange(progress->spent, {}); }
+
   StackNamer &namer() { return stackNamer; }
+  Progress &currentProgress() { return *progress; }
 
 private:
   /// Shared with the sandbox.

@@ -55,6 +55,8 @@ absl::Status Ledger::record(Bulletin bulletin) {
   Statistics &statistics = current.statistics;
   statistics.workerSeconds += bulletin.seconds;
   statistics.triageSeconds += bulletin.triageSeconds;
+  for (auto [name, time] : llvm::zip_equal(phaseNames, bulletin.phaseTimes))
+    statistics.phaseSeconds[name.str()] += absl::ToDoubleSeconds(time);
   for (const Bulletin::Pass &pass : bulletin.passes) {
     DenseSet<uint32_t> &reached = edgesByPass[pass.name];
     reached.insert_range(pass.edges);

@@ -97,6 +97,8 @@ void Worker::sendBulletin() {
   absl::Duration now = monotonicTime();
   bulletin.seconds =
       absl::ToDoubleSeconds(now - std::exchange(lastBulletin, now));
+
+  bulletin.phaseTimes = executor.takePhaseTimes();
   if (failed(wire::send(socket, wire::encode(std::exchange(bulletin, {})))))
     _exit(1);
 }

@@ -29,6 +29,7 @@ struct Bulletin {
   /// A cause that is new to this worker, or a better reproducer of one.
   std::optional<Dossier> dossier;
   double seconds = 0, triageSeconds = 0;
+  decltype(Progress::spent) phaseTimes = {};
   /// The worker may now be silent for minutes.
   bool startsTriage = false;
 };
@@ -39,7 +40,7 @@ inline auto fieldsOf(Bulletin::Pass &p) {
 inline auto fieldsOf(Bulletin::Mutator &m) { return std::tie(m.name, m.tally); }
 inline auto fieldsOf(Bulletin &b) {
   return std::tie(b.passes, b.mutators, b.entries, b.hits, b.dossier, b.seconds,
-                  b.triageSeconds, b.startsTriage);
+                  b.triageSeconds, b.phaseTimes, b.startsTriage);
 }
 
 /// What the supervisor and its workers share.

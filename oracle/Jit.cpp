@@ -8,9 +8,12 @@
 #include "support/Files.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -76,6 +79,24 @@ static std::string runnerLibrary() {
                                         : joinPath(stockLibraryFolder(), name);
 }
 
+/// Reads the fields of memref descriptors from where they were put. LLVM's fast
+/// instruction selector gives up on a block that builds an aggregate, and the
+/// fallback is several times slower. No arithmetic is touched.
+static void forwardAggregates(llvm::Function &function) {
+  SmallVector<llvm::Instruction *> moves;
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    if (isa<llvm::ExtractValueInst, llvm::InsertValueInst>(instruction))
+      moves.push_back(&instruction);
+    if (auto *extract = dyn_cast<llvm::ExtractValueInst>(&instruction))
+      if (llvm::Value *field = llvm::FindInsertedValue(
+              extract->getAggregateOperand(), extract->getIndices()))
+        extract->replaceAllUsesWith(field);
+  }
+  for (llvm::Instruction *move : llvm::reverse(moves))
+    if (move->use_empty())
+      move->eraseFromParent();
+}
+
 Jit::Jit() {
   llvm::ExitOnError check("cannot set up the JIT: ");
   llvm::InitializeNativeTarget();
@@ -123,15 +144,17 @@ Jit::compile(ModuleOp module, StringRef entry, FunctionType type) {
   for (llvm::GlobalValue &global : translated->global_values())
     if (!global.isDeclaration())
       global.setLinkage(llvm::GlobalValue::InternalLinkage);
-  // Nothing unwinds through compiled code, and tables for it take time to load.
-  for (llvm::Function &function : *translated)
-    function.setDoesNotThrow();
   std::string name = formatv("passfuzz.{0}", ++programs);
   if (!callee || callee->isDeclaration() ||
       failed(addThunk(*callee, type, name)))
     return badInput("@" + entry +
                     " no longer has the signature that it was written with");
-  translated->getFunction(name)->setDoesNotThrow();
+  for (llvm::Function &function : *translated) {
+    forwardAggregates(function);
+    // Nothing unwinds through compiled code, and tables for it take time to
+    // load.
+    function.setDoesNotThrow();
+  }
 
   orc::ResourceTrackerSP code =
       engine->getMainJITDylib().createResourceTracker();

@@ -24,6 +24,8 @@ Judgement judgeDeath(const Death &death) {
   bool exceeded = death.cause == Death::Time || death.cause == Death::Memory;
   switch (death.phase) {
   case Phase::Harness:
+  case Phase::Breeding:
+  case Phase::Interpreter:
     judgement.reason =
         "passfuzz " + death.how + " on this program, outside any pass";
     return judgement;
@@ -38,7 +40,8 @@ Judgement judgeDeath(const Death &death) {
       judgement.verdict = death.phase == Phase::RunWith ? Verdict::Miscompile
                                                         : Verdict::Lowering;
     return judgement;
-  case Phase::Pass:
+  case Phase::PassUnderTest:
+  case Phase::LoweringPass:
     judgement.verdict = exceeded ? Verdict::Hang : Verdict::Crash;
     judgement.complaint = death.how;
     judgement.reason = death.pass + " " + death.how;

@@ -91,17 +91,41 @@ LogicalResult addThunk(llvm::Function &callee, FunctionType type,
         module.getDataLayout().getTypeAllocSize(global->getValueType()));
   }
 
-  WordCursor arguments{builder, thunk->getArg(0)},
-      results{builder, thunk->getArg(1)};
+  WordCursor arguments{builder, thunk->getArg(0)};
   SmallVector<llvm::Value *> values;
   for (llvm::Argument &parameter : callee.args())
     values.push_back(arguments.load(parameter.getType()));
-  llvm::Value *returned = builder.CreateCall(&callee, values);
-  if (!returned->getType()->isVoidTy())
-    results.store(returned);
-  builder.CreateRetVoid();
-  return success(arguments.count == countWords(type.getInputs()) &&
-                 results.count == countWords(type.getResults()));
+
+  bool fits = arguments.count == countWords(type.getInputs());
+  auto leave = [&](llvm::Value *returned) {
+    WordCursor results{builder, thunk->getArg(1)};
+    if (returned && !returned->getType()->isVoidTy())
+      results.store(returned);
+    builder.CreateRetVoid();
+    fits &= results.count == countWords(type.getResults());
+  };
+  if (!callee.use_empty()) {
+    leave(builder.CreateCall(&callee, values));
+    return success(fits);
+  }
+
+  // Take over the body, so that no aggregate is returned: see
+  // `forwardAggregates`.
+  for (auto [parameter, value] : llvm::zip_equal(callee.args(), values))
+    parameter.replaceAllUsesWith(value);
+  llvm::BasicBlock &start = callee.getEntryBlock();
+  start.splice(start.begin(), builder.GetInsertBlock());
+  builder.GetInsertBlock()->eraseFromParent();
+  thunk->splice(thunk->end(), &callee);
+  callee.eraseFromParent();
+  for (llvm::BasicBlock &block : *thunk) {
+    if (auto *exit = dyn_cast<llvm::ReturnInst>(block.getTerminator())) {
+      builder.SetInsertPoint(exit);
+      leave(exit->getReturnValue());
+      exit->eraseFromParent();
+    }
+  }
+  return success(fits);
 }
 
 /// Copies `tensor` to the heap, laid out as `type` asks, and describes it.

@@ -17,8 +17,8 @@ namespace passfuzz {
 using Words = std::vector<uint64_t>;
 
 /// Adds `void name(ptr arguments, ptr results)` beside `callee`. It resets the
-/// module's globals and calls `callee`. Fails if `callee`'s words are not those
-/// of `type`.
+/// module's globals and runs `callee`, which it may use up. Fails if `callee`'s
+/// words are not those of `type`.
 LogicalResult addThunk(llvm::Function &callee, FunctionType type,
                        StringRef name);
 

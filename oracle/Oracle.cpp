@@ -48,6 +48,7 @@ private:
     std::string obstacle;
   };
 
+  std::vector<Trial> drawAllTrials() const;
   void consultReference();
   bool transform();
   bool execute(OwningModule module, Phase phase, Side &side);
@@ -84,6 +85,29 @@ private:
   Side without, with;
 };
 
+std::vector<Trial> Oracle::Hearing::drawAllTrials() const {
+  RunOptions options{rigor.limits, roundingOf(subject.setup.pipeline)};
+  if (subject.input)
+    return {{*subject.input, interpret(entry, *subject.input, options)}};
+
+  constexpr int64_t quickSteps = 200'000;
+  std::vector<Trial> drawn;
+  int64_t steps = 0;
+  for (int round = 0; round < rigor.rounds && steps < quickSteps; ++round) {
+    std::vector<Trial> more =
+        drawTrials(entry, subject.setup.seed + round, options);
+    for (Trial &trial : more) {
+      steps += trial.reference.steps;
+      for (const Tensor &argument : trial.input)
+        steps += argument.size();
+      drawn.push_back(std::move(trial));
+    }
+    if (more.size() < inputsPerProgram)
+      break;
+  }
+  return drawn;
+}
+
 void Oracle::Hearing::consultReference() {
   std::optional<std::string> noInputs =
       entry ? whyNoInputs(entry, rigor.limits) : "it has no function to run";
@@ -91,12 +115,9 @@ void Oracle::Hearing::consultReference() {
     objection = {Verdict::Unsupported, *noInputs};
     return;
   }
-  RunOptions options{rigor.limits, roundingOf(subject.setup.pipeline)};
-  std::vector<Trial> drawn =
-      subject.input
-          ? std::vector<Trial>{{*subject.input,
-                                interpret(entry, *subject.input, options)}}
-          : drawTrials(entry, subject.setup.seed, options);
+  oracle.progress.enter(Phase::Interpreter);
+  std::vector<Trial> drawn = drawAllTrials();
+  oracle.progress.enter(Phase::Harness);
 
   std::optional<Trial> faulty;
   for (Trial &trial : drawn) {
@@ -361,6 +382,7 @@ Judgement Oracle::Hearing::conduct(function_ref<bool(bool)> worthCompiling) && {
     return std::move(judgement);
   }
 
+  oracle.progress.enter(Phase::Interpreter);
   bool inDoubt = !judgement.checked;
   for (const Trial &trial : judgement.checked &&judgement.changed
                                 ? ArrayRef(trials)
@@ -377,6 +399,7 @@ Judgement Oracle::Hearing::conduct(function_ref<bool(bool)> worthCompiling) && {
         decideOn(&trial - trials.data());
       }
   }
+  oracle.progress.enter(Phase::Harness);
   if (!inDoubt && worthCompiling && !worthCompiling(judgement.changed))
     return std::move(judgement);
 

@@ -29,10 +29,12 @@ struct Rigor {
   bool verifyLowering = true;
   /// Run no pass on a program that is not known to be defined.
   bool requireDefined = false;
+  /// How many sets of inputs to draw, as long as the program is quick.
+  int rounds = 16;
 
   static Rigor forFuzzing() {
     return {Limits::forFuzzing(), absl::Milliseconds(20),
-            /*verifyLowering=*/false};
+            /*verifyLowering=*/false, /*requireDefined=*/false, /*rounds=*/1};
   }
 };
 

@@ -3,27 +3,43 @@
 #ifndef PASSFUZZ_ORACLE_PROGRESS_H
 #define PASSFUZZ_ORACLE_PROGRESS_H
 
-#include "support/Basics.h"
+#include "support/Process.h"
 
+#include <array>
 #include <atomic>
 
 namespace passfuzz {
 
 enum class Phase : uint8_t {
-  /// passfuzz's own work, parsing included. A death here is never a finding.
+  // passfuzz's own work, parsing included. A death here is never a finding.
   Harness,
-  Pass,
-  /// The verifier, on what a pass has left.
-  Verifier,
+  Breeding,
+  Interpreter,
   /// LLVM's translation and code generator, which are not under test.
   Codegen,
+
+  PassUnderTest,
+  LoweringPass,
+  /// The verifier, on what a pass has left.
+  Verifier,
   RunWithout,
   RunWith,
 };
+constexpr StringLiteral phaseNames[] = {
+    "harness",  "breeding", "interpreter", "codegen", "pass",
+    "lowering", "verifier", "run_without", "run_with"};
+
+inline bool isPass(Phase phase) {
+  return phase == Phase::PassUnderTest || phase == Phase::LoweringPass;
+}
 
 /// Plain data, so that it can live in memory that outlasts its writer.
 struct Progress {
   void enter(Phase next) {
+    absl::Duration now = monotonicTime();
+    if (serial > 0)
+      spent[size_t(phase.load())] += now - since;
+    since = now;
     phase = next;
     ++serial;
   }
@@ -33,12 +49,15 @@ struct Progress {
     underTest = isUnderTest;
     if (underTest)
       llvm::copy(pass, lastPassUnderTest);
-    enter(Phase::Pass);
+    enter(underTest ? Phase::PassUnderTest : Phase::LoweringPass);
   }
 
   std::atomic<Phase> phase = Phase::Harness;
   /// Counts the changes of phase, so that a watcher can time each one.
   std::atomic<uint32_t> serial = 0;
+  /// The time in each phase so far, and when the present one began.
+  std::array<absl::Duration, std::size(phaseNames)> spent = {};
+  absl::Duration since;
   /// The last pass to start.
   char pass[128] = "", lastPassUnderTest[128] = "";
   bool underTest = false;

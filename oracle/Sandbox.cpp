@@ -55,6 +55,7 @@ Death Sandbox::bury(std::optional<Death::Cause> exceeded) {
               .defined = progress->defined};
   int status = child->finish();
   child.reset();
+  progress->enter(Phase::Harness);
   death.cause =
       exceeded.value_or(WIFSIGNALED(status) ? Death::Signal : Death::Exit);
   switch (death.cause) {
@@ -71,9 +72,8 @@ Death Sandbox::bury(std::optional<Death::Cause> exceeded) {
     death.how = formatv("exits with status {0}", WEXITSTATUS(status));
     break;
   case Death::Time:
-    death.how =
-        "runs for more than " + absl::FormatDuration(death.phase == Phase::Pass
-                                                         ? limits.passTime
+    death.how = "runs for more than " +
+                absl::FormatDuration(isPass(death.phase) ? limits.passTime
                                                          : limits.harnessTime);
     break;
   case Death::Memory:
@@ -106,7 +106,7 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
     }
     // A pass that deadlocks uses no CPU, so the wall clock has a say as well.
     absl::Duration limit =
-        progress->phase == Phase::Pass ? limits.passTime : limits.harnessTime;
+        isPass(progress->phase) ? limits.passTime : limits.harnessTime;
     if (child->cpuTime() - cpuAtStart > limit ||
         monotonicTime() - wallAtStart > 10 * limit + absl::Seconds(10))
       return bury(Death::Time);

@@ -83,6 +83,7 @@ absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
   if (!(fields.map("seconds", s.seconds) &&
         fields.map("worker_seconds", s.workerSeconds) &&
         fields.map("triage_seconds", s.triageSeconds) &&
+        fields.mapOptional("phase_seconds", s.phaseSeconds) &&
         fields.map("total", s.total) && fields.map("passes", s.passes) &&
         fields.map("mutators", s.mutators) &&
         fields.map("known_hits", s.knownHits) &&
@@ -96,6 +97,7 @@ absl::Status saveStatistics(const Statistics &s, StringRef folder) {
                                    {"seconds", s.seconds},
                                    {"worker_seconds", s.workerSeconds},
                                    {"triage_seconds", s.triageSeconds},
+                                   {"phase_seconds", objectOf(s.phaseSeconds)},
                                    {"total", s.total},
                                    {"passes", objectOf(s.passes)},
                                    {"mutators", objectOf(s.mutators)},

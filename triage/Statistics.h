@@ -41,6 +41,8 @@ struct Sample {
 struct Statistics {
   /// On the clock; then summed over the workers, in all and in triage.
   double seconds = 0, workerSeconds = 0, triageSeconds = 0;
+  /// The workers' time by phase. "harness" takes in triage.
+  std::map<std::string, double> phaseSeconds;
   Tally total;
   /// Cases of several passes count under `sequencesKey`.
   std::map<std::string, Tally> passes;
