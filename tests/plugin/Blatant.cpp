@@ -19,7 +19,7 @@ using Swaps = std::initializer_list<std::pair<StringRef, StringRef>>;
 
 LogicalResult swapOp(RewriterBase &rewriter, Operation *op, Swaps swaps) {
   for (auto [from, to] : swaps)
-    if (isNamed(op, {from})) {
+    if (isNamed(op, {from}) && !isImplied(op)) {
       rewriter.replaceOp(
           op, rewriter.create(op->getLoc(), rewriter.getStringAttr(to),
                               op->getOperands(), op->getResultTypes(),

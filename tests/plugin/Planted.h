@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_TESTS_PLUGIN_PLANTED_H
 #define PASSFUZZ_TESTS_PLUGIN_PLANTED_H
 
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace planted {
@@ -21,13 +22,23 @@ std::vector<PassSpec> blatantPasses();
 std::vector<PassSpec> subtlePasses();
 std::vector<PassSpec> soundPasses();
 
+/// The region of a named linalg op follows from its name, and must not change.
+inline bool isImplied(Operation *op) {
+  Operation *parent = op->getParentOp();
+  return isa_and_nonnull<linalg::LinalgOp>(parent) &&
+         !isa<linalg::GenericOp>(parent);
+}
+
 /// A pass body that calls `rewrite` once on each op of its type, with the
 /// rewriter just before that op.
 template <typename OpT>
 auto onEach(void (*rewrite)(RewriterBase &, OpT)) {
   return [rewrite](Operation *root) {
     SmallVector<OpT> ops;
-    root->walk([&](OpT op) { ops.push_back(op); });
+    root->walk([&](OpT op) {
+      if (!isImplied(op))
+        ops.push_back(op);
+    });
     IRRewriter rewriter(root->getContext());
     for (OpT op : ops) {
       rewriter.setInsertionPoint(op);
