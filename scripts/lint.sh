@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Checks the format of all code, lints it, and type-checks the Python source.
+# The compiler, with warnings as errors, is the type checker for C++.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/build.sh passfuzz_pch
+files() { git ls-files -z -- "$@" ':!crashes'; }
+
+files '*.cpp' '*.h' '*.c' | xargs -0 clang-format-22 --dry-run --Werror
+files '*.sh' .ci/run | xargs -0 shellcheck
+files '*.py' | xargs -0 flake8 --max-line-length 100
+files '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir build/mypy
+files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet
+echo "Lint is clean."
