@@ -49,18 +49,17 @@ passfuzz_layer(triage USES oracle mutators)
 passfuzz_layer(fuzz USES triage)
 passfuzz_layer(tools USES fuzz LINK absl::random_random)
 
-# `passfuzz run` forks its workers, and each enters libFuzzer by a call. Plugins
-# that are built with -fsanitize=fuzzer-no-link need libFuzzer's hooks exported.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER}
-    -print-file-name=libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a
-  OUTPUT_VARIABLE libfuzzer_no_main OUTPUT_STRIP_TRAILING_WHITESPACE)
-target_link_libraries(passfuzz_tools PUBLIC ${libfuzzer_no_main})
-target_link_options(passfuzz_fuzz INTERFACE
-  "LINKER:--export-dynamic-symbol=__sanitizer_cov_*,--export-dynamic-symbol=__sancov_*")
+include(cmake/LibFuzzer.cmake)
 
 add_executable(passfuzz tools/main/passfuzz.cpp)
 target_link_libraries(passfuzz PRIVATE passfuzz_tools)
 passfuzz_compile(passfuzz)
+
+add_executable(passfuzz-fuzzer tools/main/passfuzz-fuzzer.cpp)
+target_link_libraries(passfuzz-fuzzer PRIVATE passfuzz_fuzz ${PASSFUZZ_FUZZING_ENGINE})
+passfuzz_compile(passfuzz-fuzzer)
+# On OSS-Fuzz, libraries travel in a folder beside the target.
+set_property(TARGET passfuzz-fuzzer PROPERTY BUILD_RPATH "$ORIGIN/lib" ${CMAKE_BUILD_RPATH})
 
 set_source_files_properties(oracle/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   "PASSFUZZ_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\";PASSFUZZ_LLVM_LIBRARIES=\"${LLVM_LIBRARY_DIR}\"")

@@ -1,0 +1,305 @@
+//===- Standalone.cpp - passfuzz as an ordinary libFuzzer target ----------===//
+
+#include "fuzz/Standalone.h"
+
+#include "fuzz/Docket.h"
+#include "fuzz/Executor.h"
+#include "fuzz/Rescue.h"
+#include "fuzz/Strategy.h"
+#include "oracle/Lowering.h"
+#include "semantics/Entries.h"
+#include "support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+namespace passfuzz {
+namespace {
+
+/// What the binary's name and its flags ask for.
+struct Settings {
+  Toolchain toolchain;
+  Focus focus;
+  std::vector<Finding> known;
+  bool screen = false, minimizing = false;
+};
+
+class Standalone : public FuzzClient {
+public:
+  Standalone(Settings settings, Plan plan, ArrayRef<char *> arguments);
+
+  std::string mutate(StringRef parent, StringRef donor, size_t maxSize,
+                     uint64_t seed) override;
+  bool test(StringRef text) override;
+
+  /// For libFuzzer, with a null at the end.
+  std::vector<char *> argv;
+
+private:
+  void renewExecutor();
+  std::optional<Death> attempt(Progress &progress, function_ref<void()> body);
+  bool mayOutlive(const Progress &progress) const;
+  bool triggersKnownFault(const ParsedCase &parsed) const;
+  bool isNew(const Answer &answer) const;
+  Answer confirm(StringRef text);
+
+  Settings settings;
+  Plan plan;
+  Strategy strategy{plan};
+  Docket docket;
+  std::vector<std::string> words;
+  std::optional<Executor> executor;
+  std::optional<Rescue> rescue;
+};
+
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Reporting
+//===----------------------------------------------------------------------===//
+
+/// ClusterFuzz groups crashes by the first line, and -minimize_crash keeps to
+/// one fault by the second. Allocates nothing.
+static void printSignature(Verdict verdict, StringRef pass) {
+  constexpr size_t longestState = 80;
+  SmallString<256> state = {"FuzzerHash=", nameOf(verdict), ":", pass};
+  StringRef shown = state.str().take_front(longestState);
+  llvm::errs() << "ASSERTION FAILED: " << shown << "\nDEDUP_TOKEN: " << shown
+               << "\n";
+}
+
+[[noreturn]] static void abortOn(const Answer &finding) {
+  llvm::errs() << "\npassfuzz: " << finding.site() << "\n"
+               << finding.judgement.reason << "\n";
+  for (const std::string &frame : finding.frames)
+    llvm::errs() << "  in " << frame << "\n";
+  llvm::errs() << "'passfuzz reduce' makes a small reproducer of the file that "
+                  "libFuzzer saves.\n";
+  printSignature(finding.judgement.verdict, finding.blame.pass);
+  std::abort();
+}
+
+//===----------------------------------------------------------------------===//
+// Fuzzing
+//===----------------------------------------------------------------------===//
+
+Standalone::Standalone(Settings settings, Plan plan, ArrayRef<char *> arguments)
+    : settings(std::move(settings)), plan(std::move(plan)) {
+  for (const Finding &finding : this->settings.known)
+    docket.add(finding);
+  renewExecutor();
+
+  // Of two settings of a flag, libFuzzer takes the later.
+  words = {arguments.front(), formatv("-max_len={0}", maxCaseSize),
+           "-timeout=25", "-detect_leaks=0"};
+  llvm::append_range(words, arguments.drop_front());
+  for (std::string &word : words)
+    argv.push_back(word.data());
+  argv.push_back(nullptr);
+}
+
+void Standalone::renewExecutor() {
+  executor.emplace(settings.toolchain, plan,
+                   ExecutorOptions{.isolated = false,
+                                   .screen = settings.screen,
+                                   .skips = [this](const ParsedCase &parsed) {
+                                     return triggersKnownFault(parsed);
+                                   }});
+}
+
+/// Wrong code can be told from its neighbours after the fact. These faults may
+/// leave no process to do it in.
+bool Standalone::triggersKnownFault(const ParsedCase &parsed) const {
+  Pipeline passes = passesToStage(*parsed.module, parsed.setup.stage);
+  llvm::append_range(passes, parsed.setup.pipeline);
+  std::optional<Traits> traits;
+  return llvm::any_of(settings.known, [&](const Finding &finding) {
+    if (isWrongCode(finding.verdict) ||
+        llvm::none_of(passes, [&](const PassCall &call) {
+          return call.name == finding.pass;
+        }))
+      return false;
+    if (!traits)
+      traits = traitsOf(*parsed.module);
+    return includes(*traits, finding.traits);
+  });
+}
+
+/// A death outside any pass is no finding, and one in a pass with known faults
+/// may be one of them. Any other is left to the sanitizer, which says more
+/// about it and needs no sound heap.
+bool Standalone::mayOutlive(const Progress &progress) const {
+  Phase phase = progress.phase;
+  if ((!isPass(phase) && phase != Phase::Verifier) ||
+      llvm::any_of(settings.known, [&](const Finding &finding) {
+        return !isWrongCode(finding.verdict) && finding.pass == progress.pass;
+      }))
+    return true;
+  printSignature(isPass(phase) ? Verdict::Crash : Verdict::InvalidIR,
+                 progress.pass);
+  return false;
+}
+
+std::optional<Death> Standalone::attempt(Progress &progress,
+                                         function_ref<void()> body) {
+  if (!rescue)
+    rescue.emplace([this](const Progress &at) { return mayOutlive(at); });
+  return rescue->run(progress, body);
+}
+
+std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
+                               uint64_t seed) {
+  Order order = settings.minimizing
+                    ? Order{Order::Shrink, seed, 0, parent.str()}
+                    : strategy.next(parent, donor, seed);
+  std::string child;
+  if (attempt(executor->currentProgress(),
+              [&] { child = executor->breed(order).text; }))
+    renewExecutor();
+  return child;
+}
+
+bool Standalone::isNew(const Answer &answer) const {
+  return isFinding(answer.judgement.verdict) && !docket.likelyCause(answer);
+}
+
+/// Judges a case again, with nothing left of earlier cases and with time enough
+/// that no slow program passes for an endless one.
+Answer Standalone::confirm(StringRef text) {
+  Rigor rigor = Rigor::forFuzzing();
+  rigor.runTime = absl::Milliseconds(500);
+  rigor.verifyLowering = true;
+  Progress progress;
+  Oracle oracle(settings.toolchain, progress);
+  Answer answer;
+  std::optional<Death> death = attempt(progress, [&] {
+    if (std::optional<ParsedCase> parsed =
+            parseCase(text, plan, oracle.context()))
+      answer = answerHere(oracle,
+                          {*parsed->module,
+                           findEntries(*parsed->module).front(), parsed->setup},
+                          rigor);
+  });
+  return death ? answerForDeath(*death, executor->namer()) : answer;
+}
+
+bool Standalone::test(StringRef text) {
+  if (!looksLikeCase(text))
+    return false;
+  Outcome outcome;
+  if (std::optional<Death> death = attempt(executor->currentProgress(), [&] {
+        outcome = executor->run(text);
+      })) {
+    if (Answer answer = answerForDeath(*death, executor->namer());
+        isNew(answer))
+      abortOn(answer);
+    renewExecutor();
+    return false;
+  }
+  if (!outcome.ran)
+    return false;
+
+  const Judgement &judgement = outcome.answer.judgement;
+  if (isNew(outcome.answer))
+    if (Answer confirmed =
+            isWrongCode(judgement.verdict) ? confirm(text) : outcome.answer;
+        isNew(confirmed))
+      abortOn(confirmed);
+  // A known fault would breed more of its kind.
+  if (isFinding(judgement.verdict)) {
+    strategy.record(/*changed=*/true, /*novel=*/false);
+    return false;
+  }
+  strategy.record(judgement.changed, executor->absorbEdges());
+  reportEdges(executor->edges());
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// The command line
+//===----------------------------------------------------------------------===//
+
+constexpr StringLiteral usage =
+    "the flags are --pass=P, --generator=G, --stage=S, --known=DIR, --screen, "
+    "--load-pass-plugin=LIB and --load-dialect-plugin=LIB; -help=1 lists "
+    "libFuzzer's";
+
+template <typename T, typename Place>
+static absl::Status store(absl::StatusOr<T> value, Place &place) {
+  if (value.ok())
+    place = std::move(*value);
+  return value.status();
+}
+
+/// The flags that the binary's name and its place stand for.
+static std::vector<std::string> impliedFlags(StringRef program) {
+  std::vector<std::string> flags;
+  auto [generator, pass] =
+      llvm::sys::path::filename(program).split("--").second.split('-');
+  if (!generator.empty())
+    flags.push_back(("--generator=" + generator).str());
+  if (!pass.empty())
+    flags.push_back(("--pass=" + pass).str());
+  std::string executable = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  if (std::string known =
+          joinPath(llvm::sys::path::parent_path(executable), "known");
+      llvm::sys::fs::is_directory(known))
+    flags.push_back("--known=" + known);
+  return flags;
+}
+
+static absl::Status applyFlag(StringRef flag, Settings &settings) {
+  settings.minimizing |= flag == "-minimize_crash_internal_step=1";
+  if (!flag.starts_with("--"))
+    return absl::OkStatus();
+  if (flag == "--screen") {
+    settings.screen = true;
+    return absl::OkStatus();
+  }
+  if (flag.consume_front("--pass="))
+    return store(parsePipeline(flag), settings.focus.pipeline);
+  if (flag.consume_front("--generator="))
+    return store(findGenerator(flag), settings.focus.generator);
+  if (flag.consume_front("--stage="))
+    return store(parseStage(flag), settings.focus.stage);
+  if (flag.consume_front("--load-pass-plugin="))
+    return settings.toolchain.loadPassPlugin(flag);
+  if (flag.consume_front("--load-dialect-plugin="))
+    return settings.toolchain.loadDialectPlugin(flag);
+  if (flag.consume_front("--known=")) {
+    std::vector<Finding> findings;
+    absl::Status status = store(loadFindings(flag), findings);
+    llvm::append_range(settings.known, findings);
+    return status;
+  }
+  return badInput("unknown flag '" + flag + "': " + usage);
+}
+
+int initializeStandalone(int *argc, char ***argv,
+                         const DialectRegistry &dialects) {
+  ArrayRef<char *> arguments(*argv, *argc);
+  Settings settings;
+  dialects.appendTo(settings.toolchain.registry);
+  std::vector<std::string> flags = impliedFlags(arguments.front());
+  llvm::append_range(flags, arguments.drop_front());
+  absl::Status status;
+  for (const std::string &flag : flags)
+    status.Update(applyFlag(flag, settings));
+  absl::StatusOr<Plan> plan =
+      status.ok() ? Plan::make(settings.focus, settings.toolchain) : status;
+  if (!plan.ok()) {
+    llvm::WithColor::error(llvm::errs(), "passfuzz")
+        << messageOf(plan.status()) << "\n";
+    std::exit(2);
+  }
+
+  auto client = std::make_unique<Standalone>(std::move(settings),
+                                             std::move(*plan), arguments);
+  *argc = client->argv.size() - 1;
+  *argv = client->argv.data();
+  installClient(std::move(client));
+  return 0;
+}
+
+} // namespace passfuzz
