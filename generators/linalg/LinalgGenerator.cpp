@@ -48,7 +48,8 @@ static std::vector<StringRef> ops() {
       "tensor.concat", "tensor.dim", "tensor.empty", "tensor.expand_shape",
       "tensor.extract", "tensor.extract_slice", "tensor.from_elements",
       "tensor.generate", "tensor.insert", "tensor.insert_slice", "tensor.pad",
-      "tensor.reshape", "tensor.splat", "tensor.yield");
+      "tensor.reshape", "tensor.splat", "tensor.yield", "vector.transfer_read",
+      "vector.transfer_write");
   // No tensor here holds indices.
   for (StringRef name : scalarOps())
     if (!name.starts_with("index."))

@@ -3,6 +3,7 @@
 #include "generators/linalg/Writer.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace passfuzz::structured {
 
@@ -89,9 +90,8 @@ static void insertSlice(Writer &w) {
   putSlice(w, w.tensor(elementOf(target), shape), target, slice);
 }
 
-/// Puts what was just computed into a larger tensor.
-static void embed(Writer &w) {
-  Value part = w.input(1);
+/// Puts `part` into a larger tensor.
+static void embed(Writer &w, Value part) {
   Slice slice = {{}, w.shapeOf(part), {}};
   if (w.policy.wants("slice.drops-rank", 0.3))
     slice.sizes.insert(
@@ -105,6 +105,56 @@ static void embed(Writer &w) {
   }
   if (isSmall(shape))
     putSlice(w, part, w.tensor(elementOf(part), shape), slice);
+}
+
+/// Embeds an output that was empty, and so could be the slice itself.
+static void embedComputed(Writer &w) {
+  Value source = w.input(1);
+  Dims shape = w.shapeOf(source);
+  Value output = w.empty(elementOf(source), shape);
+  embed(w, w.offer(w.create<linalg::AddOp>(ValueRange{source, source}, output)
+                       .getResult(0),
+                   shape));
+}
+
+/// Embeds the result of an insertion that covers its whole target.
+static void embedTwice(Writer &w) {
+  Value part = w.input(1);
+  Slice whole = {{}, w.shapeOf(part), {}};
+  if (whole.sizes.size() < Writer::maxRank && w.random.chance(0.4))
+    whole.sizes.insert(
+        whole.sizes.begin() + w.random.below(whole.sizes.size() + 1), 1);
+  whole.offsets.assign(whole.sizes.size(), 0);
+  whole.strides.assign(whole.sizes.size(), 1);
+  embed(w,
+        putSlice(w, part, w.destination(elementOf(part), whole.sizes), whole));
+}
+
+/// Moves a vector from a slice into another tensor. Either end may overhang.
+static void transfer(Writer &w) {
+  Value source = w.input(1);
+  if (Value part = takeSlice(w, source, w.drawSlice(w.shapeOf(source)));
+      typeOf(part).getRank() > 0)
+    source = part;
+  Type element = elementOf(source);
+  Dims shape = w.shapeOf(source);
+  Dims lanes(ArrayRef(shape).take_back(w.random.between(1, 2)));
+  bool coversAll = w.random.chance(0.5);
+  auto drawStart = [&] {
+    return coversAll ? SmallVector<Value>(shape.size(), w.index(0))
+                     : w.drawPosition(shape);
+  };
+  SmallVector<bool> inBounds(lanes.size(), coversAll);
+  Value padding = w.scalar(element);
+  Value moved = w.create<vector::TransferReadOp>(
+      VectorType::get(lanes, element), source, drawStart(), padding, inBounds);
+  Value target = w.tensor(element, shape);
+  Value written =
+      w.create<vector::TransferWriteOp>(moved, target, drawStart(), inBounds)
+          .getResult();
+  w.offer(written, shape);
+  if (w.random.chance(0.5))
+    embed(w, written);
 }
 
 /// Takes a slice, computes on it and puts it back, as tiled code does.
@@ -276,20 +326,24 @@ static void arithmetic(Writer &w) {
 }
 
 ArrayRef<Recipe> tensorRecipes() {
-  static constexpr Recipe recipes[] = {{"element.extract", 2, extract},
-                                       {"element.insert", 1.5, insert},
-                                       {"element.generate", 0.4, generate},
-                                       {"subset.extract", 2, extractSlice},
-                                       {"subset.insert", 1.5, insertSlice},
-                                       {"subset.embed", 1, embed},
-                                       {"subset.update", 1, updateSlice},
-                                       {"layout.pad", 2, pad},
-                                       {"layout.concat", 1.2, concat},
-                                       {"layout.cast", 1, castSizes},
-                                       {"reshape.collapse", 1.5, collapse},
-                                       {"reshape.expand", 1.5, expand},
-                                       {"reshape.any", 0.5, reshape},
-                                       {"arith.on-tensors", 0.6, arithmetic}};
+  static constexpr Recipe recipes[] = {
+      {"element.extract", 2, extract},
+      {"element.insert", 1.5, insert},
+      {"element.generate", 0.4, generate},
+      {"subset.extract", 2, extractSlice},
+      {"subset.insert", 1.5, insertSlice},
+      {"subset.embed", 0.8, [](Writer &w) { embed(w, w.input(1)); }},
+      {"subset.embed-computed", 0.3, embedComputed},
+      {"subset.embed-twice", 0.3, embedTwice},
+      {"subset.transfer", 0.6, transfer},
+      {"subset.update", 1, updateSlice},
+      {"layout.pad", 2, pad},
+      {"layout.concat", 1.2, concat},
+      {"layout.cast", 1, castSizes},
+      {"reshape.collapse", 1.5, collapse},
+      {"reshape.expand", 1.5, expand},
+      {"reshape.any", 0.5, reshape},
+      {"arith.on-tensors", 0.6, arithmetic}};
   return recipes;
 }
 

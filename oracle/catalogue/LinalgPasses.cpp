@@ -76,12 +76,14 @@ std::vector<PassEntry> linalgPasses() {
 
       // Tensors.
       {.name = "fold-tensor-subset-ops",
-       .habitats = {written({"subset", "slice"})}},
+       .habitats = {written({"subset.transfer", "subset.embed-twice"}, 3),
+                    written({"subset", "slice"})}},
       {.name = "loop-invariant-subset-hoisting",
        .habitats = {written({"control.for-on-slice"})}},
       {.name = "eliminate-empty-tensors",
-       .habitats = {written({"subset.embed", "subset.update",
-                             "named.elementwise", "generic.parallel"})}},
+       .habitats = {written({"subset.embed-computed", "subset.update"}, 3),
+                    written(
+                        {"subset", "named.elementwise", "generic.parallel"})}},
       {.name = "empty-tensor-to-alloc-tensor",
        .habitats = {written({}, 3), loweredTosa(0.5)}},
       {.name = "reify-result-shapes",
