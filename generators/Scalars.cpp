@@ -28,7 +28,7 @@ SmallVector<Value> Scalars::unused(size_t mark) const {
 }
 
 Type Scalars::drawIntegerType() {
-  if (policy.wants("type.index", 0.12))
+  if (policy.wants("type.index", 0.18))
     return builder.getIndexType();
   return builder.getIntegerType(random.pick({8, 8, 16, 32, 32, 32, 64}));
 }
@@ -55,7 +55,7 @@ Value Scalars::constant(TypedAttr value) {
   Operation *parent = builder.getBlock()->getParentOp();
   while (parent && !isa<func::FuncOp>(parent))
     parent = parent->getParentOp();
-  if (parent) {
+  if (parent && !constantsInPlace) {
     // Only constants above the insertion point dominate it.
     Block &entry = parent->getRegion(0).front();
     Block::iterator limit = builder.getBlock() == &entry
@@ -86,7 +86,11 @@ Value Scalars::number(Type type, int64_t value) {
 
 Value Scalars::drawConstant(Type type) {
   if (policy.wants("constant.identity", 0.12))
-    return number(type, random.pick({0, 1, -1, 2}));
+    return isFloat(type)
+               ? constant(splat(Scalar::real(random.pick(
+                                    {0.0, -0.0, 1.0, -1.0, 2.0, 0.5})),
+                                type))
+               : number(type, random.pick({0, 1, -1, 2}));
   Flavor flavor = random.pick({Flavor::Small, Flavor::Tame});
   if (policy.wants("constant.boundary", 0.2))
     flavor = random.chance(0.8) ? Flavor::Boundary : Flavor::Wide;

@@ -41,7 +41,8 @@ public:
   Type drawIntegerType();
   Type drawFloatType();
 
-  /// Constants are shared, at the start of the function if there is one yet.
+  /// Constants are shared, at the start of the function if there is one yet;
+  /// but see `constantsInPlace`.
   Value constant(TypedAttr value);
   /// `value`, wrapped or rounded to `type`.
   Value number(Type type, int64_t value);
@@ -71,6 +72,8 @@ public:
 
   /// If set, gives a value from outside the pool, such as an argument, or null.
   std::function<Value(Type)> input;
+  /// Whether each constant is written where it is needed instead.
+  bool constantsInPlace = false;
 
   OpBuilder &builder;
   Policy &policy;

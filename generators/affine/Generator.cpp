@@ -88,13 +88,15 @@ static OwningModule draft(MLIRContext &context, Policy &policy,
 
   bool integers = policy.aimsAt("straight.integers"),
        floats = policy.aimsAt("straight.floats");
-  if (random.chance(integers || floats ? 0.9 : 0.15)) {
+  if (random.chance(integers || floats ? 0.9 : 0.2)) {
     writeStraight(w, integers == floats ? random.chance(0.4) : floats);
   } else {
     do
       w.statement(/*preferAimed=*/random.chance(0.9));
     while (w.hasRoom() && random.chance(0.75));
   }
+  if (w.arguments.empty() && w.scalars.unused().empty())
+    w.scalars.compute(w.element);
   addResults(exit, w.scalars.unused());
   sweep(*module, entry);
   return module;

@@ -19,6 +19,7 @@ Writer::Writer(func::FuncOp function, bool ownsSignature, Type element,
       loc(builder.getUnknownLoc()), scalars(builder, policy, random),
       indices(*function.getContext()) {
   scalars.input = [this](Type type) { return argument(type); };
+  scalars.constantsInPlace = policy.wants("constant.in-place", 0.1);
 }
 
 Writer::Scope::Scope(Writer &writer, Block *block)

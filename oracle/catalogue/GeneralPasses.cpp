@@ -59,16 +59,13 @@ static std::vector<Habitat> dataFlow() {
 std::vector<PassEntry> generalPasses() {
   const std::vector<Habitat> halfFloats = {
       {"affine", {"straight.floats", "type.half"}}};
-  const std::vector<Habitat> cells = {{"affine",
-                                       {"memory.cell", "access.memref"},
-                                       Stage::Source,
-                                       1,
-                                       "lower-affine"},
-                                      {"affine",
-                                       {"memory.cell", "scf", "cf"},
-                                       Stage::Source,
-                                       2,
-                                       "lower-affine,convert-scf-to-cf"}};
+  const std::vector<Habitat> cells = {
+      {"affine", {"memory.cell"}, Stage::Scf, 1},
+      {"affine",
+       {"memory.cell", "scf", "cf"},
+       Stage::Scf,
+       2,
+       "convert-scf-to-cf"}};
 
   return {
       {.name = "canonicalize",
@@ -123,13 +120,23 @@ std::vector<PassEntry> generalPasses() {
        .options = {{"int-bitwidths-supported=8", "int-bitwidths-supported=16",
                     "int-bitwidths-supported=32",
                     "int-bitwidths-supported=8,16,32"}}},
-      {.name = "arith-unsigned-when-equivalent", .habitats = boundedIntegers()},
+      {.name = "arith-unsigned-when-equivalent",
+       .habitats = {{"affine",
+                     {"straight.integers", "range.operand", "range.limited",
+                      "arith.divsi", "arith.remsi", "arith.ceildivsi",
+                      "arith.floordivsi", "arith.maxsi", "arith.minsi",
+                      "chain.truth-value"},
+                     Stage::Source,
+                     2},
+                    {"affine",
+                     {"nest", "subscript.divided", "map.apply"},
+                     Stage::Scf}}},
       {.name = "arith-expand",
        .habitats = {{"affine",
                      {"straight.floats", "arith.maximumf", "arith.minimumf",
                       "arith.maxnumf", "arith.minnumf", "constant.identity"},
                      Stage::Source,
-                     2},
+                     3},
                     {"affine",
                      {"straight.integers", "arith.ceildivsi", "arith.ceildivui",
                       "arith.floordivsi"},
@@ -137,7 +144,7 @@ std::vector<PassEntry> generalPasses() {
                      2},
                     {"affine",
                      {"straight.floats", "type.half", "chain.round-trip"}},
-                    {"tosa", {}, Stage::Linalg, 0.3}},
+                    {"tosa", {}, Stage::Linalg, 0.1}},
        .options = {{"", "include-bf16"}}},
       {.name = "arith-emulate-unsupported-floats",
        .habitats = halfFloats,

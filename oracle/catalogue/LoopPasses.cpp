@@ -41,13 +41,14 @@ static std::vector<PassEntry> affinePasses() {
                           {"nest.perfect", "carry.values"},
                           {"scf.nest", "carry.values", "bound.symbolic"}})},
       {.name = "affine-loop-fusion",
-       .habitats = nests({{"nest.producer-consumer", "nest.temporary"},
+       .habitats = nests({{"nest.temporary"},
+                          {"nest.temporary", "pair"},
                           {"nest.producer-consumer", "nest.siblings"},
                           {"nest.producer-consumer", "pair.interrupted",
                            "access.view", "access.call"}}),
        .options = {{"", "maximal"},
-                   {"", "", "mode=producer", "mode=sibling"},
-                   {"", "", "compute-tolerance=0", "compute-tolerance=10"}}},
+                   {"", "", "", "", "mode=producer", "mode=sibling"},
+                   {"", "compute-tolerance=10"}}},
       {.name = "affine-loop-invariant-code-motion",
        .habitats = nests({{"nest", "subscript.constant"},
                           {"nest", "subscript.constant", "access.view"},
@@ -74,8 +75,11 @@ static std::vector<PassEntry> affinePasses() {
                    {"", "", "cleanup-unroll"},
                    {"", "", "", "unroll-num-reps=2"}}},
       {.name = "affine-loop-unroll-jam",
-       .habitats = nests(
-           {{"nest.reduction"}, {"nest.perfect", "carry.values"}, {"nest"}}),
+       // It looks only at a loop that is the first op of its function.
+       .habitats = nests({{"nest.reduction", "constant.in-place"},
+                          {"nest.perfect", "nest.imperfect", "nest.stencil",
+                           "constant.in-place"},
+                          {"nest.loop", "carry.values", "constant.in-place"}}),
        .options = {{"", "unroll-jam-factor=2", "unroll-jam-factor=2",
                     "unroll-jam-factor=3"}},
        .dispute = "tests no dependence"},
@@ -88,7 +92,8 @@ static std::vector<PassEntry> affinePasses() {
       {.name = "affine-raise-from-memref",
        .habitats = {{"affine", {"nest", "access.memref"}}}},
       {.name = "affine-scalrep",
-       .habitats = nests({{"memory.reload", "nest", "access.again"},
+       .habitats = nests({{"memory.reload", "memory.cell", "access.again"},
+                          {"nest", "access.again"},
                           {"memory.reload", "vector.store", "access.vector"},
                           {"memory", "access.again", "access.view", "scf"}})},
       {.name = "affine-simplify-min-max",
@@ -127,14 +132,15 @@ static std::vector<PassEntry> scfPasses() {
   const std::vector<Habitat> foralls = {{"affine", {"scf.forall"}}};
 
   return {
-      {.name = "convert-scf-to-cf", .habitats = serial({{"scf"}})},
+      // These two leave affine ops where they are not valid, so none may
+      // remain.
+      {.name = "convert-scf-to-cf",
+       .habitats = {{"affine", {"scf"}, Stage::Scf},
+                    {"tosa", {}, Stage::ScfParallel, 0.05},
+                    {"linalg", {}, Stage::Scf, 0.05}}},
       {.name = "lift-cf-to-scf",
-       .habitats = {{"affine", {"cf"}, Stage::Source, 2},
-                    {"affine",
-                     {"scf"},
-                     Stage::Source,
-                     1,
-                     "lower-affine,convert-scf-to-cf"}}},
+       .habitats = {{"affine", {"cf"}, Stage::Scf, 2},
+                    {"affine", {"scf"}, Stage::Scf, 1, "convert-scf-to-cf"}}},
       {.name = "scf-for-loop-canonicalization",
        .habitats = serial(
            {{"scf.for", "scf.parallel", "map.tile-size", "bound.step"}})},
@@ -181,21 +187,19 @@ static std::vector<PassEntry> bufferPasses() {
       {"affine", {"vector", "access.view"}, Stage::Source, 2},
       {"linalg", {}, Stage::Scf, 0.2},
       {"tosa", {}, Stage::Scf, 0.1}};
-  const std::vector<Habitat> locals = {
-      {"affine", {"memory.local", "scf", "nest.loop"}}};
 
   return {
       {.name = "fold-memref-alias-ops", .habitats = views},
       {.name = "expand-strided-metadata", .habitats = views},
-      {.name = "buffer-hoisting", .habitats = locals},
-      {.name = "buffer-loop-hoisting", .habitats = locals},
+
       {.name = "promote-buffers-to-stack",
        .habitats = {{"affine", {"memory.local", "nest.temporary"}},
                     {"linalg", {}, Stage::Scf, 0.2}},
        .options = {{"", "max-alloc-size-in-bytes=32"}}},
       {.name = "convert-vector-to-scf",
        .habitats = {{"affine", {"vector", "transfer"}}},
-       .options = {{"", "full-unroll"}, {"", "", "target-rank=0"}}},
+       // Rolled loops down to rank 0 view a padded vector as dense elements.
+       .options = {{"", "full-unroll", "full-unroll target-rank=0"}}},
       {.name = "lower-vector-multi-reduction",
        .habitats = {{"affine", {"vector.multi_reduction"}}},
        .options = {{"lowering-strategy=inner-parallel",
