@@ -6,6 +6,8 @@
 #include "mutators/shrink/Moves.h"
 #include "support/Context.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -84,6 +86,27 @@ static bool hasDeadCode(const Specimen &specimen) {
          !edit::unusedSymbols(specimen.entryFunction()).empty();
 }
 
+/// Loops that never run hide undefined behaviour, and many passes have a fault
+/// of their own on them, into which any other would slip.
+static size_t countEmptyLoops(const Specimen &specimen) {
+  return llvm::count_if(edit::opsIn(specimen.module.get()), [](Operation *op) {
+    if (auto loop = dyn_cast<affine::AffineForOp>(op))
+      return loop.hasConstantBounds() &&
+             loop.getConstantLowerBound() >= loop.getConstantUpperBound();
+    auto isEmpty = [](Value lower, Value upper) {
+      std::optional<int64_t> from = edit::integerOf(lower);
+      std::optional<int64_t> to = edit::integerOf(upper);
+      return lower == upper || (from && to && *from >= *to);
+    };
+    if (auto loop = dyn_cast<scf::ParallelOp>(op))
+      return llvm::any_of(
+          llvm::zip(loop.getLowerBound(), loop.getUpperBound()),
+          [&](auto bounds) { return std::apply(isEmpty, bounds); });
+    auto loop = dyn_cast<scf::ForOp>(op);
+    return loop && isEmpty(loop.getLowerBound(), loop.getUpperBound());
+  });
+}
+
 namespace {
 /// A specimen, with what every attempt to shrink it needs to know.
 struct Parent {
@@ -99,7 +122,8 @@ struct Parent {
       return std::nullopt;
     if (!keepsDeadCode)
       edit::removeDeadCode(child.entryFunction());
-    if (complexityOf(child) >= complexity)
+    if (complexityOf(child) >= complexity ||
+        countEmptyLoops(child) > countEmptyLoops(*specimen))
       return std::nullopt;
     return child;
   }

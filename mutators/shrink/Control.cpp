@@ -230,6 +230,29 @@ static LogicalResult dropLoopState(Operation *loop, unsigned position) {
   return success();
 }
 
+/// The two halves of an scf.while may carry different values.
+static void listWhileStates(scf::WhileOp loop, Edits &edits) {
+  for (BlockArgument argument : loop.getBeforeArguments())
+    edits.push_back([=](Specimen &) mutable {
+      unsigned position = argument.getArgNumber();
+      argument.replaceAllUsesWith(loop.getInits()[position]);
+      loop.getBeforeBody()->eraseArgument(position);
+      loop.getYieldOp()->eraseOperand(position);
+      loop->eraseOperand(position);
+      return success();
+    });
+  for (BlockArgument argument : loop.getAfterArguments()) {
+    unsigned position = argument.getArgNumber();
+    if (argument.use_empty() && loop.getResult(position).use_empty())
+      edits.push_back([=](Specimen &) mutable {
+        loop.getAfterBody()->eraseArgument(position);
+        loop.getConditionOp().getArgsMutable().erase(position);
+        eraseResult(loop, position);
+        return success();
+      });
+  }
+}
+
 static LogicalResult dropChoiceResult(Operation *op, unsigned position) {
   for (Region &region : op->getRegions()) {
     if (!region.hasOneBlock())
@@ -260,6 +283,8 @@ Edits dropCarried(const Specimen &specimen) {
     bool carries = isa<affine::AffineForOp, scf::ForOp>(op) ||
                    (isa<scf::WhileOp, tosa::WhileOp>(op) &&
                     op->getNumOperands() == op->getNumResults());
+    if (auto loop = dyn_cast<scf::WhileOp>(op))
+      listWhileStates(loop, edits);
     auto generic = dyn_cast<linalg::GenericOp>(op);
     for (unsigned i = 0; i < op->getNumResults(); ++i) {
       bool unused = op->getResult(i).use_empty();

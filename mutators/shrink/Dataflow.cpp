@@ -214,7 +214,12 @@ static bool isSmallData(Value value) {
 
 /// Whether an argument of the entry function could stand for `value`.
 static bool canBeArgument(const Specimen &specimen, Value value) {
-  if (!isSmallData(value) || isParameter(value) || value.use_empty())
+  // A TOSA parameter stays a constant, unless it comes from an argument anyway.
+  bool isFixed =
+      isParameter(value) && (isa<tosa::shapeType>(value.getType()) ||
+                             llvm::none_of(value.getDefiningOp()->getOperands(),
+                                           llvm::IsaPred<BlockArgument>));
+  if (!isSmallData(value) || isFixed || value.use_empty())
     return false;
   Operation *parent = value.getParentRegion()->getParentOp();
   while (!isa<func::FuncOp, ModuleOp>(parent) && !isTosa(parent))
