@@ -54,6 +54,7 @@ include(cmake/LibFuzzer.cmake)
 add_executable(passfuzz tools/main/passfuzz.cpp)
 target_link_libraries(passfuzz PRIVATE passfuzz_tools)
 passfuzz_compile(passfuzz)
+add_dependencies(passfuzz coverage-hooks)
 
 add_executable(passfuzz-fuzzer tools/main/passfuzz-fuzzer.cpp)
 target_link_libraries(passfuzz-fuzzer PRIVATE passfuzz_fuzz ${PASSFUZZ_FUZZING_ENGINE})
@@ -65,6 +66,8 @@ set_source_files_properties(oracle/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   "PASSFUZZ_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\";PASSFUZZ_LLVM_LIBRARIES=\"${LLVM_LIBRARY_DIR}\"")
 set_source_files_properties(tools/Main.cpp PROPERTIES COMPILE_DEFINITIONS
   "PASSFUZZ_VERSION=\"${PROJECT_VERSION}\"")
+
+include(cmake/Install.cmake)
 
 if(PASSFUZZ_TESTS)
   enable_testing()

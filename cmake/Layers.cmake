@@ -16,6 +16,7 @@ function(passfuzz_layer name)
   list(TRANSFORM arg_USES PREPEND passfuzz_)
   target_link_libraries(passfuzz_${name} PUBLIC ${arg_USES} ${arg_LINK})
   passfuzz_compile(passfuzz_${name})
+  set_property(DIRECTORY APPEND PROPERTY PASSFUZZ_LAYERS ${name})
 endfunction()
 
 # Gives a target the project's warnings and the precompiled MLIR headers.

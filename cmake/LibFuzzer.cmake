@@ -26,3 +26,8 @@ if(NOT "$ENV{LIB_FUZZING_ENGINE}" STREQUAL "")
 endif()
 set(PASSFUZZ_FUZZING_ENGINE ${default_engine} CACHE STRING
   "What passfuzz-fuzzer links for its main: a flag or a library")
+
+# Loaded before such a plugin, this lets a stock mlir-opt load it too.
+add_library(coverage-hooks MODULE cmake/CoverageHooks.c)
+set_target_properties(coverage-hooks PROPERTIES PREFIX "" OUTPUT_NAME CoverageHooks)
+target_compile_options(coverage-hooks PRIVATE -fno-sanitize=all,fuzzer-no-link)

@@ -4,6 +4,7 @@
 
 #include "oracle/Catalogue.h"
 #include "support/Context.h"
+#include "support/Files.h"
 #include "support/Process.h"
 
 #include "mlir/InitAllPasses.h"
@@ -14,6 +15,7 @@
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 namespace passfuzz {
@@ -37,13 +39,30 @@ static std::string absolute(StringRef path) {
   return std::string(result);
 }
 
+/// A plugin with edge counters calls libFuzzer, which mlir-opt lacks, so
+/// stand-ins for those functions are loaded before it.
+static void addPluginFlag(std::vector<std::string> &flags, StringRef option,
+                          StringRef path) {
+  std::string executable = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
+  SmallString<128> hooks;
+  if (StringRef(readFile(path).value_or("")).contains("__sancov_cntrs") &&
+      !llvm::sys::fs::real_path(
+          joinPath(llvm::sys::path::parent_path(executable),
+                   "../lib/passfuzz/CoverageHooks.so"),
+          hooks))
+    if (std::string flag = ("--load-pass-plugin=" + hooks).str();
+        !llvm::is_contained(flags, flag))
+      flags.push_back(flag);
+  flags.push_back((option + absolute(path)).str());
+}
+
 absl::Status Toolchain::loadPassPlugin(StringRef path) {
   llvm::Expected<PassPlugin> plugin = PassPlugin::load(absolute(path));
   if (!plugin)
     return badInput("cannot load the pass plugin: " +
                     llvm::toString(plugin.takeError()));
   plugin->registerPassRegistryCallbacks();
-  pluginFlags.push_back("--load-pass-plugin=" + absolute(path));
+  addPluginFlag(pluginFlags, "--load-pass-plugin=", path);
   return absl::OkStatus();
 }
 
@@ -53,7 +72,7 @@ absl::Status Toolchain::loadDialectPlugin(StringRef path) {
     return badInput("cannot load the dialect plugin: " +
                     llvm::toString(plugin.takeError()));
   plugin->registerDialectRegistryCallbacks(registry);
-  pluginFlags.push_back("--load-dialect-plugin=" + absolute(path));
+  addPluginFlag(pluginFlags, "--load-dialect-plugin=", path);
   return absl::OkStatus();
 }
 

@@ -1,0 +1,2 @@
+#!/bin/bash
+exec "$SRC/passfuzz/oss-fuzz/build.sh"

@@ -1,0 +1,8 @@
+FROM gcr.io/oss-fuzz-base/base-builder:ubuntu-24-04
+RUN apt-get update && apt-get install -y ninja-build zip
+RUN git clone --depth 1 --branch release/22.x https://github.com/llvm/llvm-project.git
+RUN git clone --depth 1 --branch 20220623.1 https://github.com/abseil/abseil-cpp.git
+# The main_repo of project.yaml.
+RUN git clone --depth 1 https://example.org/passfuzz.git passfuzz
+RUN echo 'exec "$SRC/passfuzz/oss-fuzz/build.sh"' > $SRC/build.sh
+WORKDIR $SRC/passfuzz

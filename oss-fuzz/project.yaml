@@ -1,0 +1,14 @@
+# Fill in the three addresses before proposing this to OSS-Fuzz.
+homepage: https://example.org/passfuzz
+main_repo: https://example.org/passfuzz.git
+primary_contact: maintainer@example.org
+language: c++
+base_os_version: ubuntu-24-04
+# The custom mutator and the extra counters are libFuzzer's.
+fuzzing_engines:
+  - libfuzzer
+# Compiled programs run in the process, and MemorySanitizer cannot see their stores.
+sanitizers:
+  - address
+architectures:
+  - x86_64
