@@ -1,0 +1,64 @@
+"""Running passfuzz, for the benchmark scripts."""
+
+import json
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BUILD = Path(__file__).resolve().parent.parent / "build"
+PASSFUZZ = BUILD / "bin" / "passfuzz"
+PLANTED = ["--load-pass-plugin", str(BUILD / "tests" / "PlantedPasses.so")]
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Campaign:
+    summary: Json
+    """The closing line of `run --json`."""
+    statistics: Json
+    """Its campaign.json."""
+
+
+def json_lines(*arguments: str | Path) -> list[Json]:
+    run = subprocess.run([PASSFUZZ, *arguments, "--json"], stdout=subprocess.PIPE, text=True)
+    if run.returncode not in (0, 1, 3):
+        raise SystemExit(f"passfuzz {arguments[0]} failed with status {run.returncode}")
+    return [json.loads(line) for line in run.stdout.splitlines()]
+
+
+def run_campaign(arguments: Sequence[str], until_blamed: str | None = None) -> Campaign:
+    """Fuzz without seeds in a fresh folder, stopping early at a finding in `until_blamed`."""
+    with tempfile.TemporaryDirectory() as out:
+        command = [str(PASSFUZZ), "run", "--no-seeds", "--json", "--out", out, *arguments]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+            while until_blamed and run.poll() is None:
+                time.sleep(0.1)
+                if any(Path(out).glob(f"crashes/{until_blamed}-{'[0-9a-f]' * 8}")):
+                    run.send_signal(signal.SIGINT)
+                    break
+            output = run.communicate()[0]
+        if run.returncode not in (0, 1):
+            raise SystemExit(f"{' '.join(command)} failed with status {run.returncode}")
+        return Campaign(json.loads(output), json.loads(Path(out, "campaign.json").read_text()))
+
+
+def first_finding(name: str, arguments: Sequence[str]) -> Json | None:
+    """The first finding that a one-core campaign on the pass `name` blames on it."""
+    campaign = run_campaign(["--pass", name, "--jobs", "1", *arguments], until_blamed=name)
+    findings: list[Json] = [f for f in campaign.summary["findings"] if f["pass"] == name]
+    return min(findings, key=lambda finding: float(finding["seconds"])) if findings else None
+
+
+def planted_faults() -> list[str]:
+    """The names of the test plugin's subtle faults."""
+    listing = subprocess.run(
+        ["mlir-opt-22", f"{PLANTED[0]}={PLANTED[1]}", "--list-passes"],
+        check=True, stdout=subprocess.PIPE, text=True).stdout
+    names = {word.lstrip("-") for word in listing.split()}
+    return sorted(name for name in names if name.startswith("planted-") and name[8].isdigit())
