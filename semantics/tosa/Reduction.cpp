@@ -106,7 +106,8 @@ static Scalar floatProduct(Line line, ScalarType type) {
     exact = join(exact, floats::mul(exact, Scalar::real(INFINITY)));
   if (mayUnderflow)
     exact = join(exact, Scalar::real(0));
-  double lost = mayUnderflow && smallest > 0
+  // A subnormal partial product loses bits, which later factors magnify.
+  double lost = mayUnderflow && magnitude(exact) > 0
                     ? line.size() * errorBound(0, largest, type)
                     : 0;
   return settle(exact, type, [&](double result) {

@@ -86,6 +86,14 @@ TEST(TosaPrecision, AWaveReachesItsCrestInsideASet) {
   EXPECT_LE(allowed({"cos", "f32 2..4", "f32"}).low(), -1);
 }
 
+TEST(TosaPrecision, APartialProductMayRoundAsASubnormal) {
+  // 7.5 least subnormals round to 8, so the pseudocode gives 60 and not 56.25.
+  Scalar set = allowed(
+      {"reduce_product axis = 0 : i32", "3xf32 0x1p-149 7.5 7.5", "1xf32"});
+  EXPECT_GE(set.high(), 60 * 0x1p-149);
+  EXPECT_LT(set.high(), 0x1p-140);
+}
+
 TEST(TosaPrecision, IntermediatesMayBeWider) {
   auto outcome = run(R"(
     func.func @f() -> tensor<f16> {
