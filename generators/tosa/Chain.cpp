@@ -164,6 +164,8 @@ static Value buildNeutral(Graph &graph, StringRef name, Value x) {
       "tosa.select",      "tosa.maximum",    "tosa.minimum",
       "tosa.bitwise_and", "tosa.bitwise_or", "tosa.logical_and",
       "tosa.logical_or",  "tosa.pow"};
+  if (graph.policy.wants("dynamic.cast", 0.2))
+    x = graph.hideSizes(x);
   llvm::SaveAndRestore source(graph.scope.source, Scope::Neutrals);
   return graph.apply(chooseAmong(graph, ops, x), x);
 }
@@ -224,7 +226,7 @@ ArrayRef<Recipe> chainRecipes() {
        4, 4},
       {"chain.compare-and-select", 0.8, buildCompareAndSelect, Numbers},
       {"chain.neutral", 2.5, buildNeutral, AnyType},
-      {"chain.splats", 3, buildOnSplats, AnyType},
+      {"chain.splats", 4.5, buildOnSplats, AnyType},
       {"chain.dense-constant", 1.5, buildOnDense, AnyType, 0, 1},
   };
   return recipes;

@@ -3,7 +3,6 @@
 #include "generators/tosa/Ops.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace passfuzz::tosagen {
 namespace {
@@ -180,23 +179,31 @@ static void writeVariable(Graph &graph, NamedAttribute variable, Value value) {
                                 cast<StringAttr>(variable.getValue()), sized);
 }
 
+/// Mostly a new value with no other use. For any other, MLIR's bufferization
+/// stores fresh memory instead, which would drown all else about variables.
+static Value drawStored(Graph &graph, Value x, Value other) {
+  if (graph.random.chance(0.1))
+    return x;
+  return binary(graph, typeOf(x) == I1 ? "tosa.logical_xor" : "tosa.maximum", x,
+                other);
+}
+
 /// Reads on both sides of a write, which must not be merged or reordered.
 static Value buildReads(Graph &graph, StringRef name, Value x) {
   NamedAttribute variable = declareVariable(graph, x, /*initialized=*/true);
-  readVariable(graph, variable, x);
-  writeVariable(graph, variable, x);
+  Value before = readVariable(graph, variable, x);
+  writeVariable(graph, variable, drawStored(graph, x, before));
   return readVariable(graph, variable, x);
 }
 
+/// One write or two, of which the last must win.
 static Value buildWrites(Graph &graph, StringRef name, Value x) {
   NamedAttribute variable =
       declareVariable(graph, x, /*initialized=*/!graph.dares());
-  writeVariable(graph, variable, x);
-  Value value = readVariable(graph, variable, x);
-  if (graph.random.chance(0.4))
-    return value;
-  llvm::SaveAndRestore fixed(graph.scope.mayWiden, false);
-  writeVariable(graph, variable, evolve(graph, value, 1));
+  for (int writes = graph.random.between(1, 2); writes > 0; --writes) {
+    Value other = graph.operand(elementOf(x), graph.shapeOf(x));
+    writeVariable(graph, variable, drawStored(graph, x, other));
+  }
   return readVariable(graph, variable, x);
 }
 

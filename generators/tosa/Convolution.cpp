@@ -78,7 +78,9 @@ static Value buildTransposed(Graph &graph, StringRef name, Value x) {
   Dims output = graph.shapeOf(x), strides, padding;
   Dims weightShape = {random.between(1, 2), 0, 0, output.back()};
   output.back() = weightShape.front();
-  bool isStrided = random.chance(0.6), isPadded = random.chance(0.6);
+  // With strides, it lowers only if the input and the weights are of one type.
+  bool isStrided = random.chance(0.6) && (typeOf(x) != I16 || graph.dares());
+  bool isPadded = random.chance(0.6);
   for (int d : {1, 2}) {
     int64_t kernel = weightShape[d] = random.between(1, 3);
     strides.push_back(isStrided ? random.between(1, output[d] > 3 ? 2 : 3) : 1);

@@ -52,7 +52,7 @@ static Value buildClamp(Graph &graph, StringRef name, Value x) {
 
 static Value buildNegate(Graph &graph, StringRef name, Value x) {
   auto zeroPoint = [&] {
-    if (typeOf(x) == I8 && graph.policy.wants("operand.parameter", 0.15))
+    if (typeOf(x) == I8 && graph.policy.wants("operand.parameter", 0.08))
       return graph.operand(elementOf(x), {1});
     return graph.parameter(elementOf(x), drawZeroPoint(graph, x));
   };

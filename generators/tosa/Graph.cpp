@@ -123,8 +123,9 @@ RankedTensorType Graph::withHiddenSizes(RankedTensorType type) {
   if (sizes.empty())
     return type;
   sizes[random.below(sizes.size())] = ShapedType::kDynamic;
+  // A hidden size of one may or may not broadcast, which rewrites forget.
   for (int64_t &size : sizes)
-    if (random.chance(0.3))
+    if (random.chance(size == 1 ? 0.6 : 0.25))
       size = ShapedType::kDynamic;
   return type.clone(sizes);
 }
@@ -146,6 +147,16 @@ Value Graph::admit(const Recipe &recipe, Value operand, bool isFirst) {
   return retype(operand, type.clone(sizes));
 }
 
+/// `type`, without the sizes that are dynamic in `model`.
+static RankedTensorType withSizesKnownIn(ArrayRef<int64_t> model,
+                                         RankedTensorType type) {
+  Dims sizes(type.getShape());
+  for (auto [size, known] : llvm::zip(sizes, model))
+    if (ShapedType::isDynamic(known))
+      size = known;
+  return type.clone(sizes);
+}
+
 /// `type`, without the sizes that do not follow from the operand types of `op`.
 /// MLIR's inference is under test, so it says only which those are.
 static RankedTensorType withImpliedSizes(Operation *op, RankedTensorType type) {
@@ -158,23 +169,28 @@ static RankedTensorType withImpliedSizes(Operation *op, RankedTensorType type) {
           op->getRegions(), inferred)) ||
       !inferred.front().hasRank())
     return type;
-  Dims sizes(type.getShape());
-  for (auto [size, implied] : llvm::zip(sizes, inferred.front().getDims()))
-    if (ShapedType::isDynamic(implied))
-      size = implied;
-  return type.clone(sizes);
+  return withSizesKnownIn(inferred.front().getDims(), type);
 }
 
 void Graph::chooseResultTypes(const Recipe &recipe, Operation *op) {
   auto type = cast<RankedTensorType>(op->getResult(0).getType());
-  if (llvm::any_of(op->getOperandTypes(), [](Type operandType) {
-        auto tensor = dyn_cast<RankedTensorType>(operandType);
-        return tensor && !tensor.hasStaticShape();
-      }))
-    type = withImpliedSizes(op, type);
-  if (policy.wants("dynamic.result", 0.03) &&
-      (recipe.has(Recipe::Refinable) || dares()))
-    type = withHiddenSizes(type);
+  for (Type operandType : op->getOperandTypes()) {
+    auto model = dyn_cast<RankedTensorType>(operandType);
+    if (!model || model.hasStaticShape())
+      continue;
+    // Folders take an operand of the result's type for one of its shape.
+    type = recipe.has(Recipe::Elementwise) &&
+                   model.getRank() == type.getRank() && random.chance(0.5)
+               ? withSizesKnownIn(model.getShape(), type)
+               : withImpliedSizes(op, type);
+    break;
+  }
+  if (policy.wants("dynamic.result", 0.03)) {
+    if (recipe.has(Recipe::Refinable | Recipe::Dynamic) || dares())
+      type = withHiddenSizes(type);
+    else if (recipe.has(Recipe::Refinable))
+      type = withSizesKnownIn({ShapedType::kDynamic}, type);
+  }
   for (Value result : op->getResults())
     result.setType(type);
 }

@@ -294,7 +294,9 @@ Value Graph::partner(Value x, Type element, Domain domain) {
         !earlier.empty())
       return random.pick(earlier);
 
-  if (policy.wants("operand.broadcast", 0.35)) {
+  bool isDynamic = !cast<ShapedType>(x.getType()).hasStaticShape();
+  if (isDynamic ? random.chance(0.6)
+                : policy.wants("operand.broadcast", 0.35)) {
     int64_t count = elementCount(shape);
     for (int64_t &size : shape) {
       if (size == 1 && scope.mayWiden && count <= 16 && random.chance(0.6))

@@ -42,7 +42,7 @@ struct Recipe {
     DynamicBatch = 1 << 0,
     /// It lowers with any dimensions dynamic.
     Dynamic = 1 << 1,
-    /// It lowers with a result type that says less than its operands imply.
+    /// Its result may have those dimensions dynamic though its operands do not.
     Refinable = 1 << 2,
     /// It can give a result of the subject's type and shape.
     KeepsType = 1 << 3,
