@@ -44,22 +44,24 @@ const Finding *Docket::neighbour(const Answer &sighting) const {
 bool Docket::shouldTriage(const Answer &sighting, double triageShare) {
   constexpr double budget = 0.15;
   Site &site = sites[sighting.site()];
+  bool isStrange = !likelyCause(sighting);
+  Backoff &backoff = isStrange ? site.strange : site.familiar;
   // What fits no known cause comes first, until that has misled us a few times.
-  bool looksNew = !likelyCause(sighting);
-  if (looksNew && site.fruitless < (site.findings.empty() ? 1 : 3) &&
-      (site.findings.empty() || triageShare < 3 * budget))
+  if (isStrange && (site.findings.empty()
+                        ? backoff.fruitless == 0
+                        : backoff.fruitless < 2 && triageShare < 3 * budget))
     return true;
   // A named culprit leaves little to learn but a smaller reproducer.
-  int64_t wait =
-      int64_t(sighting.blame.culprit.empty() ? 1 : 8)
-      << std::min(looksNew ? site.fruitless / 2 : site.fruitless, 12);
-  return ++site.skipped >= wait && triageShare < budget;
+  int64_t wait = sighting.blame.culprit.empty()
+                     ? 1 << std::min(backoff.fruitless / 2, 12)
+                     : 16 << std::min(2 * backoff.fruitless, 12);
+  return ++backoff.skipped >= wait && triageShare < budget;
 }
 
 void Docket::recordTriage(const Answer &sighting, bool fruitful) {
   Site &site = sites[sighting.site()];
-  site.fruitless = fruitful ? 0 : site.fruitless + 1;
-  site.skipped = 0;
+  Backoff &backoff = likelyCause(sighting) ? site.familiar : site.strange;
+  backoff = {fruitful ? 0 : backoff.fruitless + 1, 0};
 }
 
 } // namespace passfuzz

@@ -29,15 +29,20 @@ public:
   /// `triageShare` is the share of all time that triage has taken so far.
   bool shouldTriage(const Answer &sighting, double triageShare);
 
-  /// Notes whether the triage of `sighting` brought a new cause.
+  /// Notes whether the triage of `sighting` brought a new cause. Call it before
+  /// that cause is added.
   void recordTriage(const Answer &sighting, bool fruitful);
 
 private:
-  struct Site {
-    std::vector<Finding> findings;
+  struct Backoff {
     /// Triages in a row that brought nothing new, and sightings since the last.
     int fruitless = 0;
     int64_t skipped = 0;
+  };
+  struct Site {
+    std::vector<Finding> findings;
+    /// For sightings that fit one of `findings`, and for those that fit none.
+    Backoff familiar, strange;
   };
   llvm::StringMap<Site> sites;
 };

@@ -244,9 +244,10 @@ void Worker::handleSighting(StringRef text, const Answer &sighting) {
   bool isNew = dossier && !docket.find(dossier->finding.id);
   // Beside a sound finding, one that is half reduced or does not repeat is
   // noise.
-  if (isNew && (triaged.cutShort || dossier->finding.flaky) &&
-      docket.neighbour(sighting)) {
-    isNew = false;
+  bool isNoise = isNew && (triaged.cutShort || dossier->finding.flaky) &&
+                 docket.neighbour(sighting);
+  docket.recordTriage(sighting, isNew && !isNoise);
+  if (isNoise) {
     countAsRepeat();
   } else if (dossier) {
     bulletin.hits.push_back(dossier->finding.id);
@@ -255,9 +256,8 @@ void Worker::handleSighting(StringRef text, const Answer &sighting) {
       bulletin.dossier = std::move(dossier);
     }
   }
-  docket.recordTriage(sighting, isNew);
   sendBulletin();
-  if (options.stopAtFirst && isNew)
+  if (options.stopAtFirst && isNew && !isNoise)
     finish();
 }
 

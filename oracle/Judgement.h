@@ -56,6 +56,8 @@ struct Judgement {
 
   /// The number of inputs on which the interpreter found the program defined.
   int definedInputs = 0;
+  /// The elements of its results on them all, and how many of those are open.
+  int64_t elements = 0, openElements = 0;
   /// The interpreter has every op, so the program was checked for definedness.
   bool checked = false;
   /// The passes did more than move, merge or drop constants.
@@ -63,6 +65,8 @@ struct Judgement {
   /// The program ran through the JIT without the passes, and with them.
   bool ranWithout = false, ranWith = false;
   bool outsideSpec = false;
+  /// The passes have made the program undefined, so what it gives may vary.
+  bool becameUndefined = false;
 
   /// The deciding input, and the results on it. Those of a side that did not
   /// run are missing; `with` is the interpreter's where the JIT hides the
@@ -79,8 +83,9 @@ inline auto fieldsOf(Tensor &tensor) {
 }
 inline auto fieldsOf(Judgement &j) {
   return std::tie(j.verdict, j.reason, j.evidence, j.pass, j.passIsUnderTest,
-                  j.complaint, j.stack, j.definedInputs, j.checked, j.changed,
-                  j.ranWithout, j.ranWith, j.outsideSpec, j.input, j.reference,
+                  j.complaint, j.stack, j.definedInputs, j.elements,
+                  j.openElements, j.checked, j.changed, j.ranWithout, j.ranWith,
+                  j.outsideSpec, j.becameUndefined, j.input, j.reference,
                   j.without, j.with);
 }
 

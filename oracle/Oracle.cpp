@@ -122,6 +122,11 @@ void Oracle::Hearing::consultReference() {
   std::optional<Trial> faulty;
   for (Trial &trial : drawn) {
     judgement.outsideSpec |= trial.reference.outsideSpec;
+    for (const Tensor &result : trial.reference.results) {
+      judgement.elements += result.size();
+      judgement.openElements +=
+          llvm::count_if(result.elements, std::mem_fn(&Scalar::isOpen));
+    }
     const std::optional<Fault> &fault = trial.reference.fault;
     if (!fault)
       trials.push_back(std::move(trial));
@@ -258,6 +263,9 @@ void Oracle::Hearing::decideOn(size_t trial) {
   judgement.input = trials[trial].input;
   if (judgement.checked)
     judgement.reference = trials[trial].reference.results;
+  judgement.becameUndefined =
+      !refinements.empty() &&
+      refinements[trial].status == Refinement::Undefined;
   judgement.without = resultsOf(without);
   judgement.with = resultsOf(judgement.changed ? with : without);
 }

@@ -47,6 +47,15 @@ Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
       options.scratchArguments.push_back(position);
 
   Run run = interpret(entry, trial.input, options);
+  // A value that was open may have been free to be poison, as a shift by an
+  // open amount is.
+  auto hasOpen = [](const Tensor &result) {
+    return !result.type.isFloat() &&
+           llvm::any_of(result.elements, std::mem_fn(&Scalar::isOpen));
+  };
+  if (run.fault && run.fault->kind == Fault::Poison &&
+      llvm::any_of(trial.reference.results, hasOpen))
+    run.fault->kind = Fault::Undecided;
   if (run.fault)
     return {run.fault->isUndefined() ? Refinement::Undefined
                                      : Refinement::Unknown,

@@ -3,6 +3,7 @@
 #include "tools/Questions.h"
 
 #include "oracle/Compare.h"
+#include "semantics/Inputs.h"
 #include "support/Files.h"
 #include "support/Source.h"
 
@@ -16,8 +17,11 @@ QuestionOptions::QuestionOptions(cl::SubCommand &sub)
                          cl::desc("The function to run (default: @main, or "
                                   "each that nothing calls)")),
       seed("seed", cl::sub(sub), cl::value_desc("N"),
-           cl::desc("The seed of the inputs (default: the case's own, or 0)")) {
-}
+           cl::desc("The seed of the inputs (default: the case's own, or 0)")),
+      inputs("inputs", cl::sub(sub),
+             cl::init(Rigor().rounds * inputsPerProgram), cl::value_desc("N"),
+             cl::desc("Try a function on up to this many inputs, in sets of 8 "
+                      "(default: 128)")) {}
 
 absl::Status QuestionOptions::apply(Toolchain &toolchain) {
   if (absl::Status status = passes.apply(toolchain);
@@ -81,8 +85,11 @@ QuestionOptions::read(StringRef path, Examiner &examiner,
                             wanted.str());
     else if (survey.entries.empty())
       survey.entries = {""};
+    Rigor rigor{.rounds = int(std::max<size_t>(
+                    llvm::divideCeil(inputs, inputsPerProgram), 1))};
     for (const std::string &function : survey.entries)
-      questions.push_back({program, name.str(), function, *setup});
+      questions.push_back(
+          {program, name.str(), function, *setup, std::nullopt, rigor});
   }
   if (questions.empty() && allRead)
     onError(badInput(name + " has no function @" + wanted +
@@ -165,6 +172,9 @@ void printAnswerFields(const Question &question, const Answer &answer,
   out.attribute("reason", jsonText(judgement.reason));
   out.attribute("changed", judgement.changed);
   out.attribute("checked", judgement.checked);
+  out.attribute("defined_inputs", judgement.definedInputs);
+  out.attribute("elements", judgement.elements);
+  out.attribute("open_elements", judgement.openElements);
   out.attribute("ran", judgement.changed
                            ? judgement.ranWithout && judgement.ranWith
                            : judgement.ranWithout);

@@ -32,6 +32,7 @@ private:
   PassOptions passes;
   cl::opt<std::string> entry;
   cl::opt<uint64_t> seed;
+  cl::opt<unsigned> inputs;
 };
 
 /// The lines that explain `answer` to a person.

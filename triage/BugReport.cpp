@@ -95,7 +95,7 @@ std::string titleOf(const Finding &finding, const Judgement &judgement) {
     break;
   }
   StringRef effect =
-      judgement.evidence == Evidence::Reference && judgement.ranWith
+      judgement.evidence == Evidence::Reference && judgement.becameUndefined
           ? "introduces undefined behaviour into"
           : "miscompiles";
   return formatv("{0}{1} {2} {3}", finding.pass,

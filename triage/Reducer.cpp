@@ -127,10 +127,12 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
     return false;
   int size = countOps(*module);
   bool accepted = false;
+  Pipeline trail;
   Oracle &oracle = examiner.oracle();
   forEachPass({.setup = setup},
               best.answer.judgement.verdict != Verdict::Lowering, module,
               [&](const PassCall &call, bool underTest) {
+                trail.push_back(call);
                 if (call.name == best.answer.blame.pass) {
                   if (!mayGrow && countOps(*module) > size)
                     return failure();
@@ -143,6 +145,16 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
                           ? Pipeline{call}
                           : Pipeline();
                   accepted = accept(candidate, options.mayChangeVerdict);
+                  // What reaches a lowering pass may not survive printing. The
+                  // reproducer must
+                  // name the pass all the same.
+                  if (!accepted && mayGrow && !underTest &&
+                      !isWrongCode(best.answer.judgement.verdict) &&
+                      oracle.toolchain.optTool.empty()) {
+                    candidate.program = best.question.program;
+                    candidate.setup.pipeline = trail;
+                    accepted = accept(candidate);
+                  }
                   if (accepted || lastVerdict <= Verdict::InvalidIR)
                     return failure();
                 }
@@ -189,8 +201,10 @@ Exhibit Reducer::run() && {
   startAtBlamedPass(/*mayGrow=*/false);
   shrinkProgram();
   dropPasses();
-  if (startAtBlamedPass(/*mayGrow=*/true))
+  if (startAtBlamedPass(/*mayGrow=*/true)) {
+    dropPasses();
     shrinkProgram();
+  }
   dropOptions();
   best.question.screen = false;
   return std::move(best);

@@ -71,7 +71,9 @@ rows=(
 )
 
 run() {
-  timeout 10 "$bin/mlir-runner" -e show --entry-point-result=void \
+  # Fresh memory is filled with 0xA5, so that reading it shows every time.
+  GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 \
+    timeout 10 "$bin/mlir-runner" -e show --entry-point-result=void \
     --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" 2>>"$log" |
     sed -e '0,/^{{{marker}}}$/d' -e '/^$/d'
 }

@@ -64,6 +64,11 @@ static void classify(Operation *op, Levels &levels) {
     levels.structure.insert(generic.getNumReductionLoops() > 0
                                 ? "linalg reduction"
                                 : "linalg.generic");
+    if (llvm::any_of(generic.getDpsInitsMutable(), [&](OpOperand &output) {
+          return !generic.getMatchingIndexingMap(&output)
+                      .isProjectedPermutation();
+        }))
+      levels.structure.insert("partial write");
   }
 }
 

@@ -42,6 +42,9 @@ static std::vector<std::string> tagsOf(const Finding &finding,
       StringRef(finding.pass).contains("affine"))
     tags.push_back("aliasing views: the pass may assume that different memref "
                    "values do not alias");
+  if (includes(finding.traits, {"partial write"}))
+    tags.push_back("partial write: the pass may assume that a linalg.generic "
+                   "writes all of its output");
   if (const PassEntry *entry = findPass(finding.pass);
       entry && !entry->dispute.empty())
     tags.push_back(entry->dispute.str());
@@ -70,15 +73,18 @@ static Finding describe(const Exhibit &reduced, Oracle &oracle) {
   return finding;
 }
 
-/// Whether stock tools show the fault; nothing if they are not installed.
-static std::optional<bool> stockToolsShow(const Dossier &dossier) {
+/// Whether stock tools show the fault each time; nothing if they are not
+/// installed.
+static std::optional<bool> stockToolsShow(const Dossier &dossier, int times) {
   ScratchFolder folder;
   if (!llvm::sys::fs::can_execute(joinPath(stockToolFolder(), "mlir-runner")) ||
       !writeFile(folder / "repro.mlir", dossier.repro).ok() ||
       !writeFile(folder / "repro.sh", dossier.script).ok())
     return std::nullopt;
-  return runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90))
-             .status == 1;
+  return llvm::all_of(llvm::seq(times), [&](int) {
+    return runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90))
+               .status == 1;
+  });
 }
 
 static Answer askAfresh(Examiner &examiner, Question question) {
@@ -133,7 +139,10 @@ Triaged triage(Examiner &examiner, const Exhibit &sighting,
   dossier.repro = printCase(baked.question, oracle.context());
   dossier.original = printCase(original.question, oracle.context());
   dossier.script = script.text;
-  if (std::optional<bool> shows = stockToolsShow(dossier))
+  // Wild memory may happen to hold the right value, or to be mapped.
+  bool mayVary = baked.answer.judgement.becameUndefined ||
+                 finding.verdict == Verdict::Crash;
+  if (std::optional<bool> shows = stockToolsShow(dossier, mayVary ? 3 : 1))
     finding.evidence = *shows ? Evidence::Jit : Evidence::Reference;
   finding.reason = baked.answer.judgement.reason;
   dossier.report = writeBugReport(finding, baked, script);

@@ -24,9 +24,6 @@ static std::vector<Habitat> bufferized(StringRef passes) {
   "boundaries}"
 
 std::vector<PassEntry> linalgPasses() {
-  // Upstream may hold that an output which the body does not read is dead.
-  constexpr StringRef partialWrite =
-      "if a linalg.generic writes only part of its output";
   const std::vector<Habitat> lookalikes = {
       written({"lookalike"}, 3), written({"lookalike.contraction"}, 2),
       written({"generic"}, 0.5), loweredTosa(0.5)};
@@ -57,8 +54,7 @@ std::vector<PassEntry> linalgPasses() {
            {written({"generic"}, 3),
             written({"generic", "reshape", "source"}, 2),
             {"linalg", {}, Stage::Source, 1, "linalg-generalize-named-ops"},
-            loweredTosa(1.5)},
-       .dispute = partialWrite},
+            loweredTosa(1.5)}},
       {.name = "linalg-fold-unit-extent-dims",
        .habitats = {written({"generic", "shape.unit"}, 3),
                     written({"shape.unit", "layout", "subset", "lookalike"}, 2),
@@ -106,8 +102,7 @@ std::vector<PassEntry> linalgPasses() {
              "analysis-heuristic=top-down allow-return-allocs-from-loops",
              "analysis-heuristic=bottom-up-from-terminators",
              "copy-before-write allow-return-allocs-from-loops",
-             "allow-return-allocs-from-loops"}},
-       .dispute = partialWrite},
+             "allow-return-allocs-from-loops"}}},
       {.name = "convert-linalg-to-loops", .habitats = bufferized(BUFFERIZE)},
       {.name = "convert-linalg-to-affine-loops",
        .habitats = bufferized(BUFFERIZE)},

@@ -1,0 +1,181 @@
+//===- FuzzTest.cpp - Coverage, plans and grouping ------------------------===//
+
+#include "Interpret.h"
+#include "fuzz/Docket.h"
+#include "fuzz/Executor.h"
+#include "fuzz/LibFuzzer.h"
+#include "fuzz/Scheduler.h"
+#include "oracle/Lowering.h"
+
+#include <set>
+
+// The bounds of the section in which libFuzzer looks for its feedback.
+// NOLINTBEGIN
+extern "C" const uint8_t __start___libfuzzer_extra_counters[],
+    __stop___libfuzzer_extra_counters[];
+// NOLINTEND
+
+namespace passfuzz::test {
+namespace {
+
+Plan planFor(StringRef pipeline, const Toolchain &toolchain) {
+  return Plan::make({*parsePipeline(pipeline)}, toolchain).value();
+}
+
+std::string caseOf(const Plan &plan, const Twine &program) {
+  return printCase(*parse(program), {plan.targets().front().pipeline});
+}
+
+/// A clamp that canonicalize drops if `high` is 127.
+std::string clampTo(int high) {
+  return formatv(R"(func.func @f(%x: tensor<2xi8>) -> tensor<2xi8> {{
+      %r = tosa.clamp %x {{min_val = -128 : i8, max_val = {0} : i8} : (tensor<2xi8>) -> tensor<2xi8>
+      return %r : tensor<2xi8>
+    })",
+                 high);
+}
+
+TEST(Coverage, ARewriteLightsEdgesThatStayDarkWithoutIt) {
+  if (StringRef(PASSFUZZ_COVERAGE) == "none")
+    GTEST_SKIP() << "built without coverage";
+  Toolchain toolchain;
+  Plan plan = planFor("canonicalize{}", toolchain);
+  Executor executor(toolchain, plan, {});
+  // What libFuzzer would see, at the far end of the bridge.
+  auto featuresAfter = [&](int high, bool changes) {
+    Outcome outcome = executor.run(caseOf(plan, clampTo(high)));
+    EXPECT_TRUE(outcome.ran);
+    EXPECT_EQ(outcome.answer.judgement.changed, changes);
+    reportEdges(executor.edges());
+    // Volatile, or the compiler takes the two bounds for unrelated arrays.
+    const uint8_t *volatile end = __stop___libfuzzer_extra_counters;
+    return std::count_if(+__start___libfuzzer_extra_counters, +end,
+                         [](uint8_t counter) { return counter != 0; });
+  };
+  auto dark = featuresAfter(100, false);
+  EXPECT_GT(dark, 100);
+  // Once two like cases have run, a third finds next to nothing new.
+  dark = featuresAfter(101, false);
+  auto again = featuresAfter(102, false);
+  EXPECT_LE(again, dark + 2);
+  EXPECT_GT(featuresAfter(127, true), again + 10);
+}
+
+TEST(Coverage, LoweringIsNotCounted) {
+  Toolchain toolchain;
+  Plan plan = planFor("builtin.module()", toolchain);
+  Executor executor(toolchain, plan, {});
+  EXPECT_TRUE(
+      executor.run(caseOf(plan, clampTo(100))).answer.judgement.ranWithout);
+  EXPECT_TRUE(executor.edges().empty());
+}
+
+TEST(Plan, FuzzesTheOptionsOfABareNameAlone) {
+  Toolchain toolchain;
+  Random random(1);
+  auto pipelinesOf = [&](StringRef text) {
+    Plan plan = planFor(text, toolchain);
+    std::set<std::string> drawn;
+    for (int draw = 0; draw < 50; ++draw)
+      drawn.insert(
+          plan.drawSetup(plan.targets().front(), random).pipeline.back().str());
+    return drawn;
+  };
+  EXPECT_GT(pipelinesOf("affine-loop-unroll").size(), 3u);
+  EXPECT_THAT(pipelinesOf("affine-loop-unroll{unroll-factor=7}"),
+              ::testing::ElementsAre("affine-loop-unroll{unroll-factor=7}"));
+}
+
+TEST(Plan, TakesBackWhatItDrawsAndNothingElse) {
+  Toolchain toolchain;
+  Random random(2);
+  Plan plan = Plan::make({}, toolchain).value();
+  for (const Target &target : plan.targets()) {
+    for (int draw = 0; draw < 10; ++draw) {
+      auto setup = plan.drawSetup(target, random);
+      (void)plan.mutatePipeline(setup, *target.generator, random);
+      std::string text = printPipeline(setup.pipeline);
+      setup.pipeline = *parsePipeline(text);
+      ASSERT_TRUE(plan.match(setup, *target.generator)) << text;
+    }
+  }
+  for (StringRef foreign :
+       {"snapshot-op-locations",
+        "func.func(affine-data-copy-generate{fast-mem-space=3})"})
+    EXPECT_FALSE(plan.match({*parsePipeline(foreign)}, affineGenerator()))
+        << foreign.str();
+}
+
+TEST(Scheduler, ShiftsTimeToWhatRepaysItAndStarvesNothing) {
+  Toolchain toolchain;
+  Plan plan = planFor("builtin.module()", toolchain);
+  Scheduler scheduler(plan);
+  Random random(3);
+  std::vector<int> draws(plan.targets().size());
+  for (int draw = 0; draw < 20'000; ++draw) {
+    size_t target = scheduler.draw(random);
+    scheduler.record(target, /*changed=*/target == 1,
+                     /*novel=*/target == 1 && draw % 2);
+    ++draws[target];
+  }
+  EXPECT_GT(draws[1], 15'000);
+  EXPECT_THAT(draws, ::testing::Each(::testing::Gt(0)));
+}
+
+Answer sightingOf(Traits traits) {
+  return {{Verdict::Miscompile}, {.pass = "p", .traits = std::move(traits)}};
+}
+
+TEST(Docket, AConstantBugIsSampledAndItsNeighbourIsNot) {
+  Docket docket;
+  Answer common = sightingOf({"a", "b", "x"}),
+         neighbour = sightingOf({"a", "c"});
+  EXPECT_TRUE(docket.shouldTriage(common, /*triageShare=*/0.9));
+  docket.add({.id = "broad", .site = common.site(), .traits = {"b"}});
+  docket.add({.id = "narrow", .site = common.site(), .traits = {"a", "b"}});
+  EXPECT_EQ(docket.likelyCause(common)->id, "narrow");
+  EXPECT_EQ(docket.likelyCause(neighbour), nullptr);
+  EXPECT_FALSE(docket.shouldTriage(common, 0.3));
+
+  int triages = 0;
+  for (int sighting = 0; sighting < 1000; ++sighting) {
+    if (docket.shouldTriage(common, 0)) {
+      docket.recordTriage(common, /*fruitful=*/false);
+      ++triages;
+    }
+  }
+  EXPECT_THAT(triages, ::testing::AllOf(::testing::Gt(3), ::testing::Lt(30)));
+  EXPECT_TRUE(docket.shouldTriage(neighbour, 0.3));
+}
+
+TEST(Traits, TheEssenceOfALoopLeavesOutItsArithmetic) {
+  OwningModule module = parse(R"(func.func @f(%n: index, %x: i32) -> i32 {
+      %r = affine.for %i = 0 to %n iter_args(%s = %x) -> i32 {
+        %t = arith.muli %s, %s : i32
+        affine.yield %t : i32
+      }
+      return %r : i32
+    })");
+  EXPECT_THAT(
+      essenceOf(*module),
+      ::testing::ElementsAre("affine.for", "iter_args", "symbolic bounds"));
+  EXPECT_TRUE(includes(traitsOf(*module), essenceOf(*module)));
+  EXPECT_TRUE(includes(traitsOf(*module), {"arith.muli"}));
+}
+
+TEST(Blame, OneFaultGivesOneCulprit) {
+  EXPECT_EQ(generalizeComplaint("'tosa.pad' op operand #2 must be tensor of "
+                                "rank 1, but got 'tensor<2xi8>'"),
+            generalizeComplaint("'tosa.pad' op operand #1 must be tensor of "
+                                "rank 1, but got 'tensor<f32>'"));
+  EXPECT_EQ(generalizeComplaint("null operand found"),
+            generalizeComplaint("operand #0 does not dominate this use"));
+  EXPECT_EQ(
+      tellingFrame(
+          {"mlir::Value::getDefiningOp() const", "void llvm::for_each<a, b>(a)",
+           "bool mlir::tosa::Fold<int, (x)1>::apply(mlir::Value) const"}),
+      "mlir::tosa::Fold::apply");
+}
+
+} // namespace
+} // namespace passfuzz::test

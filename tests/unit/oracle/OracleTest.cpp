@@ -1,0 +1,202 @@
+//===- OracleTest.cpp - The JIT, the sandbox and verdicts -----------------===//
+
+#include "oracle/Oracle.h"
+
+#include "Interpret.h"
+#include "oracle/Catalogue.h"
+#include "oracle/Compare.h"
+#include "oracle/Lowering.h"
+
+#include <csignal>
+
+namespace passfuzz::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class OracleTest : public ::testing::Test {
+protected:
+  OwningModule load(StringRef text) {
+    return parseModule(text, oracle.context()).value();
+  }
+
+  Judgement judge(StringRef text, StringRef pipeline,
+                  Stage stage = Stage::Source) {
+    OwningModule module = load(text);
+    Pipeline passes =
+        toolchain.resolve(*parsePipeline(pipeline), oracle.context()).value();
+    return oracle.judge(
+        {*module, findEntries(*module).front(), {passes, stage}}, {});
+  }
+
+  /// Runs a program through the JIT twice, and says how the second run ended.
+  std::string execute(StringRef text) {
+    OwningModule module = load(text);
+    FunctionType type = findEntries(*module).front().getFunctionType();
+    EXPECT_FALSE(oracle.lower(*module, /*verify=*/true));
+    Jit jit;
+    std::unique_ptr<Jit::Function> function =
+        jit.compile(*module, "main", type).value();
+    ExecutionLimits limits{absl::Milliseconds(50), 100};
+    function->run({}, limits);
+    Execution run = function->run({}, limits);
+    return run.trap.value_or(describe({run.results}));
+  }
+
+  Toolchain toolchain;
+  Progress progress;
+  Oracle oracle{toolchain, progress};
+};
+
+TEST_F(OracleTest, EveryKindOfArgumentAndResultCrossesTheJit) {
+  constexpr StringLiteral types =
+      "i1, i48, index, f16, bf16, f64, vector<2x3xi8>, tensor<?x2xi1>, "
+      "tensor<f32>, memref<2x3xi16, strided<[7, 2], offset: 3>>, memref<*xf32>";
+  std::string text = "func.func @f(";
+  for (auto [number, type] : llvm::enumerate(std::array{
+           "i1", "i48", "index", "f16", "bf16", "f64", "vector<2x3xi8>",
+           "tensor<?x2xi1>", "tensor<f32>",
+           "memref<2x3xi16, strided<[7, 2], offset: 3>>", "memref<*xf32>"}))
+    text += formatv("{0}%a{1}: {2}", number ? ", " : "", number, type);
+  text += formatv(") -> ({0}) {{ return %a0, %a1, %a2, %a3, %a4, %a5, %a6, "
+                  "%a7, %a8, %a9, %a10 : {0} }",
+                  types);
+  Judgement judgement = judge(text, "builtin.module()");
+  EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.reason;
+  EXPECT_TRUE(judgement.ranWithout) << judgement.reason;
+  EXPECT_EQ(judgement.without->size(), 13u); // With the two buffer arguments.
+  EXPECT_GE(judgement.definedInputs, 8);
+}
+
+TEST_F(OracleTest, GlobalsAreResetBetweenRuns) {
+  EXPECT_EQ(execute(R"(memref.global "private" @g : memref<i32> = dense<20>
+    func.func @main() -> i32 {
+      %g = memref.get_global @g : memref<i32>
+      %x = memref.load %g[] : memref<i32>
+      %y = arith.addi %x, %x : i32
+      memref.store %y, %g[] : memref<i32>
+      return %y : i32
+    })"),
+            "40");
+}
+
+TEST_F(OracleTest, AWildProgramIsStoppedAndHarmsNothing) {
+  auto storeAt = [&](int64_t index) {
+    return execute(formatv(R"(func.func @main() {{
+      %m = memref.alloc() : memref<4xi64>
+      %i = arith.constant {0} : index
+      %v = arith.constant 1 : i64
+      memref.store %v, %m[%i] : memref<4xi64>
+      return
+    })",
+                           index)
+                       .str());
+  };
+  EXPECT_EQ(storeAt(3), "");
+  EXPECT_EQ(storeAt(4), "writes outside its allocations");
+  EXPECT_EQ(storeAt(-8), "writes outside its allocations");
+  EXPECT_EQ(storeAt(1'000'000'000), "dies of SIGSEGV");
+  EXPECT_EQ(execute("func.func @main() { cf.br ^a ^a: cf.br ^a }"),
+            "does not end");
+}
+
+TEST_F(OracleTest, MovingConstantsIsNoChange) {
+  constexpr StringLiteral text = R"(func.func @f(%x: i32) -> i32 {{
+      %y = arith.muli %x, %x : i32
+      %c = arith.constant {0} : i32
+      %z = arith.addi %y, %c : i32
+      return %z : i32
+    })";
+  EXPECT_FALSE(judge(formatv(text.data(), 5).str(), "canonicalize").changed);
+  Judgement folded = judge(formatv(text.data(), 0).str(), "canonicalize");
+  EXPECT_TRUE(folded.changed && folded.ranWith && folded.ranWithout);
+  EXPECT_EQ(folded.verdict, Verdict::Agree);
+}
+
+TEST_F(OracleTest, ABaselineHasOnlyThePassesThatItNeeds) {
+  OwningModule module =
+      load("func.func @f(%x: i32) -> i32 { return %x : i32 }");
+  EXPECT_TRUE(passesToStage(*module, Stage::Scf).empty());
+  Pipeline trail;
+  EXPECT_FALSE(oracle.lower(*module, /*verify=*/true, &trail));
+  EXPECT_EQ(printPipeline(trail), "builtin.module(convert-to-llvm)");
+}
+
+TEST_F(OracleTest, ATensorArgumentMayBeOverwrittenOnceItIsABuffer) {
+  Judgement judgement =
+      judge(R"(func.func @f(%t: tensor<2xi32>, %x: i32) -> i32 {
+      %c0 = arith.constant 0 : index
+      %u = tensor.insert %x into %t[%c0] : tensor<2xi32>
+      %y = tensor.extract %u[%c0] : tensor<2xi32>
+      return %y : i32
+    })",
+            "one-shot-bufferize{bufferize-function-boundaries}");
+  EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.reason;
+  EXPECT_TRUE(judgement.ranWith);
+}
+
+TEST_F(OracleTest, PassesNestByThemselves) {
+  auto resolve = [&](StringRef text) {
+    absl::StatusOr<Pipeline> pipeline =
+        toolchain.resolve(*parsePipeline(text), oracle.context());
+    return pipeline.ok() ? printPipeline(*pipeline)
+                         : messageOf(pipeline.status());
+  };
+  EXPECT_EQ(
+      resolve("affine-loop-unroll,affine-loop-tile,inline"),
+      "builtin.module(func.func(affine-loop-unroll,affine-loop-tile),inline)");
+  EXPECT_THAT(resolve("canonicalise"),
+              HasSubstr("did you mean 'canonicalize'?"));
+  EXPECT_THAT(resolve("cse{x=1}"), HasSubstr("cannot run 'cse{x=1}'"));
+}
+
+TEST(Catalogue, NamesEachPassOnce) {
+  for (const PassEntry &entry : catalogue()) {
+    EXPECT_EQ(findPass(entry.name), &entry) << entry.name.str();
+    EXPECT_FALSE(entry.habitats.empty()) << entry.name.str();
+  }
+  EXPECT_EQ(roundingOf(*parsePipeline("cse,math-expand-ops")),
+            Rounding::Approximated);
+  EXPECT_EQ(roundingOf(*parsePipeline("cse,my-own-pass")), Rounding::Kept);
+}
+
+TEST(Sandbox, OutlivesEachKindOfDeath) {
+  Shared<Progress> progress;
+  Sandbox sandbox(progress, {.passTime = absl::Milliseconds(100)},
+                  [&](StringRef request) {
+                    if (request != "harness")
+                      progress->enterPass(request, /*isUnderTest=*/true);
+                    if (request == "crash" || request == "harness")
+                      std::abort();
+                    if (request == "killed")
+                      raise(SIGKILL);
+                    for (volatile bool spin = request == "hang"; spin;) {
+                    }
+                    return "answer to " + request.str();
+                  });
+  auto verdictOf = [&](StringRef request) {
+    return judgeDeath(std::get<Death>(sandbox.call(request)));
+  };
+  EXPECT_EQ(verdictOf("crash").reason, "crash dies of SIGABRT");
+  EXPECT_EQ(verdictOf("hang").verdict, Verdict::Hang);
+  EXPECT_EQ(verdictOf("harness").verdict, Verdict::Unsupported);
+  EXPECT_EQ(verdictOf("killed").verdict, Verdict::Unsupported);
+  EXPECT_EQ(std::get<std::string>(sandbox.call("this")), "answer to this");
+}
+
+TEST(Compare, NamesTheFirstDifferingElement) {
+  ScalarType i32 = ScalarType::integer(32);
+  auto matrix = [&](int64_t last) {
+    return std::vector<Tensor>{{i32,
+                                {2, 2},
+                                {Scalar::integer(1), Scalar::openInteger(last),
+                                 Scalar::integer(3), Scalar::integer(last)}}};
+  };
+  EXPECT_FALSE(firstDifference(matrix(4), matrix(4)));
+  EXPECT_EQ(firstDifference(matrix(4), matrix(5))->element, 3);
+  EXPECT_EQ(firstDifference(matrix(4), {})->element, std::nullopt);
+  EXPECT_EQ(printTensor(matrix(4).front()), "[[1, ?], [3, 4]]");
+}
+
+} // namespace
+} // namespace passfuzz::test
