@@ -45,6 +45,11 @@ public:
     return success();
   }
 
+  /// The number of lanes up to the last that the mask sets.
+  int64_t activeLength() const {
+    return mask.rend() - llvm::find(llvm::reverse(mask), -1);
+  }
+
   /// Nothing if the lane is masked off, or past an end that the op guards.
   std::optional<Dims> locate(Index lane) const {
     Dims index = start;
@@ -82,6 +87,45 @@ static bool outranks(ArrayRef<int64_t> vector, const MemRef &view) {
          elementCount(vector.drop_back(view.shape.size())) > 1;
 }
 
+/// Whether a vector passes the end of a row, but only into the rows that follow
+/// it in memory. That is out of bounds by the documentation, yet it works on
+/// CPUs, and MLIR's own folding of collapse_shape relies on it.
+static bool runsIntoNextRow(const MemRef &view, Index start,
+                            ArrayRef<int64_t> vector) {
+  if (vector.empty() || start.size() != view.shape.size() || start.empty() ||
+      elementCount(vector.drop_back()) > 1)
+    return false;
+  Wide last = Wide(start.back()) + vector.back() - 1, span = view.shape.back();
+  if (last < span)
+    return false;
+  for (size_t d = start.size() - 1; d-- > 0 && span <= INT64_MAX;) {
+    if (view.shape[d] > 1 && view.strides[d] != span)
+      return false;
+    last += start[d] * span;
+    span *= view.shape[d];
+    if (last < span)
+      return true;
+  }
+  return false;
+}
+
+static LogicalResult spansRows(Interpreter &in, Operation *op) {
+  return in.undecided(op, "whether a vector may span rows is up to the target");
+}
+
+/// Checks what a contiguous load or store needs, beyond its lanes' bounds.
+static LogicalResult checkStart(Interpreter &in, Operation *op,
+                                const MemRef &view, Index start,
+                                ArrayRef<int64_t> vector) {
+  if (outranks(vector, view))
+    return in.unsupported(op, "the vector has a higher rank than the memref");
+  if (failed(in.checkBounds(op, start, view.shape)))
+    return failure();
+  if (runsIntoNextRow(view, start, vector))
+    return spansRows(in, op);
+  return success();
+}
+
 static LogicalResult
 forEachLane(Interpreter &in, Operation *op, const Lanes &lanes,
             const Tensor &vector,
@@ -105,9 +149,7 @@ static LogicalResult storeLanes(Interpreter &in, Operation *op,
 
 FailureOr<Tensor> core::loadVector(Interpreter &in, Operation *op,
                                    const MemRef &view, Index start) {
-  if (outranks(resultShape(op), view))
-    return in.unsupported(op, "the vector has a higher rank than the memref");
-  if (failed(in.checkBounds(op, start, view.shape)))
+  if (failed(checkStart(in, op, view, start, resultShape(op))))
     return failure();
   Lanes lanes(view.shape, start, resultShape(op).size());
   return tabulate(
@@ -125,8 +167,8 @@ FailureOr<Tensor> core::loadVector(Interpreter &in, Operation *op,
 LogicalResult core::storeVector(Interpreter &in, Operation *op,
                                 const MemRef &view, Index start,
                                 const Tensor &vector) {
-  if (outranks(vector.shape, view))
-    return in.unsupported(op, "the vector has a higher rank than the memref");
+  if (failed(checkStart(in, op, view, start, vector.shape)))
+    return failure();
   return storeLanes(in, op, Lanes(view.shape, start, vector.rank()), vector,
                     view);
 }
@@ -164,6 +206,11 @@ static FailureOr<Lanes> lanesOf(Interpreter &in, OpT op) {
                          : Lanes(bounds, *start, type.getRank());
   if (failed(lanes.setMask(in, op, op.getMask())))
     return failure();
+  if (!transfer && type.getRank() == 1 &&
+      llvm::equal(*start, bounds,
+                  [](uint64_t i, uint64_t n) { return i < n; }) &&
+      runsIntoNextRow(in.memRef(op.getBase()), *start, lanes.activeLength()))
+    return spansRows(in, op);
   return lanes;
 }
 

@@ -44,10 +44,15 @@ ArrayRef<Example> vectorExamples() {
 
     // A load may pass the end, as long as nothing uses those lanes.
     {"%r = vector.load %m[%c0, %c1] : memref<2x3xi32>, vector<2x2xi32>", "2 3 5 6"},
-    {"%r = vector.load %m[%c0, %c1] : memref<2x3xi32>, vector<4xi32>", "out of bounds: element [0, 3] is outside shape [2, 3]"},
-    {"%x = vector.load %m[%c0, %c1] : memref<2x3xi32>, vector<4xi32>  %r = vector.extract %x[1] : i32 from vector<4xi32>", "3"},
+    {"%r = vector.load %m[%c1, %c1] : memref<2x3xi32>, vector<4xi32>", "out of bounds: element [1, 3] is outside shape [2, 3]"},
+    {"%r = vector.load %m[%c0, %c2] : memref<2x3xi32>, vector<4xi32>", "undecided: whether a vector may span rows"},
+    {R"(%a = memref.subview %m[0, 0] [2, 2] [1, 1] : memref<2x3xi32> to memref<2x2xi32, strided<[3, 1]>>
+        %r = vector.load %a[%c0, %c0] : memref<2x2xi32, strided<[3, 1]>>, vector<3xi32>)", "out of bounds:"},
+    {"%x = vector.load %m[%c1, %c1] : memref<2x3xi32>, vector<4xi32>  %r = vector.extract %x[1] : i32 from vector<4xi32>", "6"},
     {"%x = arith.addi %v, %v : vector<2x3xi32>  vector.store %x, %m[%c0, %c0] : memref<2x3xi32>, vector<2x3xi32>" + show, "2 4 6 8 10 12"},
-    {"vector.store %w, %m[%c0, %c0] : memref<2x3xi32>, vector<4xi32>", "out of bounds:"},
+    {"vector.store %w, %m[%c0, %c0] : memref<2x3xi32>, vector<4xi32>", "undecided:"},
+    {"vector.store %w, %m[%c1, %c0] : memref<2x3xi32>, vector<4xi32>", "out of bounds:"},
+    {twoOfFour + "vector.maskedstore %m[%c0, %c2], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32>", "undecided:"},
     {twoOfFour + "%r = vector.maskedload %m[%c1, %c1], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>", "5 6 30 40"},
     {twoOfFour + "%r = vector.maskedload %m[%c1, %c2], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>", "out of bounds:"},
     {twoOfFour + "vector.maskedstore %m[%c0, %c1], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32>" + show, "1 10 20 4 5 6"},
