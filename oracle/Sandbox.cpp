@@ -97,12 +97,14 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
   constexpr int pollMilliseconds = 25;
   std::optional<uint32_t> serial;
   absl::Duration cpuAtStart, wallAtStart;
+  size_t memoryAtStart = 0;
   for (pollfd answer{child->socket(), POLLIN};
        poll(&answer, 1, pollMilliseconds) <= 0;) {
     if (uint32_t now = progress->serial; now != serial) {
       serial = now;
       cpuAtStart = child->cpuTime();
       wallAtStart = monotonicTime();
+      memoryAtStart = residentBytes(child->id());
     }
     // A pass that deadlocks uses no CPU, so the wall clock has a say as well.
     absl::Duration limit =
@@ -110,8 +112,13 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
     if (child->cpuTime() - cpuAtStart > limit ||
         monotonicTime() - wallAtStart > 10 * limit + absl::Seconds(10))
       return bury(Death::Time);
-    if (residentBytes(child->id()) > limits.memory)
-      return bury(Death::Memory);
+    if (residentBytes(child->id()) > limits.memory) {
+      Death death = bury(Death::Memory);
+      // A pass is not to blame for what was taken before it began.
+      if (memoryAtStart > limits.memory / 2)
+        death.phase = Phase::Harness;
+      return death;
+    }
   }
   if (std::optional<std::string> answer = wire::receive(child->socket()))
     return std::move(*answer);

@@ -2,8 +2,10 @@
 
 #include "fuzz/Coverage.h"
 #include "support/Files.h"
+#include "support/Source.h"
 #include "tools/Command.h"
 #include "tools/Display.h"
+#include "triage/Examiner.h"
 
 #include "absl/random/random.h"
 #include "llvm/ADT/StringExtras.h"
@@ -108,6 +110,38 @@ absl::Status RunCommand::readFolders(CampaignOptions &options) {
   return absl::OkStatus();
 }
 
+/// Workers pass over a seed that they cannot read, so say which and why.
+static void warnOfUnreadableSeeds(ArrayRef<std::string> paths,
+                                  const Toolchain &toolchain) {
+  constexpr int mostWarnings = 5;
+  int unreadable = 0;
+  auto warn = [&](StringRef message) {
+    if (++unreadable <= mostWarnings)
+      llvm::WithColor::warning(llvm::errs(), "passfuzz")
+          << "skipping a seed: " << printable(message) << "\n";
+  };
+  StackNamer namer;
+  Examiner examiner(toolchain, namer);
+  for (const std::string &path : paths) {
+    for (const std::string &file : findPrograms(path)) {
+      absl::StatusOr<std::string> contents = readFile(file);
+      absl::StatusOr<std::vector<std::string>> programs =
+          contents.ok() ? splitSource(*contents, file) : contents.status();
+      if (!programs.ok())
+        warn(messageOf(programs.status()));
+      for (const std::string &program :
+           programs.value_or(std::vector<std::string>()))
+        if (std::string error = examiner.survey(program, file).error;
+            !error.empty())
+          warn(error);
+    }
+  }
+  if (unreadable > mostWarnings)
+    llvm::WithColor::warning(llvm::errs(), "passfuzz")
+        << "skipping " << unreadable - mostWarnings
+        << " more seeds that cannot be read\n";
+}
+
 absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   CampaignOptions options{.out = out,
                           .seed = seed.getNumOccurrences()
@@ -130,6 +164,8 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   }
   if (!status.ok())
     return status;
+  if (!seeds.empty())
+    warnOfUnreadableSeeds(*&seeds, toolchain);
   if (options.guided && (!toolchain.optTool.empty() || Coverage().size() == 0))
     llvm::WithColor::note(llvm::errs(), "passfuzz")
         << "the passes under test have no edge counters, so the search is "
