@@ -172,6 +172,27 @@ TEST(Shrink, KeepsDeadCodeThatMatters) {
   EXPECT_THAT(textOf(least), HasSubstr("tensor<1xi32>"));
 }
 
+TEST(Shrink, DropsTheStateOfAWhileLoopButEmptiesNoLoop) {
+  constexpr const char *program = R"(
+    func.func @compute(%x: i32, %y: f32, %go: i1) -> i32 {
+      %no = arith.constant false
+      %r:3 = scf.while (%c = %go, %f = %y) : (i1, f32) -> (f32, i32, f32) {
+        scf.condition(%c) %f, %x, %f : f32, i32, f32
+      } do {
+      ^bb0(%a: f32, %b: i32, %d: f32):
+        scf.yield %no, %a : i1, f32
+      }
+      %s = affine.for %i = 0 to 5 iter_args(%t = %r#1) -> i32 {
+        affine.yield %t : i32
+      }
+      return %s : i32
+    })";
+  EXPECT_THAT(textOf(shrinkKeeping(program, "scf.while")),
+              testing::Not(HasSubstr("f32")));
+  EXPECT_THAT(textOf(shrinkKeeping(program, "affine.for")),
+              HasSubstr("0 to 1"));
+}
+
 TEST(Shrink, StopsWhenOutOfTime) {
   int calls = 0;
   Specimen result = shrinkWhile(
