@@ -2,7 +2,9 @@
 
 #include "fuzz/Executor.h"
 
+#include "oracle/Lowering.h"
 #include "semantics/Entries.h"
+#include "support/Context.h"
 #include "triage/Statistics.h"
 
 #include "llvm/Support/xxhash.h"
@@ -10,7 +12,7 @@
 namespace passfuzz {
 
 /// The first byte of a request.
-enum class Job : char { Breed = 'b', Run = 'r' };
+enum class Job : char { Breed = 'b', Run = 'r', Foresee = 'f' };
 
 /// Triage confirms whatever passes these against far looser ones.
 constexpr SandboxLimits fuzzingLimits{absl::Seconds(1), absl::Seconds(5),
@@ -77,7 +79,32 @@ Outcome Executor::runHere(StringRef text) {
   return outcome;
 }
 
+void Executor::foreseeHere(ArrayRef<std::string> texts) {
+  std::map<std::string, std::pair<PassCall, std::vector<std::string>>> batches;
+  for (StringRef text : texts) {
+    std::optional<ParsedCase> parsed = parseCase(text, plan, oracle->context());
+    if (!parsed || parsed->setup.pipeline.empty() ||
+        !llvm::all_of(passesToStage(*parsed->module, parsed->setup.stage),
+                      [&](const PassCall &call) {
+                        return succeeded(applyPass(*oracle, call,
+                                                   /*underTest=*/false,
+                                                   parsed->module));
+                      }))
+      continue;
+    const PassCall &first = parsed->setup.pipeline.front();
+    auto &[call, programs] = batches[first.str()];
+    call = first;
+    programs.push_back(printModule(*parsed->module));
+  }
+  for (const auto &[call, programs] : llvm::make_second_range(batches))
+    oracle->passes().runAhead(call, programs);
+}
+
 std::string Executor::serve(StringRef request) {
+  if (Job(request.front()) == Job::Foresee) {
+    foreseeHere(wire::decode<std::vector<std::string>>(request.drop_front()));
+    return "";
+  }
   if (Job(request.front()) == Job::Run)
     return wire::encode(runHere(request.drop_front()));
   progress->enter(Phase::Breeding);
@@ -101,6 +128,10 @@ Offspring Executor::breed(const Order &order) {
   auto reply = call(char(Job::Breed) + wire::encode(order));
   auto *text = std::get_if<std::string>(&reply);
   return text ? wire::decode<Offspring>(*text) : Offspring{"", {"(died)"}};
+}
+
+void Executor::foresee(const std::vector<std::string> &texts) {
+  (void)call(char(Job::Foresee) + wire::encode(texts));
 }
 
 Outcome Executor::run(StringRef text) {

@@ -39,6 +39,10 @@ public:
   Offspring breed(const Order &order);
   Outcome run(StringRef text);
 
+  /// Tells of cases that are about to be run, so that an outside tool can take
+  /// them all at once.
+  void foresee(const std::vector<std::string> &texts);
+
   /// Of the last `run`, even if it died: the edges, and the name of the pass
   /// under test (`sequencesKey` for several).
   ArrayRef<uint32_t> edges() const { return board->trace.edges(); }
@@ -64,6 +68,7 @@ private:
   std::variant<std::string, Death> call(StringRef request);
   std::string serve(StringRef request);
   Outcome runHere(StringRef text);
+  void foreseeHere(ArrayRef<std::string> texts);
   void renewOracle();
 
   const Toolchain &toolchain;

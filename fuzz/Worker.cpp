@@ -40,6 +40,7 @@ public:
 
 private:
   void doChores();
+  std::string breed(const Order &order, size_t maxSize);
   void sendBulletin();
   [[noreturn]] void finish();
   void readOthersFindings();
@@ -65,6 +66,8 @@ private:
   llvm::StringMap<llvm::BitVector> edgesByPass;
   /// What made the case that libFuzzer is about to test.
   std::string lastMutator;
+  /// Cases that an outside tool has had already.
+  std::vector<std::string> batch;
   Bulletin bulletin;
   absl::Duration start, lastBulletin, lastScan, triageTime;
 };
@@ -123,13 +126,33 @@ void Worker::doChores() {
 std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
                            uint64_t seed) {
   doChores();
+  if (!batch.empty()) {
+    std::string text = std::move(batch.back());
+    batch.pop_back();
+    return text;
+  }
   // A long queue must not hold up the search altogether.
   std::optional<Order> order = seed % 8 != 0 ? inbox.next(seed) : std::nullopt;
   if (!order)
     order = strategy.next(parent, donor, seed);
-  Offspring offspring = executor.breed(*order);
-  if (order->kind == Order::Adopt)
-    inbox.followUp(*order, offspring);
+  if (!assignment.toolchain.optTool.empty() && order->kind != Order::Adopt) {
+    // Cases of one order mostly share their pass, and so a start of the tool.
+    constexpr int batchSize = 32;
+    Order sibling = *order;
+    Random random(seed);
+    for (int count = 0; count < batchSize; ++count) {
+      sibling.seed = random.bits();
+      batch.push_back(breed(sibling, maxSize));
+    }
+    executor.foresee(batch);
+  }
+  return breed(*order, maxSize);
+}
+
+std::string Worker::breed(const Order &order, size_t maxSize) {
+  Offspring offspring = executor.breed(order);
+  if (order.kind == Order::Adopt)
+    inbox.followUp(order, offspring);
 
   for (const std::string &name : offspring.tried)
     ++named(bulletin.mutators, name).tally.tried;

@@ -72,21 +72,52 @@ static std::string firstFrame(StringRef errors) {
   return "";
 }
 
+static Finished runTool(const Toolchain &toolchain,
+                        std::vector<std::string> flags, StringRef input,
+                        absl::Duration limit) {
+  flags.insert(flags.begin(), {toolchain.optTool, "--mlir-disable-threading"});
+  llvm::append_range(flags, toolchain.pluginFlags);
+  return runCommand(flags, input, limit);
+}
+
+void PassRunner::runAhead(const PassCall &call,
+                          ArrayRef<std::string> programs) {
+  constexpr StringLiteral marker = "// -----\n";
+  std::string pipeline = printPipeline(call);
+  Finished batch =
+      runTool(toolchain,
+              {"--split-input-file", "--verify-each=false",
+               "--pass-pipeline=" + pipeline},
+              llvm::join(programs, ("\n" + marker).str()), outsideToolTime);
+  SmallVector<StringRef> outputs;
+  StringRef(batch.output).split(outputs, marker);
+  if ((batch.status != 0 && batch.status != 1) ||
+      outputs.size() != programs.size())
+    return;
+  for (auto [program, output] : llvm::zip_equal(programs, outputs))
+    if (!output.trim().empty())
+      outputsAhead[pipeline + program] = output;
+}
+
 std::optional<PassFailure> PassRunner::runOutside(const PassCall &call,
                                                   OwningModule &module) {
-  auto run = [&, text = printModule(*module)](std::vector<std::string> flags) {
-    flags.insert(flags.begin(),
-                 {toolchain.optTool, "--mlir-disable-threading"});
-    llvm::append_range(flags, toolchain.pluginFlags);
-    return runCommand(flags, text, outsideToolTime);
+  std::string text = printModule(*module), pipeline = printPipeline(call);
+  auto run = [&](std::vector<std::string> flags) {
+    return runTool(toolchain, std::move(flags), text, outsideToolTime);
   };
   auto fail = [&](PassFailure::Kind kind, const Twine &message,
                   std::string frame = "") {
     return PassFailure{kind, call.name, message.str(), std::move(frame)};
   };
 
-  Finished pass =
-      run({"--verify-each=false", "--pass-pipeline=" + printPipeline(call)});
+  Finished pass{.status = 0};
+  if (auto ahead = outputsAhead.find(pipeline + text);
+      ahead != outputsAhead.end()) {
+    pass.output = std::move(ahead->second);
+    outputsAhead.erase(ahead);
+  } else {
+    pass = run({"--verify-each=false", "--pass-pipeline=" + pipeline});
+  }
   if (pass.status != 0) {
     // The tool fails alike on a program that it cannot read and on a decline.
     if (Finished parse = run({}); parse.status != 0)
@@ -113,7 +144,7 @@ std::optional<PassFailure> PassRunner::runOutside(const PassCall &call,
   }
   // Versions differ on what is valid, so the tool's own verifier has the last
   // word.
-  Finished checked = run({"--pass-pipeline=" + printPipeline(call)});
+  Finished checked = run({"--pass-pipeline=" + pipeline});
   if (checked.status == 0)
     return fail(PassFailure::Foreign,
                 "cannot read " + messageOf(output.status()));

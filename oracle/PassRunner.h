@@ -46,6 +46,11 @@ public:
   std::optional<PassFailure> test(ArrayRef<PassCall> pipeline,
                                   OwningModule &module);
 
+  /// Runs the outside tool once on all of `programs`, since starting it costs
+  /// more than a pass does, and keeps the results for `test`. Where it fails,
+  /// `test` runs it again to learn why.
+  void runAhead(const PassCall &call, ArrayRef<std::string> programs);
+
   /// Called with true just before a pass under test runs in process, and with
   /// false just after.
   std::function<void(bool)> aroundPassUnderTest;
@@ -62,6 +67,8 @@ private:
   MLIRContext &context;
   Progress &progress;
   llvm::StringMap<std::unique_ptr<PassManager>> managers;
+  /// From `runAhead`, by pipeline and program.
+  llvm::StringMap<std::string> outputsAhead;
 };
 
 } // namespace passfuzz

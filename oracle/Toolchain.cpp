@@ -121,7 +121,11 @@ absl::Status Toolchain::probe(const PassCall &call,
     std::vector<std::string> command = {optTool, "--pass-pipeline=" + pipeline};
     llvm::append_range(command, pluginFlags);
     Finished run = runCommand(command, "", probeTime);
-    complaint = run.status == 1 ? run.errors : "";
+    // An error at a place in the program comes from a pass that did start.
+    StringRef errors = run.errors;
+    bool declines =
+        errors.starts_with("<stdin>:") && !errors.contains("schedule");
+    complaint = run.status == 1 && !declines ? errors : "";
   } else {
     llvm::raw_string_ostream errors(complaint);
     FailureOr<OpPassManager> parsed = parsePassPipeline(pipeline, errors);
