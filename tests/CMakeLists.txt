@@ -1,6 +1,8 @@
 find_package(GTest REQUIRED CONFIG)
 
+add_subdirectory(package)
 add_subdirectory(plugin)
+add_subdirectory(cli)
 
 # passfuzz_unit_tests(NAME LAYER): one executable from tests/unit/NAME/*.cpp.
 function(passfuzz_unit_tests name layer)

@@ -1,0 +1,105 @@
+"""passfuzz-fuzzer, as libFuzzer's users and ClusterFuzz meet it."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from common import BUILD, PASSFUZZ, PLANTED, SOURCE, Test
+
+FUZZER = BUILD / "bin/passfuzz-fuzzer"
+QUICK = ["-seed=1", "-runs=150", "--generator=affine", "--stage=source", PLANTED]
+CRASHED = 77  # libFuzzer's exit status.
+FAULTS = {
+    "planted-wrong-result": "miscompile",
+    "planted-crash": "crash",
+    "planted-invalid-ir": "invalid-ir",
+}
+
+
+class FuzzerTest(Test):
+    def crash_file(self, name: str) -> Path:
+        log = self.call(
+            FUZZER, *QUICK, f"--pass={name}", f"-exact_artifact_path={name}", status=CRASHED
+        ).stderr
+        self.assertIn(f"\nASSERTION FAILED: FuzzerHash={FAULTS[name]}:{name}\n", log)
+        return self.folder / name
+
+    def make_known(self, name: str) -> Path:
+        """Leaves the finding of a planted pass in known/, and gives its finding.json."""
+        self.call(PASSFUZZ, "run", PLANTED, "--pass", name, "--generator", "affine",
+                  "--stage", "source", "--seed", "1", "--jobs", "1", "--no-seeds",
+                  "--stop-at-first", "--out", "known", status=1)
+        return next(self.folder.glob(f"known/crashes/{name}-*/finding.json"))
+
+    def test_aborts_on_a_finding_that_replay_reads(self) -> None:
+        for name, verdict in FAULTS.items():
+            with self.subTest(name):
+                row = self.ask(PASSFUZZ, "replay", PLANTED, self.crash_file(name), status=1)
+                self.assertEqual(row["verdict"], verdict)
+
+    def test_minimize_crash_and_reduce_keep_the_fault(self) -> None:
+        name = "planted-wrong-result"
+        crash = self.crash_file(name)
+        self.call(FUZZER, *QUICK, f"--pass={name}", "-runs=15", "-minimize_crash=1",
+                  "-exact_artifact_path=minimized", crash)
+        self.call(PASSFUZZ, "reduce", PLANTED, crash, "-o", "reduced", status=1)
+        self.assertLess((self.folder / "minimized").stat().st_size, crash.stat().st_size)
+        for result in "minimized", "reduced":
+            row = self.ask(PASSFUZZ, "replay", PLANTED, result, status=1)
+            self.assertEqual(row["verdict"], "miscompile")
+
+    def test_skips_a_known_crash_before_the_pass_runs(self) -> None:
+        name = "planted-crash"
+        path = self.make_known(name)
+        finding = json.loads(path.read_text())
+        self.assertIn("arith.addi", finding["traits"])
+        original = path.with_name("repro.mlir")
+        self.call(FUZZER, PLANTED, f"--pass={name}", original, status=CRASHED)
+        # With another site, only the traits can be what saves the process.
+        path.write_text(json.dumps(finding | {"site": "elsewhere"}))
+        self.call(FUZZER, PLANTED, f"--pass={name}", "--known=known", original)
+
+    def test_outlives_a_known_crash_that_its_traits_miss(self) -> None:
+        name = "planted-crash"
+        path = self.make_known(name)
+        finding = json.loads(path.read_text()) | {"traits": ["tosa.abs"]}
+        path.write_text(json.dumps(finding))
+        self.call(FUZZER, *QUICK, "-runs=30", f"--pass={name}", "--known=known")
+        path.write_text(json.dumps(finding | {"site": "elsewhere"}))
+        log = self.call(FUZZER, *QUICK, f"--pass={name}", "--known=known", status=CRASHED).stderr
+        self.assertIn(f"FuzzerHash=crash:{name}", log)
+
+    def test_takes_its_focus_from_its_name_and_findings_from_its_folder(self) -> None:
+        name = "planted-patterns"
+        target = self.folder / f"some--where/bin/passfuzz-fuzzer--affine-{name}"
+        target.parent.mkdir(parents=True)
+        shutil.copy(FUZZER, target)
+        (target.parents[1] / "lib").symlink_to(BUILD / "lib")
+        command = [target, PLANTED, "--stage=source", "-seed=1", "-runs=150"]
+        self.assertIn(f"FuzzerHash=miscompile:{name}", self.call(*command, status=CRASHED).stderr)
+        shutil.move(self.make_known(name).parent, target.parent / "known")
+        self.call(*command)
+
+    def test_merges_forks_and_shrugs_off_arbitrary_bytes(self) -> None:
+        sound = [FUZZER, *QUICK, "--pass=cse", "-runs=60"]
+        for name in "corpus", "merged":
+            (self.folder / name).mkdir()
+        self.call(*sound, "corpus")
+        cases = len(list(self.folder.glob("corpus/*")))
+        if cases == 0:
+            self.skipTest("this build has no edge counters")
+        self.call(sys.executable, SOURCE / "scripts/arbitrary_bytes.py", "--count", "500",
+                  "--cases", "corpus", "bytes")
+        self.call(*sound, "-runs=0", "bytes")
+        self.call(*sound, "-runs=-1", "-merge=1", "merged", "corpus")
+        self.assertIn(len(list(self.folder.glob("merged/*"))), range(1, cases + 1))
+        log = self.call(FUZZER, *QUICK, "-runs=-1", "--pass=planted-crash", "-fork=1",
+                        status=CRASHED).stderr
+        self.assertIn("FuzzerHash=crash:planted-crash", log)
+
+    def test_refuses_bad_flags(self) -> None:
+        for flag, cause in [("--pass=nonesuch", "unknown pass"), ("--stage=x", "stage"),
+                            ("--known=missing", "missing"), ("--pas=cse", "unknown flag")]:
+            with self.subTest(flag):
+                self.assertIn(cause, self.call(FUZZER, flag, status=2).stderr)

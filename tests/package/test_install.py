@@ -1,0 +1,64 @@
+"""Installs passfuzz, moves the prefix, and builds examples/out-of-tree against it."""
+
+from pathlib import Path
+
+from common import BUILD, SOURCE, Test
+
+PASS = "example-reduce-strength"
+TWICE = """func.func @f(%x: i32) -> i32 {
+  %y = "example.twice"(%x) : (i32) -> i32
+  return %y : i32
+}"""
+
+
+class InstallTest(Test):
+    def catches_the_bug(self, out: str, *command: str | Path) -> Path:
+        """Gives the finding's folder."""
+        summary = self.ask(*command, "--pass", PASS, "--generator", "affine", "--stage", "source",
+                           "--no-seeds", "--seed", "1", "--jobs", "1", "--runs", "50000",
+                           "--stop-at-first", "--out", out, status=1)
+        (finding,) = summary["findings"]
+        self.assertEqual((finding["verdict"], finding["pass"]), ("miscompile", PASS))
+        self.assertIn("arith.remsi", (self.folder / finding["path"] / "repro.mlir").read_text())
+        return self.folder / str(finding["path"])
+
+    def test_the_example_is_caught(self) -> None:
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        prefix = (self.folder / "first").rename(self.folder / "prefix")
+        self.call("cmake", "-S", SOURCE / "examples/out-of-tree", "-B", "example", "-G", "Ninja",
+                  f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.call("cmake", "--build", "example", "-j1")
+        passfuzz, linked = prefix / "bin/passfuzz", self.folder / "example/example-fuzz"
+        plugin = self.folder / "example/libExamplePlugin.so"
+        passes, dialects = f"--load-pass-plugin={plugin}", f"--load-dialect-plugin={plugin}"
+
+        with self.subTest("the instrumented MLIR comes from the prefix"):
+            for library in prefix.glob("lib/passfuzz/libMLIR.so*"):
+                for program in passfuzz, linked:
+                    line = self.call("ldd", program).stdout.split(f"{library.name} => ")[1]
+                    self.assertTrue(library.samefile(line.split(" (")[0]))
+
+        with self.subTest("linked in"):
+            self.catches_the_bug("linked", linked, "run")
+
+        with self.subTest("as a plugin, and then with stock tools"):
+            finding = self.catches_the_bug("loaded", passfuzz, "run", passes)
+            self.call(finding / "repro.sh", status=1)
+
+        with self.subTest("the plugin's edges guide the search"):
+            # Without the instrumented MLIR, no other code has counters.
+            for library in prefix.glob("lib/passfuzz/libMLIR.so*"):
+                library.unlink()
+            summary = self.ask(passfuzz, "run", passes, "--pass", PASS, "--generator", "tosa",
+                               "--stage", "source", "--no-seeds", "--seed", "1", "--jobs", "1",
+                               "--runs", "5", "--out", "guided")
+            self.assertGreater(summary["edges"], 0)
+            self.assertTrue(list(self.folder.glob("guided/corpus/*")))
+
+        with self.subTest("its dialect"):
+            replay = ["replay", "--pass", PASS, self.write("twice.mlir", TWICE)]
+            self.assertIn("example", self.call(passfuzz, *replay, passes, status=2).stderr)
+            for command in [passfuzz, *replay, passes, dialects], [linked, *replay]:
+                row = self.ask(*command, status=3)
+                self.assertTrue(row["changed"])
+                self.assertIn("example.twice", row["reason"])
