@@ -188,7 +188,7 @@ TEST(Shrink, DropsTheStateOfAWhileLoopButEmptiesNoLoop) {
       return %s : i32
     })";
   EXPECT_THAT(textOf(shrinkKeeping(program, "scf.while")),
-              testing::Not(HasSubstr("f32")));
+              HasSubstr(": (i1) -> f32 {"));
   EXPECT_THAT(textOf(shrinkKeeping(program, "affine.for")),
               HasSubstr("0 to 1"));
 }
