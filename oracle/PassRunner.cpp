@@ -18,8 +18,10 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
                                                     bool verify) {
   std::string pipeline = printPipeline(call);
   std::unique_ptr<PassManager> &manager = managers[pipeline];
-  // That pass remembers the functions that it added to the last module.
-  if (!manager || call.name == "convert-math-to-funcs") {
+  // A pass may remember the last module, as mlir-opt never gives it a second.
+  // These two do not, and building their patterns costs more than a run.
+  bool isKept = call.name == "canonicalize" || call.name == "convert-to-llvm";
+  if (!manager || !isKept) {
     std::string complaint;
     llvm::raw_string_ostream errors(complaint);
     FailureOr<OpPassManager> parsed = parsePassPipeline(pipeline, errors);
@@ -28,9 +30,9 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
     manager = std::make_unique<PassManager>(&context);
     static_cast<OpPassManager &>(*manager) = std::move(*parsed);
     manager->enableVerifier(false);
-    // The first run builds the pass's patterns, which is no coverage of a case.
-    progress.enterPass(call.name, underTest);
-    (void)manager->run(*OwningModule(ModuleOp::create(module.getLoc())));
+    // The first run builds the patterns, which is no coverage of a case.
+    if (isKept)
+      (void)manager->run(*OwningModule(ModuleOp::create(module.getLoc())));
   }
 
   llvm::scope_exit backToHarness([&] { progress.enter(Phase::Harness); });

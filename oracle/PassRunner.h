@@ -29,8 +29,7 @@ struct PassFailure {
   std::string frame;
 };
 
-/// Runs passes, and keeps a pass manager for each, since making one can cost
-/// more than running it.
+/// Runs passes, and tells `Progress` which, so that a death can be blamed.
 class PassRunner {
 public:
   PassRunner(const Toolchain &toolchain, MLIRContext &context,
