@@ -8,7 +8,6 @@
 #include "support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace passfuzz {
 namespace {
@@ -173,7 +172,7 @@ void Reducer::shrinkProgram() {
   OwningModule module = parseBest();
   if (!module || !best.question.input)
     return;
-  llvm::StringSet<> refused;
+
   shrinkWhile(
       {std::move(module), best.question.entry, *best.question.input},
       [&](const Specimen &specimen) {
@@ -181,16 +180,7 @@ void Reducer::shrinkProgram() {
         candidate.program = printModule(*specimen.module);
         candidate.entry = specimen.entry;
         candidate.input = specimen.input;
-        std::string key = candidate.program;
-        for (const Tensor &tensor : specimen.input)
-          for (const Scalar &element : tensor.elements)
-            key += wire::encode(element.asInt());
-        if (refused.contains(key))
-          return false;
-        if (accept(candidate))
-          return true;
-        refused.insert(key);
-        return false;
+        return accept(candidate);
       },
       options.outOfTime);
 }
