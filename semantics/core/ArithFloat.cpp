@@ -173,7 +173,12 @@ constexpr NamedRule rules[] = {
      [](E e) { return roundResult(minNumber(e.a(), e.b()), e.type); }},
     {"arith.cmpf", compare},
     {"arith.extf", [](E e) { return e.a(); }},
-    {"arith.truncf", truncateFloat},
+    {"arith.truncf",
+     [](E e) {
+       // Under contract, it may cancel against an extf that follows.
+       bool mayCancel = hasFastMath(e.op, FastMathFlags::contract);
+       return mayCancel ? join(truncateFloat(e), e.a()) : truncateFloat(e);
+     }},
     {"arith.fptosi",
      [](E e) {
        double end = std::ldexp(1, e.result.width - 1);

@@ -91,6 +91,13 @@ TEST(CoreFloats, MultiplyAndAddFuseOnlyWhereAllowed) {
   }
 }
 
+TEST(CoreFloats, AContractedRoundTripMayNotRound) {
+  Scalar set = setOf(constant("x", 257) + R"(
+      %narrow = arith.truncf %x fastmath<contract> : f32 to bf16
+      %r = arith.extf %narrow fastmath<contract> : bf16 to f32)");
+  EXPECT_TRUE(allows(set, 256) && allows(set, 257));
+}
+
 TEST(CoreFloats, MaxnumAndMinnumMayGiveEitherZero) {
   std::string zeros = constant("p", 0.0) + constant("n", -0.0);
   for (StringRef name : {"maxnumf", "minnumf"}) {
