@@ -121,7 +121,12 @@ constexpr Form forms[] = {
      [](Vocabulary &v, AffineExpr inner, int depth) {
        return divide(v, divide(v, inner, depth), depth);
      }},
-    {"expr.cancelling", 1.2,
+    {"expr.digit", 2.5,
+     [](Vocabulary &v, AffineExpr inner, int) {
+       AffineExpr quotient = inner.floorDiv(v.divisor());
+       return quotient % v.divisor();
+     }},
+    {"expr.cancelling", 2,
      [](Vocabulary &v, AffineExpr inner, int) {
        return inner - (inner + v.smallNumber());
      }},

@@ -377,7 +377,7 @@ SmallVector<Value> carryOn(Writer &w, ValueRange carried) {
   if (w.policy.wants("carry.visible", 0.3))
     w.scalars.offer(w.random.pick(carried));
   if (w.random.chance(0.6))
-    w.statement();
+    w.statement(/*preferAimed=*/w.random.chance(0.5));
   SmallVector<Value> next;
   for (Value own : carried) {
     Value value = chooseForm(w, carryForms).next(w, {own, carried, mark});

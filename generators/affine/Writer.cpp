@@ -62,7 +62,7 @@ void Writer::statement(bool preferAimed) {
       if (recipe.nests && !mayNest)
         continue;
       recipes.push_back(recipe);
-      if (policy.aimsAt(recipe.name))
+      if (policy.aimsAt(recipe.name) && (here.depth == 0 || !recipe.nests))
         aimed.push_back(recipe);
     }
   }
@@ -81,7 +81,7 @@ SmallVector<Value> Writer::body(TypeRange types) {
     if (types.empty() && random.chance(0.45))
       update(*this);
     else
-      statement();
+      statement(/*preferAimed=*/random.chance(0.5));
   } while (hasRoom() && random.chance(0.3));
 
   if (types.empty())

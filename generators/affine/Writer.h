@@ -91,7 +91,8 @@ public:
   /// Whether the function is still short of its intended size.
   bool hasRoom() const { return written < budget; }
 
-  /// Writes one statement by any recipe, or by one that is aimed at.
+  /// Writes one statement by any recipe, or by one that is aimed at. Inside a
+  /// region, only those that open no further region are preferred.
   void statement(bool preferAimed = false);
   /// Writes the statements of a region, and gives values of `types` to yield.
   /// `types` may be empty only if `canWrite`.

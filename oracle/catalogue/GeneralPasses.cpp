@@ -56,9 +56,9 @@ static std::vector<Habitat> dataFlow() {
           {"linalg", {}, Stage::Source, 0.5}};
 }
 
+// arith-emulate-unsupported-floats and math-extend-to-supported-types are left
+// out: they mark their casts `contract`, which lets any rounding be skipped.
 std::vector<PassEntry> generalPasses() {
-  const std::vector<Habitat> halfFloats = {
-      {"affine", {"straight.floats", "type.half"}}};
   const std::vector<Habitat> cells = {
       {"affine", {"memory.cell"}, Stage::Scf, 1},
       {"affine",
@@ -146,21 +146,11 @@ std::vector<PassEntry> generalPasses() {
                      {"straight.floats", "type.half", "chain.round-trip"}},
                     {"tosa", {}, Stage::Linalg, 0.1}},
        .options = {{"", "include-bf16"}}},
-      {.name = "arith-emulate-unsupported-floats",
-       .habitats = halfFloats,
-       .options = {{"source-types=f16 target-type=f32",
-                    "source-types=bf16 target-type=f32",
-                    "source-types=f16,bf16 target-type=f32"}},
-       .rounding = Rounding::Approximated},
       {.name = "math-expand-ops",
        .habitats =
            {{"affine", {"straight.floats", "math"}, Stage::Source, 5},
             {"affine", {"straight.integers", "math"}, Stage::Source, 0.5},
             {"tosa", {}, Stage::Linalg, 0.3}},
-       .rounding = Rounding::Approximated},
-      {.name = "math-extend-to-supported-types",
-       .habitats = {{"affine", {"straight.floats", "type.half", "math"}}},
-       .options = {{"", "extra-types=f16", "target-type=f64"}},
        .rounding = Rounding::Approximated},
   };
 }
