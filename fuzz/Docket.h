@@ -10,6 +10,9 @@
 
 namespace passfuzz {
 
+/// The share of a worker's time beyond which triage takes only what is urgent.
+constexpr double triageBudget = 0.15;
+
 /// The causes found so far. A bug that fires constantly is reduced only now and
 /// then: often enough to find the neighbours that look like it, and not so
 /// often that triage starves the search.

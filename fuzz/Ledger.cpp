@@ -83,7 +83,7 @@ absl::Status Ledger::record(Bulletin bulletin) {
         finding != current.findings.end()) {
       ++finding->second.hits;
       unsaved.insert(id);
-      sighted = true;
+      sighted |= options.focus.isAfter(finding->second.pass);
     } else if (isKnown(id)) {
       ++statistics.knownHits[id];
       ++current.knownHits;

@@ -24,7 +24,8 @@ public:
 
   const CampaignState &state() const { return current; }
   const Store &store() const { return *folder; }
-  /// Whether this run has seen a finding that is not a known one.
+  /// Whether this run has seen a finding that the user is after, and does not
+  /// know.
   bool sawFinding() const { return sighted; }
 
 private:

@@ -14,6 +14,15 @@ struct Focus {
   std::optional<Pipeline> pipeline;
   const Generator *generator = nullptr;
   std::optional<Stage> stage;
+
+  /// Whether a fault in `pass` is what the user is after, and not one of the
+  /// lowering that was met on the way.
+  bool isAfter(StringRef pass) const {
+    return !pipeline || pipeline->empty() ||
+           llvm::any_of(*pipeline, [&](const PassCall &call) {
+             return call.name == pass;
+           });
+  }
 };
 
 /// A pipeline, and one kind of program to try it on.

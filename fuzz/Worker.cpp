@@ -253,8 +253,10 @@ void Worker::handleSighting(StringRef text, const Answer &sighting) {
       bulletin.hits.push_back(cause->id);
   };
   absl::Duration began = monotonicTime();
-  if (!docket.shouldTriage(sighting,
-                           absl::FDivDuration(triageTime, began - start)))
+  double share = absl::FDivDuration(triageTime, began - start);
+  // The lowering's own faults must not hold up the search in the user's pass.
+  if ((!options.focus.isAfter(sighting.blame.pass) && share >= triageBudget) ||
+      !docket.shouldTriage(sighting, share))
     return countAsRepeat();
 
   bulletin.startsTriage = true;
@@ -265,6 +267,7 @@ void Worker::handleSighting(StringRef text, const Answer &sighting) {
 
   std::optional<Dossier> &dossier = triaged.dossier;
   bool isNew = dossier && !docket.find(dossier->finding.id);
+  std::string blamed = dossier ? dossier->finding.pass : "";
   // Beside a sound finding, one that is half reduced or does not repeat is
   // noise.
   bool isNoise = isNew && (triaged.cutShort || dossier->finding.flaky) &&
@@ -280,7 +283,7 @@ void Worker::handleSighting(StringRef text, const Answer &sighting) {
     }
   }
   sendBulletin();
-  if (options.stopAtFirst && isNew && !isNoise)
+  if (options.stopAtFirst && isNew && !isNoise && options.focus.isAfter(blamed))
     finish();
 }
 

@@ -51,8 +51,10 @@ private:
   cl::list<std::string> known{
       "known", cl::sub(sub), cl::value_desc("DIR"),
       cl::desc("Count these findings, but do not report them")};
-  cl::opt<bool> stopAtFirst{"stop-at-first", cl::sub(sub),
-                            cl::desc("Stop at the first finding")};
+  cl::opt<bool> stopAtFirst{
+      "stop-at-first", cl::sub(sub),
+      cl::desc(
+          "Stop at the first finding; with --pass, the first in that pass")};
   cl::opt<std::string> guidance{
       "guidance", cl::sub(sub), cl::init("edges"), cl::value_desc("edges|none"),
       cl::desc("The feedback that steers mutation (default: edges)")};

@@ -33,7 +33,7 @@ trap 'rm -f "$log"' EXIT
 give_up() { cat "$log" >&2; echo "could not run: $1" >&2; exit 2; }
 opt() { "$bin/mlir-opt" --pass-pipeline="$1" 2>>"$log"; }
 pass() {
-  timeout 20 "$tool" "${plugins[@]}" --mlir-disable-threading --pass-pipeline="$pipeline" "$@" 2>>"$log"
+  timeout 10 "$tool" "${plugins[@]}" --mlir-disable-threading --pass-pipeline="$pipeline" "$@" 2>>"$log"
 }
 pass </dev/null >/dev/null || [ $? -gt 127 ] || give_up "$tool cannot run $pipeline"
 )sh";
