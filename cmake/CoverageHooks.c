@@ -1,5 +1,6 @@
-// A pass plugin with no passes. It defines, as doing nothing, what code that was
-// built with -fsanitize=fuzzer-no-link calls, for tools that have no libFuzzer.
+// A pass plugin with no passes. It defines, as doing nothing, what code that
+// was built with -fsanitize=fuzzer-no-link calls, for tools that have no
+// libFuzzer.
 
 #include <stdint.h>
 

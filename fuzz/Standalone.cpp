@@ -40,7 +40,8 @@ private:
   void renewExecutor();
   std::optional<Death> attempt(Progress &progress, function_ref<void()> body);
   bool mayOutlive(const Progress &progress) const;
-  bool triggersKnownFault(const ParsedCase &parsed) const;
+  bool isCommon(const Traits &traits, const ParsedCase &parsed);
+  bool triggersKnownFault(const ParsedCase &parsed);
   bool isNew(const Answer &answer) const;
   Answer confirm(StringRef text);
 
@@ -48,6 +49,8 @@ private:
   Plan plan;
   Strategy strategy{plan};
   Docket docket;
+  /// The traits of a few programs of each target, the same in every process.
+  DenseMap<const Target *, std::vector<Traits>> samples;
   std::vector<std::string> words;
   std::optional<Executor> executor;
   std::optional<Rescue> rescue;
@@ -108,9 +111,26 @@ void Standalone::renewExecutor() {
                                    }});
 }
 
+/// Whether most programs for the target of `parsed` have `traits`.
+bool Standalone::isCommon(const Traits &traits, const ParsedCase &parsed) {
+  constexpr size_t sampleSize = 24;
+  const Target &target = *parsed.target;
+  std::vector<Traits> &sample = samples[&target];
+  while (sample.size() < sampleSize) {
+    Random random(sample.size());
+    sample.push_back(
+        traitsOf(*generate(*target.generator, *parsed.module.get().getContext(),
+                           random, /*inputSeed=*/0, target.aim)));
+  }
+  size_t count = llvm::count_if(
+      sample, [&](const Traits &all) { return includes(all, traits); });
+  return 2 * count > sampleSize;
+}
+
 /// Wrong code can be told from its neighbours after the fact. These faults may
-/// leave no process to do it in.
-bool Standalone::triggersKnownFault(const ParsedCase &parsed) const {
+/// leave no process to do it in. Even so, where skipping would leave a target
+/// little to fuzz, it takes that risk with all but a hang.
+bool Standalone::triggersKnownFault(const ParsedCase &parsed) {
   Pipeline passes = passesToStage(*parsed.module, parsed.setup.stage);
   llvm::append_range(passes, parsed.setup.pipeline);
   std::optional<Traits> traits;
@@ -122,7 +142,9 @@ bool Standalone::triggersKnownFault(const ParsedCase &parsed) const {
       return false;
     if (!traits)
       traits = traitsOf(*parsed.module);
-    return includes(*traits, finding.traits);
+    return includes(*traits, finding.traits) &&
+           (finding.verdict == Verdict::Hang ||
+            !isCommon(finding.traits, parsed));
   });
 }
 

@@ -8,3 +8,12 @@ foreach(name fuzzer opt_tool install)
     "PASSFUZZ_BUILD=${PROJECT_BINARY_DIR};MLIR_BIN=${LLVM_TOOLS_BINARY_DIR};\
 CXX=${CMAKE_CXX_COMPILER};CC=${CMAKE_C_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endforeach()
+
+# Never built: it gives clang-tidy compile commands for the example.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/passfuzz)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools ${CMAKE_CURRENT_BINARY_DIR}/passfuzz/tools SYMBOLIC)
+file(GLOB sources ${PROJECT_SOURCE_DIR}/examples/out-of-tree/*.cpp)
+add_library(example-sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(example-sources PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(example-sources PRIVATE passfuzz_mlir)
+passfuzz_compile(example-sources)

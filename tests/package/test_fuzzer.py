@@ -54,11 +54,15 @@ class FuzzerTest(Test):
         path = self.make_known(name)
         finding = json.loads(path.read_text())
         self.assertIn("arith.addi", finding["traits"])
-        original = path.with_name("repro.mlir")
-        self.call(FUZZER, PLANTED, f"--pass={name}", original, status=CRASHED)
+        command = [FUZZER, PLANTED, f"--pass={name}", "--generator=tosa", "--known=known",
+                   path.with_name("repro.mlir")]
         # With another site, only the traits can be what saves the process.
-        path.write_text(json.dumps(finding | {"site": "elsewhere"}))
-        self.call(FUZZER, PLANTED, f"--pass={name}", "--known=known", original)
+        finding["site"] = "elsewhere"
+        path.write_text(json.dumps(finding))
+        self.call(*command)
+        # Traits that every program has would leave nothing to fuzz.
+        path.write_text(json.dumps(finding | {"traits": ["func.func"]}))
+        self.call(*command, status=CRASHED)
 
     def test_outlives_a_known_crash_that_its_traits_miss(self) -> None:
         name = "planted-crash"

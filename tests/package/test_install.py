@@ -57,7 +57,7 @@ class InstallTest(Test):
 
         with self.subTest("its dialect"):
             replay = ["replay", "--pass", PASS, self.write("twice.mlir", TWICE)]
-            self.assertIn("example", self.call(passfuzz, *replay, passes, status=2).stderr)
+            self.assertIn("unregistered", self.call(passfuzz, *replay, passes, status=2).stderr)
             for command in [passfuzz, *replay, passes, dialects], [linked, *replay]:
                 row = self.ask(*command, status=3)
                 self.assertTrue(row["changed"])
