@@ -236,11 +236,11 @@ absl::StatusOr<CampaignState> runCampaign(const Toolchain &toolchain,
   absl::StatusOr<Plan> plan = Plan::make(options.focus, toolchain);
   if (!plan.ok())
     return plan.status();
+  // Past a limit on file size, a write should fail as it does on a full disk.
+  signal(SIGXFSZ, SIG_IGN);
   absl::StatusOr<Ledger> ledger = Ledger::open(options, listener);
   if (!ledger.ok())
     return ledger.status();
-  // Past a limit on file size, a write should fail as it does on a full disk.
-  signal(SIGXFSZ, SIG_IGN);
   if (absl::Status status =
           Supervisor(toolchain, *plan, options, *ledger, listener).run();
       !status.ok())
