@@ -66,8 +66,8 @@ Coverage::collect(EdgeTrace &trace) const {
       if (!any && start + line <= size)
         continue;
       for (size_t edge = start; edge < std::min(start + line, size); ++edge)
-        if (counters[edge] && trace.count < std::size(trace.hits))
-          trace.hits[trace.count++] = (first + edge) % EdgeTrace::edgeLimit;
+        if (counters[edge])
+          trace.add((first + edge) % EdgeTrace::firstFootprint);
     }
     first += region.size();
   }

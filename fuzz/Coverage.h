@@ -12,6 +12,13 @@ struct EdgeTrace {
   /// Edge numbers are below this.
   static constexpr uint32_t edgeLimit = 1 << 21;
 
+  /// Numbers from here up stand for what a pass has touched: see Footprint.h.
+  static constexpr uint32_t firstFootprint = edgeLimit - (1 << 16);
+
+  void add(uint32_t edge) {
+    if (count < std::size(hits))
+      hits[count++] = edge;
+  }
   ArrayRef<uint32_t> edges() const { return {hits, count}; }
 
   uint32_t count;

@@ -2,6 +2,8 @@
 
 #include "fuzz/Executor.h"
 
+#include "oracle/Catalogue.h"
+#include "oracle/Footprint.h"
 #include "oracle/Lowering.h"
 #include "semantics/Entries.h"
 #include "support/Context.h"
@@ -31,6 +33,19 @@ void Executor::renewOracle() {
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
   oracle->passes().outsideToolTime = absl::Seconds(3);
+  // The edges of a user's pass may well be out of sight. Programs that it
+  // changes in some new way are then the ones to keep.
+  oracle->onChange = [this](const Subject &subject, ModuleOp before,
+                            ModuleOp after) {
+    if (toolchain.optTool.empty() &&
+        llvm::all_of(subject.setup.pipeline,
+                     [](const PassCall &call) { return findPass(call.name); }))
+      return;
+    for (uint64_t kind : footprintOf(before, after))
+      board->trace.add(EdgeTrace::firstFootprint +
+                       kind %
+                           (EdgeTrace::edgeLimit - EdgeTrace::firstFootprint));
+  };
   oracle->passes().aroundPassUnderTest = [this](bool starting) {
     if (starting)
       coverage.clear();

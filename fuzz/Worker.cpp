@@ -174,7 +174,7 @@ void Worker::count(const Judgement &judgement) {
   llvm::BitVector &reached =
       edgesByPass.try_emplace(pass.name, EdgeTrace::edgeLimit).first->second;
   for (uint32_t edge : executor.edges()) {
-    if (!reached.test(edge))
+    if (!reached.test(edge) && edge < EdgeTrace::firstFootprint)
       pass.edges.push_back(edge);
     reached.set(edge);
   }

@@ -105,12 +105,18 @@ std::string printTensor(const Tensor &tensor) {
   return text.append(tensor.rank(), ']');
 }
 
+llvm::hash_code hashAlone(Operation *op) {
+  llvm::hash_code hash =
+      llvm::hash_combine(op->getName(), op->hashProperties(),
+                         llvm::hash_combine_range(op->getResultTypes()));
+  for (NamedAttribute attribute : op->getRawDictionaryAttrs())
+    // A cache that linalg ops fill in whenever someone looks at them.
+    if (attribute.getName() != "linalg.memoized_indexing_maps")
+      hash = llvm::hash_combine(hash, attribute);
+  return hash;
+}
+
 llvm::hash_code structuralHash(ModuleOp module) {
-  auto hashOp = [](Operation *op) {
-    return llvm::hash_combine(op->getName(), op->getRawDictionaryAttrs(),
-                              op->hashProperties(),
-                              llvm::hash_combine_range(op->getResultTypes()));
-  };
   // Numbered on first sight, since a use may come before its definition.
   DenseMap<const void *, size_t> numbers;
   auto number = [&](const void *key) {
@@ -121,12 +127,12 @@ llvm::hash_code structuralHash(ModuleOp module) {
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op->hasTrait<OpTrait::ConstantLike>())
       return;
-    hash = llvm::hash_combine(hash, hashOp(op), number(op->getBlock()));
+    hash = llvm::hash_combine(hash, hashAlone(op), number(op->getBlock()));
     for (Value operand : op->getOperands()) {
       Operation *source = operand.getDefiningOp();
       bool isConstant = source && source->hasTrait<OpTrait::ConstantLike>();
       hash = llvm::hash_combine(
-          hash, isConstant ? size_t(hashOp(source))
+          hash, isConstant ? size_t(hashAlone(source))
                            : number(operand.getAsOpaquePointer()));
     }
     for (Value result : op->getResults())

@@ -38,6 +38,9 @@ std::string valueAt(ArrayRef<Tensor> results, const Difference &place);
 /// "[[1, 2], [3, 4]]", cut short if it is long.
 std::string printTensor(const Tensor &tensor);
 
+/// Of the name, attributes and result types of `op`.
+llvm::hash_code hashAlone(Operation *op);
+
 /// Equal for programs that differ only in where their constants stand. It is
 /// comparable within one context only.
 llvm::hash_code structuralHash(ModuleOp module);

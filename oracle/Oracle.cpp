@@ -193,6 +193,8 @@ bool Oracle::Hearing::transform() {
           oracle.runner.test(subject.setup.pipeline, transformed))
     return ruleOn(*failure, /*underTest=*/true);
   judgement.changed = structuralHash(*staged) != structuralHash(*transformed);
+  if (judgement.changed && oracle.onChange)
+    oracle.onChange(subject, *staged, *transformed);
   return true;
 }
 

@@ -60,6 +60,9 @@ public:
   PassRunner &passes() { return runner; }
 
   const Toolchain &toolchain;
+  /// If set, it is shown each program that the passes under test have changed.
+  std::function<void(const Subject &, ModuleOp before, ModuleOp after)>
+      onChange;
 
 private:
   class Hearing;

@@ -1,10 +1,8 @@
 """Running passfuzz, for the benchmark scripts."""
 
 import json
-import signal
 import subprocess
 import tempfile
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,25 +30,20 @@ def json_lines(*arguments: str | Path) -> list[Json]:
     return [json.loads(line) for line in run.stdout.splitlines()]
 
 
-def run_campaign(arguments: Sequence[str], until_blamed: str | None = None) -> Campaign:
-    """Fuzz without seeds in a fresh folder, stopping early at a finding in `until_blamed`."""
+def run_campaign(arguments: Sequence[str]) -> Campaign:
+    """Fuzz without seeds in a fresh folder."""
     with tempfile.TemporaryDirectory() as out:
         command = [str(PASSFUZZ), "run", "--no-seeds", "--json", "--out", out, *arguments]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
-            while until_blamed and run.poll() is None:
-                time.sleep(0.1)
-                if any(Path(out).glob(f"crashes/{until_blamed}-{'[0-9a-f]' * 8}")):
-                    run.send_signal(signal.SIGINT)
-                    break
-            output = run.communicate()[0]
+        run = subprocess.run(command, capture_output=True, text=True)
         if run.returncode not in (0, 1):
-            raise SystemExit(f"{' '.join(command)} failed with status {run.returncode}")
-        return Campaign(json.loads(output), json.loads(Path(out, "campaign.json").read_text()))
+            raise SystemExit(f"{' '.join(command)} failed: {run.stderr}")
+        statistics = json.loads(Path(out, "campaign.json").read_text())
+        return Campaign(json.loads(run.stdout), statistics)
 
 
 def first_finding(name: str, arguments: Sequence[str]) -> Json | None:
     """The first finding that a one-core campaign on the pass `name` blames on it."""
-    campaign = run_campaign(["--pass", name, "--jobs", "1", *arguments], until_blamed=name)
+    campaign = run_campaign(["--pass", name, "--jobs", "1", "--stop-at-first", *arguments])
     findings: list[Json] = [f for f in campaign.summary["findings"] if f["pass"] == name]
     return min(findings, key=lambda finding: float(finding["seconds"])) if findings else None
 

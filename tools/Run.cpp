@@ -171,7 +171,7 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   if (options.guided && (!toolchain.optTool.empty() || Coverage().size() == 0))
     llvm::WithColor::note(llvm::errs(), "passfuzz")
         << "the passes under test have no edge counters, so the search is "
-           "unguided\n";
+           "guided only by the ops that they change\n";
 
   absl::StatusOr<CampaignState> state;
   {

@@ -18,6 +18,8 @@ struct Blame {
   /// former.
   std::string before, after;
   Traits traits;
+
+  bool isFold() const { return StringRef(culprit).starts_with("fold of "); }
 };
 
 inline auto fieldsOf(Blame &b) {

@@ -13,6 +13,9 @@ namespace passfuzz {
 enum Request : char { SurveyRequest, AnswerRequest };
 
 std::string Answer::site() const {
+  // A fold goes wrong in any pass that folds.
+  if (blame.isFold())
+    return "wrong code in " + blame.culprit;
   // One fault of a lowering pass may be met on either side.
   StringRef kind =
       isWrongCode(judgement.verdict) ? "wrong code" : nameOf(judgement.verdict);

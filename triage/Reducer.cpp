@@ -2,12 +2,16 @@
 
 #include "triage/Reducer.h"
 
+#include "generators/Editing.h"
 #include "mutators/Shrink.h"
+#include "mutators/Variants.h"
 #include "oracle/Catalogue.h"
 #include "semantics/Inputs.h"
 #include "support/Context.h"
 
+#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace passfuzz {
 namespace {
@@ -32,6 +36,8 @@ private:
   void dropPasses();
   void dropOptions();
   bool startAtBlamedPass(bool mayGrow);
+  Question questionFor(const Specimen &specimen) const;
+  bool mayTradeFault(const Specimen &specimen, const llvm::StringSet<> &oldOps);
   void shrinkProgram();
 
   Examiner &examiner;
@@ -48,6 +54,7 @@ bool Reducer::accept(const Question &candidate, bool verdictMayChange) {
   const Judgement &found = answer.judgement, &wanted = best.answer.judgement;
   lastVerdict = found.verdict;
   if (!isFinding(found.verdict) || answer.site() != site ||
+      answer.blame.pass != best.answer.blame.pass ||
       (found.verdict != wanted.verdict && !verdictMayChange) ||
       found.evidence > wanted.evidence)
     return false;
@@ -162,6 +169,52 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
   return accepted;
 }
 
+static llvm::StringSet<> opNamesIn(ModuleOp module) {
+  llvm::StringSet<> names;
+  module.walk(
+      [&](Operation *op) { names.insert(op->getName().getStringRef()); });
+  return names;
+}
+
+Question Reducer::questionFor(const Specimen &specimen) const {
+  Question question = best.question;
+  question.program = printModule(*specimen.module);
+  question.entry = specimen.entry;
+  question.input = specimen.input;
+  return question;
+}
+
+/// An op that has become the plainest of its family may meet a fault of its
+/// own, and with no culprit that has the same site. The op is a bystander only
+/// if a third of the family fails in its place too.
+bool Reducer::mayTradeFault(const Specimen &specimen,
+                            const llvm::StringSet<> &oldOps) {
+  if (!best.answer.blame.culprit.empty())
+    return false;
+  SmallVector<Operation *> ops = edit::opsIn(specimen.module.get());
+  auto *newcomer = llvm::find_if(ops, [&](Operation *op) {
+    StringRef name = op->getName().getStringRef();
+    return !oldOps.contains(name) && siblingsOf(op).take_front().equals(name);
+  });
+  if (newcomer == ops.end())
+    return false;
+
+  constexpr int mostWitnesses = 3;
+  int witnesses = 0;
+  for (StringRef sibling : siblingsOf(*newcomer).drop_front()) {
+    Specimen witness = specimen.clone();
+    Operation *op = edit::opsIn(witness.module.get())[newcomer - ops.begin()];
+    if (oldOps.contains(sibling) || failed(replaceBySibling(op, sibling)) ||
+        failed(verify(*witness.module)))
+      continue;
+    if (examiner.ask(questionFor(witness)).site() == site)
+      return false;
+    if (++witnesses == mostWitnesses)
+      break;
+  }
+  return witnesses > 0;
+}
+
 void Reducer::shrinkProgram() {
   // Most candidates lose the fault, and the interpreter says so for far less.
   Question screened = best.question;
@@ -173,14 +226,14 @@ void Reducer::shrinkProgram() {
   if (!module || !best.question.input)
     return;
 
+  llvm::StringSet<> ops = opNamesIn(*module);
   shrinkWhile(
       {std::move(module), best.question.entry, *best.question.input},
       [&](const Specimen &specimen) {
-        Question candidate = best.question;
-        candidate.program = printModule(*specimen.module);
-        candidate.entry = specimen.entry;
-        candidate.input = specimen.input;
-        return accept(candidate);
+        if (mayTradeFault(specimen, ops) || !accept(questionFor(specimen)))
+          return false;
+        ops = opNamesIn(*specimen.module);
+        return true;
       },
       options.outOfTime);
 }

@@ -19,7 +19,9 @@ constexpr absl::Duration fullPassTime = absl::Seconds(10),
                          briefPassTime = absl::Milliseconds(500);
 
 static std::string idOf(const Finding &finding) {
-  std::string pass = finding.pass;
+  std::string pass = Blame{.culprit = finding.culprit}.isFold()
+                         ? finding.culprit
+                         : finding.pass;
   std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '-');
   return pass + "-" +
          digest(finding.site + "\n" +
