@@ -204,6 +204,7 @@ bool Reducer::mayTradeFault(const Specimen &specimen,
   for (StringRef sibling : siblingsOf(*newcomer).drop_front()) {
     Specimen witness = specimen.clone();
     Operation *op = edit::opsIn(witness.module.get())[newcomer - ops.begin()];
+    FirstError silence(*op->getContext());
     if (oldOps.contains(sibling) || failed(replaceBySibling(op, sibling)) ||
         failed(verify(*witness.module)))
       continue;
