@@ -1,0 +1,15 @@
+# The command line's tests. `lit -v build/tests/cli --filter NAME` runs some.
+find_program(PASSFUZZ_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+file(GENERATE OUTPUT lit.site.cfg.py CONTENT "\
+config.passfuzz = r'''$<TARGET_FILE:passfuzz>'''
+config.plugin = r'''$<TARGET_FILE:planted-passes>'''
+config.llvm_tools = r'''${LLVM_TOOLS_BINARY_DIR}'''
+config.llvm_version = '${LLVM_PACKAGE_VERSION}'
+config.coverage = '${PASSFUZZ_COVERAGE}'
+config.test_exec_root = r'''${CMAKE_CURRENT_BINARY_DIR}'''
+lit_config.load_config(config, r'''${CMAKE_CURRENT_SOURCE_DIR}/lit.cfg.py''')
+")
+
+add_test(NAME cli COMMAND ${PASSFUZZ_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})
+set_tests_properties(cli PROPERTIES TIMEOUT 3600)

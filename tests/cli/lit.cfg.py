@@ -1,0 +1,61 @@
+"""Substitutions and features of the command line's tests.
+
+    %exits N COMMAND   runs COMMAND, and fails unless it exits with N
+    %fields            turns JSON lines into lines of key=value, for FileCheck
+    %planted           the flag that loads tests/plugin
+    %campaign          a seeded `passfuzz run` of one worker, with that plugin
+    %scratch           empties the test's own folder, and goes there
+    %split             the same, and writes the test's `//--- NAME` parts there
+    %inputs            the programs that tests share
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+
+import lit.formats
+
+config = globals()["config"]  # lit puts it there.
+root = os.path.dirname(__file__)
+helpers = os.path.join(root, "helpers")
+
+config.name = "passfuzz"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = root
+config.suffixes = [".test", ".py"]
+config.excludes = ["Inputs", "cases", "helpers", "lit.cfg.py"]
+
+config.environment.update(
+    PATH=os.pathsep.join([os.path.dirname(config.passfuzz), config.llvm_tools, os.environ["PATH"]]),
+    PLANTED_PASSES=config.plugin,
+    PYTHONPATH=helpers,
+    PYTHONDONTWRITEBYTECODE="1",
+)
+
+# Labels that name a fault of MLIR hold only for the release that has it.
+config.available_features.add("mlir-" + config.llvm_version)
+if config.coverage != "none":
+    config.available_features.add("edges")
+
+# Root may write anywhere, unless it gives that right up.
+obey_modes = [] if os.geteuid() else ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"]
+if not obey_modes or (shutil.which("setpriv") and subprocess.call(obey_modes + ["true"]) == 0):
+    config.available_features.add("file-modes")
+
+python = shlex.quote(sys.executable)
+config.substitutions += [
+    ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%split", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
+    ("%campaign", "passfuzz run %planted --no-seeds --seed 1 --jobs 1"),
+    ("%planted", shlex.quote("--load-pass-plugin=" + config.plugin)),
+    ("%exits", shlex.quote(os.path.join(helpers, "exits.sh"))),
+    ("%fields", python + " " + shlex.quote(os.path.join(helpers, "fields.py"))),
+    ("%fixed-opt", shlex.quote(os.path.join(helpers, "fixed-opt.sh"))),
+    ("%inputs", shlex.quote(os.path.join(root, "Inputs"))),
+    ("%cases", shlex.quote(os.path.join(root, "cases"))),
+    ("%obey-modes", " ".join(obey_modes)),
+    ("%python", python),
+]
+config.recursiveExpansionLimit = 3
