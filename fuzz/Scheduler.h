@@ -22,6 +22,8 @@ private:
   /// Moving averages, which start out hopeful.
   struct Record {
     double changed = 1, novel = 1;
+    /// A pass may act on one program in hundreds, which an average forgets.
+    bool everChanged = false;
   };
 
   const Plan &plan;

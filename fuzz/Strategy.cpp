@@ -7,7 +7,11 @@ namespace passfuzz {
 Order Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   // libFuzzer offers a donor every other time, which is more than splices
   // repay.
-  constexpr double freshShare = 0.4, spliceShare = 0.15;
+  constexpr double spliceShare = 0.15;
+  // Once neither finds new edges, fresh programs are the likelier to find bugs.
+  double freshShare = std::clamp(
+      (freshYield + 0.007) / (freshYield + mutantYield + 0.01), 0.25, 0.8);
+  awaitsOutcome = true;
   Random random(seed);
   freshTarget.reset();
   if (!looksLikeCase(parent) || random.chance(freshShare)) {
@@ -20,8 +24,13 @@ Order Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
 }
 
 void Strategy::record(bool changed, bool novel) {
-  if (std::optional<size_t> target = std::exchange(freshTarget, std::nullopt))
-    scheduler.record(*target, changed, novel);
+  constexpr double memory = 100;
+  if (!std::exchange(awaitsOutcome, false))
+    return;
+  double &yield = freshTarget ? freshYield : mutantYield;
+  yield += (novel - yield) / memory;
+  if (freshTarget)
+    scheduler.record(*freshTarget, changed, novel);
 }
 
 } // namespace passfuzz

@@ -23,6 +23,9 @@ private:
   Scheduler scheduler;
   /// The target of the last order, if that was for a fresh program.
   std::optional<size_t> freshTarget;
+  bool awaitsOutcome = false;
+  /// Moving averages of how often each kind of case is novel.
+  double freshYield = 0.1, mutantYield = 0.1;
 };
 
 } // namespace passfuzz

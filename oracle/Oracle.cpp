@@ -53,7 +53,8 @@ private:
   bool transform();
   bool execute(OwningModule module, Phase phase, Side &side);
   bool checkBaseline();
-  bool checkTransformed();
+  bool checkCompiled();
+  bool checkInterpreted();
   void compareUnchecked();
 
   bool rule(Verdict verdict, const Twine &reason) {
@@ -314,10 +315,10 @@ bool Oracle::Hearing::checkBaseline() {
           (brokenByStage->reason.empty() ? "" : ": " + brokenByStage->reason));
 }
 
-bool Oracle::Hearing::checkTransformed() {
+bool Oracle::Hearing::checkCompiled() {
   for (auto [trial, refinement] : llvm::enumerate(refinements)) {
     // Sets before and after need only overlap, so either may hold the value.
-    if (!isWrong(with, trial) ||
+    if (!isWrong(with, trial) || isWrong(without, trial) ||
         (refinement.status == Refinement::Holds && !with.runs[trial].trap &&
          !firstDifference(refinement.results, with.runs[trial].results)))
       continue;
@@ -328,7 +329,10 @@ bool Oracle::Hearing::checkTransformed() {
                          ? " (" + refinement.reason + ")"
                          : ""));
   }
+  return true;
+}
 
+bool Oracle::Hearing::checkInterpreted() {
   for (auto [trial, refinement] : llvm::enumerate(refinements)) {
     if (!refinement.isBroken())
       continue;
@@ -421,7 +425,8 @@ Judgement Oracle::Hearing::conduct(function_ref<bool(bool)> worthCompiling) && {
     compareUnchecked();
     return std::move(judgement);
   }
-  if (!checkBaseline() || !checkTransformed())
+  if ((rigor.looksPastLowering && !brokenByStage && !checkCompiled()) ||
+      !checkBaseline() || !checkCompiled() || !checkInterpreted())
     return std::move(judgement);
 
   decideOn(0);

@@ -31,10 +31,14 @@ struct Rigor {
   bool requireDefined = false;
   /// How many sets of inputs to draw, as long as the program is quick.
   int rounds = 16;
+  /// Prefer a miscompile on one input to a wrong baseline on another, so that a
+  /// fault of the lowering hides none of the pass.
+  bool looksPastLowering = false;
 
   static Rigor forFuzzing() {
-    return {Limits::forFuzzing(), absl::Milliseconds(20),
-            /*verifyLowering=*/false, /*requireDefined=*/false, /*rounds=*/1};
+    return {Limits::forFuzzing(),      absl::Milliseconds(20),
+            /*verifyLowering=*/false,  /*requireDefined=*/false, /*rounds=*/1,
+            /*looksPastLowering=*/true};
   }
 };
 
