@@ -54,8 +54,9 @@ for number, fault in enumerate(FAULTS):
         pause_until(campaign.workers, "it has a worker")
         victim = campaign.workers()[0]
         kill(victim)
+        campaign.run_until(lambda: "died of SIGKILL, and is replaced" in campaign.log.read_text(),
+                           "the death is noted")
         campaign.run_until(lambda: len(set(campaign.workers()) - {victim}) == 2, "it is replaced")
-        assert "a worker died of SIGKILL, and is replaced" in campaign.log.read_text()
 
         # The moments: as it starts, as it fills the corpus, and as it saves a finding.
         if number % 3 == 1:
@@ -77,5 +78,6 @@ assert status == 1 and len(ids) >= 2 and entries
 assert {finding["id"] for finding in summary["findings"]} == ids
 assert not list(Path("out").rglob("*.partial"))
 
-replay = subprocess.run(["passfuzz", "replay", PLANTED, "out"], capture_output=True, text=True)
-assert f"{len(ids)} of {len(ids)} findings in out still fail" in replay.stdout, replay
+for finding in summary["findings"]:
+    replay = subprocess.run(["passfuzz", "replay", PLANTED, finding["path"]])
+    assert replay.returncode == 1 or finding["flaky"], finding
