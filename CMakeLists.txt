@@ -59,8 +59,6 @@ add_dependencies(passfuzz coverage-hooks)
 add_executable(passfuzz-fuzzer tools/main/passfuzz-fuzzer.cpp)
 target_link_libraries(passfuzz-fuzzer PRIVATE passfuzz_fuzz ${PASSFUZZ_FUZZING_ENGINE})
 passfuzz_compile(passfuzz-fuzzer)
-# On OSS-Fuzz, libraries travel in a folder beside the target.
-set_property(TARGET passfuzz-fuzzer PROPERTY BUILD_RPATH "$ORIGIN/lib" ${CMAKE_BUILD_RPATH})
 
 set_source_files_properties(oracle/Toolchain.cpp PROPERTIES COMPILE_DEFINITIONS
   "PASSFUZZ_LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\";PASSFUZZ_LLVM_LIBRARIES=\"${LLVM_LIBRARY_DIR}\"")

@@ -8,8 +8,11 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/passfuzz)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/passfuzz/corpus
   SYMBOLIC)
 
-set_target_properties(passfuzz passfuzz-fuzzer PROPERTIES
-  INSTALL_RPATH "$ORIGIN/../lib/passfuzz;${LLVM_LIBRARY_DIR}")
+set(rpath "$ORIGIN/../lib/passfuzz" ${LLVM_LIBRARY_DIR})
+set_target_properties(passfuzz PROPERTIES INSTALL_RPATH "${rpath}" BUILD_WITH_INSTALL_RPATH ON)
+# On OSS-Fuzz, libraries travel in a folder beside the target.
+set_target_properties(passfuzz-fuzzer PROPERTIES
+  INSTALL_RPATH "$ORIGIN/lib;${rpath}" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS passfuzz passfuzz-fuzzer EXPORT passfuzzTargets DESTINATION bin)
 install(TARGETS coverage-hooks DESTINATION lib/passfuzz)
 if(PASSFUZZ_INSTRUMENTED_MLIR)

@@ -17,7 +17,7 @@ def damage(case: bytes, other: bytes, rng: random.Random) -> bytes:
         b"",
         rng.randbytes(end - start),
         case[start:end] * rng.choice([2, 50]),
-        other[there : there + rng.randrange(1, 100)],
+        other[there:][:rng.randrange(1, 100)],
         rng.choice([b"0", b"-1", b"?", b"9223372036854775807"]),
     ])
     return case[:start] + patch + case[end:]

@@ -16,3 +16,7 @@ target_link_libraries(ExamplePlugin PRIVATE example)
 # ...or link a passfuzz of your own.
 add_executable(example-fuzz example-fuzz.cpp)
 target_link_libraries(example-fuzz PRIVATE example passfuzz::tools)
+
+# For OSS-Fuzz and the like, a plain libFuzzer target.
+add_executable(example-target example-target.cpp)
+target_link_libraries(example-target PRIVATE example passfuzz::fuzz -fsanitize=fuzzer)

@@ -11,9 +11,12 @@ endforeach()
 
 # Never built: it gives clang-tidy compile commands for the example.
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/passfuzz)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/tools ${CMAKE_CURRENT_BINARY_DIR}/passfuzz/tools SYMBOLIC)
-file(GLOB sources ${PROJECT_SOURCE_DIR}/examples/out-of-tree/*.cpp)
+foreach(layer fuzz tools)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${CMAKE_CURRENT_BINARY_DIR}/passfuzz/${layer}
+    SYMBOLIC)
+endforeach()
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/out-of-tree/*.cpp)
 add_library(example-sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(example-sources PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(example-sources PRIVATE passfuzz_mlir)
+target_link_libraries(example-sources PRIVATE passfuzz_support)
 passfuzz_compile(example-sources)

@@ -41,6 +41,11 @@ class InstallTest(Test):
         with self.subTest("linked in"):
             self.catches_the_bug("linked", linked, "run")
 
+        with self.subTest("in a libFuzzer target"):
+            case = next(self.folder.glob("linked/crashes/*/original.mlir"))
+            log = self.call("example/example-target", f"--pass={PASS}", case, status=77).stderr
+            self.assertIn(f"FuzzerHash=miscompile:{PASS}", log)
+
         with self.subTest("as a plugin, and then with stock tools"):
             finding = self.catches_the_bug("loaded", passfuzz, "run", passes)
             self.call(finding / "repro.sh", status=1)
