@@ -103,6 +103,7 @@ private:
   /// False if the worker is gone.
   bool listenTo(Crew &crew);
   bool isHealthy(Crew &crew);
+  void reapOrphans();
   void considerStopping(absl::Duration elapsed);
 
   const Toolchain &toolchain;
@@ -175,6 +176,20 @@ bool Supervisor::isHealthy(Crew &crew) {
   return !hung && !bloated;
 }
 
+void Supervisor::reapOrphans() {
+  // Look before reaping: a worker's status is for `listenTo`.
+  for (siginfo_t dead{};
+       waitid(P_ALL, 0, &dead, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+       dead.si_pid != 0;
+       dead = {}) {
+    if (llvm::any_of(crews, [&](const Crew &crew) {
+          return crew.worker.id() == dead.si_pid;
+        }))
+      return;
+    waitpid(dead.si_pid, nullptr, 0);
+  }
+}
+
 void Supervisor::considerStopping(absl::Duration elapsed) {
   if (interrupts.arrived()) {
     if (signals->hurry)
@@ -217,6 +232,7 @@ absl::Status Supervisor::run() {
                  ? std::next(crew)
                  : crews.erase(crew);
 
+    reapOrphans();
     considerStopping(now - start);
     listener.onProgress(ledger.state());
     if (now - lastSave > savePeriod) {
