@@ -14,6 +14,10 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
+// What a failed pass leaves cannot be freed safely, so it is leaked on purpose.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int __lsan_is_turned_off() { return 1; }
+
 namespace passfuzz {
 namespace {
 

@@ -41,7 +41,7 @@ public:
           results(countWords(type.getResults()));
     Execution execution;
     execution.trap = runtime.guard(
-        [&] { thunk(arguments.data(), results.data()); }, limits.time);
+        [&] { call(arguments.data(), results.data()); }, limits.time);
     if (execution.trap)
       return execution;
     // No time limit: reading allocates, so it must not be stopped just
@@ -62,6 +62,12 @@ public:
   Thunk *thunk = nullptr;
 
 private:
+  /// UBSan would look for a signature before the code, where nothing is mapped.
+  __attribute__((no_sanitize("function"))) void call(const uint64_t *arguments,
+                                                     uint64_t *results) {
+    thunk(arguments, results);
+  }
+
   Runtime &runtime;
   FunctionType type;
   orc::ResourceTrackerSP code;

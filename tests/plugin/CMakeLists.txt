@@ -5,3 +5,10 @@ target_link_libraries(planted-passes PRIVATE passfuzz_mlir)
 set_target_properties(planted-passes PROPERTIES
   PREFIX "" OUTPUT_NAME PlantedPasses
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+# The stock mlir-opt loads it too, and has no sanitizer runtime.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_compile_options(planted-passes PRIVATE -fno-sanitize=all)
+  target_link_options(planted-passes PRIVATE -fno-sanitize=all)
+  set_target_properties(planted-passes PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+endif()
