@@ -37,8 +37,8 @@ Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
 
   // Lowered programs take many more steps than the ops that they came from.
   RunOptions options{limits};
-  options.limits.steps = std::min(
-      Limits().steps, std::max(limits.steps, 100 * trial.reference.steps));
+  options.limits.steps =
+      std::min(Limits().steps, 100'000 + 300 * trial.reference.steps);
   options.limits.elements = std::min(Limits().elements, 4 * limits.elements);
   options.limits.totalElements =
       std::min(Limits().totalElements, 8 * limits.totalElements);

@@ -183,7 +183,9 @@ LogicalResult Interpreter::execute(Operation *op) {
                          formatv("the interpreter lacks the type {0}", type));
     shaped |= !type.isIntOrFloat();
   }
-  if (failed(charge(op, 1)) || failed((*handler)(*this, op)))
+  // An op takes about as long as this many elements do.
+  constexpr int64_t stepsPerOp = 5;
+  if (failed(charge(op, stepsPerOp)) || failed((*handler)(*this, op)))
     return failure();
   return shaped ? checkShapes(op) : success();
 }

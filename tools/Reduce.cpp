@@ -61,8 +61,9 @@ absl::Status ReduceCommand::reduceAndWrite(const Exhibit &finding,
   // With its input baked in, the case must show the same fault; else it keeps
   // its arguments.
   examiner.setPassTime(absl::Seconds(10));
-  Exhibit result{bakeInput(reduced.question, context)};
-  result.answer = examiner.ask(result.question);
+  Exhibit result = bakeInput(reduced, context, [&](const Question &question) {
+    return examiner.ask(question);
+  });
   if (result.answer.judgement.verdict != reduced.answer.judgement.verdict)
     result =
         reduced.answer.judgement.verdict == Verdict::Hang ? finding : reduced;

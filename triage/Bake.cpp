@@ -7,6 +7,7 @@
 #include "support/Context.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -54,7 +55,7 @@ static Value makeConstant(ImplicitLocOpBuilder &builder, SymbolTable &symbols,
 }
 
 static void addMain(func::FuncOp entry, const Input &input,
-                    SymbolTable &symbols) {
+                    SymbolTable &symbols, bool copyTensors) {
   auto builder =
       ImplicitLocOpBuilder::atBlockEnd(entry.getLoc(), entry->getBlock());
   auto main =
@@ -63,6 +64,11 @@ static void addMain(func::FuncOp entry, const Input &input,
   SmallVector<Value> arguments;
   for (auto [type, value] : llvm::zip_equal(entry.getArgumentTypes(), input))
     arguments.push_back(makeConstant(builder, symbols, type, value));
+  for (Value &argument : arguments)
+    if (auto type = dyn_cast<RankedTensorType>(argument.getType());
+        type && copyTensors)
+      argument = bufferization::AllocTensorOp::create(builder, type,
+                                                      ValueRange(), argument);
   SmallVector<Value> results =
       func::CallOp::create(builder, entry, arguments).getResults();
   llvm::copy_if(arguments, std::back_inserter(results), [](Value argument) {
@@ -72,7 +78,8 @@ static void addMain(func::FuncOp entry, const Input &input,
   main.setType(builder.getFunctionType({}, ValueRange(results).getTypes()));
 }
 
-Question bakeInput(const Question &question, MLIRContext &context) {
+static Question bake(const Question &question, MLIRContext &context,
+                     bool copyTensors) {
   OwningModule module = loadForQuestion(question, context).value_or(nullptr);
   if (!module || !question.input)
     return question;
@@ -96,7 +103,7 @@ Question bakeInput(const Question &question, MLIRContext &context) {
           return call.name == "inline";
         }))
       entry.setNoInline(true);
-    addMain(entry, *question.input, symbols);
+    addMain(entry, *question.input, symbols, copyTensors);
   }
   if (!verifyModule(*module).ok())
     return question;
@@ -106,6 +113,22 @@ Question bakeInput(const Question &question, MLIRContext &context) {
   baked.entry = "main";
   baked.input = Input();
   return baked;
+}
+
+Exhibit bakeInput(const Exhibit &reduced, MLIRContext &context,
+                  function_ref<Answer(const Question &)> ask) {
+  auto attempt = [&](bool copyTensors) {
+    Question question = bake(reduced.question, context, copyTensors);
+    return Exhibit{question, ask(question)};
+  };
+  // Bufferization treats a constant otherwise than an argument that it may
+  // write.
+  Exhibit plain = attempt(false);
+  if (plain.answer.site() != reduced.answer.site())
+    if (Exhibit copied = attempt(true);
+        copied.answer.site() == reduced.answer.site())
+      return copied;
+  return plain;
 }
 
 std::string printCase(const Question &question, MLIRContext &context) {

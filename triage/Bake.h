@@ -3,15 +3,16 @@
 #ifndef PASSFUZZ_TRIAGE_BAKE_H
 #define PASSFUZZ_TRIAGE_BAKE_H
 
-#include "triage/Examiner.h"
+#include "triage/Reducer.h"
 
 namespace passfuzz {
 
-/// The same question about a program that needs no input: its @main calls the
-/// entry on constants, and returns the results and then the buffer arguments.
-/// Gives `question` itself if it has no input or the input has no constant
-/// form.
-Question bakeInput(const Question &question, MLIRContext &context);
+/// `reduced` as a program that needs no input, with a fresh answer: its @main
+/// calls the entry on constants, and returns the results and then the buffer
+/// arguments. The program stays as it is if it has no input, or the input no
+/// constant form.
+Exhibit bakeInput(const Exhibit &reduced, MLIRContext &context,
+                  function_ref<Answer(const Question &)> ask);
 
 /// The case file of `question`, which must parse.
 std::string printCase(const Question &question, MLIRContext &context);

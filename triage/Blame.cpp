@@ -3,6 +3,7 @@
 #include "triage/Blame.h"
 
 #include "oracle/Catalogue.h"
+#include "oracle/Compare.h"
 #include "oracle/Lowering.h"
 #include "oracle/Refinement.h"
 #include "support/Context.h"
@@ -36,6 +37,15 @@ LogicalResult applyPass(Oracle &oracle, const PassCall &call, bool underTest,
   return success(bool(module));
 }
 
+/// `results`, with each open element narrowed to what a plain run gives.
+static std::vector<Tensor> nominalValues(std::vector<Tensor> results) {
+  for (Tensor &result : results)
+    for (Scalar &element : result.elements)
+      if (element.isOpen())
+        element = Scalar::fromBits(element.toBits(result.type), result.type);
+  return results;
+}
+
 Blame blameWrongCode(Oracle &oracle, const Subject &subject,
                      const Judgement &judgement, const Limits &limits) {
   bool isMiscompile = judgement.verdict == Verdict::Miscompile;
@@ -45,13 +55,10 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
                                 {limits, roundingOf(subject.setup.pipeline)});
   auto check = [&](ModuleOp module) {
     return judgement.checked
-               ? checkRefinement(module, subject.entry, trial, limits).status
-               : Refinement::Unknown;
+               ? checkRefinement(module, subject.entry, trial, limits)
+               : Refinement{Refinement::Unknown};
   };
-  auto isBroken = [&](ModuleOp module) {
-    return llvm::is_contained({Refinement::Differs, Refinement::Undefined},
-                              check(module));
-  };
+  auto isBroken = [&](ModuleOp module) { return check(module).isBroken(); };
 
   // Where the interpreter loses sight of the program for good, the fault lies
   // in that pass or a later one, and that pass is the best guess.
@@ -59,6 +66,8 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
     PassCall call;
     bool underTest;
     OwningModule before, after;
+    /// It left a wrong value, which an open set excused until later.
+    bool smoking = false;
   };
   std::optional<Suspect> suspect;
   bool proven = false;
@@ -68,13 +77,18 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
         OwningModule before = module->clone();
         if (failed(applyPass(oracle, call, underTest, module)))
           return failure();
-        Refinement::Status status = check(*module);
-        proven =
-            status == Refinement::Differs || status == Refinement::Undefined;
-        if (status == Refinement::Holds)
+        Refinement refinement = check(*module);
+        proven = refinement.isBroken();
+        bool smoking = refinement.status == Refinement::Holds &&
+                       firstDifference(trial.reference.results,
+                                       nominalValues(refinement.results));
+        if (refinement.status == Refinement::Holds && !smoking)
           suspect.reset();
-        else if (proven || !suspect || (underTest && !suspect->underTest))
-          suspect = {call, underTest, std::move(before), module->clone()};
+        else if (!suspect ||
+                 (!suspect->smoking &&
+                  (proven || smoking || (underTest && !suspect->underTest))))
+          suspect = {call, underTest, std::move(before), module->clone(),
+                     smoking};
         return failure(proven);
       });
   if (!suspect)
@@ -84,7 +98,8 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
 
   Blame blame{suspect->call.name, "", printModule(*suspect->before),
               printModule(*suspect->after), traitsOf(*suspect->before)};
-  if (proven && (!suspect->underTest || oracle.toolchain.optTool.empty()))
+  if (proven && !suspect->smoking &&
+      (!suspect->underTest || oracle.toolchain.optTool.empty()))
     blame.culprit = findCulprit(*suspect->before, isBroken, [&] {
       (void)oracle.passes().lower(suspect->call, *suspect->before,
                                   /*verify=*/false);
@@ -110,7 +125,7 @@ std::string generalizeComplaint(StringRef complaint) {
     if (!llvm::isDigit(c) && c != '#' &&
         !(c == ' ' && StringRef(general).ends_with(" ")))
       general += c;
-  return StringRef(general).rtrim(" ,").str();
+  return StringRef(general).split(" but ").first.rtrim(" ,").str();
 }
 
 } // namespace passfuzz

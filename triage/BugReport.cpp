@@ -37,7 +37,7 @@ It does not repeat on every run.
 {{{commands}}}
 {{#driver}}
 
-<details><summary><code>show.mlir</code> prints each element that <code>@main</code> returns, and then its bit pattern</summary>
+<details><summary><code>show.mlir</code> prints a marker, and then each element that <code>@main</code> returns with its bit pattern</summary>
 
 {{{.}}}
 
@@ -88,7 +88,8 @@ std::string titleOf(const Finding &finding, const Judgement &judgement) {
                        ? "on " + program
                        : "in " + finding.culprit);
   case Verdict::Hang:
-    return formatv("{0} does not end on {1}", finding.pass, program);
+    return formatv("{0} runs out of time or memory on {1}", finding.pass,
+                   program);
   case Verdict::InvalidIR:
     return formatv("{0} leaves invalid IR: {1}", finding.pass, finding.culprit);
   default:

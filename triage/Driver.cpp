@@ -9,6 +9,29 @@
 
 namespace passfuzz {
 
+// Not vector.print: lowering it runs the greedy driver, which would fold the
+// program on both sides.
+constexpr StringLiteral printers = R"mlir(func.func @show_line(%value: i64) {
+  llvm.call @printI64(%value) : (i64) -> ()
+  llvm.call @printNewline() : () -> ()
+  return
+}
+func.func @show_integer(%value: i64) {
+  call @show_line(%value) : (i64) -> ()
+  call @show_line(%value) : (i64) -> ()
+  return
+}
+func.func @show_float(%value: f64, %bits: i64) {
+  llvm.call @printF64(%value) : (f64) -> ()
+  llvm.call @printNewline() : () -> ()
+  call @show_line(%bits) : (i64) -> ()
+  return
+}
+llvm.func @printI64(i64)
+llvm.func @printF64(f64)
+llvm.func @printNewline()
+)mlir";
+
 static std::string allowedPatterns(const Scalar &element, ScalarType type) {
   SmallVector<std::string> ranges;
   auto add = [&](int64_t low, int64_t high) {
@@ -77,15 +100,24 @@ void DriverWriter::printScalar(std::string value, Type type) {
     value =
         define(formatv("builtin.unrealized_conversion_cast {0} : {1} to i{2}",
                        value, type, +scalar.width));
-  std::string bits = scalar.isFloat()
-                         ? define(formatv("arith.bitcast {0} : {1} to i{2}",
-                                          value, type, +scalar.width))
-                         : value;
-  std::string readable =
-      scalar.isFloat() ? formatv("{0} : {1}", value, type).str()
-                       : formatv("{0} : i{1}", value, +scalar.width).str();
-  out << "vector.print " << readable << "\n"
-      << formatv("vector.print {0} : i{1}\n", bits, +scalar.width);
+  auto widen = [&](const std::string &narrow) {
+    return scalar.width == 64
+               ? narrow
+               : define(formatv("arith.ext{0}i {1} : i{2} to i64",
+                                scalar.width == 1 ? "u" : "s", narrow,
+                                +scalar.width));
+  };
+  if (!scalar.isFloat()) {
+    value = widen(value);
+    out << "func.call @show_integer(" << value << ") : (i64) -> ()\n";
+    return;
+  }
+  std::string bits = widen(define(
+      formatv("arith.bitcast {0} : {1} to i{2}", value, type, +scalar.width)));
+  if (scalar.width < 64)
+    value = define(formatv("arith.extf {0} : {1} to f64", value, type));
+  out << formatv("func.call @show_float({0}, {1}) : (f64, i64) -> ()\n", value,
+                 bits);
 }
 
 void DriverWriter::printShaped(std::string value, ShapedType type,
@@ -143,7 +175,9 @@ void DriverWriter::write(FunctionType type, ArrayRef<Tensor> right) {
   if (type.getNumResults() > 0)
     out << "%r:" << type.getNumResults() << " = ";
   out << "func.call @main() : " << type << "\n";
-  out << "vector.print str \"\\n" << driverMarker << "\\n\"\n";
+  std::string marker = define("arith.constant " + driverMarker + " : i64");
+  out << "llvm.call @printNewline() : () -> ()\n"
+      << "func.call @show_line(" << marker << ") : (i64) -> ()\n";
   for (auto [number, resultType] : llvm::enumerate(type.getResults())) {
     std::string value = formatv("%r#{0}", number);
     if (auto shaped = dyn_cast<ShapedType>(resultType))
@@ -165,6 +199,7 @@ Driver writeDriver(FunctionType type, ArrayRef<Tensor> right) {
   DriverWriter writer(stream);
   writer.write(type, right);
   driver.rows = std::move(writer.rows);
+  driver.text += printers;
   return driver;
 }
 

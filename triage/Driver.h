@@ -7,8 +7,8 @@
 
 namespace passfuzz {
 
-/// The line that @show prints before its own output.
-constexpr StringLiteral driverMarker = "results of main";
+/// The number that @show prints between the program's own output and its rows.
+constexpr StringLiteral driverMarker = "1234567890987654321";
 
 /// One number that @show prints: first as people read it, then its bit pattern
 /// as a signed integer, since stock printing rounds floats.
@@ -22,7 +22,7 @@ struct Row {
 };
 
 struct Driver {
-  /// The text of `func.func @show()`.
+  /// The text of `func.func @show()` and of its helpers.
   std::string text;
   std::vector<Row> rows;
 };

@@ -56,7 +56,8 @@ bool Reducer::accept(const Question &candidate, bool verdictMayChange) {
   if (!isFinding(found.verdict) || answer.site() != site ||
       answer.blame.pass != best.answer.blame.pass ||
       (found.verdict != wanted.verdict && !verdictMayChange) ||
-      found.evidence > wanted.evidence)
+      found.evidence > wanted.evidence ||
+      found.passIsUnderTest < wanted.passIsUnderTest)
     return false;
   best = {candidate, std::move(answer)};
   return true;

@@ -73,7 +73,7 @@ rows=(
 run() {
   # Fresh memory is filled with 0xA5, so that reading it shows every time.
   GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 \
-    timeout 10 "$bin/mlir-runner" -e show --entry-point-result=void \
+    timeout 10 "$bin/mlir-runner" -O0 -e show --entry-point-result=void \
     --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" 2>>"$log" |
     sed -e '0,/^{{{marker}}}$/d' -e '/^$/d'
 }
@@ -199,7 +199,7 @@ Script writeScript(const Exhibit &exhibit, Oracle &oracle) {
     sides.push_back(side);
     script.commands += formatv(
         "\n# {0} the pass\ncat repro.mlir show.mlir{1}{2} |\n  mlir-opt {3} "
-        "|\n  mlir-runner -e show --entry-point-result=void "
+        "|\n  mlir-runner -O0 -e show --entry-point-result=void "
         "--shared-libs=libmlir_c_runner_utils.so,libmlir_runner_utils.so\n",
         key, staging, withPass ? testing : "", pipelineFlag(*lowering));
   }

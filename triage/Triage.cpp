@@ -129,8 +129,10 @@ Triaged triage(Examiner &examiner, const Exhibit &sighting,
   if (!isWanted(finding))
     return triaged;
 
-  Exhibit baked{bakeInput(reduced.question, oracle.context())};
-  baked.answer = askAfresh(examiner, baked.question);
+  Exhibit baked =
+      bakeInput(reduced, oracle.context(), [&](const Question &question) {
+        return askAfresh(examiner, question);
+      });
   if (!isFinding(baked.answer.judgement.verdict)) {
     if (finding.verdict == Verdict::Hang) // Reduced to merely slow.
       baked.question = original.question;
@@ -143,10 +145,12 @@ Triaged triage(Examiner &examiner, const Exhibit &sighting,
   dossier.script = script.text;
   // Wild memory may happen to hold the right value, or to be mapped.
   bool mayVary = baked.answer.judgement.becameUndefined ||
-                 finding.verdict == Verdict::Crash;
+                 finding.verdict == Verdict::Crash ||
+                 finding.verdict == Verdict::InvalidIR;
   if (std::optional<bool> shows = stockToolsShow(dossier, mayVary ? 3 : 1))
     finding.evidence = *shows ? Evidence::Jit : Evidence::Reference;
-  finding.reason = baked.answer.judgement.reason;
+  if (baked.answer.judgement.verdict == finding.verdict)
+    finding.reason = baked.answer.judgement.reason;
   dossier.report = writeBugReport(finding, baked, script);
   return triaged;
 }
