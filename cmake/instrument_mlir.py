@@ -47,7 +47,7 @@ def output(*command: str | Path) -> str:
 
 def pass_functions(tools: Path, archive: Path) -> set[str]:
     """The functions of one archive to instrument, as BOLT names them."""
-    listing = [tools / "llvm-nm", "--defined-only", "--no-sort", "-A", "-P", archive]
+    listing = [str(tools / "llvm-nm"), "--defined-only", "--no-sort", "-A", "-P", str(archive)]
     names = set()
     for mangled, readable in zip(
         output(*listing).splitlines(), output(*listing, "-C").splitlines()
