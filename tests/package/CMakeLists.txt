@@ -6,7 +6,7 @@ foreach(name fuzzer opt_tool install)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(package-${name} PROPERTIES ENVIRONMENT
     "PASSFUZZ_BUILD=${PROJECT_BINARY_DIR};MLIR_BIN=${LLVM_TOOLS_BINARY_DIR};\
-CXX=${CMAKE_CXX_COMPILER};CC=${CMAKE_C_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
+CXX=${CMAKE_CXX_COMPILER};CC=${CMAKE_C_COMPILER};PASSFUZZ_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
 endforeach()
 
 # Never built: it gives clang-tidy compile commands for the example.

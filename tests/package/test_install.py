@@ -1,5 +1,6 @@
 """Installs passfuzz, moves the prefix, and builds examples/out-of-tree against it."""
 
+import os
 from pathlib import Path
 
 from common import BUILD, SOURCE, Test
@@ -25,8 +26,10 @@ class InstallTest(Test):
     def test_the_example_is_caught(self) -> None:
         self.call("cmake", "--install", BUILD, "--prefix", self.folder / "first")
         prefix = (self.folder / "first").rename(self.folder / "prefix")
+        # Libraries that were built with a sanitizer need its runtime.
+        flags = os.environ.get("PASSFUZZ_CXX_FLAGS", "")
         self.call("cmake", "-S", SOURCE / "examples/out-of-tree", "-B", "example", "-G", "Ninja",
-                  f"-DCMAKE_PREFIX_PATH={prefix}")
+                  f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_EXE_LINKER_FLAGS={flags}")
         self.call("cmake", "--build", "example", "-j1")
         passfuzz, linked = prefix / "bin/passfuzz", self.folder / "example/example-fuzz"
         plugin = self.folder / "example/libExamplePlugin.so"
