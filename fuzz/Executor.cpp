@@ -60,10 +60,7 @@ Outcome Executor::runHere(StringRef text) {
     return {};
   const Pipeline &pipeline = parsed->setup.pipeline;
   bool isSequence = pipeline.size() > 1 &&
-                    !llvm::equal(pipeline, parsed->target->pipeline,
-                                 [](const PassCall &a, const PassCall &b) {
-                                   return a.name == b.name;
-                                 });
+                    !haveSamePasses(pipeline, parsed->target->pipeline);
   StringRef key = pipeline.empty() ? StringRef("(no pass)")
                   : isSequence     ? StringRef(sequencesKey)
                                    : pipeline.back().name;

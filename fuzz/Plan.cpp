@@ -180,7 +180,8 @@ const Target *Plan::match(const Setup &setup,
   auto fit = [&](const Target &target) {
     bool samePass = !focus.pipeline &&
                     target.pipeline.front().name == setup.pipeline.front().name;
-    return std::tuple(samePass, target.generator == &generator,
+    return std::tuple(haveSamePasses(target.pipeline, setup.pipeline), samePass,
+                      target.generator == &generator,
                       target.stage == setup.stage);
   };
   for (const Target &target : all)

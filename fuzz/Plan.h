@@ -36,6 +36,13 @@ struct Target {
   double weight;
 };
 
+/// Whatever their options.
+inline bool haveSamePasses(const Pipeline &a, const Pipeline &b) {
+  return llvm::equal(a, b, [](const PassCall &x, const PassCall &y) {
+    return x.name == y.name;
+  });
+}
+
 /// The targets of a campaign. It does not change, so forks can refer to a
 /// target by its number.
 class Plan {

@@ -158,7 +158,7 @@ void printSummary(const CampaignState &state, const CampaignOptions &options,
                  state.findings.size() == 1 ? "" : "s",
                  printable(findingFolder(options.out, "")));
   for (const auto &[id, finding] : state.findings)
-    out << formatv("  {0}: {1}, {2} ops, {3} hits{4}\n    {5}\n", id,
+    out << formatv("  {0}: {1}, ops {2}, hits {3}{4}\n    {5}\n", id,
                    nameOf(finding.verdict), finding.ops, finding.hits,
                    finding.flaky ? ", flaky" : "", printable(finding.title));
   out << "Each folder has a report.md to file, and a repro.sh that needs only "
