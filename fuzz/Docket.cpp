@@ -55,7 +55,8 @@ bool Docket::shouldTriage(const Answer &sighting, double triageShare) {
   int64_t wait = sighting.blame.culprit.empty()
                      ? 1 << std::min(backoff.fruitless / 2, 12)
                      : 16 << std::min(2 * backoff.fruitless, 12);
-  return ++backoff.skipped >= wait && triageShare < triageBudget;
+  return ++backoff.skipped >= wait &&
+         triageShare < (isStrange ? 1.4 : 1) * triageBudget;
 }
 
 void Docket::recordTriage(const Answer &sighting, bool fruitful) {

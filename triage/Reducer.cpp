@@ -187,7 +187,7 @@ Question Reducer::questionFor(const Specimen &specimen) const {
 
 /// An op that has become the plainest of its family may meet a fault of its
 /// own, and with no culprit that has the same site. The op is a bystander only
-/// if a third of the family fails in its place too.
+/// if others of the family fail in its place too.
 bool Reducer::mayTradeFault(const Specimen &specimen,
                             const llvm::StringSet<> &oldOps) {
   if (!best.answer.blame.culprit.empty())
@@ -201,7 +201,7 @@ bool Reducer::mayTradeFault(const Specimen &specimen,
     return false;
 
   constexpr int mostWitnesses = 3;
-  int witnesses = 0;
+  int witnesses = 0, failing = 0;
   for (StringRef sibling : siblingsOf(*newcomer).drop_front()) {
     Specimen witness = specimen.clone();
     Operation *op = edit::opsIn(witness.module.get())[newcomer - ops.begin()];
@@ -209,12 +209,12 @@ bool Reducer::mayTradeFault(const Specimen &specimen,
     if (oldOps.contains(sibling) || failed(replaceBySibling(op, sibling)) ||
         failed(verify(*witness.module)))
       continue;
-    if (examiner.ask(questionFor(witness)).site() == site)
-      return false;
+    failing += examiner.ask(questionFor(witness)).site() == site;
     if (++witnesses == mostWitnesses)
       break;
   }
-  return witnesses > 0;
+  // One witness proves little: it may have a fault of its own.
+  return failing < std::min(witnesses, 2);
 }
 
 void Reducer::shrinkProgram() {
