@@ -5,7 +5,7 @@
 namespace passfuzz {
 
 // libFuzzer's entry points take no context, and it finds its extra counters by
-// their section. These two are the project's only mutable globals.
+// their section.
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 static FuzzClient *installedClient;
 /// libFuzzer tells 2^21 features apart, and makes eight of each counter.

@@ -46,6 +46,13 @@ static std::vector<Tensor> nominalValues(std::vector<Tensor> results) {
   return results;
 }
 
+static size_t countOpen(ArrayRef<Tensor> results) {
+  size_t open = 0;
+  for (const Tensor &result : results)
+    open += llvm::count_if(result.elements, std::mem_fn(&Scalar::isOpen));
+  return open;
+}
+
 Blame blameWrongCode(Oracle &oracle, const Subject &subject,
                      const Judgement &judgement, const Limits &limits) {
   bool isMiscompile = judgement.verdict == Verdict::Miscompile;
@@ -66,7 +73,7 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
     PassCall call;
     bool underTest;
     OwningModule before, after;
-    /// It left a wrong value, which an open set excused until later.
+    /// It opened elements that were exact, which hid the fault until later.
     bool smoking = false;
   };
   std::optional<Suspect> suspect;
@@ -79,14 +86,19 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
           return failure();
         Refinement refinement = check(*module);
         proven = refinement.isBroken();
-        bool smoking = refinement.status == Refinement::Holds &&
-                       firstDifference(trial.reference.results,
-                                       nominalValues(refinement.results));
-        if (refinement.status == Refinement::Holds && !smoking)
-          suspect.reset();
-        else if (!suspect ||
-                 (!suspect->smoking &&
-                  (proven || smoking || (underTest && !suspect->underTest))))
+        bool holds = refinement.status == Refinement::Holds;
+        bool blurred = holds && countOpen(refinement.results) >
+                                    countOpen(trial.reference.results);
+        bool smoking =
+            blurred &&
+            (underTest || firstDifference(trial.reference.results,
+                                          nominalValues(refinement.results)));
+        if (holds && !smoking) {
+          if (!blurred)
+            suspect.reset();
+        } else if (!suspect ||
+                   (!suspect->smoking &&
+                    (proven || smoking || (underTest && !suspect->underTest))))
           suspect = {call, underTest, std::move(before), module->clone(),
                      smoking};
         return failure(proven);
