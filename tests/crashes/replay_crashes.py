@@ -1,0 +1,45 @@
+#!/usr/bin/env python3
+"""Check that each finding in crashes/ still shows, in passfuzz and with stock tools."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+# A pass that uses freed IR may die, or live to leave it to the verifier.
+KINDS = {"crash": "dies", "invalid-ir": "dies", "hang": "hangs",
+         "miscompile": "wrong code", "lowering": "wrong code"}
+
+
+def problems(passfuzz, folder, listing):
+    saved = json.loads((folder / "finding.json").read_text())
+    run = subprocess.run([passfuzz, "replay", "--json", folder], capture_output=True, text=True)
+    rows = [json.loads(line) for line in run.stdout.splitlines()]
+    if run.returncode != 1 or len(rows) != 1:
+        yield f"replay exits {run.returncode}: {run.stdout} {run.stderr}"
+    elif (KINDS[rows[0]["verdict"]], rows[0]["pass"]) != (KINDS[saved["verdict"]], saved["pass"]):
+        yield f"replay says {rows[0]['verdict']} in {rows[0]['pass']}"
+    if saved["evidence"] == "jit":
+        script = subprocess.run(["bash", folder / "repro.sh"], capture_output=True, text=True)
+        if script.returncode != 1:
+            yield f"repro.sh exits {script.returncode}: {script.stdout} {script.stderr}"
+    if f"crashes/{folder.name}" not in listing:
+        yield "docs/findings.md does not list it"
+
+
+def main():
+    passfuzz, root = sys.argv[1], Path(sys.argv[2])
+    listing = (root / "docs/findings.md").read_text()
+    folders = sorted(path.parent for path in root.glob("crashes/*/finding.json"))
+    failed = 0
+    for folder in folders:
+        found = list(problems(passfuzz, folder, listing))
+        failed += bool(found)
+        for problem in found:
+            print(f"{folder.name}: {problem}")
+    print(f"{len(folders) - failed} passed, {failed} failed")
+    return 0 if folders and not failed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
