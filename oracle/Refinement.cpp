@@ -59,7 +59,9 @@ Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
   if (run.fault)
     return {run.fault->isUndefined() ? Refinement::Undefined
                                      : Refinement::Unknown,
-            describeFault(*run.fault, /*withPlace=*/false)};
+            describeFault(*run.fault, /*withPlace=*/false),
+            {},
+            run.fault->kind == Fault::Undecided};
   regroupPrinted(run.results, trial.reference.results,
                  original.getFunctionType());
   bool differs =

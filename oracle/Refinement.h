@@ -22,6 +22,8 @@ struct Refinement {
   /// The fault, unless it holds or differs.
   std::string reason;
   std::vector<Tensor> results;
+  /// It is unknown because the semantics leave the outcome open.
+  bool undecided = false;
 
   bool isBroken() const { return status == Differs || status == Undefined; }
 };

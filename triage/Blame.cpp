@@ -73,7 +73,7 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
     PassCall call;
     bool underTest;
     OwningModule before, after;
-    /// It opened elements that were exact, which hid the fault until later.
+    /// It left open what was exact, which hid the fault until later.
     bool smoking = false;
   };
   std::optional<Suspect> suspect;
@@ -90,17 +90,19 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
         bool blurred = holds && countOpen(refinement.results) >
                                     countOpen(trial.reference.results);
         bool smoking =
-            blurred &&
-            (underTest || firstDifference(trial.reference.results,
-                                          nominalValues(refinement.results)));
+            underTest
+                ? blurred || refinement.undecided
+                : blurred && firstDifference(trial.reference.results,
+                                             nominalValues(refinement.results));
         if (holds && !smoking) {
           if (!blurred)
             suspect.reset();
-        } else if (!suspect ||
-                   (!suspect->smoking &&
-                    (proven || smoking || (underTest && !suspect->underTest))))
+        } else if (!suspect || (!suspect->smoking &&
+                                (proven || smoking ||
+                                 (underTest && !suspect->underTest)))) {
           suspect = {call, underTest, std::move(before), module->clone(),
                      smoking};
+        }
         return failure(proven);
       });
   if (!suspect)
