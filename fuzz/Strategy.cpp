@@ -9,8 +9,12 @@ Order Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   // repay.
   constexpr double spliceShare = 0.15;
   // Once neither finds new edges, fresh programs are the likelier to find bugs.
-  double freshShare = std::clamp(
-      (freshYield + 0.007) / (freshYield + mutantYield + 0.01), 0.25, 0.8);
+  double timeShare = std::clamp(
+      (fresh.yield + 0.007) / (fresh.yield + mutant.yield + 0.01), 0.45, 0.8);
+  // A share of time, not of cases: where a pass changes few fresh programs and
+  // most mutants, the mutants would take it all.
+  double freshShare =
+      1 / (1 + (1 - timeShare) / timeShare * fresh.cost / mutant.cost);
   awaitsOutcome = true;
   Random random(seed);
   freshTarget.reset();
@@ -27,8 +31,12 @@ void Strategy::record(bool changed, bool novel) {
   constexpr double memory = 100;
   if (!std::exchange(awaitsOutcome, false))
     return;
-  double &yield = freshTarget ? freshYield : mutantYield;
-  yield += (novel - yield) / memory;
+  // A changed case goes through the JIT. Counting that, and not reading a
+  // clock, lets a seeded run repeat.
+  constexpr double costIfChanged = 6;
+  Record &record = freshTarget ? fresh : mutant;
+  record.yield += (novel - record.yield) / memory;
+  record.cost += ((changed ? costIfChanged : 1) - record.cost) / memory;
   if (freshTarget)
     scheduler.record(*freshTarget, changed, novel);
 }

@@ -24,8 +24,11 @@ private:
   /// The target of the last order, if that was for a fresh program.
   std::optional<size_t> freshTarget;
   bool awaitsOutcome = false;
-  /// Moving averages of how often each kind of case is novel.
-  double freshYield = 0.1, mutantYield = 0.1;
+  /// Moving averages for one kind of case: how often it is novel, and what it
+  /// costs.
+  struct Record {
+    double yield = 0.1, cost = 1;
+  } fresh, mutant;
 };
 
 } // namespace passfuzz
