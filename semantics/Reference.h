@@ -34,7 +34,7 @@ struct Fault {
 };
 
 struct Limits {
-  /// Ops run, plus elements computed.
+  /// Five for each op run, and one for each element computed.
   int64_t steps = 50'000'000;
   /// Elements in one tensor or buffer.
   int64_t elements = 1 << 22;
