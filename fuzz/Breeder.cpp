@@ -13,75 +13,99 @@
 
 namespace passfuzz {
 
+static std::optional<ParsedCase> matchCase(OwningModule module, Setup setup,
+                                           const Plan &plan) {
+  SmallVector<func::FuncOp> entries = findEntries(*module);
+  const Target *target = plan.match(setup, generatorFor(*module));
+  if (entries.empty() || !target)
+    return std::nullopt;
+  entries.front().setPublic();
+  return ParsedCase{std::move(module), std::move(setup), target};
+}
+
 std::optional<ParsedCase> parseCase(StringRef text, const Plan &plan,
                                     MLIRContext &context) {
   if (!looksLikeCase(text))
     return std::nullopt;
   absl::StatusOr<Program> program = loadProgram(text, "case", context);
-  if (!program.ok() || !program->setup || findEntries(*program->module).empty())
+  if (!program.ok() || !program->setup)
     return std::nullopt;
-  const Target *target =
-      plan.match(*program->setup, generatorFor(*program->module));
-  if (!target)
-    return std::nullopt;
-  findEntries(*program->module).front().setPublic();
-  return ParsedCase{std::move(program->module), std::move(*program->setup),
-                    target};
+  return matchCase(std::move(program->module), std::move(*program->setup),
+                   plan);
 }
 
-static Offspring breedFresh(const Target &target, const Plan &plan,
-                            MLIRContext &context, Random &random) {
-  Setup setup = plan.drawSetup(target, random);
-  return {printCase(*generate(*target.generator, context, random, setup.seed,
-                              target.aim),
-                    setup),
-          {"fresh"}};
+namespace {
+/// An offspring before it is printed. Its module is null if none could be made.
+struct Draft {
+  OwningModule module;
+  Setup setup;
+  std::vector<std::string> tried;
+  Provenance provenance;
+};
+} // namespace
+
+static Draft draftFresh(const Order &order, const Plan &plan,
+                        MLIRContext &context, Random &random) {
+  const Target &target = plan.targets()[order.number];
+  Draft draft{nullptr,
+              plan.drawSetup(target, random),
+              {order.kind == Order::Kin ? "kin" : "fresh"}};
+  std::vector<StringRef> aim = target.aim;
+  if (order.kind == Order::Kin) {
+    // Which of the options and features led to the new edges is not known.
+    constexpr double sameOptionsShare = 0.7;
+    if (random.chance(sameOptionsShare))
+      draft.setup.pipeline = order.setup.pipeline;
+    double share = random.real(0.3, 1);
+    llvm::copy_if(order.features, std::back_inserter(aim),
+                  [&](StringRef) { return random.chance(share); });
+  }
+  draft.module = generate(*target.generator, context, random, draft.setup.seed,
+                          aim, &draft.provenance);
+  return draft;
 }
 
-static Offspring breedMutant(ParsedCase parent, const Plan &plan,
-                             Random &random) {
+static Draft draftMutant(const ParsedCase &parent, bool scrambles,
+                         const Plan &plan, Random &random) {
   constexpr int attempts = 6;
   constexpr double pipelineShare = 0.1, inputShare = 0.03;
-  SmallVector<double> weights;
-  for (const Mutator &mutator : allMutators())
-    weights.push_back(mutator.weight);
-
-  Offspring offspring;
-  for (int attempt = 0; attempt < attempts && offspring.text.empty();
-       ++attempt) {
-    Setup setup = parent.setup;
-    OwningModule mutant;
-    if (random.chance(pipelineShare)) {
-      offspring.tried.push_back("pipeline");
-      if (succeeded(
-              plan.mutatePipeline(setup, generatorFor(*parent.module), random)))
-        mutant = parent.module->clone();
-    } else if (random.chance(inputShare)) {
-      offspring.tried.push_back("inputs");
-      setup.seed = random.bits() >> 32;
-      mutant = repair(parent.module->clone(), setup.seed, random);
+  Draft draft;
+  for (int attempt = 0; attempt < attempts && !draft.module; ++attempt) {
+    draft.setup = parent.setup;
+    if (!scrambles && random.chance(pipelineShare)) {
+      draft.tried.push_back("pipeline");
+      if (succeeded(plan.mutatePipeline(draft.setup,
+                                        generatorFor(*parent.module), random)))
+        draft = {parent.module.get().clone(), draft.setup, draft.tried};
+    } else if (!scrambles && random.chance(inputShare)) {
+      draft.tried.push_back("inputs");
+      draft.setup.seed = random.bits() >> 32;
+      draft.module = repair(parent.module.get().clone(), draft.setup.seed,
+                            random, &draft.provenance);
     } else {
-      const Mutator &mutator = allMutators()[random.weighted(weights)];
-      offspring.tried.push_back(mutator.name.str());
-      mutant = mutate(mutator, *parent.module, setup.seed, parent.target->aim,
-                      random);
+      if (scrambles && random.chance(pipelineShare))
+        (void)plan.mutatePipeline(draft.setup, generatorFor(*parent.module),
+                                  random);
+      const Mutator &mutator = scrambles ? severalEdits() : drawMutator(random);
+      draft.tried.push_back(mutator.name.str());
+      draft.module = mutate(mutator, *parent.module, draft.setup.seed,
+                            parent.target->aim, random, &draft.provenance);
     }
-    if (mutant)
-      offspring.text = printCase(*mutant, setup);
   }
-  return offspring;
+  return draft;
 }
 
-static Offspring breedSplice(const ParsedCase &parent, StringRef donorText,
-                             Random &random) {
+static Draft draftSplice(const ParsedCase &parent, StringRef donorText,
+                         Random &random) {
   absl::StatusOr<Program> donor =
       looksLikeCase(donorText)
           ? loadProgram(donorText, "case", *parent.module.get().getContext())
           : badInput("");
-  OwningModule child = donor.ok() ? splice(*parent.module, *donor->module,
-                                           parent.setup.seed, random)
-                                  : nullptr;
-  return {child ? printCase(*child, parent.setup) : "", {"splice"}};
+  Draft draft{nullptr, parent.setup, {"splice"}};
+  if (donor.ok())
+    draft.module = splice(*parent.module, *donor->module, parent.setup.seed,
+                          random, &draft.provenance);
+  return draft;
 }
 
 static Offspring breedSmaller(ParsedCase parent, Random &random) {
@@ -137,21 +161,37 @@ static Offspring adopt(StringRef text, size_t entryNumber, const Plan &plan,
   return offspring;
 }
 
-Offspring breed(const Order &order, const Plan &plan, MLIRContext &context) {
+Offspring breed(const Order &order, const Plan &plan, MLIRContext &context,
+                std::optional<ParsedCase> *parsed) {
   Random random(order.seed);
-  if (order.kind == Order::Fresh)
-    return breedFresh(plan.targets()[order.number], plan, context, random);
   if (order.kind == Order::Adopt)
     return adopt(order.parent, order.number, plan, context, random);
 
-  std::optional<ParsedCase> parent = parseCase(order.parent, plan, context);
-  if (!parent)
-    return {};
-  if (order.kind == Order::Splice)
-    return breedSplice(*parent, order.donor, random);
-  return order.kind == Order::Shrink
-             ? breedSmaller(std::move(*parent), random)
-             : breedMutant(std::move(*parent), plan, random);
+  Draft draft;
+  if (order.kind == Order::Fresh || order.kind == Order::Kin) {
+    draft = draftFresh(order, plan, context, random);
+  } else if (std::optional<ParsedCase> parent =
+                 parseCase(order.parent, plan, context)) {
+    if (order.kind == Order::Shrink)
+      return breedSmaller(std::move(*parent), random);
+    draft =
+        order.kind == Order::Splice
+            ? draftSplice(*parent, order.donor, random)
+            : draftMutant(*parent, order.kind == Order::Scramble, plan, random);
+  }
+  if (!draft.module)
+    return {"", std::move(draft.tried)};
+
+  Offspring offspring{.text = printCase(*draft.module, draft.setup),
+                      .tried = std::move(draft.tried),
+                      .setup = draft.setup,
+                      .features = std::move(draft.provenance.features)};
+  // Only repair gives trials, and what it returns has been parsed from its
+  // text.
+  if (parsed && !draft.provenance.trials.empty() &&
+      (*parsed = matchCase(std::move(draft.module), draft.setup, plan)))
+    (*parsed)->trials = std::move(draft.provenance.trials);
+  return offspring;
 }
 
 } // namespace passfuzz

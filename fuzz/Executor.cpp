@@ -30,6 +30,7 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
 }
 
 void Executor::renewOracle() {
+  newborn.parsed.reset();
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
   oracle->passes().outsideToolTime = absl::Seconds(3);
@@ -55,7 +56,9 @@ void Executor::renewOracle() {
 }
 
 Outcome Executor::runHere(StringRef text) {
-  std::optional<ParsedCase> parsed = parseCase(text, plan, oracle->context());
+  std::optional<ParsedCase> parsed = std::exchange(newborn.parsed, {});
+  if (!parsed || text != newborn.text)
+    parsed = parseCase(text, plan, oracle->context());
   if (!parsed || (options.skips && options.skips(*parsed)))
     return {};
   const Pipeline &pipeline = parsed->setup.pipeline;
@@ -66,20 +69,24 @@ Outcome Executor::runHere(StringRef text) {
                                    : pipeline.back().name;
   *llvm::copy(key.take_front(sizeof(board->passKey) - 1), board->passKey) = 0;
 
+  // The case itself decides the sample, so that it fares the same every time.
+  constexpr uint64_t oneIn = 32;
+  bool isSample = pipeline.empty() || llvm::xxh3_64bits(text) % oneIn == 0;
   auto worthCompiling = [&](bool changed) {
-    // The case itself decides the sample, so that it fares the same every time.
-    constexpr uint64_t oneIn = 32;
-    if (pipeline.empty() || llvm::xxh3_64bits(text) % oneIn == 0)
+    if (isSample)
       return true;
     return changed &&
            (!options.screen || llvm::any_of(edges(), [&](uint32_t edge) {
              return !board->seen[edge];
            }));
   };
-  Subject subject{*parsed->module, findEntries(*parsed->module).front(),
-                  parsed->setup};
-  Outcome outcome{
-      true, answerHere(*oracle, subject, Rigor::forFuzzing(), worthCompiling)};
+  Subject subject{.module = *parsed->module,
+                  .entry = findEntries(*parsed->module).front(),
+                  .setup = parsed->setup,
+                  .firstTrials = parsed->trials};
+  Rigor rigor = Rigor::forFuzzing();
+  rigor.sparesBaseline = options.screen && !isSample;
+  Outcome outcome{true, answerHere(*oracle, subject, rigor, worthCompiling)};
   Judgement &judgement = outcome.answer.judgement;
   judgement.input.clear();
   judgement.reference = judgement.without = judgement.with = std::nullopt;
@@ -120,8 +127,12 @@ std::string Executor::serve(StringRef request) {
   if (Job(request.front()) == Job::Run)
     return wire::encode(runHere(request.drop_front()));
   progress->enter(Phase::Breeding);
-  return wire::encode(passfuzz::breed(wire::decode<Order>(request.drop_front()),
-                                      plan, oracle->context()));
+  newborn.parsed.reset();
+  Offspring offspring =
+      passfuzz::breed(wire::decode<Order>(request.drop_front()), plan,
+                      oracle->context(), &newborn.parsed);
+  newborn.text = offspring.text;
+  return wire::encode(offspring);
 }
 
 std::variant<std::string, Death> Executor::call(StringRef request) {

@@ -80,6 +80,11 @@ private:
   Shared<Progress> progress;
   std::optional<Oracle> oracle;
   int callsOnOracle = 0;
+  /// The last offspring, which is most often the next case to run.
+  struct {
+    std::string text;
+    std::optional<ParsedCase> parsed;
+  } newborn;
   std::optional<Sandbox> sandbox;
 };
 

@@ -51,7 +51,7 @@ private:
 
   Settings settings;
   Plan plan;
-  Strategy strategy{plan};
+  Strategy strategy{plan, Strategy::ByLength};
   Docket docket;
   /// The traits of a few programs of each target, the same in every process.
   DenseMap<const Target *, std::vector<Traits>> samples;
@@ -179,11 +179,12 @@ std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
   Order order = settings.minimizing
                     ? Order{Order::Shrink, seed, 0, parent.str()}
                     : strategy.next(parent, donor, seed);
-  std::string child;
+  Offspring child;
   if (attempt(executor->currentProgress(),
-              [&] { child = executor->breed(order).text; }))
+              [&] { child = executor->breed(order); }))
     renewExecutor();
-  return child;
+  strategy.expect(child);
+  return child.text;
 }
 
 bool Standalone::isNew(const Answer &answer) const {
@@ -234,10 +235,11 @@ bool Standalone::test(StringRef text) {
       abortOn(confirmed);
   // A known fault would breed more of its kind.
   if (isFinding(judgement.verdict)) {
-    strategy.record(/*changed=*/true, /*novel=*/false);
+    strategy.record(text, /*changed=*/true, /*edges=*/{});
     return false;
   }
-  strategy.record(judgement.changed, executor->absorbEdges());
+  executor->absorbEdges();
+  strategy.record(text, judgement.changed, executor->edges());
   reportEdges(executor->edges());
   return true;
 }

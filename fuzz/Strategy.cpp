@@ -2,43 +2,112 @@
 
 #include "fuzz/Strategy.h"
 
+#include "support/Process.h"
+
 namespace passfuzz {
+namespace {
+
+/// One way to make a case.
+struct Way {
+  Order::Kind kind;
+  /// Whether it starts from a lead, and not from libFuzzer's pick.
+  bool followsLead;
+  /// Its part of the time once no way finds new edges. New programs are then
+  /// the likeliest to find bugs, and single edits try other values.
+  double share;
+};
+
+constexpr Way ways[] = {
+    {Order::Fresh, false, 4},
+    {Order::Kin, true, 3},
+    {Order::Mutate, false, 1},
+    {Order::Mutate, true, 1},
+    {Order::Scramble, false, 1},
+    {Order::Scramble, true, 2.5},
+    // libFuzzer offers a donor only every other time.
+    {Order::Splice, false, 0.6},
+};
+
+} // namespace
+
+Strategy::Strategy(const Plan &plan, Costing costing)
+    : costing(costing), scheduler(plan), records(std::size(ways)) {}
 
 Order Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
-  // libFuzzer offers a donor every other time, which is more than splices
-  // repay.
-  constexpr double spliceShare = 0.15;
-  // Once neither finds new edges, fresh programs are the likelier to find bugs.
-  double timeShare = std::clamp(
-      (fresh.yield + 0.007) / (fresh.yield + mutant.yield + 0.01), 0.45, 0.8);
-  // A share of time, not of cases: where a pass changes few fresh programs and
-  // most mutants, the mutants would take it all.
-  double freshShare =
-      1 / (1 + (1 - timeShare) / timeShare * fresh.cost / mutant.cost);
-  awaitsOutcome = true;
   Random random(seed);
-  freshTarget.reset();
-  if (!looksLikeCase(parent) || random.chance(freshShare)) {
-    freshTarget = scheduler.draw(random);
-    return {Order::Fresh, random.bits(), *freshTarget};
-  }
-  if (!donor.empty() && random.chance(spliceShare))
-    return {Order::Splice, random.bits(), 0, parent.str(), donor.str()};
-  return {Order::Mutate, random.bits(), 0, parent.str()};
+  Lead *generated = leads.draw(random, /*mustHaveKin=*/true),
+       *any = leads.draw(random, /*mustHaveKin=*/false);
+  auto leadFor = [&](const Way &way) {
+    return !way.followsLead         ? nullptr
+           : way.kind == Order::Kin ? generated
+                                    : any;
+  };
+  auto isOpen = [&](const Way &way) {
+    if (way.followsLead)
+      return leadFor(way) != nullptr;
+    return way.kind == Order::Fresh ||
+           (looksLikeCase(parent) &&
+            (way.kind != Order::Splice || !donor.empty()));
+  };
+
+  // A novel case a second doubles a way's share. That is a share of time: of
+  // cases, a costly way gets fewer.
+  SmallVector<double> weights;
+  for (auto [way, record] : llvm::zip_equal(ways, records))
+    weights.push_back(isOpen(way) * way.share *
+                      (1 + record.yield / record.cost) / record.cost);
+  size_t chosen = random.weighted(weights);
+
+  Order order{ways[chosen].kind};
+  Lead *lead = leadFor(ways[chosen]);
+  if (order.kind == Order::Fresh)
+    order.number = scheduler.draw(random);
+  else if (order.kind == Order::Kin)
+    order = *lead->kin;
+  else
+    order.parent = lead ? lead->text : parent;
+  if (order.kind == Order::Splice)
+    order.donor = donor;
+  order.seed = random.bits();
+  pending = {chosen, order.number, lead, monotonicTime()};
+  return order;
 }
 
-void Strategy::record(bool changed, bool novel) {
-  constexpr double memory = 100;
-  if (!std::exchange(awaitsOutcome, false))
+void Strategy::expect(const Offspring &offspring) {
+  if (!pending)
     return;
-  // A changed case goes through the JIT. Counting that, and not reading a
-  // clock, lets a seeded run repeat.
-  constexpr double costIfChanged = 6;
-  Record &record = freshTarget ? fresh : mutant;
-  record.yield += (novel - record.yield) / memory;
-  record.cost += ((changed ? costIfChanged : 1) - record.cost) / memory;
-  if (freshTarget)
-    scheduler.record(*freshTarget, changed, novel);
+  pending->offspring = offspring;
+  if (offspring.text.empty())
+    record("", /*changed=*/false, /*edges=*/{});
+}
+
+void Strategy::record(StringRef text, bool changed, ArrayRef<uint32_t> edges) {
+  // A changed case goes through the JIT.
+  double cost = 1e-3 + 1e-6 * text.size() * (changed ? 4 : 1);
+  std::optional<Pending> order = std::exchange(pending, {});
+  if (!order || order->offspring.text != text) {
+    leads.visit(text, edges, cost);
+    return;
+  }
+  if (costing == ByClock)
+    cost = absl::ToDoubleSeconds(monotonicTime() - order->since);
+  Lead *novel = leads.visit(text, edges, cost);
+
+  constexpr double memory = 200;
+  Record &record = records[order->way];
+  record.yield += ((novel != nullptr) - record.yield) / memory;
+  record.cost += (cost - record.cost) / memory;
+  if (order->lead)
+    order->lead->charge(text, edges, cost);
+
+  Order::Kind kind = ways[order->way].kind;
+  if (kind == Order::Fresh)
+    scheduler.record(order->target, changed, novel);
+  if (novel && (kind == Order::Fresh || kind == Order::Kin))
+    novel->kin = {.kind = Order::Kin,
+                  .number = order->target,
+                  .setup = std::move(order->offspring.setup),
+                  .features = std::move(order->offspring.features)};
 }
 
 } // namespace passfuzz

@@ -3,32 +3,56 @@
 #ifndef PASSFUZZ_FUZZ_STRATEGY_H
 #define PASSFUZZ_FUZZ_STRATEGY_H
 
-#include "fuzz/Breeder.h"
+#include "fuzz/Leads.h"
 #include "fuzz/Scheduler.h"
+
+#include "absl/time/time.h"
 
 namespace passfuzz {
 
-/// Decides between a fresh program, a mutant and a splice, and learns from what
-/// becomes of them.
+/// Shares time between the ways to make a case, by the new edges that each has
+/// lately brought.
 class Strategy {
 public:
-  explicit Strategy(const Plan &plan) : scheduler(plan) {}
+  enum Costing : uint8_t {
+    /// A case costs the time that it took.
+    ByClock,
+    /// An estimate from its length, so that a seeded run repeats.
+    ByLength
+  };
+  Strategy(const Plan &plan, Costing costing);
 
+  /// `parent` and `donor` are libFuzzer's picks from its corpus.
   Order next(StringRef parent, StringRef donor, uint64_t seed);
 
-  /// Tells what the case of the last order did.
-  void record(bool changed, bool novel);
+  /// Tells what was bred from the last order.
+  void expect(const Offspring &offspring);
+
+  /// Tells what a case did, whether it was ordered or not. With no `edges`,
+  /// only its cost is learnt.
+  void record(StringRef text, bool changed, ArrayRef<uint32_t> edges);
 
 private:
-  Scheduler scheduler;
-  /// The target of the last order, if that was for a fresh program.
-  std::optional<size_t> freshTarget;
-  bool awaitsOutcome = false;
-  /// Moving averages for one kind of case: how often it is novel, and what it
-  /// costs.
+  /// Moving averages for one way: how often its cases are novel, and their cost
+  /// in seconds. They start out hopeful.
   struct Record {
-    double yield = 0.1, cost = 1;
-  } fresh, mutant;
+    double yield = 0.1, cost = 0.003;
+  };
+  /// An order whose case has yet to be recorded.
+  struct Pending {
+    size_t way;
+    /// For a generated program.
+    size_t target;
+    Lead *lead;
+    absl::Duration since;
+    Offspring offspring;
+  };
+
+  Costing costing;
+  Scheduler scheduler;
+  Leads leads;
+  std::vector<Record> records;
+  std::optional<Pending> pending;
 };
 
 } // namespace passfuzz

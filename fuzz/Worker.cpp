@@ -78,8 +78,9 @@ Worker::Worker(const Assignment &assignment, int socket)
     : assignment(assignment), options(assignment.options), socket(socket),
       executor(assignment.toolchain, assignment.plan,
                {.screen = options.screen}),
-      strategy(assignment.plan), start(monotonicTime()), lastBulletin(start),
-      lastScan(start) {
+      strategy(assignment.plan,
+               options.runs ? Strategy::ByLength : Strategy::ByClock),
+      start(monotonicTime()), lastBulletin(start), lastScan(start) {
   for (const Finding &finding : options.known)
     docket.add(finding);
   readOthersFindings();
@@ -153,6 +154,7 @@ std::string Worker::breed(const Order &order, size_t maxSize) {
   Offspring offspring = executor.breed(order);
   if (order.kind == Order::Adopt)
     inbox.followUp(order, offspring);
+  strategy.expect(offspring);
 
   for (const std::string &name : offspring.tried)
     ++named(bulletin.mutators, name).tally.tried;
@@ -195,16 +197,20 @@ bool Worker::test(StringRef text) {
   // A failing case would breed more of its kind, and its edges would keep out
   // the sound cases that reach them.
   if (isFinding(judgement.verdict)) {
-    strategy.record(/*changed=*/true, /*novel=*/false);
+    strategy.record(text, /*changed=*/true, /*edges=*/{});
+
     handleSighting(text, outcome.answer);
     return false;
   }
   if (monotonicTime() - began > slowCase &&
-      assignment.toolchain.optTool.empty())
+      assignment.toolchain.optTool.empty()) {
+    strategy.record(text, judgement.changed, /*edges=*/{});
     return false;
+  }
 
   bool novel = executor.absorbEdges();
-  strategy.record(judgement.changed, novel && options.guided);
+  strategy.record(text, judgement.changed,
+                  options.guided ? executor.edges() : ArrayRef<uint32_t>());
   if (novel && !lastMutator.empty())
     ++named(bulletin.mutators, lastMutator).tally.novel;
   if (!options.guided)
@@ -292,17 +298,13 @@ void runWorker(const Assignment &assignment, int socket) {
   // The supervisor and the sandbox do the watching, and libFuzzer's own would
   // start a thread and write files.
   std::vector<std::string> flags = {
-      "passfuzz",
-      formatv("-seed={0}", assignment.seed % INT32_MAX + 1),
-      formatv("-max_len={0}", maxCaseSize),
-      "-len_control=0",
-      "-mutate_depth=3",
-      "-verbosity=0",
-      "-timeout=0",
-      "-rss_limit_mb=0",
-      "-malloc_limit_mb=0",
-      "-detect_leaks=0",
-      "-report_slow_units=1000000"};
+      "passfuzz", formatv("-seed={0}", assignment.seed % INT32_MAX + 1),
+      formatv("-max_len={0}", maxCaseSize), "-len_control=0",
+      // Without a corpus, the only parents are the cases just before.
+      assignment.options.guided ? "-mutate_depth=1" : "-mutate_depth=3",
+      // `Leads` does this job, and counts what a case costs.
+      "-entropic=0", "-verbosity=0", "-timeout=0", "-rss_limit_mb=0",
+      "-malloc_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000"};
   for (StringRef signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term",
                            "xfsz", "usr1", "usr2"})
     flags.push_back(("-handle_" + signal + "=0").str());

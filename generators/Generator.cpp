@@ -41,12 +41,17 @@ const Generator &generatorFor(ModuleOp module) {
 }
 
 OwningModule generate(const Generator &generator, MLIRContext &context,
-                      Random &random, uint64_t inputSeed, Aim aim) {
+                      Random &random, uint64_t inputSeed, Aim aim,
+                      Provenance *provenance) {
   while (true) {
     Policy policy(random, aim);
-    if (OwningModule module =
-            repair(generator.draft(context, policy, random), inputSeed, random))
-      return module;
+    OwningModule module = repair(generator.draft(context, policy, random),
+                                 inputSeed, random, provenance);
+    if (!module)
+      continue;
+    if (provenance)
+      provenance->features = policy.used();
+    return module;
   }
 }
 

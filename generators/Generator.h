@@ -4,6 +4,7 @@
 #define PASSFUZZ_GENERATORS_GENERATOR_H
 
 #include "generators/Policy.h"
+#include "semantics/Inputs.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -40,10 +41,19 @@ absl::StatusOr<const Generator *> findGenerator(StringRef name);
 /// The generator whose programs `module` is most like.
 const Generator &generatorFor(ModuleOp module);
 
+/// What is learnt about a program in making it.
+struct Provenance {
+  /// Those of its `Policy` that a generated program has.
+  std::vector<std::string> features;
+  /// What `drawTrials` gives for its seed, within the limits for fuzzing.
+  std::vector<Trial> trials;
+};
+
 /// A program of `generator` that is defined on every input that `drawTrials`
 /// gives for `inputSeed`, and that printing and parsing leave as it is.
 OwningModule generate(const Generator &generator, MLIRContext &context,
-                      Random &random, uint64_t inputSeed, Aim aim = {});
+                      Random &random, uint64_t inputSeed, Aim aim = {},
+                      Provenance *provenance = nullptr);
 
 } // namespace passfuzz
 

@@ -28,7 +28,15 @@ bool Policy::wants(StringRef feature, double base) {
   double probability = base * scale(feature);
   if (probability > 0 && aimsAt(feature))
     probability = std::max(probability, 0.6);
-  return random.chance(std::min(probability, 0.9));
+  if (!random.chance(std::min(probability, 0.9)))
+    return false;
+  use(feature);
+  return true;
+}
+
+void Policy::use(StringRef feature) {
+  if (!llvm::is_contained(usedFeatures, feature))
+    usedFeatures.push_back(feature.str());
 }
 
 } // namespace passfuzz

@@ -37,8 +37,16 @@ public:
     SmallVector<double, 64> weights;
     for (const auto &recipe : recipes)
       weights.push_back(weight(recipe.name, recipe.weight));
-    return std::begin(recipes)[random.weighted(weights)];
+    const auto &recipe = std::begin(recipes)[random.weighted(weights)];
+    use(recipe.name);
+    return recipe;
   }
+
+  /// Notes that the program has `feature`, as `wants` and `choose` do.
+  void use(StringRef feature);
+
+  /// The features that the program has, in the order of their first use.
+  ArrayRef<std::string> used() const { return usedFeatures; }
 
 private:
   double scale(StringRef feature);
@@ -48,6 +56,7 @@ private:
   /// The share of features that this program keeps.
   double breadth;
   llvm::StringMap<double> scales;
+  std::vector<std::string> usedFeatures;
 };
 
 } // namespace passfuzz

@@ -323,7 +323,8 @@ static OwningModule reparse(ModuleOp module) {
   return nullptr;
 }
 
-OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random) {
+OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
+                    Provenance *provenance) {
   if (!module || failed(verify(*module)))
     return nullptr;
   const RunOptions options{Limits::forFuzzing()};
@@ -336,8 +337,11 @@ OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random) {
     auto faulty = llvm::find_if(trials, [](const Trial &trial) {
       return trial.reference.fault.has_value();
     });
-    if (faulty == trials.end())
+    if (faulty == trials.end()) {
+      if (provenance)
+        provenance->trials = std::move(trials);
       return module;
+    }
     if (failed(mend(entries.front(), faulty->input, *faulty->reference.fault,
                     edits, random)))
       break;

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_REPAIR_H
 #define PASSFUZZ_GENERATORS_REPAIR_H
 
-#include "support/Random.h"
+#include "generators/Generator.h"
 
 namespace passfuzz {
 
@@ -16,7 +16,8 @@ namespace passfuzz {
 /// back from text.
 ///
 /// Gives null if `module` does not verify or a few repairs do not suffice.
-OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random);
+OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
+                    Provenance *provenance = nullptr);
 
 } // namespace passfuzz
 

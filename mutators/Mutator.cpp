@@ -39,6 +39,41 @@ constexpr Mutator mutators[] = {
 
 ArrayRef<Mutator> allMutators() { return mutators; }
 
+const Mutator &drawMutator(Random &random) {
+  SmallVector<double, std::size(mutators)> weights;
+  for (const Mutator &mutator : mutators)
+    weights.push_back(mutator.weight);
+  return mutators[random.weighted(weights)];
+}
+
+static LogicalResult applySeveral(Mutation &mutation) {
+  Random &random = mutation.random;
+  // Most edits add ops, and the mutants of mutants would only grow.
+  int deletions = random.chance(0.4) ? random.between(1, 4) : 0;
+  int wanted = deletions + random.pick({2, 3, 4, 6}), made = 0;
+  for (int attempt = 0; made < wanted && attempt < 2 * wanted; ++attempt) {
+    // An edit that fails may leave its program in pieces.
+    OwningModule copy = mutation.module.clone();
+    Mutation edit{
+        *copy,
+        copy->lookupSymbol<func::FuncOp>(mutation.entry.getSymNameAttr()),
+        mutation.policy, random};
+    if (failed(made < deletions ? deleteOp(edit)
+                                : drawMutator(random).apply(edit)) ||
+        failed(verify(*copy)))
+      continue;
+    mutation.module.getBodyRegion().takeBody(copy->getBodyRegion());
+    mutation.entry = edit.entry;
+    ++made;
+  }
+  return success(made > 0);
+}
+
+const Mutator &severalEdits() {
+  static constexpr Mutator mutator = {"several", 0, applySeveral};
+  return mutator;
+}
+
 /// Returns what an edit left unused where that is possible, and erases the
 /// rest, with the arguments that nothing reads.
 static void keepAllLive(func::FuncOp entry) {
@@ -55,7 +90,8 @@ static void keepAllLive(func::FuncOp entry) {
 
 static OwningModule derive(ModuleOp parent,
                            function_ref<LogicalResult(Mutation &)> apply,
-                           uint64_t inputSeed, Aim aim, Random &random) {
+                           uint64_t inputSeed, Aim aim, Random &random,
+                           Provenance *provenance) {
   // Larger programs cost more to judge and to reduce, and find no more.
   constexpr int mostOps = 60;
   // An edit that misses costs far less than the repair of one that lands.
@@ -73,9 +109,10 @@ static OwningModule derive(ModuleOp parent,
     keepAllLive(mutation.entry);
     if (countOps(*module) > sizeLimit)
       continue;
-    module = repair(std::move(module), inputSeed, random);
+    module = repair(std::move(module), inputSeed, random, provenance);
     if (!module || countOps(*module) == 0 || countOps(*module) > sizeLimit ||
-        printModule(*module) == printModule(parent))
+        OperationEquivalence::isEquivalentTo(
+            *module, parent, OperationEquivalence::IgnoreLocations))
       break;
     return module;
   }
@@ -83,12 +120,12 @@ static OwningModule derive(ModuleOp parent,
 }
 
 OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
-                    Aim aim, Random &random) {
-  return derive(parent, mutator.apply, inputSeed, aim, random);
+                    Aim aim, Random &random, Provenance *provenance) {
+  return derive(parent, mutator.apply, inputSeed, aim, random, provenance);
 }
 
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
-                    Random &random) {
+                    Random &random, Provenance *provenance) {
   SmallVector<func::FuncOp> entries = findEntries(donor);
   if (entries.empty())
     return nullptr;
@@ -97,7 +134,7 @@ OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
       [&](Mutation &mutation) {
         return splicePiece(mutation, entries.front());
       },
-      inputSeed, {}, random);
+      inputSeed, {}, random, provenance);
 }
 
 } // namespace passfuzz

@@ -26,16 +26,22 @@ struct Mutator {
 
 ArrayRef<Mutator> allMutators();
 
+/// One of `allMutators`, by weight.
+const Mutator &drawMutator(Random &random);
+
+/// Makes a few edits of any kinds. They share the cost of one repair.
+const Mutator &severalEdits();
+
 /// A copy of `parent` that `mutator` edited and `repair` made defined, with no
 /// dead code. Null if the edit did not apply, broke the program or changed
 /// nothing.
 OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
-                    Aim aim, Random &random);
+                    Aim aim, Random &random, Provenance *provenance = nullptr);
 
 /// The same for a copy of `parent` into which a piece of `donor` is spliced.
 /// Both are in one context.
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
-                    Random &random);
+                    Random &random, Provenance *provenance = nullptr);
 
 } // namespace passfuzz
 

@@ -14,11 +14,13 @@
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace passfuzz {
 
@@ -73,6 +75,31 @@ private:
   orc::ResourceTrackerSP code;
 };
 
+/// ORC's own compiler builds the code generator's passes anew for each module,
+/// which takes about as long as running them on a case.
+class StandingCompiler : public orc::IRCompileLayer::IRCompiler {
+public:
+  explicit StandingCompiler(std::unique_ptr<llvm::TargetMachine> target)
+      : IRCompiler({}), target(std::move(target)) {
+    llvm::MCContext *unused;
+    if (this->target->addPassesToEmitMC(passes, unused, stream))
+      llvm::report_fatal_error("the host's target cannot emit code", false);
+  }
+
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+  operator()(llvm::Module &module) override {
+    object.clear();
+    passes.run(module);
+    return llvm::MemoryBuffer::getMemBufferCopy(object);
+  }
+
+private:
+  std::unique_ptr<llvm::TargetMachine> target;
+  SmallString<0> object;
+  llvm::raw_svector_ostream stream{object};
+  llvm::legacy::PassManager passes;
+};
+
 } // namespace
 
 /// A copy beside the executable comes first, for builds that ship without MLIR.
@@ -111,10 +138,15 @@ Jit::Jit() {
       check(orc::JITTargetMachineBuilder::detectHost());
   machine.setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
   machine.getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  engine = check(orc::LLJITBuilder()
-                     .setJITTargetMachineBuilder(std::move(machine))
-                     .setPlatformSetUp(orc::setUpInactivePlatform)
-                     .create());
+  engine = check(
+      orc::LLJITBuilder()
+          .setJITTargetMachineBuilder(std::move(machine))
+          .setCompileFunctionCreator([&](orc::JITTargetMachineBuilder host) {
+            return std::make_unique<StandingCompiler>(
+                check(host.createTargetMachine()));
+          })
+          .setPlatformSetUp(orc::setUpInactivePlatform)
+          .create());
   engine->getExecutionSession().setErrorReporter(
       [](llvm::Error error) { llvm::consumeError(std::move(error)); });
 

@@ -65,6 +65,7 @@ private:
   bool ruleOn(const PassFailure &failure, bool underTest);
   void decideOn(size_t trial);
   bool isWrong(const Side &side, size_t trial) const;
+  bool isRight(const Side &side) const;
   std::string explain(const Side &side, size_t trial, StringRef when) const;
   std::string explain(ArrayRef<Tensor> results, size_t trial,
                       StringRef when) const;
@@ -95,8 +96,11 @@ std::vector<Trial> Oracle::Hearing::drawAllTrials() const {
   std::vector<Trial> drawn;
   int64_t steps = 0;
   for (int round = 0; round < rigor.rounds && steps < quickSteps; ++round) {
+    bool areAtHand = round == 0 && !subject.firstTrials.empty() &&
+                     options.rounding == Rounding::Kept;
     std::vector<Trial> more =
-        drawTrials(entry, subject.setup.seed + round, options);
+        areAtHand ? subject.firstTrials.vec()
+                  : drawTrials(entry, subject.setup.seed + round, options);
     for (Trial &trial : more) {
       steps += trial.reference.steps;
       for (const Tensor &argument : trial.input)
@@ -279,6 +283,12 @@ bool Oracle::Hearing::isWrong(const Side &side, size_t trial) const {
                                                 side.runs[trial].results));
 }
 
+bool Oracle::Hearing::isRight(const Side &side) const {
+  return !side.runs.empty() &&
+         llvm::none_of(llvm::seq(trials.size()),
+                       [&](size_t trial) { return isWrong(side, trial); });
+}
+
 std::string Oracle::Hearing::explain(ArrayRef<Tensor> results, size_t trial,
                                      StringRef when) const {
   ArrayRef<Tensor> allowed = trials[trial].reference.results;
@@ -417,8 +427,12 @@ Judgement Oracle::Hearing::conduct(function_ref<bool(bool)> worthCompiling) && {
   if (!inDoubt && worthCompiling && !worthCompiling(judgement.changed))
     return std::move(judgement);
 
+  bool withComesFirst = rigor.sparesBaseline && judgement.changed && !inDoubt;
+  if (withComesFirst &&
+      (!execute(std::move(transformed), Phase::RunWith, with) || isRight(with)))
+    return std::move(judgement);
   if (!execute(std::move(staged), Phase::RunWithout, without) ||
-      (judgement.changed &&
+      (judgement.changed && !withComesFirst &&
        !execute(std::move(transformed), Phase::RunWith, with)))
     return std::move(judgement);
   if (!judgement.checked) {

@@ -6,6 +6,7 @@
 #include "oracle/Jit.h"
 #include "oracle/Judgement.h"
 #include "oracle/PassRunner.h"
+#include "semantics/Inputs.h"
 #include "support/Case.h"
 
 namespace passfuzz {
@@ -19,6 +20,9 @@ struct Subject {
   Setup setup;
   /// The one input to judge it on, in place of those that its seed gives.
   std::optional<Input> input;
+  /// What `drawTrials` gives for its seed, with the limits of the `Rigor` and
+  /// no change of rounding, if the caller has that already.
+  ArrayRef<Trial> firstTrials;
 };
 
 /// How much work a verdict is worth. The defaults spare none.
@@ -34,6 +38,9 @@ struct Rigor {
   /// Prefer a miscompile on one input to a wrong baseline on another, so that a
   /// fault of the lowering hides none of the pass.
   bool looksPastLowering = false;
+  /// Where the interpreter has no doubts, compile the baseline only if the
+  /// compiled program with the passes is not right.
+  bool sparesBaseline = false;
 
   static Rigor forFuzzing() {
     return {Limits::forFuzzing(),      absl::Milliseconds(20),

@@ -151,7 +151,9 @@ const Form &chooseForm(Writer &w, const Form (&forms)[N]) {
   SmallVector<double, N> weights = {forms[0].weight};
   for (const Form &form : llvm::drop_begin(forms))
     weights.push_back(w.policy.weight(form.name, form.weight));
-  return forms[w.random.weighted(weights)];
+  const Form &form = forms[w.random.weighted(weights)];
+  w.policy.use(form.name);
+  return form;
 }
 
 } // namespace passfuzz::loops

@@ -80,7 +80,9 @@ const Recipe &Graph::chooseFor(Value x, unsigned traits) {
     weights.push_back(policy.weight(recipe.name, recipe.weight) +
                       recipe.weight / 100);
   }
-  return *fitting[random.weighted(weights)];
+  const Recipe &recipe = *fitting[random.weighted(weights)];
+  policy.use(recipe.name);
+  return recipe;
 }
 
 SmallVector<Value> Graph::results(size_t first) {

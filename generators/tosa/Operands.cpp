@@ -79,7 +79,9 @@ Type Graph::drawType(TypeSet types) {
                           ? policy.weight(type.feature, type.weight) +
                                 type.weight / 100
                           : 0);
-  ScalarType scalar = elementTypes[random.weighted(weights)].scalar;
+  const auto &drawn = elementTypes[random.weighted(weights)];
+  policy.use(drawn.feature);
+  ScalarType scalar = drawn.scalar;
   switch (scalar.kind) {
   case ScalarType::Integer:
     return builder.getIntegerType(scalar.width);
@@ -239,7 +241,10 @@ static Origin drawOrigin(Graph &graph, Type element, Domain domain) {
     weights.push_back(
         varies && !mayVary ? 0 : graph.policy.weight(feature, weight) + least);
   }
-  return origins[graph.random.weighted(weights)].origin;
+  const auto &[feature, weight, origin] =
+      origins[graph.random.weighted(weights)];
+  graph.policy.use(feature);
+  return origin;
 }
 
 Value Graph::freshOperand(Type element, ArrayRef<int64_t> shape,

@@ -1,0 +1,60 @@
+//===- Leads.cpp - Cases that reached rare edges --------------------------===//
+
+#include "fuzz/Leads.h"
+
+namespace passfuzz {
+
+void Lead::charge(StringRef followUp, ArrayRef<uint32_t> reached, double cost) {
+  spent += cost;
+  // The less there is around the part that matters, the more edits touch it.
+  if (followUp.size() < text.size() && llvm::all_of(edges, [&](uint32_t edge) {
+        return llvm::is_contained(reached, edge);
+      })) {
+    text = followUp;
+    this->cost = std::min(this->cost, cost);
+  }
+}
+
+Lead *Leads::visit(StringRef text, ArrayRef<uint32_t> edges, double cost) {
+  SmallVector<uint32_t> fresh;
+  for (uint32_t edge : edges) {
+    if (edge >= visits.size())
+      visits.resize(edge + 1);
+    if (visits[edge] == 0)
+      fresh.push_back(edge);
+    visits[edge] += visits[edge] < UINT16_MAX;
+  }
+  if (fresh.empty())
+    return nullptr;
+
+  constexpr size_t sampleSize = 4;
+  Lead &lead = all.emplace_back(Lead{text.str(), cost});
+  for (size_t at = 0; at < fresh.size();
+       at += llvm::divideCeil(fresh.size(), sampleSize))
+    lead.edges.push_back(fresh[at]);
+  return &lead;
+}
+
+double Leads::promiseOf(const Lead &lead) const {
+  // As if each had had a few cases already, so that the first do not decide.
+  constexpr double headStart = 4;
+  double rarity = 0;
+  for (uint32_t edge : lead.edges)
+    rarity += 1 / (visits[edge] + headStart);
+  return rarity / (lead.spent + headStart * lead.cost);
+}
+
+Lead *Leads::draw(Random &random, bool mustHaveKin) {
+  // The best of a few takes no longer after a night than after a minute.
+  constexpr int contenders = 16;
+  Lead *best = nullptr;
+  for (int round = 0; round < contenders && !all.empty(); ++round) {
+    Lead &lead = all[random.below(all.size())];
+    if ((lead.kin || !mustHaveKin) &&
+        (!best || promiseOf(lead) > promiseOf(*best)))
+      best = &lead;
+  }
+  return best;
+}
+
+} // namespace passfuzz
