@@ -5,42 +5,17 @@
 
 #include "semantics/Datum.h"
 
-/// These keep constants, views and signatures in step with the types that they
-/// change. What they cannot mend is left for the verifier or the interpreter to
-/// refuse. After a failure the program is of no use.
 namespace passfuzz {
 
-/// Which shaped types a change of shapes is for.
-enum class Shaped : uint8_t { TensorsAndBuffers, Vectors };
+void forEachValue(ModuleOp module, function_ref<void(Value)> visit);
 
-/// One size that some types of a program have in common.
-struct Extent {
-  Shaped kind;
-  int64_t size;
-  /// If set, only this dimension of each type.
-  std::optional<size_t> axis;
+/// Makes each signature that of its function's body.
+void updateFunctionTypes(ModuleOp module);
 
-  bool operator==(const Extent &) const = default;
-};
-
-/// The sizes above 1, first wherever they are and then by axis.
-SmallVector<Extent> extentsOf(ModuleOp module);
-
-LogicalResult resize(ModuleOp module, const Extent &extent, int64_t size);
-
-/// Recomputes result shapes from operands and attributes, after an edit.
-LogicalResult propagateShapes(ModuleOp module);
-
-/// Drops dimension `axis` from every tensor and buffer of rank `rank`. Fails
-/// unless it has size 1 in all, and their ops are elementwise, work along
-/// another axis or access single elements.
-LogicalResult dropUnitAxis(ModuleOp module, int64_t rank, int64_t axis);
-
-/// The float and integer types of `module`'s data, but for i1 and `index`.
-SmallVector<Type> elementTypesOf(ModuleOp module);
-
-/// `from` and `to` are both integer types or both float types.
-LogicalResult changeElementType(ModuleOp module, Type from, Type to);
+/// Maps the type of each global, and of each value that `isFixed` lets go.
+/// Constants and signatures follow.
+LogicalResult mapTypes(ModuleOp module, function_ref<Type(Type)> map,
+                       function_ref<bool(Value)> isFixed);
 
 /// `contents` cropped or repeated to the shape of `type`, where that is static,
 /// and converted to its elements.

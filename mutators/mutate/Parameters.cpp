@@ -1,8 +1,9 @@
 //===- Parameters.cpp - Mutators of attributes, numbers and types ---------===//
 
 #include "generators/Editing.h"
+#include "mutators/ElementTypes.h"
 #include "mutators/Formula.h"
-#include "mutators/Retype.h"
+#include "mutators/Reshape.h"
 #include "mutators/Variants.h"
 #include "mutators/mutate/Mutations.h"
 #include "semantics/Constants.h"

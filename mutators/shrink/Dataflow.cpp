@@ -1,6 +1,7 @@
 //===- Dataflow.cpp - Moves that cut values and statements out ------------===//
 
 #include "generators/Editing.h"
+#include "mutators/Reshape.h"
 #include "mutators/Retype.h"
 #include "mutators/shrink/Moves.h"
 

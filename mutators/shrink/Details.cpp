@@ -2,7 +2,9 @@
 
 #include "generators/Editing.h"
 #include "generators/Subscripts.h"
+#include "mutators/ElementTypes.h"
 #include "mutators/Formula.h"
+#include "mutators/Reshape.h"
 #include "mutators/Retype.h"
 #include "mutators/Variants.h"
 #include "mutators/shrink/Moves.h"
