@@ -4,6 +4,7 @@
 
 #include "support/Case.h"
 #include "support/Files.h"
+#include "triage/StoredJson.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -56,32 +57,25 @@ json::Object toJson(const Finding &f) {
 
 absl::StatusOr<Finding> loadFinding(StringRef folder) {
   std::string path = joinPath(folder, findingFile);
-  absl::StatusOr<json::Object> object = readJsonObject(path);
-  if (!object.ok())
-    return object.status();
-  if (int64_t format = object->getInteger("format").value_or(0);
-      format > formatVersion)
-    return badInput(
-        formatv("{0} has format version {1}, and this passfuzz reads up to {2}",
-                path, format, formatVersion));
-
-  json::Value value = std::move(*object);
-  json::Path::Root root("finding");
-  json::ObjectMapper fields(value, root);
   Finding f;
   std::string verdict, evidence;
-  if (!(fields.map("id", f.id) && fields.map("verdict", verdict) &&
-        fields.map("evidence", evidence) && fields.map("pass", f.pass) &&
-        fields.map("culprit", f.culprit) && fields.map("site", f.site) &&
-        fields.map("traits", f.traits) && fields.map("title", f.title) &&
-        fields.map("reason", f.reason) && fields.map("pipeline", f.pipeline) &&
-        fields.map("mlir_version", f.mlirVersion) &&
-        fields.map("tags", f.tags) && fields.map("before", f.before) &&
-        fields.map("after", f.after) && fields.map("ops", f.ops) &&
-        fields.map("hits", f.hits) && fields.map("seconds", f.seconds) &&
-        fields.map("reduce_seconds", f.reduceSeconds) &&
-        fields.map("flaky", f.flaky)))
-    return badInput(path + ": " + llvm::toString(root.getError()));
+  absl::Status read =
+      readStoredJson(path, "finding", [&](json::ObjectMapper &fields) {
+        return fields.map("id", f.id) && fields.map("verdict", verdict) &&
+               fields.map("evidence", evidence) && fields.map("pass", f.pass) &&
+               fields.map("culprit", f.culprit) && fields.map("site", f.site) &&
+               fields.map("traits", f.traits) && fields.map("title", f.title) &&
+               fields.map("reason", f.reason) &&
+               fields.map("pipeline", f.pipeline) &&
+               fields.map("mlir_version", f.mlirVersion) &&
+               fields.map("tags", f.tags) && fields.map("before", f.before) &&
+               fields.map("after", f.after) && fields.map("ops", f.ops) &&
+               fields.map("hits", f.hits) && fields.map("seconds", f.seconds) &&
+               fields.map("reduce_seconds", f.reduceSeconds) &&
+               fields.map("flaky", f.flaky);
+      });
+  if (!read.ok())
+    return read;
   if (!parseVerdict(verdict))
     return badInput(path + ": unknown verdict '" + verdict + "'");
   f.verdict = *parseVerdict(verdict);

@@ -4,6 +4,7 @@
 
 #include "support/Case.h"
 #include "support/Files.h"
+#include "triage/StoredJson.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -68,27 +69,19 @@ absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
   std::string path = joinPath(folder, statisticsFile);
   if (!llvm::sys::fs::exists(path))
     return s;
-  absl::StatusOr<json::Object> object = readJsonObject(path);
-  if (!object.ok())
-    return object.status();
-  if (int64_t format = object->getInteger("format").value_or(0);
-      format > formatVersion)
-    return badInput(
-        formatv("{0} has format version {1}, and this passfuzz reads up to {2}",
-                path, format, formatVersion));
-
-  json::Value value = std::move(*object);
-  json::Path::Root root("campaign");
-  json::ObjectMapper fields(value, root);
-  if (!(fields.map("seconds", s.seconds) &&
-        fields.map("worker_seconds", s.workerSeconds) &&
-        fields.map("triage_seconds", s.triageSeconds) &&
-        fields.mapOptional("phase_seconds", s.phaseSeconds) &&
-        fields.map("total", s.total) && fields.map("passes", s.passes) &&
-        fields.map("mutators", s.mutators) &&
-        fields.map("known_hits", s.knownHits) &&
-        fields.map("timeline", s.timeline)))
-    return badInput(path + ": " + llvm::toString(root.getError()));
+  absl::Status read =
+      readStoredJson(path, "campaign", [&](json::ObjectMapper &fields) {
+        return fields.map("seconds", s.seconds) &&
+               fields.map("worker_seconds", s.workerSeconds) &&
+               fields.map("triage_seconds", s.triageSeconds) &&
+               fields.mapOptional("phase_seconds", s.phaseSeconds) &&
+               fields.map("total", s.total) && fields.map("passes", s.passes) &&
+               fields.map("mutators", s.mutators) &&
+               fields.map("known_hits", s.knownHits) &&
+               fields.map("timeline", s.timeline);
+      });
+  if (!read.ok())
+    return read;
   return s;
 }
 
