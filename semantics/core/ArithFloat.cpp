@@ -19,6 +19,17 @@ static bool mayFuse(const Element &e) {
                       llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
 }
 
+/// Under `contract` it may cancel against a truncf, also one that other folds
+/// bring next to it, and so give any value that rounds to its operand.
+static Scalar extendFloat(const Element &e) {
+  if (!hasFastMath(e.op, FastMathFlags::contract) || e.a().isNaN())
+    return e.a();
+  if (std::isinf(e.a().low()) || std::isinf(e.a().high()))
+    return e.a().opened();
+  return floats::widen(
+      e.a(), [&](double end) { return floats::ulp(end, e.type) / 2; });
+}
+
 static Scalar multiply(const Element &e) {
   Scalar product = floats::mul(e.a(), e.b());
   Scalar rounded = roundResult(product, e.type);
@@ -172,13 +183,8 @@ constexpr NamedRule rules[] = {
     {"arith.minnumf",
      [](E e) { return roundResult(minNumber(e.a(), e.b()), e.type); }},
     {"arith.cmpf", compare},
-    {"arith.extf", [](E e) { return e.a(); }},
-    {"arith.truncf",
-     [](E e) {
-       // Under contract, it may cancel against an extf that follows.
-       bool mayCancel = hasFastMath(e.op, FastMathFlags::contract);
-       return mayCancel ? join(truncateFloat(e), e.a()) : truncateFloat(e);
-     }},
+    {"arith.extf", extendFloat},
+    {"arith.truncf", truncateFloat},
     {"arith.fptosi",
      [](E e) {
        double end = std::ldexp(1, e.result.width - 1);

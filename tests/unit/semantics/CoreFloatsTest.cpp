@@ -98,6 +98,16 @@ TEST(CoreFloats, AContractedRoundTripMayNotRound) {
   EXPECT_TRUE(allows(set, 256) && allows(set, 257));
 }
 
+TEST(CoreFloats, AContractedRoundTripMayCancelAcrossAnExactOne) {
+  Scalar set = setOf(constant("x", 257) + R"(
+      %narrow = arith.truncf %x fastmath<contract> : f32 to bf16
+      %wide = arith.extf %narrow : bf16 to f32
+      %same = arith.truncf %wide : f32 to bf16
+      %r = arith.extf %same fastmath<contract> : bf16 to f32)");
+  EXPECT_TRUE(allows(set, 256) && allows(set, 257));
+  EXPECT_FALSE(allows(set, 258));
+}
+
 TEST(CoreFloats, MaxnumAndMinnumMayGiveEitherZero) {
   std::string zeros = constant("p", 0.0) + constant("n", -0.0);
   for (StringRef name : {"maxnumf", "minnumf"}) {
