@@ -65,6 +65,19 @@ TEST(Mutator, EachGivesSoundMutants) {
   }
 }
 
+TEST(Mutator, SeveralEditsGiveSoundMutants) {
+  Random random(5);
+  size_t mutants = 0;
+  for (const OwningModule &parent : parents()) {
+    if (OwningModule mutant =
+            mutate(severalEdits(), *parent, inputSeed, {}, random)) {
+      ++mutants;
+      expectSound(*mutant, *parent);
+    }
+  }
+  EXPECT_GT(mutants, parents().size() / 2);
+}
+
 TEST(Mutator, InterchangesAPerfectNest) {
   OwningModule parent = parse(R"(
     func.func @compute(%a: memref<2x3xi32>, %x: i32) {

@@ -21,12 +21,12 @@ protected:
   }
 
   Judgement judge(StringRef text, StringRef pipeline,
-                  Stage stage = Stage::Source) {
+                  Stage stage = Stage::Source, const Rigor &rigor = {}) {
     OwningModule module = load(text);
     Pipeline passes =
         toolchain.resolve(*parsePipeline(pipeline), oracle.context()).value();
     return oracle.judge(
-        {*module, findEntries(*module).front(), {passes, stage}}, {});
+        {*module, findEntries(*module).front(), {passes, stage}}, rigor);
   }
 
   /// Runs a program through the JIT twice, and says how the second run ended.
@@ -111,6 +111,26 @@ TEST_F(OracleTest, MovingConstantsIsNoChange) {
   Judgement folded = judge(formatv(text.data(), 0).str(), "canonicalize");
   EXPECT_TRUE(folded.changed && folded.ranWith && folded.ranWithout);
   EXPECT_EQ(folded.verdict, Verdict::Agree);
+}
+
+TEST_F(OracleTest, TheBaselineIsSparedOnlyWhereAllIsRight) {
+  auto judgeSparingly = [&](StringRef op) {
+    return judge(formatv(R"(func.func @f(%x: tensor<4xf32>) -> tensor<1xf32> {{
+      %same = tosa.cast %x : (tensor<4xf32>) -> tensor<4xf32>
+      %r = {0} %same {{axis = 0 : i32} : (tensor<4xf32>) -> tensor<1xf32>
+      return %r : tensor<1xf32>
+    })",
+                         op)
+                     .str(),
+                 "canonicalize", Stage::Source, {.sparesBaseline = true});
+  };
+  Judgement right = judgeSparingly("tosa.reduce_sum");
+  EXPECT_EQ(right.verdict, Verdict::Agree) << right.reason;
+  EXPECT_TRUE(right.ranWith && !right.ranWithout);
+  // Its lowering starts from a finite value, which is no fault of the pass.
+  Judgement wrong = judgeSparingly("tosa.reduce_max");
+  EXPECT_EQ(wrong.verdict, Verdict::Lowering) << wrong.reason;
+  EXPECT_TRUE(wrong.ranWith && wrong.ranWithout);
 }
 
 TEST_F(OracleTest, ABaselineHasOnlyThePassesThatItNeeds) {
