@@ -2,11 +2,13 @@
 """Measure how replay's time and memory grow with a program's op count and tensor size."""
 
 import argparse
+import itertools
 import json
-import os
+import re
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from campaigns import PASSFUZZ
 
 USUAL_OPS, USUAL_ELEMENTS = 12, 48
 WIDTH = 4
+COPIES = 16
 
 
 def tosa_program(ops: int, rows: int) -> str:
@@ -51,27 +54,38 @@ WORKLOADS: list[tuple[str, Callable[[int, int], str]]] = [
     ("canonicalize", tosa_program), ("affine-loop-unroll", affine_program)]
 
 
-def replay(name: str, paths: list[Path]) -> tuple[float, float]:
-    """The CPU seconds of replay and its sandbox, and the peak MB of the larger."""
+def peak_megabytes(pid: int) -> float:
+    """The peak resident memory so far of a process and its children, summed."""
+    try:
+        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except OSError:
+        return 0
+    return (int(peak[1]) / 1024 if peak else 0) + sum(peak_megabytes(int(c)) for c in children)
+
+
+def replay(name: str, paths: list[Path]) -> tuple[list[float], float]:
+    """The seconds from each verdict to the next, which leaves start-up out, and the peak MB."""
     command: list[str | Path] = [PASSFUZZ, "replay", "--json", "--inputs", "8", "--pass", name]
+    times, megabytes = [], 0.0
     with subprocess.Popen([*command, *paths], stdout=subprocess.PIPE, text=True) as run:
-        rows = [json.loads(line) for line in run.stdout or []]
-        usage = os.wait4(run.pid, 0)[2]
-    # A program that is given up on would look fast.
-    if len(rows) != len(paths) or any(row["verdict"] != "agree" or row["reason"] for row in rows):
-        raise SystemExit(f"replay did not judge the program in full: {rows[:1]}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+        for line in run.stdout or []:
+            times.append(time.monotonic())
+            megabytes = max(megabytes, peak_megabytes(run.pid))
+            # A program that is given up on would look fast.
+            if (row := json.loads(line))["verdict"] != "agree" or row["reason"]:
+                raise SystemExit(f"replay did not judge the program in full: {line}")
+    return [later - earlier for earlier, later in itertools.pairwise(times)], megabytes
 
 
-def measure(name: str, text: str, copies: int) -> tuple[float, float]:
-    """Milliseconds for each further copy, which leaves start-up out, and MB for one."""
+def measure(name: str, text: str) -> tuple[float, float]:
+    """The median milliseconds for one copy of the program, and the peak MB."""
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{number}.mlir") for number in range(copies + 1)]
+        paths = [Path(folder, f"{number}.mlir") for number in range(COPIES)]
         for path in paths:
             path.write_text(text)
-        alone = [replay(name, paths[:1]) for _ in range(3)]
-        seconds, megabytes = (statistics.median(figures) for figures in zip(*alone))
-        return 1000 * (replay(name, paths)[0] - seconds) / copies, megabytes
+        seconds, megabytes = replay(name, paths)
+    return 1000 * statistics.median(seconds), megabytes
 
 
 def main() -> None:
@@ -84,11 +98,10 @@ def main() -> None:
         usual = None
         for more_ops, more_elements in [(1, 1), (factor, 1), (1, factor), (factor, factor)]:
             ops, elements = USUAL_OPS * more_ops, USUAL_ELEMENTS * more_elements
-            work = more_ops * more_elements
-            time, memory = measure(name, write(ops, elements // WIDTH), max(2, 200 // work))
-            usual = usual or (time, memory)
-            print(f"  {ops:5} ops, {elements:5} elements ({work}x the work):"
-                  f" {time:7.1f} ms ({time / usual[0]:.1f}x),"
+            spent, memory = measure(name, write(ops, elements // WIDTH))
+            usual = usual or (spent, memory)
+            print(f"  {ops:5} ops, {elements:5} elements ({more_ops * more_elements}x the work):"
+                  f" {spent:7.1f} ms ({spent / usual[0]:.1f}x),"
                   f" {memory:4.0f} MB ({memory / usual[1]:.2f}x)", flush=True)
 
 
