@@ -136,7 +136,7 @@ const Step loopSteps[] = {
     {"convert-math-to-llvm", "approximate-log1p=false", onModule,
      [](C c) { return c.has({"math"}); }},
     {"convert-math-to-libm", "", onModule, [](C c) { return c.has({"math"}); }},
-    {"convert-vector-to-llvm", "", onModule,
+    {"convert-vector-to-llvm", "force-32bit-vector-indices=false", onModule,
      [](C c) { return c.has({"vector"}); }},
     {"convert-to-llvm", "", onModule,
      [](C c) {

@@ -48,12 +48,15 @@ Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
 
   Run run = interpret(entry, trial.input, options);
   // A value that was open may have been free to be poison, as a shift by an
-  // open amount is.
+  // open amount is, or to break a rule of TOSA, as a sum that overflows does.
   auto hasOpen = [](const Tensor &result) {
     return !result.type.isFloat() &&
            llvm::any_of(result.elements, std::mem_fn(&Scalar::isOpen));
   };
-  if (run.fault && run.fault->kind == Fault::Poison &&
+  if (run.fault &&
+      (run.fault->kind == Fault::Poison ||
+       (run.fault->kind == Fault::Undefined &&
+        run.fault->op->getName().getDialectNamespace() == "tosa")) &&
       llvm::any_of(trial.reference.results, hasOpen))
     run.fault->kind = Fault::Undecided;
   if (run.fault)

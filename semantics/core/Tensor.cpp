@@ -71,6 +71,10 @@ static LogicalResult pad(Interpreter &in, PadOp op) {
     for (auto [subscript, before, size] : llvm::zip(inner, *low, source.shape))
       if ((subscript -= before) < 0 || subscript >= size)
         return yieldAt(in, op.getRegion(), index);
+    // The op is `Pure`, and bufferization runs its region at every index.
+    if (!op.getConstantPaddingValue() &&
+        failed(yieldAt(in, op.getRegion(), index)))
+      return failure();
     return source.at(inner);
   };
   return setResult(in, op, tabulate(in, op, shape, element));

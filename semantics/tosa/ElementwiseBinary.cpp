@@ -109,12 +109,15 @@ static LogicalResult pow(const Step &step) {
       return step.undefined("exponent {0} of base 0 is not positive",
                             y.str(type));
 
+    if (x.mayBeNaN() || y.mayBeNaN() || std::isinf(magnitude(x)) ||
+        std::isinf(magnitude(y)) || x.low() < 0)
+      return step.in.undecided(step.op, "an operand may be outside its domain");
+
     Scalar all =
         Scalar::real(floats::round(std::pow(x.asFloat(), y.asFloat()), type));
     x = flushed(x, type);
     y = flushed(y, type);
-    if (std::isinf(magnitude(x)) || std::isinf(magnitude(y)) || x.low() < 0 ||
-        (x.low() == 0 && y.low() <= 0))
+    if (x.low() == 0 && y.low() <= 0)
       return all.opened();
     // y * log(x) has its extremes at the corners.
     for (double base : {x.low(), x.high()})

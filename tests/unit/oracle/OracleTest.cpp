@@ -155,6 +155,18 @@ TEST_F(OracleTest, ATensorArgumentMayBeOverwrittenOnceItIsABuffer) {
   EXPECT_TRUE(judgement.ranWith);
 }
 
+TEST_F(OracleTest, ATransferFarOutOfBoundsIsMasked) {
+  Judgement judgement =
+      judge(R"(func.func @f(%m: memref<1xi32>, %v: vector<1xi32>) {
+      %far = arith.constant 4294967295 : index
+      vector.transfer_write %v, %m[%far] : vector<1xi32>, memref<1xi32>
+      return
+    })",
+            "builtin.module()");
+  EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.reason;
+  EXPECT_TRUE(judgement.ranWithout) << judgement.reason;
+}
+
 TEST_F(OracleTest, PassesNestByThemselves) {
   auto resolve = [&](StringRef text) {
     absl::StatusOr<Pipeline> pipeline =
