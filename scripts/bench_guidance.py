@@ -2,7 +2,9 @@
 """Compare --guidance edges with --guidance none, by edges and by time to planted faults."""
 
 import argparse
+import os
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 
 from campaigns import PLANTED, first_finding, planted_faults, run_campaign
 
@@ -25,20 +27,31 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("passes", nargs="*", help="only these")
     parser.add_argument("--planted", action="store_true", help="time planted faults instead")
-    parser.add_argument("--time", default="1m", help="for each campaign")
+    parser.add_argument("--time", default="30s", help="for each campaign")
     options = parser.parse_args()
     measure = seconds_to_fault if options.planted else edges_reached
+    names = options.passes or (planted_faults() if options.planted else PASSES)
+
+    def run(name: str, mode: str, seed: str) -> float:
+        limits = ["--screen", "--time", options.time]
+        return measure(name, [*limits, "--guidance", mode, "--seed", seed])
 
     print(f"{'median, and each seed':36}" + "".join(f"{mode:34}" for mode in MODES))
-    for name in options.passes or (planted_faults() if options.planted else PASSES):
-        print(f"{name:36}", end="")
-        for mode in MODES:
-            figures = [
-                measure(name, ["--screen", "--time", options.time, "--guidance", mode, "--seed", s])
-                for s in SEEDS]
-            each = " ".join(f"{figure:.0f}" for figure in figures)
-            print(f"{statistics.median(figures):<8.0f}{f'({each})':26}", end="", flush=True)
-        print()
+    wins, digits = 0, 1 if options.planted else 0
+    # The modes alternate, so that both meet the same load.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as cores:
+        runs = {(name, mode, seed): cores.submit(run, name, mode, seed)
+                for name in names for seed in SEEDS for mode in MODES}
+        for name in names:
+            row, medians = f"{name:36}", []
+            for mode in MODES:
+                figures = [runs[name, mode, seed].result() for seed in SEEDS]
+                medians.append(statistics.median(figures))
+                each = " ".join(f"{figure:.{digits}f}" for figure in figures)
+                row += f"{medians[-1]:<8.{digits}f}{f'({each})':26}"
+            print(row, flush=True)
+            wins += medians[0] < medians[1] if options.planted else medians[0] > medians[1]
+    print(f"guidance wins on {wins} of {len(names)}")
 
 
 if __name__ == "__main__":
