@@ -29,7 +29,8 @@ Rounding roundingOf(ArrayRef<PassCall> pipeline) {
     if (const PassEntry *entry = findPass(call.name);
         entry &&
         StringRef(call.options.value_or("")).contains(entry->roundingOption))
-      rounding = std::max(rounding, entry->rounding);
+      rounding = Rounding(llvm::to_underlying(rounding) |
+                          llvm::to_underlying(entry->rounding));
   return rounding;
 }
 

@@ -54,7 +54,13 @@ enum class Rounding : uint8_t {
   Approximated,
   /// It may reorder float reductions.
   Reassociated,
+  /// What a pipeline with one pass of each kind may do.
+  ApproximatedAndReassociated = Approximated | Reassociated,
 };
+
+inline bool permits(Rounding rounding, Rounding freedom) {
+  return llvm::to_underlying(rounding) & llvm::to_underlying(freedom);
+}
 
 struct RunOptions {
   Limits limits;

@@ -126,6 +126,12 @@ Triaged triage(Examiner &examiner, const Exhibit &sighting,
   Finding &finding = dossier.finding;
   finding.reduceSeconds = absl::ToDoubleSeconds(monotonicTime() - start);
   finding.flaky = !repeats;
+  if (const Setup &setup = reduced.question.setup;
+      repeats && !triaged.cutShort && !isWrongCode(finding.verdict) &&
+      (setup.stage != Stage::Source || setup.pipeline.size() > 1))
+    finding.tags.push_back(
+        "earlier passes: it does not show on the blamed pass's input alone, so "
+        "one of them may be at fault");
   if (!isWanted(finding))
     return triaged;
 

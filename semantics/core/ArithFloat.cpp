@@ -14,7 +14,7 @@ constexpr ScalarType f32 = {ScalarType::F32, 32};
 static bool mayFuse(const Element &e) {
   if (hasFastMath(e.op, FastMathFlags::contract))
     return true;
-  return e.in.options().rounding == Rounding::Approximated &&
+  return permits(e.in.options().rounding, Rounding::Approximated) &&
          llvm::any_of(e.op->getUsers(),
                       llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
 }

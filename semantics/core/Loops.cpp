@@ -29,7 +29,7 @@ namespace {
 class ReorderedValues {
 public:
   ReorderedValues(Interpreter &in, Block &body, ValueRange inits) : in(in) {
-    if (in.options().rounding != Rounding::Reassociated)
+    if (!permits(in.options().rounding, Rounding::Reassociated))
       return;
     for (auto [i, init] : llvm::enumerate(inits)) {
       Recurrence recurrence(body.getArgument(i + 1),

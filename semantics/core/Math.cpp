@@ -52,7 +52,7 @@ using E = const Element &;
 } // namespace
 
 static bool mayApproximate(const Element &e) {
-  return e.in.options().rounding == Rounding::Approximated ||
+  return permits(e.in.options().rounding, Rounding::Approximated) ||
          hasFastMath(e.op, arith::FastMathFlags::afn);
 }
 

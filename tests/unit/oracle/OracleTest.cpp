@@ -182,6 +182,21 @@ TEST_F(OracleTest, PassesNestByThemselves) {
   EXPECT_THAT(resolve("cse{x=1}"), HasSubstr("cannot run 'cse{x=1}'"));
 }
 
+TEST_F(OracleTest, APipelineHasTheFreedomsOfAllItsPasses) {
+  Judgement judgement = judge(R"(func.func @f() -> f32 {
+      %x = arith.constant 63.0 : f32
+      %r = func.call @g(%x) : (f32) -> f32
+      return %r : f32
+    }
+    func.func private @g(%x: f32) -> f32 {
+      %r = math.exp2 %x : f32
+      return %r : f32
+    })",
+                              "math-expand-ops,lower-vector-multi-reduction");
+  EXPECT_TRUE(judgement.changed);
+  EXPECT_EQ(judgement.verdict, Verdict::Agree) << judgement.reason;
+}
+
 TEST(Catalogue, NamesEachPassOnce) {
   for (const PassEntry &entry : catalogue()) {
     EXPECT_EQ(findPass(entry.name), &entry) << entry.name.str();

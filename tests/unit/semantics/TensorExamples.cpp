@@ -29,6 +29,7 @@ ArrayRef<Example> tensorExamples() {
     {"%r = tensor.extract_slice %d[1] [2] [%c2] : tensor<?xi32> to tensor<2xi32>", "out of bounds:"},
     {"%r = tensor.extract_slice %d[0] [%minus] [1] : tensor<?xi32> to tensor<?xi32>", "undefined:"},
     {"%r = tensor.insert_slice %d into %t[1, 0] [1, %c3] [1, 1] : tensor<?xi32> into tensor<2x3xi32>", "1 2 3 7 8 9"},
+    {"%r = tensor.extract_slice %t[0, 0] [1, 2] [1, %c0] : tensor<2x3xi32> to tensor<2xi32>", "undecided:"},
     {"%r = tensor.insert_slice %d into %t[1, 0] [1, %c2] [1, 1] : tensor<?xi32> into tensor<2x3xi32>", "undefined: shapes [3] and [2] differ"},
     {"%r = tensor.insert_slice %d into %t[1, %c1] [1, %c3] [1, 1] : tensor<?xi32> into tensor<2x3xi32>", "out of bounds:"},
 
