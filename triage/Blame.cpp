@@ -65,7 +65,12 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
                ? checkRefinement(module, subject.entry, trial, limits)
                : Refinement{Refinement::Unknown};
   };
-  auto isBroken = [&](ModuleOp module) { return check(module).isBroken(); };
+  // A rewrite that leaves the program undecided is to blame, and not a later
+  // one that happens to decide it.
+  auto isBroken = [&](ModuleOp module) {
+    Refinement refinement = check(module);
+    return refinement.isBroken() || refinement.undecided;
+  };
 
   // Where the interpreter loses sight of the program for good, the fault lies
   // in that pass or a later one, and that pass is the best guess.

@@ -89,9 +89,20 @@ void Watcher::handle(function_ref<void()> perform,
   }
 }
 
+static int countNamed(ModuleOp module, OperationName name) {
+  int count = 0;
+  module.walk([&](Operation *op) { count += op->getName() == name; });
+  return count;
+}
+
 std::string Watcher::conclude() {
-  if (culprit != aFold)
-    return culprit.value_or("");
+  if (culprit && culprit != aFold)
+    return *culprit;
+  OwningModule unfolded = lastSound->clone();
+  // Dialect conversion folds too, unseen. The op is then gone.
+  auto mayHaveFolded = [&](OperationName name) {
+    return culprit || countNamed(module, name) < countNamed(*unfolded, name);
+  };
 
   // Fold the last sound program one op at a time. Each op's place in the walk
   // finds it again, whatever the folds before it have erased.
@@ -106,12 +117,13 @@ std::string Watcher::conclude() {
     });
     if (place >= ops.size())
       break;
-    StringRef name = ops[place]->getName().getStringRef();
+    OperationName name = ops[place]->getName();
     bool changed = false, erased = false;
     (void)applyOpPatternsGreedily(ops[place], noPatterns, config, &changed,
                                   &erased);
     if (changed && verifyModule(*lastSound).ok() && isBroken(*lastSound))
-      return ("fold of " + name).str();
+      return mayHaveFolded(name) ? ("fold of " + name.getStringRef()).str()
+                                 : "";
     place += !erased;
   }
   return "";
