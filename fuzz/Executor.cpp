@@ -138,9 +138,7 @@ std::string Executor::serve(StringRef request) {
 std::variant<std::string, Death> Executor::call(StringRef request) {
   if (sandbox)
     return sandbox->call(request);
-  // A context never frees. A sandbox deals with that by forking again.
-  constexpr int callsPerOracle = 2000;
-  if (++callsOnOracle % callsPerOracle == 0)
+  if (++callsOnOracle % callsPerContext == 0)
     renewOracle();
   std::string reply = serve(request);
   coverage.clear(); // libFuzzer reads SanitizerCoverage's counters by itself.

@@ -14,9 +14,6 @@
 
 namespace passfuzz {
 
-/// An MLIRContext never frees, so a fork retires after this many calls.
-constexpr int callsPerProcess = 2000;
-
 static void recordStack(void *cookie) {
   auto &progress = *static_cast<Progress *>(cookie);
   progress.stackDepth = backtrace(progress.stack, std::size(progress.stack));
@@ -85,7 +82,7 @@ Death Sandbox::bury(std::optional<Death::Cause> exceeded) {
 }
 
 std::variant<std::string, Death> Sandbox::call(StringRef request) {
-  if (!child || ++calls == callsPerProcess) {
+  if (!child || ++calls == callsPerContext) {
     calls = 0;
     child.reset();
     progress->enter(Phase::Harness);

@@ -11,6 +11,10 @@
 
 namespace passfuzz {
 
+/// An MLIRContext never frees, so whatever holds one retires after this many
+/// calls.
+constexpr int callsPerContext = 2000;
+
 struct SandboxLimits {
   /// CPU time, so that a busy machine makes no pass look hung.
   absl::Duration passTime = absl::Seconds(10);
