@@ -97,10 +97,14 @@ static PassCall withOptions(PassCall call, Random &random) {
 PassCall Plan::drawCompanion(const Generator &generator, Stage stage,
                              Random &random) const {
   SmallVector<double> weights;
-  for (const Target &target : all)
-    weights.push_back(target.generator != &generator ? 0
-                      : target.stage == stage        ? target.weight
-                                                     : 0.1 * target.weight);
+  for (const Target &target : all) {
+    double elsewhere =
+        findPass(target.pipeline.back().name)->needsItsStage ? 0 : 0.1;
+    weights.push_back(target.generator != &generator
+                          ? 0
+                          : target.weight *
+                                (target.stage == stage ? 1 : elsewhere));
+  }
   return withOptions(all[random.weighted(weights)].pipeline.back(), random);
 }
 

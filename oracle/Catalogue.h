@@ -35,6 +35,8 @@ struct PassEntry {
   /// A tag for faults that upstream may say are within the pass's contract. It
   /// is attached to each wrong result blamed on the pass.
   StringRef dispute;
+  /// At other stages than its habitats', a program may break its contract.
+  bool needsItsStage = false;
 };
 
 /// Sorted by name.

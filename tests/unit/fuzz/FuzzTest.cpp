@@ -106,6 +106,22 @@ TEST(Plan, TakesBackWhatItDrawsAndNothingElse) {
         << foreign.str();
 }
 
+TEST(Plan, KeepsAPassThatNeedsItsStageOutOfOthers) {
+  Toolchain toolchain;
+  Random random(4);
+  Plan plan = Plan::make({}, toolchain).value();
+  for (Stage stage : {Stage::Source, Stage::Scf}) {
+    int drawn = 0;
+    for (int draw = 0; draw < 5000; ++draw) {
+      passfuzz::Setup setup{*parsePipeline("cse"), stage};
+      (void)plan.mutatePipeline(setup, affineGenerator(), random);
+      drawn += StringRef(printPipeline(setup.pipeline))
+                   .contains("convert-scf-to-cf");
+    }
+    EXPECT_EQ(drawn > 0, stage == Stage::Scf);
+  }
+}
+
 TEST(Scheduler, ShiftsTimeToWhatRepaysItAndStarvesNothing) {
   Toolchain toolchain;
   Plan plan = planFor("builtin.module()", toolchain);
