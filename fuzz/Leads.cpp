@@ -4,20 +4,21 @@
 
 namespace passfuzz {
 
-void Lead::charge(StringRef followUp, ArrayRef<uint32_t> reached, double cost) {
-  spent += cost;
+void Lead::charge(const Visit &followUp) {
+  spent += followUp.cost;
   // The less there is around the part that matters, the more edits touch it.
-  if (followUp.size() < text.size() && llvm::all_of(edges, [&](uint32_t edge) {
-        return llvm::is_contained(reached, edge);
+  if (followUp.text.size() < text.size() && followUp.changed == changed &&
+      llvm::all_of(edges, [&](uint32_t edge) {
+        return llvm::is_contained(followUp.edges, edge);
       })) {
-    text = followUp;
-    this->cost = std::min(this->cost, cost);
+    text = followUp.text;
+    cost = std::min(cost, followUp.cost);
   }
 }
 
-Lead *Leads::visit(StringRef text, ArrayRef<uint32_t> edges, double cost) {
+Lead *Leads::count(const Visit &visit) {
   SmallVector<uint32_t> fresh;
-  for (uint32_t edge : edges) {
+  for (uint32_t edge : visit.edges) {
     if (edge >= visits.size())
       visits.resize(edge + 1);
     if (visits[edge] == 0)
@@ -28,7 +29,8 @@ Lead *Leads::visit(StringRef text, ArrayRef<uint32_t> edges, double cost) {
     return nullptr;
 
   constexpr size_t sampleSize = 4;
-  Lead &lead = all.emplace_back(Lead{text.str(), cost});
+  Lead &lead =
+      all.emplace_back(Lead{visit.text.str(), visit.cost, visit.changed});
   for (size_t at = 0; at < fresh.size();
        at += llvm::divideCeil(fresh.size(), sampleSize))
     lead.edges.push_back(fresh[at]);
@@ -41,7 +43,10 @@ double Leads::promiseOf(const Lead &lead) const {
   double rarity = 0;
   for (uint32_t edge : lead.edges)
     rarity += 1 / (visits[edge] + headStart);
-  return rarity / (lead.spent + headStart * lead.cost);
+  // A case that the pass leaves alone is cheap, and cannot be miscompiled.
+  constexpr double ifUnchanged = 0.25;
+  return (lead.changed ? 1 : ifUnchanged) * rarity /
+         (lead.spent + headStart * lead.cost);
 }
 
 Lead *Leads::draw(Random &random, bool mustHaveKin) {

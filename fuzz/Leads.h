@@ -9,11 +9,22 @@
 
 namespace passfuzz {
 
+/// What became of a case.
+struct Visit {
+  StringRef text;
+  ArrayRef<uint32_t> edges;
+  /// In seconds.
+  double cost;
+  /// By the passes under test.
+  bool changed = true;
+};
+
 /// A case that was the first to reach some edges.
 struct Lead {
   /// The shortest case so far that reaches `edges`, and its cost in seconds.
   std::string text;
   double cost;
+  bool changed = true;
   /// The order for more programs of its kind, if it was generated.
   std::optional<Order> kin;
   /// A sample of its new edges.
@@ -22,16 +33,16 @@ struct Lead {
   double spent = 0;
 
   /// Notes a case that followed it up.
-  void charge(StringRef followUp, ArrayRef<uint32_t> reached, double cost);
+  void charge(const Visit &followUp);
 };
 
 /// Unreached branches lie in code that few cases have reached. A lead is
 /// followed up until its edges are common, or it has cost more than its share.
 class Leads {
 public:
-  /// Counts a case's visit to `edges`. If one of them had none before, the case
-  /// becomes a lead, which is returned. Leads last as long as this does.
-  Lead *visit(StringRef text, ArrayRef<uint32_t> edges, double cost);
+  /// Counts `visit` for each of its edges. If one of them had none before, the
+  /// case becomes a lead, which is returned. Leads last as long as this does.
+  Lead *count(const Visit &visit);
 
   /// A promising lead, or null if none was found.
   Lead *draw(Random &random, bool mustHaveKin);

@@ -83,22 +83,23 @@ void Strategy::expect(const Offspring &offspring) {
 
 void Strategy::record(StringRef text, bool changed, ArrayRef<uint32_t> edges) {
   // A changed case goes through the JIT.
-  double cost = 1e-3 + 1e-6 * text.size() * (changed ? 4 : 1);
+  Visit visit{text, edges, 1e-3 + 1e-6 * text.size() * (changed ? 4 : 1),
+              changed};
   std::optional<Pending> order = std::exchange(pending, {});
   if (!order || order->offspring.text != text) {
-    leads.visit(text, edges, cost);
+    leads.count(visit);
     return;
   }
   if (costing == ByClock)
-    cost = absl::ToDoubleSeconds(monotonicTime() - order->since);
-  Lead *novel = leads.visit(text, edges, cost);
+    visit.cost = absl::ToDoubleSeconds(monotonicTime() - order->since);
+  Lead *novel = leads.count(visit);
 
   constexpr double memory = 200;
   Record &record = records[order->way];
   record.yield += ((novel != nullptr) - record.yield) / memory;
-  record.cost += (cost - record.cost) / memory;
+  record.cost += (visit.cost - record.cost) / memory;
   if (order->lead)
-    order->lead->charge(text, edges, cost);
+    order->lead->charge(visit);
 
   Order::Kind kind = ways[order->way].kind;
   if (kind == Order::Fresh)

@@ -23,30 +23,39 @@ TEST(Leads, OnlyTheFirstCaseToReachAnEdgeIsOne) {
   Leads leads;
   Random random(1);
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), nullptr);
-  EXPECT_THAT(leads.visit("first", {1, 2}, 1)->edges, ElementsAre(1, 2));
-  EXPECT_EQ(leads.visit("again", {2, 1}, 1), nullptr);
-  EXPECT_THAT(leads.visit("further", {2, 7}, 1)->edges, ElementsAre(7));
+  EXPECT_THAT(leads.count({"first", {1, 2}, 1})->edges, ElementsAre(1, 2));
+  EXPECT_EQ(leads.count({"again", {2, 1}, 1}), nullptr);
+  EXPECT_THAT(leads.count({"further", {2, 7}, 1})->edges, ElementsAre(7));
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/true), nullptr);
 }
 
 TEST(Leads, OneFadesAsItsEdgesGrowCommonOrItCostsMore) {
   Leads leads;
   Random random(2);
-  Lead *common = leads.visit("common", {1}, 1),
-       *rare = leads.visit("rare", {2}, 1);
+  Lead *common = leads.count({"common", {1}, 1}),
+       *rare = leads.count({"rare", {2}, 1});
   for (int visit = 0; visit < 20; ++visit)
-    leads.visit("", {1}, 1);
+    leads.count({"", {1}, 1});
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), rare);
-  rare->charge("misses its edge", {}, 100);
+  rare->charge({"misses its edge", {}, 100});
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), common);
+}
+
+TEST(Leads, OneThatThePassChangesComesFirst) {
+  Leads leads;
+  Random random(3);
+  leads.count({"idle", {1}, 0.5, /*changed=*/false});
+  Lead *changed = leads.count({"changed", {2}, 1});
+  EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), changed);
 }
 
 TEST(Leads, OneShrinksOnlyWhileItKeepsItsEdges) {
   Lead lead{.text = "a long case", .cost = 1, .edges = {1, 2}};
-  lead.charge("short", {1}, 1);
-  lead.charge("a longer case", {1, 2}, 1);
+  lead.charge({"short", {1}, 1});
+  lead.charge({"a longer case", {1, 2}, 1});
+  lead.charge({"idle", {1, 2}, 1, /*changed=*/false});
   EXPECT_EQ(lead.text, "a long case");
-  lead.charge("shorter", {3, 2, 1}, 1);
+  lead.charge({"shorter", {3, 2, 1}, 1});
   EXPECT_EQ(lead.text, "shorter");
 }
 
