@@ -2,8 +2,10 @@
 """Check that each finding in crashes/ still shows, in passfuzz and with stock tools."""
 
 import json
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # A pass that uses freed IR may die, or live to leave it to the verifier.
@@ -31,9 +33,12 @@ def main():
     passfuzz, root = sys.argv[1], Path(sys.argv[2])
     listing = (root / "docs/findings.md").read_text()
     folders = sorted(path.parent for path in root.glob("crashes/*/finding.json"))
+    # Freed memory is overwritten at once, so that a use of it shows every time.
+    os.environ["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"
+    with ThreadPoolExecutor(os.cpu_count()) as cores:
+        results = cores.map(lambda folder: list(problems(passfuzz, folder, listing)), folders)
     failed = 0
-    for folder in folders:
-        found = list(problems(passfuzz, folder, listing))
+    for folder, found in zip(folders, results):
         failed += bool(found)
         for problem in found:
             print(f"{folder.name}: {problem}")
