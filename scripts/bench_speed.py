@@ -49,7 +49,7 @@ def script_loop_rate(programs: list[Path], under_test: str, lowering: str) -> fl
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--time", default="30s", help="for each campaign")
+    parser.add_argument("--time", default="1m", help="for each campaign")
     parser.add_argument("--programs", type=int, default=40, help="for the script loop")
     options = parser.parse_args()
     cores = sorted(os.sched_getaffinity(0))

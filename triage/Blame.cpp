@@ -37,11 +37,11 @@ LogicalResult applyPass(Oracle &oracle, const PassCall &call, bool underTest,
   return success(bool(module));
 }
 
-/// `results`, with each open element narrowed to what a plain run gives.
+/// `results`, with each inexact element narrowed to what a plain run gives.
 static std::vector<Tensor> nominalValues(std::vector<Tensor> results) {
   for (Tensor &result : results)
     for (Scalar &element : result.elements)
-      if (element.isOpen())
+      if (!element.isExact() && !element.isPoison())
         element = Scalar::fromBits(element.toBits(result.type), result.type);
   return results;
 }
@@ -78,7 +78,8 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
     PassCall call;
     bool underTest;
     OwningModule before, after;
-    /// It left open what was exact, which hid the fault until later.
+    /// It left open what was exact, or allows a wrong value beside right ones,
+    /// which hid the fault until later.
     bool smoking = false;
   };
   std::optional<Suspect> suspect;
@@ -97,8 +98,8 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
         bool smoking =
             underTest
                 ? blurred || refinement.undecided
-                : blurred && firstDifference(trial.reference.results,
-                                             nominalValues(refinement.results));
+                : holds && firstDifference(trial.reference.results,
+                                           nominalValues(refinement.results));
         if (holds && !smoking) {
           if (!blurred)
             suspect.reset();
