@@ -1,7 +1,7 @@
 // The exponential may be infinite, so the decomposition's NaN is one of several
 // values until a later pass makes it exact.
 func.func @main() -> tensor<1x3x1x1xf16> {
-  %x = arith.constant dense<[[[[0.0]], [[11.25]]]]> : tensor<1x2x1x1xf16>
+  %x = arith.constant dense<11.25> : tensor<1x2x1x1xf16>
   %weight = arith.constant dense<0.0> : tensor<1x1x1x1xf16>
   %r = call @compute(%x, %weight) : (tensor<1x2x1x1xf16>, tensor<1x1x1x1xf16>) -> tensor<1x3x1x1xf16>
   return %r : tensor<1x3x1x1xf16>
