@@ -42,17 +42,20 @@ const Finding *Docket::neighbour(const Answer &sighting) const {
 }
 
 bool Docket::shouldTriage(const Answer &sighting, double triageShare) {
-
   Site &site = sites[sighting.site()];
+  // A hang takes half a minute to confirm, and is seldom a pass's second.
+  bool hangsAgain =
+      sighting.judgement.verdict == Verdict::Hang && !site.findings.empty();
   bool isStrange = !likelyCause(sighting);
   Backoff &backoff = isStrange ? site.strange : site.familiar;
   // What fits no known cause comes first, until that has misled us a few times.
-  if (isStrange && (site.findings.empty() ? backoff.fruitless == 0
-                                          : backoff.fruitless < 2 &&
-                                                triageShare < 3 * triageBudget))
+  if (isStrange && !hangsAgain &&
+      (site.findings.empty()
+           ? backoff.fruitless == 0
+           : backoff.fruitless < 2 && triageShare < 3 * triageBudget))
     return true;
   // A named culprit leaves little to learn but a smaller reproducer.
-  int64_t wait = sighting.blame.culprit.empty()
+  int64_t wait = sighting.blame.culprit.empty() && !hangsAgain
                      ? 1 << std::min(backoff.fruitless / 2, 12)
                      : 16 << std::min(2 * backoff.fruitless, 12);
   return ++backoff.skipped >= wait &&

@@ -52,7 +52,10 @@ public:
   bool absorbEdges();
 
   /// The time in each phase since the last call.
-  auto takePhaseTimes() { return std::exchange(progress->spent, {}); }
+  auto takePhaseTimes() {
+    progress->enter(Phase::Harness);
+    return std::exchange(progress->spent, {});
+  }
 
   StackNamer &namer() { return stackNamer; }
   Progress &currentProgress() { return *progress; }

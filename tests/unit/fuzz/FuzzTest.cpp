@@ -142,6 +142,17 @@ Answer sightingOf(Traits traits) {
   return {{Verdict::Miscompile}, {.pass = "p", .traits = std::move(traits)}};
 }
 
+TEST(Docket, ASecondHangInAPassWaits) {
+  Docket docket;
+  Answer hang{{Verdict::Hang}, {.pass = "p", .traits = {"a"}}};
+  EXPECT_TRUE(docket.shouldTriage(hang, /*triageShare=*/0));
+  docket.add({.id = "other", .site = hang.site(), .traits = {"b"}});
+  int sightings = 1;
+  while (!docket.shouldTriage(hang, /*triageShare=*/0))
+    ++sightings;
+  EXPECT_EQ(sightings, 16);
+}
+
 TEST(Docket, AConstantBugIsSampledAndItsNeighbourIsNot) {
   Docket docket;
   Answer common = sightingOf({"a", "b", "x"}),
