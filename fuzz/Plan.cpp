@@ -96,15 +96,16 @@ static PassCall withOptions(PassCall call, Random &random) {
 
 PassCall Plan::drawCompanion(const Generator &generator, Stage stage,
                              Random &random) const {
-  SmallVector<double> weights;
-  for (const Target &target : all) {
-    double elsewhere =
-        findPass(target.pipeline.back().name)->needsItsStage ? 0 : 0.1;
-    weights.push_back(target.generator != &generator
-                          ? 0
-                          : target.weight *
-                                (target.stage == stage ? 1 : elsewhere));
-  }
+  auto weightOf = [&](const Target &target) -> double {
+    if (target.generator != &generator)
+      return 0;
+    if (target.stage == stage)
+      return target.weight;
+    return findPass(target.pipeline.back().name)->needsItsStage
+               ? 0
+               : 0.1 * target.weight;
+  };
+  SmallVector<double> weights = llvm::map_to_vector(all, weightOf);
   return withOptions(all[random.weighted(weights)].pipeline.back(), random);
 }
 

@@ -66,14 +66,14 @@ static LogicalResult pad(Interpreter &in, PadOp op) {
       return in.undecided(op, "negative padding is not documented");
     shape.push_back(std::min<Wide>(Wide(before) + size + after, INT64_MAX));
   }
+  bool isConstant = bool(op.getConstantPaddingValue());
   auto element = [&](Index index) -> FailureOr<Scalar> {
     Dims inner(index);
     for (auto [subscript, before, size] : llvm::zip(inner, *low, source.shape))
       if ((subscript -= before) < 0 || subscript >= size)
         return yieldAt(in, op.getRegion(), index);
     // The op is `Pure`, and bufferization runs its region at every index.
-    if (!op.getConstantPaddingValue() &&
-        failed(yieldAt(in, op.getRegion(), index)))
+    if (!isConstant && failed(yieldAt(in, op.getRegion(), index)))
       return failure();
     return source.at(inner);
   };
