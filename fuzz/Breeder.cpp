@@ -72,11 +72,13 @@ static Draft draftMutant(const ParsedCase &parent, bool scrambles,
   Draft draft;
   for (int attempt = 0; attempt < attempts && !draft.module; ++attempt) {
     draft.setup = parent.setup;
+    // A mutant that was refused after its repair leaves its trials behind.
+    draft.provenance = {};
     if (!scrambles && random.chance(pipelineShare)) {
       draft.tried.push_back("pipeline");
       if (succeeded(plan.mutatePipeline(draft.setup,
                                         generatorFor(*parent.module), random)))
-        draft = {parent.module.get().clone(), draft.setup, draft.tried};
+        draft.module = parent.module.get().clone();
     } else if (!scrambles && random.chance(inputShare)) {
       draft.tried.push_back("inputs");
       draft.setup.seed = random.bits() >> 32;
