@@ -30,13 +30,20 @@ static std::string idOf(const Finding &finding) {
 }
 
 static std::vector<std::string> tagsOf(const Finding &finding,
-                                       const Judgement &judgement) {
+                                       const Exhibit &reduced, bool isMinimal) {
+  const Judgement &judgement = reduced.answer.judgement;
+  const Setup &setup = reduced.question.setup;
   std::vector<std::string> tags;
   if (judgement.outsideSpec)
     tags.push_back("outside the spec: MLIR accepts element types here that the "
                    "TOSA specification does not list");
-  if (!isWrongCode(finding.verdict))
+  if (!isWrongCode(finding.verdict)) {
+    if (isMinimal &&
+        (setup.stage != Stage::Source || setup.pipeline.size() > 1))
+      tags.push_back("earlier passes: it does not show on the blamed pass's "
+                     "input alone, so one of them may be at fault");
     return tags;
+  }
   if (!judgement.checked)
     tags.push_back("unchecked: the interpreter lacks an op, so the program may "
                    "be undefined");
@@ -71,7 +78,6 @@ static Finding describe(const Exhibit &reduced, Oracle &oracle) {
                   .ops = countOps(*module)};
   finding.id = idOf(finding);
   finding.title = titleOf(finding, answer.judgement);
-  finding.tags = tagsOf(finding, answer.judgement);
   return finding;
 }
 
@@ -126,12 +132,8 @@ Triaged triage(Examiner &examiner, const Exhibit &sighting,
   Finding &finding = dossier.finding;
   finding.reduceSeconds = absl::ToDoubleSeconds(monotonicTime() - start);
   finding.flaky = !repeats;
-  if (const Setup &setup = reduced.question.setup;
-      repeats && !triaged.cutShort && !isWrongCode(finding.verdict) &&
-      (setup.stage != Stage::Source || setup.pipeline.size() > 1))
-    finding.tags.push_back(
-        "earlier passes: it does not show on the blamed pass's input alone, so "
-        "one of them may be at fault");
+  finding.tags =
+      tagsOf(finding, reduced, /*isMinimal=*/repeats && !triaged.cutShort);
   if (!isWanted(finding))
     return triaged;
 
