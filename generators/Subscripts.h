@@ -1,5 +1,4 @@
-//===- Subscripts.h - Accesses and the ranges of their subscripts -*- C++
-//-*-===//
+//===- Subscripts.h - Accesses and their subscript ranges -------*- C++ -*-===//
 
 #ifndef PASSFUZZ_GENERATORS_SUBSCRIPTS_H
 #define PASSFUZZ_GENERATORS_SUBSCRIPTS_H

@@ -75,8 +75,8 @@ private:
   orc::ResourceTrackerSP code;
 };
 
-/// ORC's own compiler builds the code generator's passes anew for each module,
-/// which takes about as long as running them on a case.
+/// Builds the code generator's passes once. ORC's own compiler builds them anew
+/// for each module.
 class StandingCompiler : public orc::IRCompileLayer::IRCompiler {
 public:
   explicit StandingCompiler(std::unique_ptr<llvm::TargetMachine> target)

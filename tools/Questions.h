@@ -1,5 +1,4 @@
-//===- Questions.h - From a user's file to questions for the oracle -*- C++
-//-*-===//
+//===- Questions.h - From a user's file to questions ------------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TOOLS_QUESTIONS_H
 #define PASSFUZZ_TOOLS_QUESTIONS_H

@@ -1,5 +1,4 @@
-//===- BugReport.h - report.md: a finding, ready for the tracker -*- C++
-//-*-===//
+//===- BugReport.h - A finding, ready for the tracker -----------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TRIAGE_BUGREPORT_H
 #define PASSFUZZ_TRIAGE_BUGREPORT_H

@@ -1,5 +1,4 @@
-//===- Reducer.h - Making a finding as small as its fault allows -*- C++
-//-*-===//
+//===- Reducer.h - Making a finding as small as it can be -------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TRIAGE_REDUCER_H
 #define PASSFUZZ_TRIAGE_REDUCER_H

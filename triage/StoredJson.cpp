@@ -1,4 +1,4 @@
-//===- StoredJson.cpp - Reading the JSON files that passfuzz stores -------===//
+//===- StoredJson.cpp - Reading stored JSON files -------------------------===//
 
 #include "triage/StoredJson.h"
 

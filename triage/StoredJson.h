@@ -1,5 +1,4 @@
-//===- StoredJson.h - Reading the JSON files that passfuzz stores -*- C++
-//-*-===//
+//===- StoredJson.h - Reading stored JSON files -----------------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TRIAGE_STOREDJSON_H
 #define PASSFUZZ_TRIAGE_STOREDJSON_H

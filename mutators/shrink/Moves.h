@@ -1,5 +1,4 @@
-//===- Moves.h - The shrinking moves, by the files that hold them -*- C++
-//-*-===//
+//===- Moves.h - The shrinking moves, by file -------------------*- C++ -*-===//
 
 #ifndef PASSFUZZ_MUTATORS_SHRINK_MOVES_H
 #define PASSFUZZ_MUTATORS_SHRINK_MOVES_H
