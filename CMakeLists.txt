@@ -41,10 +41,13 @@ include(cmake/Layers.cmake)
 # Each layer may use only those above it in this list.
 passfuzz_layer(support LINK passfuzz_mlir absl::statusor absl::strings absl::time
   absl::random_distributions absl::flat_hash_map absl::flat_hash_set)
+target_include_directories(passfuzz_support PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 passfuzz_layer(semantics USES support)
 passfuzz_layer(generators USES semantics)
 passfuzz_layer(mutators USES generators)
-passfuzz_layer(oracle USES semantics)
+passfuzz_layer(dialects USES mutators)
+passfuzz_layer(oracle USES dialects)
 passfuzz_layer(triage USES oracle mutators)
 passfuzz_layer(fuzz USES triage)
 passfuzz_layer(tools USES fuzz LINK absl::random_random)

@@ -23,15 +23,12 @@ install(DIRECTORY docs examples DESTINATION share/doc/passfuzz)
 install(FILES README.md LICENSE DESTINATION share/doc/passfuzz OPTIONAL)
 
 get_property(layers DIRECTORY PROPERTY PASSFUZZ_LAYERS)
-install(DIRECTORY ${layers} DESTINATION include/passfuzz
-  FILES_MATCHING PATTERN "*.h" PATTERN main EXCLUDE)
+install(DIRECTORY include/passfuzz DESTINATION include)
 foreach(name IN LISTS layers ITEMS mlir)
   set_target_properties(passfuzz_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS passfuzz_${name} EXPORT passfuzzTargets DESTINATION lib/passfuzz)
 endforeach()
-# Users write "passfuzz/tools/Main.h"; the headers name each other without the prefix.
-target_include_directories(passfuzz_support SYSTEM INTERFACE
-  $<INSTALL_INTERFACE:include> $<INSTALL_INTERFACE:include/passfuzz>)
+target_include_directories(passfuzz_support SYSTEM INTERFACE $<INSTALL_INTERFACE:include>)
 target_compile_features(passfuzz_support INTERFACE cxx_std_20)
 
 set(package_folder lib/cmake/passfuzz)

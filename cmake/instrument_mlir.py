@@ -7,15 +7,18 @@ import struct
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 # The archives whose code decides what a pass does to a program.
 PASS_CODE = re.compile(
     r"libMLIR("
-    r"(Affine|Arith|Bufferization|ControlFlow|Func|Index|Linalg|Math|MemRef|SCF"
-    r"|Tensor|Tosa|Vector)(Dialect|Transforms|Utils|Analysis)"
-    r"|Tosa(ToArith|ToLinalg|ToSCF|ToTensor)|AffineToStandard|SCFToControlFlow"
-    r"|ControlFlowToSCF|VectorToSCF|TensorToLinalg|BufferizationToMemRef"
+    r"(Affine|Arith|Bufferization|Complex|ControlFlow|Func|Index|Linalg|Math|MemRef|MLProgram"
+    r"|Quant|SCF|Tensor|Tosa|Vector)(Dialect|Transforms|TransformOps|Utils|Analysis)"
+    r"|TosaTo(Arith|Linalg|MLProgram|SCF|Tensor)|AffineToStandard|SCFToControlFlow"
+    r"|ControlFlowToSCF|VectorTo(SCF|LLVM)|TensorToLinalg|BufferizationToMemRef"
+    r"|ComplexTo(Standard|Libm)|ComplexDivisionConversion|MathToFuncs|TensorTilingInterfaceImpl"
+    r"|TensorInferTypeOpInterfaceImpl|SubsetOpInterface|MemorySlotInterfaces"
     r"|Analysis|Presburger|Transforms|TransformUtils|DialectUtils"
     r"|InferIntRangeCommon|ValueBoundsOpInterface|LoopLikeInterface|IR)\.a"
 )
@@ -46,7 +49,7 @@ def output(*command: str | Path) -> str:
 
 
 def pass_functions(tools: Path, archive: Path) -> set[str]:
-    """The functions of one archive to instrument, as BOLT names them."""
+    """The functions of one archive to instrument, by their symbols."""
     listing = [str(tools / "llvm-nm"), "--defined-only", "--no-sort", "-A", "-P", str(archive)]
     names = set()
     for mangled, readable in zip(
@@ -56,8 +59,17 @@ def pass_functions(tools: Path, archive: Path) -> set[str]:
         if archive.name == "libMLIRIR.a" and not AFFINE_ALGEBRA.search(member):
             continue
         if kind in "TtW" and not NOISE.search(readable.removeprefix(member + " ")):
-            names |= {name, name + "/1"}  # BOLT numbers local symbols
+            names.add(name)
     return names
+
+
+def bolt_names(tools: Path, library: Path, symbols: set[str]) -> list[str]:
+    """BOLT numbers the local symbols of one name: `NAME/1`, `NAME/2` and so on."""
+    listing = output(tools / "llvm-nm", "--defined-only", "--no-sort", "-P", library)
+    rows = (line.split() for line in listing.splitlines())
+    copies = Counter(name for name, kind, *_ in rows if kind == "t" and name in symbols)
+    numbered = [f"{name}/{n + 1}" for name, count in copies.items() for n in range(count)]
+    return sorted([*symbols, *numbered])
 
 
 def pack_counters(tools: Path, library: Path) -> int:
@@ -105,7 +117,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory(dir=options.output.parent) as scratch:
         listing, library = Path(scratch, "functions"), Path(scratch, "library")
-        listing.write_text("\n".join(sorted(functions)) + "\n")
+        listing.write_text("\n".join(bolt_names(options.tools, options.input, functions)) + "\n")
         bolt = subprocess.run(
             [options.tools / "llvm-bolt", options.input, "-o", library, "--instrument",
              "--conservative-instrumentation", "--instrument-calls=false",

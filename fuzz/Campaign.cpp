@@ -2,7 +2,7 @@
 
 #include "fuzz/Campaign.h"
 
-#include "fuzz/Ledger.h"
+#include "fuzz/CampaignRecord.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -27,7 +27,7 @@ constexpr absl::Duration hurryAfter = absl::Seconds(5),
                          killAfter = absl::Seconds(45);
 constexpr size_t workerMemory = size_t(1) << 30;
 /// Workers in a row that may die without a word before the campaign gives up.
-constexpr int stillbirthLimit = 5;
+constexpr int failedStartLimit = 5;
 
 /// While one lives, SIGINT and SIGTERM can be read from a file.
 class Interrupts {
@@ -58,11 +58,11 @@ private:
 };
 
 /// A worker, and the processes below it.
-struct Crew {
-  explicit Crew(function_ref<void(int)> body) : worker(body) {
+struct WorkerProcess {
+  explicit WorkerProcess(function_ref<void(int)> body) : worker(body) {
     setpgid(worker.id(), 0);
   }
-  ~Crew() { finish(); }
+  ~WorkerProcess() { finish(); }
 
   int finish() {
     kill(-worker.id(), SIGKILL);
@@ -90,7 +90,7 @@ struct Crew {
 class Supervisor {
 public:
   Supervisor(const Toolchain &toolchain, const Plan &plan,
-             const CampaignOptions &options, Ledger &ledger,
+             const CampaignOptions &options, CampaignRecord &ledger,
              CampaignListener &listener)
       : toolchain(toolchain), plan(plan), options(options), ledger(ledger),
         listener(listener),
@@ -101,23 +101,23 @@ public:
 private:
   void hire();
   /// False if the worker is gone.
-  bool listenTo(Crew &crew);
-  bool isHealthy(Crew &crew);
+  bool listenTo(WorkerProcess &crew);
+  bool isHealthy(WorkerProcess &crew);
   void reapOrphans();
   void considerStopping(absl::Duration elapsed);
 
   const Toolchain &toolchain;
   const Plan &plan;
   const CampaignOptions &options;
-  Ledger &ledger;
+  CampaignRecord &ledger;
   CampaignListener &listener;
   /// A resumed run must not repeat the programs of the last.
   Random random;
   Shared<Signals> signals;
   Interrupts interrupts;
-  std::list<Crew> crews;
+  std::list<WorkerProcess> crews;
   std::optional<absl::Duration> stoppedAt;
-  int stillbirths = 0;
+  int failedStarts = 0;
   absl::Status status;
 };
 
@@ -137,14 +137,14 @@ void Supervisor::hire() {
   });
 }
 
-bool Supervisor::listenTo(Crew &crew) {
+bool Supervisor::listenTo(WorkerProcess &crew) {
   if (std::optional<std::string> message =
           wire::receive(crew.worker.socket())) {
-    auto bulletin = wire::decode<Bulletin>(*message);
+    auto bulletin = wire::decode<WorkerReport>(*message);
     crew.lastHeard = monotonicTime();
     crew.heard = true;
     crew.triaging = bulletin.startsTriage;
-    stillbirths = 0;
+    failedStarts = 0;
     status.Update(ledger.record(std::move(bulletin)));
     return true;
   }
@@ -159,13 +159,13 @@ bool Supervisor::listenTo(Crew &crew) {
           : formatv("exited with status {0}", WEXITSTATUS(exit)).str();
   listener.onNote("a worker " + how +
                   (signals->stop ? "" : ", and is replaced"));
-  if (!crew.heard && ++stillbirths >= stillbirthLimit)
+  if (!crew.heard && ++failedStarts >= failedStartLimit)
     status.Update(
         absl::InternalError("workers cannot start: the last one " + how));
   return false;
 }
 
-bool Supervisor::isHealthy(Crew &crew) {
+bool Supervisor::isHealthy(WorkerProcess &crew) {
   bool hung = monotonicTime() - crew.lastHeard >
               (crew.triaging ? triageLimit : silenceLimit);
   bool bloated = residentBytes(crew.worker.id()) > workerMemory;
@@ -182,7 +182,7 @@ void Supervisor::reapOrphans() {
        waitid(P_ALL, 0, &dead, WEXITED | WNOHANG | WNOWAIT) == 0 &&
        dead.si_pid != 0;
        dead = {}) {
-    if (llvm::any_of(crews, [&](const Crew &crew) {
+    if (llvm::any_of(crews, [&](const WorkerProcess &crew) {
           return crew.worker.id() == dead.si_pid;
         }))
       return;
@@ -217,12 +217,12 @@ absl::Status Supervisor::run() {
     while (!signals->stop && int(crews.size()) < options.jobs)
       hire();
     SmallVector<pollfd> sockets;
-    for (Crew &crew : crews)
+    for (WorkerProcess &crew : crews)
       sockets.push_back({crew.worker.socket(), POLLIN});
     poll(sockets.data(), sockets.size(), absl::ToInt64Milliseconds(tick));
 
     size_t resident = 0;
-    for (Crew &crew : crews)
+    for (WorkerProcess &crew : crews)
       resident = std::max(resident, crew.residentBytes());
     absl::Duration now = monotonicTime();
     ledger.advance(now - start, resident);
@@ -254,7 +254,8 @@ absl::StatusOr<CampaignState> runCampaign(const Toolchain &toolchain,
     return plan.status();
   // Past a limit on file size, a write should fail as it does on a full disk.
   signal(SIGXFSZ, SIG_IGN);
-  absl::StatusOr<Ledger> ledger = Ledger::open(options, listener);
+  absl::StatusOr<CampaignRecord> ledger =
+      CampaignRecord::open(options, listener);
   if (!ledger.ok())
     return ledger.status();
   if (absl::Status status =

@@ -10,7 +10,7 @@
 namespace passfuzz {
 
 struct CampaignOptions {
-  Focus focus;
+  CampaignScope focus;
   std::string out;
   absl::Duration time = absl::InfiniteDuration();
   /// Cases, over all workers.

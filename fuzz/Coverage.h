@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_COVERAGE_H
 #define PASSFUZZ_FUZZ_COVERAGE_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 namespace passfuzz {
 

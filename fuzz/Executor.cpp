@@ -2,9 +2,9 @@
 
 #include "fuzz/Executor.h"
 
-#include "oracle/Catalogue.h"
 #include "oracle/Footprint.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/Catalogue.h"
 #include "semantics/Entries.h"
 #include "support/Context.h"
 #include "triage/Statistics.h"
@@ -39,8 +39,9 @@ void Executor::renewOracle() {
   oracle->onChange = [this](const Subject &subject, ModuleOp before,
                             ModuleOp after) {
     if (toolchain.optTool.empty() &&
-        llvm::all_of(subject.setup.pipeline,
-                     [](const PassCall &call) { return findPass(call.name); }))
+        llvm::all_of(subject.setup.pipeline, [&](const PassCall &call) {
+          return findPass(toolchain.registry, call.name);
+        }))
       return;
     for (uint64_t kind : footprintOf(before, after))
       board->trace.add(EdgeTrace::firstFootprint +
@@ -84,7 +85,7 @@ Outcome Executor::runHere(StringRef text) {
                   .entry = findEntries(*parsed->module).front(),
                   .setup = parsed->setup,
                   .firstTrials = parsed->trials};
-  Rigor rigor = Rigor::forFuzzing();
+  OracleOptions rigor = OracleOptions::forFuzzing();
   rigor.sparesBaseline = options.screen && !isSample;
   Outcome outcome{true, answerHere(*oracle, subject, rigor, worthCompiling)};
   Judgement &judgement = outcome.answer.judgement;

@@ -3,9 +3,9 @@
 #ifndef PASSFUZZ_FUZZ_EXECUTOR_H
 #define PASSFUZZ_FUZZ_EXECUTOR_H
 
-#include "fuzz/Breeder.h"
+#include "fuzz/CaseFactory.h"
 #include "fuzz/Coverage.h"
-#include "triage/Examiner.h"
+#include "triage/SandboxedOracle.h"
 
 #include <bitset>
 
@@ -16,7 +16,7 @@ struct Outcome {
   /// False if it is no case of the plan, or was skipped.
   bool ran = false;
   /// Without its input and results.
-  Answer answer;
+  Diagnosis answer;
 };
 inline auto fieldsOf(Outcome &o) { return std::tie(o.ran, o.answer); }
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_LIBFUZZER_H
 #define PASSFUZZ_FUZZ_LIBFUZZER_H
 
-#include "support/Basics.h"
+#include "passfuzz/fuzz/Standalone.h"
 
 namespace passfuzz {
 
@@ -27,9 +27,6 @@ public:
 
 /// Makes `client` the one that libFuzzer's entry points call, for good.
 void installClient(std::unique_ptr<FuzzClient> client);
-
-/// The body of `LLVMFuzzerTestOneInput`.
-int testOneInput(const uint8_t *data, size_t size);
 
 /// Tells libFuzzer that the case at hand has reached `edges`.
 void reportEdges(ArrayRef<uint32_t> edges);

@@ -2,7 +2,7 @@
 
 #include "fuzz/Plan.h"
 
-#include "oracle/Catalogue.h"
+#include "passfuzz/Catalogue.h"
 #include "support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,55 +12,57 @@ namespace passfuzz {
 constexpr size_t longestSequence = 4;
 
 /// Each generator at each stage that means something for it.
-static std::vector<Habitat> everywhere() {
-  std::vector<Habitat> habitats = {{"affine", {}, Stage::Source, 3},
-                                   {"affine", {}, Stage::Scf},
-                                   {"tosa", {}, Stage::Source, 3},
-                                   {"tosa", {}, Stage::Linalg},
-                                   {"linalg", {}, Stage::Source, 2}};
+static std::vector<Workload> everywhere() {
+  std::vector<Workload> workloads = {{"affine", {}, Stage::Source, 3},
+                                     {"affine", {}, Stage::Scf},
+                                     {"tosa", {}, Stage::Source, 3},
+                                     {"tosa", {}, Stage::Linalg},
+                                     {"linalg", {}, Stage::Source, 2}};
   for (StringRef generator : {"tosa", "linalg"})
     for (Stage stage : {Stage::Affine, Stage::Scf, Stage::ScfParallel})
-      habitats.push_back({generator, {}, stage, 0.2});
-  return habitats;
+      workloads.push_back({generator, {}, stage, 0.2});
+  return workloads;
 }
 
 void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
                       MLIRContext &context) {
   const PassEntry *entry =
-      pipeline.empty() ? nullptr : findPass(pipeline.front().name);
+      pipeline.empty() ? nullptr : findPass(*registry, pipeline.front().name);
   bool isBareName = pipeline.size() == 1 && !pipeline.front().options;
-  std::vector<Habitat> habitats = entry ? entry->habitats : everywhere();
-  auto isOutOfFocus = [&](const Habitat &habitat) {
-    return (focus.generator && habitat.generator != focus.generator->name) ||
-           (focus.stage && habitat.stage != *focus.stage);
+  std::vector<Workload> workloads = entry ? entry->workloads : everywhere();
+  auto isOutOfFocus = [&](const Workload &workload) {
+    return (focus.generator && workload.generator != focus.generator->name) ||
+           (focus.stage && workload.stage != *focus.stage);
   };
-  llvm::erase_if(habitats, isOutOfFocus);
+  llvm::erase_if(workloads, isOutOfFocus);
   // The user may know better than the catalogue where a pass has work.
-  if (habitats.empty() && focus.pipeline) {
-    for (const Generator *generator : allGenerators())
-      habitats.push_back(
-          {generator->name, {}, focus.stage.value_or(Stage::Source)});
-    llvm::erase_if(habitats, isOutOfFocus);
+  if (workloads.empty() && focus.pipeline) {
+    for (const Generator &generator : registry->all<Generator>())
+      workloads.push_back(
+          {generator.name, {}, focus.stage.value_or(Stage::Source)});
+    llvm::erase_if(workloads, isOutOfFocus);
   }
 
   double total = 0;
-  for (const Habitat &habitat : habitats)
-    total += habitat.weight;
-  for (const Habitat &habitat : habitats) {
+  for (const Workload &workload : workloads)
+    total += workload.weight;
+  for (const Workload &workload : workloads) {
     Pipeline passes;
-    if (isBareName && !habitat.after.empty())
-      passes = toolchain.resolve(parsePipeline(habitat.after).value(), context)
+    if (isBareName && !workload.after.empty())
+      passes = toolchain.resolve(parsePipeline(workload.after).value(), context)
                    .value_or(Pipeline());
     llvm::append_range(passes, pipeline);
-    all.push_back({std::move(passes), *findGenerator(habitat.generator),
-                   habitat.aim, habitat.stage, habitat.weight / total});
+    all.push_back({std::move(passes),
+                   *findGenerator(*registry, workload.generator), workload.aim,
+                   workload.stage, workload.weight / total});
   }
 }
 
-absl::StatusOr<Plan> Plan::make(const Focus &focus,
+absl::StatusOr<Plan> Plan::make(const CampaignScope &focus,
                                 const Toolchain &toolchain) {
   Plan plan;
   plan.focus = focus;
+  plan.registry = &toolchain.registry;
   MLIRContext context(MLIRContext::Threading::DISABLED);
   if (focus.pipeline) {
     absl::StatusOr<Pipeline> resolved =
@@ -71,7 +73,7 @@ absl::StatusOr<Plan> Plan::make(const Focus &focus,
     return plan;
   }
   // An outside tool may lack some of the catalogue.
-  for (const PassEntry &entry : catalogue())
+  for (const PassEntry &entry : plan.registry->all<PassEntry>())
     if (absl::StatusOr<Pipeline> resolved =
             toolchain.resolve({{entry.name.str()}}, context);
         resolved.ok())
@@ -82,8 +84,8 @@ absl::StatusOr<Plan> Plan::make(const Focus &focus,
   return plan;
 }
 
-static PassCall withOptions(PassCall call, Random &random) {
-  const PassEntry *entry = findPass(call.name);
+PassCall Plan::withOptions(PassCall call, Random &random) const {
+  const PassEntry *entry = findPass(*registry, call.name);
   if (call.options || !entry)
     return call;
   SmallVector<StringRef> options;
@@ -101,7 +103,7 @@ PassCall Plan::drawCompanion(const Generator &generator, Stage stage,
       return 0;
     if (target.stage == stage)
       return target.weight;
-    return findPass(target.pipeline.back().name)->needsItsStage
+    return findPass(*registry, target.pipeline.back().name)->needsItsStage
                ? 0
                : 0.1 * target.weight;
   };
@@ -145,8 +147,8 @@ LogicalResult Plan::mutatePipeline(Setup &setup, const Generator &generator,
 }
 
 /// Options outside the catalogue's may be unsound by contract.
-static bool allows(const PassCall &call, const PassCall &model) {
-  const PassEntry *entry = findPass(model.name);
+bool Plan::allows(const PassCall &call, const PassCall &model) const {
+  const PassEntry *entry = findPass(*registry, model.name);
   if (call.name != model.name || call.anchors != model.anchors)
     return false;
   if (model.options || !entry)
@@ -191,7 +193,8 @@ const Target *Plan::match(const Setup &setup,
   };
   for (const Target &target : all)
     if ((!focus.pipeline ||
-         llvm::equal(setup.pipeline, target.pipeline, allows)) &&
+         llvm::equal(setup.pipeline, target.pipeline,
+                     std::bind_front(&Plan::allows, this))) &&
         (!best || fit(target) > fit(*best)))
       best = &target;
   return best;

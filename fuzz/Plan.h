@@ -3,14 +3,14 @@
 #ifndef PASSFUZZ_FUZZ_PLAN_H
 #define PASSFUZZ_FUZZ_PLAN_H
 
-#include "generators/Generator.h"
 #include "oracle/Toolchain.h"
-#include "support/Case.h"
+#include "passfuzz/generators/Generator.h"
+#include "support/CaseFile.h"
 
 namespace passfuzz {
 
 /// What the user has asked to fuzz. What is left out is not restricted.
-struct Focus {
+struct CampaignScope {
   std::optional<Pipeline> pipeline;
   const Generator *generator = nullptr;
   std::optional<Stage> stage;
@@ -49,7 +49,7 @@ class Plan {
 public:
   /// A pass outside the catalogue gets every generator at every stage; the
   /// `Scheduler` finds those on which it acts.
-  static absl::StatusOr<Plan> make(const Focus &focus,
+  static absl::StatusOr<Plan> make(const CampaignScope &focus,
                                    const Toolchain &toolchain);
 
   ArrayRef<Target> targets() const { return all; }
@@ -75,7 +75,11 @@ private:
   PassCall drawCompanion(const Generator &generator, Stage stage,
                          Random &random) const;
 
-  Focus focus;
+  PassCall withOptions(PassCall call, Random &random) const;
+  bool allows(const PassCall &call, const PassCall &model) const;
+
+  const Registry *registry;
+  CampaignScope focus;
   std::vector<Target> all;
 };
 

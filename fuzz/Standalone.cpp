@@ -1,10 +1,11 @@
 //===- Standalone.cpp - passfuzz as an ordinary libFuzzer target ----------===//
 
-#include "fuzz/Standalone.h"
+#include "passfuzz/fuzz/Standalone.h"
 
-#include "fuzz/Docket.h"
+#include "fuzz/CrashGuard.h"
 #include "fuzz/Executor.h"
-#include "fuzz/Rescue.h"
+#include "fuzz/KnownCauses.h"
+#include "fuzz/LibFuzzer.h"
 #include "fuzz/Strategy.h"
 #include "oracle/Lowering.h"
 #include "semantics/Entries.h"
@@ -23,8 +24,8 @@ namespace {
 
 /// What the binary's name and its flags ask for.
 struct Settings {
-  Toolchain toolchain;
-  Focus focus;
+  std::unique_ptr<Toolchain> toolchain = std::make_unique<Toolchain>();
+  CampaignScope focus;
   std::vector<Finding> known;
   bool screen = false, minimizing = false;
 };
@@ -46,18 +47,18 @@ private:
   bool mayOutlive(const Progress &progress) const;
   bool isCommon(const Traits &traits, const ParsedCase &parsed);
   bool triggersKnownFault(const ParsedCase &parsed);
-  bool isNew(const Answer &answer) const;
-  Answer confirm(StringRef text);
+  bool isNew(const Diagnosis &answer) const;
+  Diagnosis confirm(StringRef text);
 
   Settings settings;
   Plan plan;
   Strategy strategy{plan, Strategy::ByLength};
-  Docket docket;
+  KnownCauses knownCauses;
   /// The traits of a few programs of each target, the same in every process.
   DenseMap<const Target *, std::vector<Traits>> samples;
   std::vector<std::string> words;
   std::optional<Executor> executor;
-  std::optional<Rescue> rescue;
+  std::optional<CrashGuard> rescue;
 };
 
 } // namespace
@@ -76,7 +77,7 @@ static void printSignature(Verdict verdict, StringRef pass) {
                << "\n";
 }
 
-[[noreturn]] static void abortOn(const Answer &finding) {
+[[noreturn]] static void abortOn(const Diagnosis &finding) {
   llvm::errs() << "\npassfuzz: " << finding.site() << "\n"
                << finding.judgement.reason << "\n";
   for (const std::string &frame : finding.frames)
@@ -94,7 +95,7 @@ static void printSignature(Verdict verdict, StringRef pass) {
 Standalone::Standalone(Settings settings, Plan plan, ArrayRef<char *> arguments)
     : settings(std::move(settings)), plan(std::move(plan)) {
   for (const Finding &finding : this->settings.known)
-    docket.add(finding);
+    knownCauses.add(finding);
   renewExecutor();
 
   // Of two settings of a flag, libFuzzer takes the later.
@@ -107,7 +108,7 @@ Standalone::Standalone(Settings settings, Plan plan, ArrayRef<char *> arguments)
 }
 
 void Standalone::renewExecutor() {
-  executor.emplace(settings.toolchain, plan,
+  executor.emplace(*settings.toolchain, plan,
                    ExecutorOptions{.isolated = false,
                                    .screen = settings.screen,
                                    .skips = [this](const ParsedCase &parsed) {
@@ -187,19 +188,20 @@ std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
   return child.text;
 }
 
-bool Standalone::isNew(const Answer &answer) const {
-  return isFinding(answer.judgement.verdict) && !docket.likelyCause(answer);
+bool Standalone::isNew(const Diagnosis &answer) const {
+  return isFinding(answer.judgement.verdict) &&
+         !knownCauses.likelyCause(answer);
 }
 
 /// Judges a case again, with nothing left of earlier cases and with time enough
 /// that no slow program passes for an endless one.
-Answer Standalone::confirm(StringRef text) {
-  Rigor rigor = Rigor::forFuzzing();
+Diagnosis Standalone::confirm(StringRef text) {
+  OracleOptions rigor = OracleOptions::forFuzzing();
   rigor.runTime = absl::Milliseconds(500);
   rigor.verifyLowering = true;
   Progress progress;
-  Oracle oracle(settings.toolchain, progress);
-  Answer answer;
+  Oracle oracle(*settings.toolchain, progress);
+  Diagnosis answer;
   std::optional<Death> death = attempt(progress, [&] {
     if (std::optional<ParsedCase> parsed =
             parseCase(text, plan, oracle.context()))
@@ -218,7 +220,7 @@ bool Standalone::test(StringRef text) {
   if (std::optional<Death> death = attempt(executor->currentProgress(), [&] {
         outcome = executor->run(text);
       })) {
-    if (Answer answer = answerForDeath(*death, executor->namer());
+    if (Diagnosis answer = answerForDeath(*death, executor->namer());
         isNew(answer))
       abortOn(answer);
     renewExecutor();
@@ -229,7 +231,7 @@ bool Standalone::test(StringRef text) {
 
   const Judgement &judgement = outcome.answer.judgement;
   if (isNew(outcome.answer))
-    if (Answer confirmed =
+    if (Diagnosis confirmed =
             isWrongCode(judgement.verdict) ? confirm(text) : outcome.answer;
         isNew(confirmed))
       abortOn(confirmed);
@@ -288,13 +290,14 @@ static absl::Status applyFlag(StringRef flag, Settings &settings) {
   if (flag.consume_front("--pass="))
     return store(parsePipeline(flag), settings.focus.pipeline);
   if (flag.consume_front("--generator="))
-    return store(findGenerator(flag), settings.focus.generator);
+    return store(findGenerator(settings.toolchain->registry, flag),
+                 settings.focus.generator);
   if (flag.consume_front("--stage="))
     return store(parseStage(flag), settings.focus.stage);
   if (flag.consume_front("--load-pass-plugin="))
-    return settings.toolchain.loadPassPlugin(flag);
+    return settings.toolchain->loadPassPlugin(flag);
   if (flag.consume_front("--load-dialect-plugin="))
-    return settings.toolchain.loadDialectPlugin(flag);
+    return settings.toolchain->loadDialectPlugin(flag);
   if (flag.consume_front("--known=")) {
     std::vector<Finding> findings;
     absl::Status status = store(loadFindings(flag), findings);
@@ -308,14 +311,14 @@ int initializeStandalone(int *argc, char ***argv,
                          const DialectRegistry &dialects) {
   ArrayRef<char *> arguments(*argv, *argc);
   Settings settings;
-  dialects.appendTo(settings.toolchain.registry);
+  dialects.appendTo(settings.toolchain->registry.dialects);
   std::vector<std::string> flags = impliedFlags(arguments.front());
   llvm::append_range(flags, arguments.drop_front());
   absl::Status status;
   for (const std::string &flag : flags)
     status.Update(applyFlag(flag, settings));
   absl::StatusOr<Plan> plan =
-      status.ok() ? Plan::make(settings.focus, settings.toolchain) : status;
+      status.ok() ? Plan::make(settings.focus, *settings.toolchain) : status;
   if (!plan.ok()) {
     llvm::WithColor::error(llvm::errs(), "passfuzz")
         << messageOf(plan.status()) << "\n";

@@ -70,9 +70,10 @@ absl::Status Store::saveEntry(StringRef text) const {
   return fs::exists(path) ? absl::OkStatus() : writeFile(path, text);
 }
 
-absl::Status Store::saveDossier(const Dossier &dossier) const {
-  return passfuzz::saveDossier(dossier, findingFolder(out, dossier.finding.id),
-                               joinPath(scratchFolder(), "finding"));
+absl::Status Store::saveFindingFiles(const FindingFiles &dossier) const {
+  return passfuzz::saveFindingFiles(dossier,
+                                    findingFolder(out, dossier.finding.id),
+                                    joinPath(scratchFolder(), "finding"));
 }
 
 } // namespace passfuzz

@@ -19,7 +19,7 @@ struct Way {
 
 constexpr Way ways[] = {
     {Order::Fresh, false, 4},
-    {Order::Kin, true, 3},
+    {Order::Similar, true, 3},
     {Order::Mutate, false, 1},
     {Order::Mutate, true, 1},
     {Order::Scramble, false, 1},
@@ -35,12 +35,12 @@ Strategy::Strategy(const Plan &plan, Costing costing)
 
 Order Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   Random random(seed);
-  Lead *generated = leads.draw(random, /*mustHaveKin=*/true),
-       *any = leads.draw(random, /*mustHaveKin=*/false);
+  RareCase *generated = leads.draw(random, /*mustHaveKin=*/true),
+           *any = leads.draw(random, /*mustHaveKin=*/false);
   auto leadFor = [&](const Way &way) {
-    return !way.followsLead         ? nullptr
-           : way.kind == Order::Kin ? generated
-                                    : any;
+    return !way.followsLead             ? nullptr
+           : way.kind == Order::Similar ? generated
+                                        : any;
   };
   auto isOpen = [&](const Way &way) {
     if (way.followsLead)
@@ -59,10 +59,10 @@ Order Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   size_t chosen = random.weighted(weights);
 
   Order order{ways[chosen].kind};
-  Lead *lead = leadFor(ways[chosen]);
+  RareCase *lead = leadFor(ways[chosen]);
   if (order.kind == Order::Fresh)
     order.number = scheduler.draw(random);
-  else if (order.kind == Order::Kin)
+  else if (order.kind == Order::Similar)
     order = *lead->kin;
   else
     order.parent = lead ? lead->text : parent;
@@ -92,7 +92,7 @@ void Strategy::record(StringRef text, bool changed, ArrayRef<uint32_t> edges) {
   }
   if (costing == ByClock)
     visit.cost = absl::ToDoubleSeconds(monotonicTime() - order->since);
-  Lead *novel = leads.count(visit);
+  RareCase *novel = leads.count(visit);
 
   constexpr double memory = 200;
   Record &record = records[order->way];
@@ -104,8 +104,8 @@ void Strategy::record(StringRef text, bool changed, ArrayRef<uint32_t> edges) {
   Order::Kind kind = ways[order->way].kind;
   if (kind == Order::Fresh)
     scheduler.record(order->target, changed, novel);
-  if (novel && (kind == Order::Fresh || kind == Order::Kin))
-    novel->kin = {.kind = Order::Kin,
+  if (novel && (kind == Order::Fresh || kind == Order::Similar))
+    novel->kin = {.kind = Order::Similar,
                   .number = order->target,
                   .setup = std::move(order->offspring.setup),
                   .features = std::move(order->offspring.features)};

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_STRATEGY_H
 #define PASSFUZZ_FUZZ_STRATEGY_H
 
-#include "fuzz/Leads.h"
+#include "fuzz/RareCases.h"
 #include "fuzz/Scheduler.h"
 
 #include "absl/time/time.h"
@@ -43,14 +43,14 @@ private:
     size_t way;
     /// For a generated program.
     size_t target;
-    Lead *lead;
+    RareCase *lead;
     absl::Duration since;
     Offspring offspring;
   };
 
   Costing costing;
   Scheduler scheduler;
-  Leads leads;
+  RareCases leads;
   std::vector<Record> records;
   std::optional<Pending> pending;
 };

@@ -2,9 +2,9 @@
 
 #include "fuzz/Worker.h"
 
-#include "fuzz/Docket.h"
 #include "fuzz/Executor.h"
-#include "fuzz/Inbox.h"
+#include "fuzz/ImportQueue.h"
+#include "fuzz/KnownCauses.h"
 #include "fuzz/LibFuzzer.h"
 #include "fuzz/Store.h"
 #include "fuzz/Strategy.h"
@@ -45,8 +45,8 @@ private:
   [[noreturn]] void finish();
   void readOthersFindings();
   void count(const Judgement &judgement);
-  void handleSighting(StringRef text, const Answer &sighting);
-  Triaged triageApart(StringRef text, const Answer &sighting);
+  void handleSighting(StringRef text, const Diagnosis &sighting);
+  Triaged triageApart(StringRef text, const Diagnosis &sighting);
 
   template <typename Entry>
   static Entry &named(std::vector<Entry> &entries, StringRef name) {
@@ -61,14 +61,14 @@ private:
   int socket;
   Executor executor;
   Strategy strategy;
-  Inbox inbox;
-  Docket docket;
+  ImportQueue imports;
+  KnownCauses knownCauses;
   llvm::StringMap<llvm::BitVector> edgesByPass;
   /// What made the case that libFuzzer is about to test.
   std::string lastMutator;
   /// Cases that an outside tool has had already.
   std::vector<std::string> batch;
-  Bulletin bulletin;
+  WorkerReport bulletin;
   absl::Duration start, lastBulletin, lastScan, triageTime;
 };
 
@@ -82,19 +82,19 @@ Worker::Worker(const Assignment &assignment, int socket)
                options.runs ? Strategy::ByLength : Strategy::ByClock),
       start(monotonicTime()), lastBulletin(start), lastScan(start) {
   for (const Finding &finding : options.known)
-    docket.add(finding);
+    knownCauses.add(finding);
   readOthersFindings();
   for (const std::string &path : options.seeds)
-    inbox.scan(path);
+    imports.scan(path);
   if (options.guided)
-    inbox.scan(corpusFolder(options.out));
+    imports.scan(corpusFolder(options.out));
 }
 
 void Worker::readOthersFindings() {
   for (const std::string &folder : findFindingFolders(options.out))
-    if (!docket.find(llvm::sys::path::filename(folder)))
+    if (!knownCauses.find(llvm::sys::path::filename(folder)))
       if (absl::StatusOr<Finding> finding = loadFinding(folder); finding.ok())
-        docket.add(*finding);
+        knownCauses.add(*finding);
 }
 
 void Worker::sendBulletin() {
@@ -120,7 +120,7 @@ void Worker::doChores() {
     sendBulletin();
   if (options.jobs > 1 && options.guided && now - lastScan > scanPeriod) {
     lastScan = now;
-    inbox.scan(corpusFolder(options.out));
+    imports.scan(corpusFolder(options.out));
   }
 }
 
@@ -133,7 +133,8 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
     return text;
   }
   // A long queue must not hold up the search altogether.
-  std::optional<Order> order = seed % 8 != 0 ? inbox.next(seed) : std::nullopt;
+  std::optional<Order> order =
+      seed % 8 != 0 ? imports.next(seed) : std::nullopt;
   if (!order)
     order = strategy.next(parent, donor, seed);
   if (!assignment.toolchain.optTool.empty() && order->kind != Order::Adopt) {
@@ -153,7 +154,7 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
 std::string Worker::breed(const Order &order, size_t maxSize) {
   Offspring offspring = executor.breed(order);
   if (order.kind == Order::Adopt)
-    inbox.followUp(order, offspring);
+    imports.followUp(order, offspring);
   strategy.expect(offspring);
 
   for (const std::string &name : offspring.tried)
@@ -167,7 +168,7 @@ std::string Worker::breed(const Order &order, size_t maxSize) {
 }
 
 void Worker::count(const Judgement &judgement) {
-  Bulletin::Pass &pass = named(bulletin.passes, executor.passKey());
+  WorkerReport::Pass &pass = named(bulletin.passes, executor.passKey());
   bool passFailed =
       judgement.verdict <= Verdict::InvalidIR && judgement.passIsUnderTest;
   pass.tally +=
@@ -216,7 +217,7 @@ bool Worker::test(StringRef text) {
   if (!options.guided)
     return false;
   if (novel) {
-    inbox.ignore(corpusPath(options.out, text));
+    imports.ignore(corpusPath(options.out, text));
     bulletin.entries.push_back(text.str());
   }
   reportEdges(executor.edges());
@@ -224,15 +225,16 @@ bool Worker::test(StringRef text) {
 }
 
 /// Triages in a fork, since it edits IR and runs passes in its own process.
-Triaged Worker::triageApart(StringRef text, const Answer &sighting) {
+Triaged Worker::triageApart(StringRef text, const Diagnosis &sighting) {
   Child child([&](int parent) {
-    Examiner examiner(assignment.toolchain, executor.namer());
+    SandboxedOracle examiner(assignment.toolchain, executor.namer());
     Survey survey = examiner.survey(text, "case");
-    Question question{text.str(),           "case",       survey.entries.at(0),
-                      survey.setup.value(), std::nullopt, Rigor::forFuzzing()};
+    CaseText question{text.str(),           "case",
+                      survey.entries.at(0), survey.setup.value(),
+                      std::nullopt,         OracleOptions::forFuzzing()};
     absl::Duration deadline = monotonicTime() + reductionTime;
     auto isWanted = [&](const Finding &finding) {
-      const Finding *old = docket.find(finding.id);
+      const Finding *old = knownCauses.find(finding.id);
       return !old || (finding.improvesOn(*old) &&
                       llvm::none_of(options.known, [&](const Finding &known) {
                         return known.id == finding.id;
@@ -250,19 +252,19 @@ Triaged Worker::triageApart(StringRef text, const Answer &sighting) {
   return reply ? wire::decode<Triaged>(*reply) : Triaged();
 }
 
-void Worker::handleSighting(StringRef text, const Answer &sighting) {
-  if (!docket.likelyCause(sighting))
+void Worker::handleSighting(StringRef text, const Diagnosis &sighting) {
+  if (!knownCauses.likelyCause(sighting))
     readOthersFindings();
   auto countAsRepeat = [&] {
-    if (const Finding *cause = docket.likelyCause(sighting);
-        cause || (cause = docket.neighbour(sighting)))
+    if (const Finding *cause = knownCauses.likelyCause(sighting);
+        cause || (cause = knownCauses.neighbour(sighting)))
       bulletin.hits.push_back(cause->id);
   };
   absl::Duration began = monotonicTime();
   double share = absl::FDivDuration(triageTime, began - start);
   // The lowering's own faults must not hold up the search in the user's pass.
   if ((!options.focus.isAfter(sighting.blame.pass) && share >= triageBudget) ||
-      !docket.shouldTriage(sighting, share))
+      !knownCauses.shouldTriage(sighting, share))
     return countAsRepeat();
 
   bulletin.startsTriage = true;
@@ -271,20 +273,20 @@ void Worker::handleSighting(StringRef text, const Answer &sighting) {
   triageTime += monotonicTime() - began;
   bulletin.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
 
-  std::optional<Dossier> &dossier = triaged.dossier;
-  bool isNew = dossier && !docket.find(dossier->finding.id);
+  std::optional<FindingFiles> &dossier = triaged.dossier;
+  bool isNew = dossier && !knownCauses.find(dossier->finding.id);
   std::string blamed = dossier ? dossier->finding.pass : "";
   // Beside a sound finding, one that is half reduced or does not repeat is
   // noise.
   bool isNoise = isNew && (triaged.cutShort || dossier->finding.flaky) &&
-                 docket.neighbour(sighting);
-  docket.recordTriage(sighting, isNew && !isNoise);
+                 knownCauses.neighbour(sighting);
+  knownCauses.recordTriage(sighting, isNew && !isNoise);
   if (isNoise) {
     countAsRepeat();
   } else if (dossier) {
     bulletin.hits.push_back(dossier->finding.id);
     if (!dossier->repro.empty()) {
-      docket.add(dossier->finding);
+      knownCauses.add(dossier->finding);
       bulletin.dossier = std::move(dossier);
     }
   }
@@ -302,7 +304,7 @@ void runWorker(const Assignment &assignment, int socket) {
       formatv("-max_len={0}", maxCaseSize), "-len_control=0",
       // Without a corpus, the only parents are the cases just before.
       assignment.options.guided ? "-mutate_depth=1" : "-mutate_depth=3",
-      // `Leads` does this job, and counts what a case costs.
+      // `RareCases` does this job, and counts what a case costs.
       "-entropic=0", "-verbosity=0", "-timeout=0", "-rss_limit_mb=0",
       "-malloc_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000"};
   for (StringRef signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term",

@@ -8,7 +8,7 @@
 namespace passfuzz {
 
 /// What a worker has done since its last bulletin.
-struct Bulletin {
+struct WorkerReport {
   struct Pass {
     std::string name;
     Tally tally;
@@ -27,18 +27,20 @@ struct Bulletin {
   /// The id of a finding, for each sighting.
   std::vector<std::string> hits;
   /// A cause that is new to this worker, or a better reproducer of one.
-  std::optional<Dossier> dossier;
+  std::optional<FindingFiles> dossier;
   double seconds = 0, triageSeconds = 0;
   decltype(Progress::spent) phaseTimes = {};
   /// The worker may now be silent for minutes.
   bool startsTriage = false;
 };
 
-inline auto fieldsOf(Bulletin::Pass &p) {
+inline auto fieldsOf(WorkerReport::Pass &p) {
   return std::tie(p.name, p.tally, p.edges);
 }
-inline auto fieldsOf(Bulletin::Mutator &m) { return std::tie(m.name, m.tally); }
-inline auto fieldsOf(Bulletin &b) {
+inline auto fieldsOf(WorkerReport::Mutator &m) {
+  return std::tie(m.name, m.tally);
+}
+inline auto fieldsOf(WorkerReport &b) {
   return std::tie(b.passes, b.mutators, b.entries, b.hits, b.dossier, b.seconds,
                   b.triageSeconds, b.phaseTimes, b.startsTriage);
 }

@@ -2,8 +2,8 @@
 
 #include "generators/Editing.h"
 
-#include "semantics/Constants.h"
-#include "semantics/Floats.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Floats.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_EDITING_H
 #define PASSFUZZ_GENERATORS_EDITING_H
 
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

@@ -1,6 +1,6 @@
 //===- Generator.cpp - Writing well-typed, defined programs ---------------===//
 
-#include "generators/Generator.h"
+#include "passfuzz/generators/Generator.h"
 
 #include "generators/Repair.h"
 
@@ -8,36 +8,31 @@
 
 namespace passfuzz {
 
-ArrayRef<const Generator *> allGenerators() {
-  static const std::array all = {&tosaGenerator(), &affineGenerator(),
-                                 &linalgGenerator()};
-  return all;
-}
-
-absl::StatusOr<const Generator *> findGenerator(StringRef name) {
+absl::StatusOr<const Generator *> findGenerator(const Registry &registry,
+                                                StringRef name) {
   SmallVector<StringRef> names;
-  for (const Generator *generator : allGenerators()) {
-    if (generator->name == name)
-      return generator;
-    names.push_back(generator->name);
+  for (const Generator &generator : registry.all<Generator>()) {
+    if (generator.name == name)
+      return &generator;
+    names.push_back(generator.name);
   }
   return badInput("unknown generator '" + name + "': use one of " +
                   llvm::join(names, ", "));
 }
 
 const Generator &generatorFor(ModuleOp module) {
-  const Generator *likest = &affineGenerator();
+  StringRef likest = "affine";
   module.walk([&](Operation *op) {
     StringRef dialect = op->getName().getDialectNamespace();
     if (dialect == "tosa") {
-      likest = &tosaGenerator();
+      likest = "tosa";
       return WalkResult::interrupt();
     }
     if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
-      likest = &linalgGenerator();
+      likest = "linalg";
     return WalkResult::advance();
   });
-  return *likest;
+  return **findGenerator(Registry::of(module.getContext()), likest);
 }
 
 OwningModule generate(const Generator &generator, MLIRContext &context,

@@ -1,6 +1,6 @@
 //===- Policy.cpp - One program's features and weights --------------------===//
 
-#include "generators/Policy.h"
+#include "passfuzz/generators/Policy.h"
 
 namespace passfuzz {
 

@@ -4,8 +4,8 @@
 
 #include "generators/Editing.h"
 #include "generators/Subscripts.h"
+#include "passfuzz/semantics/Inputs.h"
 #include "semantics/Entries.h"
-#include "semantics/Inputs.h"
 #include "support/Context.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

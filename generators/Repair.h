@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_REPAIR_H
 #define PASSFUZZ_GENERATORS_REPAIR_H
 
-#include "generators/Generator.h"
+#include "passfuzz/generators/Generator.h"
 
 namespace passfuzz {
 

@@ -3,8 +3,8 @@
 #include "generators/Scalars.h"
 
 #include "generators/scalars/Recipes.h"
-#include "semantics/Constants.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Inputs.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"

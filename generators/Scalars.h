@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_SCALARS_H
 #define PASSFUZZ_GENERATORS_SCALARS_H
 
-#include "generators/Policy.h"
+#include "passfuzz/generators/Policy.h"
 
 #include "mlir/IR/Builders.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_SUBSCRIPTS_H
 #define PASSFUZZ_GENERATORS_SUBSCRIPTS_H
 
-#include "support/Random.h"
+#include "passfuzz/support/Random.h"
 
 #include "mlir/IR/AffineMap.h"
 

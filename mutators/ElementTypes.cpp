@@ -4,7 +4,7 @@
 
 #include "generators/Editing.h"
 #include "mutators/Retype.h"
-#include "semantics/Constants.h"
+#include "passfuzz/semantics/Constants.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_MUTATORS_ELEMENTTYPES_H
 #define PASSFUZZ_MUTATORS_ELEMENTTYPES_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 namespace passfuzz {
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_MUTATORS_FORMULA_H
 #define PASSFUZZ_MUTATORS_FORMULA_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "mlir/IR/AffineExpr.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_MUTATORS_MUTATOR_H
 #define PASSFUZZ_MUTATORS_MUTATOR_H
 
-#include "generators/Generator.h"
+#include "passfuzz/generators/Generator.h"
 
 namespace passfuzz {
 

@@ -6,7 +6,7 @@
 #include "generators/Subscripts.h"
 #include "mutators/Formula.h"
 #include "mutators/Retype.h"
-#include "semantics/Constants.h"
+#include "passfuzz/semantics/Constants.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

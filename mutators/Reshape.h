@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_MUTATORS_RESHAPE_H
 #define PASSFUZZ_MUTATORS_RESHAPE_H
 
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 /// These keep constants, views and signatures in step with the types that they
 /// change. What they cannot mend is left for the verifier or the interpreter to

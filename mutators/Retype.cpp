@@ -3,8 +3,8 @@
 #include "mutators/Retype.h"
 
 #include "generators/Editing.h"
-#include "semantics/Constants.h"
-#include "semantics/Floats.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Floats.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_MUTATORS_RETYPE_H
 #define PASSFUZZ_MUTATORS_RETYPE_H
 
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 namespace passfuzz {
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_MUTATORS_SHRINK_H
 #define PASSFUZZ_MUTATORS_SHRINK_H
 
-#include "semantics/Reference.h"
+#include "passfuzz/semantics/Reference.h"
 
 namespace passfuzz {
 

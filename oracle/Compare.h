@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_ORACLE_COMPARE_H
 #define PASSFUZZ_ORACLE_COMPARE_H
 
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 #include "llvm/ADT/Hashing.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_ORACLE_FOOTPRINT_H
 #define PASSFUZZ_ORACLE_FOOTPRINT_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 namespace passfuzz {
 

@@ -4,7 +4,7 @@
 #define PASSFUZZ_ORACLE_JIT_H
 
 #include "oracle/Runtime.h"
-#include "semantics/Reference.h"
+#include "passfuzz/semantics/Reference.h"
 
 namespace llvm::orc {
 class LLJIT;

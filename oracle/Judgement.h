@@ -4,7 +4,7 @@
 #define PASSFUZZ_ORACLE_JUDGEMENT_H
 
 #include "oracle/Sandbox.h"
-#include "semantics/Reference.h"
+#include "passfuzz/semantics/Reference.h"
 
 namespace passfuzz {
 

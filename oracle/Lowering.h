@@ -3,7 +3,8 @@
 #ifndef PASSFUZZ_ORACLE_LOWERING_H
 #define PASSFUZZ_ORACLE_LOWERING_H
 
-#include "support/Case.h"
+#include "passfuzz/Registry.h"
+#include "support/CaseFile.h"
 
 /// A step is taken only if the program has ops that need it: each pass in a
 /// baseline is one more that could be at fault.
@@ -19,7 +20,7 @@ forEachLoweringPass(ModuleOp module,
                     function_ref<LogicalResult(const PassCall &)> run);
 
 /// Every pass that `forEachLoweringPass` may ask for.
-Pipeline allLoweringPasses();
+Pipeline allLoweringPasses(const Registry &registry);
 
 /// The first op that LLVM IR has no translation for, or null.
 Operation *findUnlowered(ModuleOp module);

@@ -2,10 +2,10 @@
 
 #include "oracle/Oracle.h"
 
-#include "oracle/Catalogue.h"
 #include "oracle/Compare.h"
 #include "oracle/Lowering.h"
 #include "oracle/Refinement.h"
+#include "passfuzz/Catalogue.h"
 #include "support/Context.h"
 
 namespace passfuzz {
@@ -29,14 +29,14 @@ std::optional<PassFailure> Oracle::lower(ModuleOp module, bool verify,
 
 void Oracle::warmUp() {
   OwningModule empty = ModuleOp::create(UnknownLoc::get(&context()));
-  for (const PassCall &call : allLoweringPasses())
+  for (const PassCall &call : allLoweringPasses(toolchain.registry))
     (void)runner.lower(call, *empty, /*verify=*/false);
 }
 
 /// The judging of one case. Each step returns false once it has set a verdict.
 class Oracle::Hearing {
 public:
-  Hearing(Oracle &oracle, const Subject &subject, const Rigor &rigor)
+  Hearing(Oracle &oracle, const Subject &subject, const OracleOptions &rigor)
       : oracle(oracle), subject(subject), entry(subject.entry), rigor(rigor) {}
 
   Judgement conduct(function_ref<bool(bool)> worthCompiling) &&;
@@ -73,7 +73,7 @@ private:
   Oracle &oracle;
   const Subject &subject;
   mutable func::FuncOp entry;
-  const Rigor &rigor;
+  const OracleOptions &rigor;
   Judgement judgement;
 
   /// The defined trials; if the interpreter lacks an op, inputs alone.
@@ -88,7 +88,8 @@ private:
 };
 
 std::vector<Trial> Oracle::Hearing::drawAllTrials() const {
-  RunOptions options{rigor.limits, roundingOf(subject.setup.pipeline)};
+  RunOptions options{rigor.limits, roundingOf(oracle.toolchain.registry,
+                                              subject.setup.pipeline)};
   if (subject.input)
     return {{*subject.input, interpret(entry, *subject.input, options)}};
 
@@ -367,7 +368,8 @@ bool Oracle::Hearing::checkInterpreted() {
 void Oracle::Hearing::compareUnchecked() {
   std::string caveat =
       "definedness was not checked (" + objection->second + ")";
-  bool floatsMayMove = roundingOf(subject.setup.pipeline) != Rounding::Kept;
+  bool floatsMayMove = roundingOf(oracle.toolchain.registry,
+                                  subject.setup.pipeline) != Rounding::Kept;
   bool comparedAny = false;
   for (auto [trial, run] : llvm::enumerate(without.runs)) {
     if (run.trap || (judgement.changed && with.runs.empty()))
@@ -460,7 +462,7 @@ Judgement Oracle::Hearing::conduct(function_ref<bool(bool)> worthCompiling) && {
   return std::move(judgement);
 }
 
-Judgement Oracle::judge(const Subject &subject, const Rigor &rigor,
+Judgement Oracle::judge(const Subject &subject, const OracleOptions &rigor,
                         function_ref<bool(bool)> worthCompiling) {
   return Hearing(*this, subject, rigor).conduct(worthCompiling);
 }

@@ -6,8 +6,8 @@
 #include "oracle/Jit.h"
 #include "oracle/Judgement.h"
 #include "oracle/PassRunner.h"
-#include "semantics/Inputs.h"
-#include "support/Case.h"
+#include "passfuzz/semantics/Inputs.h"
+#include "support/CaseFile.h"
 
 namespace passfuzz {
 
@@ -20,13 +20,13 @@ struct Subject {
   Setup setup;
   /// The one input to judge it on, in place of those that its seed gives.
   std::optional<Input> input;
-  /// What `drawTrials` gives for its seed, with the limits of the `Rigor` and
-  /// no change of rounding, if the caller has that already.
+  /// What `drawTrials` gives for its seed, with the limits of the
+  /// `OracleOptions` and no change of rounding, if the caller has that already.
   ArrayRef<Trial> firstTrials;
 };
 
 /// How much work a verdict is worth. The defaults spare none.
-struct Rigor {
+struct OracleOptions {
   Limits limits;
   /// What a compiled program may take beyond the interpreter's time for it.
   absl::Duration runTime = absl::Seconds(1);
@@ -42,7 +42,7 @@ struct Rigor {
   /// compiled program with the passes is not right.
   bool sparesBaseline = false;
 
-  static Rigor forFuzzing() {
+  static OracleOptions forFuzzing() {
     return {Limits::forFuzzing(),      absl::Milliseconds(20),
             /*verifyLowering=*/false,  /*requireDefined=*/false, /*rounds=*/1,
             /*looksPastLowering=*/true};
@@ -57,7 +57,7 @@ public:
 
   /// `worthCompiling` is asked when the interpreter has found nothing wrong,
   /// and is told whether the passes changed the program.
-  Judgement judge(const Subject &subject, const Rigor &rigor,
+  Judgement judge(const Subject &subject, const OracleOptions &rigor,
                   function_ref<bool(bool changed)> worthCompiling = nullptr);
 
   /// Lowers `module` to the LLVM dialect, noting each pass in `trail`.

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_ORACLE_REFINEMENT_H
 #define PASSFUZZ_ORACLE_REFINEMENT_H
 
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz {
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_ORACLE_RUNTIME_H
 #define PASSFUZZ_ORACLE_RUNTIME_H
 
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 #include "absl/time/time.h"
 

@@ -2,7 +2,8 @@
 
 #include "oracle/Toolchain.h"
 
-#include "oracle/Catalogue.h"
+#include "dialects/Dialects.h"
+#include "passfuzz/Catalogue.h"
 #include "support/Context.h"
 #include "support/Files.h"
 #include "support/Process.h"
@@ -26,7 +27,7 @@ StringRef stockToolFolder() { return PASSFUZZ_LLVM_TOOLS; }
 StringRef stockLibraryFolder() { return PASSFUZZ_LLVM_LIBRARIES; }
 
 Toolchain::Toolchain() : version(LLVM_VERSION_STRING) {
-  registerUpstreamDialects(registry);
+  dialects::registerUpstream(registry);
   // MLIR has one pass registry per process, and it takes a pipeline only once.
   if (!PassInfo::lookup("canonicalize"))
     registerAllPasses();
@@ -71,7 +72,7 @@ absl::Status Toolchain::loadDialectPlugin(StringRef path) {
   if (!plugin)
     return badInput("cannot load the dialect plugin: " +
                     llvm::toString(plugin.takeError()));
-  plugin->registerDialectRegistryCallbacks(registry);
+  plugin->registerDialectRegistryCallbacks(registry.dialects);
   addPluginFlag(pluginFlags, "--load-dialect-plugin=", path);
   return absl::OkStatus();
 }
@@ -141,9 +142,9 @@ absl::Status Toolchain::probe(const PassCall &call,
                            : badInput(StringRef(complaint).trim());
 }
 
-static std::string suggestionFor(StringRef name) {
+static std::string suggestionFor(const Registry &registry, StringRef name) {
   const PassEntry *nearest = llvm::min_element(
-      catalogue(), [&](const PassEntry &a, const PassEntry &b) {
+      registry.all<PassEntry>(), [&](const PassEntry &a, const PassEntry &b) {
         return name.edit_distance(a.name) < name.edit_distance(b.name);
       });
   return name.edit_distance(nearest->name) <= 3 && name != nearest->name
@@ -157,7 +158,7 @@ absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
   for (PassCall &call : pipeline) {
     if (!hasPass(call.name))
       return badInput("unknown pass '" + call.name +
-                      "': " + suggestionFor(call.name));
+                      "': " + suggestionFor(Registry::of(&context), call.name));
     absl::Status status = probe(call, context);
     StringRef complaint(status.message().data(), status.message().size());
     if (call.anchors.empty() && (complaint.contains("unable to schedule") ||

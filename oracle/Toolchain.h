@@ -3,7 +3,8 @@
 #ifndef PASSFUZZ_ORACLE_TOOLCHAIN_H
 #define PASSFUZZ_ORACLE_TOOLCHAIN_H
 
-#include "support/Pipeline.h"
+#include "passfuzz/Registry.h"
+#include "passfuzz/support/Pipeline.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -29,7 +30,7 @@ struct Toolchain {
   /// Whether the tool that runs the passes under test has one of this name.
   bool hasPass(StringRef name) const;
 
-  DialectRegistry registry;
+  Registry registry;
   /// Absolute; empty if the passes run in process.
   std::string optTool;
   /// What mlir-opt needs in order to load the plugins.

@@ -1,6 +1,6 @@
 //===- Constants.cpp - Between attributes and run-time values -------------===//
 
-#include "semantics/Constants.h"
+#include "passfuzz/semantics/Constants.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
 

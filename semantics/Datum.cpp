@@ -1,6 +1,6 @@
 //===- Datum.cpp - Run-time values: tensors, memrefs, scalars -------------===//
 
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 #include "absl/strings/str_join.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_SEMANTICS_ENTRIES_H
 #define PASSFUZZ_SEMANTICS_ENTRIES_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

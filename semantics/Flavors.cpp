@@ -1,7 +1,7 @@
 //===- Flavors.cpp - Drawing values, from boundary to tame ----------------===//
 
-#include "semantics/Floats.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Floats.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz {
 

@@ -1,6 +1,6 @@
 //===- Floats.cpp - Arithmetic on sets of floats --------------------------===//
 
-#include "semantics/Floats.h"
+#include "passfuzz/semantics/Floats.h"
 
 namespace passfuzz::floats {
 namespace {

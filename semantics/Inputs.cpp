@@ -1,9 +1,9 @@
 //===- Inputs.cpp - Drawing inputs on which a program is defined ----------===//
 
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 
-#include "semantics/Constants.h"
-#include "semantics/Floats.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Floats.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CastInterfaces.h"

@@ -1,46 +1,22 @@
 //===- Interpreter.cpp - The machine that op semantics run on -------------===//
 
-#include "semantics/Interpreter.h"
+#include "passfuzz/semantics/Interpreter.h"
 
-#include "semantics/Constants.h"
-#include "semantics/Families.h"
-#include "semantics/Floats.h"
+#include "passfuzz/OpModel.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Floats.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace passfuzz {
 
 //===----------------------------------------------------------------------===//
-// OpTable
-//===----------------------------------------------------------------------===//
-
-const OpTable::Handler *OpTable::find(StringRef name) const {
-  auto entry = handlers.find(name);
-  return entry == handlers.end() ? nullptr : &entry->second;
-}
-
-std::vector<StringRef> OpTable::names() const {
-  std::vector<StringRef> sorted(handlers.keys().begin(), handlers.keys().end());
-  llvm::sort(sorted);
-  return sorted;
-}
-
-const OpTable &OpTable::all() {
-  static const OpTable table = [] {
-    OpTable families;
-    addCoreOps(families);
-    addTosaOps(families);
-    return families;
-  }();
-  return table;
-}
-
-//===----------------------------------------------------------------------===//
 // Values
 //===----------------------------------------------------------------------===//
 
 Interpreter::Interpreter(ModuleOp module, const RunOptions &options)
-    : runOptions(options), heap(*this) {}
+    : registry(Registry::of(module.getContext())), runOptions(options),
+      heap(*this) {}
 
 Data Interpreter::get(ValueRange values) const {
   Data data;
@@ -166,11 +142,13 @@ LogicalResult Interpreter::checkShapes(Operation *op) {
 }
 
 LogicalResult Interpreter::execute(Operation *op) {
-  auto [entry, fresh] = handlers.try_emplace(op->getName());
+  auto [entry, fresh] = meanings.try_emplace(op->getName());
   if (fresh)
-    entry->second = OpTable::all().find(op->getName().getStringRef());
-  const OpTable::Handler *handler = entry->second;
-  if (!handler)
+    if (const OpModel *model = registry.findModel(op->getName().getStringRef());
+        model && model->meaning)
+      entry->second = &model->meaning;
+  const Meaning *meaning = entry->second;
+  if (!meaning)
     return unsupported(op, "the interpreter lacks this op");
 
   bool shaped = false;
@@ -185,7 +163,7 @@ LogicalResult Interpreter::execute(Operation *op) {
   }
   // An op takes about as long as this many elements do.
   constexpr int64_t stepsPerOp = 5;
-  if (failed(charge(op, stepsPerOp)) || failed((*handler)(*this, op)))
+  if (failed(charge(op, stepsPerOp)) || failed((*meaning)(*this, op)))
     return failure();
   return shaped ? checkShapes(op) : success();
 }
@@ -374,7 +352,5 @@ Run interpret(func::FuncOp entry, const Input &input,
   return Interpreter(entry->getParentOfType<ModuleOp>(), options)
       .start(entry, input);
 }
-
-std::vector<StringRef> supportedOps() { return OpTable::all().names(); }
 
 } // namespace passfuzz

@@ -1,8 +1,8 @@
 //===- Memory.cpp - Buffers, their lifetimes and their races --------------===//
 
-#include "semantics/Memory.h"
+#include "passfuzz/semantics/Memory.h"
 
-#include "semantics/Interpreter.h"
+#include "passfuzz/semantics/Interpreter.h"
 
 namespace passfuzz {
 

@@ -1,6 +1,6 @@
 //===- Scalar.cpp - One element and the values it may take ----------------===//
 
-#include "semantics/Scalar.h"
+#include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/TypeUtilities.h"

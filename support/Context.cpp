@@ -3,37 +3,37 @@
 #include "support/Context.h"
 
 #include "mlir/IR/Verifier.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
-#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
-#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 
 namespace passfuzz {
 
-void registerUpstreamDialects(DialectRegistry &registry) {
-  registerAllDialects(registry);
-  registerAllExtensions(registry);
-  registerBuiltinDialectTranslation(registry);
-  registerLLVMDialectTranslation(registry);
+namespace {
+/// Has no ops. It lets whatever has IR at hand reach the registry.
+struct RegistryDialect : Dialect {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RegistryDialect)
+
+  explicit RegistryDialect(MLIRContext *context)
+      : Dialect(getDialectNamespace(), context,
+                TypeID::get<RegistryDialect>()) {}
+  static StringRef getDialectNamespace() { return "passfuzz_registry"; }
+
+  const Registry *registry = nullptr;
+};
+} // namespace
+
+const Registry &Registry::of(MLIRContext *context) {
+  return *context->getLoadedDialect<RegistryDialect>()->registry;
 }
 
-std::unique_ptr<MLIRContext> makeContext(const DialectRegistry &registry) {
-  auto context =
-      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+std::unique_ptr<MLIRContext> makeContext(const Registry &registry) {
+  auto context = std::make_unique<MLIRContext>(
+      registry.dialects, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
   context->getDiagEngine().registerHandler([](Diagnostic &) {});
-  for (StringRef name : {"affine", "arith", "bufferization", "cf", "func",
-                         "index", "linalg", "llvm", "math", "memref",
-                         "ml_program", "scf", "tensor", "tosa", "ub", "vector"})
-    context->getOrLoadDialect(name);
+  context->getOrLoadDialect<RegistryDialect>()->registry = &registry;
+  for (const LoadedDialect &dialect : registry.all<LoadedDialect>())
+    context->getOrLoadDialect(dialect.name);
   return context;
-}
-
-std::unique_ptr<MLIRContext> makeContext() {
-  DialectRegistry registry;
-  registerUpstreamDialects(registry);
-  return makeContext(registry);
 }
 
 FirstError::FirstError(MLIRContext &context)

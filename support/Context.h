@@ -3,22 +3,18 @@
 #ifndef PASSFUZZ_SUPPORT_CONTEXT_H
 #define PASSFUZZ_SUPPORT_CONTEXT_H
 
-#include "support/Basics.h"
+#include "passfuzz/Registry.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/DialectRegistry.h"
 
 namespace passfuzz {
 
-/// Adds every upstream dialect, extension and translation to LLVM IR.
-void registerUpstreamDialects(DialectRegistry &registry);
-
 /// A single-threaded context that prints no diagnostics, with the dialects that
 /// generators and lowerings use loaded. A context never frees what it has
 /// interned, so long-lived users replace theirs now and then.
-std::unique_ptr<MLIRContext> makeContext(const DialectRegistry &registry);
-/// The same with the upstream dialects alone.
-std::unique_ptr<MLIRContext> makeContext();
+/// `registry` must outlive it.
+std::unique_ptr<MLIRContext> makeContext(const Registry &registry);
 
 /// Parses and verifies text that passfuzz wrote. For users' files see Source.h.
 absl::StatusOr<OwningModule> parseModule(StringRef text, MLIRContext &context);

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_SUPPORT_FILES_H
 #define PASSFUZZ_SUPPORT_FILES_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,6 +1,6 @@
 //===- Pipeline.cpp - Pass pipelines and stages, as text ------------------===//
 
-#include "support/Pipeline.h"
+#include "passfuzz/support/Pipeline.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_SUPPORT_PROCESS_H
 #define PASSFUZZ_SUPPORT_PROCESS_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "absl/time/time.h"
 

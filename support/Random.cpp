@@ -1,6 +1,6 @@
 //===- Random.cpp - The source of every random choice ---------------------===//
 
-#include "support/Random.h"
+#include "passfuzz/support/Random.h"
 
 namespace passfuzz {
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_SUPPORT_SOURCE_H
 #define PASSFUZZ_SUPPORT_SOURCE_H
 
-#include "support/Case.h"
+#include "support/CaseFile.h"
 
 namespace passfuzz {
 

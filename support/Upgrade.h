@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_SUPPORT_UPGRADE_H
 #define PASSFUZZ_SUPPORT_UPGRADE_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 namespace passfuzz {
 

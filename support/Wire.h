@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_SUPPORT_WIRE_H
 #define PASSFUZZ_SUPPORT_WIRE_H
 
-#include "support/Pipeline.h"
+#include "passfuzz/support/Pipeline.h"
 
 #include <cstring>
 #include <tuple>

@@ -17,7 +17,8 @@ function(passfuzz_unit_tests name layer)
     BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
   target_include_directories(${name}-tests PRIVATE unit)
   target_compile_definitions(${name}-tests PRIVATE PASSFUZZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name}-tests PRIVATE passfuzz_${layer} GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name}-tests PRIVATE passfuzz_${layer} passfuzz_dialects
+    GTest::gmock GTest::gtest_main)
   add_test(NAME ${name} COMMAND ${name}-tests --gtest_brief=1)
 endfunction()
 

@@ -1,7 +1,7 @@
 //===- Gen.cpp - passfuzz gen ---------------------------------------------===//
 
-#include "generators/Generator.h"
 #include "mutators/Shrink.h"
+#include "passfuzz/generators/Generator.h"
 #include "support/Context.h"
 #include "support/Files.h"
 #include "tools/Command.h"
@@ -36,7 +36,8 @@ private:
 absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
   if (generatorName.empty())
     return badInput("gen needs --generator tosa, affine or linalg");
-  absl::StatusOr<const Generator *> generator = findGenerator(generatorName);
+  absl::StatusOr<const Generator *> generator =
+      findGenerator(toolchain.registry, generatorName);
   if (!generator.ok())
     return generator.status();
   if (absl::Status made =

@@ -1,6 +1,6 @@
 //===- Main.cpp - The passfuzz command line, as a library -----------------===//
 
-#include "tools/Main.h"
+#include "passfuzz/tools/Main.h"
 
 #include "tools/Command.h"
 
@@ -44,7 +44,7 @@ static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
   if (!cl::ParseCommandLineOptions(words.size(), words.data(), "",
                                    &llvm::errs()))
     return Exit::BadInput;
-  dialects.appendTo(toolchain.registry);
+  dialects.appendTo(toolchain.registry.dialects);
   return (*command)->run(toolchain);
 }
 

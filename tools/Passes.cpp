@@ -1,6 +1,6 @@
 //===- Passes.cpp - passfuzz passes ---------------------------------------===//
 
-#include "oracle/Catalogue.h"
+#include "passfuzz/Catalogue.h"
 #include "tools/Command.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -22,14 +22,16 @@ private:
 
 } // namespace
 
-absl::StatusOr<Exit> PassesCommand::run(Toolchain &) {
+absl::StatusOr<Exit> PassesCommand::run(Toolchain &toolchain) {
   constexpr StringLiteral roundings[] = {"kept", "approximated",
                                          "reassociated"};
-  for (const PassEntry &entry : catalogue()) {
+  std::vector<PassEntry> entries = toolchain.registry.all<PassEntry>();
+  std::ranges::sort(entries, {}, &PassEntry::name);
+  for (const PassEntry &entry : entries) {
     llvm::SmallSetVector<StringRef, 4> generators, stages;
-    for (const Habitat &habitat : entry.habitats) {
-      generators.insert(habitat.generator);
-      stages.insert(nameOf(habitat.stage));
+    for (const Workload &workload : entry.workloads) {
+      generators.insert(workload.generator);
+      stages.insert(nameOf(workload.stage));
     }
     StringRef rounding = roundings[size_t(entry.rounding)];
     if (json) {

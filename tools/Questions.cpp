@@ -3,7 +3,7 @@
 #include "tools/Questions.h"
 
 #include "oracle/Compare.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 #include "support/Files.h"
 #include "support/Source.h"
 
@@ -19,7 +19,8 @@ QuestionOptions::QuestionOptions(cl::SubCommand &sub)
       seed("seed", cl::sub(sub), cl::value_desc("N"),
            cl::desc("The seed of the inputs (default: the case's own, or 0)")),
       inputs("inputs", cl::sub(sub),
-             cl::init(Rigor().rounds * inputsPerProgram), cl::value_desc("N"),
+             cl::init(OracleOptions().rounds * inputsPerProgram),
+             cl::value_desc("N"),
              cl::desc("Try a function on up to this many inputs, in sets of 8 "
                       "(default: 128)")) {}
 
@@ -50,8 +51,8 @@ absl::StatusOr<Setup> QuestionOptions::setupFor(StringRef name,
                seed.getNumOccurrences() ? seed : setup.seed};
 }
 
-std::vector<Question>
-QuestionOptions::read(StringRef path, Examiner &examiner,
+std::vector<CaseText>
+QuestionOptions::read(StringRef path, SandboxedOracle &examiner,
                       function_ref<void(const absl::Status &)> onError) {
   StringRef name = path == "-" ? "<stdin>" : path,
             wanted = StringRef(entry).ltrim('@');
@@ -63,7 +64,7 @@ QuestionOptions::read(StringRef path, Examiner &examiner,
     return {};
   }
 
-  std::vector<Question> questions;
+  std::vector<CaseText> questions;
   std::vector<std::string> functions;
   bool allRead = true;
   for (const std::string &program : *programs) {
@@ -85,8 +86,8 @@ QuestionOptions::read(StringRef path, Examiner &examiner,
                             wanted.str());
     else if (survey.entries.empty())
       survey.entries = {""};
-    Rigor rigor{.rounds = int(std::max<size_t>(
-                    llvm::divideCeil(inputs, inputsPerProgram), 1))};
+    OracleOptions rigor{.rounds = int(std::max<size_t>(
+                            llvm::divideCeil(inputs, inputsPerProgram), 1))};
     for (const std::string &function : survey.entries)
       questions.push_back(
           {program, name.str(), function, *setup, std::nullopt, rigor});
@@ -101,7 +102,7 @@ static std::string listTensors(ArrayRef<Tensor> tensors) {
   return printable(llvm::join(llvm::map_range(tensors, printTensor), "  "));
 }
 
-void printAnswer(const Question &question, const Answer &answer,
+void printAnswer(const CaseText &question, const Diagnosis &answer,
                  raw_ostream &out) {
   const Judgement &judgement = answer.judgement;
   out << printable(question.name) << (question.entry.empty() ? "" : ": @")
@@ -163,7 +164,7 @@ static void printTensors(StringRef key,
   });
 }
 
-void printAnswerFields(const Question &question, const Answer &answer,
+void printAnswerFields(const CaseText &question, const Diagnosis &answer,
                        llvm::json::OStream &out) {
   const Judgement &judgement = answer.judgement;
   out.attribute("file", jsonText(question.name));

@@ -4,7 +4,7 @@
 #define PASSFUZZ_TOOLS_QUESTIONS_H
 
 #include "tools/Command.h"
-#include "triage/Examiner.h"
+#include "triage/SandboxedOracle.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -21,7 +21,7 @@ public:
   /// A question for each entry function of each program in the file `path`.
   /// Notes go to standard error. A program that cannot be read is reported to
   /// `onError`, and does not stop the others.
-  std::vector<Question> read(StringRef path, Examiner &examiner,
+  std::vector<CaseText> read(StringRef path, SandboxedOracle &examiner,
                              function_ref<void(const absl::Status &)> onError);
 
 private:
@@ -35,11 +35,11 @@ private:
 };
 
 /// The lines that explain `answer` to a person.
-void printAnswer(const Question &question, const Answer &answer,
+void printAnswer(const CaseText &question, const Diagnosis &answer,
                  raw_ostream &out);
 
 /// The members that `replay --json` gives `answer`.
-void printAnswerFields(const Question &question, const Answer &answer,
+void printAnswerFields(const CaseText &question, const Diagnosis &answer,
                        llvm::json::OStream &out);
 
 } // namespace passfuzz

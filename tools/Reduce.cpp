@@ -19,8 +19,9 @@ public:
   absl::StatusOr<Exit> run(Toolchain &toolchain) override;
 
 private:
-  absl::Status reduceAndWrite(const Exhibit &finding, Examiner &examiner);
-  void printJson(const Exhibit &exhibit, llvm::json::Object extras);
+  absl::Status reduceAndWrite(const JudgedCase &finding,
+                              SandboxedOracle &examiner);
+  void printJson(const JudgedCase &exhibit, llvm::json::Object extras);
 
   cl::opt<std::string> path{cl::Positional, cl::sub(sub),
                             cl::desc("FILE ('-' is standard input)")};
@@ -35,7 +36,7 @@ private:
 
 } // namespace
 
-void ReduceCommand::printJson(const Exhibit &exhibit,
+void ReduceCommand::printJson(const JudgedCase &exhibit,
                               llvm::json::Object extras) {
   llvm::json::OStream line(llvm::outs());
   line.object([&] {
@@ -46,24 +47,25 @@ void ReduceCommand::printJson(const Exhibit &exhibit,
   llvm::outs() << "\n";
 }
 
-absl::Status ReduceCommand::reduceAndWrite(const Exhibit &finding,
-                                           Examiner &examiner) {
+absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
+                                           SandboxedOracle &examiner) {
   MLIRContext &context = examiner.oracle().context();
-  auto opsOf = [&](const Exhibit &exhibit) {
+  auto opsOf = [&](const JudgedCase &exhibit) {
     return countOps(*loadForQuestion(exhibit.question, context).value());
   };
   absl::Duration deadline = monotonicTime() + absl::Minutes(2);
   examiner.setPassTime(absl::Seconds(
       finding.answer.judgement.verdict == Verdict::Hang ? 1 : 10));
-  Exhibit reduced =
+  JudgedCase reduced =
       reduce(examiner, finding, {[&] { return monotonicTime() > deadline; }});
 
   // With its input baked in, the case must show the same fault; else it keeps
   // its arguments.
   examiner.setPassTime(absl::Seconds(10));
-  Exhibit result = bakeInput(reduced, context, [&](const Question &question) {
-    return examiner.ask(question);
-  });
+  JudgedCase result =
+      bakeInput(reduced, context, [&](const CaseText &question) {
+        return examiner.ask(question);
+      });
   if (result.answer.judgement.verdict != reduced.answer.judgement.verdict)
     result =
         reduced.answer.judgement.verdict == Verdict::Hang ? finding : reduced;
@@ -91,18 +93,18 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   if (absl::Status status = questions.apply(toolchain); !status.ok())
     return status;
   StackNamer namer;
-  Examiner examiner(toolchain, namer);
+  SandboxedOracle examiner(toolchain, namer);
 
   std::string file = llvm::sys::fs::exists(joinPath(path, "repro.mlir"))
                          ? joinPath(path, "repro.mlir")
                          : path;
   absl::Status error;
-  std::vector<Exhibit> cleared;
-  for (const Question &question :
+  std::vector<JudgedCase> cleared;
+  for (const CaseText &question :
        questions.read(file, examiner, [&](const absl::Status &status) {
          error.Update(status);
        })) {
-    Exhibit exhibit{question, examiner.ask(question)};
+    JudgedCase exhibit{question, examiner.ask(question)};
     if (!isFinding(exhibit.answer.judgement.verdict)) {
       cleared.push_back(std::move(exhibit));
       continue;
@@ -114,14 +116,14 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   if (!error.ok())
     return error;
 
-  for (const Exhibit &exhibit : cleared) {
+  for (const JudgedCase &exhibit : cleared) {
     if (json)
       printJson(exhibit, {});
     else
       printAnswer(exhibit.question, exhibit.answer, llvm::errs());
   }
   llvm::errs() << "there is no finding, so nothing to reduce\n";
-  bool judged = llvm::any_of(cleared, [](const Exhibit &exhibit) {
+  bool judged = llvm::any_of(cleared, [](const JudgedCase &exhibit) {
     return exhibit.answer.judgement.verdict != Verdict::Unsupported;
   });
   return judged ? Exit::NoFinding : Exit::NotJudged;

@@ -18,7 +18,7 @@ public:
 
 private:
   /// Whether any function of the file has a finding.
-  bool replayFile(StringRef path, Examiner &examiner);
+  bool replayFile(StringRef path, SandboxedOracle &examiner);
 
   cl::list<std::string> paths{cl::Positional, cl::sub(sub),
                               cl::desc("FILE|DIR... ('-' is standard input)")};
@@ -31,14 +31,14 @@ private:
 
 } // namespace
 
-bool ReplayCommand::replayFile(StringRef path, Examiner &examiner) {
+bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &examiner) {
   bool fails = false;
-  for (const Question &question :
+  for (const CaseText &question :
        questions.read(path, examiner, [&](const absl::Status &error) {
          printError(error);
          anyError = true;
        })) {
-    Answer answer = examiner.ask(question);
+    Diagnosis answer = examiner.ask(question);
     if (json) {
       llvm::json::OStream line(llvm::outs());
       line.object([&] { printAnswerFields(question, answer, line); });
@@ -59,7 +59,7 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
   if (absl::Status status = questions.apply(toolchain); !status.ok())
     return status;
   StackNamer namer;
-  Examiner examiner(toolchain, namer);
+  SandboxedOracle examiner(toolchain, namer);
 
   bool anyFinding = false;
   for (const std::string &path : paths) {

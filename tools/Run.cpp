@@ -5,7 +5,7 @@
 #include "support/Source.h"
 #include "tools/Command.h"
 #include "tools/Display.h"
-#include "triage/Examiner.h"
+#include "triage/SandboxedOracle.h"
 
 #include "absl/random/random.h"
 #include "llvm/ADT/StringExtras.h"
@@ -123,7 +123,7 @@ static void warnOfUnreadableSeeds(ArrayRef<std::string> paths,
           << "skipping a seed: " << printable(message) << "\n";
   };
   StackNamer namer;
-  Examiner examiner(toolchain, namer);
+  SandboxedOracle examiner(toolchain, namer);
   for (const std::string &path : paths) {
     for (const std::string &file : findPrograms(path)) {
       absl::StatusOr<std::string> contents = readFile(file);
@@ -160,7 +160,8 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
         badInput("unknown guidance '" + guidance + "': use edges or none"));
   options.focus = {passes.pipeline, nullptr, passes.stage};
   if (generator.getNumOccurrences()) {
-    absl::StatusOr<const Generator *> found = findGenerator(generator);
+    absl::StatusOr<const Generator *> found =
+        findGenerator(toolchain.registry, generator);
     status.Update(found.status());
     options.focus.generator = found.value_or(nullptr);
   }

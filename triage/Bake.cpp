@@ -3,7 +3,7 @@
 #include "triage/Bake.h"
 
 #include "oracle/Lowering.h"
-#include "semantics/Constants.h"
+#include "passfuzz/semantics/Constants.h"
 #include "support/Context.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -78,7 +78,7 @@ static void addMain(func::FuncOp entry, const Input &input,
   main.setType(builder.getFunctionType({}, ValueRange(results).getTypes()));
 }
 
-static Question bake(const Question &question, MLIRContext &context,
+static CaseText bake(const CaseText &question, MLIRContext &context,
                      bool copyTensors) {
   OwningModule module = loadForQuestion(question, context).value_or(nullptr);
   if (!module || !question.input)
@@ -108,30 +108,30 @@ static Question bake(const Question &question, MLIRContext &context,
   if (!verifyModule(*module).ok())
     return question;
 
-  Question baked = question;
+  CaseText baked = question;
   baked.program = printModule(*module);
   baked.entry = "main";
   baked.input = Input();
   return baked;
 }
 
-Exhibit bakeInput(const Exhibit &reduced, MLIRContext &context,
-                  function_ref<Answer(const Question &)> ask) {
+JudgedCase bakeInput(const JudgedCase &reduced, MLIRContext &context,
+                     function_ref<Diagnosis(const CaseText &)> ask) {
   auto attempt = [&](bool copyTensors) {
-    Question question = bake(reduced.question, context, copyTensors);
-    return Exhibit{question, ask(question)};
+    CaseText question = bake(reduced.question, context, copyTensors);
+    return JudgedCase{question, ask(question)};
   };
   // Bufferization treats a constant otherwise than an argument that it may
   // write.
-  Exhibit plain = attempt(false);
+  JudgedCase plain = attempt(false);
   if (plain.answer.site() != reduced.answer.site())
-    if (Exhibit copied = attempt(true);
+    if (JudgedCase copied = attempt(true);
         copied.answer.site() == reduced.answer.site())
       return copied;
   return plain;
 }
 
-std::string printCase(const Question &question, MLIRContext &context) {
+std::string printCase(const CaseText &question, MLIRContext &context) {
   return printCase(*loadForQuestion(question, context).value(), question.setup);
 }
 

@@ -11,11 +11,11 @@ namespace passfuzz {
 /// calls the entry on constants, and returns the results and then the buffer
 /// arguments. The program stays as it is if it has no input, or the input no
 /// constant form.
-Exhibit bakeInput(const Exhibit &reduced, MLIRContext &context,
-                  function_ref<Answer(const Question &)> ask);
+JudgedCase bakeInput(const JudgedCase &reduced, MLIRContext &context,
+                     function_ref<Diagnosis(const CaseText &)> ask);
 
 /// The case file of `question`, which must parse.
-std::string printCase(const Question &question, MLIRContext &context);
+std::string printCase(const CaseText &question, MLIRContext &context);
 
 } // namespace passfuzz
 

@@ -2,10 +2,10 @@
 
 #include "triage/Blame.h"
 
-#include "oracle/Catalogue.h"
 #include "oracle/Compare.h"
 #include "oracle/Lowering.h"
 #include "oracle/Refinement.h"
+#include "passfuzz/Catalogue.h"
 #include "support/Context.h"
 #include "triage/Culprit.h"
 
@@ -59,7 +59,8 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
   Trial trial{judgement.input};
   if (judgement.checked)
     trial.reference = interpret(subject.entry, trial.input,
-                                {limits, roundingOf(subject.setup.pipeline)});
+                                {limits, roundingOf(oracle.toolchain.registry,
+                                                    subject.setup.pipeline)});
   auto check = [&](ModuleOp module) {
     return judgement.checked
                ? checkRefinement(module, subject.entry, trial, limits)

@@ -118,7 +118,7 @@ static std::string listOutputs(const Judgement &judgement) {
   return text;
 }
 
-std::string writeBugReport(const Finding &finding, const Exhibit &exhibit,
+std::string writeBugReport(const Finding &finding, const JudgedCase &exhibit,
                            const Script &script) {
   const Judgement &judgement = exhibit.answer.judgement;
   return render(

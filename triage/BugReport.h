@@ -12,7 +12,7 @@ namespace passfuzz {
 std::string titleOf(const Finding &finding, const Judgement &judgement);
 
 /// `exhibit` is the one that repro.mlir holds.
-std::string writeBugReport(const Finding &finding, const Exhibit &exhibit,
+std::string writeBugReport(const Finding &finding, const JudgedCase &exhibit,
                            const Script &script);
 
 } // namespace passfuzz

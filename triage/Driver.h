@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_DRIVER_H
 #define PASSFUZZ_TRIAGE_DRIVER_H
 
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 namespace passfuzz {
 

@@ -2,7 +2,7 @@
 
 #include "triage/Finding.h"
 
-#include "support/Case.h"
+#include "support/CaseFile.h"
 #include "support/Files.h"
 #include "triage/StoredJson.h"
 
@@ -116,8 +116,8 @@ absl::Status saveFinding(const Finding &finding, StringRef folder) {
                    formatv("{0:2}\n", json::Value(toJson(finding))).str());
 }
 
-absl::Status saveDossier(const Dossier &dossier, StringRef folder,
-                         StringRef draft) {
+absl::Status saveFindingFiles(const FindingFiles &dossier, StringRef folder,
+                              StringRef draft) {
   (void)fs::remove_directories(draft);
   absl::Status status = makeFolder(draft);
   for (auto [name, contents] : {std::pair{"repro.mlir", &dossier.repro},

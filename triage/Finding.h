@@ -18,7 +18,7 @@ struct Finding {
   Verdict verdict = Verdict::Miscompile;
   Evidence evidence = Evidence::Jit;
   std::string pass, culprit;
-  /// See `Answer::site`. With `traits`, it tells causes apart.
+  /// See `Diagnosis::site`. With `traits`, it tells causes apart.
   std::string site;
   /// The essence of the reduced program.
   Traits traits;
@@ -43,7 +43,7 @@ struct Finding {
 };
 
 /// A finding with the other files of its folder.
-struct Dossier {
+struct FindingFiles {
   Finding finding;
   std::string repro, original, report, script;
 };
@@ -54,7 +54,7 @@ inline auto fieldsOf(Finding &f) {
                   f.tags, f.before, f.after, f.ops, f.hits, f.seconds,
                   f.reduceSeconds, f.flaky);
 }
-inline auto fieldsOf(Dossier &d) {
+inline auto fieldsOf(FindingFiles &d) {
   return std::tie(d.finding, d.repro, d.original, d.report, d.script);
 }
 
@@ -75,8 +75,8 @@ absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder);
 /// Creates or replaces `folder` in one step, so that a kill at any moment
 /// leaves a whole finding. `draft` is a path to build it at, on the same file
 /// system.
-absl::Status saveDossier(const Dossier &dossier, StringRef folder,
-                         StringRef draft);
+absl::Status saveFindingFiles(const FindingFiles &dossier, StringRef folder,
+                              StringRef draft);
 
 /// Rewrites finding.json alone.
 absl::Status saveFinding(const Finding &finding, StringRef folder);

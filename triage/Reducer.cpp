@@ -5,8 +5,8 @@
 #include "generators/Editing.h"
 #include "mutators/Shrink.h"
 #include "mutators/Variants.h"
-#include "oracle/Catalogue.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/Catalogue.h"
+#include "passfuzz/semantics/Inputs.h"
 #include "support/Context.h"
 
 #include "mlir/IR/Verifier.h"
@@ -18,15 +18,16 @@ namespace {
 
 class Reducer {
 public:
-  Reducer(Examiner &examiner, Exhibit finding, const ReduceOptions &options)
+  Reducer(SandboxedOracle &examiner, JudgedCase finding,
+          const ReduceOptions &options)
       : examiner(examiner), best(std::move(finding)), site(best.answer.site()),
         options(options) {}
 
-  Exhibit run() &&;
+  JudgedCase run() &&;
 
 private:
   /// Makes `candidate` the best so far, if it shows the same fault.
-  bool accept(const Question &candidate, bool verdictMayChange = false);
+  bool accept(const CaseText &candidate, bool verdictMayChange = false);
   OwningModule parseBest() {
     return loadForQuestion(best.question, examiner.oracle().context())
         .value_or(nullptr);
@@ -36,12 +37,12 @@ private:
   void dropPasses();
   void dropOptions();
   bool startAtBlamedPass(bool mayGrow);
-  Question questionFor(const Specimen &specimen) const;
+  CaseText questionFor(const Specimen &specimen) const;
   bool mayTradeFault(const Specimen &specimen, const llvm::StringSet<> &oldOps);
   void shrinkProgram();
 
-  Examiner &examiner;
-  Exhibit best;
+  SandboxedOracle &examiner;
+  JudgedCase best;
   std::string site;
   const ReduceOptions &options;
   Verdict lastVerdict = Verdict::Agree;
@@ -49,8 +50,8 @@ private:
 
 } // namespace
 
-bool Reducer::accept(const Question &candidate, bool verdictMayChange) {
-  Answer answer = examiner.ask(candidate);
+bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
+  Diagnosis answer = examiner.ask(candidate);
   const Judgement &found = answer.judgement, &wanted = best.answer.judgement;
   lastVerdict = found.verdict;
   if (!isFinding(found.verdict) || answer.site() != site ||
@@ -76,7 +77,7 @@ void Reducer::pinInput() {
     return;
   }
   // A process that died has not said which input it was on.
-  Question candidate = best.question;
+  CaseText candidate = best.question;
   for (const Trial &trial :
        drawTrials(entry, candidate.setup.seed, {candidate.rigor.limits})) {
     candidate.input = trial.input;
@@ -87,7 +88,7 @@ void Reducer::pinInput() {
 
 void Reducer::dropPasses() {
   for (size_t pass = best.question.setup.pipeline.size(); pass-- > 0;) {
-    Question candidate = best.question;
+    CaseText candidate = best.question;
     Pipeline &pipeline = candidate.setup.pipeline;
     if (pipeline[pass].name == best.answer.blame.pass && pipeline.size() == 1)
       continue;
@@ -101,14 +102,15 @@ void Reducer::dropOptions() {
     for (size_t option =
              splitOptions(best.question.setup.pipeline[pass]).size();
          option-- > 0;) {
-      Question candidate = best.question;
+      CaseText candidate = best.question;
       PassCall &call = candidate.setup.pipeline[pass];
       SmallVector<StringRef> kept = splitOptions(call);
       StringRef dropped = kept[option];
       kept.erase(kept.begin() + option);
       // An option that the catalogue always gives may be what makes the pass
       // sound.
-      const PassEntry *entry = findPass(call.name);
+      const PassEntry *entry =
+          findPass(examiner.oracle().toolchain.registry, call.name);
       auto alwaysGives = [&](const OptionChoice &choice) {
         return llvm::all_of(choice, [&](StringRef spelling) {
           return spelling.contains(dropped);
@@ -143,7 +145,7 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
                 if (call.name == best.answer.blame.pass) {
                   if (!mayGrow && countOps(*module) > size)
                     return failure();
-                  Question candidate = best.question;
+                  CaseText candidate = best.question;
                   candidate.program = printModule(*module);
                   candidate.setup.stage = Stage::Source;
                   // An outside tool is no place for a pass of our own lowering.
@@ -177,8 +179,8 @@ static llvm::StringSet<> opNamesIn(ModuleOp module) {
   return names;
 }
 
-Question Reducer::questionFor(const Specimen &specimen) const {
-  Question question = best.question;
+CaseText Reducer::questionFor(const Specimen &specimen) const {
+  CaseText question = best.question;
   question.program = printModule(*specimen.module);
   question.entry = specimen.entry;
   question.input = specimen.input;
@@ -219,7 +221,7 @@ bool Reducer::mayTradeFault(const Specimen &specimen,
 
 void Reducer::shrinkProgram() {
   // Most candidates lose the fault, and the interpreter says so for far less.
-  Question screened = best.question;
+  CaseText screened = best.question;
   screened.screen = true;
   if (!best.question.screen)
     accept(screened);
@@ -240,7 +242,7 @@ void Reducer::shrinkProgram() {
       options.outOfTime);
 }
 
-Exhibit Reducer::run() && {
+JudgedCase Reducer::run() && {
   pinInput();
   dropPasses();
   startAtBlamedPass(/*mayGrow=*/false);
@@ -255,8 +257,8 @@ Exhibit Reducer::run() && {
   return std::move(best);
 }
 
-Exhibit reduce(Examiner &examiner, Exhibit finding,
-               const ReduceOptions &options) {
+JudgedCase reduce(SandboxedOracle &examiner, JudgedCase finding,
+                  const ReduceOptions &options) {
   return Reducer(examiner, std::move(finding), options).run();
 }
 

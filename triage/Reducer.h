@@ -3,14 +3,14 @@
 #ifndef PASSFUZZ_TRIAGE_REDUCER_H
 #define PASSFUZZ_TRIAGE_REDUCER_H
 
-#include "triage/Examiner.h"
+#include "triage/SandboxedOracle.h"
 
 namespace passfuzz {
 
 /// A question with the answer that it got.
-struct Exhibit {
-  Question question;
-  Answer answer;
+struct JudgedCase {
+  CaseText question;
+  Diagnosis answer;
 };
 
 struct ReduceOptions {
@@ -23,8 +23,8 @@ struct ReduceOptions {
 /// Reduces the program, pipeline, options and input of a finding together. The
 /// result has the same site and evidence, and is defined if the original was.
 /// Its question has one explicit input, if one can be drawn.
-Exhibit reduce(Examiner &examiner, Exhibit finding,
-               const ReduceOptions &options);
+JudgedCase reduce(SandboxedOracle &examiner, JudgedCase finding,
+                  const ReduceOptions &options);
 
 } // namespace passfuzz
 

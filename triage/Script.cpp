@@ -142,8 +142,8 @@ static std::optional<Pipeline> findLowering(OwningModule module,
                                            : std::nullopt;
 }
 
-Script writeScript(const Exhibit &exhibit, Oracle &oracle) {
-  const Question &question = exhibit.question;
+Script writeScript(const JudgedCase &exhibit, Oracle &oracle) {
+  const CaseText &question = exhibit.question;
   const Judgement &judgement = exhibit.answer.judgement;
   const Toolchain &toolchain = oracle.toolchain;
   OwningModule module = loadForQuestion(question, oracle.context()).value();

@@ -19,7 +19,7 @@ struct Script {
 
 /// `exhibit` has been through `bakeInput`. Runs its passes in this process,
 /// unless they are known to fail.
-Script writeScript(const Exhibit &exhibit, Oracle &oracle);
+Script writeScript(const JudgedCase &exhibit, Oracle &oracle);
 
 } // namespace passfuzz
 

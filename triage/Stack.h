@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_STACK_H
 #define PASSFUZZ_TRIAGE_STACK_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "llvm/ADT/DenseMap.h"
 

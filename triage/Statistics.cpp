@@ -2,7 +2,7 @@
 
 #include "triage/Statistics.h"
 
-#include "support/Case.h"
+#include "support/CaseFile.h"
 #include "support/Files.h"
 #include "triage/StoredJson.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_STATISTICS_H
 #define PASSFUZZ_TRIAGE_STATISTICS_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include <map>
 

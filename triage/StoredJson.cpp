@@ -2,7 +2,7 @@
 
 #include "triage/StoredJson.h"
 
-#include "support/Case.h"
+#include "support/CaseFile.h"
 #include "support/Files.h"
 
 namespace passfuzz {

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_STOREDJSON_H
 #define PASSFUZZ_TRIAGE_STOREDJSON_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_TRAITS_H
 #define PASSFUZZ_TRIAGE_TRAITS_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 namespace passfuzz {
 

@@ -3,7 +3,7 @@
 #include "triage/Triage.h"
 
 #include "mutators/Shrink.h"
-#include "oracle/Catalogue.h"
+#include "passfuzz/Catalogue.h"
 #include "support/Context.h"
 #include "support/Files.h"
 #include "triage/Bake.h"
@@ -29,8 +29,10 @@ static std::string idOf(const Finding &finding) {
              .substr(0, 8);
 }
 
-static std::vector<std::string> tagsOf(const Finding &finding,
-                                       const Exhibit &reduced, bool isMinimal) {
+static std::vector<std::string> tagsOf(const Registry &registry,
+                                       const Finding &finding,
+                                       const JudgedCase &reduced,
+                                       bool isMinimal) {
   const Judgement &judgement = reduced.answer.judgement;
   const Setup &setup = reduced.question.setup;
   std::vector<std::string> tags;
@@ -54,13 +56,13 @@ static std::vector<std::string> tagsOf(const Finding &finding,
   if (includes(finding.traits, {"partial write"}))
     tags.push_back("partial write: the pass may assume that a linalg.generic "
                    "writes all of its output");
-  if (const PassEntry *entry = findPass(finding.pass);
+  if (const PassEntry *entry = findPass(registry, finding.pass);
       entry && !entry->dispute.empty())
     tags.push_back(entry->dispute.str());
   return tags;
 }
 
-static Finding describe(const Exhibit &reduced, Oracle &oracle) {
+static Finding describe(const JudgedCase &reduced, Oracle &oracle) {
   const auto &[question, answer] = reduced;
   OwningModule module = loadForQuestion(question, oracle.context()).value();
   Finding finding{.verdict = answer.judgement.verdict,
@@ -83,7 +85,8 @@ static Finding describe(const Exhibit &reduced, Oracle &oracle) {
 
 /// Whether stock tools show the fault each time; nothing if they are not
 /// installed.
-static std::optional<bool> stockToolsShow(const Dossier &dossier, int times) {
+static std::optional<bool> stockToolsShow(const FindingFiles &dossier,
+                                          int times) {
   ScratchFolder folder;
   if (!llvm::sys::fs::can_execute(joinPath(stockToolFolder(), "mlir-runner")) ||
       !writeFile(folder / "repro.mlir", dossier.repro).ok() ||
@@ -95,7 +98,7 @@ static std::optional<bool> stockToolsShow(const Dossier &dossier, int times) {
   });
 }
 
-static Answer askAfresh(Examiner &examiner, Question question) {
+static Diagnosis askAfresh(SandboxedOracle &examiner, CaseText question) {
   examiner.restart();
   examiner.setPassTime(fullPassTime);
   question.screen = false;
@@ -103,12 +106,12 @@ static Answer askAfresh(Examiner &examiner, Question question) {
   return examiner.ask(question);
 }
 
-Triaged triage(Examiner &examiner, const Exhibit &sighting,
+Triaged triage(SandboxedOracle &examiner, const JudgedCase &sighting,
                function_ref<bool()> outOfTime,
                function_ref<bool(const Finding &)> isWanted) {
-  Exhibit original = sighting;
+  JudgedCase original = sighting;
   original.question.rigor.verifyLowering = true;
-  Answer confirmed = askAfresh(examiner, original.question);
+  Diagnosis confirmed = askAfresh(examiner, original.question);
   bool repeats = isFinding(confirmed.judgement.verdict);
   // Time limits are short in a campaign, and then the doubt was all ours.
   if (!repeats &&
@@ -117,7 +120,7 @@ Triaged triage(Examiner &examiner, const Exhibit &sighting,
     return {};
 
   Triaged triaged;
-  Exhibit reduced = original;
+  JudgedCase reduced = original;
   absl::Duration start = monotonicTime();
   if (repeats) {
     original.answer = std::move(confirmed);
@@ -127,18 +130,18 @@ Triaged triage(Examiner &examiner, const Exhibit &sighting,
     triaged.cutShort = outOfTime();
   }
   Oracle &oracle = examiner.oracle();
-  Dossier &dossier =
-      triaged.dossier.emplace(Dossier{describe(reduced, oracle)});
+  FindingFiles &dossier =
+      triaged.dossier.emplace(FindingFiles{describe(reduced, oracle)});
   Finding &finding = dossier.finding;
   finding.reduceSeconds = absl::ToDoubleSeconds(monotonicTime() - start);
   finding.flaky = !repeats;
-  finding.tags =
-      tagsOf(finding, reduced, /*isMinimal=*/repeats && !triaged.cutShort);
+  finding.tags = tagsOf(examiner.oracle().toolchain.registry, finding, reduced,
+                        /*isMinimal=*/repeats && !triaged.cutShort);
   if (!isWanted(finding))
     return triaged;
 
-  Exhibit baked =
-      bakeInput(reduced, oracle.context(), [&](const Question &question) {
+  JudgedCase baked =
+      bakeInput(reduced, oracle.context(), [&](const CaseText &question) {
         return askAfresh(examiner, question);
       });
   if (!isFinding(baked.answer.judgement.verdict)) {

@@ -10,7 +10,7 @@ namespace passfuzz {
 
 struct Triaged {
   /// Nothing if a fresh, thorough look clears the case.
-  std::optional<Dossier> dossier;
+  std::optional<FindingFiles> dossier;
   /// Reduction ran out of time, so the traits may hold more than the cause.
   bool cutShort = false;
 };
@@ -21,7 +21,7 @@ inline auto fieldsOf(Triaged &t) { return std::tie(t.dossier, t.cutShort); }
 ///
 /// `isWanted` sees the finding once it is reduced; if it says no, the dossier
 /// has the finding but no files, which spares the stock tools their run.
-Triaged triage(Examiner &examiner, const Exhibit &sighting,
+Triaged triage(SandboxedOracle &examiner, const JudgedCase &sighting,
                function_ref<bool()> outOfTime,
                function_ref<bool(const Finding &)> isWanted);
 

@@ -1,9 +1,9 @@
 //===- Generator.cpp - Programs of loops over buffers ---------------------===//
 
-#include "generators/Generator.h"
+#include "passfuzz/generators/Generator.h"
 
 #include "generators/affine/Recipes.h"
-#include "semantics/Scalar.h"
+#include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

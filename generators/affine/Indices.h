@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_AFFINE_INDICES_H
 #define PASSFUZZ_GENERATORS_AFFINE_INDICES_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "mlir/IR/AffineMap.h"
 

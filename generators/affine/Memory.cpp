@@ -2,7 +2,7 @@
 
 #include "generators/affine/Loops.h"
 
-#include "semantics/Constants.h"
+#include "passfuzz/semantics/Constants.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -2,7 +2,7 @@
 
 #include "generators/affine/Loops.h"
 
-#include "semantics/Scalar.h"
+#include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 

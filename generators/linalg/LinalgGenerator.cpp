@@ -1,8 +1,8 @@
 //===- LinalgGenerator.cpp - Programs of linalg and tensor ops ------------===//
 
 #include "generators/Editing.h"
-#include "generators/Generator.h"
 #include "generators/linalg/Writer.h"
+#include "passfuzz/generators/Generator.h"
 
 namespace passfuzz {
 

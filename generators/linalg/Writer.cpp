@@ -3,8 +3,8 @@
 #include "generators/linalg/Writer.h"
 
 #include "generators/Editing.h"
-#include "semantics/Constants.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Inputs.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -4,7 +4,7 @@
 #define PASSFUZZ_GENERATORS_LINALG_WRITER_H
 
 #include "generators/Scalars.h"
-#include "semantics/Datum.h"
+#include "passfuzz/semantics/Datum.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

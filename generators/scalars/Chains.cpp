@@ -2,7 +2,7 @@
 
 #include "generators/scalars/Recipes.h"
 
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz::scalars {
 namespace {

@@ -4,7 +4,7 @@
 #define PASSFUZZ_GENERATORS_SCALARS_RECIPES_H
 
 #include "generators/Scalars.h"
-#include "semantics/Scalar.h"
+#include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"

@@ -199,7 +199,7 @@ static Value buildReads(Graph &graph, StringRef name, Value x) {
 /// One write or two, of which the last must win.
 static Value buildWrites(Graph &graph, StringRef name, Value x) {
   NamedAttribute variable =
-      declareVariable(graph, x, /*initialized=*/!graph.dares());
+      declareVariable(graph, x, /*initialized=*/!graph.allowsUnlowered());
   for (int writes = graph.random.between(1, 2); writes > 0; --writes) {
     Value other = graph.operand(elementOf(x), graph.shapeOf(x));
     writeVariable(graph, variable, drawStored(graph, x, other));

@@ -79,7 +79,8 @@ static Value buildTransposed(Graph &graph, StringRef name, Value x) {
   Dims weightShape = {random.between(1, 2), 0, 0, output.back()};
   output.back() = weightShape.front();
   // With strides, it lowers only if the input and the weights are of one type.
-  bool isStrided = random.chance(0.6) && (typeOf(x) != I16 || graph.dares());
+  bool isStrided =
+      random.chance(0.6) && (typeOf(x) != I16 || graph.allowsUnlowered());
   bool isPadded = random.chance(0.6);
   for (int d : {1, 2}) {
     int64_t kernel = weightShape[d] = random.between(1, 3);

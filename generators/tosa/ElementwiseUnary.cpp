@@ -1,7 +1,7 @@
 //===- ElementwiseUnary.cpp - Ops on one element at a time ----------------===//
 
 #include "generators/tosa/Ops.h"
-#include "semantics/Constants.h"
+#include "passfuzz/semantics/Constants.h"
 
 namespace passfuzz::tosagen {
 

@@ -59,7 +59,7 @@ Value Graph::apply(const Recipe &recipe, Value x) {
   if (rankOf(x) > 0 && policy.wants("dynamic.cast", 0.05)) {
     Dims sizes = shapeOf(x);
     sizes[0] = ShapedType::kDynamic;
-    if (recipe.has(Recipe::Dynamic) || dares())
+    if (recipe.has(Recipe::Dynamic) || allowsUnlowered())
       x = hideSizes(x);
     else if (recipe.has(Recipe::DynamicBatch))
       x = retype(x, RankedTensorType::get(sizes, elementOf(x)));
@@ -97,7 +97,7 @@ SmallVector<Value> Graph::results(size_t first) {
   return returned;
 }
 
-bool Graph::dares() { return policy.wants("form.unlowered", 0.01); }
+bool Graph::allowsUnlowered() { return policy.wants("form.unlowered", 0.01); }
 
 Value Graph::define(Value value, ArrayRef<int64_t> shape) {
   if (!cast<ShapedType>(value.getType()).hasStaticShape())
@@ -141,7 +141,7 @@ Value Graph::hideSizes(Value value) {
 Value Graph::admit(const Recipe &recipe, Value operand, bool isFirst) {
   auto type = dyn_cast<RankedTensorType>(operand.getType());
   if (!type || type.hasStaticShape() || recipe.has(Recipe::Dynamic) ||
-      (isFirst && dares()))
+      (isFirst && allowsUnlowered()))
     return operand;
   Dims sizes = shapeOf(operand);
   if (isFirst && recipe.has(Recipe::DynamicBatch))
@@ -188,7 +188,7 @@ void Graph::chooseResultTypes(const Recipe &recipe, Operation *op) {
     break;
   }
   if (policy.wants("dynamic.result", 0.03)) {
-    if (recipe.has(Recipe::Refinable | Recipe::Dynamic) || dares())
+    if (recipe.has(Recipe::Refinable | Recipe::Dynamic) || allowsUnlowered())
       type = withHiddenSizes(type);
     else if (recipe.has(Recipe::Refinable))
       type = withSizesKnownIn({ShapedType::kDynamic}, type);

@@ -3,9 +3,9 @@
 #ifndef PASSFUZZ_GENERATORS_TOSA_GRAPH_H
 #define PASSFUZZ_GENERATORS_TOSA_GRAPH_H
 
-#include "generators/Policy.h"
 #include "generators/tosa/Recipe.h"
-#include "semantics/Datum.h"
+#include "passfuzz/generators/Policy.h"
+#include "passfuzz/semantics/Datum.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Builders.h"
@@ -78,7 +78,7 @@ public:
 
   /// Whether to write a valid form that MLIR fails to lower. Passes still meet
   /// such forms, but only the interpreter can judge them, so they are rare.
-  bool dares();
+  bool allowsUnlowered();
 
   // Ops and their types: Graph.cpp.
 

@@ -71,7 +71,7 @@ Value slice(Graph &graph, Value x, ArrayRef<int64_t> start,
   Dims written(size);
   for (auto [d, whole] : llvm::enumerate(graph.shapeOf(x)))
     if (start[d] + size[d] == whole && graph.random.chance(0.3) &&
-        graph.dares())
+        graph.allowsUnlowered())
       written[d] = -1;
   return graph.emit(
       "tosa.slice",

@@ -1,8 +1,8 @@
 //===- Operands.cpp - Where types, shapes and operands come from ----------===//
 
 #include "generators/tosa/Ops.h"
-#include "semantics/Constants.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Inputs.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"

@@ -1,7 +1,7 @@
 //===- Quantization.cpp - Rescaling and tables ----------------------------===//
 
 #include "generators/tosa/Ops.h"
-#include "semantics/Constants.h"
+#include "passfuzz/semantics/Constants.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
@@ -25,7 +25,7 @@ static NamedAttribute drawRounding(Graph &graph, bool mayDouble) {
   RoundingMode mode = mayDouble && graph.random.chance(0.5)
                           ? RoundingMode::DOUBLE_ROUND
                           : RoundingMode::SINGLE_ROUND;
-  if (graph.dares())
+  if (graph.allowsUnlowered())
     mode = RoundingMode::INEXACT_ROUND;
   return {"rounding_mode",
           tosa::RoundingModeAttr::get(graph.builder.getContext(), mode)};

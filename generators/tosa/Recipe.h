@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_TOSA_RECIPE_H
 #define PASSFUZZ_GENERATORS_TOSA_RECIPE_H
 
-#include "support/Basics.h"
+#include "passfuzz/support/Basics.h"
 
 #include "mlir/IR/TypeUtilities.h"
 

@@ -1,8 +1,8 @@
 //===- TosaGenerator.cpp - Whole TOSA programs ----------------------------===//
 
 #include "generators/Editing.h"
-#include "generators/Generator.h"
 #include "generators/tosa/Graph.h"
+#include "passfuzz/generators/Generator.h"
 
 namespace passfuzz {
 namespace tosagen {

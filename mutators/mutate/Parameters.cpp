@@ -6,8 +6,8 @@
 #include "mutators/Reshape.h"
 #include "mutators/Variants.h"
 #include "mutators/mutate/Mutations.h"
-#include "semantics/Constants.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Inputs.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

@@ -3,7 +3,7 @@
 #include "generators/Editing.h"
 #include "mutators/Variants.h"
 #include "mutators/mutate/Mutations.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

@@ -10,13 +10,7 @@ CXX=${CMAKE_CXX_COMPILER};CC=${CMAKE_C_COMPILER};PASSFUZZ_CXX_FLAGS=${CMAKE_CXX_
 endforeach()
 
 # Never built: it gives clang-tidy compile commands for the example.
-file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/passfuzz)
-foreach(layer fuzz tools)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${CMAKE_CURRENT_BINARY_DIR}/passfuzz/${layer}
-    SYMBOLIC)
-endforeach()
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/out-of-tree/*.cpp)
 add_library(example-sources OBJECT EXCLUDE_FROM_ALL ${sources})
-target_include_directories(example-sources PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(example-sources PRIVATE passfuzz_fuzz)
 passfuzz_compile(example-sources)

@@ -3,8 +3,10 @@
 #ifndef PASSFUZZ_TESTS_UNIT_INTERPRET_H
 #define PASSFUZZ_TESTS_UNIT_INTERPRET_H
 
+#include "dialects/Dialects.h"
+#include "passfuzz/generators/Generator.h"
+#include "passfuzz/semantics/Reference.h"
 #include "semantics/Entries.h"
-#include "semantics/Reference.h"
 #include "support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,9 +14,21 @@
 
 namespace passfuzz::test {
 
+inline const Registry &registry() {
+  static const struct Upstream : Registry {
+    Upstream() { passfuzz::dialects::registerUpstream(*this); }
+  } shared;
+  return shared;
+}
+
+inline const Generator &generatorNamed(StringRef name) {
+  return **findGenerator(registry(), name);
+}
+
 /// One context for all the tests of an executable, since loading one is slow.
 inline MLIRContext &context() {
-  static const std::unique_ptr<MLIRContext> shared = makeContext();
+  static const std::unique_ptr<MLIRContext> shared =
+      makeContext(test::registry());
   return *shared;
 }
 

@@ -1,6 +1,6 @@
 //===- passfuzz-fuzzer.cpp - The libFuzzer target -------------------------===//
 
-#include "fuzz/Standalone.h"
+#include "passfuzz/fuzz/Standalone.h"
 
 extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   return passfuzz::initializeStandalone(argc, argv);

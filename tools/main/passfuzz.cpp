@@ -1,5 +1,5 @@
 //===- passfuzz.cpp - The passfuzz command --------------------------------===//
 
-#include "tools/Main.h"
+#include "passfuzz/tools/Main.h"
 
 int main(int argc, char **argv) { return passfuzz::passfuzzMain(argc, argv); }

@@ -1,8 +1,8 @@
 //===- FuzzTest.cpp - Coverage, plans and grouping ------------------------===//
 
 #include "Interpret.h"
-#include "fuzz/Docket.h"
 #include "fuzz/Executor.h"
+#include "fuzz/KnownCauses.h"
 #include "fuzz/LibFuzzer.h"
 #include "fuzz/Scheduler.h"
 #include "oracle/Lowering.h"
@@ -102,7 +102,8 @@ TEST(Plan, TakesBackWhatItDrawsAndNothingElse) {
   for (StringRef foreign :
        {"snapshot-op-locations",
         "func.func(affine-data-copy-generate{fast-mem-space=3})"})
-    EXPECT_FALSE(plan.match({*parsePipeline(foreign)}, affineGenerator()))
+    EXPECT_FALSE(
+        plan.match({*parsePipeline(foreign)}, test::generatorNamed("affine")))
         << foreign.str();
 }
 
@@ -114,7 +115,7 @@ TEST(Plan, KeepsAPassThatNeedsItsStageOutOfOthers) {
     int drawn = 0;
     for (int draw = 0; draw < 5000; ++draw) {
       passfuzz::Setup setup{*parsePipeline("cse"), stage};
-      (void)plan.mutatePipeline(setup, affineGenerator(), random);
+      (void)plan.mutatePipeline(setup, test::generatorNamed("affine"), random);
       drawn += StringRef(printPipeline(setup.pipeline))
                    .contains("convert-scf-to-cf");
     }
@@ -138,41 +139,42 @@ TEST(Scheduler, ShiftsTimeToWhatRepaysItAndStarvesNothing) {
   EXPECT_THAT(draws, ::testing::Each(::testing::Gt(0)));
 }
 
-Answer sightingOf(Traits traits) {
+Diagnosis sightingOf(Traits traits) {
   return {{Verdict::Miscompile}, {.pass = "p", .traits = std::move(traits)}};
 }
 
-TEST(Docket, ASecondHangInAPassWaits) {
-  Docket docket;
-  Answer hang{{Verdict::Hang}, {.pass = "p", .traits = {"a"}}};
-  EXPECT_TRUE(docket.shouldTriage(hang, /*triageShare=*/0));
-  docket.add({.id = "other", .site = hang.site(), .traits = {"b"}});
+TEST(KnownCauses, ASecondHangInAPassWaits) {
+  KnownCauses knownCauses;
+  Diagnosis hang{{Verdict::Hang}, {.pass = "p", .traits = {"a"}}};
+  EXPECT_TRUE(knownCauses.shouldTriage(hang, /*triageShare=*/0));
+  knownCauses.add({.id = "other", .site = hang.site(), .traits = {"b"}});
   int sightings = 1;
-  while (!docket.shouldTriage(hang, /*triageShare=*/0))
+  while (!knownCauses.shouldTriage(hang, /*triageShare=*/0))
     ++sightings;
   EXPECT_EQ(sightings, 16);
 }
 
-TEST(Docket, AConstantBugIsSampledAndItsNeighbourIsNot) {
-  Docket docket;
-  Answer common = sightingOf({"a", "b", "x"}),
-         neighbour = sightingOf({"a", "c"});
-  EXPECT_TRUE(docket.shouldTriage(common, /*triageShare=*/0.9));
-  docket.add({.id = "broad", .site = common.site(), .traits = {"b"}});
-  docket.add({.id = "narrow", .site = common.site(), .traits = {"a", "b"}});
-  EXPECT_EQ(docket.likelyCause(common)->id, "narrow");
-  EXPECT_EQ(docket.likelyCause(neighbour), nullptr);
-  EXPECT_FALSE(docket.shouldTriage(common, 0.3));
+TEST(KnownCauses, AConstantBugIsSampledAndItsNeighbourIsNot) {
+  KnownCauses knownCauses;
+  Diagnosis common = sightingOf({"a", "b", "x"}),
+            neighbour = sightingOf({"a", "c"});
+  EXPECT_TRUE(knownCauses.shouldTriage(common, /*triageShare=*/0.9));
+  knownCauses.add({.id = "broad", .site = common.site(), .traits = {"b"}});
+  knownCauses.add(
+      {.id = "narrow", .site = common.site(), .traits = {"a", "b"}});
+  EXPECT_EQ(knownCauses.likelyCause(common)->id, "narrow");
+  EXPECT_EQ(knownCauses.likelyCause(neighbour), nullptr);
+  EXPECT_FALSE(knownCauses.shouldTriage(common, 0.3));
 
   int triages = 0;
   for (int sighting = 0; sighting < 1000; ++sighting) {
-    if (docket.shouldTriage(common, 0)) {
-      docket.recordTriage(common, /*fruitful=*/false);
+    if (knownCauses.shouldTriage(common, 0)) {
+      knownCauses.recordTriage(common, /*fruitful=*/false);
       ++triages;
     }
   }
   EXPECT_THAT(triages, ::testing::AllOf(::testing::Gt(3), ::testing::Lt(30)));
-  EXPECT_TRUE(docket.shouldTriage(neighbour, 0.3));
+  EXPECT_TRUE(knownCauses.shouldTriage(neighbour, 0.3));
 }
 
 TEST(Traits, TheEssenceOfALoopLeavesOutItsArithmetic) {

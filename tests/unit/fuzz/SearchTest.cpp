@@ -1,4 +1,4 @@
-//===- SearchTest.cpp - Leads, the strategy and breeding ------------------===//
+//===- SearchTest.cpp - RareCases, the strategy and breeding --------------===//
 
 #include "Interpret.h"
 #include "fuzz/Strategy.h"
@@ -19,8 +19,8 @@ protected:
 /// Enough for `looksLikeCase`.
 const std::string aCase = "passfuzz: {";
 
-TEST(Leads, OnlyTheFirstCaseToReachAnEdgeIsOne) {
-  Leads leads;
+TEST(RareCases, OnlyTheFirstCaseToReachAnEdgeIsOne) {
+  RareCases leads;
   Random random(1);
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), nullptr);
   EXPECT_THAT(leads.count({"first", {1, 2}, 1})->edges, ElementsAre(1, 2));
@@ -29,11 +29,11 @@ TEST(Leads, OnlyTheFirstCaseToReachAnEdgeIsOne) {
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/true), nullptr);
 }
 
-TEST(Leads, OneFadesAsItsEdgesGrowCommonOrItCostsMore) {
-  Leads leads;
+TEST(RareCases, OneFadesAsItsEdgesGrowCommonOrItCostsMore) {
+  RareCases leads;
   Random random(2);
-  Lead *common = leads.count({"common", {1}, 1}),
-       *rare = leads.count({"rare", {2}, 1});
+  RareCase *common = leads.count({"common", {1}, 1}),
+           *rare = leads.count({"rare", {2}, 1});
   for (int visit = 0; visit < 20; ++visit)
     leads.count({"", {1}, 1});
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), rare);
@@ -41,16 +41,16 @@ TEST(Leads, OneFadesAsItsEdgesGrowCommonOrItCostsMore) {
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), common);
 }
 
-TEST(Leads, OneThatThePassChangesComesFirst) {
-  Leads leads;
+TEST(RareCases, OneThatThePassChangesComesFirst) {
+  RareCases leads;
   Random random(3);
   leads.count({"idle", {1}, 0.5, /*changed=*/false});
-  Lead *changed = leads.count({"changed", {2}, 1});
+  RareCase *changed = leads.count({"changed", {2}, 1});
   EXPECT_EQ(leads.draw(random, /*mustHaveKin=*/false), changed);
 }
 
-TEST(Leads, OneShrinksOnlyWhileItKeepsItsEdges) {
-  Lead lead{.text = "a long case", .cost = 1, .edges = {1, 2}};
+TEST(RareCases, OneShrinksOnlyWhileItKeepsItsEdges) {
+  RareCase lead{.text = "a long case", .cost = 1, .edges = {1, 2}};
   lead.charge({"short", {1}, 1});
   lead.charge({"a longer case", {1, 2}, 1});
   lead.charge({"idle", {1, 2}, 1, /*changed=*/false});
@@ -85,7 +85,7 @@ TEST_F(SearchTest, ANovelProgramGetsKinAndOneWithoutFeedbackNone) {
     int kin = 0;
     for (uint32_t step = 0; step < 100; ++step) {
       Order order = strategy.next("", "", step);
-      if (order.kind == Order::Kin) {
+      if (order.kind == Order::Similar) {
         ++kin;
         EXPECT_THAT(order.features, ElementsAre("tosa.pad"));
       }
@@ -97,11 +97,12 @@ TEST_F(SearchTest, ANovelProgramGetsKinAndOneWithoutFeedbackNone) {
 }
 
 TEST_F(SearchTest, KinHaveTheFeaturesThatWereAskedFor) {
-  size_t target = llvm::find_if(plan.targets(),
-                                [](const Target &target) {
-                                  return target.generator == &tosaGenerator();
-                                }) -
-                  plan.targets().begin();
+  size_t target =
+      llvm::find_if(plan.targets(),
+                    [](const Target &target) {
+                      return target.generator == &test::generatorNamed("tosa");
+                    }) -
+      plan.targets().begin();
   auto countGathers = [&](Order::Kind kind) {
     return llvm::count_if(llvm::seq<uint64_t>(100), [&](uint64_t seed) {
       Offspring child = breed({.kind = kind,
@@ -114,7 +115,7 @@ TEST_F(SearchTest, KinHaveTheFeaturesThatWereAskedFor) {
              StringRef(child.text).contains("tosa.gather");
     });
   };
-  EXPECT_GT(countGathers(Order::Kin), 2 * countGathers(Order::Fresh) + 2);
+  EXPECT_GT(countGathers(Order::Similar), 2 * countGathers(Order::Fresh) + 2);
 }
 
 TEST_F(SearchTest, WhatBreedingLeavesParsedIsWhatTheTextSays) {

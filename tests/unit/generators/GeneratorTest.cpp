@@ -1,10 +1,10 @@
 //===- GeneratorTest.cpp - What holds for every generated program ---------===//
 
-#include "generators/Generator.h"
+#include "passfuzz/generators/Generator.h"
 
 #include "Interpret.h"
 #include "generators/Editing.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 
 #include <set>
 
@@ -99,7 +99,7 @@ TEST_P(GeneratorTest, ProgramsSurvivePrintingAndParsing) {
 }
 
 TEST_P(GeneratorTest, TheSeedAloneDecidesTheProgram) {
-  std::unique_ptr<MLIRContext> other = makeContext();
+  std::unique_ptr<MLIRContext> other = makeContext(test::registry());
   std::set<std::string> texts;
   constexpr uint64_t count = 60;
   for (uint64_t seed = 0; seed < count; ++seed) {
@@ -123,7 +123,8 @@ TEST_P(GeneratorTest, NothingIsDead) {
 }
 
 TEST_P(GeneratorTest, GrowsTheProgramsOfEveryGenerator) {
-  for (const Generator *author : allGenerators()) {
+  for (const Generator *author :
+       llvm::make_pointer_range(test::registry().all<Generator>())) {
     constexpr uint64_t count = 150;
     uint64_t grown = 0;
     for (uint64_t seed = 0; seed < count; ++seed) {
@@ -172,9 +173,11 @@ TEST_P(GeneratorTest, GrowingKeepsAUsersFunctionValid) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, GeneratorTest,
-                         testing::ValuesIn(allGenerators().vec()),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(
+    All, GeneratorTest,
+    testing::ValuesIn(llvm::to_vector(
+        llvm::make_pointer_range(test::registry().all<Generator>()))),
+    testing::PrintToStringParamName());
 
 } // namespace
 } // namespace passfuzz

@@ -3,7 +3,7 @@
 #include "generators/Repair.h"
 
 #include "Interpret.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz::test {
 namespace {

@@ -1,9 +1,9 @@
 //===- TosaGeneratorTest.cpp - The reach of the TOSA generator ------------===//
 
 #include "Interpret.h"
-#include "generators/Generator.h"
 #include "generators/Repair.h"
 #include "generators/tosa/Recipe.h"
+#include "passfuzz/generators/Generator.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
@@ -18,11 +18,11 @@ using testing::UnorderedElementsAre;
 OwningModule draft(uint64_t seed, Aim aim = {}) {
   Random random(seed);
   Policy policy(random, aim);
-  return tosaGenerator().draft(context(), policy, random);
+  return test::generatorNamed("tosa").draft(context(), policy, random);
 }
 
 TEST(TosaGenerator, ListsEveryOpButTheCustomAndBlockScaledOnes) {
-  std::vector<StringRef> listed = tosaGenerator().ops();
+  std::vector<StringRef> listed = test::generatorNamed("tosa").ops();
   std::vector<std::string> missing;
   for (RegisteredOperationName op : context().getRegisteredOperations())
     if (op.getDialectNamespace() == "tosa" &&

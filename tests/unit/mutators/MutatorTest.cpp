@@ -5,7 +5,7 @@
 #include "Interpret.h"
 #include "generators/Editing.h"
 #include "mutators/Shrink.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz::test {
 namespace {
@@ -19,7 +19,8 @@ const std::vector<OwningModule> &parents() {
   static const std::vector<OwningModule> all = [&] {
     std::vector<OwningModule> programs;
     Random random(1);
-    for (const Generator *generator : allGenerators())
+    for (const Generator *generator :
+         llvm::make_pointer_range(test::registry().all<Generator>()))
       for (int i = 0; i < programsPerGenerator; ++i)
         programs.push_back(
             generate(*generator, outlivesThem, random, inputSeed));

@@ -4,8 +4,8 @@
 
 #include "Interpret.h"
 #include "generators/Editing.h"
-#include "generators/Generator.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/generators/Generator.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz::test {
 namespace {
@@ -206,7 +206,8 @@ TEST(Shrink, StopsWhenOutOfTime) {
 TEST(Shrink, IsolatesAnOpOfAGeneratedProgram) {
   Random random(5);
   std::vector<int> sizes, costs;
-  for (const Generator *generator : allGenerators()) {
+  for (const Generator *generator :
+       llvm::make_pointer_range(test::registry().all<Generator>())) {
     for (int i = 0; i < 10; ++i) {
       OwningModule module = generate(*generator, context(), random, 1);
       OperationName wanted =

@@ -3,9 +3,9 @@
 #include "oracle/Oracle.h"
 
 #include "Interpret.h"
-#include "oracle/Catalogue.h"
 #include "oracle/Compare.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/Catalogue.h"
 
 #include <csignal>
 
@@ -21,7 +21,8 @@ protected:
   }
 
   Judgement judge(StringRef text, StringRef pipeline,
-                  Stage stage = Stage::Source, const Rigor &rigor = {}) {
+                  Stage stage = Stage::Source,
+                  const OracleOptions &rigor = {}) {
     OwningModule module = load(text);
     Pipeline passes =
         toolchain.resolve(*parsePipeline(pipeline), oracle.context()).value();
@@ -198,13 +199,30 @@ TEST_F(OracleTest, APipelineHasTheFreedomsOfAllItsPasses) {
 }
 
 TEST(Catalogue, NamesEachPassOnce) {
-  for (const PassEntry &entry : catalogue()) {
-    EXPECT_EQ(findPass(entry.name), &entry) << entry.name.str();
-    EXPECT_FALSE(entry.habitats.empty()) << entry.name.str();
+  for (const PassEntry &entry : test::registry().all<PassEntry>()) {
+    EXPECT_EQ(findPass(test::registry(), entry.name), &entry)
+        << entry.name.str();
+    EXPECT_FALSE(entry.workloads.empty()) << entry.name.str();
   }
-  EXPECT_EQ(roundingOf(*parsePipeline("cse,math-expand-ops")),
+  EXPECT_EQ(roundingOf(test::registry(), *parsePipeline("cse,math-expand-ops")),
             Rounding::Approximated);
-  EXPECT_EQ(roundingOf(*parsePipeline("cse,my-own-pass")), Rounding::Kept);
+  EXPECT_EQ(roundingOf(test::registry(), *parsePipeline("cse,my-own-pass")),
+            Rounding::Kept);
+}
+
+TEST(Catalogue, ReadsTheValueOfARoundingOption) {
+  auto roundingWith = [](StringRef options) {
+    return roundingOf(
+        test::registry(),
+        *parsePipeline(("affine-parallelize{" + options + "}").str()));
+  };
+  for (StringRef on : {"parallel-reductions", "parallel-reductions=true",
+                       "max-nested=1 parallel-reductions=1"})
+    EXPECT_EQ(roundingWith(on), Rounding::Reassociated) << on.str();
+  for (StringRef off :
+       {"", "parallel-reductions=false", "parallel-reductions=0",
+        "parallel-reductions parallel-reductions=False"})
+    EXPECT_EQ(roundingWith(off), Rounding::Kept) << off.str();
 }
 
 TEST(Sandbox, OutlivesEachKindOfDeath) {

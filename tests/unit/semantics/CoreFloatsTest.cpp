@@ -2,7 +2,7 @@
 
 #include "CoreExamples.h"
 
-#include "semantics/Floats.h"
+#include "passfuzz/semantics/Floats.h"
 
 #include <algorithm>
 

@@ -149,7 +149,7 @@ TEST(CoreOps, EveryOpHasAnExample) {
         vectorExamples()})
     for (const Example &example : examples)
       note(test::programOf(example));
-  for (StringRef name : supportedOps())
+  for (StringRef name : test::registry().definedOps())
     EXPECT_TRUE(name.starts_with("tosa.") || used.contains(name)) << name.str();
 }
 
@@ -157,7 +157,7 @@ TEST(CoreOps, TheDocsListEverySupportedOp) {
   auto page = llvm::MemoryBuffer::getFile(PASSFUZZ_SOURCE_DIR "/docs/ops.md");
   ASSERT_TRUE(page);
   std::map<StringRef, std::string> opsOf;
-  for (StringRef name : supportedOps()) {
+  for (StringRef name : test::registry().definedOps()) {
     auto [dialect, op] = name.split('.');
     opsOf[dialect] += (opsOf[dialect].empty() ? "" : ", ") + op.str();
   }

@@ -1,8 +1,8 @@
 //===- SetsTest.cpp - Sets of floats, and drawn inputs --------------------===//
 
 #include "Interpret.h"
-#include "semantics/Floats.h"
-#include "semantics/Inputs.h"
+#include "passfuzz/semantics/Floats.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz::test {
 namespace {

@@ -1,6 +1,7 @@
 //===- UpgradeTest.cpp - Old spellings of ops -----------------------------===//
 
 #include "support/Upgrade.h"
+#include "Interpret.h"
 
 #include "support/Context.h"
 
@@ -33,7 +34,7 @@ protected:
     return valid.ok() ? printModule(*(*result)->module) : messageOf(valid);
   }
 
-  std::unique_ptr<MLIRContext> context = makeContext();
+  std::unique_ptr<MLIRContext> context = makeContext(test::registry());
   std::string text;
 };
 

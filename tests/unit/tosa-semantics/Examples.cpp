@@ -2,7 +2,7 @@
 
 #include "Examples.h"
 
-#include "semantics/Floats.h"
+#include "passfuzz/semantics/Floats.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "llvm/ADT/StringSet.h"
@@ -104,7 +104,7 @@ TEST(Tosa, EveryOpHasAnExampleWithValues) {
       if (!StringRef(example.expected).starts_with("un"))
         tested.insert(StringRef(example.op).split(' ').first);
   int count = 0;
-  for (StringRef name : supportedOps())
+  for (StringRef name : test::registry().definedOps())
     if (name.consume_front("tosa.")) {
       ++count;
       EXPECT_TRUE(tested.contains(name)) << name.str();

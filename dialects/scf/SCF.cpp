@@ -1,0 +1,231 @@
+//===- SCF.cpp - Structured control flow ----------------------------------===//
+
+#include "dialects/common/Loops.h"
+#include "dialects/common/Reduction.h"
+#include "dialects/common/Shapes.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace passfuzz;
+using namespace passfuzz::core;
+
+static LogicalResult runFor(Interpreter &in, scf::ForOp op) {
+  FailureOr<Dims> control =
+      in.concrete(op, ValueRange(op->getOperands().take_front(3)));
+  if (failed(control))
+    return failure();
+  int64_t lower = (*control)[0], upper = (*control)[1], step = (*control)[2];
+  ScalarType type = typeOf(op.getStep());
+  if (!op.getUnsignedCmp())
+    return runSerialLoop(in, op, {lower, upper, step, type.greatest()},
+                         op.getInitArgs());
+  if (step < 0)
+    return in.undecided(op, "the step is positive only if read as unsigned");
+  return runSerialLoop(in, op,
+                       {type.asUnsigned(lower), type.asUnsigned(upper), step,
+                        type.asUnsigned(-1)},
+                       op.getInitArgs());
+}
+
+static LogicalResult runIf(Interpreter &in, scf::IfOp op) {
+  FailureOr<int64_t> taken = in.concrete(op, in.scalar(op.getCondition()));
+  if (failed(taken))
+    return failure();
+  return runForResults(in, op,
+                       *taken ? op.getThenRegion() : op.getElseRegion());
+}
+
+static LogicalResult runSwitch(Interpreter &in, scf::IndexSwitchOp op) {
+  FailureOr<int64_t> flag = in.concrete(op, in.scalar(op.getArg()));
+  if (failed(flag))
+    return failure();
+  for (auto [value, region] : llvm::zip(op.getCases(), op.getCaseRegions()))
+    if (value == *flag)
+      return runForResults(in, op, region);
+  return runForResults(in, op, op.getDefaultRegion());
+}
+
+static LogicalResult runWhile(Interpreter &in, scf::WhileOp op) {
+  FailureOr<Data> carried = in.get(op.getInits());
+  while (succeeded(carried)) {
+    FailureOr<Data> tested = in.run(op.getBefore(), *carried);
+    if (failed(tested))
+      break;
+    FailureOr<int64_t> again = in.concrete(op, tested->front().scalar());
+    if (failed(again))
+      break;
+    ArrayRef<Datum> forwarded = ArrayRef(*tested).drop_front();
+    if (!*again)
+      return in.set(op.getResults(), forwarded);
+    carried = in.run(op.getAfter(), forwarded);
+  }
+  return failure();
+}
+
+static FailureOr<SmallVector<LoopRange>> rangesOf(Interpreter &in,
+                                                  LoopLikeOpInterface op) {
+  FailureOr<Dims> lowers, uppers, steps;
+  if (failed(lowers = in.concrete(op, ArrayRef(*op.getLoopLowerBounds()))) ||
+      failed(uppers = in.concrete(op, ArrayRef(*op.getLoopUpperBounds()))) ||
+      failed(steps = in.concrete(op, ArrayRef(*op.getLoopSteps()))))
+    return failure();
+  SmallVector<LoopRange> ranges;
+  for (auto [lower, upper, step] : llvm::zip(*lowers, *uppers, *steps))
+    ranges.push_back({lower, upper, step});
+  return ranges;
+}
+
+namespace {
+
+/// One result of an scf.parallel. Its region runs in the order of the
+/// iterations; any other order is as right, so the result is open unless the
+/// region is one op whose other orders can be bounded.
+class ParallelResult {
+public:
+  ParallelResult(Region &region, ScalarType type, const Datum &init)
+      : region(&region), inOrder(init) {
+    Recurrence recurrence(region.getArgument(0),
+                          region.front().getTerminator()->getOperand(0));
+    bool isKnown =
+        recurrence.combiner && recurrence.term == region.getArgument(1);
+    orderMatters = !isKnown || recurrence.rounds;
+    if (isKnown && recurrence.rounds && init.isScalar())
+      bound.emplace(*recurrence.combiner, type, init.scalar());
+  }
+
+  LogicalResult add(Interpreter &in, const Datum &term) {
+    FailureOr<Data> next = in.run(*region, {inOrder, term});
+    if (failed(next))
+      return failure();
+    inOrder = next->front();
+    hasTerms = true;
+    if (bound)
+      bound->add(term.scalar());
+    return success();
+  }
+
+  Datum result() const {
+    if (!hasTerms || !orderMatters)
+      return inOrder;
+    return bound ? join(inOrder.scalar(), bound->result()) : opened(inOrder);
+  }
+
+private:
+  Region *region;
+  Datum inOrder;
+  bool orderMatters, hasTerms = false;
+  std::optional<Reduction> bound;
+};
+
+} // namespace
+
+static LogicalResult runParallel(Interpreter &in, scf::ParallelOp op) {
+  FailureOr<SmallVector<LoopRange>> ranges = rangesOf(in, op);
+  if (failed(ranges))
+    return failure();
+  SmallVector<ParallelResult, 0> results;
+  for (auto [region, init] :
+       llvm::zip(op.getBody()->getTerminator()->getRegions(), op.getInitVals()))
+    results.emplace_back(region, typeOf(init), in.get(init));
+
+  auto iteration = [&](ArrayRef<Datum> variables) {
+    FailureOr<Data> terms = in.run(op.getRegion(), variables);
+    if (failed(terms))
+      return failure();
+    for (auto [result, term] : llvm::zip(results, *terms))
+      if (failed(result.add(in, term)))
+        return failure();
+    return success();
+  };
+  if (failed(runParallelLoop(in, op, *ranges, iteration)))
+    return failure();
+  for (auto [value, result] : llvm::zip(op.getResults(), results))
+    (void)in.set(Value(value), result.result());
+  return success();
+}
+
+namespace {
+
+/// A tensor that the threads of an scf.forall fill in.
+struct SharedOutput {
+  Tensor contents;
+  /// The thread that wrote each element, counted from 1.
+  std::vector<int64_t> writers;
+
+  LogicalResult insert(Interpreter &in, tensor::ParallelInsertSliceOp op,
+                       int64_t thread) {
+    const Tensor &source = in.tensor(op.getSource());
+    FailureOr<Slice> slice =
+        resolveSlice(in, op, contents.shape, op.getSourceType());
+    if (failed(slice) ||
+        failed(checkSameShape(in, op, source.shape,
+                              slice->reduce(slice->sizes))) ||
+        failed(in.charge(op, source.size())))
+      return failure();
+    bool clash = false;
+    slice->forEach(contents.shape, [&](int64_t from, int64_t to) {
+      clash |= writers[to] && writers[to] != thread;
+      writers[to] = thread;
+      contents.elements[to] = source.elements[from];
+    });
+    return clash ? in.fail(Fault::Race, op, "two threads write one element")
+                 : success();
+  }
+};
+
+} // namespace
+
+static LogicalResult runForall(Interpreter &in, scf::ForallOp op) {
+  FailureOr<SmallVector<LoopRange>> ranges = rangesOf(in, op);
+  if (failed(ranges))
+    return failure();
+  Data inits = in.get(op.getOutputs());
+  SmallVector<SharedOutput, 1> outputs;
+  for (const Datum &init : inits) {
+    if (failed(in.chargeElements(op, init.tensor().shape)))
+      return failure();
+    outputs.push_back(
+        {init.tensor(), std::vector<int64_t>(init.tensor().size())});
+  }
+
+  int64_t thread = 0;
+  auto iteration = [&](ArrayRef<Datum> variables) {
+    Data arguments(variables);
+    arguments.append(inits);
+    if (failed(in.run(op.getRegion(), arguments)))
+      return failure();
+    ++thread;
+    for (Operation &action : op.getTerminator().getYieldingOps()) {
+      auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(action);
+      if (!insert)
+        return in.unsupported(&action, "it combines the results of threads");
+      unsigned argument = cast<BlockArgument>(insert.getDest()).getArgNumber();
+      if (failed(outputs[argument - op.getRank()].insert(in, insert, thread)))
+        return failure();
+    }
+    return success();
+  };
+  if (failed(runParallelLoop(in, op, *ranges, iteration)))
+    return failure();
+  for (auto [value, output] : llvm::zip(op.getResults(), outputs))
+    (void)in.set(Value(value), std::move(output.contents));
+  return success();
+}
+
+void core::addSCFOps(Registry &registry) {
+  // What these do is done by the loop that holds them.
+  registry.defineYields<scf::YieldOp, scf::ConditionOp, scf::ReduceOp,
+                        scf::ReduceReturnOp, scf::InParallelOp,
+                        tensor::ParallelInsertSliceOp>();
+  registry.define<scf::ForOp>(runFor);
+  registry.define<scf::IfOp>(runIf);
+  registry.define<scf::IndexSwitchOp>(runSwitch);
+  registry.define<scf::WhileOp>(runWhile);
+  registry.define<scf::ParallelOp>(runParallel);
+  registry.define<scf::ForallOp>(runForall);
+  registry.define<scf::ExecuteRegionOp>(
+      [](Interpreter &in, scf::ExecuteRegionOp op) {
+        return runForResults(in, op, op.getRegion());
+      });
+}

@@ -1,0 +1,51 @@
+//===- CampaignRecord.h - Adding up what workers report ---------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_CAMPAIGNRECORD_H
+#define PASSFUZZ_FUZZ_CAMPAIGNRECORD_H
+
+#include "fuzz/Store.h"
+#include "fuzz/Worker.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace passfuzz {
+
+/// The state of a campaign, in memory and in its folder.
+class CampaignRecord {
+public:
+  /// Takes up what earlier runs have left in `options.out`.
+  static absl::StatusOr<CampaignRecord> open(const CampaignOptions &options,
+                                             CampaignListener &listener);
+
+  /// Findings and corpus entries are saved at once; counts wait for `save`.
+  absl::Status record(WorkerReport bulletin);
+  void advance(absl::Duration elapsed, size_t residentBytes);
+  absl::Status save();
+
+  const CampaignState &state() const { return current; }
+  const Store &store() const { return *folder; }
+  /// Whether this run has seen a finding that the user is after, and does not
+  /// know.
+  bool sawFinding() const { return sighted; }
+
+private:
+  CampaignRecord(const CampaignOptions &options, CampaignListener &listener)
+      : options(options), listener(listener) {}
+  absl::Status file(FindingFiles dossier);
+  bool isKnown(StringRef id) const;
+
+  const CampaignOptions &options;
+  CampaignListener &listener;
+  std::unique_ptr<Store> folder;
+  CampaignState current;
+  double earlierSeconds = 0;
+  DenseSet<uint32_t> edges;
+  llvm::StringMap<DenseSet<uint32_t>> edgesByPass;
+  /// Findings whose hit counts have not been saved.
+  llvm::StringSet<> unsaved;
+  bool sighted = false;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_CAMPAIGNRECORD_H

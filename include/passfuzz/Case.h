@@ -1,0 +1,38 @@
+//===- Case.h - A program, and how to try it --------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_CASE_H
+#define PASSFUZZ_CASE_H
+
+#include "passfuzz/semantics/Reference.h"
+#include "passfuzz/support/Pipeline.h"
+
+namespace passfuzz {
+
+/// How a program is to be tried. With the program it makes a case.
+struct Setup {
+  /// The passes under test.
+  Pipeline pipeline;
+  Stage stage = Stage::Source;
+  /// Decides the inputs.
+  uint64_t seed = 0;
+};
+
+/// The unit of work of every engine.
+struct Case {
+  OwningModule module;
+  /// The name of the function to run; empty if the program has none.
+  std::string entry;
+  Setup setup;
+  /// The one input to try, in place of those that the seed gives.
+  std::optional<Input> input;
+
+  Case clone() const { return {module.get().clone(), entry, setup, input}; }
+  /// Null if the program has none.
+  func::FuncOp entryFunction() const {
+    return module.get().lookupSymbol<func::FuncOp>(entry);
+  }
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_CASE_H

@@ -1,0 +1,61 @@
+//===- Generator.h - Writing well-typed, defined programs -------*- C++ -*-===//
+
+#ifndef PASSFUZZ_GENERATORS_GENERATOR_H
+#define PASSFUZZ_GENERATORS_GENERATOR_H
+
+#include "passfuzz/Registry.h"
+#include "passfuzz/generators/Policy.h"
+#include "passfuzz/semantics/Inputs.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace passfuzz {
+
+/// A generated program has one public function of this name. Its arguments have
+/// static shapes, and it returns everything that it computes.
+constexpr StringLiteral entryName = "compute";
+
+/// A family of programs.
+struct Generator {
+  StringRef name;
+
+  /// Writes a program that verifies. It aims to be defined on tame inputs;
+  /// `repair` mends it where it is not.
+  OwningModule (*draft)(MLIRContext &context, Policy &policy, Random &random);
+
+  /// Inserts a few ops into `entry`, built on the values at hand and feeding
+  /// its results. `entry` may be any function that verifies, a user's too.
+  LogicalResult (*grow)(func::FuncOp entry, Policy &policy, Random &random);
+
+  /// Every op that it emits.
+  std::vector<StringRef> (*ops)();
+};
+
+/// Defined in the folders of the same names.
+const Generator &tosaGenerator();
+const Generator &affineGenerator();
+const Generator &linalgGenerator();
+
+absl::StatusOr<const Generator *> findGenerator(const Registry &registry,
+                                                StringRef name);
+
+/// The generator whose programs `module` is most like.
+const Generator &generatorFor(ModuleOp module);
+
+/// What is learnt about a program in making it.
+struct Provenance {
+  /// Those of its `Policy` that a generated program has.
+  std::vector<std::string> features;
+  /// What `drawTrials` gives for its seed, within the limits for fuzzing.
+  std::vector<Trial> trials;
+};
+
+/// A program of `generator` that is defined on every input that `drawTrials`
+/// gives for `inputSeed`, and that printing and parsing leave as it is.
+OwningModule generate(const Generator &generator, MLIRContext &context,
+                      Random &random, uint64_t inputSeed, Aim aim = {},
+                      Provenance *provenance = nullptr);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_GENERATORS_GENERATOR_H

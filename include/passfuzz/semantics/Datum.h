@@ -1,0 +1,90 @@
+//===- Datum.h - Run-time values: tensors, memrefs, scalars -----*- C++ -*-===//
+
+#ifndef PASSFUZZ_SEMANTICS_DATUM_H
+#define PASSFUZZ_SEMANTICS_DATUM_H
+
+#include "passfuzz/semantics/Scalar.h"
+
+#include <memory>
+#include <variant>
+
+namespace passfuzz {
+
+/// Sizes, strides or subscripts: one number per dimension.
+using Dims = SmallVector<int64_t, 6>;
+
+/// The product of `shape`, saturating.
+int64_t elementCount(ArrayRef<int64_t> shape);
+Dims rowMajorStrides(ArrayRef<int64_t> shape);
+/// "[1, 2]", for messages.
+std::string dimsToString(ArrayRef<int64_t> dims);
+
+/// Visits every index of `shape` in row-major order, until `visit` fails.
+LogicalResult
+forEachIndex(ArrayRef<int64_t> shape,
+             function_ref<LogicalResult(ArrayRef<int64_t>)> visit);
+
+/// A tensor, a vector or a `!tosa.shape`, in row-major order.
+struct Tensor {
+  ScalarType type;
+  Dims shape;
+  std::vector<Scalar> elements;
+
+  int64_t rank() const { return shape.size(); }
+  int64_t size() const { return elements.size(); }
+
+  /// `index` must be in bounds.
+  int64_t offsetOf(ArrayRef<int64_t> index) const {
+    int64_t offset = 0;
+    for (size_t d = 0; d < shape.size(); ++d)
+      offset = offset * shape[d] + index[d];
+    return offset;
+  }
+  Scalar &at(ArrayRef<int64_t> index) { return elements[offsetOf(index)]; }
+  const Scalar &at(ArrayRef<int64_t> index) const {
+    return elements[offsetOf(index)];
+  }
+};
+
+/// One allocation: see Memory.h.
+struct Buffer;
+
+/// A strided view of a buffer. Views of one buffer alias.
+struct MemRef {
+  std::shared_ptr<Buffer> buffer;
+  ScalarType type;
+  int64_t offset = 0;
+  Dims shape, strides;
+
+  int64_t rank() const { return shape.size(); }
+};
+
+/// What an SSA value holds. Copies are cheap.
+class Datum {
+public:
+  Datum() = default;
+  Datum(Scalar scalar) : content(scalar) {}
+  Datum(Tensor tensor)
+      : content(std::make_shared<const Tensor>(std::move(tensor))) {}
+  Datum(MemRef memRef)
+      : content(std::make_shared<const MemRef>(std::move(memRef))) {}
+
+  bool isScalar() const { return content.index() == 0; }
+  bool isTensor() const { return content.index() == 1; }
+  bool isMemRef() const { return content.index() == 2; }
+
+  const Scalar &scalar() const { return std::get<0>(content); }
+  const Tensor &tensor() const { return *std::get<1>(content); }
+  const MemRef &memRef() const { return *std::get<2>(content); }
+
+private:
+  std::variant<Scalar, std::shared_ptr<const Tensor>,
+               std::shared_ptr<const MemRef>>
+      content;
+};
+
+using Data = SmallVector<Datum, 4>;
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_SEMANTICS_DATUM_H

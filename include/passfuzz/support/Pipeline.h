@@ -1,0 +1,47 @@
+//===- Pipeline.h - Pass pipelines and stages, as text ----------*- C++ -*-===//
+
+#ifndef PASSFUZZ_SUPPORT_PIPELINE_H
+#define PASSFUZZ_SUPPORT_PIPELINE_H
+
+#include "passfuzz/support/Basics.h"
+
+namespace passfuzz {
+
+/// Where the pass under test meets the program.
+enum class Stage : uint8_t {
+  Source,      ///< As written.
+  Linalg,      ///< TOSA lowered to linalg on tensors.
+  Affine,      ///< Bufferized, with affine loops.
+  Scf,         ///< scf loops.
+  ScfParallel, ///< scf loops, parallel wherever linalg had parallel iterators.
+};
+StringRef nameOf(Stage stage);
+absl::StatusOr<Stage> parseStage(StringRef name);
+
+/// One pass of a pipeline.
+struct PassCall {
+  std::string name;
+  /// The text between its braces; nothing if the name stands bare.
+  std::optional<std::string> options;
+  /// The ops that it is nested in below the module, outermost first.
+  std::vector<std::string> anchors;
+
+  /// `name{options}`.
+  std::string str() const;
+  bool operator==(const PassCall &) const = default;
+};
+using Pipeline = std::vector<PassCall>;
+
+/// Reads a name, `name{options}`, a comma list or `builtin.module(...)`. Only
+/// the syntax is checked.
+absl::StatusOr<Pipeline> parsePipeline(StringRef text);
+
+/// `builtin.module(...)`, as `mlir-opt --pass-pipeline` takes it.
+std::string printPipeline(ArrayRef<PassCall> pipeline);
+
+/// The options of `call`, one `key=value` or `key` each.
+SmallVector<StringRef> splitOptions(const PassCall &call);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_SUPPORT_PIPELINE_H

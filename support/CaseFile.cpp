@@ -1,0 +1,77 @@
+//===- CaseFile.cpp - The case file ---------------------------------------===//
+
+#include "support/CaseFile.h"
+
+#include "support/Context.h"
+
+#include "mlir/IR/AsmState.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace passfuzz {
+
+std::string printCase(ModuleOp module, const Setup &setup,
+                      ArrayRef<PassCall> lowering) {
+  Pipeline whole(lowering.begin(), lowering.end());
+  llvm::append_range(whole, setup.pipeline);
+
+  std::string text = printModule(module);
+  llvm::raw_string_ostream stream(text);
+  stream << "\n{-#\n  external_resources: {\n    mlir_reproducer: {\n      "
+            "pipeline: \"";
+  llvm::printEscapedString(printPipeline(whole), stream);
+  stream << "\",\n      disable_threading: true,\n      verify_each: true\n    "
+            "},\n"
+         << "    passfuzz: {\n      version: \"" << formatVersion
+         << "\",\n      stage: \"" << nameOf(setup.stage)
+         << "\",\n      stage_passes: \"" << lowering.size()
+         << "\",\n      seed: \"" << setup.seed << "\"\n    }\n  }\n#-}\n";
+  return text;
+}
+
+SetupReader::SetupReader(ParserConfig &config) {
+  config.attachResourceParser(
+      "mlir_reproducer",
+      [this](AsmParsedResourceEntry &entry) -> LogicalResult {
+        if (entry.getKey() != "pipeline")
+          return success();
+        pipeline = entry.parseAsString();
+        return success(pipeline.has_value());
+      });
+  config.attachResourceParser(
+      "passfuzz", [this](AsmParsedResourceEntry &entry) -> LogicalResult {
+        FailureOr<std::string> value = entry.parseAsString();
+        if (succeeded(value))
+          keys[entry.getKey()] = *value;
+        return value;
+      });
+}
+
+absl::StatusOr<std::optional<Setup>> SetupReader::finish() const {
+  uint64_t version = formatVersion, stagePasses = 0, seed = 0;
+  for (auto [key, number] : {std::pair{"version", &version},
+                             {"stage_passes", &stagePasses},
+                             {"seed", &seed}})
+    if (keys.contains(key) && StringRef(keys.at(key)).getAsInteger(10, *number))
+      return badInput(
+          formatv("passfuzz's {0} is '{1}', not a number", key, keys.at(key)));
+  if (version > formatVersion)
+    return badInput(
+        formatv("it has format version {0}, and this passfuzz reads up to {1}",
+                version, formatVersion));
+  if (!pipeline)
+    return std::nullopt;
+
+  absl::StatusOr<Pipeline> passes = parsePipeline(*pipeline);
+  absl::StatusOr<Stage> stage =
+      keys.contains("stage") ? parseStage(keys.at("stage")) : Stage::Source;
+  if (!passes.ok() || !stage.ok())
+    return passes.ok() ? stage.status() : passes.status();
+  if (stagePasses > passes->size())
+    return badInput(
+        formatv("stage_passes is {0}, but the pipeline has only {1} passes",
+                stagePasses, passes->size()));
+  passes->erase(passes->begin(), passes->begin() + stagePasses);
+  return Setup{std::move(*passes), *stage, seed};
+}
+
+} // namespace passfuzz
