@@ -53,8 +53,10 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
                    .value_or(Pipeline());
     llvm::append_range(passes, pipeline);
     all.push_back({std::move(passes),
-                   *findGenerator(*registry, workload.generator), workload.aim,
-                   workload.stage, workload.weight / total});
+                   *findGenerator(*registry, workload.generator),
+                   {workload.aim.begin(), workload.aim.end()},
+                   workload.stage,
+                   workload.weight / total});
   }
 }
 

@@ -1,15 +1,17 @@
 //===- Affine.cpp - The affine dialect ------------------------------------===//
 
+#include "dialects/affine/Families.h"
 #include "dialects/common/Access.h"
 #include "dialects/common/Loops.h"
 #include "dialects/common/Reduction.h"
+#include "dialects/vector/Memory.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/IntegerSet.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using namespace mlir::affine;
+namespace passfuzz::dialects::affine {
+
+using namespace common;
 
 using Point = SmallVector<Scalar, 8>;
 
@@ -18,82 +20,6 @@ static Point pointOf(Interpreter &in, ValueRange operands) {
   for (Value operand : operands)
     point.push_back(in.scalar(operand));
   return point;
-}
-
-/// One operator of an affine expression.
-///
-/// MLIR takes the ops that apply maps for pure, and hoists them out of loops
-/// that never run. So a broken rule that cannot trap gives poison, and is
-/// undefined only when that is used.
-static FailureOr<Scalar> apply(Interpreter &in, Operation *op,
-                               AffineExprKind kind, const Scalar &lhs,
-                               const Scalar &rhs) {
-  bool divides = kind != AffineExprKind::Add && kind != AffineExprKind::Mul;
-  if (divides && failed(in.concrete(op, rhs)))
-    return failure();
-  int64_t x = lhs.asInt(), y = rhs.asInt();
-  if (divides && y <= 0) {
-    std::string message = formatv("affine divisor {0} is not positive", y);
-    if (y == 0)
-      return in.undefined(op, message);
-    return in.poison(op, message, Fault::Undefined);
-  }
-  if (lhs.isPoison() || rhs.isPoison())
-    return lhs.isPoison() ? lhs : rhs;
-
-  Wide value = kind == AffineExprKind::Add   ? Wide(x) + y
-               : kind == AffineExprKind::Mul ? Wide(x) * y
-               : kind == AffineExprKind::Mod ? llvm::mod(x, y)
-               : kind == AffineExprKind::FloorDiv
-                   ? llvm::divideFloorSigned(x, y)
-                   : llvm::divideCeilSigned(x, y);
-  if (lhs.isOpen() || rhs.isOpen())
-    return Scalar::openInteger(value);
-  if (value != int64_t(value))
-    return in.poison(op,
-                     formatv("affine {0} {1} {2} overflows", x,
-                             kind == AffineExprKind::Add ? '+' : '*', y),
-                     Fault::Undefined);
-  return Scalar::integer(value);
-}
-
-/// `point` holds the `dims` dimensions, and then the symbols.
-static FailureOr<Scalar> evaluate(Interpreter &in, Operation *op,
-                                  AffineExpr expr, ArrayRef<Scalar> point,
-                                  unsigned dims) {
-  AffineExprKind kind = expr.getKind();
-  if (kind == AffineExprKind::DimId)
-    return point[cast<AffineDimExpr>(expr).getPosition()];
-  if (kind == AffineExprKind::SymbolId)
-    return point[dims + cast<AffineSymbolExpr>(expr).getPosition()];
-  if (kind == AffineExprKind::Constant)
-    return Scalar::integer(cast<AffineConstantExpr>(expr).getValue());
-  auto binary = cast<AffineBinaryOpExpr>(expr);
-  FailureOr<Scalar> lhs, rhs;
-  if (failed(lhs = evaluate(in, op, binary.getLHS(), point, dims)) ||
-      failed(rhs = evaluate(in, op, binary.getRHS(), point, dims)))
-    return failure();
-  return apply(in, op, kind, *lhs, *rhs);
-}
-
-static FailureOr<Dims> evaluateExactly(Interpreter &in, Operation *op,
-                                       ArrayRef<AffineExpr> exprs,
-                                       ArrayRef<Scalar> point, unsigned dims) {
-  Dims results;
-  for (AffineExpr expr : exprs) {
-    FailureOr<Scalar> value = evaluate(in, op, expr, point, dims);
-    if (failed(value) || failed(in.concrete(op, *value)))
-      return failure();
-    results.push_back(value->asInt());
-  }
-  return results;
-}
-
-FailureOr<Dims> core::applyMap(Interpreter &in, Operation *op, AffineMap map,
-                               ArrayRef<Scalar> point) {
-  if (map.getNumInputs() > point.size())
-    return in.unsupported(op, "its map lacks operands");
-  return evaluateExactly(in, op, map.getResults(), point, map.getNumDims());
 }
 
 /// The least (`mins`) or greatest (`maxs`) result of `map`.
@@ -191,7 +117,7 @@ static LogicalResult load(Interpreter &in, OpT op) {
     return failure();
   const MemRef &view = in.memRef(op.getMemref());
   if (isa<VectorType>(op.getType()))
-    return setResult(in, op, loadVector(in, op, view, *index));
+    return setResult(in, op, vector::loadVector(in, op, view, *index));
   return setResult(in, op, in.memory().load(op, view, *index));
 }
 
@@ -203,8 +129,9 @@ static LogicalResult store(Interpreter &in, OpT op) {
     return failure();
   const MemRef &view = in.memRef(op.getMemref());
   const Datum &value = in.get(op.getValue());
-  return value.isScalar() ? in.memory().store(op, view, *index, value.scalar())
-                          : storeVector(in, op, view, *index, value.tensor());
+  return value.isScalar()
+             ? in.memory().store(op, view, *index, value.scalar())
+             : vector::storeVector(in, op, view, *index, value.tensor());
 }
 
 static LogicalResult startTransfer(Interpreter &in, AffineDmaStartOp op) {
@@ -282,7 +209,7 @@ static LogicalResult linearize(Interpreter &in, AffineLinearizeIndexOp op) {
   return in.set(op.getResult(), hintHolds ? sum : sum.opened());
 }
 
-void core::addAffineOps(Registry &registry) {
+void addAffineOps(Registry &registry) {
   registry.defineYields<AffineYieldOp, AffinePrefetchOp, AffineDmaWaitOp>();
   registry.define<AffineApplyOp>([](Interpreter &in, AffineApplyOp op) {
     AffineMap map = op.getMap();
@@ -309,3 +236,5 @@ void core::addAffineOps(Registry &registry) {
   registry.define<AffineDelinearizeIndexOp>(delinearize);
   registry.define<AffineLinearizeIndexOp>(linearize);
 }
+
+} // namespace passfuzz::dialects::affine

@@ -1,11 +1,20 @@
 //===- Float.cpp - The float ops and casts of arith -----------------------===//
 
+#include "dialects/arith/Families.h"
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
+#include "dialects/common/scalars/Operands.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using arith::FastMathFlags;
+namespace passfuzz::dialects::arith {
+
+using namespace common;
+using namespace common::scalars;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
+using FastMathFlags;
 using floats::OnNaN;
 
 constexpr ScalarType f32 = {ScalarType::F32, 32};
@@ -15,8 +24,7 @@ static bool mayFuse(const Element &e) {
   if (hasFastMath(e.op, FastMathFlags::contract))
     return true;
   return permits(e.in.options().rounding, Rounding::Approximated) &&
-         llvm::any_of(e.op->getUsers(),
-                      llvm::IsaPred<arith::AddFOp, arith::SubFOp>);
+         llvm::any_of(e.op->getUsers(), llvm::IsaPred<AddFOp, SubFOp>);
 }
 
 /// Under `contract` it may cancel against a truncf, also one that other folds
@@ -65,9 +73,9 @@ static Scalar divide(const Element &e) {
 }
 
 static Scalar compare(const Element &e) {
-  using enum arith::CmpFPredicate;
-  arith::CmpFPredicate predicate = cast<arith::CmpFOp>(e.op).getPredicate();
-  auto among = [&](std::initializer_list<arith::CmpFPredicate> predicates) {
+  using enum CmpFPredicate;
+  CmpFPredicate predicate = cast<CmpFOp>(e.op).getPredicate();
+  auto among = [&](std::initializer_list<CmpFPredicate> predicates) {
     return predicate == AlwaysTrue || llvm::is_contained(predicates, predicate);
   };
   return floats::compare(
@@ -85,24 +93,24 @@ static double toDouble(APFloat value) {
   return value.convertToDouble();
 }
 
-static llvm::RoundingMode toLLVM(arith::RoundingMode mode) {
+static llvm::RoundingMode toLLVM(RoundingMode mode) {
   switch (mode) {
-  case arith::RoundingMode::to_nearest_even:
+  case RoundingMode::to_nearest_even:
     return APFloat::rmNearestTiesToEven;
-  case arith::RoundingMode::downward:
+  case RoundingMode::downward:
     return APFloat::rmTowardNegative;
-  case arith::RoundingMode::upward:
+  case RoundingMode::upward:
     return APFloat::rmTowardPositive;
-  case arith::RoundingMode::toward_zero:
+  case RoundingMode::toward_zero:
     return APFloat::rmTowardZero;
-  case arith::RoundingMode::to_nearest_away:
+  case RoundingMode::to_nearest_away:
     return APFloat::rmNearestTiesToAway;
   }
   llvm_unreachable("unknown rounding mode");
 }
 
 static Scalar truncateFloat(const Element &e) {
-  if (auto mode = cast<arith::TruncFOp>(e.op).getRoundingmode())
+  if (auto mode = cast<TruncFOp>(e.op).getRoundingmode())
     return roundResult(floats::monotone(e.a(),
                                         [&](double x) {
                                           APFloat value(x);
@@ -198,10 +206,49 @@ constexpr NamedRule rules[] = {
 
 } // namespace
 
-void core::addArithFloatOps(Registry &registry) {
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value writeFromFloat(ScalarWriter &s, StringRef name, Type type) {
+  if (isIndex(type))
+    return {};
+  return s.create(name, tame(s, shapedLike(type, s.drawFloatType())), type);
+}
+
+static Value writeFromInteger(ScalarWriter &s, StringRef name, Type type) {
+  unsigned width = s.random.pick({1, 8, 16, 32, 32, 64});
+  return s.create(name, subject(s, integerLike(s, type, width)), type);
+}
+
+static Value writeBitcast(ScalarWriter &s, StringRef name, Type type) {
+  return s.create(name, s.variable(integerLike(s, type, widthOf(type))), type);
+}
+
+void addFloatOps(Registry &registry) {
   addFloatRules(registry, rules);
   addIntegerRules(
       registry,
       {{"arith.sitofp", [](E e) { return integerToFloat(e, e.x()); }},
        {"arith.uitofp", [](E e) { return integerToFloat(e, e.ux()); }}});
+
+  registry.add<Recipe>({
+      {"arith.fptosi", 0.4, writeFromFloat, types::Integers},
+      {"arith.fptoui", 0.3, writeFromFloat, types::Integers},
+      {"arith.addf", 4, scalars::binary, types::Floats},
+      {"arith.subf", 3, scalars::binary, types::Floats},
+      {"arith.mulf", 4, scalars::binary, types::Floats},
+      {"arith.divf", 2, scalars::binary, types::Floats},
+      {"arith.remf", 0.7, scalars::binary, types::Floats},
+      {"arith.negf", 1.5, scalars::unary, types::Floats},
+      {"arith.maximumf", 1.2, scalars::binary, types::Floats},
+      {"arith.minimumf", 1.2, scalars::binary, types::Floats},
+      {"arith.maxnumf", 1.2, scalars::binary, types::Floats},
+      {"arith.minnumf", 1.2, scalars::binary, types::Floats},
+      {"arith.sitofp", 0.7, writeFromInteger, types::Floats},
+      {"arith.uitofp", 0.7, writeFromInteger, types::Floats},
+      {"arith.bitcast", 0.3, writeBitcast, types::Floats},
+  });
 }
+
+} // namespace passfuzz::dialects::arith

@@ -1,12 +1,20 @@
 //===- Integer.cpp - The integer ops of arith, and index ------------------===//
 
+#include "dialects/arith/Families.h"
 #include "dialects/common/Elementwise.h"
+#include "dialects/common/scalars/Operands.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::arith {
+
+using namespace common;
+using namespace common::scalars;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 using UnsignedWide = unsigned __int128;
 
@@ -19,7 +27,7 @@ static Scalar wrapping(const Element &e, Wide asSigned,
   bool unsignedWrap = asUnsigned != e.result.asUnsigned(result.asInt());
   if (!signedWrap && !unsignedWrap)
     return result;
-  auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(e.op);
+  auto flags = dyn_cast<ArithIntegerOverflowFlagsInterface>(e.op);
   signedWrap &= flags && flags.hasNoSignedWrap();
   unsignedWrap &= flags && flags.hasNoUnsignedWrap();
   if (!signedWrap && !unsignedWrap)
@@ -82,13 +90,13 @@ static Scalar zeroExtend(const Element &e) { return e.wrap(e.ux()); }
 template <typename OpT>
 static Scalar compare(const Element &e) {
   auto predicate = [&] {
-    if constexpr (std::is_same_v<OpT, arith::CmpIOp>)
+    if constexpr (std::is_same_v<OpT, CmpIOp>)
       return cast<OpT>(e.op).getPredicate();
     else
       return *arith::symbolizeCmpIPredicate(
           stringifyEnum(cast<OpT>(e.op).getPred()));
   }();
-  using enum arith::CmpIPredicate;
+  using enum CmpIPredicate;
   switch (predicate) {
   case eq:
     return Scalar::boolean(e.x() == e.y());
@@ -221,7 +229,7 @@ static Scalar choose(const Element &e) {
   return join(chosen, other);
 }
 
-static LogicalResult selectValue(Interpreter &in, arith::SelectOp op) {
+static LogicalResult selectValue(Interpreter &in, SelectOp op) {
   // One condition chooses between whole values, whose shapes may differ.
   const Datum &condition = in.get(op.getCondition());
   bool whole = condition.isScalar() && !in.get(op.getTrueValue()).isScalar();
@@ -235,11 +243,80 @@ static LogicalResult selectValue(Interpreter &in, arith::SelectOp op) {
                 in.get(*chosen ? op.getTrueValue() : op.getFalseValue()));
 }
 
-void core::addArithIntegerOps(Registry &registry) {
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value writeSelect(ScalarWriter &s, StringRef name, Type type) {
+  SmallVector<Value, 2> arms = operandPair(s, type);
+  return s.create(name, {s.condition(type), arms[0], arms[1]});
+}
+
+/// An op that may promise not to overflow.
+static Value writeWrapping(ScalarWriter &s, StringRef name, Type type) {
+  using Flags = IntegerOverflowFlags;
+  if (!s.policy.wants("operand.overflow-flags", 0.1))
+    return scalars::binary(s, name, type);
+  Flags flags =
+      s.random.pick({Flags::nsw, Flags::nuw, Flags::nsw | Flags::nuw});
+  return withFlags(s.create(name, {tame(s, type), tame(s, type)}),
+                   name == "arith.subi" ? Flags::nsw : flags);
+}
+
+static Value writeDivision(ScalarWriter &s, StringRef name, Type type) {
+  Value dividend = subject(s, type), divisor;
+  if (s.random.chance(0.3))
+    divisor = tame(s, type);
+  else if (s.random.chance(0.2))
+    divisor =
+        s.create("arith.ori", {subject(s, type, dividend), s.number(type, 1)});
+  else if (s.random.chance(0.2))
+    divisor = s.number(type, drawLimit(s, type));
+  else
+    divisor =
+        s.number(type, s.random.pick({1, 2, 3, 4, 5, 7, 8, -1, -2, -3, -5}));
+  return s.create(name, {dividend, divisor});
+}
+
+static Value writeShift(ScalarWriter &s, StringRef name, Type type) {
+  // An `index` may be 32 bits wide elsewhere, so folders stop at 31.
+  int64_t most = isIndex(type) ? 31 : widthOf(type) - 1;
+  Value value = subject(s, type), amount;
+  if (s.random.chance(0.2))
+    amount = tame(s, type);
+  else if (s.random.chance(0.3))
+    amount =
+        s.create("arith.andi", {s.variable(type, value), s.number(type, most)});
+  else
+    amount =
+        s.number(type, s.random.pick<int64_t>({0, 1, 2, 3, most / 2, most}));
+  return s.create(name, {value, amount});
+}
+
+/// An op whose second result is the carry or the high half.
+static Value writeExtended(ScalarWriter &s, StringRef name, Type type) {
+  if (isIndex(type))
+    return {};
+  OperationState state(s.builder.getUnknownLoc(), name);
+  state.addOperands(operandPair(s, type));
+  state.addTypes(
+      {type, name == "arith.addui_extended" ? integerLike(s, type, 1) : type});
+  Operation *op = s.builder.create(state);
+  if (s.random.chance(0.6))
+    s.offer(op->getResult(0));
+  return s.convert(op->getResult(1), type);
+}
+
+template <auto Build>
+static Value onIndex(ScalarWriter &s, StringRef name, Type type) {
+  return type.isIndex() ? Build(s, name, type) : Value();
+}
+
+void addIntegerOps(Registry &registry) {
   for (const SharedRule &entry : totalRules)
     addIntegerRules(registry,
                     {{entry.arith, entry.rule}, {entry.index, entry.rule}});
-  addIntegerRules(registry, {{"arith.cmpi", compare<arith::CmpIOp>},
+  addIntegerRules(registry, {{"arith.cmpi", compare<CmpIOp>},
                              {"index.cmp", compare<index::CmpOp>},
                              {"arith.extsi", signExtend},
                              {"arith.extui", zeroExtend},
@@ -258,8 +335,8 @@ void core::addArithIntegerOps(Registry &registry) {
     return e.wrap((UnsignedWide(e.ux()) * e.uy()) >> e.type.width);
   });
 
-  registry.define<arith::SelectOp>(selectValue);
-  registry.define<arith::ConstantOp>([](Interpreter &in, arith::ConstantOp op) {
+  registry.define<SelectOp>(selectValue);
+  registry.define<ConstantOp>([](Interpreter &in, ConstantOp op) {
     return setResult(in, op, in.constant(op, op.getValue()));
   });
   registry.define<index::ConstantOp>([](Interpreter &in, index::ConstantOp op) {
@@ -272,4 +349,58 @@ void core::addArithIntegerOps(Registry &registry) {
   registry.define<index::SizeOfOp>([](Interpreter &in, index::SizeOfOp op) {
     return in.set(op.getResult(), Scalar::integer(64));
   });
+
+  registry.add<Recipe>({
+      {"arith.addi", 4, writeWrapping, types::Integers},
+      {"arith.subi", 3, writeWrapping, types::Integers},
+      {"arith.muli", 3, writeWrapping, types::Integers},
+      {"arith.andi", 1, scalars::binary, types::Integers},
+      {"arith.ori", 1, scalars::binary, types::Integers},
+      {"arith.xori", 1.5, scalars::binary, types::Integers},
+      {"arith.maxsi", 1, scalars::binary, types::Integers},
+      {"arith.minsi", 1, scalars::binary, types::Integers},
+      {"arith.maxui", 1, scalars::binary, types::Integers},
+      {"arith.minui", 1, scalars::binary, types::Integers},
+      {"arith.divsi", 1, writeDivision, types::Integers},
+      {"arith.divui", 1, writeDivision, types::Integers},
+      {"arith.remsi", 1, writeDivision, types::Integers},
+      {"arith.remui", 1, writeDivision, types::Integers},
+      {"arith.ceildivsi", 1, writeDivision, types::Integers},
+      {"arith.ceildivui", 1, writeDivision, types::Integers},
+      {"arith.floordivsi", 1, writeDivision, types::Integers},
+      {"arith.shli", 1, writeShift, types::Integers},
+      {"arith.shrsi", 1, writeShift, types::Integers},
+      {"arith.shrui", 1, writeShift, types::Integers},
+      {"arith.select", 1.5, writeSelect, types::Integers},
+      {"arith.addui_extended", 0.5, writeExtended, types::Integers},
+      {"arith.mulsi_extended", 0.5, writeExtended, types::Integers},
+      {"arith.mului_extended", 0.5, writeExtended, types::Integers},
+      {"index.add", 3, onIndex<scalars::binary>, types::Integers},
+      {"index.sub", 3, onIndex<scalars::binary>, types::Integers},
+      {"index.mul", 3, onIndex<scalars::binary>, types::Integers},
+      {"index.and", 2, onIndex<scalars::binary>, types::Integers},
+      {"index.or", 2, onIndex<scalars::binary>, types::Integers},
+      {"index.xor", 2, onIndex<scalars::binary>, types::Integers},
+      {"index.maxs", 2, onIndex<scalars::binary>, types::Integers},
+      {"index.mins", 2, onIndex<scalars::binary>, types::Integers},
+      {"index.maxu", 2, onIndex<scalars::binary>, types::Integers},
+      {"index.minu", 2, onIndex<scalars::binary>, types::Integers},
+      {"index.divs", 2, onIndex<writeDivision>, types::Integers},
+      {"index.divu", 2, onIndex<writeDivision>, types::Integers},
+      {"index.rems", 2, onIndex<writeDivision>, types::Integers},
+      {"index.remu", 2, onIndex<writeDivision>, types::Integers},
+      {"index.ceildivs", 2, onIndex<writeDivision>, types::Integers},
+      {"index.ceildivu", 2, onIndex<writeDivision>, types::Integers},
+      {"index.floordivs", 2, onIndex<writeDivision>, types::Integers},
+      {"index.shl", 2, onIndex<writeShift>, types::Integers},
+      {"index.shrs", 2, onIndex<writeShift>, types::Integers},
+      {"index.shru", 2, onIndex<writeShift>, types::Integers},
+      {"arith.select", 1.5, writeSelect, types::Floats},
+      {"arith.andi", 1, scalars::binary, types::I1},
+      {"arith.ori", 1, scalars::binary, types::I1},
+      {"arith.xori", 1, scalars::binary, types::I1},
+      {"arith.select", 1, writeSelect, types::I1},
+  });
 }
+
+} // namespace passfuzz::dialects::arith

@@ -1,12 +1,13 @@
 //===- Bufferization.cpp - Between tensors and memrefs --------------------===//
 
+#include "dialects/bufferization/Families.h"
 #include "dialects/common/Shapes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using namespace mlir::bufferization;
+namespace passfuzz::dialects::bufferization {
+
+using namespace common;
 
 static LogicalResult allocTensor(Interpreter &in, AllocTensorOp op) {
   if (Value copied = op.getCopy())
@@ -72,7 +73,7 @@ static LogicalResult dealloc(Interpreter &in, DeallocOp op) {
   return in.set(op.getResults(), results);
 }
 
-void core::addBufferizationOps(Registry &registry) {
+void addBufferizationOps(Registry &registry) {
   registry.defineYields<DeallocTensorOp>();
   registry.define<AllocTensorOp>(allocTensor);
   registry.define<CloneOp>(cloneBuffer);
@@ -85,3 +86,5 @@ void core::addBufferizationOps(Registry &registry) {
     return setResult(in, op, in.memory().read(op, in.memRef(op.getBuffer())));
   });
 }
+
+} // namespace passfuzz::dialects::bufferization

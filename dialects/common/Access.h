@@ -7,18 +7,19 @@
 
 #include "mlir/IR/AffineMap.h"
 
-namespace passfuzz::core {
+namespace passfuzz::dialects::common {
+
+/// `point` holds the `dims` dimensions, and then the symbols.
+FailureOr<Scalar> evaluate(Interpreter &in, Operation *op, AffineExpr expr,
+                           ArrayRef<Scalar> point, unsigned dims);
+/// The same for expressions whose values must be exact.
+FailureOr<Dims> evaluateExactly(Interpreter &in, Operation *op,
+                                ArrayRef<AffineExpr> exprs,
+                                ArrayRef<Scalar> point, unsigned dims);
 
 /// The results of `map`, which must all be exact, at a point.
 FailureOr<Dims> applyMap(Interpreter &in, Operation *op, AffineMap map,
                          ArrayRef<Scalar> point);
-
-/// The contiguous vector of `op`'s result type that starts at `start`. A lane
-/// out of bounds is poison.
-FailureOr<Tensor> loadVector(Interpreter &in, Operation *op, const MemRef &view,
-                             Index start);
-LogicalResult storeVector(Interpreter &in, Operation *op, const MemRef &view,
-                          Index start, const Tensor &vector);
 
 /// Carries out an affine.dma_start or memref.dma_start at once.
 struct DirectTransfer {
@@ -30,6 +31,6 @@ struct DirectTransfer {
   LogicalResult run(Interpreter &in, Operation *op) const;
 };
 
-} // namespace passfuzz::core
+} // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_ACCESS_H

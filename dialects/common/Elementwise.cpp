@@ -4,14 +4,13 @@
 #include "dialects/common/FloatRules.h"
 #include "dialects/common/Shapes.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::common {
+
 using arith::FastMathFlags;
 
-LogicalResult
-core::mapElements(Interpreter &in, Operation *op,
-                  function_ref<FailureOr<Scalar>(const Element &)> rule,
-                  unsigned resultNumber) {
+LogicalResult mapElements(Interpreter &in, Operation *op,
+                          function_ref<FailureOr<Scalar>(const Element &)> rule,
+                          unsigned resultNumber) {
   Value result = op->getResult(resultNumber);
   Element e{in, op, typeOf(op->getOperand(0)), typeOf(result),
             op->getNumOperands()};
@@ -57,7 +56,7 @@ static const Scalar *findPoison(const Element &e) {
   return nullptr;
 }
 
-Scalar core::applyIntegerRule(const Element &e, RuleRef rule) {
+Scalar applyIntegerRule(const Element &e, RuleRef rule) {
   if (const Scalar *poison = findPoison(e))
     return *poison;
   Scalar result = rule(e);
@@ -87,7 +86,7 @@ static Scalar excludeNonFinite(const Element &e, const Scalar &result) {
   return perhaps ? result.opened() : result;
 }
 
-Scalar core::applyFloatRule(const Element &e, RuleRef rule) {
+Scalar applyFloatRule(const Element &e, RuleRef rule) {
   if (const Scalar *poison = findPoison(e))
     return *poison;
   if (!hasFastMath(e.op, FastMathFlags::fast))
@@ -108,7 +107,7 @@ Scalar core::applyFloatRule(const Element &e, RuleRef rule) {
   return reassociates ? result.opened() : result;
 }
 
-void core::addIntegerRules(Registry &registry, ArrayRef<NamedRule> rules) {
+void addIntegerRules(Registry &registry, ArrayRef<NamedRule> rules) {
   for (const NamedRule &entry : rules)
     registry.define(entry.name,
                     [rule = entry.rule](Interpreter &in, Operation *op) {
@@ -118,7 +117,7 @@ void core::addIntegerRules(Registry &registry, ArrayRef<NamedRule> rules) {
                     });
 }
 
-void core::addFloatRules(Registry &registry, ArrayRef<NamedRule> rules) {
+void addFloatRules(Registry &registry, ArrayRef<NamedRule> rules) {
   for (const NamedRule &entry : rules)
     registry.define(entry.name,
                     [rule = entry.rule](Interpreter &in, Operation *op) {
@@ -127,3 +126,5 @@ void core::addFloatRules(Registry &registry, ArrayRef<NamedRule> rules) {
                       });
                     });
 }
+
+} // namespace passfuzz::dialects::common

@@ -3,9 +3,9 @@
 #ifndef PASSFUZZ_DIALECTS_COMMON_ELEMENTWISE_H
 #define PASSFUZZ_DIALECTS_COMMON_ELEMENTWISE_H
 
-#include "dialects/common/Core.h"
+#include "dialects/common/Meanings.h"
 
-namespace passfuzz::core {
+namespace passfuzz::dialects::common {
 
 /// The operands of an elementwise op at one position.
 struct Element {
@@ -59,6 +59,6 @@ Scalar applyFloatRule(const Element &e, RuleRef rule);
 void addIntegerRules(Registry &registry, ArrayRef<NamedRule> rules);
 void addFloatRules(Registry &registry, ArrayRef<NamedRule> rules);
 
-} // namespace passfuzz::core
+} // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_ELEMENTWISE_H

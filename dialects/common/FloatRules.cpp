@@ -2,21 +2,20 @@
 
 #include "dialects/common/FloatRules.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::common {
 
-bool core::hasFastMath(Operation *op, arith::FastMathFlags flags) {
+bool hasFastMath(Operation *op, arith::FastMathFlags flags) {
   auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
   arith::FastMathFlagsAttr attribute =
       flagged ? flagged.getFastMathFlagsAttr() : nullptr;
   return attribute && bitEnumContainsAny(attribute.getValue(), flags);
 }
 
-Scalar core::withEitherZero(const Scalar &x) {
+Scalar withEitherZero(const Scalar &x) {
   return mayBeZero(x) ? join(x, Scalar::range(0, -0.0, 0.0, false)) : x;
 }
 
-Scalar core::roundResult(const Scalar &x, ScalarType type) {
+Scalar roundResult(const Scalar &x, ScalarType type) {
   Scalar rounded = floats::round(x, type);
   if (type.kind == ScalarType::BF16)
     for (double end : {x.low(), x.high()})
@@ -25,8 +24,8 @@ Scalar core::roundResult(const Scalar &x, ScalarType type) {
   return rounded;
 }
 
-Scalar core::image(ArrayRef<Scalar> operands, bool extremesAtCorners,
-                   function_ref<double(ArrayRef<double>)> function) {
+Scalar image(ArrayRef<Scalar> operands, bool extremesAtCorners,
+             function_ref<double(ArrayRef<double>)> function) {
   SmallVector<double, 3> point;
   for (const Scalar &operand : operands)
     point.push_back(operand.asFloat());
@@ -43,7 +42,7 @@ Scalar core::image(ArrayRef<Scalar> operands, bool extremesAtCorners,
   return result;
 }
 
-Scalar core::maxNumber(const Scalar &a, const Scalar &b) {
+Scalar maxNumber(const Scalar &a, const Scalar &b) {
   Scalar result = floats::max(a, b, floats::OnNaN::Ignore);
   // Where both may be zero, either operand's zero may be the result.
   if (mayBeZero(a) && mayBeZero(b) &&
@@ -52,12 +51,11 @@ Scalar core::maxNumber(const Scalar &a, const Scalar &b) {
   return result;
 }
 
-Scalar core::minNumber(const Scalar &a, const Scalar &b) {
+Scalar minNumber(const Scalar &a, const Scalar &b) {
   return floats::negate(maxNumber(floats::negate(a), floats::negate(b)));
 }
 
-Scalar core::multiplyAdd(ArrayRef<Scalar> operands, ScalarType type,
-                         bool mayUnfuse) {
+Scalar multiplyAdd(ArrayRef<Scalar> operands, ScalarType type, bool mayUnfuse) {
   auto inDouble = [](ArrayRef<double> v) { return std::fma(v[0], v[1], v[2]); };
   auto inSingle = [](ArrayRef<double> v) -> double {
     return std::fmaf(v[0], v[1], v[2]);
@@ -73,3 +71,5 @@ Scalar core::multiplyAdd(ArrayRef<Scalar> operands, ScalarType type,
   Scalar product = roundResult(floats::mul(operands[0], operands[1]), type);
   return join(result, roundResult(floats::add(product, operands[2]), type));
 }
+
+} // namespace passfuzz::dialects::common

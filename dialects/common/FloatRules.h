@@ -7,7 +7,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
-namespace passfuzz::core {
+namespace passfuzz::dialects::common {
 
 bool hasFastMath(Operation *op, arith::FastMathFlags flags);
 
@@ -36,6 +36,6 @@ Scalar minNumber(const Scalar &a, const Scalar &b);
 /// `a * b + c` of three operands, rounded once, or also twice if `mayUnfuse`.
 Scalar multiplyAdd(ArrayRef<Scalar> operands, ScalarType type, bool mayUnfuse);
 
-} // namespace passfuzz::core
+} // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_FLOATRULES_H

@@ -3,8 +3,7 @@
 #include "dialects/common/Loops.h"
 #include "dialects/common/Reduction.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::common {
 
 static FailureOr<int64_t> countTrips(Interpreter &in, Operation *op,
                                      const LoopRange &range) {
@@ -71,8 +70,8 @@ private:
 
 } // namespace
 
-LogicalResult core::runSerialLoop(Interpreter &in, Operation *op,
-                                  const LoopRange &range, ValueRange inits) {
+LogicalResult runSerialLoop(Interpreter &in, Operation *op,
+                            const LoopRange &range, ValueRange inits) {
   FailureOr<int64_t> trips = countTrips(in, op, range);
   if (failed(trips))
     return failure();
@@ -96,9 +95,8 @@ LogicalResult core::runSerialLoop(Interpreter &in, Operation *op,
 }
 
 LogicalResult
-core::runParallelLoop(Interpreter &in, Operation *op,
-                      ArrayRef<LoopRange> ranges,
-                      function_ref<LogicalResult(ArrayRef<Datum>)> iteration) {
+runParallelLoop(Interpreter &in, Operation *op, ArrayRef<LoopRange> ranges,
+                function_ref<LogicalResult(ArrayRef<Datum>)> iteration) {
   Dims counts;
   for (const LoopRange &range : ranges) {
     FailureOr<int64_t> trips = countTrips(in, op, range);
@@ -115,3 +113,5 @@ core::runParallelLoop(Interpreter &in, Operation *op,
     return iteration(variables);
   });
 }
+
+} // namespace passfuzz::dialects::common

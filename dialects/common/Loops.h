@@ -3,9 +3,9 @@
 #ifndef PASSFUZZ_DIALECTS_COMMON_LOOPS_H
 #define PASSFUZZ_DIALECTS_COMMON_LOOPS_H
 
-#include "dialects/common/Core.h"
+#include "dialects/common/Meanings.h"
 
-namespace passfuzz::core {
+namespace passfuzz::dialects::common {
 
 /// The values of an induction variable: from `lower` up to but not `upper`.
 struct LoopRange {
@@ -24,6 +24,6 @@ LogicalResult
 runParallelLoop(Interpreter &in, Operation *op, ArrayRef<LoopRange> ranges,
                 function_ref<LogicalResult(ArrayRef<Datum>)> iteration);
 
-} // namespace passfuzz::core
+} // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_LOOPS_H

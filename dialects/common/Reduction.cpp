@@ -6,11 +6,10 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/StringSwitch.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::common {
 
-Scalar core::combine(Combiner combiner, ScalarType type, const Scalar &partial,
-                     const Scalar &term) {
+Scalar combine(Combiner combiner, ScalarType type, const Scalar &partial,
+               const Scalar &term) {
   if (combiner == Combiner::assign || term.isPoison())
     return term;
   if (partial.isPoison())
@@ -59,7 +58,7 @@ Scalar core::combine(Combiner combiner, ScalarType type, const Scalar &partial,
   llvm_unreachable("unknown combiner");
 }
 
-Scalar core::identityOf(Combiner combiner, ScalarType type) {
+Scalar identityOf(Combiner combiner, ScalarType type) {
   switch (combiner) {
   case Combiner::addf:
     return Scalar::real(0);
@@ -215,7 +214,7 @@ Recurrence::Recurrence(Value carried, Value next) {
     term = op->getOperand(op->getOperand(0) == carried ? 1 : 0);
 }
 
-Datum core::opened(const Datum &datum) {
+Datum opened(const Datum &datum) {
   if (!datum.isTensor())
     return datum.isScalar() ? datum.scalar().opened() : datum;
   Tensor tensor = datum.tensor();
@@ -223,3 +222,5 @@ Datum core::opened(const Datum &datum) {
     element = element.opened();
   return tensor;
 }
+
+} // namespace passfuzz::dialects::common

@@ -3,11 +3,11 @@
 #ifndef PASSFUZZ_DIALECTS_COMMON_REDUCTION_H
 #define PASSFUZZ_DIALECTS_COMMON_REDUCTION_H
 
-#include "dialects/common/Core.h"
+#include "dialects/common/Meanings.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
-namespace passfuzz::core {
+namespace passfuzz::dialects::common {
 
 using Combiner = arith::AtomicRMWKind;
 
@@ -64,6 +64,6 @@ struct Recurrence {
 /// `datum` with every element open. A memref stays as it is.
 Datum opened(const Datum &datum);
 
-} // namespace passfuzz::core
+} // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_REDUCTION_H

@@ -4,23 +4,22 @@
 
 #include "llvm/ADT/BitVector.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::common {
 
-ArrayRef<int64_t> core::shapeOf(const Datum &datum) {
+ArrayRef<int64_t> shapeOf(const Datum &datum) {
   if (datum.isScalar())
     return {};
   return datum.isTensor() ? datum.tensor().shape : datum.memRef().shape;
 }
 
-ArrayRef<Scalar> core::elementsOf(const Datum &datum) {
+ArrayRef<Scalar> elementsOf(const Datum &datum) {
   if (datum.isScalar())
     return datum.scalar();
   return datum.tensor().elements;
 }
 
-FailureOr<Dims> core::resolve(Interpreter &in, Operation *op,
-                              ArrayRef<int64_t> statics, ValueRange dynamics) {
+FailureOr<Dims> resolve(Interpreter &in, Operation *op,
+                        ArrayRef<int64_t> statics, ValueRange dynamics) {
   if (llvm::count(statics, ShapedType::kDynamic) != int64_t(dynamics.size()))
     return in.unsupported(op, "its operands do not match its dynamic sizes");
   Dims values(statics);
@@ -44,26 +43,24 @@ static LogicalResult checkSizes(Interpreter &in, Operation *op,
   return success();
 }
 
-FailureOr<Dims> core::resolveShape(Interpreter &in, Operation *op,
-                                   ArrayRef<int64_t> statics,
-                                   ValueRange dynamics) {
+FailureOr<Dims> resolveShape(Interpreter &in, Operation *op,
+                             ArrayRef<int64_t> statics, ValueRange dynamics) {
   FailureOr<Dims> shape = resolve(in, op, statics, dynamics);
   if (failed(shape) || failed(checkSizes(in, op, *shape)))
     return failure();
   return shape;
 }
 
-LogicalResult core::checkSameShape(Interpreter &in, Operation *op,
-                                   ArrayRef<int64_t> a, ArrayRef<int64_t> b) {
+LogicalResult checkSameShape(Interpreter &in, Operation *op,
+                             ArrayRef<int64_t> a, ArrayRef<int64_t> b) {
   if (a == b)
     return success();
   return in.undefined(op, "shapes " + dimsToString(a) + " and " +
                               dimsToString(b) + " differ");
 }
 
-LogicalResult core::checkSameCount(Interpreter &in, Operation *op,
-                                   ArrayRef<int64_t> from,
-                                   ArrayRef<int64_t> to) {
+LogicalResult checkSameCount(Interpreter &in, Operation *op,
+                             ArrayRef<int64_t> from, ArrayRef<int64_t> to) {
   if (failed(checkSizes(in, op, to)))
     return failure();
   if (elementCount(from) == elementCount(to))
@@ -73,17 +70,17 @@ LogicalResult core::checkSameCount(Interpreter &in, Operation *op,
                               " hold different numbers of elements");
 }
 
-FailureOr<Tensor> core::filled(Interpreter &in, Operation *op, ScalarType type,
-                               ArrayRef<int64_t> shape, const Scalar &value) {
+FailureOr<Tensor> filled(Interpreter &in, Operation *op, ScalarType type,
+                         ArrayRef<int64_t> shape, const Scalar &value) {
   FailureOr<Tensor> tensor = in.makeTensor(op, type, shape);
   if (succeeded(tensor))
     llvm::fill(tensor->elements, value);
   return tensor;
 }
 
-FailureOr<Tensor>
-core::tabulate(Interpreter &in, Operation *op, ArrayRef<int64_t> shape,
-               function_ref<FailureOr<Scalar>(Index)> element) {
+FailureOr<Tensor> tabulate(Interpreter &in, Operation *op,
+                           ArrayRef<int64_t> shape,
+                           function_ref<FailureOr<Scalar>(Index)> element) {
   FailureOr<Tensor> tensor = in.makeTensor(op, typeOf(op->getResult(0)), shape);
   if (failed(tensor))
     return failure();
@@ -98,22 +95,21 @@ core::tabulate(Interpreter &in, Operation *op, ArrayRef<int64_t> shape,
   return tensor;
 }
 
-FailureOr<Tensor> core::reshaped(Interpreter &in, Operation *op,
-                                 const Tensor &source,
-                                 ArrayRef<int64_t> shape) {
+FailureOr<Tensor> reshaped(Interpreter &in, Operation *op, const Tensor &source,
+                           ArrayRef<int64_t> shape) {
   if (failed(checkSameCount(in, op, source.shape, shape)) ||
       failed(in.chargeElements(op, shape)))
     return failure();
   return Tensor{source.type, Dims(shape), source.elements};
 }
 
-FailureOr<Tensor> core::updatable(Interpreter &in, Operation *op,
-                                  const Tensor &source) {
+FailureOr<Tensor> updatable(Interpreter &in, Operation *op,
+                            const Tensor &source) {
   return reshaped(in, op, source, source.shape);
 }
 
-FailureOr<Scalar> core::loadElement(Interpreter &in, Operation *op,
-                                    const Datum &source, Index index) {
+FailureOr<Scalar> loadElement(Interpreter &in, Operation *op,
+                              const Datum &source, Index index) {
   if (source.isMemRef())
     return in.memory().load(op, source.memRef(), index);
   if (failed(in.checkBounds(op, index, source.tensor().shape)))
@@ -121,8 +117,7 @@ FailureOr<Scalar> core::loadElement(Interpreter &in, Operation *op,
   return source.tensor().at(index);
 }
 
-Dims core::collapse(ArrayRef<int64_t> shape,
-                    ArrayRef<ReassociationIndices> groups) {
+Dims collapse(ArrayRef<int64_t> shape, ArrayRef<ReassociationIndices> groups) {
   Dims collapsed;
   for (const ReassociationIndices &group : groups)
     collapsed.push_back(elementCount(shape.slice(group.front(), group.size())));
@@ -163,9 +158,9 @@ void Slice::insert(ArrayRef<Scalar> part, Tensor &whole) const {
           [&](int64_t from, int64_t to) { whole.elements[to] = part[from]; });
 }
 
-FailureOr<Slice> core::resolveSlice(Interpreter &in,
-                                    OffsetSizeAndStrideOpInterface op,
-                                    ArrayRef<int64_t> whole, ShapedType part) {
+FailureOr<Slice> resolveSlice(Interpreter &in,
+                              OffsetSizeAndStrideOpInterface op,
+                              ArrayRef<int64_t> whole, ShapedType part) {
   FailureOr<Dims> offsets, sizes, strides;
   if (failed(offsets =
                  resolve(in, op, op.getStaticOffsets(), op.getOffsets())) ||
@@ -204,7 +199,7 @@ FailureOr<Slice> core::resolveSlice(Interpreter &in,
   return slice;
 }
 
-bool core::overlap(const MemRef &a, const MemRef &b) {
+bool overlap(const MemRef &a, const MemRef &b) {
   if (a.buffer != b.buffer)
     return false;
   // A view that leaves its buffer is reported when it is accessed.
@@ -226,12 +221,12 @@ bool core::overlap(const MemRef &a, const MemRef &b) {
   return cellsOf(a).anyCommon(cellsOf(b));
 }
 
-bool core::coincide(const MemRef &a, const MemRef &b) {
+bool coincide(const MemRef &a, const MemRef &b) {
   return a.buffer == b.buffer && a.offset == b.offset && a.shape == b.shape &&
          a.strides == b.strides;
 }
 
-LogicalResult core::dim(Interpreter &in, Operation *op) {
+LogicalResult dim(Interpreter &in, Operation *op) {
   ArrayRef<int64_t> shape = shapeOf(in.get(op->getOperand(0)));
   FailureOr<int64_t> d = in.concrete(op, in.scalar(op->getOperand(1)));
   if (failed(d))
@@ -242,7 +237,7 @@ LogicalResult core::dim(Interpreter &in, Operation *op) {
   return in.set(Value(op->getResult(0)), Scalar::integer(shape[*d]));
 }
 
-LogicalResult core::rank(Interpreter &in, Operation *op) {
+LogicalResult rank(Interpreter &in, Operation *op) {
   auto type = cast<ShapedType>(op->getOperand(0).getType());
   return in.set(
       Value(op->getResult(0)),
@@ -250,3 +245,5 @@ LogicalResult core::rank(Interpreter &in, Operation *op) {
                           ? type.getRank()
                           : shapeOf(in.get(op->getOperand(0))).size()));
 }
+
+} // namespace passfuzz::dialects::common

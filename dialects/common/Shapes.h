@@ -3,12 +3,12 @@
 #ifndef PASSFUZZ_DIALECTS_COMMON_SHAPES_H
 #define PASSFUZZ_DIALECTS_COMMON_SHAPES_H
 
-#include "dialects/common/Core.h"
+#include "dialects/common/Meanings.h"
 
 #include "mlir/Dialect/Utils/ReshapeOpsUtils.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
-namespace passfuzz::core {
+namespace passfuzz::dialects::common {
 
 using Index = ArrayRef<int64_t>;
 
@@ -85,6 +85,6 @@ bool coincide(const MemRef &a, const MemRef &b);
 LogicalResult dim(Interpreter &in, Operation *op);
 LogicalResult rank(Interpreter &in, Operation *op);
 
-} // namespace passfuzz::core
+} // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_SHAPES_H

@@ -1,12 +1,19 @@
-//===- Func.cpp - Calls and branches: func and cf -------------------------===//
+//===- Func.cpp - Calls and returns ---------------------------------------===//
 
-#include "dialects/common/Core.h"
+#include "dialects/common/Meanings.h"
+#include "dialects/common/loops/Statements.h"
+#include "dialects/func/Families.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::func {
+
+using namespace common::loops;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 // The functions of MLIR's runner libraries that print.
 constexpr StringRef valuePrinters[] = {
@@ -17,7 +24,7 @@ constexpr StringRef valuePrinters[] = {
 constexpr StringRef punctuationPrinters[] = {"printNewline", "printOpen",
                                              "printClose", "printComma"};
 
-static LogicalResult callExternal(Interpreter &in, func::CallOp op) {
+static LogicalResult callExternal(Interpreter &in, CallOp op) {
   StringRef name = op.getCallee();
   if (op.getNumResults() == 0) {
     if (op.getNumOperands() == 1 && llvm::is_contained(valuePrinters, name))
@@ -28,49 +35,92 @@ static LogicalResult callExternal(Interpreter &in, func::CallOp op) {
   return in.unsupported(op, "@" + name + " has no body");
 }
 
-static LogicalResult call(Interpreter &in, func::CallOp op) {
-  auto callee =
-      dyn_cast_or_null<func::FuncOp>(in.lookUp(op, op.getCalleeAttr()));
+static LogicalResult call(Interpreter &in, CallOp op) {
+  auto callee = dyn_cast_or_null<FuncOp>(in.lookUp(op, op.getCalleeAttr()));
   if (!callee || callee.isExternal())
     return callExternal(in, op);
   FailureOr<Data> results = in.call(callee, in.get(op.getOperands()));
   return failed(results) ? failure() : in.set(op.getResults(), *results);
 }
 
-static LogicalResult branchIf(Interpreter &in, cf::CondBranchOp op) {
-  FailureOr<int64_t> taken = in.concrete(op, in.scalar(op.getCondition()));
-  if (failed(taken))
-    return failure();
-  return *taken ? in.branch(op.getTrueDest(), op.getTrueDestOperands())
-                : in.branch(op.getFalseDest(), op.getFalseDestOperands());
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// Writes a callee whose last argument is `array`, if there is one, and calls
+/// it.
+static void writeCall(LoopWriter &w, std::optional<Array> array) {
+  auto drawOperand = [&](Value other) {
+    return w.policy.wants("call.constant-argument", 0.25)
+               ? w.scalars.drawConstant(w.element)
+               : w.scalars.variable(w.element, other);
+  };
+  SmallVector<Value> operands;
+  for (int64_t count = w.random.between(1, 3); count > 0; --count)
+    operands.push_back(
+        drawOperand(operands.empty() ? Value() : operands.back()));
+  size_t scalarCount = operands.size();
+  if (w.random.chance(0.3))
+    operands.push_back(w.here.counters.empty() ? w.symbol()
+                                               : w.here.counters.back());
+  if (array)
+    operands.push_back(array->memref);
+
+  FuncOp callee = newCallee(w, operands);
+  Operation *exit = callee.front().getTerminator();
+  LoopWriter inner(callee, /*ownsSignature=*/false, w.element, w.policy,
+                   w.random);
+  inner.builder.setInsertionPoint(exit);
+  inner.budget = w.random.between(0, 5);
+  inner.here.trips = 2 * w.here.trips;
+  inner.here.level = w.here.level;
+  inner.scalars.offer(callee.getArguments().take_front(scalarCount));
+  for (auto [operand, argument] : llvm::drop_begin(
+           llvm::zip(operands, callee.getArguments()), scalarCount))
+    if (std::optional<Interval> range = w.indices.rangeOf(operand))
+      inner.indices.assume(argument, *range);
+  if (array) {
+    Value memref = callee.getArguments().back();
+    inner.arguments.push_back({memref, array->shape, memref,
+                               !mayUse(w, *array, Use::Write), w.here.level});
+  }
+  SmallVector<Type> types(w.random.between(!inner.canWrite(), 2), w.element);
+  setResults(callee, exit, inner.body(types));
+
+  for (int count = w.random.pick({1, 1, 2}); count > 0; --count) {
+    ValueRange results = w.create<CallOp>(callee, operands).getResults();
+    w.scalars.offer(results.drop_back(
+        results.size() > 1 && w.policy.wants("call.unused-result", 0.4)));
+    if (count == 1)
+      break;
+    operands[w.random.below(scalarCount)] = w.scalars.operand(w.element);
+    if (w.policy.wants(feature::callTwin, 0.15)) {
+      callee = cast<FuncOp>(OpBuilder(w.function).insert(callee.clone()));
+      callee.setName(w.freshName("callee"));
+    }
+  }
 }
 
-static LogicalResult branchOnCase(Interpreter &in, cf::SwitchOp op) {
-  FailureOr<int64_t> flag = in.concrete(op, in.scalar(op.getFlag()));
-  if (failed(flag))
-    return failure();
-  if (DenseIntElementsAttr cases = op.getCaseValuesAttr())
-    for (auto [i, value] : llvm::enumerate(cases.getValues<APInt>()))
-      if (value.getSExtValue() == *flag)
-        return in.branch(op.getCaseDestinations()[i], op.getCaseOperands(i));
-  return in.branch(op.getDefaultDestination(), op.getDefaultOperands());
+static bool onScalars(LoopWriter &w) {
+  writeCall(w, std::nullopt);
+  return true;
 }
 
-static LogicalResult checkAssertion(Interpreter &in, cf::AssertOp op) {
-  FailureOr<int64_t> holds = in.concrete(op, in.scalar(op.getArg()));
-  if (failed(holds))
-    return failure();
-  return *holds ? success()
-                : in.undefined(op, "assertion failed: " + op.getMsg());
+static bool onArray(LoopWriter &w) {
+  writeCall(w, maybeView(w, *pickArray(w, Use::Read)));
+  return true;
 }
 
-void core::addFuncOps(Registry &registry) {
-  registry.defineYields<func::ReturnOp>();
-  registry.define<func::CallOp>(call);
-  registry.define<cf::BranchOp>([](Interpreter &in, cf::BranchOp op) {
-    return in.branch(op.getDest(), op.getDestOperands());
+void addFuncOps(Registry &registry) {
+  registry.defineYields<ReturnOp>();
+  registry.define<CallOp>(call);
+
+  registry.add<Recipe>({
+      {feature::callScalars, 1, onScalars, types::Any, Recipe::Nests},
+      {"call.array", 0.6, onArray, types::Any, Recipe::Nests},
   });
-  registry.define<cf::CondBranchOp>(branchIf);
-  registry.define<cf::SwitchOp>(branchOnCase);
-  registry.define<cf::AssertOp>(checkAssertion);
+  registry.add(
+      WrittenOps::by<LoopWriter>({"func.call", "func.func", "func.return"}));
 }
+
+} // namespace passfuzz::dialects::func

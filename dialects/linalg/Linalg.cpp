@@ -2,12 +2,16 @@
 
 #include "dialects/common/Access.h"
 #include "dialects/common/Reduction.h"
+#include "dialects/linalg/Families.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.cpp.inc"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using linalg::LinalgOp;
+namespace passfuzz::dialects::linalg {
+
+using namespace common;
+
+using LinalgOp;
 
 namespace {
 
@@ -52,7 +56,7 @@ private:
   Block &body = *op.getBlock();
   SmallVector<Operand, 4> operands;
   SmallVector<Output, 1> outputs;
-  SmallVector<linalg::IndexOp> indexOps;
+  SmallVector<IndexOp> indexOps;
   Dims sizes;
   Data arguments;
 };
@@ -72,7 +76,7 @@ LogicalResult StructuredRun::collectOperands() {
     if (!argument.use_empty())
       operands[operand->getOperandNumber()].argument = argument;
   arguments.resize(body.getNumArguments());
-  body.walk([&](linalg::IndexOp index) {
+  body.walk([&](IndexOp index) {
     if (index->getParentOp() == op)
       indexOps.push_back(index);
   });
@@ -190,7 +194,7 @@ LogicalResult StructuredRun::iterate(Index point) {
     }
     output += isOutput;
   }
-  for (linalg::IndexOp index : indexOps)
+  for (IndexOp index : indexOps)
     (void)in.set(index.getResult(), loops[index.getDim()]);
 
   FailureOr<Data> yielded = in.run(*body.getParent(), arguments);
@@ -256,9 +260,9 @@ static SmallVector<StringRef> namesOf() {
   return {OpTs::getOperationName()...};
 }
 
-void core::addLinalgOps(Registry &registry) {
+void addLinalgOps(Registry &registry) {
   // The structured op sets the results of its linalg.index ops.
-  registry.defineYields<linalg::YieldOp, linalg::IndexOp>();
+  registry.defineYields<YieldOp, IndexOp>();
   for (StringRef name : namesOf<
 #define GET_OP_LIST
 #include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.cpp.inc"
@@ -267,3 +271,5 @@ void core::addLinalgOps(Registry &registry) {
       return StructuredRun(in, cast<LinalgOp>(op)).run();
     });
 }
+
+} // namespace passfuzz::dialects::linalg

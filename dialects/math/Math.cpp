@@ -2,9 +2,17 @@
 
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
+#include "dialects/common/scalars/Operands.h"
+#include "dialects/math/Families.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::math {
+
+using namespace common;
+using namespace common::scalars;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 namespace {
 
@@ -245,7 +253,40 @@ constexpr NamedRule integerRules[] = {
     {"math.ctpop", [](E e) { return e.wrap(llvm::popcount(e.ux())); }},
 };
 
-void core::addMathOps(Registry &registry) {
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value writeIntegerPower(ScalarWriter &s, StringRef name, Type type) {
+  if (isIndex(type))
+    return {};
+  Value base = subject(s, type);
+  return s.create(name, {base, s.number(type, s.random.between(0, 5))});
+}
+
+/// A function that is NaN below zero.
+static Value writeOfPositive(ScalarWriter &s, StringRef name, Type type) {
+  Value value = s.variable(type);
+  return s.create(name,
+                  s.random.chance(0.5) ? s.create("math.absf", value) : value);
+}
+
+/// A function that is NaN outside -1..1.
+static Value writeOfFraction(ScalarWriter &s, StringRef name, Type type) {
+  Value value = s.variable(type);
+  return s.create(name, s.create("arith.divf", {value, s.number(type, 16)}));
+}
+
+static Value writeFloatPower(ScalarWriter &s, StringRef name, Type type) {
+  Type exponentType = name == "math.fpowi" ? integerLike(s, type, 32) : type;
+  Value base = s.variable(type);
+  Value exponent = s.random.chance(0.5) && exponentType == type
+                       ? s.operand(type, base)
+                       : s.number(exponentType, s.random.between(-3, 5));
+  return s.create(name, {base, exponent}, type);
+}
+
+void addMathOps(Registry &registry) {
   addFloatRules(registry, floatRules);
   addIntegerRules(registry, integerRules);
   for (const Monotone &entry : monotoneFunctions)
@@ -267,4 +308,48 @@ void core::addMathOps(Registry &registry) {
     };
     return success(setHalf(sine, 0) && setHalf(cosine, 1));
   });
+
+  registry.add<Recipe>({
+      {"math.absi", 0.5, scalars::unary, types::Integers},
+      {"math.ctlz", 0.5, scalars::unary, types::Integers},
+      {"math.cttz", 0.4, scalars::unary, types::Integers},
+      {"math.ctpop", 0.4, scalars::unary, types::Integers},
+      {"math.ipowi", 0.5, writeIntegerPower, types::Integers},
+      {"math.absf", 1, scalars::unary, types::Floats},
+      {"math.copysign", 0.7, scalars::binary, types::Floats},
+      {"math.fma", 0.7, scalars::ternary, types::Floats},
+      {"math.ceil", 0.7, scalars::unary, types::Floats},
+      {"math.floor", 0.7, scalars::unary, types::Floats},
+      {"math.round", 0.7, scalars::unary, types::Floats},
+      {"math.roundeven", 0.7, scalars::unary, types::Floats},
+      {"math.trunc", 0.7, scalars::unary, types::Floats},
+      {"math.sqrt", 0.5, writeOfPositive, types::Floats},
+      {"math.rsqrt", 0.5, writeOfPositive, types::Floats},
+      {"math.cbrt", 0.5, scalars::unary, types::Floats},
+      {"math.exp", 0.5, scalars::unary, types::Floats},
+      {"math.exp2", 0.5, scalars::unary, types::Floats},
+      {"math.expm1", 0.5, scalars::unary, types::Floats},
+      {"math.log", 0.5, writeOfPositive, types::Floats},
+      {"math.log2", 0.5, writeOfPositive, types::Floats},
+      {"math.log10", 0.5, writeOfPositive, types::Floats},
+      {"math.log1p", 0.5, writeOfPositive, types::Floats},
+      {"math.powf", 0.5, writeFloatPower, types::Floats},
+      {"math.fpowi", 0.4, writeFloatPower, types::Floats},
+      {"math.sin", 0.5, scalars::unary, types::Floats},
+      {"math.cos", 0.5, scalars::unary, types::Floats},
+      {"math.tan", 0.5, scalars::unary, types::Floats},
+      {"math.asin", 0.5, writeOfFraction, types::Floats},
+      {"math.acos", 0.5, writeOfFraction, types::Floats},
+      {"math.atan", 0.5, scalars::unary, types::Floats},
+      {"math.atan2", 0.5, scalars::binary, types::Floats},
+      {"math.sinh", 0.5, scalars::unary, types::Floats},
+      {"math.cosh", 0.5, scalars::unary, types::Floats},
+      {"math.tanh", 0.5, scalars::unary, types::Floats},
+      {"math.asinh", 0.5, scalars::unary, types::Floats},
+      {"math.acosh", 0.5, writeOfPositive, types::Floats},
+      {"math.atanh", 0.5, writeOfFraction, types::Floats},
+      {"math.erf", 0.5, scalars::unary, types::Floats},
+  });
 }
+
+} // namespace passfuzz::dialects::math

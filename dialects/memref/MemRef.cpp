@@ -2,14 +2,15 @@
 
 #include "dialects/common/Access.h"
 #include "dialects/common/Reduction.h"
+#include "dialects/memref/Families.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using namespace mlir::memref;
+namespace passfuzz::dialects::memref {
+
+using namespace common;
 
 template <typename OpT>
 static LogicalResult allocate(Interpreter &in, OpT op) {
@@ -241,7 +242,7 @@ static LogicalResult addressOf(Interpreter &in,
   return in.set(op.getResult(), known ? address : address.opened());
 }
 
-void core::addMemRefOps(Registry &registry) {
+void addMemRefOps(Registry &registry) {
   registry.defineYields<AllocaScopeReturnOp, AtomicYieldOp, DmaWaitOp,
                         PrefetchOp>();
   registry.define("memref.dim", dim);
@@ -265,3 +266,5 @@ void core::addMemRefOps(Registry &registry) {
   registry.define<DmaStartOp>(startTransfer);
   registry.define<ExtractAlignedPointerAsIndexOp>(addressOf);
 }
+
+} // namespace passfuzz::dialects::memref

@@ -1,12 +1,13 @@
 //===- Views.cpp - Memrefs that share a buffer ----------------------------===//
 
 #include "dialects/common/Shapes.h"
+#include "dialects/memref/Families.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using namespace mlir::memref;
+namespace passfuzz::dialects::memref {
+
+using namespace common;
 
 /// Sets the result of `op` to `view`, which must have the layout that the
 /// result's type claims. An offset or stride that no element depends on is
@@ -159,7 +160,7 @@ static void addView(Registry &registry,
   });
 }
 
-void core::addMemRefViewOps(Registry &registry) {
+void addViewOps(Registry &registry) {
   addView(registry, subview);
   addView(registry, expandShape);
   addView(registry, collapseShape);
@@ -173,3 +174,5 @@ void core::addMemRefViewOps(Registry &registry) {
   registry.define("memref.assume_alignment", forwardOperands);
   registry.define("memref.memory_space_cast", forwardOperands);
 }
+
+} // namespace passfuzz::dialects::memref

@@ -3,14 +3,16 @@
 #include "dialects/common/Loops.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/common/Shapes.h"
+#include "dialects/scf/Families.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
+namespace passfuzz::dialects::scf {
 
-static LogicalResult runFor(Interpreter &in, scf::ForOp op) {
+using namespace common;
+
+static LogicalResult runFor(Interpreter &in, ForOp op) {
   FailureOr<Dims> control =
       in.concrete(op, ValueRange(op->getOperands().take_front(3)));
   if (failed(control))
@@ -28,7 +30,7 @@ static LogicalResult runFor(Interpreter &in, scf::ForOp op) {
                        op.getInitArgs());
 }
 
-static LogicalResult runIf(Interpreter &in, scf::IfOp op) {
+static LogicalResult runIf(Interpreter &in, IfOp op) {
   FailureOr<int64_t> taken = in.concrete(op, in.scalar(op.getCondition()));
   if (failed(taken))
     return failure();
@@ -36,7 +38,7 @@ static LogicalResult runIf(Interpreter &in, scf::IfOp op) {
                        *taken ? op.getThenRegion() : op.getElseRegion());
 }
 
-static LogicalResult runSwitch(Interpreter &in, scf::IndexSwitchOp op) {
+static LogicalResult runSwitch(Interpreter &in, IndexSwitchOp op) {
   FailureOr<int64_t> flag = in.concrete(op, in.scalar(op.getArg()));
   if (failed(flag))
     return failure();
@@ -46,7 +48,7 @@ static LogicalResult runSwitch(Interpreter &in, scf::IndexSwitchOp op) {
   return runForResults(in, op, op.getDefaultRegion());
 }
 
-static LogicalResult runWhile(Interpreter &in, scf::WhileOp op) {
+static LogicalResult runWhile(Interpreter &in, WhileOp op) {
   FailureOr<Data> carried = in.get(op.getInits());
   while (succeeded(carried)) {
     FailureOr<Data> tested = in.run(op.getBefore(), *carried);
@@ -120,7 +122,7 @@ private:
 
 } // namespace
 
-static LogicalResult runParallel(Interpreter &in, scf::ParallelOp op) {
+static LogicalResult runParallel(Interpreter &in, ParallelOp op) {
   FailureOr<SmallVector<LoopRange>> ranges = rangesOf(in, op);
   if (failed(ranges))
     return failure();
@@ -176,7 +178,7 @@ struct SharedOutput {
 
 } // namespace
 
-static LogicalResult runForall(Interpreter &in, scf::ForallOp op) {
+static LogicalResult runForall(Interpreter &in, ForallOp op) {
   FailureOr<SmallVector<LoopRange>> ranges = rangesOf(in, op);
   if (failed(ranges))
     return failure();
@@ -213,19 +215,19 @@ static LogicalResult runForall(Interpreter &in, scf::ForallOp op) {
   return success();
 }
 
-void core::addSCFOps(Registry &registry) {
+void addSCFOps(Registry &registry) {
   // What these do is done by the loop that holds them.
-  registry.defineYields<scf::YieldOp, scf::ConditionOp, scf::ReduceOp,
-                        scf::ReduceReturnOp, scf::InParallelOp,
-                        tensor::ParallelInsertSliceOp>();
-  registry.define<scf::ForOp>(runFor);
-  registry.define<scf::IfOp>(runIf);
-  registry.define<scf::IndexSwitchOp>(runSwitch);
-  registry.define<scf::WhileOp>(runWhile);
-  registry.define<scf::ParallelOp>(runParallel);
-  registry.define<scf::ForallOp>(runForall);
-  registry.define<scf::ExecuteRegionOp>(
-      [](Interpreter &in, scf::ExecuteRegionOp op) {
-        return runForResults(in, op, op.getRegion());
-      });
+  registry.defineYields<YieldOp, ConditionOp, ReduceOp, ReduceReturnOp,
+                        InParallelOp, tensor::ParallelInsertSliceOp>();
+  registry.define<ForOp>(runFor);
+  registry.define<IfOp>(runIf);
+  registry.define<IndexSwitchOp>(runSwitch);
+  registry.define<WhileOp>(runWhile);
+  registry.define<ParallelOp>(runParallel);
+  registry.define<ForallOp>(runForall);
+  registry.define<ExecuteRegionOp>([](Interpreter &in, ExecuteRegionOp op) {
+    return runForResults(in, op, op.getRegion());
+  });
 }
+
+} // namespace passfuzz::dialects::scf

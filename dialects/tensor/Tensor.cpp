@@ -1,12 +1,13 @@
 //===- Tensor.cpp - The tensor dialect ------------------------------------===//
 
 #include "dialects/common/Shapes.h"
+#include "dialects/tensor/Families.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using namespace mlir::tensor;
+namespace passfuzz::dialects::tensor {
+
+using namespace common;
 
 static LogicalResult empty(Interpreter &in, EmptyOp op) {
   FailureOr<Dims> shape =
@@ -249,7 +250,7 @@ static LogicalResult scatter(Interpreter &in, ScatterOp op) {
   return setResult(in, op, std::move(result));
 }
 
-void core::addTensorOps(Registry &registry) {
+void addTensorOps(Registry &registry) {
   registry.defineYields<YieldOp>();
   // The interpreter checks every result against its type.
   registry.define("tensor.cast", forwardOperands);
@@ -271,3 +272,5 @@ void core::addTensorOps(Registry &registry) {
   registry.define<GatherOp>(gather);
   registry.define<ScatterOp>(scatter);
 }
+
+} // namespace passfuzz::dialects::tensor

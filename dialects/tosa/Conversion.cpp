@@ -1,9 +1,16 @@
 //===- Conversion.cpp - Casts between element types -----------------------===//
 
+#include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
+#include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
 namespace {
 
 /// An integer type and how its bits are read.
@@ -13,7 +20,7 @@ struct IntegerKind {
 
   explicit IntegerKind(Value value)
       : type(*ScalarType::of(value.getType())),
-        isUnsigned(typeSetOf(value) & (Bool | Unsigned)) {}
+        isUnsigned(specTypeOf(value) & (Bool | Unsigned)) {}
 
   Wide valueOf(int64_t bits) const {
     return isUnsigned ? Wide(type.asUnsigned(bits)) : bits;
@@ -71,7 +78,7 @@ static FailureOr<Scalar> floatToInteger(const Step &step, const Scalar &x,
                      convert(x.low()) != convert(x.high()));
 }
 
-static bool isListed(TypeSet from, TypeSet to) {
+static bool isListed(SpecTypes from, SpecTypes to) {
   if (from == to)
     return false;
   if (from == Bool || to == Bool)
@@ -81,7 +88,7 @@ static bool isListed(TypeSet from, TypeSet to) {
 
 static LogicalResult castElements(const Step &step) {
   Value input = step.op->getOperand(0), output = step.op->getResult(0);
-  if (!isListed(typeSetOf(input), typeSetOf(output)))
+  if (!isListed(specTypeOf(input), specTypeOf(output)))
     step.in.noteOutsideSpec();
   ScalarType from = step.operand(0).type, to = step.resultType();
   IntegerKind source(input), target(output);
@@ -105,9 +112,53 @@ static LogicalResult castElements(const Step &step) {
   });
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+Value convert(GraphWriter &graph, Value x, Type element) {
+  // No cast between the two 16-bit floats exists.
+  if ((elementOf(x).isF16() && element.isBF16()) ||
+      (elementOf(x).isBF16() && element.isF16()))
+    x = convert(graph, x, graph.builder.getF32Type());
+  return graph.emit("tosa.cast", x, element, graph.shapeOf(x));
+}
+
+static Value buildCast(GraphWriter &graph, StringRef name, Value x) {
+  if (graph.policy.wants("attribute.no-op", 0.05))
+    return convert(graph, x, elementOf(x));
+  // Casts to i1 are a case of their own in every folder and lowering.
+  if (graph.random.chance(0.1))
+    return convert(graph, x, graph.builder.getI1Type());
+  return convert(graph, x, graph.drawType(types::Any & ~typeBitOf(x)));
+}
+
+/// Unsigned tensors are outside the specification, but frontends write them,
+/// and MLIR has rules of its own for casting and clamping them.
+static Value buildUnsigned(GraphWriter &graph, StringRef name, Value x) {
+  unsigned width = graph.random.pick({8, 8, 16, 32});
+  Type element = graph.builder.getIntegerType(width, /*isSigned=*/false);
+  Value value = convert(graph, x, element);
+  for (int clamps = graph.random.between(0, 2); clamps > 0; --clamps) {
+    int64_t high = graph.random.chance(0.3) ? llvm::maxUIntN(width)
+                                            : graph.random.between(1, 255);
+    int64_t low = graph.random.between(0, std::min<int64_t>(high, 20));
+    value = graph.emitLike("tosa.clamp", value,
+                           {{"min_val", IntegerAttr::get(element, low)},
+                            {"max_val", IntegerAttr::get(element, high)}});
+  }
+  return convert(graph, value,
+                 graph.drawType(types::I32 | types::I64 | types::F32));
+}
+
 void addConversionOps(Registry &registry) {
   define(registry, "tosa.cast", {Bool | Ints | Floats, AllTypes, true},
          castElements);
+
+  registry.add<Recipe>({
+      {"tosa.cast", 3.5, buildCast, types::Any, Recipe::Elementwise},
+      {"chain.unsigned", 0.4, buildUnsigned, types::Integers},
+  });
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

@@ -1,10 +1,17 @@
 //===- Convolution.cpp - Convolutions and matmul --------------------------===//
 
+#include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
+#include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
 #include "dialects/tosa/Window.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
 namespace {
 
 /// An op whose results are sums of products of its first two operands, whose
@@ -19,7 +26,7 @@ public:
   explicit Contraction(const Step &step)
       : step(step), input(flushed(step.operand(0))),
         weight(flushed(step.operand(1))) {
-    if (!isa<tosa::MatMulOp>(step.op))
+    if (!isa<MatMulOp>(step.op))
       bias = flushed(step.operand(2));
   }
 
@@ -45,12 +52,12 @@ LogicalResult Contraction::checkTypes(ScalarType accumulator) const {
   for (ScalarType type : {weight.type, accumulator, output})
     if (type.isFloat() != input.type.isFloat())
       return step.unsupportedTypes();
-  TypeSet inputs = typeSetOf(step.op->getOperand(0));
-  TypeSet weights = typeSetOf(step.op->getOperand(1));
+  SpecTypes inputs = specTypeOf(step.op->getOperand(0));
+  SpecTypes weights = specTypeOf(step.op->getOperand(1));
   if ((bias && bias->type != output) || weights == Unsigned)
     return step.unsupportedTypes();
 
-  TypeSet listedWeights = inputs, listedOutputs = inputs == I8 ? I32 : I48;
+  SpecTypes listedWeights = inputs, listedOutputs = inputs == I8 ? I32 : I48;
   if (inputs & Floats)
     listedOutputs = bias ? inputs : F32 | (inputs & F16);
   else if (bias)
@@ -188,7 +195,7 @@ static LogicalResult conv(const Step &step) {
 }
 
 static LogicalResult transposeConv(const Step &step) {
-  auto op = cast<tosa::TransposeConv2DOp>(step.op);
+  auto op = cast<TransposeConv2DOp>(step.op);
   ArrayRef<int64_t> stride = op.getStride(), pad = op.getOutPad();
   if (failed(step.requireRanks({4, 4, 1})) ||
       failed(step.requireWithin("stride", stride, 1)))
@@ -209,7 +216,7 @@ static LogicalResult transposeConv(const Step &step) {
 
 /// The weights are [KH, KW, C, M].
 static LogicalResult depthwiseConv(const Step &step) {
-  auto op = cast<tosa::DepthwiseConv2DOp>(step.op);
+  auto op = cast<DepthwiseConv2DOp>(step.op);
   const Tensor &input = step.operand(0), &weight = step.operand(1);
   if (failed(step.requireRanks({4, 4, 1})) ||
       failed(step.requireEqual("the weight's input channel count",
@@ -247,13 +254,146 @@ static LogicalResult matmul(const Step &step) {
                                terms);
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+namespace {
+
+/// The element types of a dot product, other than its input's.
+struct DotTypes {
+  Type weight, accumulator, result;
+};
+
+} // namespace
+
+static DotTypes drawDotTypes(GraphWriter &graph, Value x) {
+  Builder &builder = graph.builder;
+  Type element = elementOf(x);
+  if (isFloat(x))
+    return {
+        element,
+        graph.drawType(element.isF16() ? types::F16 | types::F32 : types::F32),
+        element};
+  if (element.isInteger(16))
+    return {builder.getI8Type(), builder.getIntegerType(48),
+            builder.getIntegerType(48)};
+  return {builder.getIntegerType(graph.policy.wants("type.i4", 0.05) ? 4 : 8),
+          builder.getI32Type(), builder.getI32Type()};
+}
+
+/// Large float factors would make every sum infinite or imprecise.
+static Value drawFactor(GraphWriter &graph, Type element,
+                        ArrayRef<int64_t> shape) {
+  return graph.operand(element, shape,
+                       isa<FloatType>(element) ? Domain::modest() : Domain());
+}
+
+static Value emitConvolution(GraphWriter &graph, StringRef name, Value x,
+                             ArrayRef<int64_t> weightShape,
+                             ArrayRef<int64_t> output,
+                             SmallVector<NamedAttribute> attributes) {
+  DotTypes types = drawDotTypes(graph, x);
+  Value weight = drawFactor(graph, types.weight, weightShape);
+  int64_t biasSize = graph.random.chance(0.2) ? 1 : output.back();
+  Value bias =
+      types.result.isInteger(48)
+          ? graph.denseConstant(types.result, biasSize, Domain::modest())
+          : graph.operand(types.result, biasSize, Domain::modest());
+  attributes.emplace_back("acc_type", TypeAttr::get(types.accumulator));
+  if (graph.random.chance(0.3))
+    attributes.push_back(graph.flagAttribute("local_bound", true));
+  return leaveAccumulator(
+      graph,
+      graph.emit(name,
+                 {x, weight, bias,
+                  graph.parameter(elementOf(x), drawZeroPoint(graph, x)),
+                  graph.parameter(types.weight, drawZeroPoint(graph, weight))},
+                 types.result, output, attributes));
+}
+
+static Value buildConvolution(GraphWriter &graph, StringRef name, Value x) {
+  DrawnWindow window = drawWindow(graph, x, WindowKind::Convolution);
+  int64_t channels = graph.shapeOf(x).back();
+  int64_t filters = graph.random.pick({1, 2, 2, 3});
+  Dims weightShape = window.kernel;
+  if (name == "tosa.depthwise_conv2d") {
+    weightShape.append({channels, filters});
+    window.output.back() = channels * filters;
+  } else {
+    weightShape.insert(weightShape.begin(), filters);
+    weightShape.push_back(channels);
+    window.output.back() = filters;
+  }
+  return emitConvolution(graph, name, x, weightShape, window.output,
+                         {graph.arrayAttribute("pad", window.padding),
+                          graph.arrayAttribute("stride", window.stride),
+                          graph.arrayAttribute("dilation", window.dilation)});
+}
+
+static Value buildTransposed(GraphWriter &graph, StringRef name, Value x) {
+  Random &random = graph.random;
+  Dims output = graph.shapeOf(x), strides, padding;
+  Dims weightShape = {random.between(1, 2), 0, 0, output.back()};
+  output.back() = weightShape.front();
+  // With strides, it lowers only if the input and the weights are of one type.
+  bool isStrided = random.chance(0.6) &&
+                   (typeBitOf(x) != types::I16 || graph.allowsUnlowered());
+  bool isPadded = random.chance(0.6);
+  for (int d : {1, 2}) {
+    int64_t kernel = weightShape[d] = random.between(1, 3);
+    strides.push_back(isStrided ? random.between(1, output[d] > 3 ? 2 : 3) : 1);
+    output[d] = (output[d] - 1) * strides.back() + kernel;
+    // Negative padding crops: by less than a kernel, and never everything.
+    for (int side = 0; side < 2; ++side) {
+      padding.push_back(
+          isPadded ? random.between(1 - std::min(kernel, output[d]), 1) : 0);
+      output[d] += padding.back();
+    }
+  }
+  return emitConvolution(graph, name, x, weightShape, output,
+                         {graph.arrayAttribute("out_pad", padding),
+                          graph.arrayAttribute("stride", strides)});
+}
+
+static Value buildMatMul(GraphWriter &graph, StringRef name, Value x) {
+  Type element = elementOf(x), result = drawDotTypes(graph, x).accumulator;
+  Dims shape = graph.shapeOf(x);
+  int64_t free = graph.random.between(1, 3);
+  Value a = x, b = x;
+  if (shape[1] != shape[2] || !graph.policy.wants("operand.same", 0.2)) {
+    if (graph.random.chance(0.7))
+      b = drawFactor(graph, element, {shape[0], shape[2], free});
+    else
+      a = drawFactor(graph, element, {shape[0], free, shape[1]});
+  }
+  return leaveAccumulator(
+      graph,
+      graph.emit(name,
+                 {a, b, graph.parameter(element, drawZeroPoint(graph, a)),
+                  graph.parameter(element, drawZeroPoint(graph, b))},
+                 result, {shape[0], graph.shapeOf(a)[1], graph.shapeOf(b)[2]}));
+}
+
 void addConvolutionOps(Registry &registry) {
   constexpr Types types = {I8 | I16 | Floats, AllSigned, true};
-  define(registry, "tosa.conv2d", types, conv<tosa::Conv2DOp>);
-  define(registry, "tosa.conv3d", types, conv<tosa::Conv3DOp>);
+  define(registry, "tosa.conv2d", types, conv<Conv2DOp>);
+  define(registry, "tosa.conv3d", types, conv<Conv3DOp>);
   define(registry, "tosa.depthwise_conv2d", types, depthwiseConv);
   define(registry, "tosa.matmul", types, matmul);
   define(registry, "tosa.transpose_conv2d", types, transposeConv);
+
+  constexpr TypeSet types =
+      types::I8 | types::I16 | types::F16 | types::BF16 | types::F32;
+  constexpr unsigned loose = Recipe::DynamicBatch | Recipe::Refinable;
+  registry.add<Recipe>({
+      {"tosa.conv2d", 1, buildConvolution, types, loose, 4, 4},
+      {"tosa.conv3d", 0.4, buildConvolution, types, loose, 5, 5},
+      {"tosa.depthwise_conv2d", 1, buildConvolution, types, loose, 4, 4},
+      {"tosa.transpose_conv2d", 0.7, buildTransposed, types, 0, 4, 4},
+      {"tosa.matmul", 1.4, buildMatMul, types,
+       Recipe::Dynamic | Recipe::Refinable, 3, 3},
+  });
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

@@ -1,12 +1,19 @@
 //===- ElementwiseUnary.cpp - Unary ops and activations -------------------===//
 
+#include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
+#include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
+#include "passfuzz/semantics/Constants.h"
 
 #include <cfloat>
 #include <numbers>
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 using FloatFunction = Scalar (*)(const Scalar &x, ScalarType type);
 
@@ -184,7 +191,7 @@ static LogicalResult clz(const Step &step) {
 }
 
 static LogicalResult clamp(const Step &step) {
-  auto op = cast<tosa::ClampOp>(step.op);
+  auto op = cast<ClampOp>(step.op);
   ScalarType type = step.resultType();
   // The verifier has checked the bounds' types and order, and that none is NaN.
   auto bound = [&](Attribute attribute) {
@@ -194,13 +201,72 @@ static LogicalResult clamp(const Step &step) {
         cast<IntegerAttr>(attribute).getValue().getSExtValue());
   };
   Scalar low = bound(op.getMinVal()), high = bound(op.getMaxVal());
-  bool isUnsigned = typeSetOf(op.getInput()) == Unsigned;
+  bool isUnsigned = specTypeOf(op.getInput()) == Unsigned;
   Extremum max = {Extremum::Max, type, op.getNanMode(), isUnsigned};
   Extremum min = {Extremum::Min, type, op.getNanMode(), isUnsigned};
   bool isConstant = !type.isFloat() && low.asInt() == high.asInt();
   return step.map(1, [&](const Scalar *x) {
     return isConstant ? low : min.finish(min(max(*x, low), high));
   });
+}
+
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+Value clamp(GraphWriter &graph, Value x, Scalar low, Scalar high) {
+  return graph.emitLike("tosa.clamp", x,
+                        {{"min_val", toAttribute(low, elementOf(x))},
+                         {"max_val", toAttribute(high, elementOf(x))},
+                         graph.drawNanMode()});
+}
+
+static Value buildPlain(GraphWriter &graph, StringRef name, Value x) {
+  return graph.emitLike(name, x);
+}
+
+/// For functions that turn every negative number into NaN.
+static Value buildOnPositives(GraphWriter &graph, StringRef name, Value x) {
+  if (!graph.isArgument(x) && graph.random.chance(0.6))
+    x = graph.emitLike("tosa.abs", x);
+  return graph.emitLike(name, x);
+}
+
+static Scalar drawBound(GraphWriter &graph, Type element) {
+  Domain domain =
+      graph.random.chance(0.7) ? Domain::between(-20, 20) : Domain();
+  Scalar bound = graph.drawElement(element, domain);
+  return bound.isFloat() && bound.isNaN() ? Scalar::real(0) : bound;
+}
+
+static Value buildClamp(GraphWriter &graph, StringRef name, Value x) {
+  Type element = elementOf(x);
+  if (graph.policy.wants("attribute.no-op", 0.15)) {
+    if (!isFloat(x) || graph.random.chance(0.7))
+      return clamp(graph, x, bottomOf(element), topOf(element));
+    double greatest = ScalarType::of(element)->greatestFinite();
+    return clamp(graph, x, Scalar::real(-greatest), Scalar::real(greatest));
+  }
+  Scalar low = drawBound(graph, element);
+  Scalar high = drawBound(graph, element);
+  if (isFloat(x) ? orderedBefore(high.asFloat(), low.asFloat())
+                 : high.asInt() < low.asInt())
+    std::swap(low, high);
+  if (graph.random.chance(0.1))
+    low = bottomOf(element);
+  else if (graph.random.chance(0.1))
+    high = topOf(element);
+  return clamp(graph, x, low, high);
+}
+
+static Value buildNegate(GraphWriter &graph, StringRef name, Value x) {
+  auto zeroPoint = [&] {
+    if (typeBitOf(x) == types::I8 &&
+        graph.policy.wants("operand.parameter", 0.08))
+      return graph.operand(elementOf(x), {1});
+    return graph.parameter(elementOf(x), drawZeroPoint(graph, x));
+  };
+  return graph.emitLike(name, {x, zeroPoint(), zeroPoint()});
 }
 
 void addElementwiseUnaryOps(Registry &registry) {
@@ -225,6 +291,30 @@ void addElementwiseUnaryOps(Registry &registry) {
   define(registry, "tosa.clz", {I32, AllSignless | Unsigned}, clz);
   define(registry, "tosa.logical_not", {Bool, Bool}, invert);
   define(registry, "tosa.negate", {Ints | Floats, AllSigned}, negate);
+
+  constexpr unsigned closed = Recipe::Elementwise | Recipe::KeepsType;
+  constexpr unsigned overflowing = closed | Recipe::Overflows;
+  registry.add<Recipe>({
+      {"tosa.abs", 1, buildPlain, types::Numbers, overflowing},
+      {"tosa.negate", 1.5, buildNegate, types::Numbers, overflowing},
+      {"tosa.clamp", 2.5, buildClamp, types::Numbers, closed},
+      {"tosa.bitwise_not", 0.5, buildPlain, types::Integers, closed},
+      {"tosa.clz", 0.5, buildPlain, types::Integers, closed},
+      {"tosa.logical_not", 0.5, buildPlain, types::I1, closed},
+      {"tosa.ceil", 0.6, buildPlain, types::Floats, closed},
+      {"tosa.floor", 0.6, buildPlain, types::Floats, closed},
+      {"tosa.reciprocal", 0.8, buildPlain, types::Floats, closed},
+      {"tosa.rsqrt", 0.4, buildOnPositives, types::Floats, closed},
+      {"tosa.log", 0.4, buildOnPositives, types::Floats, closed},
+      {"tosa.exp", 0.4, buildPlain, types::Floats, closed},
+      {"tosa.sin", 0.3, buildPlain, types::Floats, closed},
+      {"tosa.cos", 0.3, buildPlain, types::Floats, closed},
+      {"tosa.tanh", 0.3, buildPlain, types::Floats, closed},
+      {"tosa.sigmoid", 0.3, buildPlain, types::Floats, closed},
+      {"tosa.erf", 0.3, buildPlain, types::Floats, closed},
+      {"tosa.identity", 0.4, buildPlain, types::Any,
+       Recipe::Dynamic | Recipe::Pointwise | Recipe::KeepsType},
+  });
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

@@ -1,10 +1,16 @@
 //===- Fourier.cpp - Two-dimensional Fourier transforms -------------------===//
 
+#include "dialects/tosa/Families.h"
+#include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
 
 #include <numbers>
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 /// The cosine and sine of `k / count` of a turn, exact on the axes.
 static std::pair<double, double> twiddle(int64_t k, int64_t count) {
@@ -65,15 +71,55 @@ static LogicalResult transform(const Step &step, bool inverse,
   return step.produce(shape, std::bind_front(element, true), 1);
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// `x`, cropped to a height and a width that are small powers of two.
+static Value cropToPowersOfTwo(GraphWriter &graph, Value x) {
+  Dims shape = graph.shapeOf(x), cropped = shape;
+  for (int d : {1, 2})
+    cropped[d] = std::min<int64_t>(llvm::bit_floor<uint64_t>(shape[d]), 4);
+  return cropped == shape ? x : slice(graph, x, {0, 0, 0}, cropped);
+}
+
+static NamedAttribute drawBound(GraphWriter &graph) {
+  return graph.flagAttribute("local_bound", graph.random.chance(0.3));
+}
+
+static Value buildComplex(GraphWriter &graph, StringRef name, Value x) {
+  Value real = cropToPowersOfTwo(graph, x);
+  Dims shape = graph.shapeOf(real);
+  Value imaginary = graph.operand(elementOf(x), shape, Domain::modest());
+  return graph.emit(name, {real, imaginary}, elementOf(x), shape,
+                    {graph.flagAttribute("inverse", graph.random.chance(0.5)),
+                     drawBound(graph)},
+                    /*resultCount=*/2);
+}
+
+static Value buildReal(GraphWriter &graph, StringRef name, Value x) {
+  Value real = cropToPowersOfTwo(graph, x);
+  Dims shape = graph.shapeOf(real);
+  shape[2] = shape[2] / 2 + 1;
+  return graph.emit(name, real, elementOf(x), shape, drawBound(graph),
+                    /*resultCount=*/2);
+}
+
 void addFourierOps(Registry &registry) {
   define(registry, "tosa.fft2d", {F32, AllFloats}, [](const Step &step) {
-    auto op = cast<tosa::FFT2dOp>(step.op);
+    auto op = cast<FFT2dOp>(step.op);
     return transform(step, op.getInverse(), op.getLocalBound());
   });
   define(registry, "tosa.rfft2d", {F32, AllFloats}, [](const Step &step) {
-    return transform(step, false,
-                     cast<tosa::RFFT2dOp>(step.op).getLocalBound());
+    return transform(step, false, cast<RFFT2dOp>(step.op).getLocalBound());
+  });
+
+  constexpr unsigned traits =
+      Recipe::Dynamic | Recipe::Refinable | Recipe::Overflows;
+  registry.add<Recipe>({
+      {"tosa.fft2d", 0.35, buildComplex, types::F32, traits, 3, 3},
+      {"tosa.rfft2d", 0.35, buildReal, types::F32, traits, 3, 3},
   });
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

@@ -1,9 +1,18 @@
 //===- Image.cpp - Resize -------------------------------------------------===//
 
+#include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
+#include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
 
-namespace passfuzz::spec {
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+namespace passfuzz::dialects::tosa {
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
 namespace {
 
 /// A position between two neighbouring pixels along one dimension.
@@ -105,8 +114,7 @@ static Scalar blendFloats(Pixels pixels, Sample y, Sample x, ScalarType type,
 static LogicalResult resize(const Step &step) {
   const Tensor &input = step.operand(0);
   ScalarType type = step.resultType();
-  bool blends =
-      cast<tosa::ResizeOp>(step.op).getMode() == tosa::ResizeMode::BILINEAR;
+  bool blends = cast<ResizeOp>(step.op).getMode() == ResizeMode::BILINEAR;
   bool widens = blends && !type.isFloat() && !input.type.isFloat();
   if (!widens && type != input.type)
     return step.unsupportedTypes();
@@ -145,8 +153,58 @@ static LogicalResult resize(const Step &step) {
   });
 }
 
-void addImageOps(Registry &registry) {
-  define(registry, "tosa.resize", {I8 | I16 | Floats, AllSigned, true}, resize);
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value buildResize(GraphWriter &graph, StringRef name, Value x) {
+  Random &random = graph.random;
+  bool keepsScale = graph.policy.wants("attribute.no-op", 0.15);
+  bool isShifted = random.chance(keepsScale ? 0.3 : 0.7);
+  Dims shape = graph.shapeOf(x), scale, offsets, borders;
+  for (int d : {1, 2}) {
+    // The last sample must fall on the border. With a scale of one it does.
+    while (true) {
+      int64_t numerator = random.between(1, 4);
+      int64_t denominator = keepsScale ? numerator : random.between(1, 4);
+      int64_t offset = isShifted ? random.between(-numerator, numerator) : 0;
+      int64_t border =
+          isShifted ? random.between(-numerator, numerator - 1) : 0;
+      int64_t span = (shape[d] - 1) * numerator - offset + border;
+      if (span < 0 || span % denominator != 0 ||
+          span / denominator > shape[d] + 3)
+        continue;
+      scale.append({numerator, denominator});
+      offsets.push_back(offset);
+      borders.push_back(border);
+      shape[d] = span / denominator + 1;
+      break;
+    }
+  }
+
+  bool isBilinear = random.chance(0.5);
+  Type result = elementOf(x);
+  if (isBilinear && !isFloat(x))
+    result = graph.builder.getIntegerType(typeBitOf(x) == types::I8 ? 32 : 48);
+  auto mode = ResizeModeAttr::get(graph.builder.getContext(),
+                                  isBilinear ? ResizeMode::BILINEAR
+                                             : ResizeMode::NEAREST_NEIGHBOR);
+  return leaveAccumulator(
+      graph,
+      graph.emit(name,
+                 {x, graph.constantShape(scale), graph.constantShape(offsets),
+                  graph.constantShape(borders)},
+                 result, shape, NamedAttribute("mode", mode)));
 }
 
-} // namespace passfuzz::spec
+void addImageOps(Registry &registry) {
+  define(registry, "tosa.resize", {I8 | I16 | Floats, AllSigned, true}, resize);
+
+  registry.add<Recipe>({
+      {"tosa.resize", 1.2, buildResize,
+       types::I8 | types::I16 | types::F16 | types::BF16 | types::F32,
+       Recipe::DynamicBatch | Recipe::Refinable, 4, 4},
+  });
+}
+
+} // namespace passfuzz::dialects::tosa

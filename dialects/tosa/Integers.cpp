@@ -2,7 +2,7 @@
 
 #include "dialects/tosa/Integers.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
 
 void Calculation::reportOutside(StringRef what, Wide value, Wide low,
                                 Wide high) {
@@ -33,4 +33,4 @@ Wide scale32(Calculation &calculation, Wide value, Wide multiplier, int shift,
   return scale(value, multiplier, shift, doubleRound);
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

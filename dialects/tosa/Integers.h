@@ -5,7 +5,7 @@
 
 #include "dialects/tosa/Step.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
 
 inline Scalar makeInteger(int64_t nominal, bool open) {
   return open ? Scalar::openInteger(nominal) : Scalar::integer(nominal);
@@ -60,6 +60,6 @@ Wide scale(Wide value, Wide multiplier, int shift, bool doubleRound = false);
 Wide scale32(Calculation &calculation, Wide value, Wide multiplier, int shift,
              bool doubleRound = false);
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa
 
 #endif // PASSFUZZ_DIALECTS_TOSA_INTEGERS_H

@@ -1,10 +1,16 @@
 //===- Pooling.cpp - Average and maximum pools ----------------------------===//
 
+#include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
+#include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
 #include "dialects/tosa/Window.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 /// The flushed elements under the kernel, without the padding: never none.
 using Patch = ArrayRef<Scalar>;
@@ -50,7 +56,7 @@ static Wide divide(Calculation &c, Wide sum, uint64_t count) {
 }
 
 static LogicalResult averagePool(const Step &step) {
-  auto op = cast<tosa::AvgPool2dOp>(step.op);
+  auto op = cast<AvgPool2dOp>(step.op);
   ScalarType type = step.resultType();
   std::optional<ScalarType> accumulator = ScalarType::of(op.getAccType());
   if (!accumulator || accumulator->isFloat() != type.isFloat())
@@ -86,9 +92,9 @@ static LogicalResult averagePool(const Step &step) {
 }
 
 static LogicalResult maxPool(const Step &step) {
-  auto op = cast<tosa::MaxPool2dOp>(step.op);
+  auto op = cast<MaxPool2dOp>(step.op);
   Extremum max = {Extremum::Max, step.resultType(), op.getNanMode(),
-                  typeSetOf(op.getInput()) == Unsigned};
+                  specTypeOf(op.getInput()) == Unsigned};
   return pool(step, op.getKernel(), op.getStride(), op.getPad(),
               [&](Patch patch) {
                 return max.finish(
@@ -96,10 +102,82 @@ static LogicalResult maxPool(const Step &step) {
               });
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+DrawnWindow drawWindow(GraphWriter &graph, Value x, WindowKind kind) {
+  Random &random = graph.random;
+  bool isPool = kind == WindowKind::Pool;
+  // Unit kernels and strides turn these ops into simpler ones.
+  bool isUnit = graph.policy.wants(feature::windowUnit, 0.25);
+  bool isPadded = random.chance(0.6);
+  DrawnWindow window{.output = graph.shapeOf(x)};
+  for (int64_t &size :
+       MutableArrayRef(window.output).drop_front().drop_back()) {
+    // The last window must end at the edge. A unit kernel always does.
+    while (true) {
+      int64_t kernel = isUnit ? 1 : random.between(1, 3);
+      int64_t stride = isUnit ? 1 : random.pick({1, 1, 2, 2, 3});
+      int64_t dilation = isPool ? 1 : random.pick({1, 1, 1, 2, 3});
+      int64_t widest = !isPadded ? 0 : isPool ? kernel - 1 : isUnit ? 1 : 2;
+      int64_t before = random.between(0, widest);
+      int64_t after = random.between(0, widest);
+      int64_t travel = before + size + after - 1 - (kernel - 1) * dilation;
+      if (travel < 0 || travel % stride != 0 || travel / stride > size + 1)
+        continue;
+      window.kernel.push_back(kernel);
+      window.stride.push_back(stride);
+      window.dilation.push_back(dilation);
+      window.padding.append({before, after});
+      size = travel / stride + 1;
+      break;
+    }
+  }
+  return window;
+}
+
+static SmallVector<NamedAttribute> attributesOf(GraphWriter &graph,
+                                                const DrawnWindow &window) {
+  return {graph.arrayAttribute("kernel", window.kernel),
+          graph.arrayAttribute("stride", window.stride),
+          graph.arrayAttribute("pad", window.padding)};
+}
+
+static Value buildMaxPool(GraphWriter &graph, StringRef name, Value x) {
+  DrawnWindow window = drawWindow(graph, x, WindowKind::Pool);
+  SmallVector<NamedAttribute> attributes = attributesOf(graph, window);
+  attributes.push_back(graph.drawNanMode());
+  return graph.emit(name, x, elementOf(x), window.output, attributes);
+}
+
+static Value buildAveragePool(GraphWriter &graph, StringRef name, Value x) {
+  Type element = elementOf(x), accumulator = graph.builder.getI32Type();
+  if (isFloat(x))
+    accumulator =
+        graph.drawType(element.isF16() ? types::F16 | types::F32 : types::F32);
+  DrawnWindow window = drawWindow(graph, x, WindowKind::Pool);
+  SmallVector<NamedAttribute> attributes = attributesOf(graph, window);
+  attributes.emplace_back("acc_type", TypeAttr::get(accumulator));
+  return graph.emit(name,
+                    {x, graph.parameter(element, drawZeroPoint(graph, x)),
+                     graph.parameter(element, drawZeroPoint(graph, x))},
+                    element, window.output, attributes);
+}
+
 void addPoolingOps(Registry &registry) {
   define(registry, "tosa.avg_pool2d", {I8 | I16 | Floats, AllSigned},
          averagePool);
   define(registry, "tosa.max_pool2d", {I8 | I16 | Floats, AllTypes}, maxPool);
+
+  constexpr unsigned loose = Recipe::DynamicBatch | Recipe::Refinable;
+  registry.add<Recipe>({
+      {"tosa.avg_pool2d", 1, buildAveragePool,
+       types::I8 | types::I16 | types::F16 | types::BF16 | types::F32, loose, 4,
+       4},
+      {"tosa.max_pool2d", 1, buildMaxPool, types::Numbers & ~types::F64, loose,
+       4, 4},
+  });
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

@@ -4,7 +4,7 @@
 
 #include "dialects/tosa/Integers.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
 
 static Scalar withEnds(const Scalar &x, double low, double high) {
   return Scalar::range(x.asFloat(), low, high, x.mayBeNaN());
@@ -63,7 +63,7 @@ Scalar Extremum::operator()(const Scalar &a, const Scalar &b) const {
   if (a.isPoison() || b.isPoison())
     return a.isPoison() ? a : b;
   if (type.isFloat()) {
-    auto onNaN = nanMode == tosa::NanPropagationMode::IGNORE
+    auto onNaN = nanMode == NanPropagationMode::IGNORE
                      ? floats::OnNaN::Ignore
                      : floats::OnNaN::Propagate;
     return (kind == Max ? floats::max : floats::min)(flushed(a, type),
@@ -136,4 +136,4 @@ Scalar DotProduct::result(int64_t divisor) const {
   return settle(exact, rule.output, [&](double) { return error; });
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

@@ -6,7 +6,7 @@
 #include "dialects/tosa/Step.h"
 #include "passfuzz/semantics/Floats.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
 
 /// `x`, or the zero that a subnormal member may be flushed to.
 Scalar flushed(const Scalar &x, ScalarType type);
@@ -38,7 +38,7 @@ struct Extremum {
   enum Kind : bool { Min, Max };
   Kind kind;
   ScalarType type;
-  tosa::NanPropagationMode nanMode;
+  NanPropagationMode nanMode;
   bool isUnsigned = false;
 
   Scalar operator()(const Scalar &a, const Scalar &b) const;
@@ -82,6 +82,6 @@ private:
   double bound = 0;
 };
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa
 
 #endif // PASSFUZZ_DIALECTS_TOSA_PRECISION_H

@@ -1,11 +1,17 @@
 //===- Reduction.cpp - Reductions along an axis ---------------------------===//
 
+#include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
+#include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
 
 #include <cfloat>
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 /// The elements along the axis: never none, never poison, and flushed.
 using Line = ArrayRef<Scalar>;
@@ -18,7 +24,7 @@ static LogicalResult reduce(const Step &step,
       failed(step.charge(input.shape, 1)))
     return failure();
   Dims shape = input.shape;
-  if (isa<tosa::ArgMaxOp>(step.op))
+  if (isa<ArgMaxOp>(step.op))
     shape.erase(shape.begin() + axis);
   else
     shape[axis] = 1;
@@ -160,8 +166,8 @@ static LogicalResult argmax(const Step &step) {
   if (type.isFloat())
     return step.unsupportedTypes();
   step.noteResultOutside(I32);
-  bool ignoresNaN = cast<tosa::ArgMaxOp>(step.op).getNanMode() ==
-                    tosa::NanPropagationMode::IGNORE;
+  bool ignoresNaN =
+      cast<ArgMaxOp>(step.op).getNanMode() == NanPropagationMode::IGNORE;
   return reduce(step, [&](Line line) {
     auto standing = [&](size_t i) {
       return Standing(line[i], input, ignoresNaN);
@@ -181,17 +187,54 @@ static LogicalResult argmax(const Step &step) {
   });
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value buildReduction(GraphWriter &graph, StringRef name, Value x) {
+  Dims shape = graph.shapeOf(x);
+  size_t axis = graph.random.below(shape.size());
+  shape[axis] = 1;
+  SmallVector<NamedAttribute> attributes = {graph.axisAttribute(axis)};
+  if (name == "tosa.reduce_max" || name == "tosa.reduce_min")
+    attributes.push_back(graph.drawNanMode());
+  return graph.emit(name, x, elementOf(x), shape, attributes);
+}
+
+static Value buildArgMax(GraphWriter &graph, StringRef name, Value x) {
+  Dims shape = graph.shapeOf(x);
+  size_t axis = graph.random.below(shape.size());
+  shape.erase(shape.begin() + axis);
+  Type index = graph.builder.getIntegerType(graph.random.chance(0.9) ? 32 : 64);
+  return graph.emit(name, x, index, shape,
+                    {graph.axisAttribute(axis), graph.drawNanMode()});
+}
+
 void addReductionOps(Registry &registry) {
   constexpr Types ordered = {Ints | Floats, AllSigned};
   define(registry, "tosa.argmax", {I8 | I16 | Floats, AllSigned, true}, argmax);
   define(registry, "tosa.reduce_all", {Bool, Bool}, logical(false));
   define(registry, "tosa.reduce_any", {Bool, Bool}, logical(true));
   define(registry, "tosa.reduce_max", ordered,
-         extremum<tosa::ReduceMaxOp, Extremum::Max>);
+         extremum<ReduceMaxOp, Extremum::Max>);
   define(registry, "tosa.reduce_min", ordered,
-         extremum<tosa::ReduceMinOp, Extremum::Min>);
+         extremum<ReduceMinOp, Extremum::Min>);
   define(registry, "tosa.reduce_product", {Floats, AllSigned}, product);
   define(registry, "tosa.reduce_sum", {I32 | Floats, AllSigned}, sum);
+
+  constexpr unsigned dynamic = Recipe::Dynamic;
+  constexpr unsigned overflowing = dynamic | Recipe::Overflows;
+  registry.add<Recipe>({
+      {"tosa.argmax", 1, buildArgMax, types::Numbers, dynamic, 1},
+      {"tosa.reduce_all", 0.5, buildReduction, types::I1, dynamic, 1},
+      {"tosa.reduce_any", 0.5, buildReduction, types::I1, dynamic, 1},
+      {"tosa.reduce_max", 0.8, buildReduction, types::Numbers, dynamic, 1},
+      {"tosa.reduce_min", 0.8, buildReduction, types::Numbers, dynamic, 1},
+      {"tosa.reduce_product", 0.6, buildReduction,
+       types::I32 | types::I64 | types::Floats, overflowing, 1},
+      {"tosa.reduce_sum", 1.2, buildReduction, types::Numbers & ~types::I8,
+       overflowing, 1},
+  });
 }
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa

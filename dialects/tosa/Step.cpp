@@ -6,14 +6,14 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
 
 std::string toString(Wide value) {
   APInt bits(128, {uint64_t(value), uint64_t(value >> 64)});
   return llvm::toString(bits, /*Radix=*/10, /*Signed=*/true);
 }
 
-TypeSet typeSetOf(Value value) {
+SpecTypes specTypeOf(Value value) {
   ScalarType type = *ScalarType::of(value.getType());
   switch (type.kind) {
   case ScalarType::F16:
@@ -52,8 +52,8 @@ LogicalResult Step::unsupportedTypes() const {
                                     op->getName().getStringRef()));
 }
 
-void Step::noteResultOutside(TypeSet listed) const {
-  if (!(typeSetOf(op->getResult(0)) & listed))
+void Step::noteResultOutside(SpecTypes listed) const {
+  if (!(specTypeOf(op->getResult(0)) & listed))
     in.noteOutsideSpec();
 }
 
@@ -195,7 +195,7 @@ static LogicalResult checkOperands(const Step &step, Types types) {
                             dimsToString(step.in.tensor(value).shape));
 
   Value typed = op->getNumOperands() ? op->getOperand(0) : op->getResult(0);
-  TypeSet type = typeSetOf(typed);
+  SpecTypes type = specTypeOf(typed);
   if (!(type & types.supported) ||
       (!types.converts && ScalarType::of(typed.getType()) != step.resultType()))
     return step.unsupportedTypes();
@@ -212,23 +212,4 @@ void define(Registry &registry, StringRef name, Types types,
   });
 }
 
-} // namespace passfuzz::spec
-
-namespace passfuzz {
-void addTosaOps(Registry &registry);
-} // namespace passfuzz
-void passfuzz::addTosaOps(Registry &registry) {
-  spec::addControlFlowOps(registry);
-  spec::addConversionOps(registry);
-  spec::addConvolutionOps(registry);
-  spec::addElementwiseBinaryOps(registry);
-  spec::addElementwiseUnaryOps(registry);
-  spec::addFourierOps(registry);
-  spec::addImageOps(registry);
-  spec::addIndexingOps(registry);
-  spec::addLayoutOps(registry);
-  spec::addPoolingOps(registry);
-  spec::addQuantizationOps(registry);
-  spec::addReductionOps(registry);
-  spec::addShapeOps(registry);
-}
+} // namespace passfuzz::dialects::tosa

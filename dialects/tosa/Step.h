@@ -8,15 +8,17 @@
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 /// TOSA, as its specification defines it. See docs/tosa.md.
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
+
+using namespace mlir::tosa;
 
 /// Holds the sum or product of any two elements.
 using Wide = __int128;
 std::string toString(Wide value);
 
 /// A set of element types.
-using TypeSet = unsigned;
-enum : TypeSet {
+using SpecTypes = unsigned;
+enum : SpecTypes {
   Bool = 1 << 0,
   I4 = 1 << 1,
   I8 = 1 << 2,
@@ -41,14 +43,14 @@ enum : TypeSet {
 };
 
 /// The element type of `value`, as a set of one.
-TypeSet typeSetOf(Value value);
+SpecTypes specTypeOf(Value value);
 
 /// The element types of an op's first operand, or of its result if it has none.
 struct Types {
   /// In the specification.
-  TypeSet listed;
+  SpecTypes listed;
   /// With a meaning here.
-  TypeSet supported;
+  SpecTypes supported;
   /// Whether the result may have another element type.
   bool converts = false;
 };
@@ -79,7 +81,7 @@ public:
   }
   LogicalResult unsupportedTypes() const;
   /// Notes a result type outside `listed`.
-  void noteResultOutside(TypeSet listed) const;
+  void noteResultOutside(SpecTypes listed) const;
 
   /// Checks the ranks of the leading operands.
   LogicalResult requireRanks(ArrayRef<int64_t> ranks) const;
@@ -129,20 +131,6 @@ using Semantics = std::function<LogicalResult(const Step &)>;
 void define(Registry &registry, StringRef name, Types types,
             Semantics semantics);
 
-void addControlFlowOps(Registry &registry);
-void addConversionOps(Registry &registry);
-void addConvolutionOps(Registry &registry);
-void addElementwiseBinaryOps(Registry &registry);
-void addElementwiseUnaryOps(Registry &registry);
-void addFourierOps(Registry &registry);
-void addImageOps(Registry &registry);
-void addIndexingOps(Registry &registry);
-void addLayoutOps(Registry &registry);
-void addPoolingOps(Registry &registry);
-void addQuantizationOps(Registry &registry);
-void addReductionOps(Registry &registry);
-void addShapeOps(Registry &registry);
-
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa
 
 #endif // PASSFUZZ_DIALECTS_TOSA_STEP_H

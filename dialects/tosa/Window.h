@@ -5,7 +5,7 @@
 
 #include "dialects/tosa/Step.h"
 
-namespace passfuzz::spec {
+namespace passfuzz::dialects::tosa {
 
 /// The geometry of a convolution or a pool. Each list has an entry per spatial
 /// dimension; `pad` has two.
@@ -42,6 +42,6 @@ struct Window {
   }
 };
 
-} // namespace passfuzz::spec
+} // namespace passfuzz::dialects::tosa
 
 #endif // PASSFUZZ_DIALECTS_TOSA_WINDOW_H

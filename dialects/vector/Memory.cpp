@@ -1,12 +1,14 @@
 //===- Memory.cpp - Moving vectors to and from memory ---------------------===//
 
+#include "dialects/vector/Memory.h"
 #include "dialects/common/Access.h"
+#include "dialects/vector/Families.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using namespace mlir::vector;
+namespace passfuzz::dialects::vector {
+
+using namespace common;
 
 namespace {
 
@@ -147,8 +149,8 @@ static LogicalResult storeLanes(Interpreter &in, Operation *op,
                      });
 }
 
-FailureOr<Tensor> core::loadVector(Interpreter &in, Operation *op,
-                                   const MemRef &view, Index start) {
+FailureOr<Tensor> loadVector(Interpreter &in, Operation *op, const MemRef &view,
+                             Index start) {
   if (failed(checkStart(in, op, view, start, resultShape(op))))
     return failure();
   Lanes lanes(view.shape, start, resultShape(op).size());
@@ -164,9 +166,8 @@ FailureOr<Tensor> core::loadVector(Interpreter &in, Operation *op,
       });
 }
 
-LogicalResult core::storeVector(Interpreter &in, Operation *op,
-                                const MemRef &view, Index start,
-                                const Tensor &vector) {
+LogicalResult storeVector(Interpreter &in, Operation *op, const MemRef &view,
+                          Index start, const Tensor &vector) {
   if (failed(checkStart(in, op, view, start, vector.shape)))
     return failure();
   return storeLanes(in, op, Lanes(view.shape, start, vector.rank()), vector,
@@ -250,7 +251,7 @@ static LogicalResult writeLanes(Interpreter &in, OpT op) {
   return setResult(in, op, std::move(result));
 }
 
-void core::addVectorMemoryOps(Registry &registry) {
+void addMemoryOps(Registry &registry) {
   registry.define<LoadOp>(load);
   registry.define<StoreOp>(store);
   registry.define<MaskedLoadOp>([](Interpreter &in, MaskedLoadOp op) {
@@ -264,3 +265,5 @@ void core::addVectorMemoryOps(Registry &registry) {
   // A view lists the dimensions of its vectors too, so it stays the same.
   registry.define("vector.type_cast", forwardOperands);
 }
+
+} // namespace passfuzz::dialects::vector

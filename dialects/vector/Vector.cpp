@@ -4,12 +4,13 @@
 #include "dialects/common/FloatRules.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/common/Shapes.h"
+#include "dialects/vector/Families.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
-using namespace passfuzz;
-using namespace passfuzz::core;
-using namespace mlir::vector;
+namespace passfuzz::dialects::vector {
+
+using namespace common;
 
 /// Sets the result of `op`, a vector or a scalar, to `lane(index)` at each
 /// index.
@@ -228,7 +229,7 @@ static LogicalResult reduceDims(Interpreter &in, MultiDimReductionOp op) {
   return setLanes(in, op, [&](Index) { return (next++)->result(); });
 }
 
-void core::addVectorOps(Registry &registry) {
+void addVectorOps(Registry &registry) {
   registry.define<BroadcastOp>(broadcast);
   registry.define<ExtractOp>(extract);
   registry.define<InsertOp>(insert);
@@ -273,3 +274,5 @@ void core::addVectorOps(Registry &registry) {
                               return multiplyAdd(e.all(), e.type, true);
                             }}});
 }
+
+} // namespace passfuzz::dialects::vector

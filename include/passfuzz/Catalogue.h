@@ -4,6 +4,7 @@
 #define PASSFUZZ_CATALOGUE_H
 
 #include "passfuzz/Registry.h"
+#include "passfuzz/generators/Feature.h"
 #include "passfuzz/semantics/Reference.h"
 #include "passfuzz/support/Pipeline.h"
 
@@ -14,7 +15,7 @@ struct Workload {
   /// The name of a generator.
   StringRef generator;
   /// Features for that generator to favour: see Policy.h.
-  std::vector<StringRef> aim;
+  std::vector<Feature> aim;
   Stage stage = Stage::Source;
   double weight = 1;
   /// Passes that must run first for this one to have work, as a comma list.

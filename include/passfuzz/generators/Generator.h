@@ -28,13 +28,8 @@ struct Generator {
   LogicalResult (*grow)(func::FuncOp entry, Policy &policy, Random &random);
 
   /// Every op that it emits.
-  std::vector<StringRef> (*ops)();
+  std::vector<StringRef> (*ops)(const Registry &registry);
 };
-
-/// Defined in the folders of the same names.
-const Generator &tosaGenerator();
-const Generator &affineGenerator();
-const Generator &linalgGenerator();
 
 absl::StatusOr<const Generator *> findGenerator(const Registry &registry,
                                                 StringRef name);

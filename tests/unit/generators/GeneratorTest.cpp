@@ -55,7 +55,7 @@ TEST_P(GeneratorTest, DraftsVerify) {
 TEST_P(GeneratorTest, EmitsTheOpsThatItListsAndNoOthers) {
   std::set<StringRef> frame = {"builtin.module", "func.func", "func.return"};
   std::set<StringRef> listed = frame, emitted = frame;
-  for (StringRef name : generator.ops())
+  for (StringRef name : generator.ops(test::registry()))
     listed.insert(name);
   for (uint64_t seed = 0; seed < draftCount; ++seed) {
     OwningModule module = draft(seed);

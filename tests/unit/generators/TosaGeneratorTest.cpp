@@ -1,8 +1,8 @@
 //===- TosaGeneratorTest.cpp - The reach of the TOSA generator ------------===//
 
 #include "Interpret.h"
+#include "dialects/tosa/GraphWriter.h"
 #include "generators/Repair.h"
-#include "generators/tosa/Recipe.h"
 #include "passfuzz/generators/Generator.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -22,7 +22,8 @@ OwningModule draft(uint64_t seed, Aim aim = {}) {
 }
 
 TEST(TosaGenerator, ListsEveryOpButTheCustomAndBlockScaledOnes) {
-  std::vector<StringRef> listed = test::generatorNamed("tosa").ops();
+  std::vector<StringRef> listed =
+      test::generatorNamed("tosa").ops(test::registry());
   std::vector<std::string> missing;
   for (RegisteredOperationName op : context().getRegisteredOperations())
     if (op.getDialectNamespace() == "tosa" &&
@@ -82,7 +83,8 @@ TEST(TosaGenerator, ReachesEveryTypeRankAndAttribute) {
 // A recipe whose drafts are beyond repair would silently drop out of a
 // campaign.
 TEST(TosaGenerator, EachRecipeMostlyGivesDefinedPrograms) {
-  for (const tosagen::Recipe &recipe : tosagen::allRecipes()) {
+  auto recipes = recipesFor<dialects::tosa::GraphWriter>(test::registry());
+  for (const Recipe &recipe : llvm::make_pointee_range(recipes)) {
     constexpr uint64_t count = 12;
     uint64_t defined = 0;
     Random random(1);

@@ -1,0 +1,35 @@
+//===- Dialect.cpp - Registering and lowering affine ----------------------===//
+
+#include "dialects/affine/Families.h"
+#include "dialects/common/loops/Statements.h"
+#include "passfuzz/LoweringStep.h"
+
+namespace passfuzz::dialects::affine {
+
+static void addLoweringSteps(Registry &registry) {
+  using C = const Contents &;
+  registry.add<LoweringStep>({
+      {Level::AffineOps, "lower-affine", "", Anchor::Module,
+       [](C c) { return c.has({"affine"}); }},
+      {Level::AffineIndices, "lower-affine", "", Anchor::Module,
+       [](C c) { return c.has({"affine"}); }},
+      {Level::AffineOps,
+       "lower-affine",
+       "",
+       Anchor::Module,
+       [](C c) { return c.tensors || c.has({"linalg", "affine"}); },
+       {Stage::Scf, Stage::ScfParallel}},
+  });
+}
+
+void registerDialect(Registry &registry) {
+  registry.add(LoadedDialect{"affine"});
+  common::loops::addGenerator(registry);
+  addAffineOps(registry);
+  addMapRecipes(registry);
+  addNestRecipes(registry);
+  addPasses(registry);
+  addLoweringSteps(registry);
+}
+
+} // namespace passfuzz::dialects::affine

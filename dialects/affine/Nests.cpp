@@ -1,0 +1,296 @@
+//===- Nests.cpp - Affine loops and conditions ----------------------------===//
+
+#include "dialects/affine/Families.h"
+#include "dialects/common/loops/Loops.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IntegerSet.h"
+
+namespace passfuzz::dialects::affine {
+
+using namespace common::loops;
+
+constexpr LoopKind kind = LoopKind::Affine;
+
+static bool loop(LoopWriter &w) {
+  writeAnyNest(w, kind, 1);
+  return true;
+}
+
+static bool perfect(LoopWriter &w) {
+  writeAnyNest(w, kind, w.here.depth == 0 && w.random.chance(0.2) ? 3 : 2);
+  return true;
+}
+
+/// A loop with statements beside an inner loop.
+static bool imperfect(LoopWriter &w) {
+  if (!w.canWrite())
+    return false;
+  writeNest(w, kind, drawBounds(w, kind), [&] {
+    size_t mark = w.scalars.mark();
+    bool before = w.random.chance(0.6);
+    if (before)
+      update(w);
+    writeAnyNest(w, kind, 1);
+    if (!before && w.scalars.unused(mark).empty())
+      update(w);
+    w.drain(mark);
+  });
+  return true;
+}
+
+/// One assignment per trip, most often with no dependence between trips.
+static bool elementwise(LoopWriter &w) {
+  if (!w.canWrite())
+    return false;
+  writeNest(w, kind, drawBounds(w, kind, w.random.pick({1, 1, 2})),
+            [&] { update(w); });
+  return true;
+}
+
+/// A recurrence: each element is computed in place from its neighbours.
+static bool stencil(LoopWriter &w) {
+  size_t depth = w.random.pick({1, 2, 2, 2});
+  if (!w.ownsSignature || w.here.level > 0)
+    return false;
+  writeNest(w, kind, drawBounds(w, kind, depth), [&] {
+    Array array = *pickArray(w, Use::Write, depth);
+    SmallVector<Access, 2> neighbours;
+    for (int count = w.random.pick({1, 1, 2}); count > 0; --count)
+      neighbours.push_back(alongCounters(w, maybeView(w, array), 2));
+    assign(w, alongCounters(w, array, 2), neighbours);
+  });
+  return true;
+}
+
+static bool reduction(LoopWriter &w) {
+  SmallVector<Bounds> bounds = drawBounds(w, kind, w.random.pick({1, 1, 2}));
+  Value start = w.scalars.operand(w.element);
+  w.scalars.offer(writeNest(w, kind, bounds, start, [&](ValueRange sum) {
+    Value term =
+        w.scalars.convert(load(w, drawAccess(w, Use::Read)), w.element);
+    return SmallVector<Value>{
+        w.scalars.create(drawReduction(w, w.element), {sum[0], term})};
+  }));
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Pairs of nests
+//===----------------------------------------------------------------------===//
+
+/// Bounds for the second nest of a pair: those of the first, or nearly.
+static SmallVector<Bounds> drawSecondBounds(LoopWriter &w,
+                                            SmallVector<Bounds> bounds) {
+  if (w.policy.wants("pair.other-bounds", 0.25))
+    bounds[w.random.below(bounds.size())] = drawBounds(w, kind).front();
+  if (w.policy.wants("pair.deeper", 0.25))
+    bounds.insert(w.random.chance(0.6) ? bounds.begin() : bounds.end(),
+                  countTo(w, w.random.between(2, 3)));
+  else if (bounds.size() > 1 && w.policy.wants("pair.interchanged", 0.2))
+    std::swap(bounds[0], bounds[1]);
+  return bounds;
+}
+
+/// Mostly the element at the counters, which is what fusion looks for.
+static Access drawNear(LoopWriter &w, const Array &array) {
+  if (w.random.chance(0.2))
+    return drawAccess(w, maybeView(w, array));
+  return alongCounters(w, array, w.random.chance(0.25));
+}
+
+/// A nest that reads `source` and writes some other array, or sums it up.
+static void consume(LoopWriter &w, ArrayRef<Bounds> bounds,
+                    const Array &source) {
+  if (w.policy.wants("pair.carrying", 0.12)) {
+    w.scalars.offer(writeNest(
+        w, kind, bounds, w.scalars.operand(w.element), [&](ValueRange sum) {
+          return SmallVector<Value>{
+              w.scalars.mix(sum[0], load(w, drawNear(w, source)))};
+        }));
+    return;
+  }
+  writeNest(w, kind, bounds, [&] {
+    SmallVector<Access, 2> sources = {drawNear(w, source)};
+    Array array = w.random.chance(0.6)
+                      ? newArray(w, drawShape(w, bounds.size()))
+                      : *pickArray(w, Use::Write);
+    Access target = drawNear(w, array);
+    if (w.random.chance(0.4))
+      sources.push_back(w.random.chance(0.6) ? target : drawNear(w, source));
+    assign(w, target, sources);
+  });
+}
+
+/// Now and then, a statement between two nests that may touch `shared`.
+static void interrupt(LoopWriter &w, const Array &shared) {
+  if (!w.policy.wants(feature::pairInterrupted, 0.12))
+    return;
+  if (w.random.chance(0.3))
+    return w.statement();
+  Access access = drawAccess(w, maybeView(w, shared));
+  if (mayUse(w, shared, Use::Write) && w.random.chance(0.7))
+    store(w, w.scalars.operand(w.element), access);
+  else
+    load(w, access);
+}
+
+static bool mayWritePair(const LoopWriter &w) {
+  return w.ownsSignature && w.here.level == 0 && w.here.depth < 2;
+}
+
+/// An array for a pair of nests to share. It must be visible to both.
+static Array pickShared(LoopWriter &w, size_t rank) {
+  return w.random.chance(0.5) ? *pickArray(w, Use::Write, rank)
+                              : newArray(w, drawShape(w, rank));
+}
+
+static bool producerAndConsumer(LoopWriter &w) {
+  if (!mayWritePair(w))
+    return false;
+  SmallVector<Bounds> bounds = drawBounds(w, kind, w.random.pick({1, 1, 2}));
+  Array shared = pickShared(w, w.random.between(1, bounds.size()));
+  writeNest(w, kind, bounds, [&] {
+    Access target = drawNear(w, shared);
+    Access source = w.random.chance(0.4) ? target : drawAccess(w, Use::Read);
+    assign(w, target, source);
+  });
+  interrupt(w, shared);
+  consume(w, drawSecondBounds(w, bounds), shared);
+  return true;
+}
+
+/// The same through a fresh allocation, which fusion may shrink or remove.
+static bool throughTemporary(LoopWriter &w) {
+  if (!mayWritePair(w))
+    return false;
+  Shape shape(w.random.pick({1, 1, 2}));
+  SmallVector<Bounds> bounds;
+  for (int64_t &extent : shape) {
+    extent = w.random.between(3, shape.size() == 1 ? 7 : 4);
+    bounds.push_back(countTo(w, extent));
+  }
+  Value memref = w.create<memref::AllocOp>(MemRefType::get(shape, w.element));
+  Array temporary{memref, shape, memref};
+  writeNest(w, kind, bounds, [&] {
+    Access source = drawAccess(w, Use::Read);
+    assign(w, alongCounters(w, temporary), source);
+  });
+  interrupt(w, temporary);
+  consume(w, drawSecondBounds(w, bounds), temporary);
+  return true;
+}
+
+/// Two nests that read the same array.
+static bool siblings(LoopWriter &w) {
+  if (!mayWritePair(w))
+    return false;
+  SmallVector<Bounds> bounds = drawBounds(w, kind, w.random.pick({1, 1, 2}));
+  Array shared = pickShared(w, bounds.size());
+  consume(w, bounds, shared);
+  interrupt(w, shared);
+  consume(w, drawSecondBounds(w, bounds), shared);
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Parallel loops and conditions
+//===----------------------------------------------------------------------===//
+
+/// One map per loop, all over the same operands.
+static std::pair<SmallVector<AffineMap>, SmallVector<Value>>
+bindEach(LoopWriter &w, ArrayRef<Bounds> nest,
+         SmallVector<AffineExpr, 2> Bounds::*side) {
+  SmallVector<AffineExpr> exprs;
+  for (const Bounds &bounds : nest)
+    llvm::append_range(exprs, bounds.*side);
+  BoundMap all = w.indices.bind(exprs);
+  SmallVector<AffineMap> maps;
+  size_t first = 0;
+  for (const Bounds &bounds : nest) {
+    maps.push_back(all.map.getSliceMap(first, (bounds.*side).size()));
+    first += (bounds.*side).size();
+  }
+  return {maps, all.operands};
+}
+
+static bool parallel(LoopWriter &w) {
+  using Kind = arith::AtomicRMWKind;
+  SmallVector<Type> types;
+  SmallVector<Kind> reductions;
+  bool mayOwn = w.ownsSignature && w.here.level == 0;
+  if (!mayOwn || w.random.chance(0.3)) {
+    if (!w.element.isInteger())
+      return false;
+    types = {w.element};
+    reductions = {w.random.pick(
+        {Kind::addi, Kind::addi, Kind::muli, Kind::ori, Kind::andi})};
+  }
+  SmallVector<Bounds> bounds = drawBounds(w, kind, w.random.pick({1, 1, 2}));
+  auto [lowerMaps, lowerOperands] = bindEach(w, bounds, &Bounds::lower);
+  auto [upperMaps, upperOperands] = bindEach(w, bounds, &Bounds::upper);
+  auto loop = w.create<AffineParallelOp>(
+      types, reductions, lowerMaps, lowerOperands, upperMaps, upperOperands,
+      llvm::map_to_vector(bounds, [](const Bounds &one) { return one.step; }));
+  {
+    LoopWriter::Scope scope(w, loop.getBody());
+    enterParallel(w, loop.getIVs(), bounds);
+    if (!types.empty())
+      w.create<AffineYieldOp>(w.body(types));
+    else if (w.canWrite())
+      w.body({});
+  }
+  w.scalars.offer(loop.getResults());
+  return true;
+}
+
+/// One or two constraints, each of which holds for some values of its terms.
+static bool condition(LoopWriter &w) {
+  SmallVector<AffineExpr> constraints;
+  SmallVector<bool> equalities;
+  for (int count = w.random.pick({1, 1, 2}); count > 0; --count) {
+    AffineExpr expr = drawExpression(w, w.random.pick({0, 0, 1, 1, 2}), true);
+    Interval range = w.indices.rangeOf(expr);
+    expr = expr - w.random.between(range.low, range.high);
+    constraints.push_back(w.random.chance(0.4) ? -expr : expr);
+    equalities.push_back(w.policy.wants("expr.equality", 0.25));
+  }
+  BoundMap bound = w.indices.bind(constraints);
+  auto set = IntegerSet::get(bound.map.getNumDims(), bound.map.getNumSymbols(),
+                             bound.map.getResults(), equalities);
+  SmallVector<Type> types = w.drawResultTypes(0.3);
+  auto branch = w.create<AffineIfOp>(types, set, bound.operands,
+                                     !types.empty() || w.random.chance(0.4));
+  for (Region &region : branch->getRegions()) {
+    if (region.empty())
+      continue;
+    LoopWriter::Scope scope(w, &region.front());
+    if (SmallVector<Value> values = w.body(types); !values.empty())
+      w.create<AffineYieldOp>(values);
+  }
+  w.scalars.offer(branch.getResults());
+  return true;
+}
+
+void addNestRecipes(Registry &registry) {
+  registry.add<Recipe>({
+      {feature::nestLoop, 5, loop, types::Any, Recipe::Nests},
+      {feature::nestPerfect, 2.5, perfect, types::Any, Recipe::Nests},
+      {feature::nestImperfect, 1.2, imperfect, types::Any, Recipe::Nests},
+      {feature::nestElementwise, 1.5, elementwise, types::Any, Recipe::Nests},
+      {feature::nestStencil, 1.5, stencil, types::Any, Recipe::Nests},
+      {feature::nestReduction, 1.2, reduction, types::Any, Recipe::Nests},
+      {feature::nestProducerConsumer, 1.2, producerAndConsumer, types::Any,
+       Recipe::Nests},
+      {feature::nestTemporary, 0.7, throughTemporary, types::Any,
+       Recipe::Nests},
+      {feature::nestSiblings, 0.7, siblings, types::Any, Recipe::Nests},
+      {feature::nestParallel, 0.8, parallel, types::Any, Recipe::Nests},
+      {feature::nestIf, 1.5, condition, types::Any, Recipe::Nests},
+  });
+  registry.add(WrittenOps::by<LoopWriter>(
+      {"affine.for", "affine.if", "affine.parallel", "affine.yield"}));
+}
+
+} // namespace passfuzz::dialects::affine

@@ -1,0 +1,130 @@
+//===- Passes.cpp - The catalogue of affine passes ------------------------===//
+
+#include "dialects/affine/Families.h"
+#include "dialects/common/Workloads.h"
+
+namespace passfuzz::dialects::affine {
+
+using namespace common;
+
+void addPasses(Registry &registry) {
+  auto nests = [](std::vector<std::vector<Feature>> aims) {
+    return inLoops(Stage::Affine, std::move(aims));
+  };
+  const std::vector<Workload> indexOps = {
+      {"affine", {feature::mapDelinearize, feature::mapLinearize}}};
+
+  registry.add<PassEntry>({
+      {.name = "affine-data-copy-generate",
+       .workloads = nests({{feature::nest},
+                           {feature::nest, feature::accessMemref},
+                           {feature::nest, feature::subscript}}),
+       // Other memory spaces, and DMA, do not lower for the host.
+       .options = {{"generate-dma=false fast-mem-space=0"},
+                   {"", "", "fast-mem-capacity=1"},
+                   {"", "skip-non-unit-stride-loops"}}},
+      {.name = "affine-expand-index-ops", .workloads = indexOps},
+      {.name = "affine-expand-index-ops-as-affine", .workloads = indexOps},
+      {.name = "affine-fold-memref-alias-ops",
+       .workloads = {{"affine", {feature::nest, feature::accessView}}}},
+      {.name = "affine-loop-coalescing",
+       .workloads = nests(
+           {{feature::nestPerfect, feature::nestStencil},
+            {feature::nestPerfect, feature::carryValues},
+            {feature::scfNest, feature::carryValues, feature::boundSymbolic}})},
+      {.name = "affine-loop-fusion",
+       .workloads =
+           nests({{feature::nestTemporary},
+                  {feature::nestTemporary, feature::pair},
+                  {feature::nestProducerConsumer, feature::nestSiblings},
+                  {feature::nestProducerConsumer, feature::pairInterrupted,
+                   feature::accessView, feature::accessCall}}),
+       .options = {{"", "maximal"},
+                   {"", "", "", "", "mode=producer", "mode=sibling"},
+                   {"", "compute-tolerance=10"}}},
+      {.name = "affine-loop-invariant-code-motion",
+       .workloads = nests(
+           {{feature::nest, feature::subscriptConstant},
+            {feature::nest, feature::subscriptConstant, feature::accessView},
+            {feature::nestLoop, feature::nestIf, feature::scalar, feature::map,
+             feature::boundSymbolic, feature::boundEmpty}})},
+      {.name = "affine-loop-normalize",
+       .workloads =
+           nests({{feature::nest, feature::bound},
+                  {feature::nest, feature::boundOffset, feature::boundStep}}),
+       .options = {{"", "promote-single-iter"}}},
+      {.name = "affine-loop-tile",
+       .workloads = nests(
+           {{feature::nestStencil},
+            {feature::nestPerfect, feature::boundStep, feature::boundOffset},
+            {feature::nest}}),
+       .options = {{"tile-size=2", "tile-size=2", "tile-size=3", "tile-size=4",
+                    "tile-sizes=2,3", "tile-sizes=3,1,2", "cache-size=1"},
+                   {"", "", "separate"}}},
+      {.name = "affine-loop-unroll",
+       .workloads = nests({{feature::nest},
+                           {feature::nestLoop, feature::carry},
+                           {feature::nestLoop, feature::bound}}),
+       .options = {{"", "unroll-factor=2", "unroll-factor=2", "unroll-factor=3",
+                    "unroll-factor=-1",
+                    "unroll-factor=-1 unroll-full-threshold=3"},
+                   {"", "", "unroll-up-to-factor"},
+                   {"", "", "cleanup-unroll"},
+                   {"", "", "", "unroll-num-reps=2"}}},
+      {.name = "affine-loop-unroll-jam",
+       // It looks only at a loop that is the first op of its function.
+       .workloads = nests({{feature::nestReduction, feature::constantInPlace},
+                           {feature::nestPerfect, feature::nestImperfect,
+                            feature::nestStencil, feature::constantInPlace},
+                           {feature::nestLoop, feature::carryValues,
+                            feature::constantInPlace}}),
+       .options = {{"", "unroll-jam-factor=2", "unroll-jam-factor=2",
+                    "unroll-jam-factor=3"}},
+       .dispute = "tests no dependence"},
+      {.name = "affine-parallelize",
+       .workloads = nests({{feature::nest},
+                           {feature::nestReduction},
+                           {feature::nest, feature::accessView}}),
+       .options = {{"", "parallel-reductions"}, {"", "", "max-nested=1"}},
+       .rounding = Rounding::Reassociated,
+       .roundingOption = "parallel-reductions"},
+      {.name = "affine-raise-from-memref",
+       .workloads = {{"affine", {feature::nest, feature::accessMemref}}}},
+      {.name = "affine-scalrep",
+       .workloads = nests(
+           {{feature::memoryReload, feature::memoryCell, feature::accessAgain},
+            {feature::memoryReload, feature::accessAgain},
+            {feature::memoryCell},
+            {feature::nest, feature::accessAgain},
+            {feature::memoryReload, feature::vectorStore},
+            {feature::memory, feature::accessAgain, feature::accessView,
+             feature::scf}})},
+      {.name = "affine-simplify-min-max",
+       .workloads = {{"affine",
+                      {feature::mapMinMax, feature::mapCompose, feature::scfFor,
+                       feature::nestLoop}}}},
+      {.name = "affine-simplify-structures",
+       .workloads =
+           {{"affine", {feature::map, feature::expr}, Stage::Source, 3},
+            {"affine",
+             {feature::nest, feature::subscriptArbitrary,
+              feature::boundMinMax}}}},
+      {.name = "affine-super-vectorize",
+       .workloads = nests({{feature::nestElementwise},
+                           {feature::nestElementwise, feature::subscript},
+                           {feature::nestReduction, feature::nestParallel}}),
+       .options = {{"virtual-vector-size=2", "virtual-vector-size=3",
+                    "virtual-vector-size=4", "virtual-vector-size=2,2",
+                    "virtual-vector-size=4 test-fastest-varying=0",
+                    "virtual-vector-size=2 vectorize-reductions",
+                    "virtual-vector-size=4 vectorize-reductions"}},
+       .rounding = Rounding::Reassociated,
+       .roundingOption = "vectorize-reductions"},
+      {.name = "lower-affine",
+       .workloads = nests({{feature::nest, feature::bound},
+                           {feature::map, feature::expr},
+                           {feature::nestParallel, feature::nestIf}})},
+  });
+}
+
+} // namespace passfuzz::dialects::affine

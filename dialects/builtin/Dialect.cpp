@@ -1,0 +1,43 @@
+//===- Dialect.cpp - Registering and lowering builtin ---------------------===//
+
+#include "dialects/builtin/Families.h"
+#include "dialects/common/Meanings.h"
+#include "passfuzz/LoweringStep.h"
+
+namespace passfuzz::dialects::builtin {
+
+using namespace common;
+
+/// Only a cast that changes no more than signedness has a meaning of its own.
+static LogicalResult unrealizedCast(Interpreter &in, Operation *op) {
+  auto isIdentity = [](Type from, Type to) {
+    return ScalarType::of(from) && ScalarType::of(from) == ScalarType::of(to) &&
+           isa<TensorType>(from) == isa<TensorType>(to) &&
+           isa<BaseMemRefType>(from) == isa<BaseMemRefType>(to) &&
+           from.isIntOrIndexOrFloat() == to.isIntOrIndexOrFloat();
+  };
+  if (!llvm::equal(op->getOperandTypes(), op->getResultTypes(), isIdentity))
+    return in.unsupported(op, "the cast changes how a value is represented");
+  return forwardOperands(in, op);
+}
+
+static void addLoweringSteps(Registry &registry) {
+  using C = const Contents &;
+  registry.add<LoweringStep>({
+      {Level::Scalars, "convert-to-llvm", "", Anchor::Module,
+       [](C c) {
+         return c.has({"func", "arith", "cf", "memref", "index", "ub"});
+       }},
+      {Level::Casts, "reconcile-unrealized-casts", "", Anchor::Module,
+       [](C c) { return c.has({"builtin.unrealized_conversion_cast"}); }},
+  });
+}
+
+void registerDialect(Registry &registry) {
+  registry.add(LoadedDialect{"llvm"});
+  registry.define("builtin.unrealized_conversion_cast", unrealizedCast);
+  addPasses(registry);
+  addLoweringSteps(registry);
+}
+
+} // namespace passfuzz::dialects::builtin

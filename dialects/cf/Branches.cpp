@@ -1,0 +1,190 @@
+//===- Branches.cpp - Unstructured control flow ---------------------------===//
+
+#include "dialects/cf/Families.h"
+#include "dialects/common/Meanings.h"
+#include "dialects/common/loops/Loops.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
+namespace passfuzz::dialects::cf {
+
+using namespace common::loops;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
+static LogicalResult branchIf(Interpreter &in, CondBranchOp op) {
+  FailureOr<int64_t> taken = in.concrete(op, in.scalar(op.getCondition()));
+  if (failed(taken))
+    return failure();
+  return *taken ? in.branch(op.getTrueDest(), op.getTrueDestOperands())
+                : in.branch(op.getFalseDest(), op.getFalseDestOperands());
+}
+
+static LogicalResult branchOnCase(Interpreter &in, SwitchOp op) {
+  FailureOr<int64_t> flag = in.concrete(op, in.scalar(op.getFlag()));
+  if (failed(flag))
+    return failure();
+  if (DenseIntElementsAttr cases = op.getCaseValuesAttr())
+    for (auto [i, value] : llvm::enumerate(cases.getValues<APInt>()))
+      if (value.getSExtValue() == *flag)
+        return in.branch(op.getCaseDestinations()[i], op.getCaseOperands(i));
+  return in.branch(op.getDefaultDestination(), op.getDefaultOperands());
+}
+
+static LogicalResult checkAssertion(Interpreter &in, AssertOp op) {
+  FailureOr<int64_t> holds = in.concrete(op, in.scalar(op.getArg()));
+  if (failed(holds))
+    return failure();
+  return *holds ? success()
+                : in.undefined(op, "assertion failed: " + op.getMsg());
+}
+
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// Of the regions that are written here, only a function has several blocks.
+static bool mayBranch(LoopWriter &w) {
+  return w.builder.getBlock()->getParentOp() == w.function && w.here.depth == 0;
+}
+
+/// Moves what follows the insertion point to a new block, which it gives.
+static Block *splitOff(LoopWriter &w, TypeRange types) {
+  Block *block = w.builder.getBlock();
+  Block *rest = block->splitBlock(w.builder.getInsertionPoint());
+  for (Type type : types)
+    rest->addArgument(type, w.loc);
+  w.builder.setInsertionPointToEnd(block);
+  return rest;
+}
+
+static Block *newBlockBefore(LoopWriter &w, Block *next, TypeRange types = {}) {
+  OpBuilder::InsertionGuard guard(w.builder);
+  return w.builder.createBlock(next, types,
+                               SmallVector<Location>(types.size(), w.loc));
+}
+
+static void resumeAt(LoopWriter &w, Block *rest) {
+  w.builder.setInsertionPointToStart(rest);
+  w.scalars.offer(rest->getArguments());
+}
+
+namespace {
+
+struct Edge {
+  Block *target;
+  SmallVector<Value> operands;
+};
+
+} // namespace
+
+/// A way to `join`: straight there, or through a block of statements.
+static Edge drawArm(LoopWriter &w, Block *join) {
+  SmallVector<Type> types(join->getArgumentTypes());
+  Edge edge{join};
+  if (w.random.chance(0.4)) {
+    for (Type type : types)
+      edge.operands.push_back(w.scalars.operand(type));
+    return edge;
+  }
+  edge.target = newBlockBefore(w, join);
+  LoopWriter::Scope scope(w, edge.target);
+  w.create<BranchOp>(join, w.body(types));
+  return edge;
+}
+
+static bool diamond(LoopWriter &w) {
+  if (!mayBranch(w))
+    return false;
+  Value condition = drawCondition(w);
+  Block *join = splitOff(w, w.drawResultTypes(0.9));
+  Edge taken = drawArm(w, join), other = drawArm(w, join);
+  w.create<CondBranchOp>(condition, taken.target, taken.operands, other.target,
+                         other.operands);
+  resumeAt(w, join);
+  return true;
+}
+
+static bool multiway(LoopWriter &w) {
+  if (!mayBranch(w))
+    return false;
+  Type type = w.builder.getI32Type();
+  Value selector = w.scalars.operand(type);
+  if (w.random.chance(0.7))
+    selector =
+        w.scalars.create("arith.andi", {selector, w.scalars.number(type, 3)});
+  Block *join = splitOff(w, w.drawResultTypes(0.9));
+  SmallVector<int32_t> cases = {0, 1, 2, 3, -1};
+  w.random.shuffle(cases);
+  cases.truncate(2);
+  Edge fallback = drawArm(w, join), first = drawArm(w, join);
+  Edge second = w.random.chance(0.3) ? fallback : drawArm(w, join);
+  w.create<SwitchOp>(selector, fallback.target, fallback.operands, cases,
+                     BlockRange{first.target, second.target},
+                     ArrayRef<ValueRange>{first.operands, second.operands});
+  resumeAt(w, join);
+  return true;
+}
+
+/// A counted loop, which may have a second back edge or a second exit.
+static bool loop(LoopWriter &w) {
+  if (!mayBranch(w))
+    return false;
+  SmallVector<Bounds> bounds = drawBounds(w, LoopKind::Scf);
+  BoundValues limits = materialize(w, bounds);
+  SmallVector<Value> starts = drawStarts(w, 0.9);
+  Block *exit = splitOff(w, ValueRange(starts).getTypes());
+  starts.push_back(limits.lower[0]);
+  Block *head = newBlockBefore(w, exit, ValueRange(starts).getTypes());
+  Block *body = newBlockBefore(w, exit);
+  w.create<BranchOp>(head, starts);
+
+  Value counter = head->getArguments().back();
+  ValueRange carried = head->getArguments().drop_back();
+  w.builder.setInsertionPointToEnd(head);
+  Value more = w.create<arith::CmpIOp>(arith::CmpIPredicate::slt, counter,
+                                       limits.upper[0]);
+  w.create<CondBranchOp>(more, body, ValueRange(), exit, carried);
+  {
+    LoopWriter::Scope scope(w, body);
+    enterLoop(w, counter, bounds[0]);
+    SmallVector<Value> next = carryOn(w, carried), other;
+    next.push_back(w.scalars.create("arith.addi", {counter, limits.steps[0]}));
+    if (w.random.chance(0.5)) {
+      w.create<BranchOp>(head, next);
+    } else {
+      w.scalars.offer(carried);
+      Value condition = drawCondition(w);
+      for (Value value : carried)
+        other.push_back(w.scalars.operand(value.getType()));
+      bool leaves = w.random.chance(0.5);
+      if (!leaves)
+        other.push_back(next.back());
+      w.create<CondBranchOp>(condition, head, next, leaves ? exit : head,
+                             other);
+    }
+  }
+  resumeAt(w, exit);
+  return true;
+}
+
+void addBranches(Registry &registry) {
+  registry.define<BranchOp>([](Interpreter &in, BranchOp op) {
+    return in.branch(op.getDest(), op.getDestOperands());
+  });
+  registry.define<CondBranchOp>(branchIf);
+  registry.define<SwitchOp>(branchOnCase);
+  registry.define<AssertOp>(checkAssertion);
+
+  registry.add<Recipe>({
+      {"cf.diamond", 0.8, diamond, types::Any, Recipe::Nests},
+      {"cf.switch", 0.4, multiway, types::Any, Recipe::Nests},
+      {feature::cfLoop, 1, loop, types::Any, Recipe::Nests},
+  });
+  registry.add(
+      WrittenOps::by<LoopWriter>({"cf.br", "cf.cond_br", "cf.switch"}));
+}
+
+} // namespace passfuzz::dialects::cf

@@ -1,0 +1,142 @@
+//===- Features.h - What passes aim at --------------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_DIALECTS_COMMON_FEATURES_H
+#define PASSFUZZ_DIALECTS_COMMON_FEATURES_H
+
+#include "passfuzz/generators/Feature.h"
+
+/// The features of the shared writers that the catalogue names. Each family
+/// comes before its members. A dialect declares others in its own folder.
+namespace passfuzz::dialects::feature {
+
+constexpr Feature accessAgain("access.again");
+constexpr Feature accessCall("access.call");
+constexpr Feature accessMemref("access.memref");
+constexpr Feature accessVector("access.vector");
+constexpr Feature accessView("access.view");
+constexpr Feature arithOnTensors("arith.on-tensors");
+constexpr Feature bound("bound");
+constexpr Feature boundEmpty("bound.empty");
+constexpr Feature boundMinMax("bound.min-max");
+constexpr Feature boundOffset("bound.offset");
+constexpr Feature boundStep("bound.step");
+constexpr Feature boundSymbolic("bound.symbolic");
+constexpr Feature branchLateUse("branch.late-use");
+constexpr Feature call("call");
+constexpr Feature callScalars("call.scalars");
+constexpr Feature callTwin("call.twin");
+constexpr Feature carry("carry");
+constexpr Feature carryCursor("carry.cursor");
+constexpr Feature carryDead("carry.dead");
+constexpr Feature carryValues("carry.values");
+constexpr Feature category("category");
+constexpr Feature cf("cf");
+constexpr Feature cfLoop("cf.loop");
+constexpr Feature chain("chain");
+constexpr Feature chainDenseConstant("chain.dense-constant");
+constexpr Feature chainFlagged("chain.flagged");
+constexpr Feature chainRoundTrip("chain.round-trip");
+constexpr Feature chainTransposed("chain.transposed");
+constexpr Feature chainTruthValue("chain.truth-value");
+constexpr Feature constantArith("constant.arith");
+constexpr Feature constantIdentity("constant.identity");
+constexpr Feature constantInPlace("constant.in-place");
+constexpr Feature control("control");
+constexpr Feature controlForOnSlice("control.for-on-slice");
+constexpr Feature counterDerived("counter.derived");
+constexpr Feature dynamic("dynamic");
+constexpr Feature dynamicCast("dynamic.cast");
+constexpr Feature dynamicResult("dynamic.result");
+constexpr Feature element("element");
+constexpr Feature expr("expr");
+constexpr Feature exprSymbolicDivisor("expr.symbolic-divisor");
+constexpr Feature formUnlowered("form.unlowered");
+constexpr Feature generic("generic");
+constexpr Feature genericParallel("generic.parallel");
+constexpr Feature input("input");
+constexpr Feature layout("layout");
+constexpr Feature layoutPad("layout.pad");
+constexpr Feature lookalike("lookalike");
+constexpr Feature lookalikeContraction("lookalike.contraction");
+constexpr Feature map("map");
+constexpr Feature mapApply("map.apply");
+constexpr Feature mapCompose("map.compose");
+constexpr Feature mapConstant("map.constant");
+constexpr Feature mapDelinearize("map.delinearize");
+constexpr Feature mapLinearize("map.linearize");
+constexpr Feature mapMinMax("map.min-max");
+constexpr Feature mapPermuted("map.permuted");
+constexpr Feature mapTileSize("map.tile-size");
+constexpr Feature math("math");
+constexpr Feature memory("memory");
+constexpr Feature memoryCell("memory.cell");
+constexpr Feature memoryLocal("memory.local");
+constexpr Feature memoryReload("memory.reload");
+constexpr Feature named("named");
+constexpr Feature namedElementwise("named.elementwise");
+constexpr Feature nest("nest");
+constexpr Feature nestElementwise("nest.elementwise");
+constexpr Feature nestIf("nest.if");
+constexpr Feature nestImperfect("nest.imperfect");
+constexpr Feature nestLoop("nest.loop");
+constexpr Feature nestParallel("nest.parallel");
+constexpr Feature nestPerfect("nest.perfect");
+constexpr Feature nestProducerConsumer("nest.producer-consumer");
+constexpr Feature nestReduction("nest.reduction");
+constexpr Feature nestSiblings("nest.siblings");
+constexpr Feature nestStencil("nest.stencil");
+constexpr Feature nestTemporary("nest.temporary");
+constexpr Feature operandAllConstant("operand.all-constant");
+constexpr Feature operandDense("operand.dense");
+constexpr Feature outputInUse("output.in-use");
+constexpr Feature pair("pair");
+constexpr Feature pairInterrupted("pair.interrupted");
+constexpr Feature range("range");
+constexpr Feature rangeLimited("range.limited");
+constexpr Feature rangeOperand("range.operand");
+constexpr Feature reshape("reshape");
+constexpr Feature resultIntermediate("result.intermediate");
+constexpr Feature scalar("scalar");
+constexpr Feature scalarIntegers("scalar.integers");
+constexpr Feature scf("scf");
+constexpr Feature scfFor("scf.for");
+constexpr Feature scfForall("scf.forall");
+constexpr Feature scfIf("scf.if");
+constexpr Feature scfIndexSwitch("scf.index_switch");
+constexpr Feature scfNarrowFor("scf.narrow-for");
+constexpr Feature scfNest("scf.nest");
+constexpr Feature scfParallel("scf.parallel");
+constexpr Feature scfParallelPair("scf.parallel-pair");
+constexpr Feature scfWhile("scf.while");
+constexpr Feature shapeScalar("shape.scalar");
+constexpr Feature shapeUnit("shape.unit");
+constexpr Feature size("size");
+constexpr Feature sizeDynamic("size.dynamic");
+constexpr Feature slice("slice");
+constexpr Feature source("source");
+constexpr Feature straight("straight");
+constexpr Feature straightFloats("straight.floats");
+constexpr Feature straightIntegers("straight.integers");
+constexpr Feature subscript("subscript");
+constexpr Feature subscriptArbitrary("subscript.arbitrary");
+constexpr Feature subscriptConstant("subscript.constant");
+constexpr Feature subscriptDivided("subscript.divided");
+constexpr Feature subset("subset");
+constexpr Feature subsetEmbedComputed("subset.embed-computed");
+constexpr Feature subsetEmbedTwice("subset.embed-twice");
+constexpr Feature subsetTransfer("subset.transfer");
+constexpr Feature subsetUpdate("subset.update");
+constexpr Feature transfer("transfer");
+constexpr Feature typeHalf("type.half");
+constexpr Feature typeI32("type.i32");
+constexpr Feature typeI8("type.i8");
+constexpr Feature vector("vector");
+constexpr Feature vectorLookup("vector.lookup");
+constexpr Feature vectorMultiReduction("vector.multi_reduction");
+constexpr Feature vectorStore("vector.store");
+constexpr Feature whileLoop("while");
+constexpr Feature windowUnit("window.unit");
+
+} // namespace passfuzz::dialects::feature
+
+#endif // PASSFUZZ_DIALECTS_COMMON_FEATURES_H

@@ -1,0 +1,151 @@
+//===- Views.cpp - Other names for the same memory ------------------------===//
+
+#include "dialects/common/loops/Statements.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace passfuzz::dialects::common::loops {
+namespace {
+
+struct ViewForm {
+  StringRef name;
+  double weight;
+  /// Sets `shape`, which starts as that of `base`. Null if `base` does not
+  /// suit.
+  Value (*build)(LoopWriter &w, const Array &base, Shape &shape);
+};
+
+bool isPlain(const Array &array) {
+  return array.type().hasStaticShape() && array.type().getLayout().isIdentity();
+}
+
+Value forgetShape(LoopWriter &w, const Array &base, Shape &) {
+  Shape sizes(base.type().getShape());
+  sizes[w.random.below(sizes.size())] = ShapedType::kDynamic;
+  MemRefType type = MemRefType::Builder(base.type()).setShape(sizes);
+  return w.create<memref::CastOp>(type, base.memref);
+}
+
+Value subview(LoopWriter &w, const Array &base, Shape &shape) {
+  SmallVector<OpFoldResult> offsets, sizes, strides;
+  auto operand = [&](int64_t value) {
+    return w.policy.wants("view.dynamic", 0.1) ? OpFoldResult(w.index(value))
+                                               : w.builder.getIndexAttr(value);
+  };
+  size_t dropped = shape.size() > 1 && w.random.chance(0.35)
+                       ? w.random.below(shape.size())
+                       : shape.size();
+  for (auto [dimension, extent] : llvm::enumerate(shape)) {
+    int64_t offset = w.random.between(0, std::min<int64_t>(extent - 1, 2));
+    int64_t stride = w.random.pick({1, 1, 1, 2});
+    extent = dimension == dropped
+                 ? 1
+                 : llvm::divideCeilSigned(extent - offset, stride);
+    offsets.push_back(operand(offset));
+    sizes.push_back(dimension == dropped ? w.builder.getIndexAttr(1)
+                                         : operand(extent));
+    strides.push_back(operand(stride));
+  }
+  MemRefType type =
+      memref::SubViewOp::inferResultType(base.type(), offsets, sizes, strides);
+  if (dropped < shape.size()) {
+    Shape kept(type.getShape());
+    kept.erase(kept.begin() + dropped);
+    shape.erase(shape.begin() + dropped);
+    type = memref::SubViewOp::inferRankReducedResultType(
+        kept, base.type(), offsets, sizes, strides);
+  }
+  return w.create<memref::SubViewOp>(type, base.memref, offsets, sizes,
+                                     strides);
+}
+
+/// Groups `count` dimensions one by one, but `first` with the next.
+SmallVector<ReassociationIndices> pairUp(int64_t count, int64_t first) {
+  SmallVector<ReassociationIndices> groups;
+  for (int64_t dimension = 0; dimension < count; ++dimension) {
+    if (dimension != first + 1)
+      groups.emplace_back();
+    groups.back().push_back(dimension);
+  }
+  return groups;
+}
+
+Value expand(LoopWriter &w, const Array &base, Shape &shape) {
+  if (!base.type().hasStaticShape() || shape.size() > 2)
+    return {};
+  size_t split = w.random.below(shape.size());
+  Shape factors;
+  for (int64_t factor = 2; factor < shape[split]; ++factor)
+    if (shape[split] % factor == 0)
+      factors.push_back(factor);
+  int64_t outer = factors.empty() ? 1 : w.random.pick(factors);
+  shape[split] /= outer;
+  shape.insert(shape.begin() + split, outer);
+  return w.create<memref::ExpandShapeOp>(shape, base.memref,
+                                         pairUp(shape.size(), split));
+}
+
+Value collapse(LoopWriter &w, const Array &base, Shape &shape) {
+  if (!isPlain(base) || shape.size() < 2)
+    return {};
+  size_t first = w.random.below(shape.size() - 1);
+  SmallVector<ReassociationIndices> groups = pairUp(shape.size(), first);
+  shape[first] *= shape[first + 1];
+  shape.erase(shape.begin() + first + 1);
+  return w.create<memref::CollapseShapeOp>(base.memref, groups);
+}
+
+Value transpose(LoopWriter &w, const Array &base, Shape &shape) {
+  if (shape.size() != 2)
+    return {};
+  std::swap(shape[0], shape[1]);
+  return w.create<memref::TransposeOp>(
+      base.memref, AffineMapAttr::get(AffineMap::getPermutationMap(
+                       ArrayRef<unsigned>{1, 0}, w.builder.getContext())));
+}
+
+/// A run of elements of the whole allocation.
+Value reinterpret(LoopWriter &w, const Array &base, Shape &shape) {
+  int64_t count = llvm::product_of(shape);
+  if (base.memref != base.root || !isPlain(base) || count < 4)
+    return {};
+  int64_t offset = w.random.between(0, 2), stride = w.random.between(1, 2);
+  shape = {llvm::divideCeilSigned(count - offset, stride)};
+  auto type = MemRefType::get(
+      shape, base.type().getElementType(),
+      StridedLayoutAttr::get(w.builder.getContext(), offset, stride));
+  return w.create<memref::ReinterpretCastOp>(type, base.memref, offset, shape,
+                                             ArrayRef(stride));
+}
+
+constexpr ViewForm viewForms[] = {
+    {"view.subview", 3, subview},       {"view.cast", 2, forgetShape},
+    {"view.expand", 2, expand},         {"view.collapse", 2, collapse},
+    {"view.transpose", 0.5, transpose}, {"view.reinterpret", 0.5, reinterpret},
+};
+
+} // namespace
+
+Array maybeView(LoopWriter &w, Array array) {
+  if (array.shape.empty() || !w.policy.wants(feature::accessView, 0.05))
+    return array;
+
+  // Most views are taken outside the loops that use them.
+  OpBuilder::InsertionGuard guard(w.builder);
+  if (w.random.chance(0.85))
+    w.moveOutTo(*array.memref.getParentRegion());
+
+  Array view = array;
+  for (int attempt = 0, wanted = w.random.pick({1, 1, 1, 2});
+       attempt < 4 && wanted > 0; ++attempt) {
+    Shape shape = view.shape;
+    if (Value memref = w.policy.choose(viewForms).build(w, view, shape)) {
+      view.memref = memref;
+      view.shape = shape;
+      --wanted;
+    }
+  }
+  return view;
+}
+
+} // namespace passfuzz::dialects::common::loops

@@ -1,0 +1,56 @@
+//===- Generator.cpp - Programs of linalg and tensor ops ------------------===//
+
+#include "passfuzz/generators/Generator.h"
+#include "dialects/common/tensors/TensorWriter.h"
+#include "generators/Editing.h"
+
+namespace passfuzz::dialects::common::tensors {
+
+static LogicalResult write(func::ReturnOp exit, int steps, Policy &policy,
+                           Random &random) {
+  TensorWriter writer(exit, policy, random);
+  for (int i = 0; i < steps; ++i)
+    writer.step();
+  return writer.finish();
+}
+
+static OwningModule draft(MLIRContext &context, Policy &policy,
+                          Random &random) {
+  OpBuilder builder(&context);
+  Location loc = builder.getUnknownLoc();
+  OwningModule module = ModuleOp::create(loc);
+  builder.setInsertionPointToEnd(module->getBody());
+  auto entry = func::FuncOp::create(builder, loc, entryName,
+                                    builder.getFunctionType({}, {}));
+  builder.setInsertionPointToEnd(entry.addEntryBlock());
+  auto exit = func::ReturnOp::create(builder, loc);
+  while (exit.getNumOperands() == 0)
+    (void)write(exit, random.between(2, 7), policy, random);
+  edit::removeDeadCode(entry);
+  return module;
+}
+
+static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
+  if (!entry.getBody().hasOneBlock() || entry.getArgAttrs() ||
+      entry.getResAttrs() ||
+      !SymbolTable::symbolKnownUseEmpty(entry.getOperation(),
+                                        entry->getParentOp()))
+    return failure();
+  auto exit = dyn_cast<func::ReturnOp>(entry.front().getTerminator());
+  return exit ? write(exit, random.between(1, 2), policy, random) : failure();
+}
+
+static std::vector<StringRef> ops(const Registry &registry) {
+  std::vector<StringRef> names = opsWrittenBy<TensorWriter>(registry);
+  // No tensor here holds indices.
+  for (StringRef name : scalars::scalarOps(registry))
+    if (!name.starts_with("index."))
+      names.push_back(name);
+  return names;
+}
+
+void addGenerator(Registry &registry) {
+  registry.add(Generator{"linalg", draft, grow, ops});
+}
+
+} // namespace passfuzz::dialects::common::tensors

@@ -1,0 +1,368 @@
+//===- TensorWriter.cpp - The state of one linalg program -----------------===//
+
+#include "dialects/common/tensors/TensorWriter.h"
+
+#include "generators/Editing.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Inputs.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace passfuzz::dialects::common::tensors {
+
+/// Whether recipes can build on a value of a program that they did not write.
+static bool isUsable(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if (tensor &&
+      (!tensor.hasStaticShape() || tensor.getRank() > TensorWriter::maxRank ||
+       elementCount(tensor.getShape()) == 0 ||
+       elementCount(tensor.getShape()) > TensorWriter::maxElements))
+    return false;
+  Type element = tensor ? tensor.getElementType() : type;
+  return element.isSignlessIntOrFloat() && ScalarType::of(type) &&
+         element.getIntOrFloatBitWidth() >= 8;
+}
+
+TensorWriter::TensorWriter(func::ReturnOp exit, Policy &policy, Random &random)
+    : ProgramWriter(policy, random), builder(exit),
+      scalars(builder, policy, random), exit(exit),
+      recipes(recipesFor<TensorWriter, ProgramWriter>(
+          Registry::of(exit.getContext()))) {
+  mainType =
+      random.chance(0.55) ? Type(builder.getI32Type()) : builder.getF32Type();
+  for (Value value : edit::valuesBefore(exit))
+    if (isUsable(value.getType()) && !value.getDefiningOp<tensor::EmptyOp>())
+      offer(value, isa<TensorType>(value.getType())
+                       ? tensorTypeOf(value).getShape()
+                       : ArrayRef<int64_t>());
+  inherited = pool.size();
+  for (Value result : exit.getOperands())
+    resultUses.push_back(result.getNumUses());
+}
+
+void TensorWriter::step() {
+  for (size_t before = pool.size(), attempt = 0;
+       attempt < 4 && pool.size() == before; ++attempt)
+    write(policy.choose(llvm::make_pointee_range(recipes)));
+}
+
+void TensorWriter::write(const Recipe &recipe) {
+  if (recipe.build.takes<TensorWriter>()) {
+    (void)recipe.write(*this);
+    return;
+  }
+  Value model = input();
+  auto type = RankedTensorType::get(shapeOf(model), elementOf(model));
+  if (recipe.types & types::nearest(type))
+    if (FailureOr<Value> result = recipe.write(*this, type); succeeded(result))
+      offer(*result, type.getShape());
+}
+
+Value TensorWriter::valueOf(Type type) {
+  auto shaped = dyn_cast<RankedTensorType>(type);
+  return shaped
+             ? castTo(tensor(shaped.getElementType(), shaped.getShape()), type)
+             : scalar(type);
+}
+
+LogicalResult TensorWriter::finish() {
+  SmallVector<Value> results;
+  for (auto [result, uses] : llvm::zip(exit.getOperands(), resultUses))
+    if (result.getNumUses() == uses)
+      results.push_back(result);
+  for (Value value : ArrayRef(pool).drop_front(inherited)) {
+    // A second use keeps a pass from consuming a producer.
+    bool wanted =
+        value.use_empty() || policy.wants(feature::resultIntermediate, 0.08);
+    if (!wanted || !value.getDefiningOp())
+      continue;
+    if (isa<TensorType>(value.getType()) && random.chance(0.5))
+      value = recast(value, 0);
+    results.push_back(value);
+  }
+  exit->setOperands(results);
+  edit::updateFunctionType(exit.getParentOp());
+  return success(pool.size() > inherited);
+}
+
+//===----------------------------------------------------------------------===//
+// The pool
+//===----------------------------------------------------------------------===//
+
+Value TensorWriter::note(Value value, ArrayRef<int64_t> shape) {
+  shapes[value] = Dims(shape);
+  return value;
+}
+
+Value TensorWriter::offer(Value value, ArrayRef<int64_t> shape) {
+  if (!llvm::is_contained(pool, value))
+    pool.push_back(value);
+  return note(value, shape);
+}
+
+void TensorWriter::inside(Block *block, function_ref<void(Unused)> write) {
+  OpBuilder::InsertionGuard guard(builder);
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  builder.setInsertionPointToEnd(block);
+  size_t mark = pool.size();
+  write([&] {
+    return llvm::filter_to_vector(
+        ArrayRef(pool).drop_front(mark),
+        [](Value value) { return value.use_empty() && value.getDefiningOp(); });
+  });
+  pool.truncate(mark);
+}
+
+//===----------------------------------------------------------------------===//
+// Drawing
+//===----------------------------------------------------------------------===//
+
+Type TensorWriter::drawElementType() {
+  if (!policy.wants("type.mixed", 0.25))
+    return mainType;
+  return random.chance(0.6)
+             ? builder.getIntegerType(random.pick({8, 8, 16, 32, 64}))
+             : scalars.drawFloatType();
+}
+
+int64_t TensorWriter::drawSize() {
+  return policy.wants(feature::shapeUnit, 0.22)
+             ? 1
+             : random.pick({2, 2, 2, 3, 3, 4, 5});
+}
+
+Dims TensorWriter::drawShape(int64_t leastRank) {
+  int64_t rank = policy.wants(feature::shapeScalar, 0.04)
+                     ? 0
+                     : random.pick({1, 1, 2, 2, 2, 2, 3, 3, 4});
+  Dims shape(std::max(rank, leastRank), drawSize());
+  // Equal sizes let a pass confuse dimensions and still leave valid IR.
+  if (!policy.wants("shape.square", 0.25))
+    for (int64_t &size : shape)
+      size = drawSize();
+  while (elementCount(shape) > maxElements / 3)
+    --*llvm::max_element(shape);
+  return shape;
+}
+
+Dims TensorWriter::drawPermutation(int64_t rank) {
+  Dims permutation = iota(rank);
+  if (policy.wants(feature::mapPermuted, 0.4))
+    random.shuffle(permutation);
+  return permutation;
+}
+
+DrawnSlice TensorWriter::drawSlice(ArrayRef<int64_t> shape) {
+  if (shape == ArrayRef(lastSliced) && random.chance(0.5))
+    return lastSlice;
+  DrawnSlice slice;
+  for (int64_t extent : shape) {
+    int64_t stride =
+        policy.wants("slice.strided", 0.2) ? random.between(2, 3) : 1;
+    int64_t most = (extent - 1) / stride + 1;
+    int64_t size = random.chance(0.35) ? most : random.between(1, most);
+    slice.offsets.push_back(
+        random.between(0, extent - 1 - (size - 1) * stride));
+    slice.sizes.push_back(size);
+    slice.strides.push_back(stride);
+  }
+  lastSliced = Dims(shape);
+  return lastSlice = slice;
+}
+
+/// The constant `fallback`, or an index that only the run decides.
+Value TensorWriter::subscript(int64_t size, int64_t fallback) {
+  Value varying;
+  for (Value value : pool)
+    if (value.getType().isIndex() && random.chance(0.5))
+      varying = value;
+  if (!varying && policy.wants("subscript.argument", 0.1))
+    varying = argument(builder.getIndexType());
+  return varying ? create<arith::RemUIOp>(varying, index(size))
+                 : index(fallback);
+}
+
+SmallVector<Value> TensorWriter::drawPosition(ArrayRef<int64_t> shape) {
+  bool again = random.chance(0.4);
+  lastPosition.resize(shape.size());
+  SmallVector<Value> position;
+  for (auto [size, last] : llvm::zip(shape, lastPosition)) {
+    last = again ? last % size : random.below(size);
+    position.push_back(subscript(size, last));
+  }
+  return position;
+}
+
+//===----------------------------------------------------------------------===//
+// Operands
+//===----------------------------------------------------------------------===//
+
+/// Null if there are enough already.
+Value TensorWriter::argument(Type type) {
+  Block &entry = exit.getParentOp().front();
+  if (entry.getNumArguments() >= 7)
+    return {};
+  return entry.addArgument(type, builder.getUnknownLoc());
+}
+
+Value TensorWriter::find(function_ref<bool(Value)> suitable) {
+  SmallVector<Value> found = llvm::filter_to_vector(pool, [&](Value value) {
+    return isa<TensorType>(value.getType()) && suitable(value);
+  });
+  if (found.empty())
+    return {};
+  if (random.chance(0.8))
+    for (Value value : llvm::reverse(found))
+      if (llvm::all_of(value.getUsers(), llvm::IsaPred<func::ReturnOp>))
+        return value;
+  return random.pick(found);
+}
+
+Value TensorWriter::input(int64_t leastRank) {
+  if (random.chance(0.9))
+    if (Value value = find([&](Value value) {
+          return tensorTypeOf(value).getRank() >= leastRank;
+        }))
+      return value;
+  Type element = drawElementType();
+  return fresh(element, drawShape(leastRank));
+}
+
+Value TensorWriter::tensor(Type element, ArrayRef<int64_t> shape) {
+  if (random.chance(0.55))
+    if (Value value = find([&](Value value) {
+          return elementOf(value) == element && shapeOf(value) == shape;
+        }))
+      return value;
+  return fresh(element, shape);
+}
+
+Value TensorWriter::constantTensor(RankedTensorType type) {
+  Flavor flavor = policy.wants("constant.boundary", 0.15) ? Flavor::Boundary
+                                                          : Flavor::Small;
+  auto draw = [&](ArrayRef<int64_t> shape) {
+    return toAttribute(drawTensor(*ScalarType::of(type), shape, flavor, random),
+                       type.clone(shape));
+  };
+  if (policy.wants("constant.splat", 0.35))
+    return scalars.constant(draw({}).resizeSplat(type));
+  if (type.getRank() == 0 || !policy.wants("constant.sparse", 0.2))
+    return scalars.constant(draw(type.getShape()));
+
+  Dims offsets = iota(type.getNumElements()), subscripts;
+  random.shuffle(offsets);
+  int64_t count = random.between(1, std::min<int64_t>(offsets.size(), 4));
+  Dims strides = rowMajorStrides(type.getShape());
+  for (int64_t offset : ArrayRef(offsets).take_front(count))
+    for (auto [size, stride] : llvm::zip(type.getShape(), strides))
+      subscripts.push_back(offset / stride % size);
+  auto subscriptsType =
+      RankedTensorType::get({count, type.getRank()}, builder.getI64Type());
+  return scalars.constant(cast<TypedAttr>(SparseElementsAttr::get(
+      type, DenseElementsAttr::get(subscriptsType, ArrayRef(subscripts)),
+      draw(count))));
+}
+
+Value TensorWriter::fresh(Type element, ArrayRef<int64_t> shape) {
+  auto type = RankedTensorType::get(shape, element);
+  Value value;
+  if (policy.wants("source.fill", 0.07)) {
+    value = filled(scalar(element), shape);
+  } else if (policy.wants("source.splat", 0.05)) {
+    value = create<tensor::SplatOp>(scalar(element), type);
+  } else if (type.getNumElements() <= 12 &&
+             policy.wants("source.from-elements", 0.1)) {
+    SmallVector<Value> elements;
+    for (int64_t i = 0; i < type.getNumElements(); ++i)
+      elements.push_back(scalar(element));
+    value = create<tensor::FromElementsOp>(type, elements);
+  } else if (!policy.wants("source.constant", 0.3) &&
+             (value = argument(type))) {
+    offer(value, shape);
+  } else {
+    value = constantTensor(type);
+  }
+  note(value, shape);
+  return policy.wants(feature::sizeDynamic, 0.12) ? recast(value, 0.6) : value;
+}
+
+Value TensorWriter::scalar(Type type) {
+  SmallVector<Value> found = llvm::filter_to_vector(
+      pool, [&](Value value) { return value.getType() == type; });
+  if (!found.empty() && random.chance(0.5))
+    return found.back().use_empty() ? found.back() : random.pick(found);
+  if (random.chance(0.4))
+    if (Value value = argument(type))
+      return offer(value);
+  return scalars.drawConstant(type);
+}
+
+Value TensorWriter::empty(Type element, ArrayRef<int64_t> shape) {
+  return note(create<tensor::EmptyOp>(mixed(shape), element), shape);
+}
+
+Value TensorWriter::filled(Value scalar, ArrayRef<int64_t> shape) {
+  return note(create<linalg::FillOp>(scalar, empty(scalar.getType(), shape))
+                  .getResult(0),
+              shape);
+}
+
+Value TensorWriter::destination(Type element, ArrayRef<int64_t> shape) {
+  return policy.wants(feature::outputInUse, 0.25) ? tensor(element, shape)
+                                                  : empty(element, shape);
+}
+
+Value TensorWriter::accumulator(Type element, ArrayRef<int64_t> shape) {
+  if (random.chance(0.5))
+    return tensor(element, shape);
+  return filled(
+      random.chance(0.4) ? scalars.number(element, 0) : scalar(element), shape);
+}
+
+Value TensorWriter::dynamicSize(int64_t value) {
+  if (policy.wants("size.dim", 0.4))
+    for (Value source : llvm::reverse(pool)) {
+      Dims shape = shapeOf(source);
+      // This must not be the only use, or the elements would be dead.
+      if (llvm::is_contained(shape, value) && !source.use_empty())
+        return create<tensor::DimOp>(
+            source, index(llvm::find(shape, value) - shape.begin()));
+    }
+  return index(value);
+}
+
+SmallVector<OpFoldResult> TensorWriter::mixed(ArrayRef<int64_t> values) {
+  bool hides = policy.wants(feature::sizeDynamic, 0.12);
+  SmallVector<OpFoldResult> results;
+  for (int64_t value : values)
+    results.push_back(hides && random.chance(0.6)
+                          ? OpFoldResult(dynamicSize(value))
+                          : builder.getIndexAttr(value));
+  return results;
+}
+
+SmallVector<OpFoldResult> TensorWriter::sizesLike(ShapedType type,
+                                                  ArrayRef<int64_t> shape) {
+  SmallVector<OpFoldResult> sizes;
+  for (auto [d, size] : llvm::enumerate(shape))
+    sizes.push_back(type.isDynamicDim(d) ? OpFoldResult(dynamicSize(size))
+                                         : builder.getIndexAttr(size));
+  return sizes;
+}
+
+Value TensorWriter::castTo(Value value, Type type) {
+  if (value.getType() == type)
+    return value;
+  return note(create<tensor::CastOp>(type, value), shapeOf(value));
+}
+
+Value TensorWriter::recast(Value value, double probability) {
+  Dims sizes = shapeOf(value);
+  for (int64_t &size : sizes)
+    if (random.chance(probability))
+      size = ShapedType::kDynamic;
+  return castTo(value, tensorTypeOf(value).clone(sizes));
+}
+
+} // namespace passfuzz::dialects::common::tensors

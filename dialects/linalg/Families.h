@@ -1,0 +1,21 @@
+//===- Families.h - The parts of the linalg dialect -------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_DIALECTS_LINALG_FAMILIES_H
+#define PASSFUZZ_DIALECTS_LINALG_FAMILIES_H
+
+#include "passfuzz/Registry.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace passfuzz::dialects::linalg {
+
+using namespace mlir::linalg;
+
+void addLinalgOps(Registry &registry);
+void addGenericRecipes(Registry &registry);
+void addNamedRecipes(Registry &registry);
+void addPasses(Registry &registry);
+
+} // namespace passfuzz::dialects::linalg
+
+#endif // PASSFUZZ_DIALECTS_LINALG_FAMILIES_H

@@ -1,0 +1,67 @@
+//===- Passes.cpp - The catalogue of linalg passes ------------------------===//
+
+#include "dialects/common/Workloads.h"
+#include "dialects/linalg/Families.h"
+
+namespace passfuzz::dialects::linalg {
+
+using namespace common;
+
+void addPasses(Registry &registry) {
+  const std::vector<Workload> lookalikes = {
+      onTensors({feature::lookalike}, 3),
+      onTensors({feature::lookalikeContraction}, 2),
+      onTensors({feature::generic}, 0.5), loweredTosa(0.5)};
+  const std::vector<Workload> named = {
+      onTensors({feature::named, feature::category}, 3), loweredTosa(0.5)};
+
+  registry.add<PassEntry>({
+      {.name = "linalg-generalize-named-ops", .workloads = named},
+      {.name = "linalg-specialize-generic-ops", .workloads = lookalikes},
+      {.name = "linalg-morph-ops",
+       .workloads = {onTensors({feature::named, feature::category,
+                                feature::lookalike},
+                               3),
+                     loweredTosa(0.5)},
+       .options = {{"named-to-category", "named-to-generic", "generic-to-named",
+                    "category-to-generic",
+                    "named-to-category category-to-generic"}}},
+      {.name = "convert-elementwise-to-linalg",
+       .workloads = {onTensors({feature::arithOnTensors})}},
+      {.name = "convert-tensor-to-linalg",
+       .workloads = {onTensors({feature::layoutPad}, 3), loweredTosa(0.2)}},
+      {.name = "linalg-fuse-elementwise-ops",
+       .workloads =
+           {onTensors({feature::generic}, 3),
+            onTensors({feature::generic, feature::reshape, feature::source}, 2),
+            {"linalg", {}, Stage::Source, 1, "linalg-generalize-named-ops"},
+            loweredTosa(1.5)}},
+      {.name = "linalg-fold-unit-extent-dims",
+       .workloads = {onTensors({feature::generic, feature::shapeUnit}, 3),
+                     onTensors({feature::shapeUnit, feature::layout,
+                                feature::subset, feature::lookalike},
+                               2),
+                     loweredTosa(1)},
+       .options = {{"", "use-rank-reducing-slices"}}},
+      {.name = "linalg-inline-scalar-operands",
+       .workloads = {onTensors({feature::generic, feature::input,
+                                feature::mapConstant},
+                               3),
+                     loweredTosa(0.3)}},
+      {.name = "linalg-fold-into-elementwise",
+       .workloads = {onTensors({feature::category, feature::mapPermuted})}},
+      {.name = "linalg-detensorize",
+       .workloads = {onTensors(
+           {feature::genericParallel, feature::shapeScalar})},
+       .options = {{"aggressive-mode", "aggressive-mode", "aggressive-mode",
+                    ""}}},
+      {.name = "convert-linalg-to-loops",
+       .workloads = bufferized(PASSFUZZ_BUFFERIZE)},
+      {.name = "convert-linalg-to-affine-loops",
+       .workloads = bufferized(PASSFUZZ_BUFFERIZE)},
+      {.name = "convert-linalg-to-parallel-loops",
+       .workloads = bufferized(PASSFUZZ_BUFFERIZE)},
+  });
+}
+
+} // namespace passfuzz::dialects::linalg

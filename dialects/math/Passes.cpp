@@ -1,0 +1,29 @@
+//===- Passes.cpp - The catalogue of math passes --------------------------===//
+
+#include "dialects/common/Workloads.h"
+#include "dialects/math/Families.h"
+
+namespace passfuzz::dialects::math {
+
+using namespace common;
+
+// math-extend-to-supported-types is left out: it marks its casts `contract`,
+// which lets any rounding be skipped.
+
+void addPasses(Registry &registry) {
+  registry.add<PassEntry>({
+      {.name = "math-expand-ops",
+       .workloads = {{"affine",
+                      {feature::straightFloats, feature::math},
+                      Stage::Source,
+                      5},
+                     {"affine",
+                      {feature::straightIntegers, feature::math},
+                      Stage::Source,
+                      0.5},
+                     {"tosa", {}, Stage::Linalg, 0.3}},
+       .rounding = Rounding::Approximated},
+  });
+}
+
+} // namespace passfuzz::dialects::math

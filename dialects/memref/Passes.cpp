@@ -1,0 +1,36 @@
+//===- Passes.cpp - The catalogue of memref passes ------------------------===//
+
+#include "dialects/common/Workloads.h"
+#include "dialects/memref/Families.h"
+
+namespace passfuzz::dialects::memref {
+
+using namespace common;
+
+void addPasses(Registry &registry) {
+  const std::vector<Workload> views = {
+      {"affine",
+       {feature::scf, feature::memory, feature::accessView,
+        feature::accessMemref},
+       Stage::Source,
+       1},
+      {"affine", {feature::vector, feature::accessView}, Stage::Source, 2},
+      {"linalg", {}, Stage::Scf, 0.2},
+      {"tosa", {}, Stage::Scf, 0.1}};
+  const std::vector<Workload> sizes = {
+      onTensors(
+          {feature::size, feature::layout, feature::reshape, feature::subset},
+          2),
+      onTensors({feature::size}, 2)};
+
+  registry.add<PassEntry>({
+      {.name = "reify-result-shapes",
+       .workloads = {onTensors({feature::sizeDynamic, feature::layout})}},
+      {.name = "resolve-ranked-shaped-type-result-dims", .workloads = sizes},
+      {.name = "resolve-shaped-type-result-dims", .workloads = sizes},
+      {.name = "fold-memref-alias-ops", .workloads = views},
+      {.name = "expand-strided-metadata", .workloads = views},
+  });
+}
+
+} // namespace passfuzz::dialects::memref

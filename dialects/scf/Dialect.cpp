@@ -1,0 +1,27 @@
+//===- Dialect.cpp - Registering and lowering scf -------------------------===//
+
+#include "dialects/scf/Families.h"
+#include "passfuzz/LoweringStep.h"
+
+namespace passfuzz::dialects::scf {
+
+static void addLoweringSteps(Registry &registry) {
+  using C = const Contents &;
+  registry.add<LoweringStep>({
+      {Level::Regions, "convert-scf-to-cf", "", Anchor::Module,
+       [](C c) { return c.has({"scf"}); }},
+      {Level::RegionsOfRoutines, "convert-scf-to-cf", "", Anchor::Module,
+       [](C c) { return c.has({"scf"}); }},
+  });
+}
+
+void registerDialect(Registry &registry) {
+  registry.add(LoadedDialect{"scf"});
+  addSCFOps(registry);
+  addStatements(registry);
+  addTensorRecipes(registry);
+  addPasses(registry);
+  addLoweringSteps(registry);
+}
+
+} // namespace passfuzz::dialects::scf

@@ -1,0 +1,69 @@
+//===- Passes.cpp - The catalogue of tosa passes --------------------------===//
+
+#include "dialects/common/Workloads.h"
+#include "dialects/tosa/Families.h"
+
+namespace passfuzz::dialects::tosa {
+
+using namespace common;
+
+// Left out: the narrowing and signless passes, which change types by contract;
+// tosa-validate and tosa-attach-target, which rewrite no op; and
+// tosa-make-broadcastable, whose input of unequal ranks no longer verifies.
+
+void addPasses(Registry &registry) {
+  registry.add<PassEntry>({
+      {.name = "tosa-arith-const-to-tosa-const",
+       .workloads = {{"tosa",
+                      {feature::constantArith, feature::operandDense}}}},
+      {.name = "tosa-infer-shapes",
+       .workloads =
+           {{"tosa", {feature::dynamicResult}},
+            {"tosa", {feature::dynamic, feature::formUnlowered}},
+            {"tosa", {feature::dynamic, featureOf<IfOp>, featureOf<WhileOp>}}}},
+      {.name = "tosa-layerwise-constant-fold",
+       .workloads = {{"tosa", {feature::chainDenseConstant}}},
+       .options = {{"", "aggressive-reduce-constant"}}},
+      {.name = "tosa-optional-decompositions",
+       .workloads = {{"tosa", {featureOf<TransposeConv2DOp>}},
+                     {"tosa",
+                      {featureOf<DepthwiseConv2DOp>, feature::windowUnit}}}},
+      {.name = "tosa-reduce-transposes",
+       .workloads = {{"tosa", {feature::chainTransposed}}}},
+      {.name = "tosa-to-arith",
+       .workloads = {{"tosa", {featureOf<ApplyScaleOp>}},
+                     {.generator = "tosa",
+                      .aim = {featureOf<RescaleOp>, featureOf<AvgPool2dOp>,
+                              featureOf<MulOp>, feature::typeI8,
+                              feature::typeI32},
+                      .after = "tosa-to-scf,tosa-to-mlprogram,"
+                               "tosa-to-linalg-named,tosa-to-linalg"}},
+       .options = {{"", "include-apply-rescale",
+                    "include-apply-rescale use-32-bit"}}},
+      // It refuses a function that still holds the ops of the passes before it.
+      {.name = "tosa-to-linalg",
+       .workloads = {{.generator = "tosa",
+                      .after = "tosa-to-scf,tosa-to-mlprogram,"
+                               "tosa-to-linalg-named"}}},
+      {.name = "tosa-to-linalg-named",
+       .workloads = {{"tosa",
+                      {featureOf<Conv2DOp>, featureOf<Conv3DOp>,
+                       featureOf<DepthwiseConv2DOp>, featureOf<AvgPool2dOp>,
+                       featureOf<MaxPool2dOp>, featureOf<MatMulOp>}}},
+       .options = {{"", "prefer-conv2d-kernel-layout-hwcf"}}},
+      {.name = "tosa-to-mlprogram",
+       .workloads =
+           {{"tosa", {featureOf<VariableReadOp>, featureOf<VariableWriteOp>}}}},
+      {.name = "tosa-to-scf",
+       .workloads = {{"tosa",
+                      {featureOf<IfOp>, featureOf<WhileOp>,
+                       featureOf<ScatterOp>}}}},
+      {.name = "tosa-to-tensor",
+       .workloads = {{"tosa",
+                      {featureOf<ConcatOp>, featureOf<PadOp>,
+                       featureOf<ReshapeOp>, featureOf<SliceOp>,
+                       feature::dynamicCast}}}},
+  });
+}
+
+} // namespace passfuzz::dialects::tosa

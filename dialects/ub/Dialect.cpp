@@ -1,0 +1,41 @@
+//===- Dialect.cpp - Poison and unreachable code --------------------------===//
+
+#include "dialects/common/Shapes.h"
+
+namespace passfuzz::dialects::ub {
+
+using namespace common;
+
+static LogicalResult poison(Interpreter &in, Operation *op) {
+  Value result = op->getResult(0);
+  Scalar value = in.poison(op, "ub.poison is poison");
+  auto type = dyn_cast<ShapedType>(result.getType());
+  if (result.getType().isIntOrIndexOrFloat())
+    return in.set(result, value);
+  if (!type)
+    return in.unsupported(op, "its type has no elements to be poison");
+
+  Dims shape;
+  if (type.hasRank())
+    for (int64_t size : type.getShape())
+      shape.push_back(ShapedType::isDynamic(size) ? 0 : size);
+  if (!isa<BaseMemRefType>(type))
+    return setResult(in, op, filled(in, op, typeOf(result), shape, value));
+
+  // It may be passed around but not accessed, as a freed buffer may.
+  FailureOr<MemRef> view =
+      in.memory().allocate(op, typeOf(result), shape, Storage::Heap);
+  if (failed(view) || failed(in.memory().free(op, *view)))
+    return failure();
+  return in.set(result, *view);
+}
+
+void registerDialect(Registry &registry) {
+  registry.add(LoadedDialect{"ub"});
+  registry.define("ub.poison", poison);
+  registry.define("ub.unreachable", [](Interpreter &in, Operation *op) {
+    return in.undefined(op, "control reaches ub.unreachable");
+  });
+}
+
+} // namespace passfuzz::dialects::ub

@@ -1,0 +1,36 @@
+//===- Dialect.cpp - Registering and lowering vector ----------------------===//
+
+#include "dialects/vector/Families.h"
+#include "passfuzz/LoweringStep.h"
+
+namespace passfuzz::dialects::vector {
+
+static void addLoweringSteps(Registry &registry) {
+  using C = const Contents &;
+  registry.add<LoweringStep>({
+      {Level::VectorTransfers, "lower-vector-multi-reduction", "",
+       Anchor::Functions,
+       [](C c) { return c.has({"vector.multi_reduction"}); }},
+      {Level::VectorTransfers, "lower-vector-mask", "", Anchor::Functions,
+       [](C c) { return c.has({"vector.mask"}); }},
+      {Level::VectorTransfers, "convert-vector-to-scf", "", Anchor::Module,
+       [](C c) {
+         return c.has(
+             {"vector.transfer_read", "vector.transfer_write", "vector.print"});
+       }},
+      {Level::Vectors, "convert-vector-to-llvm",
+       "force-32bit-vector-indices=false", Anchor::Module,
+       [](C c) { return c.has({"vector"}); }},
+  });
+}
+
+void registerDialect(Registry &registry) {
+  registry.add(LoadedDialect{"vector"});
+  addMemoryOps(registry);
+  addVectorOps(registry);
+  addStatements(registry);
+  addPasses(registry);
+  addLoweringSteps(registry);
+}
+
+} // namespace passfuzz::dialects::vector

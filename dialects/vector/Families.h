@@ -1,0 +1,21 @@
+//===- Families.h - The parts of the vector dialect -------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_DIALECTS_VECTOR_FAMILIES_H
+#define PASSFUZZ_DIALECTS_VECTOR_FAMILIES_H
+
+#include "passfuzz/Registry.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+namespace passfuzz::dialects::vector {
+
+using namespace mlir::vector;
+
+void addMemoryOps(Registry &registry);
+void addVectorOps(Registry &registry);
+void addStatements(Registry &registry);
+void addPasses(Registry &registry);
+
+} // namespace passfuzz::dialects::vector
+
+#endif // PASSFUZZ_DIALECTS_VECTOR_FAMILIES_H
