@@ -158,7 +158,7 @@ absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
   for (PassCall &call : pipeline) {
     if (!hasPass(call.name))
       return badInput("unknown pass '" + call.name +
-                      "': " + suggestionFor(Registry::of(&context), call.name));
+                      "': " + suggestionFor(registry, call.name));
     absl::Status status = probe(call, context);
     StringRef complaint(status.message().data(), status.message().size());
     if (call.anchors.empty() && (complaint.contains("unable to schedule") ||

@@ -102,8 +102,8 @@ TEST(Plan, TakesBackWhatItDrawsAndNothingElse) {
   for (StringRef foreign :
        {"snapshot-op-locations",
         "func.func(affine-data-copy-generate{fast-mem-space=3})"})
-    EXPECT_FALSE(
-        plan.match({*parsePipeline(foreign)}, test::generatorNamed("affine")))
+    EXPECT_FALSE(plan.match({*parsePipeline(foreign)},
+                            **findGenerator(toolchain.registry, "affine")))
         << foreign.str();
 }
 
@@ -115,7 +115,8 @@ TEST(Plan, KeepsAPassThatNeedsItsStageOutOfOthers) {
     int drawn = 0;
     for (int draw = 0; draw < 5000; ++draw) {
       passfuzz::Setup setup{*parsePipeline("cse"), stage};
-      (void)plan.mutatePipeline(setup, test::generatorNamed("affine"), random);
+      (void)plan.mutatePipeline(
+          setup, **findGenerator(toolchain.registry, "affine"), random);
       drawn += StringRef(printPipeline(setup.pipeline))
                    .contains("convert-scf-to-cf");
     }

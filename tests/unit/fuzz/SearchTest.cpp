@@ -100,7 +100,8 @@ TEST_F(SearchTest, KinHaveTheFeaturesThatWereAskedFor) {
   size_t target =
       llvm::find_if(plan.targets(),
                     [](const Target &target) {
-                      return target.generator == &test::generatorNamed("tosa");
+                      return target.generator ==
+                             &**findGenerator(toolchain.registry, "tosa");
                     }) -
       plan.targets().begin();
   auto countGathers = [&](Order::Kind kind) {
