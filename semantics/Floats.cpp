@@ -185,6 +185,8 @@ double ulp(double value, ScalarType type) {
 double round(double value, ScalarType type) {
   if (type.kind == ScalarType::F32)
     return float(value);
+  if (type.kind == ScalarType::Narrow)
+    return Scalar::fromBits(Scalar::real(value).toBits(type), type).asFloat();
   if (type.kind == ScalarType::F64 || !std::isfinite(value))
     return value;
   double spacing = ulp(value, type);
@@ -194,7 +196,22 @@ double round(double value, ScalarType type) {
              : rounded;
 }
 
+/// Whether every member of `x` has one nearest value in the narrow `type`.
+/// Where a format lacks infinities, MLIR does not say what an overflow gives.
+/// Nor does it say how to round to one that has only an exponent.
+static bool roundsOneWay(const Scalar &x, ScalarType type) {
+  if (type.fractionBits() == 0)
+    return x.isExact() && x.asFloat() > 0 &&
+           round(x.asFloat(), type) == x.asFloat();
+  if (x.mayBeNaN() && !APFloat::semanticsHasNaN(type.semantics()))
+    return false;
+  return type.hasInfinity() || x.isNaN() ||
+         std::max(-x.low(), x.high()) <= type.greatestFinite();
+}
+
 Scalar round(const Scalar &x, ScalarType type) {
+  if (type.kind == ScalarType::Narrow && !roundsOneWay(x, type))
+    return Scalar::openReal(round(x.asFloat(), type));
   if (x.isExact())
     return Scalar::real(round(x.asFloat(), type));
   return Scalar::range(round(x.asFloat(), type), round(x.low(), type),

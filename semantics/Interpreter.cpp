@@ -74,6 +74,13 @@ FailureOr<Dims> Interpreter::concrete(Operation *op, const Tensor &values) {
                  [&](const Scalar &value) { return concrete(op, value); });
 }
 
+Dims Interpreter::shapeOf(VectorType type) const {
+  Dims shape(type.getShape());
+  for (auto [size, isScalable] : llvm::zip(shape, type.getScalableDims()))
+    size *= isScalable ? runOptions.vscale : 1;
+  return shape;
+}
+
 FailureOr<Tensor> Interpreter::makeTensor(Operation *op, ScalarType type,
                                           ArrayRef<int64_t> shape) {
   if (failed(chargeElements(op, shape)))
@@ -156,7 +163,7 @@ LogicalResult Interpreter::execute(Operation *op) {
     if (isa<IndexType, Float32Type>(type) || type.isSignlessInteger(32))
       continue;
     auto memRefType = dyn_cast<MemRefType>(type);
-    if (!ScalarType::of(memRefType ? memRefType.getElementType() : type))
+    if (!ScalarType::orComplex(memRefType ? memRefType.getElementType() : type))
       return unsupported(op,
                          formatv("the interpreter lacks the type {0}", type));
     shaped |= !type.isIntOrFloat();
@@ -279,6 +286,8 @@ LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
     if (failed(keep(datum, type, "is left in an argument")))
       return failure();
   }
+  if (Operation *origin = heap.findLeak(*returned))
+    outcome.leak = Fault{Fault::Lifetime, origin, "its buffer is never freed"};
   llvm::move(printed, std::back_inserter(outcome.results));
   return success();
 }

@@ -6,6 +6,18 @@
 
 namespace passfuzz {
 
+/// The bytes that an element takes in memory.
+static int64_t sizeOf(ScalarType type) {
+  return llvm::PowerOf2Ceil(llvm::divideCeil(type.width, 8));
+}
+
+static int64_t offsetOf(const MemRef &view, ArrayRef<int64_t> index) {
+  uint64_t offset = view.offset;
+  for (size_t d = 0; d < index.size(); ++d)
+    offset += uint64_t(index[d]) * view.strides[d];
+  return offset;
+}
+
 Memory::StackFrame::~StackFrame() {
   while (memory.stack.size() > base)
     memory.stack.pop_back_val()->alive = false;
@@ -19,6 +31,11 @@ FailureOr<MemRef> Memory::allocate(Operation *op, ScalarType type,
   buffer->cells.assign(elementCount(shape), interpreter.unwritten(op));
   buffer->storage = storage;
   buffer->id = buffers++;
+  buffer->type = type;
+  buffer->origin = op;
+  buffer->alignment = sizeOf(type);
+  if (storage == Storage::Heap)
+    heap.push_back(buffer);
   if (storage == Storage::Stack)
     stack.push_back(buffer);
   return MemRef{std::move(buffer), type, 0, Dims(shape),
@@ -27,7 +44,7 @@ FailureOr<MemRef> Memory::allocate(Operation *op, ScalarType type,
 
 FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
                                    ArrayRef<int64_t> shape, Storage storage) {
-  ScalarType element = *ScalarType::of(type);
+  ScalarType element = *ScalarType::orComplex(type);
   if (type.getLayout().isIdentity() ||
       llvm::any_of(shape, [](int64_t size) { return size <= 0; }))
     return allocate(op, element, shape, storage);
@@ -74,19 +91,42 @@ LogicalResult Memory::free(Operation *op, const MemRef &view) {
   return success();
 }
 
-FailureOr<Scalar *> Memory::access(Operation *op, const MemRef &view,
-                                   ArrayRef<int64_t> index, bool writes) {
-  Buffer &buffer = *view.buffer;
-  if (!buffer.alive)
+Operation *Memory::findLeak(ArrayRef<Datum> kept) const {
+  for (const std::shared_ptr<Buffer> &buffer : heap)
+    if (buffer->alive && llvm::none_of(kept, [&](const Datum &datum) {
+          return datum.isMemRef() && datum.memRef().buffer == buffer;
+        }))
+      return buffer->origin;
+  return nullptr;
+}
+
+FailureOr<int64_t> Memory::locate(Operation *op, const MemRef &view,
+                                  ArrayRef<int64_t> index) {
+  if (!view.buffer->alive)
     return interpreter.fail(Fault::Lifetime, op,
-                            buffer.storage == Storage::Stack
+                            view.buffer->storage == Storage::Stack
                                 ? "uses stack memory after its scope has ended"
                                 : "uses memory after it was freed");
   if (failed(interpreter.checkBounds(op, index, view.shape)))
     return failure();
-  uint64_t cell = view.offset;
-  for (size_t d = 0; d < index.size(); ++d)
-    cell += uint64_t(index[d]) * view.strides[d];
+  return offsetOf(view, index);
+}
+
+LogicalResult Memory::checkAlignment(Operation *op, const MemRef &view,
+                                     ArrayRef<int64_t> index,
+                                     std::optional<uint64_t> bytes) {
+  uint64_t distance =
+      view.byteShift + offsetOf(view, index) * sizeOf(view.type);
+  uint64_t known = llvm::MinAlign(view.buffer->alignment, distance);
+  if (known >= bytes.value_or(1))
+    return success();
+  return interpreter.undefined(
+      op, formatv("states an alignment of {0} bytes where only {1} is known",
+                  *bytes, known));
+}
+
+FailureOr<Scalar *> Memory::access(Operation *op, Buffer &buffer, uint64_t cell,
+                                   ArrayRef<int64_t> index, bool writes) {
   if (cell >= buffer.cells.size())
     return interpreter.fail(
         Fault::OutOfBounds, op,
@@ -94,6 +134,10 @@ FailureOr<Scalar *> Memory::access(Operation *op, const MemRef &view,
                 dimsToString(index), int64_t(cell), buffer.cells.size()));
   if (writes && buffer.storage == Storage::Constant)
     return interpreter.undefined(op, "writes to constant memory");
+  if (writes && buffer.sharedBy)
+    return interpreter.undefined(
+        op, formatv("writes to memory that {0} may have shared",
+                    buffer.sharedBy->getName()));
 
   for (ParallelLoop *loop : parallelLoops) {
     ParallelLoop::Access &seen =
@@ -114,20 +158,60 @@ FailureOr<Scalar *> Memory::access(Operation *op, const MemRef &view,
   return &buffer.cells[cell];
 }
 
+/// Whether `view` is made of the bytes of its buffer, as memref.view's result
+/// is.
+static bool isOverBytes(const MemRef &view) {
+  return view.byteShift != 0 || view.type != view.buffer->type;
+}
+
 FailureOr<Scalar> Memory::load(Operation *op, const MemRef &view,
                                ArrayRef<int64_t> index) {
-  FailureOr<Scalar *> cell = access(op, view, index, /*writes=*/false);
-  if (failed(cell))
+  FailureOr<int64_t> offset = locate(op, view, index);
+  if (failed(offset))
     return failure();
-  return **cell;
+  int64_t count = isOverBytes(view) ? sizeOf(view.type) : 1;
+  uint64_t bits = 0;
+  bool isOpen = false;
+  for (int64_t byte = 0; byte < count; ++byte) {
+    FailureOr<Scalar *> cell = access(
+        op, *view.buffer, view.byteShift + uint64_t(*offset) * count + byte,
+        index, /*writes=*/false);
+    if (failed(cell))
+      return failure();
+    if (!isOverBytes(view) || (*cell)->isPoison())
+      return **cell;
+    bits |= (*cell)->toBits(ScalarType::integer(8)) << 8 * byte;
+    isOpen |= (*cell)->isOpen();
+  }
+  Scalar value = Scalar::fromBits(bits, view.type);
+  return isOpen ? value.opened() : value;
+}
+
+/// The byte `number` of `value`. A NaN's are open, since all NaNs are one
+/// value.
+static Scalar byteOf(const Scalar &value, ScalarType type, int64_t number) {
+  if (value.isPoison())
+    return value;
+  Scalar byte = Scalar::fromBits(value.toBits(type) >> 8 * number,
+                                 ScalarType::integer(8));
+  return value.isExact() && !value.mayBeNaN() ? byte : byte.opened();
 }
 
 LogicalResult Memory::store(Operation *op, const MemRef &view,
                             ArrayRef<int64_t> index, const Scalar &value) {
-  FailureOr<Scalar *> cell = access(op, view, index, /*writes=*/true);
-  if (succeeded(cell))
-    **cell = value;
-  return cell;
+  FailureOr<int64_t> offset = locate(op, view, index);
+  if (failed(offset))
+    return failure();
+  int64_t count = isOverBytes(view) ? sizeOf(view.type) : 1;
+  for (int64_t byte = 0; byte < count; ++byte) {
+    FailureOr<Scalar *> cell = access(
+        op, *view.buffer, view.byteShift + uint64_t(*offset) * count + byte,
+        index, /*writes=*/true);
+    if (failed(cell))
+      return failure();
+    **cell = isOverBytes(view) ? byteOf(value, view.type, byte) : value;
+  }
+  return success();
 }
 
 FailureOr<Tensor> Memory::read(Operation *op, const MemRef &view) {

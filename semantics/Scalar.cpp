@@ -2,7 +2,8 @@
 
 #include "passfuzz/semantics/Scalar.h"
 
-#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "passfuzz/Registry.h"
+
 #include "mlir/IR/TypeUtilities.h"
 
 #include <charconv>
@@ -21,7 +22,7 @@ std::optional<ScalarType> ScalarType::of(Type type) {
     return width >= 1 && width <= 64 ? std::optional(integer(width))
                                      : std::nullopt;
   }
-  if (isa<IndexType, tosa::shapeType>(type))
+  if (isa<IndexType>(type))
     return integer(64);
   if (isa<Float32Type>(type))
     return ScalarType{F32, 32};
@@ -31,7 +32,25 @@ std::optional<ScalarType> ScalarType::of(Type type) {
     return ScalarType{F16, 16};
   if (isa<BFloat16Type>(type))
     return ScalarType{BF16, 16};
+  if (auto narrow = dyn_cast<FloatType>(type); narrow && narrow.getWidth() <= 8)
+    return ScalarType{
+        Narrow, uint8_t(narrow.getWidth()),
+        uint8_t(APFloat::SemanticsToEnum(narrow.getFloatSemantics()))};
+  for (const TypeModel &model :
+       Registry::of(type.getContext()).all<TypeModel>())
+    if (std::optional<ScalarType> element = model.elementOf(type))
+      return element;
   return std::nullopt;
+}
+
+std::optional<ScalarType> ScalarType::orComplex(Type type) {
+  auto complex = dyn_cast<ComplexType>(getElementTypeOrSelf(type));
+  if (!complex)
+    return of(type);
+  Type part = complex.getElementType();
+  if (!part.isF32() && !part.isF64())
+    return std::nullopt;
+  return ScalarType{Complex, uint8_t(2 * part.getIntOrFloatBitWidth())};
 }
 
 const llvm::fltSemantics &ScalarType::semantics() const {
@@ -42,29 +61,83 @@ const llvm::fltSemantics &ScalarType::semantics() const {
     return APFloat::BFloat();
   case F32:
     return APFloat::IEEEsingle();
+  case Narrow:
+    return APFloat::EnumToSemantics(APFloat::Semantics(format));
   default:
     return APFloat::IEEEdouble();
   }
 }
 
 int ScalarType::fractionBits() const {
+  if (kind == Narrow)
+    return APFloat::semanticsPrecision(semantics()) - 1;
   return kind == F16 ? 10 : kind == BF16 ? 7 : kind == F32 ? 23 : 52;
 }
 
 double ScalarType::leastNormal() const {
+  if (kind == Narrow)
+    return APFloat::getSmallestNormalized(semantics()).convertToDouble();
   return kind == F16 ? 0x1p-14 : kind == F64 ? 0x1p-1022 : 0x1p-126;
 }
 
 double ScalarType::greatestFinite() const {
+  if (kind == Narrow)
+    return APFloat::getLargest(semantics()).convertToDouble();
   return kind == F16    ? 0x1.ffcp15
          : kind == BF16 ? 0x1.fep127
          : kind == F32  ? 0x1.fffffep127
                         : 0x1.fffffffffffffp1023;
 }
 
+bool ScalarType::hasInfinity() const {
+  return kind != Narrow || APFloat::semanticsHasInf(semantics());
+}
+
+// A complex number holds the nominal value of each part, and how far the part
+// may be from it, so that it is no larger than a float.
+using Radii = std::array<float, 2>;
+
+static float radiusOf(const Scalar &part) {
+  if (part.isExact())
+    return 0;
+  double radius =
+      std::max(part.high() - part.asFloat(), part.asFloat() - part.low());
+  return part.mayBeNaN() || !std::isfinite(radius)
+             ? INFINITY
+             : std::nextafter(float(radius), INFINITY);
+}
+
+static Scalar around(double nominal, float radius) {
+  if (radius == 0)
+    return Scalar::real(nominal);
+  return std::isinf(radius) ? Scalar::openReal(nominal)
+                            : Scalar::range(nominal, nominal - radius,
+                                            nominal + radius, false);
+}
+
+Scalar Scalar::complex(const Scalar &re, const Scalar &im) {
+  if (re.isPoison() || im.isPoison())
+    return re.isPoison() ? re : im;
+  Scalar scalar(re.payload, Complex);
+  scalar.least = im.asFloat();
+  scalar.greatest = std::bit_cast<double>(Radii{radiusOf(re), radiusOf(im)});
+  return scalar;
+}
+
+Scalar Scalar::re() const {
+  return isPoison() ? *this
+                    : around(asFloat(), std::bit_cast<Radii>(greatest)[0]);
+}
+
+Scalar Scalar::im() const {
+  return isPoison() ? *this : around(least, std::bit_cast<Radii>(greatest)[1]);
+}
+
 Scalar Scalar::opened() const {
   if (isPoison())
     return *this;
+  if (isComplex())
+    return complex(re().opened(), im().opened());
   return isFloat() ? openReal(asFloat()) : openInteger(asInt());
 }
 
@@ -83,13 +156,18 @@ uint64_t Scalar::toBits(ScalarType type) const {
     return type.asUnsigned(asInt());
   if (type.kind == ScalarType::F32)
     return std::bit_cast<uint32_t>(float(asFloat()));
-  APFloat value(asFloat());
+  // A format without NaN has no bits for one; such a value is open anyway.
+  bool isLacking =
+      std::isnan(asFloat()) && !APFloat::semanticsHasNaN(type.semantics());
+  APFloat value(isLacking ? 0 : asFloat());
   bool inexact;
   value.convert(type.semantics(), APFloat::rmNearestTiesToEven, &inexact);
   return value.bitcastToAPInt().getZExtValue();
 }
 
 bool Scalar::isExact() const {
+  if (isComplex())
+    return re().isExact() && im().isExact();
   if (!isFloat())
     return flags == 0;
   return isNaN() || (!mayBeNaN() && !orderedBefore(least, greatest));
@@ -135,6 +213,8 @@ std::string Scalar::str(ScalarType type) const {
 Scalar join(const Scalar &a, const Scalar &b) {
   if (a.isPoison() || b.isPoison())
     return a.isPoison() ? a : b;
+  if (a.isComplex())
+    return Scalar::complex(join(a.re(), b.re()), join(a.im(), b.im()));
   if (!a.isFloat())
     return b.isExact() && a.asInt() == b.asInt() ? a : a.opened();
   return Scalar::range(a.asFloat(), std::min(a.low(), b.low(), orderedBefore),

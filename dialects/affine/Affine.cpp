@@ -176,8 +176,10 @@ static LogicalResult delinearize(Interpreter &in, AffineDelinearizeIndexOp op) {
   for (size_t d = digits.size() - 1; d > 0; --d) {
     Scalar size = basis.pop_back_val();
     FailureOr<Scalar> digit, quotient;
-    if (failed(digit = apply(in, op, AffineExprKind::Mod, rest, size)) ||
-        failed(quotient = apply(in, op, AffineExprKind::FloorDiv, rest, size)))
+    if (failed(digit =
+                   applyOperator(in, op, AffineExprKind::Mod, rest, size)) ||
+        failed(quotient =
+                   applyOperator(in, op, AffineExprKind::FloorDiv, rest, size)))
       return failure();
     digits[d] = *digit;
     rest = *quotient;
@@ -203,8 +205,8 @@ static LogicalResult linearize(Interpreter &in, AffineLinearizeIndexOp op) {
                  ArrayRef(basis).take_back(digits.size() - 1))) {
     hintHolds &=
         !op.getDisjoint() || (digit.asInt() >= 0 && isBelow(digit, size));
-    Scalar scaled = *apply(in, op, AffineExprKind::Mul, sum, size);
-    sum = *apply(in, op, AffineExprKind::Add, scaled, digit);
+    Scalar scaled = *applyOperator(in, op, AffineExprKind::Mul, sum, size);
+    sum = *applyOperator(in, op, AffineExprKind::Add, scaled, digit);
   }
   return in.set(op.getResult(), hintHolds ? sum : sum.opened());
 }

@@ -1,7 +1,7 @@
 //===- Maps.cpp - Recipes of the ops that apply maps ----------------------===//
 
 #include "dialects/affine/Families.h"
-#include "dialects/common/loops/Statements.h"
+#include "dialects/common/loops/Expressions.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -33,7 +33,7 @@ bool compose(LoopWriter &w) {
   AffineExpr inner = w.indices.term(first);
   apply(w, w.random.chance(0.3)
                ? vocabulary.leaf() + inner * w.random.pick({1, -1})
-               : w.policy.choose(forms).build(vocabulary, inner, 0));
+               : vocabulary.drawAround(inner));
   return true;
 }
 

@@ -14,7 +14,6 @@ using namespace common::scalars;
 // Meanings
 //===----------------------------------------------------------------------===//
 
-using FastMathFlags;
 using floats::OnNaN;
 
 constexpr ScalarType f32 = {ScalarType::F32, 32};

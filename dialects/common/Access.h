@@ -9,6 +9,11 @@
 
 namespace passfuzz::dialects::common {
 
+/// One operator of an affine expression.
+FailureOr<Scalar> applyOperator(Interpreter &in, Operation *op,
+                                AffineExprKind kind, const Scalar &lhs,
+                                const Scalar &rhs);
+
 /// `point` holds the `dims` dimensions, and then the symbols.
 FailureOr<Scalar> evaluate(Interpreter &in, Operation *op, AffineExpr expr,
                            ArrayRef<Scalar> point, unsigned dims);

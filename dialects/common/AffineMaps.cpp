@@ -4,14 +4,12 @@
 
 namespace passfuzz::dialects::common {
 
-/// One operator of an affine expression.
-///
-/// MLIR takes the ops that apply maps for pure, and hoists them out of loops
-/// that never run. So a broken rule that cannot trap gives poison, and is
-/// undefined only when that is used.
-static FailureOr<Scalar> apply(Interpreter &in, Operation *op,
-                               AffineExprKind kind, const Scalar &lhs,
-                               const Scalar &rhs) {
+// MLIR takes the ops that apply maps for pure, and hoists them out of loops
+// that never run. So a broken rule that cannot trap gives poison, and is
+// undefined only when that is used.
+FailureOr<Scalar> applyOperator(Interpreter &in, Operation *op,
+                                AffineExprKind kind, const Scalar &lhs,
+                                const Scalar &rhs) {
   bool divides = kind != AffineExprKind::Add && kind != AffineExprKind::Mul;
   if (divides && failed(in.concrete(op, rhs)))
     return failure();
@@ -55,7 +53,7 @@ FailureOr<Scalar> evaluate(Interpreter &in, Operation *op, AffineExpr expr,
   if (failed(lhs = evaluate(in, op, binary.getLHS(), point, dims)) ||
       failed(rhs = evaluate(in, op, binary.getRHS(), point, dims)))
     return failure();
-  return apply(in, op, kind, *lhs, *rhs);
+  return applyOperator(in, op, kind, *lhs, *rhs);
 }
 
 FailureOr<Dims> evaluateExactly(Interpreter &in, Operation *op,

@@ -14,8 +14,8 @@ using Wide = __int128;
 
 /// The element type of a value that has been computed or is about to be.
 inline ScalarType typeOf(Value value) {
-  std::optional<ScalarType> type = ScalarType::of(value.getType());
-  return type ? *type : *ScalarType::of(getElementTypeOrSelf(value));
+  std::optional<ScalarType> type = ScalarType::orComplex(value.getType());
+  return type ? *type : *ScalarType::orComplex(getElementTypeOrSelf(value));
 }
 
 /// Whether `type` is a memref of vectors. Its view has the dimensions of the

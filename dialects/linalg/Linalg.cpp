@@ -11,8 +11,6 @@ namespace passfuzz::dialects::linalg {
 
 using namespace common;
 
-using LinalgOp;
-
 namespace {
 
 /// An operand of a structured op while the op runs.

@@ -293,14 +293,13 @@ static NamedAttribute declareVariable(GraphWriter &graph, Value x,
   return {"name", name};
 }
 
-static Value readVariable(GraphWriter &graph, NamedAttribute variable,
-                          Value like) {
+static Value emitRead(GraphWriter &graph, NamedAttribute variable, Value like) {
   return graph.emit("tosa.variable_read", {}, elementOf(like),
                     graph.shapeOf(like), variable);
 }
 
-static void writeVariable(GraphWriter &graph, NamedAttribute variable,
-                          Value value) {
+static void emitWrite(GraphWriter &graph, NamedAttribute variable,
+                      Value value) {
   Type type = RankedTensorType::get(graph.shapeOf(value), elementOf(value));
   Value sized = graph.retype(value, type);
   VariableWriteOp::create(graph.builder, graph.loc,
@@ -320,9 +319,9 @@ static Value drawStored(GraphWriter &graph, Value x, Value other) {
 /// Reads on both sides of a write, which must not be merged or reordered.
 static Value buildReads(GraphWriter &graph, StringRef name, Value x) {
   NamedAttribute variable = declareVariable(graph, x, /*initialized=*/true);
-  Value before = readVariable(graph, variable, x);
-  writeVariable(graph, variable, drawStored(graph, x, before));
-  return readVariable(graph, variable, x);
+  Value before = emitRead(graph, variable, x);
+  emitWrite(graph, variable, drawStored(graph, x, before));
+  return emitRead(graph, variable, x);
 }
 
 /// One write or two, of which the last must win.
@@ -331,9 +330,9 @@ static Value buildWrites(GraphWriter &graph, StringRef name, Value x) {
       declareVariable(graph, x, /*initialized=*/!graph.allowsUnlowered());
   for (int writes = graph.random.between(1, 2); writes > 0; --writes) {
     Value other = graph.operand(elementOf(x), graph.shapeOf(x));
-    writeVariable(graph, variable, drawStored(graph, x, other));
+    emitWrite(graph, variable, drawStored(graph, x, other));
   }
-  return readVariable(graph, variable, x);
+  return emitRead(graph, variable, x);
 }
 
 void addControlFlowOps(Registry &registry) {

@@ -376,22 +376,22 @@ static Value buildMatMul(GraphWriter &graph, StringRef name, Value x) {
 }
 
 void addConvolutionOps(Registry &registry) {
-  constexpr Types types = {I8 | I16 | Floats, AllSigned, true};
-  define(registry, "tosa.conv2d", types, conv<Conv2DOp>);
-  define(registry, "tosa.conv3d", types, conv<Conv3DOp>);
-  define(registry, "tosa.depthwise_conv2d", types, depthwiseConv);
-  define(registry, "tosa.matmul", types, matmul);
-  define(registry, "tosa.transpose_conv2d", types, transposeConv);
+  constexpr Types defined = {I8 | I16 | Floats, AllSigned, true};
+  define(registry, "tosa.conv2d", defined, conv<Conv2DOp>);
+  define(registry, "tosa.conv3d", defined, conv<Conv3DOp>);
+  define(registry, "tosa.depthwise_conv2d", defined, depthwiseConv);
+  define(registry, "tosa.matmul", defined, matmul);
+  define(registry, "tosa.transpose_conv2d", defined, transposeConv);
 
-  constexpr TypeSet types =
+  constexpr TypeSet written =
       types::I8 | types::I16 | types::F16 | types::BF16 | types::F32;
   constexpr unsigned loose = Recipe::DynamicBatch | Recipe::Refinable;
   registry.add<Recipe>({
-      {"tosa.conv2d", 1, buildConvolution, types, loose, 4, 4},
-      {"tosa.conv3d", 0.4, buildConvolution, types, loose, 5, 5},
-      {"tosa.depthwise_conv2d", 1, buildConvolution, types, loose, 4, 4},
-      {"tosa.transpose_conv2d", 0.7, buildTransposed, types, 0, 4, 4},
-      {"tosa.matmul", 1.4, buildMatMul, types,
+      {"tosa.conv2d", 1, buildConvolution, written, loose, 4, 4},
+      {"tosa.conv3d", 0.4, buildConvolution, written, loose, 5, 5},
+      {"tosa.depthwise_conv2d", 1, buildConvolution, written, loose, 4, 4},
+      {"tosa.transpose_conv2d", 0.7, buildTransposed, written, 0, 4, 4},
+      {"tosa.matmul", 1.4, buildMatMul, written,
        Recipe::Dynamic | Recipe::Refinable, 3, 3},
   });
 }

@@ -2,6 +2,7 @@
 
 #include "dialects/tosa/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/semantics/Scalar.h"
 
 namespace passfuzz::dialects::tosa {
 
@@ -47,6 +48,10 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"tosa"});
+  registry.add(TypeModel{[](Type type) {
+    return isa<shapeType>(type) ? std::optional(ScalarType::integer(64))
+                                : std::nullopt;
+  }});
   addChains(registry);
   addControlFlowOps(registry);
   addConversionOps(registry);

@@ -199,7 +199,7 @@ static Semantics comparison(floats::Orderings accepted) {
   };
 }
 
-static LogicalResult select(const Step &step) {
+static LogicalResult runSelect(const Step &step) {
   step.noteResultOutside(movedTypes.listed);
   auto choose = [](const Scalar *x) {
     if (x[0].isPoison())
@@ -368,7 +368,7 @@ void addElementwiseBinaryOps(Registry &registry) {
   define(registry, "tosa.greater", ordered, comparison({.greater = true}));
   define(registry, "tosa.greater_equal", ordered,
          comparison({.equal = true, .greater = true}));
-  define(registry, "tosa.select", {Bool, Bool, true}, select);
+  define(registry, "tosa.select", {Bool, Bool, true}, runSelect);
 
   constexpr unsigned plain = Recipe::Elementwise;
   constexpr unsigned closed = plain | Recipe::KeepsType;

@@ -190,7 +190,7 @@ static LogicalResult clz(const Step &step) {
   });
 }
 
-static LogicalResult clamp(const Step &step) {
+static LogicalResult runClamp(const Step &step) {
   auto op = cast<ClampOp>(step.op);
   ScalarType type = step.resultType();
   // The verifier has checked the bounds' types and order, and that none is NaN.
@@ -287,7 +287,7 @@ void addElementwiseUnaryOps(Registry &registry) {
 
   define(registry, "tosa.abs", {I32 | Floats, AllSigned}, abs);
   define(registry, "tosa.bitwise_not", {Ints, AllSignless | Unsigned}, invert);
-  define(registry, "tosa.clamp", {I8 | I16 | Floats, AllTypes}, clamp);
+  define(registry, "tosa.clamp", {I8 | I16 | Floats, AllTypes}, runClamp);
   define(registry, "tosa.clz", {I32, AllSignless | Unsigned}, clz);
   define(registry, "tosa.logical_not", {Bool, Bool}, invert);
   define(registry, "tosa.negate", {Ints | Floats, AllSigned}, negate);

@@ -251,7 +251,6 @@ NamedAttribute GraphWriter::flagAttribute(StringRef name, bool value) {
 }
 
 NamedAttribute GraphWriter::drawNanMode() {
-  using NanPropagationMode;
   return {"nan_mode",
           NanPropagationModeAttr::get(builder.getContext(),
                                       policy.wants("attribute.ignore-nan", 0.4)

@@ -62,7 +62,7 @@ static LogicalResult concat(const Step &step) {
   });
 }
 
-static LogicalResult pad(const Step &step) {
+static LogicalResult runPad(const Step &step) {
   const Tensor &input = step.operand(0);
   if (step.operand(2).type != input.type)
     return step.unsupportedTypes();
@@ -90,7 +90,7 @@ static LogicalResult pad(const Step &step) {
   });
 }
 
-static LogicalResult reshape(const Step &step) {
+static LogicalResult runReshape(const Step &step) {
   const Tensor &input = step.operand(0);
   FailureOr<Dims> given = step.in.concrete(step.op, step.operand(1));
   if (failed(given))
@@ -121,7 +121,7 @@ static LogicalResult reverse(const Step &step) {
                       });
 }
 
-static LogicalResult slice(const Step &step) {
+static LogicalResult runSlice(const Step &step) {
   const Tensor &input = step.operand(0);
   FailureOr<Dims> starts = step.shapeOperand(1, "start", input.rank());
   FailureOr<Dims> sizes =
@@ -155,7 +155,7 @@ static LogicalResult tile(const Step &step) {
   });
 }
 
-static LogicalResult transpose(const Step &step) {
+static LogicalResult runTranspose(const Step &step) {
   const Tensor &input = step.operand(0);
   // The verifier has checked that this is a permutation of some rank.
   ArrayRef<int32_t> permutation = cast<TransposeOp>(step.op).getPerms();
@@ -346,12 +346,12 @@ void addLayoutOps(Registry &registry) {
   define(registry, "tosa.const", stored, constant);
   define(registry, "tosa.identity", stored, identity);
   define(registry, "tosa.concat", movedTypes, concat);
-  define(registry, "tosa.pad", movedTypes, pad);
-  define(registry, "tosa.reshape", movedTypes, reshape);
+  define(registry, "tosa.pad", movedTypes, runPad);
+  define(registry, "tosa.reshape", movedTypes, runReshape);
   define(registry, "tosa.reverse", movedTypes, reverse);
-  define(registry, "tosa.slice", movedTypes, slice);
+  define(registry, "tosa.slice", movedTypes, runSlice);
   define(registry, "tosa.tile", movedTypes, tile);
-  define(registry, "tosa.transpose", movedTypes, transpose);
+  define(registry, "tosa.transpose", movedTypes, runTranspose);
 
   constexpr unsigned loose = Recipe::Dynamic | Recipe::Refinable;
   registry.add<Recipe>({

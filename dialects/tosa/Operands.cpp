@@ -92,10 +92,9 @@ Type GraphWriter::drawType(TypeSet types) {
     return builder.getBF16Type();
   case ScalarType::F32:
     return builder.getF32Type();
-  case ScalarType::F64:
+  default:
     return builder.getF64Type();
   }
-  llvm_unreachable("unknown kind of element");
 }
 
 Dims GraphWriter::drawShape(int64_t rank) {

@@ -202,7 +202,6 @@ Scalar drawZeroPoint(GraphWriter &graph, Value x) {
 }
 
 static NamedAttribute drawRounding(GraphWriter &graph, bool mayDouble) {
-  using RoundingMode;
   RoundingMode mode = mayDouble && graph.random.chance(0.5)
                           ? RoundingMode::DOUBLE_ROUND
                           : RoundingMode::SINGLE_ROUND;

@@ -111,6 +111,13 @@ static uint64_t positive(Calculation &c, Wide size) {
 // Recipes
 //===----------------------------------------------------------------------===//
 
+constexpr StringRef shapeOps[] = {
+    "tosa.add_shape",       "tosa.concat_shape",     "tosa.dim",
+    "tosa.div_ceil_shape",  "tosa.div_floor_shape",  "tosa.exp2_shape",
+    "tosa.log2_ceil_shape", "tosa.log2_floor_shape", "tosa.max_shape",
+    "tosa.min_shape",       "tosa.mod_shape",        "tosa.mul_shape",
+    "tosa.slice_shape",     "tosa.sub_shape"};
+
 namespace {
 
 /// Writes shape expressions backwards, from the value that they must have.
@@ -150,7 +157,7 @@ Value ShapeWriter::leaf(ArrayRef<int64_t> target) {
   bool isPlain =
       llvm::all_of(target, [](int64_t n) { return n > 0 && n < 16; });
   if (isPlain && random.chance(0.15))
-    return write(random.pick(shapeRecipes()).name, target);
+    return write(random.pick(shapeOps), target);
   return graph.constantShape(target);
 }
 
@@ -307,25 +314,8 @@ void addShapeOps(Registry &registry) {
   define(registry, "tosa.slice_shape", any, sliceShape);
 
   // They do not lower, so only the interpreter judges them: keep them rare.
-  auto rare = [](StringRef name) {
-    return Recipe{name, 0.07, buildShaped, types::Any, 0, 1};
-  };
-  registry.add<Recipe>({
-      rare("tosa.add_shape"),
-      rare("tosa.concat_shape"),
-      rare("tosa.dim"),
-      rare("tosa.div_ceil_shape"),
-      rare("tosa.div_floor_shape"),
-      rare("tosa.exp2_shape"),
-      rare("tosa.log2_ceil_shape"),
-      rare("tosa.log2_floor_shape"),
-      rare("tosa.max_shape"),
-      rare("tosa.min_shape"),
-      rare("tosa.mod_shape"),
-      rare("tosa.mul_shape"),
-      rare("tosa.slice_shape"),
-      rare("tosa.sub_shape"),
-  });
+  for (StringRef name : shapeOps)
+    registry.add(Recipe{name, 0.07, buildShaped, types::Any, 0, 1});
 }
 
 } // namespace passfuzz::dialects::tosa

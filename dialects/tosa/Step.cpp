@@ -14,7 +14,7 @@ std::string toString(Wide value) {
 }
 
 SpecTypes specTypeOf(Value value) {
-  ScalarType type = *ScalarType::of(value.getType());
+  ScalarType type = *ScalarType::orComplex(value.getType());
   switch (type.kind) {
   case ScalarType::F16:
     return F16;
@@ -24,9 +24,15 @@ SpecTypes specTypeOf(Value value) {
     return F32;
   case ScalarType::F64:
     return F64;
+  case ScalarType::Narrow:
+  case ScalarType::Complex:
+    return 0;
   case ScalarType::Integer:
     break;
   }
+  if (!getElementTypeOrSelf(value).isIntOrIndex() &&
+      !isa<shapeType>(value.getType()))
+    return 0;
   if (getElementTypeOrSelf(value).isUnsignedInteger())
     return Unsigned;
   switch (type.width) {

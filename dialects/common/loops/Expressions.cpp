@@ -1,6 +1,6 @@
 //===- Expressions.cpp - Drawing affine expressions -----------------------===//
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/common/loops/Expressions.h"
 
 namespace passfuzz::dialects::common::loops {
 
@@ -15,52 +15,6 @@ AffineExpr drawSymbolicDivisor(LoopWriter &w) {
 }
 
 namespace {
-
-/// Draws expressions from a small vocabulary. Simplifiers act where two parts
-/// of an expression are equal, which independent draws almost never are.
-class Vocabulary {
-public:
-  Vocabulary(LoopWriter &w, bool forAffineOps) : w(w) {
-    SmallVector<Value> values(w.here.counters);
-    if (!w.here.indices.empty() && w.random.chance(0.5))
-      values.push_back(w.random.pick(w.here.indices));
-    if (forAffineOps)
-      llvm::erase_if(values, [](Value v) { return !affine::isValidDim(v); });
-    w.random.shuffle(values);
-    values.truncate(std::min<size_t>(values.size(), 2));
-    while (values.empty() || (values.size() < 3 && w.random.chance(0.3)))
-      values.push_back(w.symbol());
-    for (Value value : values)
-      terms.push_back(w.indices.term(value, w.random.chance(0.3)));
-  }
-
-  AffineExpr draw(int depth);
-
-  /// One of the terms, or an expression that was drawn before.
-  AffineExpr leaf() {
-    return w.random.pick(!drawn.empty() && w.random.chance(0.35) ? drawn
-                                                                 : terms);
-  }
-
-  /// Often the last one again, or a multiple of it.
-  AffineExpr divisor() {
-    if (lastDivisor && w.random.chance(0.6))
-      return w.random.chance(0.25) ? lastDivisor * 2 : lastDivisor;
-    return lastDivisor = w.policy.wants(feature::exprSymbolicDivisor, 0.15)
-                             ? drawSymbolicDivisor(w)
-                             : w.indices.number(w.random.between(2, 6));
-  }
-
-  int64_t smallNumber() {
-    return w.random.pick({-4, -3, -2, -1, -1, 1, 1, 2, 3, 5});
-  }
-
-  LoopWriter &w;
-  SmallVector<AffineExpr> terms, drawn;
-
-private:
-  AffineExpr lastDivisor;
-};
 
 struct Form {
   StringRef name;
@@ -131,6 +85,22 @@ constexpr Form forms[] = {
     {"expr.near-remainder", 1, nearRemainder},
 };
 
+} // namespace
+
+Vocabulary::Vocabulary(LoopWriter &w, bool forAffineOps) : w(w) {
+  SmallVector<Value> values(w.here.counters);
+  if (!w.here.indices.empty() && w.random.chance(0.5))
+    values.push_back(w.random.pick(w.here.indices));
+  if (forAffineOps)
+    llvm::erase_if(values, [](Value v) { return !affine::isValidDim(v); });
+  w.random.shuffle(values);
+  values.truncate(std::min<size_t>(values.size(), 2));
+  while (values.empty() || (values.size() < 3 && w.random.chance(0.3)))
+    values.push_back(w.symbol());
+  for (Value value : values)
+    terms.push_back(w.indices.term(value, w.random.chance(0.3)));
+}
+
 AffineExpr Vocabulary::draw(int depth) {
   if (depth == 0)
     return leaf();
@@ -145,7 +115,9 @@ AffineExpr Vocabulary::draw(int depth) {
   return expr;
 }
 
-} // namespace
+AffineExpr Vocabulary::drawAround(AffineExpr inner) {
+  return w.policy.choose(forms).build(*this, inner, 0);
+}
 
 AffineExpr drawExpression(LoopWriter &w, int depth, bool forAffineOps) {
   return Vocabulary(w, forAffineOps).draw(depth);

@@ -58,7 +58,14 @@ Value extreme(ScalarWriter &s, StringRef, Type type) {
                   {value, s.number(type, element.greatest() - slack)});
 }
 
-constexpr Recipe rangeRecipes[] = {
+/// A way to write an integer with a bounded range.
+struct Form {
+  StringRef name;
+  double weight;
+  Value (*build)(ScalarWriter &s, StringRef name, Type type);
+};
+
+constexpr Form rangeForms[] = {
     {"range.extended", 4, extended},     {"range.clamped", 1, clamped},
     {feature::rangeLimited, 2, limited}, {"range.either", 0.5, eitherConstant},
     {"range.extreme", 0.7, extreme},
@@ -74,8 +81,8 @@ Value tame(ScalarWriter &s, Type type) {
 Value subject(ScalarWriter &s, Type type, Value other) {
   if (!isFloat(type) && widthOf(type) > 1 &&
       s.policy.wants(feature::rangeOperand, 0.12)) {
-    const Recipe &recipe = s.policy.choose(rangeRecipes);
-    if (Value value = recipe.build(s, recipe.name, type))
+    const Form &form = s.policy.choose(rangeForms);
+    if (Value value = form.build(s, form.name, type))
       return value;
   }
   return s.variable(type, other);

@@ -37,7 +37,8 @@ public:
     SmallVector<double, 64> weights;
     for (const auto &recipe : recipes)
       weights.push_back(weight(recipe.name, recipe.weight));
-    const auto &recipe = std::begin(recipes)[random.weighted(weights)];
+    const auto &recipe =
+        *std::next(std::begin(recipes), random.weighted(weights));
     use(recipe.name);
     return recipe;
   }

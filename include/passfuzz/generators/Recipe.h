@@ -59,14 +59,16 @@ struct Request {
 /// programs.
 class RecipeFunction {
 public:
-  template <typename Fn,
-            typename Writer = std::remove_reference_t<
-                typename llvm::function_traits<Fn>::template arg_t<0>>>
-  RecipeFunction(Fn fn)
-      : writer(TypeID::get<Writer>()),
-        erased([fn](ProgramWriter &any, const Request &request) {
-          return invoke(fn, static_cast<Writer &>(any), request);
-        }) {}
+  template <typename Fn>
+    requires std::is_pointer_v<Fn> || requires { &Fn::operator(); }
+  RecipeFunction(Fn fn) {
+    using Writer = std::remove_reference_t<
+        typename llvm::function_traits<Fn>::template arg_t<0>>;
+    writer = TypeID::get<Writer>();
+    erased = [fn](ProgramWriter &any, const Request &request) {
+      return invoke(fn, static_cast<Writer &>(any), request);
+    };
+  }
 
   template <typename Writer>
   bool takes() const {
@@ -83,7 +85,7 @@ private:
   template <typename Fn, typename Writer>
   static FailureOr<Value> invoke(const Fn &fn, Writer &w, const Request &r) {
     auto orFailure = [](Value value) {
-      return value ? FailureOr<Value>(value) : failure();
+      return value ? FailureOr<Value>(value) : FailureOr<Value>();
     };
     if constexpr (std::is_invocable_v<Fn, Writer &, Type>)
       return orFailure(fn(w, r.type));
@@ -94,7 +96,7 @@ private:
     else if constexpr (std::is_void_v<std::invoke_result_t<Fn, Writer &>>)
       return fn(w), Value();
     else
-      return fn(w) ? FailureOr<Value>(Value()) : failure();
+      return fn(w) ? FailureOr<Value>(Value()) : FailureOr<Value>();
   }
 
   TypeID writer;

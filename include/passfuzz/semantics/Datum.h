@@ -24,7 +24,7 @@ LogicalResult
 forEachIndex(ArrayRef<int64_t> shape,
              function_ref<LogicalResult(ArrayRef<int64_t>)> visit);
 
-/// A tensor, a vector or a `!tosa.shape`, in row-major order.
+/// A tensor or a vector, in row-major order.
 struct Tensor {
   ScalarType type;
   Dims shape;
@@ -55,6 +55,8 @@ struct MemRef {
   ScalarType type;
   int64_t offset = 0;
   Dims shape, strides;
+  /// The bytes of the buffer that come before offset 0.
+  int64_t byteShift = 0;
 
   int64_t rank() const { return shape.size(); }
 };

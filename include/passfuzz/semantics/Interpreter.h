@@ -49,6 +49,9 @@ public:
   FailureOr<Dims> concrete(Operation *op, ArrayRef<OpFoldResult> values);
   FailureOr<Dims> concrete(Operation *op, const Tensor &values);
 
+  /// The sizes of `type` in this run: a scalable one is `vscale` times its own.
+  Dims shapeOf(VectorType type) const;
+
   /// A tensor of integer zeros to fill in, counted against the limits.
   FailureOr<Tensor> makeTensor(Operation *op, ScalarType type,
                                ArrayRef<int64_t> shape);

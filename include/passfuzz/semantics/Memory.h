@@ -17,6 +17,15 @@ struct Buffer {
   bool alive = true;
   /// Unique within a run.
   uint32_t id;
+  /// The type of the cells. A view may have another.
+  ScalarType type;
+  /// The op that allocated it.
+  Operation *origin;
+  /// The bytes to which its start is known to be aligned.
+  int64_t alignment = 1;
+  /// If set, the op that may share it with another value, after which a write
+  /// is undefined.
+  Operation *sharedBy = nullptr;
 };
 
 /// Every access to memory goes through here, so that none escapes the checks on
@@ -48,6 +57,15 @@ public:
   FailureOr<Tensor> read(Operation *op, const MemRef &view);
   LogicalResult write(Operation *op, const MemRef &view,
                       const Tensor &contents);
+
+  /// Succeeds if the element at `index` is known to be aligned to `bytes`. What
+  /// an allocator gives beyond its promise does not count.
+  LogicalResult checkAlignment(Operation *op, const MemRef &view,
+                               ArrayRef<int64_t> index,
+                               std::optional<uint64_t> bytes);
+
+  /// The op that allocated the first live heap buffer that is not among `kept`.
+  Operation *findLeak(ArrayRef<Datum> kept) const;
 
   /// While one lives, it owns the new `Stack` buffers.
   class StackFrame {
@@ -85,12 +103,16 @@ public:
   };
 
 private:
-  FailureOr<Scalar *> access(Operation *op, const MemRef &view,
+  /// The offset of an element in a buffer that is alive, in the view's
+  /// elements.
+  FailureOr<int64_t> locate(Operation *op, const MemRef &view,
+                            ArrayRef<int64_t> index);
+  FailureOr<Scalar *> access(Operation *op, Buffer &buffer, uint64_t cell,
                              ArrayRef<int64_t> index, bool writes);
 
   Interpreter &interpreter;
   uint32_t buffers = 0;
-  SmallVector<std::shared_ptr<Buffer>> stack;
+  SmallVector<std::shared_ptr<Buffer>> stack, heap;
   SmallVector<ParallelLoop *> parallelLoops;
 };
 

@@ -68,6 +68,8 @@ struct RunOptions {
   /// Buffer arguments that are no results: they were tensors in the program as
   /// written, and bufferization may write into those.
   SmallVector<size_t> scratchArguments;
+  /// The factor of every scalable dimension.
+  int64_t vscale = 1;
 };
 
 /// One tensor per argument of the entry function; rank 0 for a scalar.
@@ -82,6 +84,9 @@ struct Run {
   std::optional<Fault> fault;
   /// A TOSA op ran on types that the specification does not list for it.
   bool outsideSpec = false;
+  /// The first heap buffer that is neither freed nor returned at the end. That
+  /// is no fault of a program, but may be one of a pass.
+  std::optional<Fault> leak;
   int64_t steps = 0;
 };
 

@@ -11,18 +11,33 @@ namespace passfuzz {
 
 /// An element type that the interpreter computes with. `index` is i64.
 struct ScalarType {
-  enum Kind : uint8_t { Integer, F16, BF16, F32, F64 };
+  enum Kind : uint8_t {
+    Integer,
+    F16,
+    BF16,
+    F32,
+    F64,
+    /// A float of at most 8 bits, in `format`.
+    Narrow,
+    /// Two floats, each of half the width.
+    Complex
+  };
   Kind kind = Integer;
   uint8_t width = 64;
+  /// An `APFloat::Semantics`.
+  uint8_t format = 0;
 
-  /// The element type of a scalar, shaped or `!tosa.shape` type, or nothing if
-  /// the interpreter lacks it. Signedness is ignored: ops decide it.
+  /// The element type of a scalar or shaped type, or of one with a `TypeModel`.
+  /// Nothing if the interpreter lacks it. Signedness is ignored: ops decide it.
   static std::optional<ScalarType> of(Type type);
+  /// The same, with the complex types. Those live only inside a program: no
+  /// input or result has one.
+  static std::optional<ScalarType> orComplex(Type type);
   static ScalarType integer(unsigned width) {
     return {Integer, uint8_t(width)};
   }
 
-  bool isFloat() const { return kind != Integer; }
+  bool isFloat() const { return kind != Integer && kind != Complex; }
   bool operator==(const ScalarType &) const = default;
 
   // Integers only.
@@ -38,6 +53,19 @@ struct ScalarType {
   int fractionBits() const;
   double leastNormal() const;
   double greatestFinite() const;
+  bool hasInfinity() const;
+
+  /// Complex numbers only: the type of each part.
+  ScalarType part() const {
+    return {width == 64 ? F32 : F64, uint8_t(width / 2)};
+  }
+};
+
+/// Tells the interpreter of a dialect's types: add one to the registry. Values
+/// of such a type are scalars, unless its ops make them tensors.
+struct TypeModel {
+  /// What a value of `type` is made of; nothing for another dialect's type.
+  std::optional<ScalarType> (*elementOf)(Type type);
 };
 
 /// One element: the set of values that the semantics allow for it, and one
@@ -70,6 +98,12 @@ public:
   static Scalar openReal(double nominal) {
     return range(nominal, -INFINITY, INFINITY, true);
   }
+  /// Each part keeps a set that holds the one given. Poison wins.
+  static Scalar complex(const Scalar &re, const Scalar &im);
+  /// The parts of a complex number. Those of poison are poison.
+  Scalar re() const;
+  Scalar im() const;
+
   /// The same nominal value, with every value allowed. Poison stays poison.
   Scalar opened() const;
 
@@ -83,6 +117,7 @@ public:
 
   bool isPoison() const { return flags & Poison; }
   bool isFloat() const { return flags & Float; }
+  bool isComplex() const { return flags & Complex; }
   /// One value only.
   bool isExact() const;
   /// Every value is allowed, so nothing can be compared.
@@ -106,7 +141,13 @@ public:
   std::string str(ScalarType type) const;
 
 private:
-  enum Flags : uint8_t { Float = 1, NaN = 2, Open = 4, Poison = 8 };
+  enum Flags : uint8_t {
+    Float = 1,
+    NaN = 2,
+    Open = 4,
+    Poison = 8,
+    Complex = 16
+  };
   Scalar(int64_t payload, int flags) : payload(payload), flags(flags) {}
 
   int64_t payload = 0;

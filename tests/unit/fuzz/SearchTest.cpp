@@ -97,13 +97,11 @@ TEST_F(SearchTest, ANovelProgramGetsKinAndOneWithoutFeedbackNone) {
 }
 
 TEST_F(SearchTest, KinHaveTheFeaturesThatWereAskedFor) {
-  size_t target =
-      llvm::find_if(plan.targets(),
-                    [](const Target &target) {
-                      return target.generator ==
-                             &**findGenerator(toolchain.registry, "tosa");
-                    }) -
-      plan.targets().begin();
+  size_t target = llvm::find_if(plan.targets(),
+                                [](const Target &target) {
+                                  return target.generator->name == "tosa";
+                                }) -
+                  plan.targets().begin();
   auto countGathers = [&](Order::Kind kind) {
     return llvm::count_if(llvm::seq<uint64_t>(100), [&](uint64_t seed) {
       Offspring child = breed({.kind = kind,
