@@ -18,6 +18,7 @@ static void addLoweringSteps(Registry &registry) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"scf"});
   addSCFOps(registry);
+  addForall(registry);
   addStatements(registry);
   addTensorRecipes(registry);
   addPasses(registry);

@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_DIALECTS_SCF_FAMILIES_H
 #define PASSFUZZ_DIALECTS_SCF_FAMILIES_H
 
+#include "dialects/common/Loops.h"
 #include "passfuzz/Registry.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -11,7 +12,12 @@ namespace passfuzz::dialects::scf {
 
 using namespace mlir::scf;
 
+/// The range of each induction variable of an scf.parallel or scf.forall.
+FailureOr<SmallVector<common::LoopRange>> rangesOf(Interpreter &in,
+                                                   LoopLikeOpInterface op);
+
 void addSCFOps(Registry &registry);
+void addForall(Registry &registry);
 void addStatements(Registry &registry);
 void addTensorRecipes(Registry &registry);
 void addPasses(Registry &registry);
