@@ -356,6 +356,8 @@ LogicalResult Interpreter::outOfSteps(Operation *op) {
                       runOptions.limits.steps));
 }
 
+Limits Limits::forFuzzing() { return {200'000, 1 << 14, 1 << 18, 64}; }
+
 Run interpret(func::FuncOp entry, const Input &input,
               const RunOptions &options) {
   return Interpreter(entry->getParentOfType<ModuleOp>(), options)

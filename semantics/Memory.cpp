@@ -6,12 +6,11 @@
 
 namespace passfuzz {
 
-/// The bytes that an element takes in memory.
-static int64_t sizeOf(ScalarType type) {
+int64_t Memory::sizeOf(ScalarType type) {
   return llvm::PowerOf2Ceil(llvm::divideCeil(type.width, 8));
 }
 
-static int64_t offsetOf(const MemRef &view, ArrayRef<int64_t> index) {
+int64_t Memory::offsetOf(const MemRef &view, ArrayRef<int64_t> index) {
   uint64_t offset = view.offset;
   for (size_t d = 0; d < index.size(); ++d)
     offset += uint64_t(index[d]) * view.strides[d];
@@ -134,10 +133,10 @@ FailureOr<Scalar *> Memory::access(Operation *op, Buffer &buffer, uint64_t cell,
                 dimsToString(index), int64_t(cell), buffer.cells.size()));
   if (writes && buffer.storage == Storage::Constant)
     return interpreter.undefined(op, "writes to constant memory");
-  if (writes && buffer.sharedBy)
-    return interpreter.undefined(
-        op, formatv("writes to memory that {0} may have shared",
-                    buffer.sharedBy->getName()));
+  if (writes)
+    for (const auto &watcher : buffer.watchers)
+      if (failed(watcher(op, cell)))
+        return failure();
 
   for (ParallelLoop *loop : parallelLoops) {
     ParallelLoop::Access &seen =

@@ -23,9 +23,9 @@ struct Buffer {
   Operation *origin;
   /// The bytes to which its start is known to be aligned.
   int64_t alignment = 1;
-  /// If set, the op that may share it with another value, after which a write
-  /// is undefined.
-  Operation *sharedBy = nullptr;
+  /// Each is told before an op writes a cell, and may report a fault. They are
+  /// for ops that leave open whether the buffer is shared with another value.
+  std::vector<std::function<LogicalResult(Operation *, int64_t cell)>> watchers;
 };
 
 /// Every access to memory goes through here, so that none escapes the checks on
@@ -57,6 +57,11 @@ public:
   FailureOr<Tensor> read(Operation *op, const MemRef &view);
   LogicalResult write(Operation *op, const MemRef &view,
                       const Tensor &contents);
+
+  /// The offset of an element in its buffer, in the elements of `view`.
+  static int64_t offsetOf(const MemRef &view, ArrayRef<int64_t> index);
+  /// The bytes that an element takes in memory.
+  static int64_t sizeOf(ScalarType type);
 
   /// Succeeds if the element at `index` is known to be aligned to `bytes`. What
   /// an allocator gives beyond its promise does not count.
@@ -103,8 +108,7 @@ public:
   };
 
 private:
-  /// The offset of an element in a buffer that is alive, in the view's
-  /// elements.
+  /// `offsetOf`, if the buffer is alive and the element is inside the view.
   FailureOr<int64_t> locate(Operation *op, const MemRef &view,
                             ArrayRef<int64_t> index);
   FailureOr<Scalar *> access(Operation *op, Buffer &buffer, uint64_t cell,

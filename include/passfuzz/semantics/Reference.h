@@ -44,7 +44,7 @@ struct Limits {
   int depth = 400;
 
   /// Tight enough that a runaway generated program costs a few milliseconds.
-  static Limits forFuzzing() { return {60'000, 1 << 13, 1 << 17, 64}; }
+  static Limits forFuzzing();
 };
 
 /// How far the pass under test may, by its contract, move float results.
