@@ -59,30 +59,30 @@ private:
 
 /// A worker, and the processes below it.
 struct WorkerProcess {
-  explicit WorkerProcess(function_ref<void(int)> body) : worker(body) {
-    setpgid(worker.id(), 0);
+  explicit WorkerProcess(function_ref<void(int)> body) : process(body) {
+    setpgid(process.id(), 0);
   }
   ~WorkerProcess() { finish(); }
 
   int finish() {
-    kill(-worker.id(), SIGKILL);
-    int status = worker.finish();
-    while (waitpid(-worker.id(), nullptr, 0) > 0) {
+    kill(-process.id(), SIGKILL);
+    int status = process.finish();
+    while (waitpid(-process.id(), nullptr, 0) > 0) {
     }
     return status;
   }
 
   /// Of the worker and its sandbox. Pages that they share count twice.
   size_t residentBytes() const {
-    size_t bytes = passfuzz::residentBytes(worker.id());
+    size_t bytes = passfuzz::residentBytes(process.id());
     std::ifstream children(
-        formatv("/proc/{0}/task/{0}/children", worker.id()).str());
+        formatv("/proc/{0}/task/{0}/children", process.id()).str());
     if (pid_t sandbox; !triaging && children >> sandbox)
       bytes += passfuzz::residentBytes(sandbox);
     return bytes;
   }
 
-  Child worker;
+  Child process;
   absl::Duration lastHeard = monotonicTime();
   bool heard = false, triaging = false;
 };
@@ -90,32 +90,32 @@ struct WorkerProcess {
 class Supervisor {
 public:
   Supervisor(const Toolchain &toolchain, const Plan &plan,
-             const CampaignOptions &options, CampaignRecord &ledger,
+             const CampaignOptions &options, CampaignRecord &record,
              CampaignListener &listener)
-      : toolchain(toolchain), plan(plan), options(options), ledger(ledger),
+      : toolchain(toolchain), plan(plan), options(options), record(record),
         listener(listener),
-        random(options.seed + ledger.state().statistics.total.cases) {}
+        random(options.seed + record.state().statistics.total.cases) {}
 
   absl::Status run();
 
 private:
-  void hire();
+  void startWorker();
   /// False if the worker is gone.
-  bool listenTo(WorkerProcess &crew);
-  bool isHealthy(WorkerProcess &crew);
+  bool listenTo(WorkerProcess &worker);
+  bool isHealthy(WorkerProcess &worker);
   void reapOrphans();
   void considerStopping(absl::Duration elapsed);
 
   const Toolchain &toolchain;
   const Plan &plan;
   const CampaignOptions &options;
-  CampaignRecord &ledger;
+  CampaignRecord &record;
   CampaignListener &listener;
   /// A resumed run must not repeat the programs of the last.
   Random random;
-  Shared<Signals> signals;
+  Shared<WorkerControl> control;
   Interrupts interrupts;
-  std::list<WorkerProcess> crews;
+  std::list<WorkerProcess> workers;
   std::optional<absl::Duration> stoppedAt;
   int failedStarts = 0;
   absl::Status status;
@@ -123,34 +123,34 @@ private:
 
 } // namespace
 
-void Supervisor::hire() {
-  Assignment assignment{toolchain, plan, options, *signals, random.bits()};
-  crews.emplace_back([&](int socket) {
+void Supervisor::startWorker() {
+  WorkerConfig config{toolchain, plan, options, *control, random.bits()};
+  workers.emplace_back([&](int socket) {
     // In a group of its own, it does not hear the terminal's Ctrl-C.
     setpgid(0, 0);
     interrupts.unblock();
-    setenv("TMPDIR", ledger.store().scratchFolder().c_str(), /*replace=*/1);
+    setenv("TMPDIR", record.store().scratchFolder().c_str(), /*replace=*/1);
     int nowhere = open("/dev/null", O_RDWR);
     for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
       dup2(nowhere, stream);
-    runWorker(assignment, socket);
+    runWorker(config, socket);
   });
 }
 
-bool Supervisor::listenTo(WorkerProcess &crew) {
+bool Supervisor::listenTo(WorkerProcess &worker) {
   if (std::optional<std::string> message =
-          wire::receive(crew.worker.socket())) {
-    auto bulletin = wire::decode<WorkerReport>(*message);
-    crew.lastHeard = monotonicTime();
-    crew.heard = true;
-    crew.triaging = bulletin.startsTriage;
+          wire::receive(worker.process.socket())) {
+    auto report = wire::decode<WorkerReport>(*message);
+    worker.lastHeard = monotonicTime();
+    worker.heard = true;
+    worker.triaging = report.startsTriage;
     failedStarts = 0;
-    status.Update(ledger.record(std::move(bulletin)));
+    status.Update(record.add(std::move(report)));
     return true;
   }
-  int exit = crew.finish();
+  int exit = worker.finish();
   if (exit == 0) {
-    signals->stop = true;
+    control->stop = true;
     return false;
   }
   std::string how =
@@ -158,17 +158,17 @@ bool Supervisor::listenTo(WorkerProcess &crew) {
           ? formatv("died of SIG{0}", sigabbrev_np(WTERMSIG(exit))).str()
           : formatv("exited with status {0}", WEXITSTATUS(exit)).str();
   listener.onNote("a worker " + how +
-                  (signals->stop ? "" : ", and is replaced"));
-  if (!crew.heard && ++failedStarts >= failedStartLimit)
+                  (control->stop ? "" : ", and is replaced"));
+  if (!worker.heard && ++failedStarts >= failedStartLimit)
     status.Update(
         absl::InternalError("workers cannot start: the last one " + how));
   return false;
 }
 
-bool Supervisor::isHealthy(WorkerProcess &crew) {
-  bool hung = monotonicTime() - crew.lastHeard >
-              (crew.triaging ? triageLimit : silenceLimit);
-  bool bloated = residentBytes(crew.worker.id()) > workerMemory;
+bool Supervisor::isHealthy(WorkerProcess &worker) {
+  bool hung = monotonicTime() - worker.lastHeard >
+              (worker.triaging ? triageLimit : silenceLimit);
+  bool bloated = residentBytes(worker.process.id()) > workerMemory;
   if (hung || bloated)
     listener.onNote(Twine("a worker ") +
                     (hung ? "hangs" : "has grown too large") +
@@ -182,8 +182,8 @@ void Supervisor::reapOrphans() {
        waitid(P_ALL, 0, &dead, WEXITED | WNOHANG | WNOWAIT) == 0 &&
        dead.si_pid != 0;
        dead = {}) {
-    if (llvm::any_of(crews, [&](const WorkerProcess &crew) {
-          return crew.worker.id() == dead.si_pid;
+    if (llvm::any_of(workers, [&](const WorkerProcess &worker) {
+          return worker.process.id() == dead.si_pid;
         }))
       return;
     waitpid(dead.si_pid, nullptr, 0);
@@ -192,21 +192,21 @@ void Supervisor::reapOrphans() {
 
 void Supervisor::considerStopping(absl::Duration elapsed) {
   if (interrupts.arrived()) {
-    if (signals->hurry)
-      crews.clear();
+    if (control->hurry)
+      workers.clear();
     else
       listener.onNote("stopping; interrupt again to stop at once");
-    signals->stop = signals->hurry = true;
+    control->stop = control->hurry = true;
   }
-  if (elapsed >= options.time || (options.stopAtFirst && ledger.sawFinding()))
-    signals->stop = true;
-  if (signals->stop && !stoppedAt)
+  if (elapsed >= options.time || (options.stopAtFirst && record.sawFinding()))
+    control->stop = true;
+  if (control->stop && !stoppedAt)
     stoppedAt = elapsed;
   // Work that is bounded by --runs is never cut short, so that it repeats.
   if (stoppedAt && elapsed - *stoppedAt > hurryAfter && elapsed >= options.time)
-    signals->hurry = true;
-  if (!status.ok() || (signals->hurry && elapsed - *stoppedAt > killAfter))
-    crews.clear();
+    control->hurry = true;
+  if (!status.ok() || (control->hurry && elapsed - *stoppedAt > killAfter))
+    workers.clear();
 }
 
 absl::Status Supervisor::run() {
@@ -214,55 +214,55 @@ absl::Status Supervisor::run() {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   absl::Duration start = monotonicTime(), lastSave = start;
   do {
-    while (!signals->stop && int(crews.size()) < options.jobs)
-      hire();
+    while (!control->stop && int(workers.size()) < options.jobs)
+      startWorker();
     SmallVector<pollfd> sockets;
-    for (WorkerProcess &crew : crews)
-      sockets.push_back({crew.worker.socket(), POLLIN});
+    for (WorkerProcess &worker : workers)
+      sockets.push_back({worker.process.socket(), POLLIN});
     poll(sockets.data(), sockets.size(), absl::ToInt64Milliseconds(tick));
 
     size_t resident = 0;
-    for (WorkerProcess &crew : crews)
-      resident = std::max(resident, crew.residentBytes());
+    for (WorkerProcess &worker : workers)
+      resident = std::max(resident, worker.residentBytes());
     absl::Duration now = monotonicTime();
-    ledger.advance(now - start, resident);
-    auto crew = crews.begin();
+    record.advance(now - start, resident);
+    auto worker = workers.begin();
     for (const pollfd &socket : sockets)
-      crew = (socket.revents ? listenTo(*crew) : isHealthy(*crew))
-                 ? std::next(crew)
-                 : crews.erase(crew);
+      worker = (socket.revents ? listenTo(*worker) : isHealthy(*worker))
+                   ? std::next(worker)
+                   : workers.erase(worker);
 
     reapOrphans();
     considerStopping(now - start);
-    listener.onProgress(ledger.state());
+    listener.onProgress(record.state());
     if (now - lastSave > savePeriod) {
       lastSave = now;
-      status.Update(ledger.save());
+      status.Update(record.save());
     }
-  } while (status.ok() && !(signals->stop && crews.empty()));
-  crews.clear();
-  ledger.advance(monotonicTime() - start, 0);
-  status.Update(ledger.save());
+  } while (status.ok() && !(control->stop && workers.empty()));
+  workers.clear();
+  record.advance(monotonicTime() - start, 0);
+  status.Update(record.save());
   return status;
 }
 
 absl::StatusOr<CampaignState> runCampaign(const Toolchain &toolchain,
                                           const CampaignOptions &options,
                                           CampaignListener &listener) {
-  absl::StatusOr<Plan> plan = Plan::make(options.focus, toolchain);
+  absl::StatusOr<Plan> plan = Plan::make(options.scope, toolchain);
   if (!plan.ok())
     return plan.status();
   // Past a limit on file size, a write should fail as it does on a full disk.
   signal(SIGXFSZ, SIG_IGN);
-  absl::StatusOr<CampaignRecord> ledger =
+  absl::StatusOr<CampaignRecord> record =
       CampaignRecord::open(options, listener);
-  if (!ledger.ok())
-    return ledger.status();
+  if (!record.ok())
+    return record.status();
   if (absl::Status status =
-          Supervisor(toolchain, *plan, options, *ledger, listener).run();
+          Supervisor(toolchain, *plan, options, *record, listener).run();
       !status.ok())
     return status;
-  return ledger->state();
+  return record->state();
 }
 
 } // namespace passfuzz

@@ -10,7 +10,7 @@
 namespace passfuzz {
 
 struct CampaignOptions {
-  CampaignScope focus;
+  CampaignScope scope;
   std::string out;
   absl::Duration time = absl::InfiniteDuration();
   /// Cases, over all workers.

@@ -22,43 +22,43 @@ CampaignRecord::open(const CampaignOptions &options,
   if (!statistics.ok() || !findings.ok())
     return statistics.ok() ? findings.status() : statistics.status();
 
-  CampaignRecord ledger(options, listener);
-  ledger.folder = std::move(*store);
-  ledger.current.statistics = std::move(*statistics);
-  ledger.earlierSeconds = ledger.current.statistics.seconds;
+  CampaignRecord record(options, listener);
+  record.folder = std::move(*store);
+  record.current.statistics = std::move(*statistics);
+  record.earlierSeconds = record.current.statistics.seconds;
   for (Finding &finding : *findings)
-    if (!ledger.isKnown(finding.id))
-      ledger.current.findings.emplace(finding.id, finding);
-  if (absl::Status writable = ledger.save(); !writable.ok())
+    if (!record.isKnown(finding.id))
+      record.current.findings.emplace(finding.id, finding);
+  if (absl::Status writable = record.save(); !writable.ok())
     return writable;
-  return ledger;
+  return record;
 }
 
-absl::Status CampaignRecord::file(FindingFiles dossier) {
-  Finding &finding = dossier.finding;
+absl::Status CampaignRecord::addFinding(FindingFiles files) {
+  Finding &finding = files.finding;
   auto old = current.findings.find(finding.id);
   bool isNew = old == current.findings.end();
   if (isKnown(finding.id) || (!isNew && !finding.improvesOn(old->second)))
     return absl::OkStatus();
   finding.seconds = isNew ? current.statistics.seconds : old->second.seconds;
   finding.hits = isNew ? 1 : old->second.hits + 1;
-  if (absl::Status saved = folder->saveFindingFiles(dossier); !saved.ok())
+  if (absl::Status saved = folder->saveFindingFiles(files); !saved.ok())
     return saved;
   if (isNew)
     listener.onFinding(finding, findingFolder(options.out, finding.id));
-  // The bulletin lists this sighting among its hits.
+  // The report lists this failure among its hits.
   --finding.hits;
   current.findings.insert_or_assign(finding.id, finding);
   return absl::OkStatus();
 }
 
-absl::Status CampaignRecord::record(WorkerReport bulletin) {
+absl::Status CampaignRecord::add(WorkerReport report) {
   Statistics &statistics = current.statistics;
-  statistics.workerSeconds += bulletin.seconds;
-  statistics.triageSeconds += bulletin.triageSeconds;
-  for (auto [name, time] : llvm::zip_equal(phaseNames, bulletin.phaseTimes))
+  statistics.workerSeconds += report.seconds;
+  statistics.triageSeconds += report.triageSeconds;
+  for (auto [name, time] : llvm::zip_equal(phaseNames, report.phaseTimes))
     statistics.phaseSeconds[name.str()] += absl::ToDoubleSeconds(time);
-  for (const WorkerReport::Pass &pass : bulletin.passes) {
+  for (const WorkerReport::Pass &pass : report.passes) {
     DenseSet<uint32_t> &reached = edgesByPass[pass.name];
     reached.insert_range(pass.edges);
     edges.insert_range(pass.edges);
@@ -71,26 +71,26 @@ absl::Status CampaignRecord::record(WorkerReport bulletin) {
   current.total.edges = edges.size();
   statistics.total.edges =
       std::max(statistics.total.edges, current.total.edges);
-  for (const auto &[name, tally] : bulletin.mutators) {
+  for (const auto &[name, tally] : report.mutators) {
     MutatorTally &sum = statistics.mutators[name];
     sum = {sum.tried + tally.tried, sum.valid + tally.valid,
            sum.novel + tally.novel};
   }
 
   absl::Status status =
-      bulletin.dossier ? file(std::move(*bulletin.dossier)) : absl::OkStatus();
-  for (const std::string &id : bulletin.hits) {
+      report.files ? addFinding(std::move(*report.files)) : absl::OkStatus();
+  for (const std::string &id : report.hits) {
     if (auto finding = current.findings.find(id);
         finding != current.findings.end()) {
       ++finding->second.hits;
       unsaved.insert(id);
-      sighted |= options.focus.isAfter(finding->second.pass);
+      foundInScope |= options.scope.covers(finding->second.pass);
     } else if (isKnown(id)) {
       ++statistics.knownHits[id];
       ++current.knownHits;
     }
   }
-  for (const std::string &entry : bulletin.entries)
+  for (const std::string &entry : report.entries)
     status.Update(folder->saveEntry(entry));
   return status;
 }

@@ -18,7 +18,7 @@ public:
                                              CampaignListener &listener);
 
   /// Findings and corpus entries are saved at once; counts wait for `save`.
-  absl::Status record(WorkerReport bulletin);
+  absl::Status add(WorkerReport report);
   void advance(absl::Duration elapsed, size_t residentBytes);
   absl::Status save();
 
@@ -26,12 +26,12 @@ public:
   const Store &store() const { return *folder; }
   /// Whether this run has seen a finding that the user is after, and does not
   /// know.
-  bool sawFinding() const { return sighted; }
+  bool sawFinding() const { return foundInScope; }
 
 private:
   CampaignRecord(const CampaignOptions &options, CampaignListener &listener)
       : options(options), listener(listener) {}
-  absl::Status file(FindingFiles dossier);
+  absl::Status addFinding(FindingFiles files);
   bool isKnown(StringRef id) const;
 
   const CampaignOptions &options;
@@ -43,7 +43,7 @@ private:
   llvm::StringMap<DenseSet<uint32_t>> edgesByPass;
   /// Findings whose hit counts have not been saved.
   llvm::StringSet<> unsaved;
-  bool sighted = false;
+  bool foundInScope = false;
 };
 
 } // namespace passfuzz

@@ -13,18 +13,20 @@
 
 namespace passfuzz {
 
-static std::optional<ParsedCase> matchCase(OwningModule module, Setup setup,
-                                           const Plan &plan) {
+static std::optional<TargetedCase> matchCase(OwningModule module, Setup setup,
+                                             const Plan &plan) {
   SmallVector<func::FuncOp> entries = findEntries(*module);
   const Target *target = plan.match(setup, generatorFor(*module));
   if (entries.empty() || !target)
     return std::nullopt;
   entries.front().setPublic();
-  return ParsedCase{std::move(module), std::move(setup), target};
+  return TargetedCase{
+      {std::move(module), entries.front().getName().str(), std::move(setup)},
+      target};
 }
 
-std::optional<ParsedCase> parseCase(StringRef text, const Plan &plan,
-                                    MLIRContext &context) {
+std::optional<TargetedCase> parseCase(StringRef text, const Plan &plan,
+                                      MLIRContext &context) {
   if (!looksLikeCase(text))
     return std::nullopt;
   absl::StatusOr<Program> program = loadProgram(text, "case", context);
@@ -35,8 +37,8 @@ std::optional<ParsedCase> parseCase(StringRef text, const Plan &plan,
 }
 
 namespace {
-/// An offspring before it is printed. Its module is null if none could be made.
-struct Draft {
+/// A try at making a case. Its module is null if the try failed.
+struct Attempt {
   OwningModule module;
   Setup setup;
   std::vector<std::string> tried;
@@ -44,80 +46,80 @@ struct Draft {
 };
 } // namespace
 
-static Draft draftFresh(const Order &order, const Plan &plan,
-                        MLIRContext &context, Random &random) {
-  const Target &target = plan.targets()[order.number];
-  Draft draft{nullptr,
-              plan.drawSetup(target, random),
-              {order.kind == Order::Similar ? "kin" : "fresh"}};
+static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
+                            MLIRContext &context, Random &random) {
+  const Target &target = plan.targets()[request.number];
+  Attempt attempt{nullptr,
+                  plan.drawSetup(target, random),
+                  {request.kind == CaseRequest::Similar ? "kin" : "fresh"}};
   std::vector<StringRef> aim = target.aim;
-  if (order.kind == Order::Similar) {
+  if (request.kind == CaseRequest::Similar) {
     // Which of the options and features led to the new edges is not known.
     constexpr double sameOptionsShare = 0.7;
     if (random.chance(sameOptionsShare))
-      draft.setup.pipeline = order.setup.pipeline;
+      attempt.setup.pipeline = request.setup.pipeline;
     double share = random.real(0.3, 1);
-    llvm::copy_if(order.features, std::back_inserter(aim),
+    llvm::copy_if(request.features, std::back_inserter(aim),
                   [&](StringRef) { return random.chance(share); });
   }
-  draft.module = generate(*target.generator, context, random, draft.setup.seed,
-                          aim, &draft.provenance);
-  return draft;
+  attempt.module = generate(*target.generator, context, random,
+                            attempt.setup.seed, aim, &attempt.provenance);
+  return attempt;
 }
 
-static Draft draftMutant(const ParsedCase &parent, bool scrambles,
-                         const Plan &plan, Random &random) {
+static Attempt attemptMutant(const TargetedCase &parent, bool scrambles,
+                             const Plan &plan, Random &random) {
   constexpr int attempts = 6;
   constexpr double pipelineShare = 0.1, inputShare = 0.03;
-  Draft draft;
-  for (int attempt = 0; attempt < attempts && !draft.module; ++attempt) {
-    draft.setup = parent.setup;
+  Attempt attempt;
+  for (int count = 0; count < attempts && !attempt.module; ++count) {
+    attempt.setup = parent.setup;
     // A mutant that was refused after its repair leaves its trials behind.
-    draft.provenance = {};
+    attempt.provenance = {};
     if (!scrambles && random.chance(pipelineShare)) {
-      draft.tried.push_back("pipeline");
-      if (succeeded(plan.mutatePipeline(draft.setup,
+      attempt.tried.push_back("pipeline");
+      if (succeeded(plan.mutatePipeline(attempt.setup,
                                         generatorFor(*parent.module), random)))
-        draft.module = parent.module.get().clone();
+        attempt.module = parent.module.get().clone();
     } else if (!scrambles && random.chance(inputShare)) {
-      draft.tried.push_back("inputs");
-      draft.setup.seed = random.bits() >> 32;
-      draft.module = repair(parent.module.get().clone(), draft.setup.seed,
-                            random, &draft.provenance);
+      attempt.tried.push_back("inputs");
+      attempt.setup.seed = random.bits() >> 32;
+      attempt.module = repair(parent.module.get().clone(), attempt.setup.seed,
+                              random, &attempt.provenance);
     } else {
       if (scrambles && random.chance(pipelineShare))
-        (void)plan.mutatePipeline(draft.setup, generatorFor(*parent.module),
+        (void)plan.mutatePipeline(attempt.setup, generatorFor(*parent.module),
                                   random);
       const Mutator &mutator = scrambles ? severalEdits() : drawMutator(random);
-      draft.tried.push_back(mutator.name.str());
-      draft.module = mutate(mutator, *parent.module, draft.setup.seed,
-                            parent.target->aim, random, &draft.provenance);
+      attempt.tried.push_back(mutator.name.str());
+      attempt.module = mutate(mutator, *parent.module, attempt.setup.seed,
+                              parent.target->aim, random, &attempt.provenance);
     }
   }
-  return draft;
+  return attempt;
 }
 
-static Draft draftSplice(const ParsedCase &parent, StringRef donorText,
-                         Random &random) {
+static Attempt attemptSplice(const TargetedCase &parent, StringRef donorText,
+                             Random &random) {
   absl::StatusOr<Program> donor =
       looksLikeCase(donorText)
           ? loadProgram(donorText, "case", *parent.module.get().getContext())
           : badInput("");
-  Draft draft{nullptr, parent.setup, {"splice"}};
+  Attempt attempt{nullptr, parent.setup, {"splice"}};
   if (donor.ok())
-    draft.module = splice(*parent.module, *donor->module, parent.setup.seed,
-                          random, &draft.provenance);
-  return draft;
+    attempt.module = splice(*parent.module, *donor->module, parent.setup.seed,
+                            random, &attempt.provenance);
+  return attempt;
 }
 
-static Offspring breedSmaller(ParsedCase parent, Random &random) {
-  func::FuncOp entry = findEntries(*parent.module).front();
+static CaseReply makeSmaller(TargetedCase parent, Random &random) {
+  func::FuncOp entry = parent.entryFunction();
   if (whyNoInputs(entry, Limits::forFuzzing()))
     return {};
   Specimen specimen{std::move(parent.module), entry.getName().str(),
                     drawUncheckedInputs(entry, parent.setup.seed).front()};
   constexpr int attempts = 32;
-  for (int attempt = 0; attempt < attempts; ++attempt) {
+  for (int count = 0; count < attempts; ++count) {
     const ShrinkMove &move =
         allShrinkMoves()[random.below(allShrinkMoves().size())];
     if (size_t sites = move.countSites(specimen))
@@ -128,7 +130,7 @@ static Offspring breedSmaller(ParsedCase parent, Random &random) {
   return {};
 }
 
-static Offspring adopt(StringRef text, size_t entryNumber, const Plan &plan,
+static CaseReply adopt(StringRef text, size_t entryNumber, const Plan &plan,
                        MLIRContext &context, Random &random) {
   absl::StatusOr<Program> program = loadProgram(text, "seed", context);
   if (!program.ok())
@@ -140,12 +142,12 @@ static Offspring adopt(StringRef text, size_t entryNumber, const Plan &plan,
       plan.match(*program->setup, generatorFor(*program->module)))
     return {text.str(), {"import"}, 1};
 
-  Offspring offspring{"", {"seed"}, entries.size()};
+  CaseReply made{"", {"seed"}, entries.size()};
   func::FuncOp entry = entries[entryNumber];
   isolateEntry(*program->module, entry);
   const Target *target = plan.adopt(generatorFor(*program->module), random);
   if (!target)
-    return offspring;
+    return made;
   Setup setup = plan.drawSetup(*target, random);
   // A program that the interpreter cannot run may still crash a pass, as it is.
   if (!whyNoInputs(entry, Limits::forFuzzing())) {
@@ -159,41 +161,43 @@ static Offspring adopt(StringRef text, size_t entryNumber, const Plan &plan,
                 : nullptr)
       program->module = std::move(mended);
   }
-  offspring.text = printCase(*program->module, setup);
-  return offspring;
+  made.text = printCase(*program->module, setup);
+  return made;
 }
 
-Offspring breed(const Order &order, const Plan &plan, MLIRContext &context,
-                std::optional<ParsedCase> *parsed) {
-  Random random(order.seed);
-  if (order.kind == Order::Adopt)
-    return adopt(order.parent, order.number, plan, context, random);
+CaseReply makeCase(const CaseRequest &request, const Plan &plan,
+                   MLIRContext &context, std::optional<TargetedCase> *parsed) {
+  Random random(request.seed);
+  if (request.kind == CaseRequest::Adopt)
+    return adopt(request.parent, request.number, plan, context, random);
 
-  Draft draft;
-  if (order.kind == Order::Fresh || order.kind == Order::Similar) {
-    draft = draftFresh(order, plan, context, random);
-  } else if (std::optional<ParsedCase> parent =
-                 parseCase(order.parent, plan, context)) {
-    if (order.kind == Order::Shrink)
-      return breedSmaller(std::move(*parent), random);
-    draft =
-        order.kind == Order::Splice
-            ? draftSplice(*parent, order.donor, random)
-            : draftMutant(*parent, order.kind == Order::Scramble, plan, random);
+  Attempt attempt;
+  if (request.kind == CaseRequest::Fresh ||
+      request.kind == CaseRequest::Similar) {
+    attempt = attemptFresh(request, plan, context, random);
+  } else if (std::optional<TargetedCase> parent =
+                 parseCase(request.parent, plan, context)) {
+    if (request.kind == CaseRequest::Shrink)
+      return makeSmaller(std::move(*parent), random);
+    attempt =
+        request.kind == CaseRequest::Splice
+            ? attemptSplice(*parent, request.donor, random)
+            : attemptMutant(*parent, request.kind == CaseRequest::Scramble,
+                            plan, random);
   }
-  if (!draft.module)
-    return {"", std::move(draft.tried)};
+  if (!attempt.module)
+    return {"", std::move(attempt.tried)};
 
-  Offspring offspring{.text = printCase(*draft.module, draft.setup),
-                      .tried = std::move(draft.tried),
-                      .setup = draft.setup,
-                      .features = std::move(draft.provenance.features)};
+  CaseReply made{.text = printCase(*attempt.module, attempt.setup),
+                 .tried = std::move(attempt.tried),
+                 .setup = attempt.setup,
+                 .features = std::move(attempt.provenance.features)};
   // Only repair gives trials, and what it returns has been parsed from its
   // text.
-  if (parsed && !draft.provenance.trials.empty() &&
-      (*parsed = matchCase(std::move(draft.module), draft.setup, plan)))
-    (*parsed)->trials = std::move(draft.provenance.trials);
-  return offspring;
+  if (parsed && !attempt.provenance.trials.empty() &&
+      (*parsed = matchCase(std::move(attempt.module), attempt.setup, plan)))
+    (*parsed)->trials = std::move(attempt.provenance.trials);
+  return made;
 }
 
 } // namespace passfuzz

@@ -7,7 +7,8 @@
 
 namespace passfuzz {
 
-struct Order {
+/// Asks for a case to be made.
+struct CaseRequest {
   enum Kind : uint8_t {
     /// A new program for the target `number`.
     Fresh,
@@ -32,7 +33,8 @@ struct Order {
   std::vector<std::string> features;
 };
 
-struct Offspring {
+/// The answer to a `CaseRequest`.
+struct CaseReply {
   /// A case file; empty if none could be made.
   std::string text;
   /// The mutators that were tried, in order. If there is a text, the last made
@@ -40,37 +42,36 @@ struct Offspring {
   std::vector<std::string> tried;
   /// For `Adopt`: how many entry functions the parent has.
   size_t entries = 0;
-  /// For a generated program: what `Order::Similar` needs.
+  /// For a generated program: what `CaseRequest::Similar` needs.
   Setup setup;
   std::vector<std::string> features;
 };
 
-inline auto fieldsOf(Order &o) {
+inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.setup,
                   o.features);
 }
-inline auto fieldsOf(Offspring &o) {
+inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.setup, o.features);
 }
 
-/// A case of `plan`, parsed.
-struct ParsedCase {
-  OwningModule module;
-  Setup setup;
+/// A case, with the target of the plan that it belongs to.
+struct TargetedCase : Case {
   const Target *target;
   /// As `Provenance` has them; empty if they are yet to be drawn.
   std::vector<Trial> trials;
 };
 
 /// Where it can, it leaves in `parsed` what `parseCase` would make of the
-/// offspring's text, which spares a parse and the interpreter's runs.
-Offspring breed(const Order &order, const Plan &plan, MLIRContext &context,
-                std::optional<ParsedCase> *parsed = nullptr);
+/// reply's text, which spares a parse and the interpreter's runs.
+CaseReply makeCase(const CaseRequest &request, const Plan &plan,
+                   MLIRContext &context,
+                   std::optional<TargetedCase> *parsed = nullptr);
 
 /// Nothing unless `text` is a case that `plan` could have made. Any bytes may
 /// come.
-std::optional<ParsedCase> parseCase(StringRef text, const Plan &plan,
-                                    MLIRContext &context);
+std::optional<TargetedCase> parseCase(StringRef text, const Plan &plan,
+                                      MLIRContext &context);
 
 /// Whether `text` can be a case at all, without parsing it.
 inline bool looksLikeCase(StringRef text) {

@@ -11,11 +11,11 @@ constexpr int fatalSignals[] = {SIGSEGV, SIGBUS, SIGABRT,
 
 // A signal handler takes no context.
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
-static CrashGuard *installedRescue;
+static CrashGuard *installedGuard;
 
 CrashGuard::CrashGuard(Filter filter)
     : filter(std::move(filter)), handlerStack(1 << 20) {
-  installedRescue = this;
+  installedGuard = this;
   void *frame;
   backtrace(&frame, 1); // Loads the unwinder, which a signal handler cannot.
   // Endless recursion leaves no room on the ordinary stack.
@@ -32,11 +32,11 @@ CrashGuard::~CrashGuard() {
   for (int number : fatalSignals)
     sigaction(number, &displaced[number], nullptr);
   sigaltstack(&displacedStack, nullptr);
-  installedRescue = nullptr;
+  installedGuard = nullptr;
 }
 
 void CrashGuard::onSignal(int number, siginfo_t *info, void *) {
-  CrashGuard &self = *installedRescue;
+  CrashGuard &self = *installedGuard;
   if (Progress *progress = std::exchange(self.watched, nullptr);
       progress && self.filter(*progress)) {
     progress->stackDepth =

@@ -14,7 +14,7 @@
 namespace passfuzz {
 
 /// The first byte of a request.
-enum class Job : char { Breed = 'b', Run = 'r', Foresee = 'f' };
+enum class Job : char { Make, Run, RunAhead };
 
 /// Triage confirms whatever passes these against far looser ones.
 constexpr SandboxLimits fuzzingLimits{absl::Seconds(1), absl::Seconds(5),
@@ -30,7 +30,7 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
 }
 
 void Executor::renewOracle() {
-  newborn.parsed.reset();
+  lastMade.parsed.reset();
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
   oracle->passes().outsideToolTime = absl::Seconds(3);
@@ -44,21 +44,21 @@ void Executor::renewOracle() {
         }))
       return;
     for (uint64_t kind : footprintOf(before, after))
-      board->trace.add(EdgeTrace::firstFootprint +
-                       kind %
-                           (EdgeTrace::edgeLimit - EdgeTrace::firstFootprint));
+      shared->trace.add(EdgeTrace::firstFootprint +
+                        kind %
+                            (EdgeTrace::edgeLimit - EdgeTrace::firstFootprint));
   };
   oracle->passes().aroundPassUnderTest = [this](bool starting) {
     if (starting)
       coverage.clear();
     else
-      coverage.collect(board->trace);
+      coverage.collect(shared->trace);
   };
 }
 
 Outcome Executor::runHere(StringRef text) {
-  std::optional<ParsedCase> parsed = std::exchange(newborn.parsed, {});
-  if (!parsed || text != newborn.text)
+  std::optional<TargetedCase> parsed = std::exchange(lastMade.parsed, {});
+  if (!parsed || text != lastMade.text)
     parsed = parseCase(text, plan, oracle->context());
   if (!parsed || (options.skips && options.skips(*parsed)))
     return {};
@@ -68,7 +68,7 @@ Outcome Executor::runHere(StringRef text) {
   StringRef key = pipeline.empty() ? StringRef("(no pass)")
                   : isSequence     ? StringRef(sequencesKey)
                                    : pipeline.back().name;
-  *llvm::copy(key.take_front(sizeof(board->passKey) - 1), board->passKey) = 0;
+  *llvm::copy(key.take_front(sizeof(shared->passKey) - 1), shared->passKey) = 0;
 
   // The case itself decides the sample, so that it fares the same every time.
   constexpr uint64_t oneIn = 32;
@@ -78,16 +78,17 @@ Outcome Executor::runHere(StringRef text) {
       return true;
     return changed &&
            (!options.screen || llvm::any_of(edges(), [&](uint32_t edge) {
-             return !board->seen[edge];
+             return !shared->seen[edge];
            }));
   };
   Subject subject{.module = *parsed->module,
-                  .entry = findEntries(*parsed->module).front(),
+                  .entry = parsed->entryFunction(),
                   .setup = parsed->setup,
                   .firstTrials = parsed->trials};
-  OracleOptions rigor = OracleOptions::forFuzzing();
-  rigor.sparesBaseline = options.screen && !isSample;
-  Outcome outcome{true, answerHere(*oracle, subject, rigor, worthCompiling)};
+  OracleOptions oracleOptions = OracleOptions::forFuzzing();
+  oracleOptions.sparesBaseline = options.screen && !isSample;
+  Outcome outcome{true,
+                  answerHere(*oracle, subject, oracleOptions, worthCompiling)};
   Judgement &judgement = outcome.answer.judgement;
   judgement.input.clear();
   judgement.reference = judgement.without = judgement.with = std::nullopt;
@@ -99,10 +100,11 @@ Outcome Executor::runHere(StringRef text) {
   return outcome;
 }
 
-void Executor::foreseeHere(ArrayRef<std::string> texts) {
+void Executor::runAheadHere(ArrayRef<std::string> texts) {
   std::map<std::string, std::pair<PassCall, std::vector<std::string>>> batches;
   for (StringRef text : texts) {
-    std::optional<ParsedCase> parsed = parseCase(text, plan, oracle->context());
+    std::optional<TargetedCase> parsed =
+        parseCase(text, plan, oracle->context());
     if (!parsed || parsed->setup.pipeline.empty() ||
         !llvm::all_of(passesToStage(*parsed->module, parsed->setup.stage),
                       [&](const PassCall &call) {
@@ -121,19 +123,19 @@ void Executor::foreseeHere(ArrayRef<std::string> texts) {
 }
 
 std::string Executor::serve(StringRef request) {
-  if (Job(request.front()) == Job::Foresee) {
-    foreseeHere(wire::decode<std::vector<std::string>>(request.drop_front()));
+  if (Job(request.front()) == Job::RunAhead) {
+    runAheadHere(wire::decode<std::vector<std::string>>(request.drop_front()));
     return "";
   }
   if (Job(request.front()) == Job::Run)
     return wire::encode(runHere(request.drop_front()));
   progress->enter(Phase::Breeding);
-  newborn.parsed.reset();
-  Offspring offspring =
-      passfuzz::breed(wire::decode<Order>(request.drop_front()), plan,
-                      oracle->context(), &newborn.parsed);
-  newborn.text = offspring.text;
-  return wire::encode(offspring);
+  lastMade.parsed.reset();
+  CaseReply made =
+      passfuzz::makeCase(wire::decode<CaseRequest>(request.drop_front()), plan,
+                         oracle->context(), &lastMade.parsed);
+  lastMade.text = made.text;
+  return wire::encode(made);
 }
 
 std::variant<std::string, Death> Executor::call(StringRef request) {
@@ -146,19 +148,19 @@ std::variant<std::string, Death> Executor::call(StringRef request) {
   return reply;
 }
 
-Offspring Executor::breed(const Order &order) {
-  auto reply = call(char(Job::Breed) + wire::encode(order));
+CaseReply Executor::makeCase(const CaseRequest &request) {
+  auto reply = call(char(Job::Make) + wire::encode(request));
   auto *text = std::get_if<std::string>(&reply);
-  return text ? wire::decode<Offspring>(*text) : Offspring{"", {"(died)"}};
+  return text ? wire::decode<CaseReply>(*text) : CaseReply{"", {"(died)"}};
 }
 
-void Executor::foresee(const std::vector<std::string> &texts) {
-  (void)call(char(Job::Foresee) + wire::encode(texts));
+void Executor::runAhead(const std::vector<std::string> &texts) {
+  (void)call(char(Job::RunAhead) + wire::encode(texts));
 }
 
 Outcome Executor::run(StringRef text) {
-  board->trace.count = 0;
-  board->passKey[0] = 0;
+  shared->trace.count = 0;
+  shared->passKey[0] = 0;
   auto reply = call((Twine(char(Job::Run)) + text).str());
   if (auto *death = std::get_if<Death>(&reply))
     return {!passKey().empty(), answerForDeath(*death, stackNamer)};
@@ -172,8 +174,8 @@ Outcome Executor::run(StringRef text) {
 bool Executor::absorbEdges() {
   bool novel = false;
   for (uint32_t edge : edges()) {
-    novel |= !board->seen[edge];
-    board->seen[edge] = true;
+    novel |= !shared->seen[edge];
+    shared->seen[edge] = true;
   }
   return novel;
 }

@@ -27,7 +27,7 @@ struct ExecutorOptions {
   /// Use the JIT only on doubt, on new coverage and on a sample.
   bool screen = false;
   /// Whether to leave a case alone, asked before any pass runs on it.
-  std::function<bool(const ParsedCase &)> skips;
+  std::function<bool(const TargetedCase &)> skips;
 };
 
 /// The part of a fuzzer that touches MLIR.
@@ -36,17 +36,17 @@ public:
   Executor(const Toolchain &toolchain, const Plan &plan,
            ExecutorOptions options);
 
-  Offspring breed(const Order &order);
+  CaseReply makeCase(const CaseRequest &request);
   Outcome run(StringRef text);
 
   /// Tells of cases that are about to be run, so that an outside tool can take
   /// them all at once.
-  void foresee(const std::vector<std::string> &texts);
+  void runAhead(const std::vector<std::string> &texts);
 
   /// Of the last `run`, even if it died: the edges, and the name of the pass
   /// under test (`sequencesKey` for several).
-  ArrayRef<uint32_t> edges() const { return board->trace.edges(); }
-  StringRef passKey() const { return board->passKey; }
+  ArrayRef<uint32_t> edges() const { return shared->trace.edges(); }
+  StringRef passKey() const { return shared->passKey; }
 
   /// Counts `edges()` as seen, and says whether any was new.
   bool absorbEdges();
@@ -62,7 +62,7 @@ public:
 
 private:
   /// Shared with the sandbox.
-  struct Board {
+  struct SharedState {
     EdgeTrace trace;
     char passKey[128];
     std::bitset<EdgeTrace::edgeLimit> seen;
@@ -71,7 +71,7 @@ private:
   std::variant<std::string, Death> call(StringRef request);
   std::string serve(StringRef request);
   Outcome runHere(StringRef text);
-  void foreseeHere(ArrayRef<std::string> texts);
+  void runAheadHere(ArrayRef<std::string> texts);
   void renewOracle();
 
   const Toolchain &toolchain;
@@ -79,15 +79,15 @@ private:
   ExecutorOptions options;
   Coverage coverage;
   StackNamer stackNamer;
-  Shared<Board> board;
+  Shared<SharedState> shared;
   Shared<Progress> progress;
   std::optional<Oracle> oracle;
   int callsOnOracle = 0;
-  /// The last offspring, which is most often the next case to run.
+  /// The last case made, which is most often the next case to run.
   struct {
     std::string text;
-    std::optional<ParsedCase> parsed;
-  } newborn;
+    std::optional<TargetedCase> parsed;
+  } lastMade;
   std::optional<Sandbox> sandbox;
 };
 

@@ -13,8 +13,8 @@ void ImportQueue::scan(StringRef path) {
       files.push_back(std::move(file));
 }
 
-std::optional<Order> ImportQueue::next(uint64_t seed) {
-  for (; orders.empty() && !files.empty(); files.pop_front()) {
+std::optional<CaseRequest> ImportQueue::next(uint64_t seed) {
+  for (; requests.empty() && !files.empty(); files.pop_front()) {
     std::string contents = readFile(files.front()).value_or("");
     // A case keeps its bytes, and so its name in the corpus.
     std::vector<std::string> programs =
@@ -23,19 +23,20 @@ std::optional<Order> ImportQueue::next(uint64_t seed) {
             : splitSource(contents, files.front())
                   .value_or(std::vector<std::string>());
     for (std::string &program : programs)
-      orders.push_back({Order::Adopt, 0, 0, std::move(program)});
+      requests.push_back({CaseRequest::Adopt, 0, 0, std::move(program)});
   }
-  if (orders.empty())
+  if (requests.empty())
     return std::nullopt;
-  Order order = std::move(orders.front());
-  orders.pop_front();
-  order.seed = seed;
-  return order;
+  CaseRequest request = std::move(requests.front());
+  requests.pop_front();
+  request.seed = seed;
+  return request;
 }
 
-void ImportQueue::followUp(const Order &order, const Offspring &offspring) {
-  if (order.number + 1 < offspring.entries)
-    orders.push_front({Order::Adopt, 0, order.number + 1, order.parent});
+void ImportQueue::followUp(const CaseRequest &request, const CaseReply &made) {
+  if (request.number + 1 < made.entries)
+    requests.push_front(
+        {CaseRequest::Adopt, 0, request.number + 1, request.parent});
 }
 
 } // namespace passfuzz

@@ -21,16 +21,16 @@ public:
   void scan(StringRef path);
   void ignore(StringRef file) { seenFiles.insert(file); }
 
-  /// An `Adopt` order for the next program, if there is one.
-  std::optional<Order> next(uint64_t seed);
+  /// An `Adopt` request for the next program, if there is one.
+  std::optional<CaseRequest> next(uint64_t seed);
 
-  /// Queues the other entry functions of the program of `order`.
-  void followUp(const Order &order, const Offspring &offspring);
+  /// Queues the other entry functions of the program of `request`.
+  void followUp(const CaseRequest &request, const CaseReply &made);
 
 private:
   llvm::StringSet<> seenFiles;
   std::deque<std::string> files;
-  std::deque<Order> orders;
+  std::deque<CaseRequest> requests;
 };
 
 } // namespace passfuzz

@@ -1,4 +1,4 @@
-//===- KnownCauses.h - Which sightings are worth reducing -------*- C++ -*-===//
+//===- KnownCauses.h - Which failures are worth reducing --------*- C++ -*-===//
 
 #ifndef PASSFUZZ_FUZZ_KNOWNCAUSES_H
 #define PASSFUZZ_FUZZ_KNOWNCAUSES_H
@@ -18,34 +18,34 @@ constexpr double triageBudget = 0.15;
 /// often that triage starves the search.
 class KnownCauses {
 public:
-  /// Adds `finding`, or keeps the better of it and its namesake.
+  /// Adds `finding`, or keeps the better of it and the one of its id.
   void add(const Finding &finding);
   const Finding *find(StringRef id) const;
 
-  /// The finding that `sighting` most likely repeats: the same site, and the
+  /// The finding that `failure` most likely repeats: the same site, and the
   /// most traits among those that its program has. Null if none fits.
-  const Finding *likelyCause(const Diagnosis &sighting) const;
+  const Finding *likelyCause(const Diagnosis &failure) const;
 
-  /// Any finding at the site of `sighting`.
-  const Finding *neighbour(const Diagnosis &sighting) const;
+  /// Any finding at the site of `failure`.
+  const Finding *neighbour(const Diagnosis &failure) const;
 
   /// `triageShare` is the share of all time that triage has taken so far.
-  bool shouldTriage(const Diagnosis &sighting, double triageShare);
+  bool shouldTriage(const Diagnosis &failure, double triageShare);
 
-  /// Notes whether the triage of `sighting` brought a new cause. Call it before
+  /// Notes whether the triage of `failure` brought a new cause. Call it before
   /// that cause is added.
-  void recordTriage(const Diagnosis &sighting, bool fruitful);
+  void recordTriage(const Diagnosis &failure, bool foundNew);
 
 private:
   struct Backoff {
-    /// Triages in a row that brought nothing new, and sightings since the last.
-    int fruitless = 0;
+    /// Triages in a row that brought nothing new, and failures since the last.
+    int misses = 0;
     int64_t skipped = 0;
   };
   struct Site {
     std::vector<Finding> findings;
-    /// For sightings that fit one of `findings`, and for those that fit none.
-    Backoff familiar, strange;
+    /// For failures that fit one of `findings`, and for those that fit none.
+    Backoff recognized, unrecognized;
   };
   llvm::StringMap<Site> sites;
 };

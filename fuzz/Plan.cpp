@@ -30,17 +30,17 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
       pipeline.empty() ? nullptr : findPass(*registry, pipeline.front().name);
   bool isBareName = pipeline.size() == 1 && !pipeline.front().options;
   std::vector<Workload> workloads = entry ? entry->workloads : everywhere();
-  auto isOutOfFocus = [&](const Workload &workload) {
-    return (focus.generator && workload.generator != focus.generator->name) ||
-           (focus.stage && workload.stage != *focus.stage);
+  auto isOutOfScope = [&](const Workload &workload) {
+    return (scope.generator && workload.generator != scope.generator->name) ||
+           (scope.stage && workload.stage != *scope.stage);
   };
-  llvm::erase_if(workloads, isOutOfFocus);
+  llvm::erase_if(workloads, isOutOfScope);
   // The user may know better than the catalogue where a pass has work.
-  if (workloads.empty() && focus.pipeline) {
+  if (workloads.empty() && scope.pipeline) {
     for (const Generator &generator : registry->all<Generator>())
       workloads.push_back(
-          {generator.name, {}, focus.stage.value_or(Stage::Source)});
-    llvm::erase_if(workloads, isOutOfFocus);
+          {generator.name, {}, scope.stage.value_or(Stage::Source)});
+    llvm::erase_if(workloads, isOutOfScope);
   }
 
   double total = 0;
@@ -60,15 +60,15 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
   }
 }
 
-absl::StatusOr<Plan> Plan::make(const CampaignScope &focus,
+absl::StatusOr<Plan> Plan::make(const CampaignScope &scope,
                                 const Toolchain &toolchain) {
   Plan plan;
-  plan.focus = focus;
+  plan.scope = scope;
   plan.registry = &toolchain.registry;
   MLIRContext context(MLIRContext::Threading::DISABLED);
-  if (focus.pipeline) {
+  if (scope.pipeline) {
     absl::StatusOr<Pipeline> resolved =
-        toolchain.resolve(*focus.pipeline, context);
+        toolchain.resolve(*scope.pipeline, context);
     if (!resolved.ok())
       return resolved.status();
     plan.addTargets(*resolved, toolchain, context);
@@ -117,7 +117,7 @@ Setup Plan::drawSetup(const Target &target, Random &random) const {
   Setup setup{{}, target.stage, random.bits() >> 32};
   for (const PassCall &call : target.pipeline)
     setup.pipeline.push_back(withOptions(call, random));
-  while (!focus.pipeline && setup.pipeline.size() < longestSequence &&
+  while (!scope.pipeline && setup.pipeline.size() < longestSequence &&
          random.chance(0.12))
     setup.pipeline.push_back(
         drawCompanion(*target.generator, target.stage, random));
@@ -131,7 +131,7 @@ LogicalResult Plan::mutatePipeline(Setup &setup, const Generator &generator,
   if (!target || pipeline.empty())
     return failure();
   size_t place = random.below(pipeline.size());
-  if (focus.pipeline) {
+  if (scope.pipeline) {
     pipeline[place] = withOptions(target->pipeline[place], random);
   } else if (random.chance(0.4)) {
     pipeline[place].options.reset();
@@ -180,21 +180,21 @@ const Target *Plan::match(const Setup &setup,
       });
     });
   };
-  if ((focus.stage && setup.stage != *focus.stage) ||
-      (!focus.pipeline &&
+  if ((scope.stage && setup.stage != *scope.stage) ||
+      (!scope.pipeline &&
        (setup.pipeline.empty() || !llvm::all_of(setup.pipeline, isInPlan))))
     return nullptr;
 
   const Target *best = nullptr;
   auto fit = [&](const Target &target) {
-    bool samePass = !focus.pipeline &&
+    bool samePass = !scope.pipeline &&
                     target.pipeline.front().name == setup.pipeline.front().name;
     return std::tuple(haveSamePasses(target.pipeline, setup.pipeline), samePass,
                       target.generator == &generator,
                       target.stage == setup.stage);
   };
   for (const Target &target : all)
-    if ((!focus.pipeline ||
+    if ((!scope.pipeline ||
          llvm::equal(setup.pipeline, target.pipeline,
                      std::bind_front(&Plan::allows, this))) &&
         (!best || fit(target) > fit(*best)))
@@ -203,7 +203,7 @@ const Target *Plan::match(const Setup &setup,
 }
 
 const Target *Plan::adopt(const Generator &generator, Random &random) const {
-  if (focus.generator && focus.generator != &generator)
+  if (scope.generator && scope.generator != &generator)
     return nullptr;
   SmallVector<double> weights;
   for (const Target &target : all)

@@ -17,7 +17,7 @@ struct CampaignScope {
 
   /// Whether a fault in `pass` is what the user is after, and not one of the
   /// lowering that was met on the way.
-  bool isAfter(StringRef pass) const {
+  bool covers(StringRef pass) const {
     return !pipeline || pipeline->empty() ||
            llvm::any_of(*pipeline, [&](const PassCall &call) {
              return call.name == pass;
@@ -49,7 +49,7 @@ class Plan {
 public:
   /// A pass outside the catalogue gets every generator at every stage; the
   /// `Scheduler` finds those on which it acts.
-  static absl::StatusOr<Plan> make(const CampaignScope &focus,
+  static absl::StatusOr<Plan> make(const CampaignScope &scope,
                                    const Toolchain &toolchain);
 
   ArrayRef<Target> targets() const { return all; }
@@ -66,7 +66,7 @@ public:
   /// plan could have drawn that setup.
   const Target *match(const Setup &setup, const Generator &generator) const;
 
-  /// A target for a program from elsewhere, or null if the focus rules it out.
+  /// A target for a program from elsewhere, or null if the scope rules it out.
   const Target *adopt(const Generator &generator, Random &random) const;
 
 private:
@@ -79,7 +79,7 @@ private:
   bool allows(const PassCall &call, const PassCall &model) const;
 
   const Registry *registry;
-  CampaignScope focus;
+  CampaignScope scope;
   std::vector<Target> all;
 };
 

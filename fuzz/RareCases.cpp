@@ -4,7 +4,7 @@
 
 namespace passfuzz {
 
-void RareCase::charge(const Visit &followUp) {
+void RareCase::charge(const CaseResult &followUp) {
   spent += followUp.cost;
   // The less there is around the part that matters, the more edits touch it.
   if (followUp.text.size() < text.size() && followUp.changed == changed &&
@@ -16,48 +16,48 @@ void RareCase::charge(const Visit &followUp) {
   }
 }
 
-RareCase *RareCases::count(const Visit &visit) {
+RareCase *RareCases::count(const CaseResult &result) {
   SmallVector<uint32_t> fresh;
-  for (uint32_t edge : visit.edges) {
-    if (edge >= visits.size())
-      visits.resize(edge + 1);
-    if (visits[edge] == 0)
+  for (uint32_t edge : result.edges) {
+    if (edge >= hitCounts.size())
+      hitCounts.resize(edge + 1);
+    if (hitCounts[edge] == 0)
       fresh.push_back(edge);
-    visits[edge] += visits[edge] < UINT16_MAX;
+    hitCounts[edge] += hitCounts[edge] < UINT16_MAX;
   }
   if (fresh.empty())
     return nullptr;
 
   constexpr size_t sampleSize = 4;
-  RareCase &lead =
-      all.emplace_back(RareCase{visit.text.str(), visit.cost, visit.changed});
+  RareCase &rare = all.emplace_back(
+      RareCase{result.text.str(), result.cost, result.changed});
   for (size_t at = 0; at < fresh.size();
        at += llvm::divideCeil(fresh.size(), sampleSize))
-    lead.edges.push_back(fresh[at]);
-  return &lead;
+    rare.edges.push_back(fresh[at]);
+  return &rare;
 }
 
-double RareCases::promiseOf(const RareCase &lead) const {
+double RareCases::promiseOf(const RareCase &rare) const {
   // As if each had had a few cases already, so that the first do not decide.
   constexpr double headStart = 4;
   double rarity = 0;
-  for (uint32_t edge : lead.edges)
-    rarity += 1 / (visits[edge] + headStart);
+  for (uint32_t edge : rare.edges)
+    rarity += 1 / (hitCounts[edge] + headStart);
   // A case that the pass leaves alone is cheap, and cannot be miscompiled.
   constexpr double ifUnchanged = 0.25;
-  return (lead.changed ? 1 : ifUnchanged) * rarity /
-         (lead.spent + headStart * lead.cost);
+  return (rare.changed ? 1 : ifUnchanged) * rarity /
+         (rare.spent + headStart * rare.cost);
 }
 
-RareCase *RareCases::draw(Random &random, bool mustHaveKin) {
+RareCase *RareCases::draw(Random &random, bool mustBeGenerated) {
   // The best of a few takes no longer after a night than after a minute.
   constexpr int contenders = 16;
   RareCase *best = nullptr;
   for (int round = 0; round < contenders && !all.empty(); ++round) {
-    RareCase &lead = all[random.below(all.size())];
-    if ((lead.kin || !mustHaveKin) &&
-        (!best || promiseOf(lead) > promiseOf(*best)))
-      best = &lead;
+    RareCase &rare = all[random.below(all.size())];
+    if ((rare.similar || !mustBeGenerated) &&
+        (!best || promiseOf(rare) > promiseOf(*best)))
+      best = &rare;
   }
   return best;
 }

@@ -10,7 +10,7 @@
 namespace passfuzz {
 
 /// What became of a case.
-struct Visit {
+struct CaseResult {
   StringRef text;
   ArrayRef<uint32_t> edges;
   /// In seconds.
@@ -25,34 +25,34 @@ struct RareCase {
   std::string text;
   double cost;
   bool changed = true;
-  /// The order for more programs of its kind, if it was generated.
-  std::optional<Order> kin;
+  /// The request for more programs of its kind, if it was generated.
+  std::optional<CaseRequest> similar;
   /// A sample of its new edges.
   SmallVector<uint32_t, 4> edges;
   /// The cost of all the cases that have followed it up.
   double spent = 0;
 
   /// Notes a case that followed it up.
-  void charge(const Visit &followUp);
+  void charge(const CaseResult &followUp);
 };
 
-/// Unreached branches lie in code that few cases have reached. A lead is
+/// Unreached branches lie in code that few cases have reached. A rare case is
 /// followed up until its edges are common, or it has cost more than its share.
 class RareCases {
 public:
-  /// Counts `visit` for each of its edges. If one of them had none before, the
-  /// case becomes a lead, which is returned. RareCases last as long as this
+  /// Counts `result` for each of its edges. If one of them had none before, the
+  /// case becomes a rare case, which is returned and lives as long as this
   /// does.
-  RareCase *count(const Visit &visit);
+  RareCase *count(const CaseResult &result);
 
-  /// A promising lead, or null if none was found.
-  RareCase *draw(Random &random, bool mustHaveKin);
+  /// A promising rare case, or null if none was found.
+  RareCase *draw(Random &random, bool mustBeGenerated);
 
 private:
-  double promiseOf(const RareCase &lead) const;
+  double promiseOf(const RareCase &rare) const;
 
   /// By edge. A count stops at its largest value.
-  std::vector<uint16_t> visits;
+  std::vector<uint16_t> hitCounts;
   std::deque<RareCase> all;
 };
 

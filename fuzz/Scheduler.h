@@ -19,7 +19,7 @@ public:
   void record(size_t target, bool changed, bool novel);
 
 private:
-  /// Moving averages, which start out hopeful.
+  /// Moving averages, which start out optimistic.
   struct Record {
     double changed = 1, novel = 1;
     /// A pass may act on one program in hundreds, which an average forgets.

@@ -25,7 +25,7 @@ namespace {
 /// What the binary's name and its flags ask for.
 struct Settings {
   std::unique_ptr<Toolchain> toolchain = std::make_unique<Toolchain>();
-  CampaignScope focus;
+  CampaignScope scope;
   std::vector<Finding> known;
   bool screen = false, minimizing = false;
 };
@@ -45,8 +45,8 @@ private:
   void renewExecutor();
   std::optional<Death> attempt(Progress &progress, function_ref<void()> body);
   bool mayOutlive(const Progress &progress) const;
-  bool isCommon(const Traits &traits, const ParsedCase &parsed);
-  bool triggersKnownFault(const ParsedCase &parsed);
+  bool isCommon(const Traits &traits, const TargetedCase &parsed);
+  bool triggersKnownFault(const TargetedCase &parsed);
   bool isNew(const Diagnosis &answer) const;
   Diagnosis confirm(StringRef text);
 
@@ -58,7 +58,7 @@ private:
   DenseMap<const Target *, std::vector<Traits>> samples;
   std::vector<std::string> words;
   std::optional<Executor> executor;
-  std::optional<CrashGuard> rescue;
+  std::optional<CrashGuard> guard;
 };
 
 } // namespace
@@ -111,13 +111,13 @@ void Standalone::renewExecutor() {
   executor.emplace(*settings.toolchain, plan,
                    ExecutorOptions{.isolated = false,
                                    .screen = settings.screen,
-                                   .skips = [this](const ParsedCase &parsed) {
+                                   .skips = [this](const TargetedCase &parsed) {
                                      return triggersKnownFault(parsed);
                                    }});
 }
 
 /// Whether most programs for the target of `parsed` have `traits`.
-bool Standalone::isCommon(const Traits &traits, const ParsedCase &parsed) {
+bool Standalone::isCommon(const Traits &traits, const TargetedCase &parsed) {
   constexpr size_t sampleSize = 24;
   const Target &target = *parsed.target;
   std::vector<Traits> &sample = samples[&target];
@@ -135,7 +135,7 @@ bool Standalone::isCommon(const Traits &traits, const ParsedCase &parsed) {
 /// Wrong code can be told from its neighbours after the fact. These faults may
 /// leave no process to do it in. Even so, where skipping would leave a target
 /// little to fuzz, it takes that risk with all but a hang.
-bool Standalone::triggersKnownFault(const ParsedCase &parsed) {
+bool Standalone::triggersKnownFault(const TargetedCase &parsed) {
   Pipeline passes = passesToStage(*parsed.module, parsed.setup.stage);
   llvm::append_range(passes, parsed.setup.pipeline);
   std::optional<Traits> traits;
@@ -170,19 +170,20 @@ bool Standalone::mayOutlive(const Progress &progress) const {
 
 std::optional<Death> Standalone::attempt(Progress &progress,
                                          function_ref<void()> body) {
-  if (!rescue)
-    rescue.emplace([this](const Progress &at) { return mayOutlive(at); });
-  return rescue->run(progress, body);
+  if (!guard)
+    guard.emplace([this](const Progress &at) { return mayOutlive(at); });
+  return guard->run(progress, body);
 }
 
 std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
                                uint64_t seed) {
-  Order order = settings.minimizing
-                    ? Order{Order::Shrink, seed, 0, parent.str()}
-                    : strategy.next(parent, donor, seed);
-  Offspring child;
+  CaseRequest request =
+      settings.minimizing
+          ? CaseRequest{CaseRequest::Shrink, seed, 0, parent.str()}
+          : strategy.next(parent, donor, seed);
+  CaseReply child;
   if (attempt(executor->currentProgress(),
-              [&] { child = executor->breed(order); }))
+              [&] { child = executor->makeCase(request); }))
     renewExecutor();
   strategy.expect(child);
   return child.text;
@@ -196,19 +197,18 @@ bool Standalone::isNew(const Diagnosis &answer) const {
 /// Judges a case again, with nothing left of earlier cases and with time enough
 /// that no slow program passes for an endless one.
 Diagnosis Standalone::confirm(StringRef text) {
-  OracleOptions rigor = OracleOptions::forFuzzing();
-  rigor.runTime = absl::Milliseconds(500);
-  rigor.verifyLowering = true;
+  OracleOptions oracleOptions = OracleOptions::forFuzzing();
+  oracleOptions.runTime = absl::Milliseconds(500);
+  oracleOptions.verifyLowering = true;
   Progress progress;
   Oracle oracle(*settings.toolchain, progress);
   Diagnosis answer;
   std::optional<Death> death = attempt(progress, [&] {
-    if (std::optional<ParsedCase> parsed =
+    if (std::optional<TargetedCase> parsed =
             parseCase(text, plan, oracle.context()))
-      answer = answerHere(oracle,
-                          {*parsed->module,
-                           findEntries(*parsed->module).front(), parsed->setup},
-                          rigor);
+      answer = answerHere(
+          oracle, {*parsed->module, parsed->entryFunction(), parsed->setup},
+          oracleOptions);
   });
   return death ? answerForDeath(*death, executor->namer()) : answer;
 }
@@ -235,7 +235,7 @@ bool Standalone::test(StringRef text) {
             isWrongCode(judgement.verdict) ? confirm(text) : outcome.answer;
         isNew(confirmed))
       abortOn(confirmed);
-  // A known fault would breed more of its kind.
+  // The mutants of a known fault would fail alike.
   if (isFinding(judgement.verdict)) {
     strategy.record(text, /*changed=*/true, /*edges=*/{});
     return false;
@@ -288,12 +288,12 @@ static absl::Status applyFlag(StringRef flag, Settings &settings) {
     return absl::OkStatus();
   }
   if (flag.consume_front("--pass="))
-    return store(parsePipeline(flag), settings.focus.pipeline);
+    return store(parsePipeline(flag), settings.scope.pipeline);
   if (flag.consume_front("--generator="))
     return store(findGenerator(settings.toolchain->registry, flag),
-                 settings.focus.generator);
+                 settings.scope.generator);
   if (flag.consume_front("--stage="))
-    return store(parseStage(flag), settings.focus.stage);
+    return store(parseStage(flag), settings.scope.stage);
   if (flag.consume_front("--load-pass-plugin="))
     return settings.toolchain->loadPassPlugin(flag);
   if (flag.consume_front("--load-dialect-plugin="))
@@ -318,7 +318,7 @@ int initializeStandalone(int *argc, char ***argv,
   for (const std::string &flag : flags)
     status.Update(applyFlag(flag, settings));
   absl::StatusOr<Plan> plan =
-      status.ok() ? Plan::make(settings.focus, *settings.toolchain) : status;
+      status.ok() ? Plan::make(settings.scope, *settings.toolchain) : status;
   if (!plan.ok()) {
     llvm::WithColor::error(llvm::errs(), "passfuzz")
         << messageOf(plan.status()) << "\n";

@@ -70,9 +70,8 @@ absl::Status Store::saveEntry(StringRef text) const {
   return fs::exists(path) ? absl::OkStatus() : writeFile(path, text);
 }
 
-absl::Status Store::saveFindingFiles(const FindingFiles &dossier) const {
-  return passfuzz::saveFindingFiles(dossier,
-                                    findingFolder(out, dossier.finding.id),
+absl::Status Store::saveFindingFiles(const FindingFiles &files) const {
+  return passfuzz::saveFindingFiles(files, findingFolder(out, files.finding.id),
                                     joinPath(scratchFolder(), "finding"));
 }
 

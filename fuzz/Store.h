@@ -24,7 +24,7 @@ public:
 
   absl::StatusOr<std::vector<Finding>> loadFindings() const;
   absl::Status saveEntry(StringRef text) const;
-  absl::Status saveFindingFiles(const FindingFiles &dossier) const;
+  absl::Status saveFindingFiles(const FindingFiles &files) const;
 
   /// For temporary files; absolute.
   std::string scratchFolder() const;

@@ -10,8 +10,8 @@
 
 namespace passfuzz {
 
-/// Shares time between the ways to make a case, by the new edges that each has
-/// lately brought.
+/// Shares time between the methods of making a case, by the new edges that each
+/// has lately brought.
 class Strategy {
 public:
   enum Costing : uint8_t {
@@ -23,34 +23,34 @@ public:
   Strategy(const Plan &plan, Costing costing);
 
   /// `parent` and `donor` are libFuzzer's picks from its corpus.
-  Order next(StringRef parent, StringRef donor, uint64_t seed);
+  CaseRequest next(StringRef parent, StringRef donor, uint64_t seed);
 
-  /// Tells what was bred from the last order.
-  void expect(const Offspring &offspring);
+  /// Tells what was made for the last request.
+  void expect(const CaseReply &made);
 
-  /// Tells what a case did, whether it was ordered or not. With no `edges`,
+  /// Tells what a case did, whether it was requested or not. With no `edges`,
   /// only its cost is learnt.
   void record(StringRef text, bool changed, ArrayRef<uint32_t> edges);
 
 private:
-  /// Moving averages for one way: how often its cases are novel, and their cost
-  /// in seconds. They start out hopeful.
+  /// Moving averages for one method: how often its cases are novel, and their
+  /// cost in seconds. They start out optimistic.
   struct Record {
     double yield = 0.1, cost = 0.003;
   };
-  /// An order whose case has yet to be recorded.
+  /// A request whose case has yet to be recorded.
   struct Pending {
-    size_t way;
+    size_t method;
     /// For a generated program.
     size_t target;
-    RareCase *lead;
+    RareCase *rare;
     absl::Duration since;
-    Offspring offspring;
+    CaseReply made;
   };
 
   Costing costing;
   Scheduler scheduler;
-  RareCases leads;
+  RareCases rareCases;
   std::vector<Record> records;
   std::optional<Pending> pending;
 };

@@ -23,7 +23,7 @@ extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
 namespace passfuzz {
 namespace {
 
-constexpr absl::Duration bulletinPeriod = absl::Milliseconds(250),
+constexpr absl::Duration reportPeriod = absl::Milliseconds(250),
                          scanPeriod = absl::Seconds(5),
                          reductionTime = absl::Seconds(20);
 
@@ -32,21 +32,21 @@ constexpr absl::Duration slowCase = absl::Milliseconds(400);
 
 class Worker : public FuzzClient {
 public:
-  Worker(const Assignment &assignment, int socket);
+  Worker(const WorkerConfig &config, int socket);
 
   std::string mutate(StringRef parent, StringRef donor, size_t maxSize,
                      uint64_t seed) override;
   bool test(StringRef text) override;
 
 private:
-  void doChores();
-  std::string breed(const Order &order, size_t maxSize);
-  void sendBulletin();
+  void doPeriodicWork();
+  std::string makeCase(const CaseRequest &request, size_t maxSize);
+  void sendReport();
   [[noreturn]] void finish();
   void readOthersFindings();
   void count(const Judgement &judgement);
-  void handleSighting(StringRef text, const Diagnosis &sighting);
-  Triaged triageApart(StringRef text, const Diagnosis &sighting);
+  void handleFailure(StringRef text, const Diagnosis &failure);
+  Triaged triageApart(StringRef text, const Diagnosis &failure);
 
   template <typename Entry>
   static Entry &named(std::vector<Entry> &entries, StringRef name) {
@@ -56,7 +56,7 @@ private:
                                   : entries.emplace_back(Entry{name.str()});
   }
 
-  Assignment assignment;
+  WorkerConfig config;
   const CampaignOptions &options;
   int socket;
   Executor executor;
@@ -68,19 +68,18 @@ private:
   std::string lastMutator;
   /// Cases that an outside tool has had already.
   std::vector<std::string> batch;
-  WorkerReport bulletin;
-  absl::Duration start, lastBulletin, lastScan, triageTime;
+  WorkerReport report;
+  absl::Duration start, lastReport, lastScan, triageTime;
 };
 
 } // namespace
 
-Worker::Worker(const Assignment &assignment, int socket)
-    : assignment(assignment), options(assignment.options), socket(socket),
-      executor(assignment.toolchain, assignment.plan,
-               {.screen = options.screen}),
-      strategy(assignment.plan,
+Worker::Worker(const WorkerConfig &config, int socket)
+    : config(config), options(config.options), socket(socket),
+      executor(config.toolchain, config.plan, {.screen = options.screen}),
+      strategy(config.plan,
                options.runs ? Strategy::ByLength : Strategy::ByClock),
-      start(monotonicTime()), lastBulletin(start), lastScan(start) {
+      start(monotonicTime()), lastReport(start), lastScan(start) {
   for (const Finding &finding : options.known)
     knownCauses.add(finding);
   readOthersFindings();
@@ -97,27 +96,26 @@ void Worker::readOthersFindings() {
         knownCauses.add(*finding);
 }
 
-void Worker::sendBulletin() {
+void Worker::sendReport() {
   absl::Duration now = monotonicTime();
-  bulletin.seconds =
-      absl::ToDoubleSeconds(now - std::exchange(lastBulletin, now));
+  report.seconds = absl::ToDoubleSeconds(now - std::exchange(lastReport, now));
 
-  bulletin.phaseTimes = executor.takePhaseTimes();
-  if (failed(wire::send(socket, wire::encode(std::exchange(bulletin, {})))))
+  report.phaseTimes = executor.takePhaseTimes();
+  if (failed(wire::send(socket, wire::encode(std::exchange(report, {})))))
     _exit(1);
 }
 
 void Worker::finish() {
-  sendBulletin();
+  sendReport();
   _exit(0);
 }
 
-void Worker::doChores() {
-  if (assignment.signals.stop)
+void Worker::doPeriodicWork() {
+  if (config.control.stop)
     finish();
   absl::Duration now = monotonicTime();
-  if (now - lastBulletin > bulletinPeriod)
-    sendBulletin();
+  if (now - lastReport > reportPeriod)
+    sendReport();
   if (options.jobs > 1 && options.guided && now - lastScan > scanPeriod) {
     lastScan = now;
     imports.scan(corpusFolder(options.out));
@@ -126,49 +124,49 @@ void Worker::doChores() {
 
 std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
                            uint64_t seed) {
-  doChores();
+  doPeriodicWork();
   if (!batch.empty()) {
     std::string text = std::move(batch.back());
     batch.pop_back();
     return text;
   }
   // A long queue must not hold up the search altogether.
-  std::optional<Order> order =
+  std::optional<CaseRequest> request =
       seed % 8 != 0 ? imports.next(seed) : std::nullopt;
-  if (!order)
-    order = strategy.next(parent, donor, seed);
-  if (!assignment.toolchain.optTool.empty() && order->kind != Order::Adopt) {
-    // Cases of one order mostly share their pass, and so a start of the tool.
+  if (!request)
+    request = strategy.next(parent, donor, seed);
+  if (!config.toolchain.optTool.empty() &&
+      request->kind != CaseRequest::Adopt) {
+    // Cases of one request mostly share their pass, and so a start of the tool.
     constexpr int batchSize = 32;
-    Order sibling = *order;
+    CaseRequest sibling = *request;
     Random random(seed);
     for (int count = 0; count < batchSize; ++count) {
       sibling.seed = random.bits();
-      batch.push_back(breed(sibling, maxSize));
+      batch.push_back(makeCase(sibling, maxSize));
     }
-    executor.foresee(batch);
+    executor.runAhead(batch);
   }
-  return breed(*order, maxSize);
+  return makeCase(*request, maxSize);
 }
 
-std::string Worker::breed(const Order &order, size_t maxSize) {
-  Offspring offspring = executor.breed(order);
-  if (order.kind == Order::Adopt)
-    imports.followUp(order, offspring);
-  strategy.expect(offspring);
+std::string Worker::makeCase(const CaseRequest &request, size_t maxSize) {
+  CaseReply made = executor.makeCase(request);
+  if (request.kind == CaseRequest::Adopt)
+    imports.followUp(request, made);
+  strategy.expect(made);
 
-  for (const std::string &name : offspring.tried)
-    ++named(bulletin.mutators, name).tally.tried;
-  lastMutator = offspring.text.empty() || offspring.text.size() > maxSize
-                    ? ""
-                    : offspring.tried.back();
+  for (const std::string &name : made.tried)
+    ++named(report.mutators, name).tally.tried;
+  lastMutator =
+      made.text.empty() || made.text.size() > maxSize ? "" : made.tried.back();
   if (!lastMutator.empty())
-    ++named(bulletin.mutators, lastMutator).tally.valid;
-  return offspring.text;
+    ++named(report.mutators, lastMutator).tally.valid;
+  return made.text;
 }
 
 void Worker::count(const Judgement &judgement) {
-  WorkerReport::Pass &pass = named(bulletin.passes, executor.passKey());
+  WorkerReport::Pass &pass = named(report.passes, executor.passKey());
   bool passFailed =
       judgement.verdict <= Verdict::InvalidIR && judgement.passIsUnderTest;
   pass.tally +=
@@ -186,7 +184,7 @@ void Worker::count(const Judgement &judgement) {
 bool Worker::test(StringRef text) {
   if (!looksLikeCase(text))
     return false;
-  if (++assignment.signals.cases > options.runs.value_or(INT64_MAX))
+  if (++config.control.cases > options.runs.value_or(INT64_MAX))
     finish();
   absl::Duration began = monotonicTime();
   Outcome outcome = executor.run(text);
@@ -195,16 +193,15 @@ bool Worker::test(StringRef text) {
   const Judgement &judgement = outcome.answer.judgement;
   count(judgement);
 
-  // A failing case would breed more of its kind, and its edges would keep out
+  // A failing case's mutants would fail alike, and its edges would keep out
   // the sound cases that reach them.
   if (isFinding(judgement.verdict)) {
     strategy.record(text, /*changed=*/true, /*edges=*/{});
 
-    handleSighting(text, outcome.answer);
+    handleFailure(text, outcome.answer);
     return false;
   }
-  if (monotonicTime() - began > slowCase &&
-      assignment.toolchain.optTool.empty()) {
+  if (monotonicTime() - began > slowCase && config.toolchain.optTool.empty()) {
     strategy.record(text, judgement.changed, /*edges=*/{});
     return false;
   }
@@ -213,23 +210,23 @@ bool Worker::test(StringRef text) {
   strategy.record(text, judgement.changed,
                   options.guided ? executor.edges() : ArrayRef<uint32_t>());
   if (novel && !lastMutator.empty())
-    ++named(bulletin.mutators, lastMutator).tally.novel;
+    ++named(report.mutators, lastMutator).tally.novel;
   if (!options.guided)
     return false;
   if (novel) {
     imports.ignore(corpusPath(options.out, text));
-    bulletin.entries.push_back(text.str());
+    report.entries.push_back(text.str());
   }
   reportEdges(executor.edges());
   return true;
 }
 
 /// Triages in a fork, since it edits IR and runs passes in its own process.
-Triaged Worker::triageApart(StringRef text, const Diagnosis &sighting) {
+Triaged Worker::triageApart(StringRef text, const Diagnosis &failure) {
   Child child([&](int parent) {
-    SandboxedOracle examiner(assignment.toolchain, executor.namer());
-    Survey survey = examiner.survey(text, "case");
-    CaseText question{text.str(),           "case",
+    SandboxedOracle oracle(config.toolchain, executor.namer());
+    Survey survey = oracle.survey(text, "case");
+    CaseText caseText{text.str(),           "case",
                       survey.entries.at(0), survey.setup.value(),
                       std::nullopt,         OracleOptions::forFuzzing()};
     absl::Duration deadline = monotonicTime() + reductionTime;
@@ -240,70 +237,69 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis &sighting) {
                         return known.id == finding.id;
                       }));
     };
-    (void)wire::send(parent, wire::encode(triage(
-                                 examiner, {question, sighting},
-                                 [&] {
-                                   return assignment.signals.hurry ||
-                                          monotonicTime() > deadline;
-                                 },
-                                 isWanted)));
+    (void)wire::send(
+        parent,
+        wire::encode(triage(
+            oracle, {caseText, failure},
+            [&] { return config.control.hurry || monotonicTime() > deadline; },
+            isWanted)));
   });
   std::optional<std::string> reply = wire::receive(child.socket());
   return reply ? wire::decode<Triaged>(*reply) : Triaged();
 }
 
-void Worker::handleSighting(StringRef text, const Diagnosis &sighting) {
-  if (!knownCauses.likelyCause(sighting))
+void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
+  if (!knownCauses.likelyCause(failure))
     readOthersFindings();
   auto countAsRepeat = [&] {
-    if (const Finding *cause = knownCauses.likelyCause(sighting);
-        cause || (cause = knownCauses.neighbour(sighting)))
-      bulletin.hits.push_back(cause->id);
+    if (const Finding *cause = knownCauses.likelyCause(failure);
+        cause || (cause = knownCauses.neighbour(failure)))
+      report.hits.push_back(cause->id);
   };
   absl::Duration began = monotonicTime();
   double share = absl::FDivDuration(triageTime, began - start);
   // The lowering's own faults must not hold up the search in the user's pass.
-  if ((!options.focus.isAfter(sighting.blame.pass) && share >= triageBudget) ||
-      !knownCauses.shouldTriage(sighting, share))
+  if ((!options.scope.covers(failure.blame.pass) && share >= triageBudget) ||
+      !knownCauses.shouldTriage(failure, share))
     return countAsRepeat();
 
-  bulletin.startsTriage = true;
-  sendBulletin();
-  Triaged triaged = triageApart(text, sighting);
+  report.startsTriage = true;
+  sendReport();
+  Triaged triaged = triageApart(text, failure);
   triageTime += monotonicTime() - began;
-  bulletin.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
+  report.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
 
-  std::optional<FindingFiles> &dossier = triaged.dossier;
-  bool isNew = dossier && !knownCauses.find(dossier->finding.id);
-  std::string blamed = dossier ? dossier->finding.pass : "";
+  std::optional<FindingFiles> &files = triaged.dossier;
+  bool isNew = files && !knownCauses.find(files->finding.id);
+  std::string blamed = files ? files->finding.pass : "";
   // Beside a sound finding, one that is half reduced or does not repeat is
   // noise.
-  bool isNoise = isNew && (triaged.cutShort || dossier->finding.flaky) &&
-                 knownCauses.neighbour(sighting);
-  knownCauses.recordTriage(sighting, isNew && !isNoise);
+  bool isNoise = isNew && (triaged.cutShort || files->finding.flaky) &&
+                 knownCauses.neighbour(failure);
+  knownCauses.recordTriage(failure, isNew && !isNoise);
   if (isNoise) {
     countAsRepeat();
-  } else if (dossier) {
-    bulletin.hits.push_back(dossier->finding.id);
-    if (!dossier->repro.empty()) {
-      knownCauses.add(dossier->finding);
-      bulletin.dossier = std::move(dossier);
+  } else if (files) {
+    report.hits.push_back(files->finding.id);
+    if (!files->repro.empty()) {
+      knownCauses.add(files->finding);
+      report.files = std::move(files);
     }
   }
-  sendBulletin();
-  if (options.stopAtFirst && isNew && !isNoise && options.focus.isAfter(blamed))
+  sendReport();
+  if (options.stopAtFirst && isNew && !isNoise && options.scope.covers(blamed))
     finish();
 }
 
-void runWorker(const Assignment &assignment, int socket) {
-  installClient(std::make_unique<Worker>(assignment, socket));
+void runWorker(const WorkerConfig &config, int socket) {
+  installClient(std::make_unique<Worker>(config, socket));
   // The supervisor and the sandbox do the watching, and libFuzzer's own would
   // start a thread and write files.
   std::vector<std::string> flags = {
-      "passfuzz", formatv("-seed={0}", assignment.seed % INT32_MAX + 1),
+      "passfuzz", formatv("-seed={0}", config.seed % INT32_MAX + 1),
       formatv("-max_len={0}", maxCaseSize), "-len_control=0",
       // Without a corpus, the only parents are the cases just before.
-      assignment.options.guided ? "-mutate_depth=1" : "-mutate_depth=3",
+      config.options.guided ? "-mutate_depth=1" : "-mutate_depth=3",
       // `RareCases` does this job, and counts what a case costs.
       "-entropic=0", "-verbosity=0", "-timeout=0", "-rss_limit_mb=0",
       "-malloc_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000"};

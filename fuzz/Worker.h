@@ -7,7 +7,7 @@
 
 namespace passfuzz {
 
-/// What a worker has done since its last bulletin.
+/// What a worker has done since its last report.
 struct WorkerReport {
   struct Pass {
     std::string name;
@@ -24,10 +24,10 @@ struct WorkerReport {
   std::vector<Mutator> mutators;
   /// Cases with new coverage.
   std::vector<std::string> entries;
-  /// The id of a finding, for each sighting.
+  /// The id of a finding, for each failure.
   std::vector<std::string> hits;
   /// A cause that is new to this worker, or a better reproducer of one.
-  std::optional<FindingFiles> dossier;
+  std::optional<FindingFiles> files;
   double seconds = 0, triageSeconds = 0;
   decltype(Progress::spent) phaseTimes = {};
   /// The worker may now be silent for minutes.
@@ -41,12 +41,12 @@ inline auto fieldsOf(WorkerReport::Mutator &m) {
   return std::tie(m.name, m.tally);
 }
 inline auto fieldsOf(WorkerReport &b) {
-  return std::tie(b.passes, b.mutators, b.entries, b.hits, b.dossier, b.seconds,
+  return std::tie(b.passes, b.mutators, b.entries, b.hits, b.files, b.seconds,
                   b.triageSeconds, b.phaseTimes, b.startsTriage);
 }
 
 /// What the supervisor and its workers share.
-struct Signals {
+struct WorkerControl {
   /// Finish the case at hand.
   std::atomic<bool> stop;
   /// And cut short its reduction.
@@ -55,16 +55,16 @@ struct Signals {
   std::atomic<int64_t> cases;
 };
 
-struct Assignment {
+struct WorkerConfig {
   const Toolchain &toolchain;
   const Plan &plan;
   const CampaignOptions &options;
-  Signals &signals;
+  WorkerControl &control;
   uint64_t seed;
 };
 
-/// Fuzzes, and sends bulletins down `socket`. Exits with 0 when told to stop.
-[[noreturn]] void runWorker(const Assignment &assignment, int socket);
+/// Fuzzes, and sends reports down `socket`. Exits with 0 when told to stop.
+[[noreturn]] void runWorker(const WorkerConfig &config, int socket);
 
 } // namespace passfuzz
 

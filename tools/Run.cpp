@@ -158,12 +158,12 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   if (guidance != "edges" && guidance != "none")
     status.Update(
         badInput("unknown guidance '" + guidance + "': use edges or none"));
-  options.focus = {passes.pipeline, nullptr, passes.stage};
+  options.scope = {passes.pipeline, nullptr, passes.stage};
   if (generator.getNumOccurrences()) {
     absl::StatusOr<const Generator *> found =
         findGenerator(toolchain.registry, generator);
     status.Update(found.status());
-    options.focus.generator = found.value_or(nullptr);
+    options.scope.generator = found.value_or(nullptr);
   }
   if (!status.ok())
     return status;

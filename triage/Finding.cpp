@@ -116,16 +116,16 @@ absl::Status saveFinding(const Finding &finding, StringRef folder) {
                    formatv("{0:2}\n", json::Value(toJson(finding))).str());
 }
 
-absl::Status saveFindingFiles(const FindingFiles &dossier, StringRef folder,
+absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
                               StringRef draft) {
   (void)fs::remove_directories(draft);
   absl::Status status = makeFolder(draft);
-  for (auto [name, contents] : {std::pair{"repro.mlir", &dossier.repro},
-                                {"original.mlir", &dossier.original},
-                                {"report.md", &dossier.report},
-                                {"repro.sh", &dossier.script}})
+  for (auto [name, contents] : {std::pair{"repro.mlir", &files.repro},
+                                {"original.mlir", &files.original},
+                                {"report.md", &files.report},
+                                {"repro.sh", &files.script}})
     status.Update(writeFile(joinPath(draft, name), *contents));
-  status.Update(saveFinding(dossier.finding, draft));
+  status.Update(saveFinding(files.finding, draft));
   (void)fs::setPermissions(joinPath(draft, "repro.sh"),
                            fs::all_read | fs::all_exe | fs::owner_write);
 

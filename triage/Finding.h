@@ -75,7 +75,7 @@ absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder);
 /// Creates or replaces `folder` in one step, so that a kill at any moment
 /// leaves a whole finding. `draft` is a path to build it at, on the same file
 /// system.
-absl::Status saveFindingFiles(const FindingFiles &dossier, StringRef folder,
+absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
                               StringRef draft);
 
 /// Rewrites finding.json alone.

@@ -3,10 +3,10 @@
 #include "triage/HtmlReport.h"
 
 #include "support/Files.h"
+#include "triage/Summary.h"
 #include "triage/Template.h"
 #include "triage/html/Chart.h"
 #include "triage/html/Diff.h"
-#include "triage/html/Harvest.h"
 #include "triage/html/Page.h"
 
 #include "absl/time/time.h"
@@ -87,7 +87,7 @@ static Object viewDiff(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
   return Object{{"rows", std::move(rows)}};
 }
 
-static llvm::json::Value viewCause(const Harvest::Cause &cause) {
+static llvm::json::Value viewCause(const Summary::Cause &cause) {
   const Finding &finding = cause.finding;
   bool clipped = false;
   auto linesOf = [&](StringRef text) {
@@ -135,11 +135,11 @@ static llvm::json::Value viewCause(const Harvest::Cause &cause) {
       {"clipped", clipped}};
 }
 
-static Object viewPasses(const Harvest &harvest) {
-  std::map<std::string, Tally> passes = harvest.sum.passes;
+static Object viewPasses(const Summary &summary) {
+  std::map<std::string, Tally> passes = summary.sum.passes;
   std::map<std::string, int64_t> findings;
   // A pass of the lowering may be blamed without ever being under test.
-  for (const Harvest::Cause &cause : harvest.causes) {
+  for (const Summary::Cause &cause : summary.causes) {
     ++findings[cause.finding.pass];
     passes.try_emplace(cause.finding.pass);
   }
@@ -174,21 +174,21 @@ static Object viewMutators(const Statistics &statistics) {
 }
 
 /// Adds the list of folders, and what only campaigns have to show.
-static void viewCampaigns(const Harvest &harvest, Object &view) {
+static void viewCampaigns(const Summary &summary, Object &view) {
   Array folders;
   std::vector<ArrayRef<Sample>> timelines;
-  for (const auto &[path, findings, statistics] : harvest.folders) {
+  for (const auto &[path, findings, statistics] : summary.folders) {
     Object folder{{"path", jsonText(path)}};
-    std::string summary = printCount(int64_t(findings), "finding");
+    std::string line = printCount(int64_t(findings), "finding");
     if (statistics) {
-      summary +=
+      line +=
           formatv(", {0} in {1}", printCount(statistics->total.cases, "case"),
                   printTime(statistics->seconds));
       folder["colour"] =
           "line" + std::to_string(timelines.size() % lineColours);
       timelines.push_back(statistics->timeline);
     }
-    folder["summary"] = summary;
+    folder["summary"] = line;
     folders.push_back(std::move(folder));
   }
   view["folders"] = std::move(folders);
@@ -196,7 +196,7 @@ static void viewCampaigns(const Harvest &harvest, Object &view) {
   if (timelines.empty())
     return;
 
-  const Statistics &sum = harvest.sum;
+  const Statistics &sum = summary.sum;
   auto shareOfCases = [&](int64_t part) {
     return printShare(double(part), double(sum.total.cases));
   };
@@ -216,17 +216,17 @@ static void viewCampaigns(const Harvest &harvest, Object &view) {
                          chart("Findings", &Sample::findings),
                          chart("Cases", &Sample::cases)};
   if (sum.total.cases > 0)
-    view["tables"] = Array{viewPasses(harvest), viewMutators(sum)};
+    view["tables"] = Array{viewPasses(summary), viewMutators(sum)};
 }
 
 absl::StatusOr<std::string> writeHtmlReport(ArrayRef<std::string> folders) {
-  absl::StatusOr<Harvest> harvest = gather(folders);
-  if (!harvest.ok())
-    return harvest.status();
-  size_t count = harvest->causes.size();
-  const Tally &total = harvest->sum.total;
+  absl::StatusOr<Summary> summary = summarize(folders);
+  if (!summary.ok())
+    return summary.status();
+  size_t count = summary->causes.size();
+  const Tally &total = summary->sum.total;
   Array known;
-  for (const auto &[id, hits] : harvest->sum.knownHits)
+  for (const auto &[id, hits] : summary->sum.knownHits)
     known.push_back(
         Object{{"id", jsonText(id)}, {"hits", printCount(hits, "hit")}});
 
@@ -234,7 +234,7 @@ absl::StatusOr<std::string> writeHtmlReport(ArrayRef<std::string> folders) {
       {"headline",
        count == 0 ? "no findings" : printCount(int64_t(count), "finding")},
       {"hasFindings", count > 0},
-      {"findings", Array(llvm::map_range(harvest->causes, viewCause))},
+      {"findings", Array(llvm::map_range(summary->causes, viewCause))},
       {"unfolded", count <= mostUnfolded},
       {"whyNone",
        total.cases > 0 && total.changed == 0
@@ -243,7 +243,7 @@ absl::StatusOr<std::string> writeHtmlReport(ArrayRef<std::string> folders) {
            : "None in " + printCount(total.changed, "changed program") + "."},
       {"hasKnown", !known.empty()},
       {"known", std::move(known)}};
-  viewCampaigns(*harvest, view);
+  viewCampaigns(*summary, view);
   return renderPage(std::move(view));
 }
 

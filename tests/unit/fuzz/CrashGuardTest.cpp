@@ -13,11 +13,11 @@ int recurse(int depth) {
   return kept < 0 ? 0 : recurse(depth + 1) + kept;
 }
 
-TEST(RescueTest, ComesBackFromOneDeathAfterAnother) {
-  CrashGuard rescue([](const Progress &) { return true; });
+TEST(CrashGuardTest, ComesBackFromOneDeathAfterAnother) {
+  CrashGuard guard([](const Progress &) { return true; });
   Progress progress;
   for (int round = 0; round < 20; ++round) {
-    std::optional<Death> death = rescue.run(progress, [&] {
+    std::optional<Death> death = guard.run(progress, [&] {
       progress.enterPass("fatal", /*isUnderTest=*/true);
       std::abort();
     });
@@ -25,25 +25,25 @@ TEST(RescueTest, ComesBackFromOneDeathAfterAnother) {
     EXPECT_EQ(death->how, "dies of SIGABRT");
     EXPECT_EQ(death->pass, "fatal");
     EXPECT_FALSE(death->stack.empty());
-    EXPECT_FALSE(rescue.run(progress, [] {}));
+    EXPECT_FALSE(guard.run(progress, [] {}));
   }
 }
 
-TEST(RescueTest, ComesBackFromEndlessRecursion) {
-  CrashGuard rescue([](const Progress &) { return true; });
+TEST(CrashGuardTest, ComesBackFromEndlessRecursion) {
+  CrashGuard guard([](const Progress &) { return true; });
   Progress progress;
-  std::optional<Death> death = rescue.run(progress, [] { recurse(0); });
+  std::optional<Death> death = guard.run(progress, [] { recurse(0); });
   ASSERT_TRUE(death);
   EXPECT_EQ(death->how, "dies of SIGSEGV");
   EXPECT_EQ(death->phase, Phase::Harness);
 }
 
-TEST(RescueDeathTest, PassesOnWhatItsFilterRefuses) {
+TEST(CrashGuardDeathTest, PassesOnWhatItsFilterRefuses) {
   auto die = [] {
     signal(SIGILL, [](int) { _exit(42); });
-    CrashGuard rescue([](const Progress &) { return false; });
+    CrashGuard guard([](const Progress &) { return false; });
     Progress progress;
-    rescue.run(progress, [] { __builtin_trap(); });
+    guard.run(progress, [] { __builtin_trap(); });
   };
   EXPECT_EXIT(die(), testing::ExitedWithCode(42), "");
 }

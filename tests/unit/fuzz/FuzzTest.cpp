@@ -140,7 +140,7 @@ TEST(Scheduler, ShiftsTimeToWhatRepaysItAndStarvesNothing) {
   EXPECT_THAT(draws, ::testing::Each(::testing::Gt(0)));
 }
 
-Diagnosis sightingOf(Traits traits) {
+Diagnosis failureOf(Traits traits) {
   return {{Verdict::Miscompile}, {.pass = "p", .traits = std::move(traits)}};
 }
 
@@ -149,16 +149,16 @@ TEST(KnownCauses, ASecondHangInAPassWaits) {
   Diagnosis hang{{Verdict::Hang}, {.pass = "p", .traits = {"a"}}};
   EXPECT_TRUE(knownCauses.shouldTriage(hang, /*triageShare=*/0));
   knownCauses.add({.id = "other", .site = hang.site(), .traits = {"b"}});
-  int sightings = 1;
+  int failures = 1;
   while (!knownCauses.shouldTriage(hang, /*triageShare=*/0))
-    ++sightings;
-  EXPECT_EQ(sightings, 16);
+    ++failures;
+  EXPECT_EQ(failures, 16);
 }
 
 TEST(KnownCauses, AConstantBugIsSampledAndItsNeighbourIsNot) {
   KnownCauses knownCauses;
-  Diagnosis common = sightingOf({"a", "b", "x"}),
-            neighbour = sightingOf({"a", "c"});
+  Diagnosis common = failureOf({"a", "b", "x"}),
+            neighbour = failureOf({"a", "c"});
   EXPECT_TRUE(knownCauses.shouldTriage(common, /*triageShare=*/0.9));
   knownCauses.add({.id = "broad", .site = common.site(), .traits = {"b"}});
   knownCauses.add(
@@ -168,9 +168,9 @@ TEST(KnownCauses, AConstantBugIsSampledAndItsNeighbourIsNot) {
   EXPECT_FALSE(knownCauses.shouldTriage(common, 0.3));
 
   int triages = 0;
-  for (int sighting = 0; sighting < 1000; ++sighting) {
+  for (int failure = 0; failure < 1000; ++failure) {
     if (knownCauses.shouldTriage(common, 0)) {
-      knownCauses.recordTriage(common, /*fruitful=*/false);
+      knownCauses.recordTriage(common, /*foundNew=*/false);
       ++triages;
     }
   }

@@ -1,6 +1,6 @@
-//===- Harvest.cpp - Several campaigns, added up --------------------------===//
+//===- Summary.cpp - Several campaigns, added up --------------------------===//
 
-#include "triage/html/Harvest.h"
+#include "triage/Summary.h"
 
 #include "support/Files.h"
 
@@ -33,7 +33,7 @@ static void add(Statistics &sum, const Statistics &statistics) {
     sum.knownHits[id] += hits;
 }
 
-static void merge(Harvest::Cause &cause, Harvest::Cause other) {
+static void merge(Summary::Cause &cause, Summary::Cause other) {
   if (other.finding.improvesOn(cause.finding))
     std::swap(cause, other);
   cause.finding.hits += other.finding.hits;
@@ -41,15 +41,15 @@ static void merge(Harvest::Cause &cause, Harvest::Cause other) {
       std::min(cause.finding.seconds, other.finding.seconds);
 }
 
-absl::StatusOr<Harvest> gather(ArrayRef<std::string> folders) {
+absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders) {
   std::set<fs::UniqueID> seen;
   auto isNew = [&](const Twine &path) {
     fs::UniqueID id;
     return fs::getUniqueID(path, id) || seen.insert(id).second;
   };
 
-  Harvest harvest;
-  std::map<std::string, Harvest::Cause> byId;
+  Summary summary;
+  std::map<std::string, Summary::Cause> byId;
   for (const std::string &folder : folders) {
     if (!fs::is_directory(folder))
       return badInput(folder + (fs::exists(folder) ? " is not a folder"
@@ -62,13 +62,13 @@ absl::StatusOr<Harvest> gather(ArrayRef<std::string> folders) {
     if (!isNew(folder))
       continue;
 
-    harvest.folders.push_back({folder, paths.size()});
+    summary.folders.push_back({folder, paths.size()});
     if (isCampaign) {
       absl::StatusOr<Statistics> statistics = loadStatistics(folder);
       if (!statistics.ok())
         return statistics.status();
-      add(harvest.sum, *statistics);
-      harvest.folders.back().statistics = std::move(*statistics);
+      add(summary.sum, *statistics);
+      summary.folders.back().statistics = std::move(*statistics);
     }
     for (const std::string &path : paths) {
       if (!isNew(joinPath(path, "finding.json")))
@@ -76,18 +76,18 @@ absl::StatusOr<Harvest> gather(ArrayRef<std::string> folders) {
       absl::StatusOr<Finding> finding = loadFinding(path);
       if (!finding.ok())
         return finding.status();
-      Harvest::Cause cause{*finding, path};
+      Summary::Cause cause{*finding, path};
       if (auto [old, added] = byId.emplace(finding->id, cause); !added)
         merge(old->second, std::move(cause));
     }
   }
 
-  llvm::append_range(harvest.causes, llvm::make_second_range(byId));
-  std::ranges::sort(harvest.causes, {}, [](const Harvest::Cause &cause) {
+  llvm::append_range(summary.causes, llvm::make_second_range(byId));
+  std::ranges::sort(summary.causes, {}, [](const Summary::Cause &cause) {
     const Finding &finding = cause.finding;
     return std::pair(!isWrongCode(finding.verdict), StringRef(finding.id));
   });
-  return harvest;
+  return summary;
 }
 
 } // namespace passfuzz

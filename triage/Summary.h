@@ -1,14 +1,14 @@
-//===- Harvest.h - Several campaigns, added up ------------------*- C++ -*-===//
+//===- Summary.h - Several campaigns, added up ------------------*- C++ -*-===//
 
-#ifndef PASSFUZZ_TRIAGE_HTML_HARVEST_H
-#define PASSFUZZ_TRIAGE_HTML_HARVEST_H
+#ifndef PASSFUZZ_TRIAGE_SUMMARY_H
+#define PASSFUZZ_TRIAGE_SUMMARY_H
 
 #include "triage/Finding.h"
 #include "triage/Statistics.h"
 
 namespace passfuzz {
 
-struct Harvest {
+struct Summary {
   struct Folder {
     std::string path;
     size_t findings;
@@ -16,7 +16,7 @@ struct Harvest {
     std::optional<Statistics> statistics;
   };
   struct Cause {
-    /// The best reproducer, with the hits of all and the earliest sighting.
+    /// The best reproducer, with the hits of all and the earliest time.
     Finding finding;
     /// The folder of that reproducer.
     std::string path;
@@ -32,8 +32,8 @@ struct Harvest {
 
 /// Reads campaign folders, folders of findings and findings. What is named
 /// twice counts once.
-absl::StatusOr<Harvest> gather(ArrayRef<std::string> folders);
+absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders);
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_TRIAGE_HTML_HARVEST_H
+#endif // PASSFUZZ_TRIAGE_SUMMARY_H
