@@ -100,7 +100,9 @@ std::string printPipeline(ArrayRef<PassCall> pipeline) {
     open = call.anchors;
     for (const std::string &anchor : open.drop_front(shared))
       text += anchor + "(";
-    text += call.str();
+    text += call.takesSchedule()
+                ? PassCall{schedulePass.str(), call.options}.str()
+                : call.str();
   }
   return text.append(open.size() + 1, ')');
 }

@@ -16,7 +16,7 @@
 namespace passfuzz {
 
 inline auto fieldsOf(PassCall &call) {
-  return std::tie(call.name, call.options, call.anchors);
+  return std::tie(call.name, call.options, call.anchors, call.schedule);
 }
 
 namespace wire {

@@ -18,6 +18,9 @@ enum class Stage : uint8_t {
 StringRef nameOf(Stage stage);
 absl::StatusOr<Stage> parseStage(StringRef name);
 
+/// The pass that applies a schedule.
+constexpr StringLiteral schedulePass = "transform-interpreter";
+
 /// One pass of a pipeline.
 struct PassCall {
   std::string name;
@@ -25,7 +28,14 @@ struct PassCall {
   std::optional<std::string> options;
   /// The ops that it is nested in below the module, outermost first.
   std::vector<std::string> anchors;
+  /// The text of the schedule that it applies: see Schedule.h.
+  std::string schedule;
 
+  /// Whether it is `schedulePass`, under that name or under the name of the
+  /// transform op that its schedule tests.
+  bool takesSchedule() const {
+    return name == schedulePass || StringRef(name).starts_with("transform.");
+  }
   /// `name{options}`.
   std::string str() const;
   bool operator==(const PassCall &) const = default;
