@@ -36,7 +36,7 @@ Pipeline passesToStage(ModuleOp module, Stage stage) {
   auto leadsToStage = [&](const LoweringStep &step) {
     return (leadsToLLVM(step) ? step.level <= last
                               : llvm::is_contained(step.stages, stage)) &&
-           step.isNeeded(contents);
+           step.schedule.empty() && step.isNeeded(contents);
   };
   for (const LoweringStep *step :
        selectSteps(Registry::of(module.getContext()), leadsToStage))
@@ -62,7 +62,31 @@ forEachLoweringPass(ModuleOp module,
 Pipeline allLoweringPasses(const Registry &registry) {
   Pipeline passes;
   for (const LoweringStep *step : selectSteps(registry, leadsToLLVM))
-    passes.push_back(step->call());
+    if (step->schedule.empty())
+      passes.push_back(step->call());
+  return passes;
+}
+
+StringRef loweringScheduleOf(const Registry &registry, const PassCall &call) {
+  for (const LoweringStep &step : registry.all<LoweringStep>())
+    if (!step.schedule.empty() && step.call() == call)
+      return step.schedule;
+  return {};
+}
+
+Pipeline preloadSchedules(const Registry &registry, ArrayRef<PassCall> lowering,
+                          std::map<std::string, StringRef> &files) {
+  Pipeline passes;
+  for (const PassCall &call : lowering) {
+    if (StringRef text = loweringScheduleOf(registry, call); !text.empty()) {
+      std::string file =
+          (StringRef(*call.options).split('=').second + ".mlir").str();
+      files[file] = text.ltrim();
+      passes.push_back(
+          {"transform-preload-library", "transform-library-paths=" + file});
+    }
+    passes.push_back(call);
+  }
   return passes;
 }
 

@@ -6,6 +6,8 @@
 #include "passfuzz/Registry.h"
 #include "support/CaseFile.h"
 
+#include <map>
+
 /// A step is taken only if the program has ops that need it: each pass in a
 /// baseline is one more that could be at fault.
 namespace passfuzz {
@@ -19,7 +21,15 @@ LogicalResult
 forEachLoweringPass(ModuleOp module,
                     function_ref<LogicalResult(const PassCall &)> run);
 
-/// Every pass that `forEachLoweringPass` may ask for.
+/// The schedule that a lowering pass needs beside the program; mostly empty.
+StringRef loweringScheduleOf(const Registry &registry, const PassCall &call);
+
+/// `lowering` as stock tools run it: each schedule is first loaded from a file
+/// in the current folder. Adds those files to `files`, by name.
+Pipeline preloadSchedules(const Registry &registry, ArrayRef<PassCall> lowering,
+                          std::map<std::string, StringRef> &files);
+
+/// Every pass without a schedule that `forEachLoweringPass` may ask for.
 Pipeline allLoweringPasses(const Registry &registry);
 
 /// The first op that LLVM IR has no translation for, or null.

@@ -2,6 +2,7 @@
 
 #include "oracle/PassRunner.h"
 
+#include "oracle/Lowering.h"
 #include "support/Context.h"
 #include "support/Process.h"
 #include "support/Source.h"
@@ -157,6 +158,18 @@ std::optional<PassFailure> PassRunner::runOutside(const PassCall &call,
 
 std::optional<PassFailure> PassRunner::lower(const PassCall &call,
                                              ModuleOp module, bool verify) {
+  // A schedule stands in the program only while it runs. Preloading it would
+  // change what the schedules under test see.
+  OwningModule schedule;
+  if (StringRef text = loweringScheduleOf(toolchain.registry, call);
+      !text.empty()) {
+    absl::StatusOr<OwningModule> parsed = parseModule(text, context);
+    if (!parsed.ok())
+      return PassFailure{PassFailure::Foreign, call.name,
+                         messageOf(parsed.status())};
+    schedule = std::move(*parsed);
+    module.push_back(*schedule);
+  }
   return runInProcess(call, module, /*underTest=*/false, verify);
 }
 

@@ -29,7 +29,7 @@ pipeline={{{pipeline}}}
 plugins=({{{plugins}}})
 
 log=$(mktemp) || exit 2
-trap 'rm -f "$log"' EXIT
+trap 'rm -f "$log" "$log".*.mlir' EXIT
 give_up() { cat "$log" >&2; echo "could not run: $1" >&2; exit 2; }
 opt() { "$bin/mlir-opt" --pass-pipeline="$1" 2>>"$log"; }
 pass() {
@@ -59,6 +59,13 @@ exit 1
 
 constexpr StringLiteral wrongCodeBody = R"sh(lower_without={{{lowerWithout}}}
 lower_with={{{lowerWith}}}
+{{#schedules}}
+
+# No pass lowers some of the ops, but this schedule does.
+printf '%s' {{{text}}} >"$log.{{{file}}}" || exit 2
+lower_without=${lower_without/={{{file}}}/="$log.{{{file}}}"}
+lower_with=${lower_with/={{{file}}}/="$log.{{{file}}}"}
+{{/schedules}}
 
 # Prints each element that @main returns, and then its bit pattern.
 driver={{{driver}}}
@@ -187,10 +194,13 @@ Script writeScript(const JudgedCase &exhibit, Oracle &oracle) {
   }
 
   SmallVector<StringRef> sides;
+  std::map<std::string, StringRef> schedules;
   for (auto [side, key] : {std::pair{"without", "Without"}, {"with", "With"}}) {
     bool withPass = StringRef(side) == "with";
     std::optional<Pipeline> lowering =
         findLowering(module->clone(), question.setup, withPass, oracle);
+    if (lowering)
+      lowering = preloadSchedules(toolchain.registry, *lowering, schedules);
     data[std::string("lower") + key] =
         shellQuote(printPipeline(lowering.value_or(Pipeline())));
     data[std::string("runs") + key] = lowering.has_value();
@@ -203,6 +213,14 @@ Script writeScript(const JudgedCase &exhibit, Oracle &oracle) {
         "--shared-libs=libmlir_c_runner_utils.so,libmlir_runner_utils.so\n",
         key, staging, withPass ? testing : "", pipelineFlag(*lowering));
   }
+  llvm::json::Array files;
+  for (const auto &[file, text] : schedules) {
+    files.push_back(
+        llvm::json::Object{{"file", file}, {"text", shellQuote(text)}});
+    script.commands.insert(
+        0, formatv("cat >{0} <<'EOF'\n{1}EOF\n\n", file, text).str());
+  }
+  data["schedules"] = std::move(files);
   data["sides"] = llvm::join(sides, " ");
   data["driver"] = shellQuote(driver.text);
   data["marker"] = driverMarker;

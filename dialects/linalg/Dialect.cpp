@@ -38,7 +38,9 @@ static void addLoweringSteps(Registry &registry) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"linalg"});
   common::tensors::addGenerator(registry);
-  addLinalgOps(registry);
+  addStructuredOps(registry);
+  addPack(registry);
+  addSoftmax(registry);
   addGenericRecipes(registry);
   addNamedRecipes(registry);
   addPasses(registry);

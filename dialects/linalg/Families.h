@@ -11,7 +11,9 @@ namespace passfuzz::dialects::linalg {
 
 using namespace mlir::linalg;
 
-void addLinalgOps(Registry &registry);
+void addStructuredOps(Registry &registry);
+void addPack(Registry &registry);
+void addSoftmax(Registry &registry);
 void addGenericRecipes(Registry &registry);
 void addNamedRecipes(Registry &registry);
 void addPasses(Registry &registry);

@@ -11,55 +11,138 @@ using namespace common;
 
 namespace {
 
-/// A tensor that the threads of an scf.forall fill in.
+/// A tensor that the threads of an scf.forall fill in. Threads count from 1.
 struct SharedOutput {
+  /// Elements that a thread takes from the block argument.
+  struct Use {
+    int64_t thread;
+    /// All of them, if there is none.
+    std::optional<Slice> slice;
+    /// Whether it makes them a destination, which may be updated in place.
+    bool mayWrite;
+  };
+
+  BlockArgument argument;
+  Datum initial;
   Tensor contents;
-  /// The thread that wrote each element, counted from 1.
+  /// The thread that wrote each element, or 0.
   std::vector<int64_t> writers;
+  std::vector<Use> uses;
 
   LogicalResult insert(Interpreter &in, tensor::ParallelInsertSliceOp op,
-                       int64_t thread) {
-    const Tensor &source = in.tensor(op.getSource());
-    FailureOr<Slice> slice =
-        resolveSlice(in, op, contents.shape, op.getSourceType());
-    if (failed(slice) ||
-        failed(checkSameShape(in, op, source.shape,
-                              slice->reduce(slice->sizes))) ||
-        failed(in.charge(op, source.size())))
-      return failure();
-    bool clash = false;
-    slice->forEach(contents.shape, [&](int64_t from, int64_t to) {
-      clash |= writers[to] && writers[to] != thread;
-      writers[to] = thread;
-      contents.elements[to] = source.elements[from];
-    });
-    return clash ? in.fail(Fault::Race, op, "two threads write one element")
-                 : success();
-  }
+                       int64_t thread);
+  void noteUses(Interpreter &in, int64_t thread);
+  /// Whether another thread writes an element of `use`.
+  bool clashes(const Use &use) const;
+};
+
+/// The threads of one scf.forall. They all see the outputs as they were at the
+/// start, which is wrong only for elements that another thread writes. So if a
+/// thread may have read one, all run again with poison in such elements.
+class ForallRun {
+public:
+  ForallRun(Interpreter &in, ForallOp op) : in(in), op(op) {}
+  LogicalResult run();
+
+private:
+  using View = function_ref<FailureOr<Datum>(size_t output, int64_t thread)>;
+  LogicalResult runThreads(View view);
+  LogicalResult runAgainWithRaces();
+
+  Interpreter &in;
+  ForallOp op;
+  SmallVector<LoopRange> ranges;
+  SmallVector<SharedOutput, 1> outputs;
 };
 
 } // namespace
 
-static LogicalResult runForall(Interpreter &in, ForallOp op) {
-  FailureOr<SmallVector<LoopRange>> ranges = rangesOf(in, op);
-  if (failed(ranges))
+LogicalResult SharedOutput::insert(Interpreter &in,
+                                   tensor::ParallelInsertSliceOp op,
+                                   int64_t thread) {
+  const Tensor &source = in.tensor(op.getSource());
+  FailureOr<Slice> slice =
+      resolveSlice(in, op, contents.shape, op.getSourceType());
+  if (failed(slice) ||
+      failed(
+          checkSameShape(in, op, source.shape, slice->reduce(slice->sizes))) ||
+      failed(in.charge(op, source.size())))
     return failure();
-  Data inits = in.get(op.getOutputs());
-  SmallVector<SharedOutput, 1> outputs;
-  for (const Datum &init : inits) {
-    if (failed(in.chargeElements(op, init.tensor().shape)))
-      return failure();
-    outputs.push_back(
-        {init.tensor(), std::vector<int64_t>(init.tensor().size())});
-  }
+  bool clash = false;
+  slice->forEach(contents.shape, [&](int64_t from, int64_t to) {
+    clash |= writers[to] && writers[to] != thread;
+    // The insertions of one thread have no order either.
+    contents.elements[to] =
+        writers[to] ? join(source.elements[from], contents.elements[to])
+                    : source.elements[from];
+    writers[to] = thread;
+  });
+  return clash ? in.fail(Fault::Race, op, "two threads write one element")
+               : success();
+}
 
+static bool mayWrite(OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (auto style = dyn_cast<DestinationStyleOpInterface>(user))
+    return style.isDpsInit(&use);
+  if (isa<RegionBranchOpInterface, CallOpInterface>(user) ||
+      user->hasTrait<OpTrait::IsTerminator>())
+    return true;
+  return llvm::any_of(user->getUses(), [](OpOperand &next) {
+    return isa<TensorType>(next.get().getType()) && mayWrite(next);
+  });
+}
+
+/// Call after the body has run.
+void SharedOutput::noteUses(Interpreter &in, int64_t thread) {
+  for (OpOperand &use : argument.getUses()) {
+    Operation *user = use.getOwner();
+    auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(user);
+    if (isa<tensor::DimOp>(user) ||
+        (insert && &use == &insert.getDestMutable()))
+      continue;
+    Use &noted = uses.emplace_back(Use{thread, std::nullopt, mayWrite(use)});
+    // An op in a nested region may not have run, or have run often.
+    if (auto extract = dyn_cast<tensor::ExtractSliceOp>(user);
+        extract && user->getBlock() == argument.getOwner())
+      noted.slice =
+          *resolveSlice(in, extract, contents.shape, extract.getType());
+  }
+}
+
+bool SharedOutput::clashes(const Use &use) const {
+  auto isOther = [&](int64_t writer) { return writer && writer != use.thread; };
+  if (!use.slice)
+    return llvm::any_of(writers, isOther);
+  bool clash = false;
+  use.slice->forEach(contents.shape, [&](int64_t, int64_t position) {
+    clash |= isOther(writers[position]);
+  });
+  return clash;
+}
+
+LogicalResult ForallRun::runThreads(View view) {
+  for (SharedOutput &output : outputs) {
+    FailureOr<Tensor> copy = updatable(in, op, output.initial.tensor());
+    if (failed(copy))
+      return failure();
+    output.contents = std::move(*copy);
+    output.writers.assign(output.contents.size(), 0);
+  }
   int64_t thread = 0;
-  auto iteration = [&](ArrayRef<Datum> variables) {
+  return runParallelLoop(in, op, ranges, [&](ArrayRef<Datum> variables) {
+    ++thread;
     Data arguments(variables);
-    arguments.append(inits);
+    for (size_t number : llvm::seq(outputs.size())) {
+      FailureOr<Datum> seen = view(number, thread);
+      if (failed(seen))
+        return failure();
+      arguments.push_back(std::move(*seen));
+    }
     if (failed(in.run(op.getRegion(), arguments)))
       return failure();
-    ++thread;
+    for (SharedOutput &output : outputs)
+      output.noteUses(in, thread);
     for (Operation &action : op.getTerminator().getYieldingOps()) {
       auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(action);
       if (!insert)
@@ -69,8 +152,52 @@ static LogicalResult runForall(Interpreter &in, ForallOp op) {
         return failure();
     }
     return success();
-  };
-  if (failed(runParallelLoop(in, op, *ranges, iteration)))
+  });
+}
+
+LogicalResult ForallRun::runAgainWithRaces() {
+  if (!llvm::all_of(op.getBody()->without_terminator(), [](Operation &inner) {
+        return isMemoryEffectFree(&inner);
+      }))
+    return in.undecided(op, "a thread may read an element that another writes");
+  auto writers = llvm::map_to_vector(
+      outputs, [](const SharedOutput &output) { return output.writers; });
+  Scalar raced = in.poison(op, "a thread reads an element that another writes",
+                           Fault::Race);
+  return runThreads([&](size_t number, int64_t thread) -> FailureOr<Datum> {
+    FailureOr<Tensor> seen =
+        updatable(in, op, outputs[number].initial.tensor());
+    if (failed(seen))
+      return failure();
+    for (auto [element, writer] : llvm::zip(seen->elements, writers[number]))
+      if (writer && writer != thread)
+        element = raced;
+    return Datum(std::move(*seen));
+  });
+}
+
+LogicalResult ForallRun::run() {
+  FailureOr<SmallVector<LoopRange>> resolved = rangesOf(in, op);
+  if (failed(resolved))
+    return failure();
+  ranges = std::move(*resolved);
+  for (auto [argument, init] :
+       llvm::zip(op.getRegionIterArgs(), op.getOutputs()))
+    outputs.push_back({argument, in.get(init)});
+  if (failed(runThreads(
+          [&](size_t number, int64_t) { return outputs[number].initial; })))
+    return failure();
+
+  bool mayRace = false;
+  for (const SharedOutput &output : outputs)
+    for (const SharedOutput::Use &use : output.uses) {
+      if ((mayRace && !use.mayWrite) || !output.clashes(use))
+        continue;
+      if (use.mayWrite)
+        return in.undecided(op, "a thread may overwrite another's elements");
+      mayRace = true;
+    }
+  if (mayRace && failed(runAgainWithRaces()))
     return failure();
   for (auto [value, output] : llvm::zip(op.getResults(), outputs))
     (void)in.set(Value(value), std::move(output.contents));
@@ -80,7 +207,8 @@ static LogicalResult runForall(Interpreter &in, ForallOp op) {
 void addForall(Registry &registry) {
   // What these do is done by the loop that holds them.
   registry.defineYields<InParallelOp, tensor::ParallelInsertSliceOp>();
-  registry.define<ForallOp>(runForall);
+  registry.define<ForallOp>(
+      [](Interpreter &in, ForallOp op) { return ForallRun(in, op).run(); });
 }
 
 } // namespace passfuzz::dialects::scf

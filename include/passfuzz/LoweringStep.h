@@ -68,6 +68,18 @@ struct LoweringStep {
   bool (*isNeeded)(const Contents &);
   /// If there are any, the step is taken only on the way to these stages.
   std::vector<Stage> stages;
+  /// For ops that no pass lowers: a module with the sequence that `pass` runs.
+  /// A case file cannot name such a step, so it leads to no stage.
+  StringRef schedule;
+
+  /// `options` name the sequence, as in "entry-point=lower_packs".
+  static LoweringStep ofSchedule(Level level, StringRef options,
+                                 StringRef schedule,
+                                 bool (*isNeeded)(const Contents &)) {
+    return {
+        level,   "transform-interpreter", options, Anchor::Module, isNeeded, {},
+        schedule};
+  }
 
   PassCall call() const;
 };

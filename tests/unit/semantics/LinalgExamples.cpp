@@ -102,6 +102,43 @@ Example exampleOf(StringRef name, const NamedOp &op) {
   return {ops, op.expected};
 }
 
+// clang-format off
+/// Sums %d into a buffer that the body accesses, along a loop of `kind`.
+std::string countInMemory(const std::string &kind) {
+  return R"(%a = memref.alloc() : memref<i32>  memref.store %zero, %a[] : memref<i32>
+    %u = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = [")" + kind + R"("]} outs(%d : tensor<?xi32>) {
+      ^bb0(%x: i32):
+        %old = memref.load %a[] : memref<i32>  %new = arith.addi %old, %x : i32  memref.store %new, %a[] : memref<i32>
+        linalg.yield %x : i32 } -> tensor<?xi32>
+    %r = memref.load %a[] : memref<i32>)";
+}
+
+std::string packDynamic(StringRef sizes, StringRef padding, StringRef tile) {
+  return formatv(R"(%e = tensor.empty({0}) : tensor<?x?xi32>
+    %r = linalg.pack %d {1} inner_dims_pos = [0] inner_tiles = [{2}] into %e : tensor<?xi32> -> tensor<?x?xi32>)", sizes, padding, tile);
+}
+
+std::string unpackDynamic(StringRef size, StringRef tile) {
+  return formatv(R"(%e = tensor.empty({0}) : tensor<?xi32>  %x = tensor.cast %t : tensor<2x3xi32> to tensor<?x?xi32>
+    %r = linalg.unpack %x inner_dims_pos = [0] inner_tiles = [{1}] into %e : tensor<?x?xi32> -> tensor<?xi32>)", size, tile);
+}
+
+std::string softmax(StringRef elements, int dimension) {
+  return formatv(R"(%x = arith.constant dense<{0}> : tensor<2x2xf32>
+    %r = linalg.softmax dimension({1}) ins(%x : tensor<2x2xf32>) outs(%x : tensor<2x2xf32>) -> tensor<2x2xf32>)", elements, dimension);
+}
+
+/// Each thread sets the start of its row of %t to three times the element at `offsets`.
+std::string forallReading(const std::string &offsets) {
+  return R"(%three = arith.constant dense<3> : tensor<1xi32>
+    %r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<2x3xi32> {
+      %other = arith.subi %c1, %i : index
+      %x = tensor.extract_slice %o[)" + offsets + R"(] [1, 1] [1, 1] : tensor<2x3xi32> to tensor<1xi32>
+      %y = arith.muli %x, %three : tensor<1xi32>
+      scf.forall.in_parallel { tensor.parallel_insert_slice %y into %o[%i, 0] [1, 1] [1, 1] : tensor<1xi32> into tensor<2x3xi32> } })";
+}
+// clang-format on
+
 std::vector<Example> workedExamples() {
   // clang-format off
   const std::string copyBody = "{ ^bb0(%x: i32, %o: i32): linalg.yield %x : i32 }";
@@ -147,6 +184,61 @@ std::vector<Example> workedExamples() {
     {"%e = tensor.empty() : tensor<3x2xi32>  %r = linalg.transpose ins(%t : tensor<2x3xi32>) outs(%e : tensor<3x2xi32>) permutation = [1, 0]",
      "1 4 2 5 3 6"},
     {"%r = linalg.broadcast ins(%static : tensor<3xi32>) outs(%t : tensor<2x3xi32>) dimensions = [0]", "7 8 9 7 8 9"},
+
+    // Iterations that meet.
+    {R"(%z = arith.constant dense<0> : tensor<4xi32>
+        %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i + j)>], iterator_types = ["parallel", "parallel"]}
+          ins(%t : tensor<2x3xi32>) outs(%z : tensor<4xi32>))" + copyBody + " -> tensor<4xi32>",
+     "undecided: parallel iterations write the same element"},
+    {R"(%z = arith.constant dense<0> : tensor<6xi32>
+        %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i + j * 2)>], iterator_types = ["parallel", "parallel"]}
+          ins(%t : tensor<2x3xi32>) outs(%z : tensor<6xi32>))" + copyBody + " -> tensor<6xi32>", "1 4 2 5 3 6"},
+    {countInMemory("parallel"), "race:"},
+    {countInMemory("reduction"), "24"},
+    {R"(%a = memref.alloc() : memref<3xi32>
+        linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (2 - i)>], iterator_types = ["parallel"]}
+          outs(%a, %a : memref<3xi32>, memref<3xi32>) { ^bb0(%x: i32, %y: i32): linalg.yield %one, %nine : i32, i32 })",
+     "undecided: two of its outputs overlap"},
+    {R"(%r = linalg.generic {indexing_maps = [affine_map<(i) -> (i + 1)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+          ins(%d : tensor<?xi32>) outs(%d : tensor<?xi32>) { ^bb0(%x: i32, %o: i32): linalg.yield %one : i32 } -> tensor<?xi32>)",
+     "undecided: the map of an unused input"},
+
+    // Packing.
+    {R"(%e = tensor.empty() : tensor<2x2x2xi32>
+        %r = linalg.pack %t padding_value(%nine : i32) outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2]
+          into %e : tensor<2x3xi32> -> tensor<2x2x2xi32>)", "1 2 4 5 3 9 6 9"},
+    {R"(%e = tensor.empty() : tensor<1x1x3x2xi32>
+        %r = linalg.pack %t inner_dims_pos = [1, 0] inner_tiles = [3, 2] into %e : tensor<2x3xi32> -> tensor<1x1x3x2xi32>)", "1 4 2 5 3 6"},
+    {packDynamic("%c2, %c2", "padding_value(%one : i32)", "%c2"), "7 8 9 1"},
+    {packDynamic("%c2, %c2", "", "%c2"), "undefined: tiles [2] do not divide [3]"},
+    {packDynamic("%c3, %c2", "padding_value(%one : i32)", "%c2"), "undefined: shapes [3, 2] and [2, 2] differ"},
+    {"%n = arith.subi %c1, %c1 : index  " + packDynamic("%c1, %n", "", "%n"), "undefined: tile size 0 is not positive"},
+    {unpackDynamic("%c4", "%c3"), "1 2 3 4"},
+    {unpackDynamic("%c3", "%c3"), "undecided: it drops a whole tile"},
+    {unpackDynamic("%c4", "%c2"), "undefined: shapes [2, 3] and [2, 2] differ"},
+    {R"(%x = arith.constant dense<[[[1, 2], [4, 5]], [[3, 9], [6, 9]]]> : tensor<2x2x2xi32>
+        %r = linalg.unpack %x outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2] into %t : tensor<2x2x2xi32> -> tensor<2x3xi32>)",
+     "1 2 3 4 5 6"},
+
+    {softmax("[[1000.0, -3.0], [1000.0, 200.0]]", 0), "0.5 0.0 0.5 1.0"},
+    {softmax("[[0x7FC00000, 1.0], [2.0, 2.0]]", 1), "nan nan 0.5 0.5"},
+    {R"(%a = memref.alloc() : memref<4xf32>  %x = arith.constant 3.0 : f32  linalg.fill ins(%x : f32) outs(%a : memref<4xf32>)
+        linalg.softmax dimension(0) ins(%a : memref<4xf32>) outs(%a : memref<4xf32>)
+        %r = memref.load %a[%c1] : memref<4xf32>)", "0.25"},
+
+    // Threads that read a shared output: their own row, the other's, and an element that none writes.
+    {forallReading("%i, 0"), "3 2 3 12 5 6"},
+    {forallReading("%other, 0"), "race: a thread reads an element that another writes"},
+    {forallReading("%other, 1"), "15 2 3 6 5 6"},
+    {R"(%r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<2x3xi32> {
+          %x = tensor.extract %o[%i, %c0] : tensor<2x3xi32>  %y = tensor.from_elements %x : tensor<1xi32>
+          scf.forall.in_parallel { tensor.parallel_insert_slice %y into %o[%i, 2] [1, 1] [1, 1] : tensor<1xi32> into tensor<2x3xi32> } })",
+     "1 2 1 4 5 4"},
+    {R"(%r = scf.forall (%i) in (2) shared_outs(%o = %t) -> tensor<2x3xi32> {
+          %row = tensor.extract_slice %o[0, 0] [1, 3] [1, 1] : tensor<2x3xi32> to tensor<3xi32>
+          %y = linalg.fill ins(%one : i32) outs(%row : tensor<3xi32>) -> tensor<3xi32>
+          scf.forall.in_parallel { tensor.parallel_insert_slice %y into %o[%i, 0] [1, 3] [1, 1] : tensor<3xi32> into tensor<2x3xi32> } })",
+     "undecided: a thread may overwrite"},
   };
   // clang-format on
 }

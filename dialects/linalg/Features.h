@@ -1,0 +1,85 @@
+//===- Features.h - What passes aim at in linalg programs -------*- C++ -*-===//
+
+#ifndef PASSFUZZ_DIALECTS_LINALG_FEATURES_H
+#define PASSFUZZ_DIALECTS_LINALG_FEATURES_H
+
+#include "dialects/common/Features.h"
+
+/// Features of the `linalg` generator, beside those in common/Features.h.
+namespace passfuzz::dialects::feature {
+
+//===--- Recipes ---===//
+
+/// A structured op whose operands are memrefs.
+constexpr Feature buffers("buffers");
+constexpr Feature buffersContraction("buffers.contraction");
+constexpr Feature buffersCopy("buffers.copy");
+/// scf.forall with shared outputs.
+constexpr Feature controlForall("control.forall");
+/// A producer and its consumers, such as fill, matmul and relu.
+constexpr Feature fusion("fusion");
+constexpr Feature fusionContraction("fusion.contraction");
+constexpr Feature fusionConvolution("fusion.convolution");
+constexpr Feature fusionElementwise("fusion.elementwise");
+constexpr Feature fusionReduction("fusion.reduction");
+/// A generic without inputs, whose body extracts at computed subscripts.
+constexpr Feature genericGather("generic.gather");
+constexpr Feature genericReduction("generic.reduction");
+constexpr Feature layoutConcat("layout.concat");
+constexpr Feature lookalikeConvolution("lookalike.convolution");
+constexpr Feature namedBatchMatmul("named.batch-matmul");
+constexpr Feature namedBroadcast("named.broadcast");
+/// Any contraction, from dot to batch_mmt4d.
+constexpr Feature namedContraction("named.contraction");
+/// Any convolution that is not depthwise.
+constexpr Feature namedConvolution("named.convolution");
+/// Convolutions and pools of each kind, over one spatial dimension.
+constexpr Feature namedConvolution1D("named.convolution-1d");
+constexpr Feature namedCopy("named.copy");
+constexpr Feature namedDepthwise("named.depthwise");
+constexpr Feature namedDivision("named.division");
+constexpr Feature namedFill("named.fill");
+constexpr Feature namedMatmul("named.matmul");
+constexpr Feature namedPooling("named.pooling");
+constexpr Feature namedReduce("named.reduce");
+/// linalg.select, on a tensor of i1.
+constexpr Feature namedSelect("named.select");
+constexpr Feature namedSoftmax("named.softmax");
+constexpr Feature namedTranspose("named.transpose");
+/// linalg.pack and linalg.unpack, alone or beside an op that may fold into
+/// them.
+constexpr Feature relayout("relayout");
+constexpr Feature relayoutPack("relayout.pack");
+constexpr Feature relayoutPadded("relayout.padded");
+constexpr Feature relayoutRoundTrip("relayout.round-trip");
+constexpr Feature relayoutUnpack("relayout.unpack");
+constexpr Feature subsetExtract("subset.extract");
+constexpr Feature subsetInsert("subset.insert");
+
+//===--- Traits ---===//
+
+constexpr Feature bodyDivision("body.division");
+constexpr Feature bodyExtract("body.extract");
+constexpr Feature bodyIndex("body.index");
+/// Subscripts with offsets, sums, factors, floordiv and mod.
+constexpr Feature mapCompound("map.compound");
+constexpr Feature namedCasts("named.casts");
+constexpr Feature namedStrided("named.strided");
+constexpr Feature namedUnsigned("named.unsigned");
+constexpr Feature padHighOnly("pad.high-only");
+/// Tensors of thousands of elements, and of hundreds.
+constexpr Feature scaleLarge("scale.large");
+constexpr Feature scaleMedium("scale.medium");
+/// A dynamic size that no folder sees through.
+constexpr Feature sizeOpaque("size.opaque");
+constexpr Feature sliceStrided("slice.strided");
+/// A pack with a dynamic tile has no lowering, so this one is rare.
+constexpr Feature tileDynamic("tile.dynamic");
+/// Each tile of a pack or an unpack spans its whole dimension.
+constexpr Feature tileWhole("tile.whole");
+/// Tensors of i1.
+constexpr Feature typeBoolean("type.boolean");
+
+} // namespace passfuzz::dialects::feature
+
+#endif // PASSFUZZ_DIALECTS_LINALG_FEATURES_H
