@@ -281,7 +281,8 @@ static std::vector<std::string> impliedFlags(StringRef program) {
 
 static absl::Status applyFlag(StringRef flag, Settings &settings) {
   settings.minimizing |= flag == "-minimize_crash_internal_step=1";
-  if (!flag.starts_with("--"))
+  // OSS-Fuzz's scripts put a bare "--" before libFuzzer's flags.
+  if (!flag.starts_with("--") || flag == "--")
     return absl::OkStatus();
   if (flag == "--screen") {
     settings.screen = true;

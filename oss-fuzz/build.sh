@@ -9,6 +9,16 @@ jobs=${JOBS:-$(nproc)}
 # TableGen leaks, and so does passfuzz, on purpose, after a pass has failed.
 export ASAN_OPTIONS=detect_leaks=0
 
+case ${SANITIZER:=address} in
+  address) llvm_sanitizer=Address ;;
+  undefined) llvm_sanitizer=Undefined ;;
+  coverage | introspector | none) llvm_sanitizer= ;;
+  *)
+    echo "error: SANITIZER=$SANITIZER is not supported: it cannot see into compiled programs" >&2
+    exit 1
+    ;;
+esac
+
 # The build type None adds nothing to $CXXFLAGS.
 configure() { cmake -G Ninja -DCMAKE_BUILD_TYPE=None "$@"; }
 
@@ -19,7 +29,7 @@ if [[ -d $SRC/llvm-project ]]; then
   configure -S "$SRC/llvm-project/llvm" -B "$WORK/llvm" -DLLVM_ENABLE_PROJECTS=mlir \
     -DLLVM_TARGETS_TO_BUILD=X86 -DLLVM_ENABLE_ASSERTIONS=ON -DLLVM_ENABLE_RTTI=ON \
     -DLLVM_INCLUDE_TESTS=OFF -DLLVM_NO_DEAD_STRIP=ON -DLLVM_USE_LINKER=lld \
-    -DLLVM_USE_SANITIZER=Address -DLLVM_ENABLE_{ZLIB,ZSTD,LIBXML2,LIBEDIT}=OFF
+    -DLLVM_USE_SANITIZER="$llvm_sanitizer" -DLLVM_ENABLE_{ZLIB,ZSTD,LIBXML2,LIBEDIT}=OFF
   ninja -C "$WORK/llvm" -j"$jobs" llvm-libraries mlir-libraries mlir_c_runner_utils
   # A build that measures source coverage has no edge counters.
   [[ $CXXFLAGS == *fuzzer-no-link* ]] && coverage=sancov || coverage=none

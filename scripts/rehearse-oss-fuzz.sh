@@ -17,6 +17,7 @@ strings=10000
 export SRC=$folder/src WORK=$folder/work OUT=$folder/out
 export CC=${CC:-clang-22} CXX=${CXX:-clang++-22}
 export CXXFLAGS=${CXXFLAGS:--O1 -fsanitize=address,fuzzer-no-link -stdlib=libc++}
+export SANITIZER=${SANITIZER:-address}
 export LIB_FUZZING_ENGINE=${LIB_FUZZING_ENGINE:--fsanitize=fuzzer}
 moved=$folder/moved elsewhere=$folder/elsewhere
 rm -rf "$OUT" "$moved" "$elsewhere"
@@ -36,7 +37,7 @@ fail() {
 attempt() {
   local what=$1 log=$name.${1// /-}.log
   shift
-  if "$target" -rss_limit_mb=2560 -timeout=25 -seed=1 -print_final_stats=1 \
+  if "$target" -- -rss_limit_mb=2560 -timeout=25 -seed=1 -print_final_stats=1 \
     -artifact_prefix="$name." "$@" &>"$log"; then
     awk -v what="$what" '/number_of_executed_units/ { runs = $2 } /peak_rss_mb/ { rss = $2 }
       END { printf "  %-16s %6d runs, %4d MB\n", what, runs, rss }' "$log"
