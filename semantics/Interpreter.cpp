@@ -88,6 +88,20 @@ FailureOr<Tensor> Interpreter::makeTensor(Operation *op, ScalarType type,
   return Tensor{type, Dims(shape), std::vector<Scalar>(elementCount(shape))};
 }
 
+static std::optional<Tensor> toComplexTensor(ElementsAttr attribute) {
+  auto dense = dyn_cast<DenseElementsAttr>(attribute);
+  std::optional<ScalarType> type = ScalarType::orComplex(attribute.getType());
+  if (!dense || !type || type->kind != ScalarType::Complex)
+    return std::nullopt;
+  Tensor tensor{*type, Dims(dense.getType().getShape())};
+  for (const std::complex<APFloat> &number :
+       dense.getValues<std::complex<APFloat>>())
+    tensor.elements.push_back(
+        Scalar::complex(Scalar::real(number.real().convertToDouble()),
+                        Scalar::real(number.imag().convertToDouble())));
+  return tensor;
+}
+
 FailureOr<Datum> Interpreter::constant(Operation *op, Attribute attribute) {
   if (isa<IntegerAttr, FloatAttr>(attribute))
     return Datum(toScalar(attribute));
@@ -95,6 +109,8 @@ FailureOr<Datum> Interpreter::constant(Operation *op, Attribute attribute) {
     if (failed(chargeElements(op, elementsAttr.getShapedType().getShape())))
       return failure();
     if (std::optional<Tensor> tensor = toTensor(elementsAttr))
+      return Datum(std::move(*tensor));
+    if (std::optional<Tensor> tensor = toComplexTensor(elementsAttr))
       return Datum(std::move(*tensor));
   }
   return unsupported(op, "its constant cannot be read");

@@ -10,12 +10,21 @@
 
 namespace passfuzz {
 
+static std::optional<ScalarType> modelled(Type type) {
+  for (const TypeModel &model :
+       Registry::of(type.getContext()).all<TypeModel>())
+    if (std::optional<ScalarType> element = model.elementOf(type))
+      return element;
+  return std::nullopt;
+}
+
 std::optional<ScalarType> ScalarType::of(Type type) {
   if (auto vector = dyn_cast<VectorType>(type); vector && vector.isScalable())
     return std::nullopt;
   if (auto tensor = dyn_cast<RankedTensorType>(type);
       tensor && tensor.getEncoding())
     return std::nullopt;
+  bool isElement = isa<ShapedType>(type);
   type = getElementTypeOrSelf(type);
   if (auto integerType = dyn_cast<IntegerType>(type)) {
     unsigned width = integerType.getWidth();
@@ -36,17 +45,15 @@ std::optional<ScalarType> ScalarType::of(Type type) {
     return ScalarType{
         Narrow, uint8_t(narrow.getWidth()),
         uint8_t(APFloat::SemanticsToEnum(narrow.getFloatSemantics()))};
-  for (const TypeModel &model :
-       Registry::of(type.getContext()).all<TypeModel>())
-    if (std::optional<ScalarType> element = model.elementOf(type))
-      return element;
-  return std::nullopt;
+  return isElement ? std::nullopt : modelled(type);
 }
 
 std::optional<ScalarType> ScalarType::orComplex(Type type) {
+  if (std::optional<ScalarType> plain = of(type))
+    return plain;
   auto complex = dyn_cast<ComplexType>(getElementTypeOrSelf(type));
   if (!complex)
-    return of(type);
+    return modelled(getElementTypeOrSelf(type));
   Type part = complex.getElementType();
   if (!part.isF32() && !part.isF64())
     return std::nullopt;

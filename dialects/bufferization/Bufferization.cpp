@@ -20,23 +20,114 @@ static LogicalResult allocTensor(Interpreter &in, AllocTensorOp op) {
                    filled(in, op, typeOf(op), *shape, in.unwritten(op)));
 }
 
-/// Makes the result of `op` a new buffer that holds `contents`.
-static LogicalResult setBuffer(Interpreter &in, Operation *op,
-                               const Tensor &contents) {
+/// A new buffer for the result of `op`, that holds `contents`.
+static FailureOr<MemRef> newBuffer(Interpreter &in, Operation *op,
+                                   const Tensor &contents, Storage storage) {
   auto type = dyn_cast<MemRefType>(op->getResult(0).getType());
   if (type && (holdsVectors(type) || type.getRank() != contents.rank()))
     return in.unsupported(op, "its result has another form than its operand");
   FailureOr<MemRef> view =
-      type ? in.memory().allocate(op, type, contents.shape, Storage::Heap)
-           : in.memory().allocate(op, contents, Storage::Heap);
+      type ? in.memory().allocate(op, type, contents.shape, storage)
+           : in.memory().allocate(op, contents, storage);
   if (failed(view) || failed(in.memory().write(op, *view, contents)))
     return failure();
+  return view;
+}
+
+/// Makes a write to an element of `written` poison the same element of `other`.
+static void poisonOnWrite(Interpreter &in, Operation *op, const MemRef &written,
+                          const MemRef &other) {
+  DenseMap<int64_t, int64_t> cells;
+  (void)forEachIndex(written.shape, [&](Index index) {
+    cells[Memory::offsetOf(written, index)] = Memory::offsetOf(other, index);
+    return success();
+  });
+  written.buffer->watchers.emplace_back([&in, op, cells = std::move(cells),
+                                         twin = std::weak_ptr(other.buffer)](
+                                            Operation *, int64_t cell) {
+    auto same = cells.find(cell);
+    if (std::shared_ptr<Buffer> buffer = twin.lock();
+        buffer && same != cells.end())
+      buffer->cells[same->second] = in.poison(
+          op, "a clone or its source is changed, though they may share memory",
+          Fault::Undefined);
+    return success();
+  });
+}
+
+/// A clone may or may not share memory with its source, so changing either is
+/// undefined. Deallocation clones buffers that are changed later, so that
+/// counts only once the other one shows it.
+static LogicalResult cloneBuffer(Interpreter &in, CloneOp op) {
+  MemRef source = in.memRef(op.getInput());
+  if (source.byteShift != 0 || source.type != source.buffer->type)
+    return in.unsupported(op, "its operand is a view of bytes");
+  FailureOr<Tensor> contents = in.memory().read(op, source);
+  FailureOr<MemRef> clone;
+  if (failed(contents) ||
+      failed(clone = newBuffer(in, op, *contents, Storage::Heap)))
+    return failure();
+  poisonOnWrite(in, op, source, *clone);
+  poisonOnWrite(in, op, *clone, source);
+  return setResult(in, op, clone);
+}
+
+/// The buffer may be the tensor's own, so it is neither to change nor to free.
+static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
+  FailureOr<MemRef> view =
+      newBuffer(in, op, in.tensor(op.getTensor()), Storage::Global);
+  if (succeeded(view))
+    view->buffer->watchers.emplace_back([&in](Operation *writer, int64_t) {
+      return in.undefined(writer, "writes to the buffer of a tensor");
+    });
   return setResult(in, op, view);
 }
 
-static LogicalResult cloneBuffer(Interpreter &in, CloneOp op) {
-  FailureOr<Tensor> contents = in.memory().read(op, in.memRef(op.getInput()));
-  return failed(contents) ? failure() : setBuffer(in, op, *contents);
+/// Whether `tensor`, or one made from it, may be used once `op` has started.
+static bool isUsedFrom(Value tensor, Operation *op) {
+  Operation *limit = tensor.getParentBlock()->findAncestorOpInBlock(*op);
+  SetVector<Value> tensors;
+  tensors.insert(tensor);
+  for (size_t next = 0; next < tensors.size(); ++next) {
+    for (Operation *user : tensors[next].getUsers()) {
+      Operation *place = tensor.getParentBlock()->findAncestorOpInBlock(*user);
+      if (!place || !limit || !place->isBeforeInBlock(limit))
+        return true;
+      for (Value result : place->getResults())
+        if (isa<TensorType>(result.getType()))
+          tensors.insert(result);
+    }
+  }
+  return false;
+}
+
+/// The tensor may live in the buffer. So it may see a later write, and if it is
+/// `writable`, the ops that update it may change the buffer.
+static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
+  MemRef view = in.memRef(op.getBuffer());
+  FailureOr<Tensor> contents = in.memory().read(op, view);
+  if (failed(contents))
+    return failure();
+  auto onlyReads = [](Operation *user) {
+    return user->getNumRegions() == 0 &&
+           llvm::none_of(user->getResultTypes(), llvm::IsaPred<TensorType>);
+  };
+  if (op.getWritable() && !llvm::all_of(op->getUsers(), onlyReads)) {
+    Tensor unknown = *contents;
+    for (Scalar &element : unknown.elements)
+      element = element.opened();
+    if (failed(in.memory().write(op, view, unknown)))
+      return failure();
+  }
+  view.buffer->watchers.emplace_back([&in, tensor = Value(op)](
+                                         Operation *writer, int64_t) {
+    // Bufferization itself orders these two with the uses of tensors.
+    if (isa<MaterializeInDestinationOp, ToTensorOp>(writer) ||
+        !isUsedFrom(tensor, writer))
+      return success();
+    return in.undecided(writer, "writes to a buffer that a tensor may live in");
+  });
+  return setResult(in, op, contents);
 }
 
 static LogicalResult materialize(Interpreter &in,
@@ -79,12 +170,8 @@ void addBufferizationOps(Registry &registry) {
   registry.define<CloneOp>(cloneBuffer);
   registry.define<DeallocOp>(dealloc);
   registry.define<MaterializeInDestinationOp>(materialize);
-  registry.define<ToBufferOp>([](Interpreter &in, ToBufferOp op) {
-    return setBuffer(in, op, in.tensor(op.getTensor()));
-  });
-  registry.define<ToTensorOp>([](Interpreter &in, ToTensorOp op) {
-    return setResult(in, op, in.memory().read(op, in.memRef(op.getBuffer())));
-  });
+  registry.define<ToBufferOp>(toBuffer);
+  registry.define<ToTensorOp>(toTensor);
 }
 
 } // namespace passfuzz::dialects::bufferization

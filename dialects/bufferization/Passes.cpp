@@ -2,12 +2,44 @@
 
 #include "dialects/bufferization/Families.h"
 #include "dialects/common/Workloads.h"
+#include "dialects/memref/Features.h"
 
 namespace passfuzz::dialects::bufferization {
 
 using namespace common;
 
+/// Programs that free no buffer, after `passes` of deallocation. A macro, since
+/// the lists of passes are joined as literals.
+#define UNFREED(PASSES) unfreed(PASSES, PASSFUZZ_BUFFERIZE "," PASSES)
+
+static std::vector<Workload> unfreed(StringRef passes,
+                                     StringRef bufferizeAndPasses) {
+  std::vector<Workload> workloads = bufferized(bufferizeAndPasses.rtrim(','));
+  workloads.push_back({"affine",
+                       {feature::buffer, feature::neverFreed},
+                       Stage::Scf,
+                       4,
+                       passes});
+  return workloads;
+}
+
 void addPasses(Registry &registry) {
+  const std::vector<Workload> freed = {
+      {"affine", {feature::buffer, feature::alwaysFreed}, Stage::Scf, 3}};
+  std::vector<Workload> hoistable = UNFREED("");
+  hoistable.push_back({"affine",
+                       {feature::bufferInLoop, feature::bufferInBranch},
+                       Stage::Scf,
+                       2});
+  std::vector<Workload> deallocated = UNFREED("buffer-deallocation-pipeline");
+  llvm::append_range(deallocated, freed);
+  std::vector<Workload> cloning =
+      UNFREED("ownership-based-buffer-deallocation");
+  cloning.push_back({"affine", {feature::bufferCloned}});
+  const std::vector<Workload> returning = {
+      {"affine", {feature::bufferReturned, feature::neverFreed}}};
+  const OptionChoice ownership = {"", "private-function-dynamic-ownership"};
+
   registry.add<PassEntry>({
       {.name = "eliminate-empty-tensors",
        .workloads =
@@ -33,27 +65,38 @@ void addPasses(Registry &registry) {
              "analysis-heuristic=bottom-up-from-terminators",
              "copy-before-write allow-return-allocs-from-loops",
              "allow-return-allocs-from-loops"}}},
-      {.name = "ownership-based-buffer-deallocation",
-       .workloads = bufferized(PASSFUZZ_BUFFERIZE)},
-      {.name = "buffer-deallocation-simplification",
-       .workloads = bufferized(PASSFUZZ_BUFFERIZE
-                               ",ownership-based-buffer-deallocation")},
-      {.name = "bufferization-lower-deallocations",
-       .workloads = bufferized(PASSFUZZ_BUFFERIZE
-                               ",ownership-based-buffer-deallocation")},
-      {.name = "convert-bufferization-to-memref",
-       .workloads = bufferized(PASSFUZZ_BUFFERIZE
-                               ",ownership-based-buffer-deallocation")},
-      {.name = "optimize-allocation-liveness",
-       .workloads =
-           bufferized(PASSFUZZ_BUFFERIZE
-                      ",ownership-based-buffer-deallocation,canonicalize,"
-                      "buffer-deallocation-simplification,bufferization-lower-"
-                      "deallocations,canonicalize")},
+      {.name = "sparsification-and-bufferization",
+       .workloads = {onTensors({feature::control, feature::element,
+                                feature::outputInUse},
+                               2),
+                     onTensors({})}},
+
+      // Where buffers are allocated.
+      {.name = "buffer-hoisting", .workloads = hoistable},
+      {.name = "buffer-loop-hoisting", .workloads = hoistable},
       {.name = "promote-buffers-to-stack",
        .workloads = {{"affine", {feature::memoryLocal, feature::nestTemporary}},
+                     {"affine", {feature::buffer}, Stage::Scf},
                      {"linalg", {}, Stage::Scf, 0.2}},
        .options = {{"", "max-alloc-size-in-bytes=32"}}},
+      {.name = "buffer-results-to-out-params",
+       .workloads = returning,
+       .options = {{"", "hoist-static-allocs"}, {"", "hoist-dynamic-allocs"}}},
+      {.name = "drop-equivalent-buffer-results", .workloads = returning},
+
+      // Where they are freed.
+      {.name = "buffer-deallocation-pipeline",
+       .workloads = UNFREED(""),
+       .options = {ownership}},
+      {.name = "ownership-based-buffer-deallocation",
+       .workloads = UNFREED(""),
+       .options = {ownership}},
+      {.name = "buffer-deallocation-simplification",
+       .workloads = UNFREED("ownership-based-buffer-deallocation")},
+      {.name = "bufferization-lower-deallocations",
+       .workloads = UNFREED("ownership-based-buffer-deallocation")},
+      {.name = "convert-bufferization-to-memref", .workloads = cloning},
+      {.name = "optimize-allocation-liveness", .workloads = deallocated},
   });
 }
 

@@ -20,9 +20,10 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"memref"});
-  addMemRefOps(registry);
+  addAccesses(registry);
+  addAllocations(registry);
+  addLifetimes(registry);
   addViewOps(registry);
-  addStatements(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

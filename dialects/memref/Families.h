@@ -11,9 +11,10 @@ namespace passfuzz::dialects::memref {
 
 using namespace mlir::memref;
 
-void addMemRefOps(Registry &registry);
+void addAccesses(Registry &registry);
+void addAllocations(Registry &registry);
+void addLifetimes(Registry &registry);
 void addViewOps(Registry &registry);
-void addStatements(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::memref

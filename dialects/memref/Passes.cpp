@@ -2,6 +2,7 @@
 
 #include "dialects/common/Workloads.h"
 #include "dialects/memref/Families.h"
+#include "dialects/memref/Features.h"
 
 namespace passfuzz::dialects::memref {
 
@@ -15,6 +16,7 @@ void addPasses(Registry &registry) {
        Stage::Source,
        1},
       {"affine", {feature::vector, feature::accessView}, Stage::Source, 2},
+      {"affine", {feature::bytesViewed}, Stage::Source, 0.2},
       {"linalg", {}, Stage::Scf, 0.2},
       {"tosa", {}, Stage::Scf, 0.1}};
   const std::vector<Workload> sizes = {
@@ -30,6 +32,10 @@ void addPasses(Registry &registry) {
       {.name = "resolve-shaped-type-result-dims", .workloads = sizes},
       {.name = "fold-memref-alias-ops", .workloads = views},
       {.name = "expand-strided-metadata", .workloads = views},
+      {.name = "flatten-memref", .workloads = views},
+      {.name = "expand-realloc",
+       .workloads = {{"affine", {feature::bufferResized}}},
+       .options = {{"", "emit-deallocs=false"}}},
   });
 }
 

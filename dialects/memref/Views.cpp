@@ -1,13 +1,18 @@
 //===- Views.cpp - Memrefs that share a buffer ----------------------------===//
 
 #include "dialects/common/Shapes.h"
-#include "dialects/memref/Families.h"
+#include "dialects/memref/Buffers.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace passfuzz::dialects::memref {
 
 using namespace common;
+using namespace common::loops;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
 
 /// Sets the result of `op` to `view`, which must have the layout that the
 /// result's type claims. An offset or stride that no element depends on is
@@ -117,7 +122,8 @@ static LogicalResult reinterpret(Interpreter &in, ReinterpretCastOp op,
       failed(strides = resolve(in, op, op.getStaticStrides(), op.getStrides())))
     return failure();
   return setView(in, op,
-                 {view.buffer, view.type, offset->front(), *shape, *strides});
+                 {view.buffer, view.type, offset->front(), *shape, *strides,
+                  view.byteShift});
 }
 
 static LogicalResult transpose(Interpreter &in, TransposeOp op, MemRef view) {
@@ -141,12 +147,85 @@ static LogicalResult reshape(Interpreter &in, ReshapeOp op, MemRef view) {
   return setView(in, op, std::move(view));
 }
 
+/// Whether `number` only ever goes into the layout of another view.
+static bool onlyAddresses(Value number) {
+  return llvm::all_of(number.getUsers(), [](Operation *user) {
+    return isa<ReinterpretCastOp>(user) ||
+           (isMemoryEffectFree(user) && user->getNumRegions() == 0 &&
+            user->getNumResults() == 1 &&
+            user->getResult(0).getType().isIndex() &&
+            onlyAddresses(user->getResult(0)));
+  });
+}
+
+/// An offset or stride that no element depends on may be any number.
 static LogicalResult extractMetadata(Interpreter &in,
                                      ExtractStridedMetadataOp op, MemRef view) {
-  Data results = {MemRef{view.buffer, view.type}, Scalar::integer(view.offset)};
-  for (int64_t number : llvm::concat<int64_t>(view.shape, view.strides))
-    results.push_back(Scalar::integer(number));
-  return in.set(op->getResults(), results);
+  bool isEmpty = llvm::is_contained(view.shape, 0);
+  auto give = [&](Value result, int64_t number, bool matters) {
+    Scalar value = Scalar::integer(number);
+    (void)in.set(result,
+                 matters || onlyAddresses(result) ? value : value.opened());
+  };
+  give(op.getOffset(), view.offset, !isEmpty);
+  for (int64_t d = 0; d < view.rank(); ++d) {
+    give(op.getSizes()[d], view.shape[d], true);
+    give(op.getStrides()[d], view.strides[d], !isEmpty && view.shape[d] > 1);
+  }
+  return in.set(op.getBaseBuffer(),
+                MemRef{view.buffer, view.type, 0, {}, {}, view.byteShift});
+}
+
+static LogicalResult viewBytes(Interpreter &in, ViewOp op, MemRef bytes) {
+  std::optional<ScalarType> type = ScalarType::of(op.getType());
+  if (!type || holdsVectors(op.getType()) ||
+      type->width != 8 * Memory::sizeOf(*type))
+    return in.unsupported(op, "its elements do not fill whole bytes");
+  if (bytes.buffer->type != ScalarType::integer(8))
+    return in.unsupported(op, "its buffer is not made of bytes");
+  FailureOr<int64_t> shift = in.concrete(op, in.scalar(op.getByteShift()));
+  FailureOr<Dims> shape;
+  if (failed(shift) ||
+      failed(shape =
+                 resolveShape(in, op, op.getType().getShape(), op.getSizes())))
+    return failure();
+  int64_t size = Memory::sizeOf(*type);
+  if (*shift < 0 ||
+      *shift + Wide(elementCount(*shape)) * size > bytes.shape.front())
+    return in.fail(
+        Fault::OutOfBounds, op,
+        formatv("shape {0} from byte {1} on leaves a buffer of {2} bytes",
+                dimsToString(*shape), *shift, bytes.shape.front()));
+  // Every access is lowered with the alignment of its type.
+  if ((bytes.byteShift + *shift) % size != 0)
+    return in.undecided(op, "its elements are not aligned");
+  return in.set(op.getResult(),
+                MemRef{bytes.buffer, *type, 0, *shape, rowMajorStrides(*shape),
+                       bytes.byteShift + *shift});
+}
+
+static LogicalResult assumeAlignment(Interpreter &in, AssumeAlignmentOp op) {
+  const MemRef &view = in.memRef(op.getMemref());
+  // The promise is to the caller, and we allocate arguments to keep it.
+  constexpr int64_t argumentAlignment = 64;
+  Buffer &buffer = *view.buffer;
+  if (buffer.storage == Storage::Argument) {
+    if (op.getAlignment() > argumentAlignment)
+      return in.unsupported(op, "it assumes more alignment than inputs have");
+    buffer.alignment = std::max<int64_t>(buffer.alignment, op.getAlignment());
+  }
+  return failed(in.memory().checkAlignment(op, view, {}, op.getAlignment()))
+             ? failure()
+             : forwardOperands(in, op);
+}
+
+static LogicalResult assumeDistinct(Interpreter &in, DistinctObjectsOp op) {
+  Data views = in.get(op.getOperands());
+  for (auto [i, first] : llvm::enumerate(views))
+    for (const Datum &second : ArrayRef(views).drop_front(i + 1))
+      if (overlap(first.memRef(), second.memRef()))
+        return in.undefined(op, "two of its operands overlap");
+  return forwardOperands(in, op);
 }
 
 /// Adds an op that derives its results from the view in its first operand.
@@ -160,6 +239,44 @@ static void addView(Registry &registry,
   });
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// Two views at different places in one buffer of bytes, which may overlap.
+static bool writeByteView(LoopWriter &w) {
+  if (!w.element.isInteger())
+    return false;
+  int64_t size = w.element.getIntOrFloatBitWidth() / 8;
+  if (size == 0)
+    return false;
+  int64_t count = w.random.between(3, 6);
+  Value bytes =
+      w.create<AllocOp>(MemRefType::get(count * size, w.builder.getI8Type()),
+                        w.builder.getI64IntegerAttr(size));
+  auto viewFrom = [&](int64_t first, Value root) {
+    bool isDynamic = w.random.chance(0.4);
+    int64_t length = count - first;
+    SmallVector<Value> sizes(isDynamic, isDynamic ? w.index(length) : Value());
+    Value view = w.create<ViewOp>(
+        MemRefType::get(isDynamic ? ShapedType::kDynamic : length, w.element),
+        bytes, w.index(first * size), sizes);
+    return Array{view, {length}, root, false, w.here.level};
+  };
+  Array whole = viewFrom(0, bytes);
+  writeNest(w, LoopKind::Affine, countTo(w, count), [&] {
+    Access source = drawAccess(w, Use::Read);
+    assign(w, alongCounters(w, whole), source);
+  });
+  Array part = viewFrom(w.random.between(0, 2), bytes);
+  store(w, w.scalars.operand(w.element), drawAccess(w, part));
+  workOn(w, part);
+  summarize(w, whole);
+  if (wantsFrees(w))
+    w.create<DeallocOp>(bytes);
+  return true;
+}
+
 void addViewOps(Registry &registry) {
   addView(registry, subview);
   addView(registry, expandShape);
@@ -171,8 +288,18 @@ void addViewOps(Registry &registry) {
   addView<CastOp>(registry, [](Interpreter &in, CastOp op, MemRef view) {
     return setView(in, op, std::move(view));
   });
-  registry.define("memref.assume_alignment", forwardOperands);
+  addView(registry, viewBytes);
+  registry.define<AssumeAlignmentOp>(assumeAlignment);
+  registry.define<DistinctObjectsOp>(assumeDistinct);
   registry.define("memref.memory_space_cast", forwardOperands);
+
+  // `maybeView` writes the other views.
+  registry.add(Recipe{feature::bytesViewed, 0.08, writeByteView, types::Any,
+                      Recipe::Nests});
+  registry.add(WrittenOps::by<LoopWriter>(
+      {"memref.cast", "memref.collapse_shape", "memref.expand_shape",
+       "memref.reinterpret_cast", "memref.subview", "memref.transpose",
+       "memref.view"}));
 }
 
 } // namespace passfuzz::dialects::memref

@@ -1,0 +1,18 @@
+//===- Families.h - The parts of the complex dialect ------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_DIALECTS_COMPLEX_FAMILIES_H
+#define PASSFUZZ_DIALECTS_COMPLEX_FAMILIES_H
+
+#include "passfuzz/Registry.h"
+
+#include "mlir/Dialect/Complex/IR/Complex.h"
+
+namespace passfuzz::dialects::complex {
+
+using namespace mlir::complex;
+
+void addComplexOps(Registry &registry);
+
+} // namespace passfuzz::dialects::complex
+
+#endif // PASSFUZZ_DIALECTS_COMPLEX_FAMILIES_H

@@ -1,0 +1,214 @@
+//===- Accesses.cpp - Loads, stores and copies ----------------------------===//
+
+#include "dialects/common/Access.h"
+#include "dialects/common/Reduction.h"
+#include "dialects/memref/Buffers.h"
+#include "dialects/vector/Memory.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace passfuzz::dialects::memref {
+
+using namespace common;
+using namespace common::loops;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
+template <typename OpT>
+static LogicalResult checkAlignment(Interpreter &in, OpT op, const MemRef &view,
+                                    Index index) {
+  return op.getAlignment()
+             ? in.memory().checkAlignment(op, view, index, op.getAlignment())
+             : success();
+}
+
+static LogicalResult runLoad(Interpreter &in, LoadOp op) {
+  FailureOr<Dims> index = in.concrete(op, ValueRange(op.getIndices()));
+  if (failed(index))
+    return failure();
+  const MemRef &view = in.memRef(op.getMemref());
+  if (failed(checkAlignment(in, op, view, *index)))
+    return failure();
+  if (isa<VectorType>(op.getType()))
+    return setResult(in, op, vector::loadVector(in, op, view, *index));
+  return setResult(in, op, in.memory().load(op, view, *index));
+}
+
+static LogicalResult runStore(Interpreter &in, StoreOp op) {
+  FailureOr<Dims> index = in.concrete(op, ValueRange(op.getIndices()));
+  if (failed(index))
+    return failure();
+  const MemRef &view = in.memRef(op.getMemref());
+  if (failed(checkAlignment(in, op, view, *index)))
+    return failure();
+  const Datum &value = in.get(op.getValue());
+  return value.isScalar()
+             ? in.memory().store(op, view, *index, value.scalar())
+             : vector::storeVector(in, op, view, *index, value.tensor());
+}
+
+static LogicalResult runCopy(Interpreter &in, CopyOp op) {
+  const MemRef &source = in.memRef(op.getSource());
+  const MemRef &target = in.memRef(op.getTarget());
+  if (failed(checkSameShape(in, op, source.shape, target.shape)))
+    return failure();
+  // A copy onto itself changes nothing, so it cannot race either.
+  if (coincide(source, target) && source.buffer->alive)
+    return success();
+  if (failed(in.charge(
+          op, std::min<int64_t>(elementCount(source.shape), INT32_MAX))))
+    return failure();
+  if (!coincide(source, target) && overlap(source, target))
+    return in.undecided(op, "a copy between overlapping views is not "
+                            "documented");
+  return forEachIndex(source.shape, [&](Index index) {
+    FailureOr<Scalar> value = in.memory().load(op, source, index);
+    return failed(value) ? failure()
+                         : in.memory().store(op, target, index, *value);
+  });
+}
+
+/// Replaces an element with `update(element)`, and gives the old one.
+static LogicalResult
+updateAtomically(Interpreter &in, Operation *op, Value memRef,
+                 ValueRange indices,
+                 function_ref<FailureOr<Scalar>(const Scalar &)> update) {
+  if (holdsVectors(memRef.getType()))
+    return in.unsupported(op, "its elements are vectors");
+  for (Operation *parent = op; (parent = parent->getParentOp());)
+    if (isa<scf::ParallelOp, scf::ForallOp, affine::AffineParallelOp>(parent))
+      return in.undecided(op, "threads may update memory in any order");
+  const MemRef &view = in.memRef(memRef);
+  FailureOr<Dims> index = in.concrete(op, indices);
+  FailureOr<Scalar> old, updated;
+  if (failed(index) || failed(old = in.memory().load(op, view, *index)) ||
+      failed(updated = update(*old)) ||
+      failed(in.memory().store(op, view, *index, *updated)))
+    return failure();
+  return setResult(in, op, old);
+}
+
+static LogicalResult atomicUpdate(Interpreter &in, AtomicRMWOp op) {
+  return updateAtomically(
+      in, op, op.getMemref(), op.getIndices(), [&](const Scalar &old) {
+        return combine(op.getKind(), typeOf(op), old, in.scalar(op.getValue()));
+      });
+}
+
+static LogicalResult genericAtomicUpdate(Interpreter &in,
+                                         GenericAtomicRMWOp op) {
+  return updateAtomically(in, op, op.getMemref(), op.getIndices(),
+                          [&](const Scalar &old) -> FailureOr<Scalar> {
+                            FailureOr<Data> yielded =
+                                in.run(op.getAtomicBody(), {old});
+                            if (failed(yielded))
+                              return failure();
+                            return yielded->front().scalar();
+                          });
+}
+
+static LogicalResult startTransfer(Interpreter &in, DmaStartOp op) {
+  FailureOr<Dims> from, to;
+  if (failed(from = in.concrete(op, ValueRange(op.getSrcIndices()))) ||
+      failed(to = in.concrete(op, ValueRange(op.getDstIndices()))))
+    return failure();
+  return DirectTransfer{op.getSrcMemRef(),
+                        op.getDstMemRef(),
+                        *from,
+                        *to,
+                        op.getNumElements(),
+                        op.getStride(),
+                        op.getNumElementsPerStride()}
+      .run(in, op);
+}
+
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static bool writeLoad(LoopWriter &w) {
+  load(w, drawAccess(w, Use::Read));
+  return true;
+}
+
+/// Two accesses to one element, and between them something that may touch it.
+static bool reload(LoopWriter &w) {
+  if (!w.canWrite())
+    return false;
+  Access cell = drawAccess(w, Use::Write);
+  auto touch = [&](double chanceOfStore) {
+    if (w.random.chance(chanceOfStore))
+      store(w, w.scalars.operand(w.element), cell);
+    else
+      load(w, cell);
+  };
+  touch(0.7);
+  w.here.arrays.push_back(cell.array);
+  w.statement();
+  touch(0.25);
+  return true;
+}
+
+static bool accumulateAtomically(LoopWriter &w) {
+  if (!w.canWrite() || w.here.level > 0)
+    return false;
+  using Kind = arith::AtomicRMWKind;
+  Access cell = drawAccess(w, Use::Write);
+  Type type = cell.array.type().getElementType();
+  if (!type.isInteger() || type.isInteger(1))
+    return false;
+  Kind kind = w.random.pick({Kind::addi, Kind::addi, Kind::assign, Kind::maxs,
+                             Kind::minu, Kind::ori});
+  Value operand = w.scalars.operand(type);
+  w.scalars.offer(w.create<AtomicRMWOp>(kind, operand, cell.array.memref,
+                                        subscriptValues(w, cell))
+                      .getResult());
+  return true;
+}
+
+static bool writeCopy(LoopWriter &w) {
+  std::optional<Array> target = pickArray(w, Use::Write);
+  if (!target || target->type().getElementType() != w.element)
+    return false;
+  Array view = maybeView(w, *target);
+  w.create<CopyOp>(newArray(w, view.shape).memref, view.memref);
+  return true;
+}
+
+static bool measure(LoopWriter &w) {
+  Array array = maybeView(w, *pickArray(w, Use::Read, 1));
+  size_t dimension = w.random.below(array.shape.size());
+  Value size = w.create<DimOp>(array.memref, w.index(dimension));
+  w.indices.assume(size, {array.shape[dimension], array.shape[dimension]});
+  w.offerIndex(size);
+  return true;
+}
+
+void addAccesses(Registry &registry) {
+  registry.defineYields<AtomicYieldOp, DmaWaitOp, PrefetchOp>();
+  registry.define("memref.dim", dim);
+  registry.define("memref.rank", rank);
+  registry.define<LoadOp>(runLoad);
+  registry.define<StoreOp>(runStore);
+  registry.define<CopyOp>(runCopy);
+  registry.define<AtomicRMWOp>(atomicUpdate);
+  registry.define<GenericAtomicRMWOp>(genericAtomicUpdate);
+  registry.define<DmaStartOp>(startTransfer);
+
+  registry.add<Recipe>({
+      {"memory.update", 4, update},
+      {"memory.read", 1.5, writeLoad},
+      {feature::memoryReload, 1, reload, types::Any, Recipe::Nests},
+      {"memory.atomic", 0.2, accumulateAtomically},
+      {"memory.copy", 0.3, writeCopy},
+      {"memory.size", 0.15, measure},
+  });
+  registry.add(WrittenOps::by<LoopWriter>(
+      {"affine.load", "affine.store", "memref.atomic_rmw", "memref.copy",
+       "memref.dim", "memref.load", "memref.store"}));
+}
+
+} // namespace passfuzz::dialects::memref

@@ -1,0 +1,217 @@
+//===- Allocations.cpp - Allocating buffers -------------------------------===//
+
+#include "dialects/common/Shapes.h"
+#include "dialects/memref/Buffers.h"
+
+namespace passfuzz::dialects::memref {
+
+using namespace common;
+using namespace common::loops;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
+static void align(const MemRef &view, std::optional<uint64_t> promised) {
+  view.buffer->alignment =
+      std::max<int64_t>(view.buffer->alignment, promised.value_or(1));
+}
+
+template <typename OpT>
+static LogicalResult allocate(Interpreter &in, OpT op) {
+  MemRefType type = op.getType();
+  Storage storage =
+      std::is_same_v<OpT, AllocaOp> ? Storage::Stack : Storage::Heap;
+  FailureOr<Dims> shape =
+      resolveShape(in, op, type.getShape(), op.getDynamicSizes());
+  if (failed(shape))
+    return failure();
+  auto vector = dyn_cast<VectorType>(type.getElementType());
+  if (!op.getSymbolOperands().empty() ||
+      (vector && !type.getLayout().isIdentity()))
+    return in.unsupported(op, "its layout is dynamic or holds vectors");
+  if (vector)
+    llvm::append_range(*shape, in.shapeOf(vector));
+  FailureOr<MemRef> view =
+      vector ? in.memory().allocate(op, typeOf(op), *shape, storage)
+             : in.memory().allocate(op, type, *shape, storage);
+  if (succeeded(view))
+    align(*view, op.getAlignment());
+  return setResult(in, op, view);
+}
+
+static LogicalResult reallocate(Interpreter &in, ReallocOp op) {
+  if (holdsVectors(op.getType()))
+    return in.unsupported(op, "its elements are vectors");
+  const MemRef &old = in.memRef(op.getSource());
+  FailureOr<Dims> shape = resolveShape(in, op, op.getType().getShape(),
+                                       op->getOperands().drop_front());
+  FailureOr<Tensor> contents;
+  FailureOr<MemRef> view;
+  if (failed(shape) || failed(contents = in.memory().read(op, old)) ||
+      failed(view =
+                 in.memory().allocate(op, old.type, *shape, Storage::Heap)) ||
+      failed(in.memory().free(op, old)))
+    return failure();
+  align(*view, op.getAlignment());
+  std::copy_n(contents->elements.begin(),
+              std::min(contents->size(), shape->front()),
+              view->buffer->cells.begin());
+  return setResult(in, op, view);
+}
+
+static FailureOr<MemRef> createGlobal(Interpreter &in, GetGlobalOp op,
+                                      GlobalOp global) {
+  MemRefType type = op.getType();
+  if (!global || global.isExternal() || holdsVectors(type) ||
+      !type.getLayout().isIdentity())
+    return in.unsupported(op, "the contents of the global are not known");
+  if (global.isUninitialized())
+    return in.memory().allocate(global, type, type.getShape(), Storage::Global);
+  FailureOr<Datum> contents = in.constant(op, global.getInitialValueAttr());
+  if (failed(contents))
+    return failure();
+  return in.memory().allocate(global, contents->tensor(),
+                              global.getConstant() ? Storage::Constant
+                                                   : Storage::Global);
+}
+
+static LogicalResult getGlobal(Interpreter &in, GetGlobalOp op) {
+  auto global = dyn_cast_or_null<GlobalOp>(in.lookUp(op, op.getNameAttr()));
+  if (!global || !in.global(global)) {
+    FailureOr<MemRef> view = createGlobal(in, op, global);
+    if (failed(view))
+      return failure();
+    align(*view, global.getAlignment());
+    in.global(global) = *view;
+  }
+  return in.set(op.getResult(), *in.global(global));
+}
+
+/// Of an address, only whether it equals another is known.
+static LogicalResult addressOf(Interpreter &in,
+                               ExtractAlignedPointerAsIndexOp op) {
+  auto testsEquality = [](Operation *user) {
+    auto compare = dyn_cast<arith::CmpIOp>(user);
+    return compare &&
+           (compare.getPredicate() == arith::CmpIPredicate::eq ||
+            compare.getPredicate() == arith::CmpIPredicate::ne) &&
+           compare.getLhs().getDefiningOp<ExtractAlignedPointerAsIndexOp>() &&
+           compare.getRhs().getDefiningOp<ExtractAlignedPointerAsIndexOp>();
+  };
+  // A freed buffer's address may have been given to another.
+  const Buffer &buffer = *in.memRef(op.getSource()).buffer;
+  Scalar address = Scalar::integer(buffer.id);
+  bool known = buffer.alive && llvm::all_of(op->getUsers(), testsEquality);
+  return in.set(op.getResult(), known ? address : address.opened());
+}
+
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape,
+                           bool onStack) {
+  auto type = MemRefType::get(shape, w.element);
+  Value memref = onStack ? w.create<AllocaOp>(type).getResult()
+                         : w.create<AllocOp>(type).getResult();
+  return {memref, Shape(shape), memref, false, w.here.level};
+}
+
+void workOn(LoopWriter &w, const Array &array) {
+  w.here.arrays.push_back(array);
+  do
+    w.statement(/*preferAimed=*/w.random.chance(0.5));
+  while (w.hasRoom() && w.random.chance(0.3));
+  auto isStale = [&](const Array &other) { return other.root == array.root; };
+  llvm::erase_if(w.here.arrays, isStale);
+  llvm::erase_if(w.here.accesses,
+                 [&](const Access &access) { return isStale(access.array); });
+}
+
+void summarize(LoopWriter &w, const Array &array) {
+  w.scalars.offer(
+      writeNest(w, LoopKind::Affine, countTo(w, array.shape[0]),
+                w.scalars.number(w.element, 1), [&](ValueRange sum) {
+                  Value term = load(w, alongCounters(w, array));
+                  return SmallVector<Value>{w.scalars.mix(sum[0], term)};
+                }));
+}
+
+bool wantsFrees(LoopWriter &w) {
+  return w.policy.aimsAt(feature::alwaysFreed) ||
+         (!w.policy.aimsAt(feature::neverFreed) && w.random.chance(0.5));
+}
+
+/// A variable or two on the stack.
+static bool writeCell(LoopWriter &w) {
+  Array array =
+      allocateArray(w, w.random.pick<Shape>({{}, {}, {1}, {2}}), true);
+  SmallVector<Access> elements;
+  for (int64_t position = 0; position < elementCount(array.shape); ++position) {
+    elements.push_back({array});
+    elements.back().subscripts.assign(array.shape.size(),
+                                      w.indices.number(position));
+    store(w, w.scalars.operand(w.element), elements.back());
+  }
+  workOn(w, array);
+  for (const Access &element : elements)
+    load(w, element);
+  return true;
+}
+
+static bool writeLocal(LoopWriter &w) {
+  bool onStack = w.random.chance(0.25);
+  Array array = allocateArray(w, {w.random.between(3, 6)}, onStack);
+  if (w.random.chance(0.3))
+    w.create<CopyOp>(newArray(w, array.shape).memref, array.memref);
+  else
+    writeNest(w, LoopKind::Affine, countTo(w, array.shape[0]), [&] {
+      Access source = drawAccess(w, Use::Read);
+      assign(w, alongCounters(w, array), source);
+    });
+  workOn(w, array);
+  summarize(w, array);
+  llvm::erase_if(w.here.accesses, [&](const Access &access) {
+    return access.array.root == array.root;
+  });
+  if (!onStack && wantsFrees(w))
+    w.create<DeallocOp>(array.memref);
+  return true;
+}
+
+static bool writeGlobal(LoopWriter &w) {
+  if (w.here.level > 0)
+    return false;
+  Array array = newGlobal(w, {w.random.between(3, 8)}, /*isConstant=*/false);
+  workOn(w, array);
+  summarize(w, array);
+  return true;
+}
+
+void addAllocations(Registry &registry) {
+  registry.define<AllocOp>(allocate<AllocOp>);
+  registry.define<AllocaOp>(allocate<AllocaOp>);
+  registry.define<AllocaScopeOp>([](Interpreter &in, AllocaScopeOp op) {
+    Memory::StackFrame frame(in.memory());
+    return runForResults(in, op, op.getBodyRegion());
+  });
+  registry.defineYields<AllocaScopeReturnOp>();
+  registry.define<DeallocOp>([](Interpreter &in, DeallocOp op) {
+    return in.memory().free(op, in.memRef(op.getMemref()));
+  });
+  registry.define<ReallocOp>(reallocate);
+  registry.define<GetGlobalOp>(getGlobal);
+  registry.define<ExtractAlignedPointerAsIndexOp>(addressOf);
+
+  registry.add<Recipe>({
+      {feature::memoryCell, 0.8, writeCell, types::Any, Recipe::Nests},
+      {feature::memoryLocal, 0.5, writeLocal, types::Any, Recipe::Nests},
+      {"memory.global", 0.3, writeGlobal, types::Any, Recipe::Nests},
+  });
+  registry.add(WrittenOps::by<LoopWriter>(
+      {"memref.alloc", "memref.alloca", "memref.dealloc", "memref.get_global",
+       "memref.global"}));
+}
+
+} // namespace passfuzz::dialects::memref

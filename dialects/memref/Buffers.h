@@ -1,0 +1,24 @@
+//===- Buffers.h - What the recipes of local buffers share ------*- C++ -*-===//
+
+#ifndef PASSFUZZ_DIALECTS_MEMREF_BUFFERS_H
+#define PASSFUZZ_DIALECTS_MEMREF_BUFFERS_H
+
+#include "dialects/common/loops/Loops.h"
+#include "dialects/memref/Families.h"
+#include "dialects/memref/Features.h"
+
+namespace passfuzz::dialects::memref {
+
+using common::loops::Array;
+using common::loops::LoopWriter;
+
+/// Writes a statement or two that are likely to use `array`.
+void workOn(LoopWriter &w, const Array &array);
+/// Offers a value that depends on every element of the 1-D `array`.
+void summarize(LoopWriter &w, const Array &array);
+/// Whether a recipe is to free the buffers that it allocates.
+bool wantsFrees(LoopWriter &w);
+
+} // namespace passfuzz::dialects::memref
+
+#endif // PASSFUZZ_DIALECTS_MEMREF_BUFFERS_H
