@@ -105,6 +105,16 @@ static std::optional<Tensor> toComplexTensor(ElementsAttr attribute) {
 FailureOr<Datum> Interpreter::constant(Operation *op, Attribute attribute) {
   if (isa<IntegerAttr, FloatAttr>(attribute))
     return Datum(toScalar(attribute));
+  if (auto splat = dyn_cast<SplatElementsAttr>(attribute))
+    if (auto type = dyn_cast<VectorType>(splat.getType());
+        type && type.isScalable()) {
+      FailureOr<Tensor> lanes =
+          makeTensor(op, *ScalarType::of(type), shapeOf(type));
+      if (failed(lanes))
+        return failure();
+      llvm::fill(lanes->elements, toScalar(splat.getSplatValue<Attribute>()));
+      return Datum(std::move(*lanes));
+    }
   if (auto elementsAttr = dyn_cast<ElementsAttr>(attribute)) {
     if (failed(chargeElements(op, elementsAttr.getShapedType().getShape())))
       return failure();
@@ -148,7 +158,9 @@ static LogicalResult checkShape(Interpreter &in, Operation *op,
   // A memref of vectors has their dimensions after its own.
   if (isa<VectorType>(type.getElementType()))
     shape = shape.take_front(type.getRank());
-  if (llvm::equal(shape, type.getShape(), [](int64_t size, int64_t declared) {
+  auto vector = dyn_cast<VectorType>(type);
+  Dims sizes = vector ? in.shapeOf(vector) : Dims(type.getShape());
+  if (llvm::equal(shape, sizes, [](int64_t size, int64_t declared) {
         return size == declared || ShapedType::isDynamic(declared);
       }))
     return success();

@@ -19,8 +19,6 @@ static std::optional<ScalarType> modelled(Type type) {
 }
 
 std::optional<ScalarType> ScalarType::of(Type type) {
-  if (auto vector = dyn_cast<VectorType>(type); vector && vector.isScalable())
-    return std::nullopt;
   if (auto tensor = dyn_cast<RankedTensorType>(type);
       tensor && tensor.getEncoding())
     return std::nullopt;

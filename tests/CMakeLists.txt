@@ -28,6 +28,7 @@ passfuzz_unit_tests(tosa-semantics semantics)
 passfuzz_unit_tests(generators generators)
 passfuzz_unit_tests(mutators mutators)
 passfuzz_unit_tests(oracle oracle)
+passfuzz_unit_tests(vector oracle)
 passfuzz_unit_tests(fuzz fuzz)
 target_compile_definitions(fuzz-tests PRIVATE PASSFUZZ_COVERAGE="${PASSFUZZ_COVERAGE}")
 

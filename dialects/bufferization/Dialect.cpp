@@ -5,12 +5,21 @@
 
 namespace passfuzz::dialects::bufferization {
 
+/// These ops do not lower on the dynamic strides that arguments get by default.
+static bool needsUnitStrides(const Contents &contents) {
+  return contents.has({"vector.gather", "vector.scatter"});
+}
+
 static void addLoweringSteps(Registry &registry) {
   using C = const Contents &;
   registry.add<LoweringStep>({
       {Level::Tensors, "one-shot-bufferize",
        "bufferize-function-boundaries allow-return-allocs-from-loops",
-       Anchor::Module, [](C c) { return c.tensors; }},
+       Anchor::Module, [](C c) { return c.tensors && !needsUnitStrides(c); }},
+      {Level::Tensors, "one-shot-bufferize",
+       "bufferize-function-boundaries allow-return-allocs-from-loops "
+       "function-boundary-type-conversion=identity-layout-map",
+       Anchor::Module, [](C c) { return c.tensors && needsUnitStrides(c); }},
       {Level::BufferOwnership, "convert-bufferization-to-memref", "",
        Anchor::Module,
        [](C c) {

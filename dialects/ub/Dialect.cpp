@@ -16,7 +16,9 @@ static LogicalResult poison(Interpreter &in, Operation *op) {
     return in.unsupported(op, "its type has no elements to be poison");
 
   Dims shape;
-  if (type.hasRank())
+  if (auto vector = dyn_cast<VectorType>(type))
+    shape = in.shapeOf(vector);
+  else if (type.hasRank())
     for (int64_t size : type.getShape())
       shape.push_back(ShapedType::isDynamic(size) ? 0 : size);
   if (!isa<BaseMemRefType>(type))

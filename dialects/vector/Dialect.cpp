@@ -21,13 +21,26 @@ static void addLoweringSteps(Registry &registry) {
       {Level::Vectors, "convert-vector-to-llvm",
        "force-32bit-vector-indices=false", Anchor::Module,
        [](C c) { return c.has({"vector"}); }},
+      // Only outer products take other kinds than add, and mixed types.
+      {Level::Vectors, "convert-vector-to-llvm",
+       "force-32bit-vector-indices=false vector-contract-lowering=outerproduct",
+       Anchor::Module, [](C c) { return c.has({"vector.contract"}); }},
   });
 }
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"vector"});
+  addBitCastOp(registry);
+  addContractionOps(registry);
+  addElementOps(registry);
+  addGatherOps(registry);
+  addLayoutOps(registry);
+  addMaskOps(registry);
   addMemoryOps(registry);
-  addVectorOps(registry);
+  addReductionOps(registry);
+  addShuffleOps(registry);
+  addSliceOps(registry);
+  addTransferOps(registry);
   addStatements(registry);
   addPasses(registry);
   addLoweringSteps(registry);

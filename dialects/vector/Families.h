@@ -11,8 +11,17 @@ namespace passfuzz::dialects::vector {
 
 using namespace mlir::vector;
 
+void addBitCastOp(Registry &registry);
+void addContractionOps(Registry &registry);
+void addElementOps(Registry &registry);
+void addGatherOps(Registry &registry);
+void addLayoutOps(Registry &registry);
+void addMaskOps(Registry &registry);
 void addMemoryOps(Registry &registry);
-void addVectorOps(Registry &registry);
+void addReductionOps(Registry &registry);
+void addShuffleOps(Registry &registry);
+void addSliceOps(Registry &registry);
+void addTransferOps(Registry &registry);
 void addStatements(Registry &registry);
 void addPasses(Registry &registry);
 

@@ -1,0 +1,111 @@
+//===- Gather.cpp - Gathers and scatters ----------------------------------===//
+
+#include "dialects/vector/Lanes.h"
+
+#include <set>
+
+namespace passfuzz::dialects::vector {
+
+using namespace common;
+
+/// Whether the rows of `base` follow each other without gaps.
+static bool isContiguous(const Datum &base) {
+  if (base.isTensor())
+    return true;
+  const MemRef &view = base.memRef();
+  Dims dense = rowMajorStrides(view.shape);
+  return llvm::all_of(llvm::seq(view.rank()), [&](int64_t d) {
+    return view.shape[d] == 1 || view.strides[d] == dense[d];
+  });
+}
+
+/// The element `distance` places after `start`, along the last dimension. In a
+/// contiguous base the count goes on into other rows, which the documentation
+/// does not grant, but the vectorizer of linalg relies on.
+static Dims advance(const Datum &base, Index start, int64_t distance) {
+  ArrayRef<int64_t> shape = shapeOf(base);
+  Dims index(start);
+  index.back() = uint64_t(index.back()) + distance;
+  if (!isContiguous(base) || elementCount(shape) == 0)
+    return index;
+  for (size_t d = index.size() - 1; d > 0; --d) {
+    index[d - 1] =
+        uint64_t(index[d - 1]) + llvm::divideFloorSigned(index[d], shape[d]);
+    index[d] = llvm::mod(index[d], shape[d]);
+  }
+  return index;
+}
+
+/// Visits each lane that the masks of `op` set, and the element that it stands
+/// for. The other lanes may have any index, even poison.
+template <typename OpT>
+static LogicalResult
+forEachSetLane(Interpreter &in, OpT op,
+               function_ref<LogicalResult(Index lane, Index index)> visit) {
+  const Datum &base = in.get(op.getBase());
+  const Tensor &mask = in.tensor(op.getMask());
+  const Tensor &distances = in.tensor(op.getIndices());
+  if (op.getOffsets().empty() || holdsVectors(op.getBaseType()) ||
+      mask.shape != distances.shape ||
+      mask.shape != in.shapeOf(op.getVectorType()))
+    return in.unsupported(op, "its base or mask does not match its vector");
+  FailureOr<Dims> start = in.concrete(op, ValueRange(op.getOffsets()));
+  if (failed(start) || failed(in.charge(op, mask.size())))
+    return failure();
+  return forEachIndex(mask.shape, [&](Index lane) -> LogicalResult {
+    FailureOr<int64_t> isSet =
+        in.concrete(op, selectLane(maskBit(in, op, lane), mask.at(lane),
+                                   Scalar::boolean(false)));
+    if (failed(isSet) || !*isSet)
+      return isSet;
+    FailureOr<int64_t> distance = in.concrete(op, distances.at(lane));
+    if (failed(distance))
+      return failure();
+    Dims index = advance(base, *start, *distance);
+    if (base.isMemRef() && failed(in.memory().checkAlignment(
+                               op, base.memRef(), index, op.getAlignment())))
+      return failure();
+    return visit(lane, index);
+  });
+}
+
+static LogicalResult gather(Interpreter &in, GatherOp op) {
+  MaskOp region = maskAround(op);
+  FailureOr<Tensor> result =
+      tabulate(in, op, resultShape(in, op), [&](Index lane) {
+        return selectLane(maskBit(in, op, lane),
+                          in.tensor(op.getPassThru()).at(lane),
+                          region && region.hasPassthru()
+                              ? in.tensor(region.getPassthru()).at(lane)
+                              : anyValue(typeOf(op)));
+      });
+  auto loadLane = [&](Index lane, Index index) -> LogicalResult {
+    FailureOr<Scalar> value = loadElement(in, op, in.get(op.getBase()), index);
+    if (succeeded(value))
+      result->at(lane) = *value;
+    return value;
+  };
+  if (failed(result) || failed(forEachSetLane(in, op, loadLane)))
+    return failure();
+  return setResult(in, op, std::move(result));
+}
+
+static LogicalResult scatter(Interpreter &in, ScatterOp op) {
+  FailureOr<Destination> dest = Destination::of(in, op, op.getBase());
+  std::set<Dims> written;
+  auto storeLane = [&](Index lane, Index index) {
+    if (!written.emplace(index).second)
+      return in.undefined(op, "two lanes write element " + dimsToString(index));
+    return dest->store(index, in.tensor(op.getValueToStore()).at(lane));
+  };
+  if (failed(dest) || failed(forEachSetLane(in, op, storeLane)))
+    return failure();
+  return dest->finish();
+}
+
+void addGatherOps(Registry &registry) {
+  registry.define<GatherOp>(gather);
+  registry.define<ScatterOp>(scatter);
+}
+
+} // namespace passfuzz::dialects::vector
