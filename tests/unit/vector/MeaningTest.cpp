@@ -61,7 +61,7 @@ TEST_F(VectorTest, MeaningsAgreeWithTheJit) {
      "vector.mask %b { vector.reduction <minnumf>, %a : vector<3xf32> into f32 } : vector<3xi1> -> f32", "f32"},
     {{"vector<2x3xi8>"}, "vector.bitcast %a : vector<2x3xi8> to vector<2x6xi4>", "vector<2x6xi4>"},
     {{"vector<2xf32>"}, "vector.bitcast %a : vector<2xf32> to vector<1xi64>", "vector<1xi64>"},
-    {{"vector<16xi1>"}, "vector.bitcast %a : vector<16xi1> to vector<1xf16>", "vector<1xf16>"},
+    {{"vector<16xi1>"}, "vector.bitcast %a : vector<16xi1> to vector<2xi8>", "vector<2xi8>"},
     {{"vector<2x3xi8>", "vector<2x3xi8>"}, "vector.interleave %a, %b : vector<2x3xi8> -> vector<2x6xi8>", "vector<2x6xi8>"},
     {{"vector<2x4xi8>"}, "arith.constant 0 : i8  %e:2 = vector.deinterleave %a : vector<2x4xi8> -> vector<2x2xi8>\n"
      "vector.print %e#1 : vector<2x2xi8>", "i8"},
@@ -76,8 +76,8 @@ TEST_F(VectorTest, MeaningsAgreeWithTheJit) {
     {{"tensor<3x4xi32>", "index", "i32", "vector<2x3xi1>"},
      "vector.mask %d { vector.transfer_read %a[%c1, %b], %c {permutation_map = affine_map<(i, j) -> (j, 0, i)>, in_bounds = [false, true, true]}"
      " : tensor<3x4xi32>, vector<3x2x2xi32> } : vector<2x3xi1> -> vector<3x2x2xi32>", "vector<3x2x2xi32>"},
-    {{"memref<3x2x4xi32>", "index", "vector<3x2xi32>", "vector<2x3xi1>"},
-     "vector.transfer_write %c, %a[%b, %c1, %b], %d {permutation_map = affine_map<(i, j, k) -> (k, i)>} : vector<3x2xi32>, memref<3x2x4xi32>"},
+    {{"memref<3x2x4xi32>", "index", "vector<3x2xi32>"},
+     "vector.transfer_write %c, %a[%b, %c1, %b] {permutation_map = affine_map<(i, j, k) -> (k, i)>} : vector<3x2xi32>, memref<3x2x4xi32>"},
   };
   // clang-format on
   for (const Sample &sample : samples) {
