@@ -37,6 +37,8 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
   }
 
   llvm::scope_exit backToHarness([&] { progress.enter(Phase::Harness); });
+  if (!call.schedule.empty())
+    return runSchedule(call, *manager, module, underTest);
   FirstError error(context);
   bool observed = underTest && aroundPassUnderTest;
   progress.enterPass(call.name, underTest);
@@ -176,6 +178,11 @@ std::optional<PassFailure> PassRunner::lower(const PassCall &call,
 std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
                                             OwningModule &module) {
   for (const PassCall &call : pipeline) {
+    if (!call.schedule.empty() && !toolchain.optTool.empty())
+      if (auto refusal = prepareScheduleForTool(call, *module)) {
+        module = nullptr;
+        return refusal;
+      }
     std::optional<PassFailure> failure =
         toolchain.optTool.empty()
             ? runInProcess(call, *module, /*underTest=*/true, /*verify=*/true)

@@ -57,6 +57,14 @@ public:
   absl::Duration outsideToolTime = absl::Seconds(10);
 
 private:
+  /// These decline a schedule that breaks a precondition, and name the step
+  /// that fails.
+  std::optional<PassFailure> runSchedule(const PassCall &call,
+                                         PassManager &manager, ModuleOp module,
+                                         bool underTest);
+  std::optional<PassFailure> prepareScheduleForTool(const PassCall &call,
+                                                    ModuleOp module);
+
   std::optional<PassFailure> runInProcess(const PassCall &call, ModuleOp module,
                                           bool underTest, bool verify);
   std::optional<PassFailure> runOutside(const PassCall &call,

@@ -156,7 +156,9 @@ static std::string suggestionFor(const Registry &registry, StringRef name) {
 absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
                                             MLIRContext &context) const {
   for (PassCall &call : pipeline) {
-    if (!hasPass(call.name))
+    bool isTransform = call.takesSchedule() && findPass(registry, call.name);
+    if (!hasPass(isTransform ? StringRef(schedulePass) : call.name) &&
+        call.schedule.empty())
       return badInput("unknown pass '" + call.name +
                       "': " + suggestionFor(registry, call.name));
     absl::Status status = probe(call, context);

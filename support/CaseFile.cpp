@@ -2,6 +2,7 @@
 
 #include "support/CaseFile.h"
 
+#include "passfuzz/Schedule.h"
 #include "support/Context.h"
 
 #include "mlir/IR/AsmState.h"
@@ -14,15 +15,18 @@ std::string printCase(ModuleOp module, const Setup &setup,
   Pipeline whole(lowering.begin(), lowering.end());
   llvm::append_range(whole, setup.pipeline);
 
-  std::string text = printModule(module);
+  std::string text = printWithSchedule(module, scheduleOf(setup.pipeline));
   llvm::raw_string_ostream stream(text);
   stream << "\n{-#\n  external_resources: {\n    mlir_reproducer: {\n      "
             "pipeline: \"";
   llvm::printEscapedString(printPipeline(whole), stream);
   stream << "\",\n      disable_threading: true,\n      verify_each: true\n    "
             "},\n"
-         << "    passfuzz: {\n      version: \"" << formatVersion
-         << "\",\n      stage: \"" << nameOf(setup.stage)
+         << "    passfuzz: {\n      version: \"" << formatVersion;
+  for (const PassCall &call : setup.pipeline)
+    if (call.takesSchedule() && call.name != schedulePass)
+      stream << "\",\n      transform: \"" << call.name;
+  stream << "\",\n      stage: \"" << nameOf(setup.stage)
          << "\",\n      stage_passes: \"" << lowering.size()
          << "\",\n      seed: \"" << setup.seed << "\"\n    }\n  }\n#-}\n";
   return text;
@@ -66,6 +70,10 @@ absl::StatusOr<std::optional<Setup>> SetupReader::finish() const {
       keys.contains("stage") ? parseStage(keys.at("stage")) : Stage::Source;
   if (!passes.ok() || !stage.ok())
     return passes.ok() ? stage.status() : passes.status();
+  for (PassCall &call : *passes)
+    if (call.takesSchedule() &&
+        PassCall{keys.lookup("transform")}.takesSchedule())
+      call.name = keys.lookup("transform");
   if (stagePasses > passes->size())
     return badInput(
         formatv("stage_passes is {0}, but the pipeline has only {1} passes",

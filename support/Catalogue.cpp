@@ -24,12 +24,22 @@ static bool switchesOn(const PassCall &call, StringRef name) {
 
 Rounding roundingOf(const Registry &registry, ArrayRef<PassCall> pipeline) {
   Rounding rounding = Rounding::Kept;
-  for (const PassCall &call : pipeline)
+  auto permit = [&](const PassEntry &entry) {
+    rounding = Rounding(llvm::to_underlying(rounding) |
+                        llvm::to_underlying(entry.rounding));
+  };
+  for (const PassCall &call : pipeline) {
     if (const PassEntry *entry = findPass(registry, call.name);
         entry && (entry->roundingOption.empty() ||
                   switchesOn(call, entry->roundingOption)))
-      rounding = Rounding(llvm::to_underlying(rounding) |
-                          llvm::to_underlying(entry->rounding));
+      permit(*entry);
+    // A schedule names the transform ops and the passes that it runs.
+    if (!call.schedule.empty())
+      for (const PassEntry &entry : registry.all<PassEntry>())
+        if (entry.rounding != Rounding::Kept &&
+            StringRef(call.schedule).contains(entry.name))
+          permit(entry);
+  }
   return rounding;
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/Source.h"
 
+#include "passfuzz/Schedule.h"
 #include "support/Context.h"
 #include "support/Upgrade.h"
 
@@ -168,6 +169,11 @@ static absl::StatusOr<Program> load(StringRef text, StringRef name,
   if (!setup.ok())
     return badInput(name + ": " + messageOf(setup.status()));
   program.setup = std::move(*setup);
+  if (const Scheduling *scheduling = Scheduling::find(&context);
+      scheduling && mustVerify)
+    program.schedule = scheduling->takeOut(*program.module);
+  if (program.setup)
+    giveSchedule(program.setup->pipeline, program.schedule);
   return program;
 }
 

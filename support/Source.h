@@ -24,6 +24,8 @@ struct Program {
   std::optional<Setup> setup;
   /// What the user should know about how it was read.
   std::string note;
+  /// Taken out of `module`. The passes of `setup` have it already.
+  std::string schedule;
 };
 
 /// Parses and verifies one program, upgrading MLIR 19's spellings. Errors start

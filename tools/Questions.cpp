@@ -3,6 +3,7 @@
 #include "tools/Questions.h"
 
 #include "oracle/Compare.h"
+#include "passfuzz/Schedule.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "support/Files.h"
 #include "support/Source.h"
@@ -47,6 +48,11 @@ absl::StatusOr<Setup> QuestionOptions::setupFor(StringRef name,
           : oracle.toolchain.resolve(setup.pipeline, oracle.context());
   if (!pipeline.ok())
     return badInput(name + ": " + messageOf(pipeline.status()));
+  giveSchedule(*pipeline, survey.schedule);
+  for (const PassCall &call : *pipeline)
+    if (call.takesSchedule() && call.name != schedulePass &&
+        call.schedule.empty())
+      return badInput(name + " holds no schedule to try " + call.name + " in");
   return Setup{*pipeline, passes.stage.value_or(setup.stage),
                seed.getNumOccurrences() ? seed : setup.seed};
 }

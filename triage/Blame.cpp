@@ -6,6 +6,7 @@
 #include "oracle/Lowering.h"
 #include "oracle/Refinement.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/Schedule.h"
 #include "support/Context.h"
 #include "triage/Culprit.h"
 
@@ -13,6 +14,17 @@
 #include "llvm/Support/Regex.h"
 
 namespace passfuzz {
+
+/// Each step of a schedule counts as a pass.
+static LogicalResult
+runUnderTest(const PassCall &call, OwningModule &module,
+             function_ref<LogicalResult(const PassCall &, bool)> run) {
+  if (call.schedule.empty())
+    return run(call, true);
+  return Scheduling::find(module->getContext())
+      ->forEachStep(call, module,
+                    [&](const PassCall &step) { return run(step, true); });
+}
 
 void forEachPass(const Subject &subject, bool withPassesUnderTest,
                  OwningModule &module,
@@ -22,7 +34,7 @@ void forEachPass(const Subject &subject, bool withPassesUnderTest,
       return;
   if (withPassesUnderTest)
     for (const PassCall &call : subject.setup.pipeline)
-      if (failed(run(call, true)))
+      if (failed(runUnderTest(call, module, run)))
         return;
   (void)forEachLoweringPass(
       *module, [&](const PassCall &call) { return run(call, false); });

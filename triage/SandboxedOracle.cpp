@@ -4,6 +4,7 @@
 
 #include "semantics/Entries.h"
 #include "support/Source.h"
+#include "triage/Preconditions.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -66,6 +67,7 @@ Diagnosis answerHere(Oracle &oracle, const Subject &subject,
                      const OracleOptions &rigor,
                      function_ref<bool(bool)> worthCompiling) {
   Diagnosis answer{oracle.judge(subject, rigor, worthCompiling)};
+  excuseBrokenPrecondition(oracle, subject, rigor.limits, answer.judgement);
   if (isWrongCode(answer.judgement.verdict))
     answer.blame =
         blameWrongCode(oracle, subject, answer.judgement, rigor.limits);
@@ -107,6 +109,7 @@ static Survey surveyHere(const CaseText &question, MLIRContext &context) {
   if (!program.ok())
     return {messageOf(program.status())};
   Survey survey{"", program->note, program->setup};
+  survey.schedule = program->schedule;
   for (func::FuncOp entry : findEntries(*program->module))
     survey.entries.push_back(entry.getName().str());
   for (auto function : program->module->getOps<func::FuncOp>())

@@ -42,6 +42,7 @@ struct Survey {
   std::optional<Setup> setup;
   /// Those that `findEntries` gives, and all that have a body.
   std::vector<std::string> entries, functions;
+  std::string schedule;
 };
 
 inline auto fieldsOf(CaseText &q) {
@@ -52,7 +53,7 @@ inline auto fieldsOf(Diagnosis &a) {
   return std::tie(a.judgement, a.blame, a.frames);
 }
 inline auto fieldsOf(Survey &s) {
-  return std::tie(s.error, s.note, s.setup, s.entries, s.functions);
+  return std::tie(s.error, s.note, s.setup, s.entries, s.functions, s.schedule);
 }
 
 /// Makes `entry` public and, where it is one of several, drops the functions

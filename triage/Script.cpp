@@ -3,6 +3,7 @@
 #include "triage/Script.h"
 
 #include "oracle/Lowering.h"
+#include "passfuzz/Schedule.h"
 #include "support/Context.h"
 #include "support/Files.h"
 #include "triage/Driver.h"
@@ -138,6 +139,8 @@ static std::optional<Pipeline> findLowering(OwningModule module,
                                             bool withPassesUnderTest,
                                             Oracle &oracle) {
   Pipeline trail;
+  if (!scheduleOf(setup.pipeline).empty())
+    trail.push_back({Scheduling::find(&oracle.context())->erasingPass.str()});
   forEachPass({.setup = setup}, withPassesUnderTest, module,
               [&, staging = passesToStage(*module, setup.stage).size(),
                seen = size_t(0)](const PassCall &call, bool underTest) mutable {

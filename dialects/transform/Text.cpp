@@ -1,0 +1,84 @@
+//===- Text.cpp - Reading and printing schedules --------------------------===//
+
+#include "dialects/transform/Schedules.h"
+
+#include "mlir/Dialect/Transform/IR/TransformDialect.h"
+#include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Parser/Parser.h"
+
+namespace passfuzz::dialects::transform {
+
+using mlir::transform::TransformDialect;
+
+std::string printSchedule(ModuleOp schedule) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  // Local scope leaves out aliases, which might clash with the program's.
+  schedule.print(stream, OpPrintingFlags().assumeVerified().useLocalScope());
+  return text + "\n";
+}
+
+static bool isTransformOp(Operation &op) {
+  return op.getName().getDialectNamespace() ==
+         TransformDialect::getDialectNamespace();
+}
+
+/// Moves the transform ops of `module` and its nested modules to `schedule`.
+static void moveTransformOps(ModuleOp module, Block &schedule) {
+  for (Operation &op : llvm::make_early_inc_range(module)) {
+    auto nested = dyn_cast<ModuleOp>(op);
+    bool holdsOps = nested && !nested.getBody()->empty();
+    // Other sequences may refer to a library by its name.
+    bool isLibrary =
+        holdsOps && nested.getSymName() && llvm::all_of(nested, isTransformOp);
+    if (isTransformOp(op) || isLibrary) {
+      op.moveBefore(&schedule, schedule.end());
+    } else if (holdsOps) {
+      moveTransformOps(nested, schedule);
+      if (nested.getBody()->empty())
+        nested.erase();
+    }
+  }
+  module->removeAttr(TransformDialect::kWithNamedSequenceAttrName);
+}
+
+std::string takeOut(ModuleOp module) {
+  OwningModule schedule = ModuleOp::create(module.getLoc());
+  moveTransformOps(module, *schedule->getBody());
+  if (schedule->getBody()->empty())
+    return "";
+  (*schedule)->setAttr(TransformDialect::kWithNamedSequenceAttrName,
+                       UnitAttr::get(module.getContext()));
+  return printSchedule(*schedule);
+}
+
+Block &bodyOf(ModuleOp schedule) {
+  return schedule.getBody()->front().getRegion(0).front();
+}
+
+void inferRootEffect(ModuleOp schedule) {
+  llvm::SmallDenseSet<unsigned> consumed;
+  mlir::transform::getConsumedBlockArguments(bodyOf(schedule), consumed);
+  Builder builder(schedule);
+  cast<FunctionOpInterface>(schedule.getBody()->front())
+      .setArgAttrs(
+          0, builder.getNamedAttr(consumed.empty()
+                                      ? TransformDialect::kArgReadOnlyAttrName
+                                      : TransformDialect::kArgConsumedAttrName,
+                                  builder.getUnitAttr()));
+}
+
+OwningModule parseSequence(StringRef body, MLIRContext &context) {
+  std::string text = "module attributes {transform.with_named_sequence} {\n"
+                     "transform.named_sequence @__transform_main("
+                     "%root: !transform.any_op {transform.consumed}) {\n" +
+                     body.str() + "transform.yield\n}\n}";
+  OwningModule schedule =
+      parseSourceString<ModuleOp>(text, ParserConfig(&context), "schedule");
+  if (schedule)
+    inferRootEffect(*schedule);
+  return schedule;
+}
+
+} // namespace passfuzz::dialects::transform
