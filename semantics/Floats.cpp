@@ -211,7 +211,7 @@ static bool roundsOneWay(const Scalar &x, ScalarType type) {
 
 Scalar round(const Scalar &x, ScalarType type) {
   if (type.kind == ScalarType::Narrow && !roundsOneWay(x, type))
-    return Scalar::openReal(round(x.asFloat(), type));
+    return Scalar::openReal(type.greatestFinite());
   if (x.isExact())
     return Scalar::real(round(x.asFloat(), type));
   return Scalar::range(round(x.asFloat(), type), round(x.low(), type),

@@ -161,10 +161,12 @@ uint64_t Scalar::toBits(ScalarType type) const {
     return type.asUnsigned(asInt());
   if (type.kind == ScalarType::F32)
     return std::bit_cast<uint32_t>(float(asFloat()));
-  // A format without NaN has no bits for one; such a value is open anyway.
+  // Some formats have no bits for a NaN, or for a sign. Such a value is open.
   bool isLacking =
       std::isnan(asFloat()) && !APFloat::semanticsHasNaN(type.semantics());
   APFloat value(isLacking ? 0 : asFloat());
+  if (!APFloat::semanticsHasSignedRepr(type.semantics()))
+    value.clearSign();
   bool inexact;
   value.convert(type.semantics(), APFloat::rmNearestTiesToEven, &inexact);
   return value.bitcastToAPInt().getZExtValue();

@@ -36,6 +36,7 @@ static void addLoweringSteps(Registry &registry) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"llvm"});
   registry.define("builtin.unrealized_conversion_cast", unrealizedCast);
+  addNarrowTypes(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

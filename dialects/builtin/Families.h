@@ -7,6 +7,7 @@
 
 namespace passfuzz::dialects::builtin {
 
+void addNarrowTypes(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::builtin

@@ -1,7 +1,10 @@
 //===- Passes.cpp - Passes for any dialect --------------------------------===//
 
 #include "dialects/builtin/Families.h"
+#include "dialects/builtin/Features.h"
 #include "dialects/common/Workloads.h"
+#include "dialects/complex/Features.h"
+#include "dialects/memref/Features.h"
 
 namespace passfuzz::dialects::builtin {
 
@@ -20,7 +23,10 @@ static std::vector<Workload> everywhere() {
        Stage::Source,
        1},
       {"affine", {feature::vector, feature::accessView}, Stage::Source, 0.7},
-      {"affine", {feature::nest}, Stage::Scf, 0.4},
+                {"affine", {feature::buffer, feature::bytesViewed}, Stage::Source, 0.5},
+          {"affine", {feature::complexExpression}, Stage::Source, 0.5},
+          {"affine", {feature::narrow}, Stage::Source, 0.3},
+          {"affine", {feature::nest}, Stage::Scf, 0.4},
       {"tosa", {}, Stage::Linalg, 0.7},
       {"tosa", {}, Stage::Affine, 0.2},
       {"tosa", {}, Stage::ScfParallel, 0.2},

@@ -83,9 +83,11 @@ updateAtomically(Interpreter &in, Operation *op, Value memRef,
       return in.undecided(op, "threads may update memory in any order");
   const MemRef &view = in.memRef(memRef);
   FailureOr<Dims> index = in.concrete(op, indices);
+  // Narrow-type emulation updates a part of a byte that may be unwritten.
+  Scalar anyValue = Scalar::fromBits(0, view.type).opened();
   FailureOr<Scalar> old, updated;
   if (failed(index) || failed(old = in.memory().load(op, view, *index)) ||
-      failed(updated = update(*old)) ||
+      failed(updated = update(old->isPoison() ? anyValue : *old)) ||
       failed(in.memory().store(op, view, *index, *updated)))
     return failure();
   return setResult(in, op, old);

@@ -19,7 +19,6 @@ constexpr Feature neverFreed("lifetime.never-freed");
 /// Every buffer is freed.
 constexpr Feature alwaysFreed("lifetime.always-freed");
 constexpr Feature bytesViewed("bytes.viewed");
-constexpr Feature narrowMemory("narrow.memory");
 
 } // namespace passfuzz::dialects::feature
 

@@ -33,6 +33,7 @@ struct Example {
 ArrayRef<LaneExample> laneExamples();
 ArrayRef<Example> controlExamples();
 ArrayRef<Example> memoryExamples();
+ArrayRef<Example> typeExamples();
 ArrayRef<Example> tensorExamples();
 ArrayRef<Example> linalgExamples();
 ArrayRef<Example> vectorExamples();

@@ -18,7 +18,8 @@ constexpr const char *prelude = R"(
   %one = arith.constant 1 : i32
   %nine = arith.constant 9 : i32
   %t = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi32>
-  %m = bufferization.to_buffer %t : tensor<2x3xi32> to memref<2x3xi32>
+  %m = memref.alloc() : memref<2x3xi32>
+  bufferization.materialize_in_destination %t in writable %m : (tensor<2x3xi32>, memref<2x3xi32>) -> ()
   %v = arith.constant dense<[[1, 2, 3], [4, 5, 6]]> : vector<2x3xi32>
   %w = arith.constant dense<[10, 20, 30, 40]> : vector<4xi32>
   %static = arith.constant dense<[7, 8, 9]> : tensor<3xi32>
@@ -127,6 +128,7 @@ TEST(CoreOps, ElementwiseOnScalarsAndVectors) {
 
 TEST(CoreOps, Control) { check(controlExamples()); }
 TEST(CoreOps, Memory) { check(memoryExamples()); }
+TEST(CoreOps, Types) { check(typeExamples()); }
 TEST(CoreOps, Tensors) { check(tensorExamples()); }
 TEST(CoreOps, Linalg) { check(linalgExamples()); }
 TEST(CoreOps, Vectors) { check(vectorExamples()); }
@@ -145,8 +147,8 @@ TEST(CoreOps, EveryOpHasAnExample) {
   for (const LaneExample &example : laneExamples())
     note(programOf(example, 0));
   for (ArrayRef<Example> examples :
-       {controlExamples(), memoryExamples(), tensorExamples(), linalgExamples(),
-        vectorExamples()})
+       {controlExamples(), memoryExamples(), typeExamples(), tensorExamples(),
+        linalgExamples(), vectorExamples()})
     for (const Example &example : examples)
       note(test::programOf(example));
   for (StringRef name : test::registry().definedOps())

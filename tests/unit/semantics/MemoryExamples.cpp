@@ -18,6 +18,14 @@ ArrayRef<Example> memoryExamples() {
       "%dyn = memref.cast %m : memref<2x3xi32> to memref<?x?xi32>\n";
   static const std::string transfer =
       "%fast = memref.alloc() : memref<4xi32, 1>  %tag = memref.alloc() : memref<1xi32>\n";
+  static const std::string heap =
+      "%a = memref.alloc(%c3) : memref<?xi32>\n"
+      "bufferization.materialize_in_destination %d in writable %a : (tensor<?xi32>, memref<?xi32>) -> ()\n";
+  static const std::string bytes =
+      "%raw = memref.get_global @raw : memref<8xi8>\n";
+  static const std::string raw = "memref.global @raw : memref<8xi8> = dense<[1, 2, 3, 4, 5, 6, 7, 8]>";
+  static const std::string clone =
+      "%a = bufferization.clone %m : memref<2x3xi32> to memref<2x3xi32>\n";
   static const std::string showFast =
       "\n%r = memref.memory_space_cast %fast : memref<4xi32, 1> to memref<4xi32>";
   static const std::vector<Example> examples = {
@@ -54,12 +62,9 @@ ArrayRef<Example> memoryExamples() {
     {R"(%a = memref.alloca_scope -> memref<i32> {
           %b = memref.alloca() : memref<i32>  memref.alloca_scope.return %b : memref<i32> }
         memref.store %one, %a[] : memref<i32>)", "lifetime:"},
-    {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>
-        %r = memref.realloc %a(%c2) : memref<?xi32> to memref<?xi32>)", "7 8"},
-    {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>
-        %r = memref.realloc %a : memref<?xi32> to memref<4xi32>)", "unwritten:"},
-    {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>
-        %b = memref.realloc %a : memref<?xi32> to memref<4xi32>  %r = memref.load %a[%c0] : memref<?xi32>)", "lifetime:"},
+    {heap + R"(%r = memref.realloc %a(%c2) : memref<?xi32> to memref<?xi32>)", "7 8"},
+    {heap + R"(%r = memref.realloc %a : memref<?xi32> to memref<4xi32>)", "unwritten:"},
+    {heap + R"(%b = memref.realloc %a : memref<?xi32> to memref<4xi32>  %r = memref.load %a[%c0] : memref<?xi32>)", "lifetime:"},
     {R"(%a = memref.get_global @g : memref<2xi32>  memref.store %nine, %a[%c0] : memref<2xi32>
         %b = memref.get_global @g : memref<2xi32>)", "9 4", "memref.global @g : memref<2xi32> = dense<[3, 4]>"},
     {"%a = memref.get_global @g : memref<2xi32>  memref.store %nine, %a[%c0] : memref<2xi32>",
@@ -109,6 +114,27 @@ ArrayRef<Example> memoryExamples() {
                  %q = memref.extract_aligned_pointer_as_index %col : memref<2xi32, strided<[3], offset: 1>> -> index
                  %r = arith.cmpi eq, %p, %q : index)", "1"},
 
+    {R"(%a = memref.subview %m[0, 0] [1, 3] [%c2, 1] : memref<2x3xi32> to memref<1x3xi32, strided<[?, 1]>>
+        %b:6 = memref.extract_strided_metadata %a : memref<1x3xi32, strided<[?, 1]>> -> memref<i32>, index, index, index, index, index
+        %r = vector.from_elements %b#4, %b#5 : vector<2xindex>)", "? 1"},
+    {column + "%r:2 = memref.distinct_objects %m, %col : memref<2x3xi32>, memref<2xi32, strided<[3], offset: 1>>",
+     "undefined: two of its operands overlap"},
+    {heap + "%r:2 = memref.distinct_objects %m, %a : memref<2x3xi32>, memref<?xi32>", "1 2 3 4 5 6 | 7 8 9"},
+
+    // Alignment.
+    {"%r = memref.assume_alignment %m, 32 : memref<2x3xi32>", "undefined: states an alignment of 32 bytes where only 4"},
+    {R"(%a = memref.alloc() {alignment = 16} : memref<8xi32>  memref.store %nine, %a[%c4] {alignment = 16} : memref<8xi32>
+        %r = memref.load %a[%c4] {alignment = 8} : memref<8xi32>)", "9"},
+    {"%a = memref.alloc() {alignment = 16} : memref<8xi32>  memref.store %nine, %a[%c2] {alignment = 16} : memref<8xi32>",
+     "undefined: states an alignment of 16 bytes where only 8"},
+
+    // Views of bytes.
+    {bytes + "%r = memref.view %raw[%c2][%c2] : memref<8xi8> to memref<?xi16>", "1027 1541", raw},
+    {bytes + R"(%a = memref.view %raw[%c4][] : memref<8xi8> to memref<1xi32>  memref.store %nine, %a[%c0] : memref<1xi32>
+                %r = memref.cast %raw : memref<8xi8> to memref<?xi8>)", "1 2 3 4 9 0 0 0", raw},
+    {bytes + "%r = memref.view %raw[%c4][] : memref<8xi8> to memref<2xi32>", "out of bounds:", raw},
+    {bytes + "%r = memref.view %raw[%c1][] : memref<8xi8> to memref<1xi32>", "undecided:", raw},
+
     // Copies.
     {thenShow(column + R"(%to = memref.subview %m[0, 0] [2, 1] [1, 1] : memref<2x3xi32> to memref<2xi32, strided<[3]>>
                           memref.copy %col, %to : memref<2xi32, strided<[3], offset: 1>> to memref<2xi32, strided<[3]>>)"),
@@ -128,6 +154,20 @@ ArrayRef<Example> memoryExamples() {
     {"%r = bufferization.alloc_tensor(%c2) : tensor<?xi32>", "unwritten:"},
     {"bufferization.dealloc_tensor %t : tensor<2x3xi32>  %r = bufferization.alloc_tensor() copy(%d) : tensor<?xi32>", "7 8 9"},
     {"%a = bufferization.clone %m : memref<2x3xi32> to memref<2x3xi32>", "1 2 3 4 5 6"},
+    {clone + "memref.store %nine, %m[%c0, %c1] : memref<2x3xi32>  %r = memref.load %a[%c0, %c1] : memref<2x3xi32>",
+     "undefined: a clone or its source is changed"},
+    {thenShow(clone + "memref.store %nine, %a[%c0, %c1] : memref<2x3xi32>"), "undefined: a clone or its source is changed"},
+    {clone + "memref.store %nine, %a[%c0, %c1] : memref<2x3xi32>  %r = memref.load %m[%c0, %c0] : memref<2x3xi32>", "1"},
+    {"%r = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>", "7 8 9"},
+    {"%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>  memref.store %nine, %a[%c0] : memref<?xi32>",
+     "undefined: writes to the buffer of a tensor"},
+    {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
+               memref.store %one, %a[%c0] : memref<?xi32>  %r = tensor.extract %x[%c0] : tensor<?xi32>)", "undecided:"},
+    {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
+               %y = tensor.extract %x[%c2] : tensor<?xi32>  memref.store %y, %a[%c0] : memref<?xi32>
+               %r = memref.load %a[%c0] : memref<?xi32>)", "9"},
+    {heap + R"(%x = bufferization.to_tensor %a restrict writable : memref<?xi32> to tensor<?xi32>
+               %y = tensor.insert %one into %x[%c0] : tensor<?xi32>  %r = memref.load %a[%c0] : memref<?xi32>)", "?"},
     {thenShow(R"(%z = arith.constant dense<0> : tensor<2x3xi32>
                  bufferization.materialize_in_destination %z in writable %m : (tensor<2x3xi32>, memref<2x3xi32>) -> ())"),
      "0 0 0 0 0 0"},

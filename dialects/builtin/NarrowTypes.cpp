@@ -1,0 +1,136 @@
+//===- NarrowTypes.cpp - Recipes on integers and floats of odd widths -----===//
+
+#include "dialects/builtin/Families.h"
+#include "dialects/builtin/Features.h"
+#include "dialects/common/loops/Statements.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+namespace passfuzz::dialects::builtin {
+
+using namespace common::loops;
+
+/// `element`, or now and then a vector of it.
+static Type maybeVector(LoopWriter &w, Type element) {
+  return w.random.chance(0.3)
+             ? VectorType::get(w.random.pick({2, 4, 8}), element)
+             : element;
+}
+
+static Type withElement(Type type, Type element) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.clone(element) : element;
+}
+
+/// Offers the elements of `value`.
+static void offerElements(LoopWriter &w, Value value) {
+  auto vector = dyn_cast<VectorType>(value.getType());
+  if (!vector)
+    return w.scalars.offer(value);
+  for (int count = 0; count < 2; ++count)
+    w.scalars.offer(w.create<vector::ExtractOp>(
+                         value, w.random.below(vector.getNumElements()))
+                        .getResult());
+}
+
+/// Arithmetic at a width that no machine has.
+static void writeIntegers(LoopWriter &w) {
+  Type type = maybeVector(w, w.builder.getIntegerType(
+                                 w.random.pick({2, 3, 4, 4, 4, 5, 7, 13, 33})));
+  Type i64 = w.builder.getI64Type();
+  auto draw = [&] { return w.scalars.convert(w.scalars.variable(i64), type); };
+  Value value = draw();
+  for (int64_t count = w.random.between(1, 3); count > 0; --count) {
+    StringRef name = w.random.pick<StringRef>(
+        {"arith.addi", "arith.subi", "arith.muli", "arith.andi", "arith.xori",
+         "arith.maxsi", "arith.minui", "arith.shli", "arith.shrsi",
+         "arith.shrui"});
+    value = w.scalars.create(
+        name, {value, name.starts_with("arith.sh") ? w.scalars.number(type, 1)
+                      : w.random.chance(0.5) ? w.scalars.drawConstant(type)
+                                             : draw()});
+  }
+  offerElements(w, w.scalars.convert(value, withElement(type, i64)));
+}
+
+/// A value, rounded to a float of at most 8 bits. Only arith-expand lowers any
+/// of those, so mostly the interpreter alone judges.
+static void writeFloats(LoopWriter &w) {
+  MLIRContext *context = w.builder.getContext();
+  Type narrow = w.random.pick<Type>(
+      {Float4E2M1FNType::get(context), Float4E2M1FNType::get(context),
+       Float4E2M1FNType::get(context), Float8E8M0FNUType::get(context),
+       Float6E2M3FNType::get(context), Float6E3M2FNType::get(context),
+       Float8E4M3FNType::get(context), Float8E5M2Type::get(context),
+       Float8E4M3FNUZType::get(context)});
+  Type element = w.random.chance(0.8) ? w.builder.getF32Type()
+                                      : Type(w.builder.getF16Type());
+  Type type = maybeVector(w, element);
+  Value value = w.scalars.convert(w.scalars.operand(element), type);
+  // Quarters of small integers are often halfway between two narrow values.
+  if (w.random.chance(0.5))
+    value = w.scalars.create("arith.divf", {value, w.scalars.number(type, 4)});
+  value = w.create<arith::TruncFOp>(withElement(type, narrow), value);
+  if (w.random.chance(0.15))
+    value = w.scalars.create(
+        w.random.pick<StringRef>({"arith.addf", "arith.mulf"}), {value, value});
+  offerElements(w, w.create<arith::ExtFOp>(type, value));
+}
+
+/// A local array of elements that are smaller than a byte.
+static void writeMemory(LoopWriter &w) {
+  Type element = w.builder.getIntegerType(w.random.pick({2, 4, 4})),
+       i32 = w.builder.getI32Type();
+  Shape shape = w.random.pick<Shape>({{8}, {12}, {7}, {2, 4}, {3, 5}});
+  Value buffer = w.create<memref::AllocOp>(MemRefType::get(shape, element));
+  auto subscripts = [&](ArrayRef<int64_t> index) {
+    return llvm::map_to_vector(index, [&](int64_t n) { return w.index(n); });
+  };
+  // A run of the last row, which is written whole and then in part.
+  int64_t length = w.random.between(2, 4);
+  Shape start = shape;
+  for (int64_t &subscript : start)
+    --subscript;
+  start.back() = w.random.between(0, shape.back() - length);
+  auto drawElement = [&] {
+    Shape index = start;
+    index.back() += w.random.below(length);
+    return subscripts(index);
+  };
+  auto vectorType = VectorType::get(length, element);
+  SmallVector<Value> values;
+  for (int64_t i = 0; i < length; ++i)
+    values.push_back(w.scalars.convert(w.scalars.operand(i32), element));
+  if (w.random.chance(0.5)) {
+    w.create<vector::StoreOp>(
+        w.create<vector::FromElementsOp>(vectorType, values), buffer,
+        subscripts(start));
+  } else {
+    Shape index = start;
+    for (Value value : values) {
+      w.create<memref::StoreOp>(value, buffer, subscripts(index));
+      ++index.back();
+    }
+  }
+  if (w.random.chance(0.5))
+    w.create<memref::StoreOp>(w.scalars.drawConstant(element), buffer,
+                              drawElement());
+  Value read =
+      w.random.chance(0.5)
+          ? w.create<vector::LoadOp>(vectorType, buffer, subscripts(start))
+                .getResult()
+          : w.create<memref::LoadOp>(buffer, drawElement()).getResult();
+  offerElements(w, w.scalars.convert(read, withElement(read.getType(), i32)));
+}
+
+void addNarrowTypes(Registry &registry) {
+  registry.add<Recipe>({
+      {"narrow.integers", 0.2, writeIntegers},
+      {feature::narrowFloats, 0.04, writeFloats},
+      {feature::narrowMemory, 0.01, writeMemory},
+  });
+}
+
+} // namespace passfuzz::dialects::builtin
