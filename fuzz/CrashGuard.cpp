@@ -62,6 +62,7 @@ std::optional<Death> CrashGuard::run(Progress &progress,
     return std::nullopt;
   }
   Death death{.cause = Death::Signal,
+              .code = number,
               .how = formatv("dies of SIG{0}", sigabbrev_np(number)),
               .phase = progress.phase,
               .pass = progress.pass,

@@ -36,10 +36,10 @@ void Executor::renewOracle() {
   oracle->passes().outsideToolTime = absl::Seconds(3);
   // The edges of a user's pass may well be out of sight. Programs that it
   // changes in some new way are then the ones to keep.
-  oracle->onChange = [this](const Subject &subject, ModuleOp before,
+  oracle->onChange = [this](const Case &testCase, ModuleOp before,
                             ModuleOp after) {
     if (toolchain.optTool.empty() &&
-        llvm::all_of(subject.setup.pipeline, [&](const PassCall &call) {
+        llvm::all_of(testCase.setup.pipeline, [&](const PassCall &call) {
           return findPass(toolchain.registry, call.name);
         }))
       return;
@@ -58,8 +58,11 @@ void Executor::renewOracle() {
 
 Outcome Executor::runHere(StringRef text) {
   std::optional<TargetedCase> parsed = std::exchange(lastMade.parsed, {});
-  if (!parsed || text != lastMade.text)
+  if (!parsed || text != lastMade.text) {
+    progress->enter(Phase::Parser);
     parsed = parseCase(text, plan, oracle->context());
+    progress->enter(Phase::Harness);
+  }
   if (!parsed || (options.skips && options.skips(*parsed)))
     return {};
   const Pipeline &pipeline = parsed->setup.pipeline;
@@ -81,22 +84,15 @@ Outcome Executor::runHere(StringRef text) {
              return !shared->seen[edge];
            }));
   };
-  Subject subject{.module = *parsed->module,
-                  .entry = parsed->entryFunction(),
-                  .setup = parsed->setup,
-                  .firstTrials = parsed->trials};
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
   oracleOptions.sparesBaseline = options.screen && !isSample;
-  Outcome outcome{true,
-                  answerHere(*oracle, subject, oracleOptions, worthCompiling)};
-  Judgement &judgement = outcome.answer.judgement;
+  Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
+                                     {worthCompiling, parsed->trials})};
+  Judgement &judgement = outcome.diagnosis.judgement;
   judgement.input.clear();
   judgement.reference = judgement.without = judgement.with = std::nullopt;
-  // A difference in a program that may be undefined proves nothing.
-  if (isWrongCode(judgement.verdict) && !judgement.checked)
-    judgement.verdict = Verdict::Unsupported;
-  if (isFinding(judgement.verdict) && outcome.answer.blame.traits.empty())
-    outcome.answer.blame.traits = traitsOf(subject.module);
+  if (isFinding(judgement.verdict) && outcome.diagnosis.blame.traits.empty())
+    outcome.diagnosis.blame.traits = traitsOf(*parsed->module);
   return outcome;
 }
 
@@ -129,7 +125,7 @@ std::string Executor::serve(StringRef request) {
   }
   if (Job(request.front()) == Job::Run)
     return wire::encode(runHere(request.drop_front()));
-  progress->enter(Phase::Breeding);
+  progress->enter(Phase::Generation);
   lastMade.parsed.reset();
   CaseReply made =
       passfuzz::makeCase(wire::decode<CaseRequest>(request.drop_front()), plan,
@@ -163,10 +159,10 @@ Outcome Executor::run(StringRef text) {
   shared->passKey[0] = 0;
   auto reply = call((Twine(char(Job::Run)) + text).str());
   if (auto *death = std::get_if<Death>(&reply))
-    return {!passKey().empty(), answerForDeath(*death, stackNamer)};
+    return {!passKey().empty(), diagnoseDeath(*death, stackNamer)};
   auto outcome = wire::decode<Outcome>(std::get<std::string>(reply));
   // A pass that leaves broken IR may have harmed the heap as well.
-  if (sandbox && outcome.answer.judgement.verdict == Verdict::InvalidIR)
+  if (sandbox && outcome.diagnosis.judgement.verdict == Verdict::InvalidIR)
     sandbox->restart();
   return outcome;
 }

@@ -16,9 +16,9 @@ struct Outcome {
   /// False if it is no case of the plan, or was skipped.
   bool ran = false;
   /// Without its input and results.
-  Diagnosis answer;
+  Diagnosis diagnosis;
 };
-inline auto fieldsOf(Outcome &o) { return std::tie(o.ran, o.answer); }
+inline auto fieldsOf(Outcome &o) { return std::tie(o.ran, o.diagnosis); }
 
 struct ExecutorOptions {
   /// Do the work in a sandbox, so that a pass's death is a verdict. Otherwise

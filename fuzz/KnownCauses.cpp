@@ -55,7 +55,7 @@ bool KnownCauses::shouldTriage(const Diagnosis &failure, double triageShare) {
            : backoff.misses < 2 && triageShare < 3 * triageBudget))
     return true;
   // A named culprit leaves little to learn but a smaller reproducer.
-  int64_t wait = failure.blame.culprit.empty() && !hangsAgain
+  int64_t wait = failure.blame.culprit.isUnknown() && !hangsAgain
                      ? 1 << std::min(backoff.misses / 2, 12)
                      : 16 << std::min(2 * backoff.misses, 12);
   return ++backoff.skipped >= wait &&

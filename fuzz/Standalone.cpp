@@ -47,7 +47,7 @@ private:
   bool mayOutlive(const Progress &progress) const;
   bool isCommon(const Traits &traits, const TargetedCase &parsed);
   bool triggersKnownFault(const TargetedCase &parsed);
-  bool isNew(const Diagnosis &answer) const;
+  bool isNew(const Diagnosis &diagnosis) const;
   Diagnosis confirm(StringRef text);
 
   Settings settings;
@@ -189,9 +189,9 @@ std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
   return child.text;
 }
 
-bool Standalone::isNew(const Diagnosis &answer) const {
-  return isFinding(answer.judgement.verdict) &&
-         !knownCauses.likelyCause(answer);
+bool Standalone::isNew(const Diagnosis &diagnosis) const {
+  return isFinding(diagnosis.judgement.verdict) &&
+         !knownCauses.likelyCause(diagnosis);
 }
 
 /// Judges a case again, with nothing left of earlier cases and with time enough
@@ -202,15 +202,13 @@ Diagnosis Standalone::confirm(StringRef text) {
   oracleOptions.verifyLowering = true;
   Progress progress;
   Oracle oracle(*settings.toolchain, progress);
-  Diagnosis answer;
+  Diagnosis diagnosis;
   std::optional<Death> death = attempt(progress, [&] {
     if (std::optional<TargetedCase> parsed =
             parseCase(text, plan, oracle.context()))
-      answer = answerHere(
-          oracle, {*parsed->module, parsed->entryFunction(), parsed->setup},
-          oracleOptions);
+      diagnosis = diagnoseHere(oracle, *parsed, oracleOptions);
   });
-  return death ? answerForDeath(*death, executor->namer()) : answer;
+  return death ? diagnoseDeath(*death, executor->namer()) : diagnosis;
 }
 
 bool Standalone::test(StringRef text) {
@@ -220,19 +218,19 @@ bool Standalone::test(StringRef text) {
   if (std::optional<Death> death = attempt(executor->currentProgress(), [&] {
         outcome = executor->run(text);
       })) {
-    if (Diagnosis answer = answerForDeath(*death, executor->namer());
-        isNew(answer))
-      abortOn(answer);
+    if (Diagnosis diagnosis = diagnoseDeath(*death, executor->namer());
+        isNew(diagnosis))
+      abortOn(diagnosis);
     renewExecutor();
     return false;
   }
   if (!outcome.ran)
     return false;
 
-  const Judgement &judgement = outcome.answer.judgement;
-  if (isNew(outcome.answer))
+  const Judgement &judgement = outcome.diagnosis.judgement;
+  if (isNew(outcome.diagnosis))
     if (Diagnosis confirmed =
-            isWrongCode(judgement.verdict) ? confirm(text) : outcome.answer;
+            isWrongCode(judgement.verdict) ? confirm(text) : outcome.diagnosis;
         isNew(confirmed))
       abortOn(confirmed);
   // The mutants of a known fault would fail alike.

@@ -190,7 +190,7 @@ bool Worker::test(StringRef text) {
   Outcome outcome = executor.run(text);
   if (!outcome.ran)
     return false;
-  const Judgement &judgement = outcome.answer.judgement;
+  const Judgement &judgement = outcome.diagnosis.judgement;
   count(judgement);
 
   // A failing case's mutants would fail alike, and its edges would keep out
@@ -198,7 +198,7 @@ bool Worker::test(StringRef text) {
   if (isFinding(judgement.verdict)) {
     strategy.record(text, /*changed=*/true, /*edges=*/{});
 
-    handleFailure(text, outcome.answer);
+    handleFailure(text, outcome.diagnosis);
     return false;
   }
   if (monotonicTime() - began > slowCase && config.toolchain.optTool.empty()) {
@@ -225,10 +225,13 @@ bool Worker::test(StringRef text) {
 Triaged Worker::triageApart(StringRef text, const Diagnosis &failure) {
   Child child([&](int parent) {
     SandboxedOracle oracle(config.toolchain, executor.namer());
-    Survey survey = oracle.survey(text, "case");
-    CaseText caseText{text.str(),           "case",
-                      survey.entries.at(0), survey.setup.value(),
-                      std::nullopt,         OracleOptions::forFuzzing()};
+    ProgramSummary summary = oracle.summarize(text, "case");
+    CaseText caseText{text.str(),
+                      "case",
+                      summary.entries.at(0),
+                      summary.setup.value(),
+                      std::nullopt,
+                      OracleOptions::forFuzzing()};
     absl::Duration deadline = monotonicTime() + reductionTime;
     auto isWanted = [&](const Finding &finding) {
       const Finding *old = knownCauses.find(finding.id);
@@ -269,7 +272,7 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
   triageTime += monotonicTime() - began;
   report.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
 
-  std::optional<FindingFiles> &files = triaged.dossier;
+  std::optional<FindingFiles> &files = triaged.files;
   bool isNew = files && !knownCauses.find(files->finding.id);
   std::string blamed = files ? files->finding.pass : "";
   // Beside a sound finding, one that is half reduced or does not repeat is

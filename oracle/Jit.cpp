@@ -3,6 +3,7 @@
 #include "oracle/Jit.h"
 
 #include "oracle/Marshal.h"
+#include "oracle/Optimizer.h"
 #include "oracle/Toolchain.h"
 #include "support/Context.h"
 #include "support/Files.h"
@@ -21,6 +22,8 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+
+#include <sys/prctl.h>
 
 namespace passfuzz {
 
@@ -56,7 +59,7 @@ public:
         },
         absl::ZeroDuration());
     if (!readable)
-      return {.trap = "returns a memref that cannot be read"};
+      return {.trap = Trap{Trap::BadResult}};
     llvm::append_range(execution.results, runtime.printed());
     return execution;
   }
@@ -130,6 +133,12 @@ static void forwardAggregates(llvm::Function &function) {
       move->eraseFromParent();
 }
 
+std::optional<int64_t> hostVscale() {
+  int length = prctl(PR_SVE_GET_VL);
+  return length < 0 ? std::nullopt
+                    : std::optional((length & PR_SVE_VL_LEN_MASK) / 16);
+}
+
 Jit::Jit() {
   llvm::ExitOnError check("cannot set up the JIT: ");
   llvm::InitializeNativeTarget();
@@ -142,8 +151,9 @@ Jit::Jit() {
       orc::LLJITBuilder()
           .setJITTargetMachineBuilder(std::move(machine))
           .setCompileFunctionCreator([&](orc::JITTargetMachineBuilder host) {
-            return std::make_unique<StandingCompiler>(
-                check(host.createTargetMachine()));
+            auto owned = check(host.createTargetMachine());
+            target = owned.get();
+            return std::make_unique<StandingCompiler>(std::move(owned));
           })
           .setPlatformSetUp(orc::setUpInactivePlatform)
           .create());
@@ -167,7 +177,8 @@ Jit::Jit() {
 Jit::~Jit() = default;
 
 absl::StatusOr<std::unique_ptr<Jit::Function>>
-Jit::compile(ModuleOp module, StringRef entry, FunctionType type) {
+Jit::compile(ModuleOp module, StringRef entry, FunctionType type,
+             const CodegenOptions &options) {
   FirstError error(*module.getContext());
   auto context = std::make_unique<llvm::LLVMContext>();
   context->setDiscardValueNames(true);
@@ -176,6 +187,7 @@ Jit::compile(ModuleOp module, StringRef entry, FunctionType type) {
   if (!translated)
     return badInput("it cannot be translated to LLVM IR: " + error.message);
   translated->setDataLayout(engine->getDataLayout());
+  translated->setTargetTriple(engine->getTargetTriple());
 
   llvm::Function *callee = translated->getFunction(entry);
   // Several programs are loaded at once, and their names must not meet.
@@ -192,7 +204,17 @@ Jit::compile(ModuleOp module, StringRef entry, FunctionType type) {
     // Nothing unwinds through compiled code, and tables for it take time to
     // load.
     function.setDoesNotThrow();
+    if (function.getIntrinsicID() == llvm::Intrinsic::vscale && !hostVscale())
+      return badInput("this host cannot run its scalable vectors");
+    if (options.forBaselineCpu && !function.isDeclaration()) {
+      function.addFnAttr("target-cpu", engine->getTargetTriple().isX86()
+                                           ? "x86-64"
+                                           : "generic");
+      function.addFnAttr("target-features", "");
+    }
   }
+  if (options.optLevel > 0)
+    optimize(*translated, *target, options.optLevel, options.dropPromisesUpTo);
 
   orc::ResourceTrackerSP code =
       engine->getMainJITDylib().createResourceTracker();

@@ -3,12 +3,16 @@
 #ifndef PASSFUZZ_ORACLE_JIT_H
 #define PASSFUZZ_ORACLE_JIT_H
 
+#include "oracle/Judgement.h"
 #include "oracle/Runtime.h"
 #include "passfuzz/semantics/Reference.h"
 
-namespace llvm::orc {
+namespace llvm {
+class TargetMachine;
+namespace orc {
 class LLJIT;
-} // namespace llvm::orc
+} // namespace orc
+} // namespace llvm
 
 namespace passfuzz {
 
@@ -16,8 +20,7 @@ namespace passfuzz {
 struct Execution {
   /// In the order of `Run::results`, but for the grouping of what was printed.
   std::vector<Tensor> results;
-  /// How it went wrong, if it gave no results: "dies of SIGFPE".
-  std::optional<std::string> trap;
+  std::optional<Trap> trap;
 };
 
 struct ExecutionLimits {
@@ -28,7 +31,19 @@ struct ExecutionLimits {
   uint8_t fill = 0xA5;
 };
 
-/// One ORC JIT at -O0 for many programs: setting one up costs more than
+struct CodegenOptions {
+  /// Use only the instructions that every CPU of the host's architecture has.
+  bool forBaselineCpu = false;
+  /// Of the optimizer. The code generator stays at -O0.
+  int optLevel = 0;
+  /// The optimizer is not told of this kind of promise, nor of those before it.
+  Promise dropPromisesUpTo = Promise::None;
+};
+
+/// Nothing if this host has no scalable vectors.
+std::optional<int64_t> hostVscale();
+
+/// One ORC JIT for many programs: setting one up costs more than
 /// compiling a case does.
 class Jit {
 public:
@@ -42,16 +57,19 @@ public:
   };
 
   Jit();
-  ~Jit();
+  virtual ~Jit();
 
   /// Compiles `module`, which is all in the LLVM dialect. `type` is what the
   /// type of `entry` was before any lowering.
-  absl::StatusOr<std::unique_ptr<Function>>
-  compile(ModuleOp module, StringRef entry, FunctionType type);
+  virtual absl::StatusOr<std::unique_ptr<Function>>
+  compile(ModuleOp module, StringRef entry, FunctionType type,
+          const CodegenOptions &options);
 
 private:
   Runtime runtime;
   std::unique_ptr<llvm::orc::LLJIT> engine;
+  /// The one that `engine` owns.
+  llvm::TargetMachine *target = nullptr;
   uint64_t programs = 0;
 };
 

@@ -3,17 +3,19 @@
 #include "oracle/Oracle.h"
 
 #include "oracle/Compare.h"
+#include "oracle/CompiledRuns.h"
 #include "oracle/Lowering.h"
-#include "oracle/Refinement.h"
+#include "oracle/Verdicts.h"
 #include "passfuzz/Catalogue.h"
 #include "support/Context.h"
 
 namespace passfuzz {
 
-Oracle::Oracle(const Toolchain &toolchain, Progress &progress)
+Oracle::Oracle(const Toolchain &toolchain, Progress &progress,
+               std::unique_ptr<Jit> jit)
     : toolchain(toolchain), progress(progress),
       ownContext(makeContext(toolchain.registry)),
-      runner(toolchain, *ownContext, progress) {}
+      runner(toolchain, *ownContext, progress), ownJit(std::move(jit)) {}
 
 std::optional<PassFailure> Oracle::lower(ModuleOp module, bool verify,
                                          Pipeline *trail) {
@@ -33,75 +35,71 @@ void Oracle::warmUp() {
     (void)runner.lower(call, *empty, /*verify=*/false);
 }
 
-/// The judging of one case. Each step returns false once it has set a verdict.
-class Oracle::Hearing {
-public:
-  Hearing(Oracle &oracle, const Subject &subject, const OracleOptions &rigor)
-      : oracle(oracle), subject(subject), entry(subject.entry), rigor(rigor) {}
+namespace {
 
-  Judgement conduct(function_ref<bool(bool)> worthCompiling) &&;
+/// Runs one case and notes what happens. It leaves out the runs that can no
+/// longer change the verdict, but decides nothing.
+class CaseRunner {
+public:
+  CaseRunner(Oracle &oracle, const Case &testCase, const OracleOptions &options,
+             const Shortcuts &shortcuts)
+      : oracle(oracle), testCase(testCase), entry(testCase.entryFunction()),
+        options(options), shortcuts(shortcuts) {}
+
+  Observations run() &&;
 
 private:
-  /// A program through the JIT: one run per trial, or why there are none.
-  struct Side {
-    std::vector<Execution> runs;
-    std::string obstacle;
-  };
-
-  std::vector<Trial> drawAllTrials() const;
-  void consultReference();
-  bool transform();
-  bool execute(OwningModule module, Phase phase, Side &side);
-  bool checkBaseline();
-  bool checkCompiled();
-  bool checkInterpreted();
-  void compareUnchecked();
-
-  bool rule(Verdict verdict, const Twine &reason) {
-    judgement.verdict = verdict;
-    judgement.reason = reason.str();
-    return false;
-  }
-  bool ruleOn(const PassFailure &failure, bool underTest);
-  void decideOn(size_t trial);
-  bool isWrong(const Side &side, size_t trial) const;
-  bool isRight(const Side &side) const;
-  std::string explain(const Side &side, size_t trial, StringRef when) const;
-  std::string explain(ArrayRef<Tensor> results, size_t trial,
-                      StringRef when) const;
+  std::vector<Trial> drawAllTrials(int64_t vscale) const;
+  void interpretOriginal();
+  LogicalResult transform();
+  void interpretTransformed();
+  void runCompiled();
 
   Oracle &oracle;
-  const Subject &subject;
-  mutable func::FuncOp entry;
-  const OracleOptions &rigor;
-  Judgement judgement;
-
-  /// The defined trials; if the interpreter lacks an op, inputs alone.
-  std::vector<Trial> trials;
-  /// The verdict if the passes do nothing worse, when no trial is defined.
-  std::optional<std::pair<Verdict, std::string>> objection;
+  const Case &testCase;
+  func::FuncOp entry;
+  const OracleOptions &options;
+  const Shortcuts &shortcuts;
   OwningModule staged, transformed;
-  /// One per trial, if the passes changed the program.
-  std::vector<Refinement> refinements;
-  std::optional<Refinement> brokenByStage;
-  Side without, with;
+  Observations seen;
 };
 
-std::vector<Trial> Oracle::Hearing::drawAllTrials() const {
-  RunOptions options{rigor.limits, roundingOf(oracle.toolchain.registry,
-                                              subject.setup.pipeline)};
-  if (subject.input)
-    return {{*subject.input, interpret(entry, *subject.input, options)}};
+} // namespace
+
+/// The values of vscale that a program with scalable vectors is judged on.
+constexpr int64_t vscales[] = {1, 2, 4};
+
+/// Whether the scalable arguments of `entry` have the sizes of `input`.
+static bool fitsVscale(func::FuncOp entry, const Input &input, int64_t vscale) {
+  for (auto [type, value] : llvm::zip(entry.getArgumentTypes(), input))
+    if (auto vector = dyn_cast<VectorType>(type))
+      for (auto [size, isScalable, actual] :
+           llvm::zip(vector.getShape(), vector.getScalableDims(), value.shape))
+        if (isScalable && size * vscale != actual)
+          return false;
+  return true;
+}
+
+std::vector<Trial> CaseRunner::drawAllTrials(int64_t vscale) const {
+  RunOptions run{.limits = options.limits,
+                 .rounding = roundingOf(oracle.toolchain.registry,
+                                        testCase.setup.pipeline),
+                 .vscale = vscale};
+  if (testCase.input) {
+    if (!fitsVscale(entry, *testCase.input, vscale))
+      return {};
+    return {{*testCase.input, interpret(entry, *testCase.input, run)}};
+  }
 
   constexpr int64_t quickSteps = 200'000;
   std::vector<Trial> drawn;
   int64_t steps = 0;
-  for (int round = 0; round < rigor.rounds && steps < quickSteps; ++round) {
-    bool areAtHand = round == 0 && !subject.firstTrials.empty() &&
-                     options.rounding == Rounding::Kept;
+  for (int round = 0; round < options.rounds && steps < quickSteps; ++round) {
+    bool areAtHand = round == 0 && !shortcuts.firstTrials.empty() &&
+                     run.rounding == Rounding::Kept && vscale == 1;
     std::vector<Trial> more =
-        areAtHand ? subject.firstTrials.vec()
-                  : drawTrials(entry, subject.setup.seed + round, options);
+        areAtHand ? shortcuts.firstTrials.vec()
+                  : drawTrials(entry, testCase.setup.seed + round, run);
     for (Trial &trial : more) {
       steps += trial.reference.steps;
       for (const Tensor &argument : trial.input)
@@ -114,357 +112,146 @@ std::vector<Trial> Oracle::Hearing::drawAllTrials() const {
   return drawn;
 }
 
-void Oracle::Hearing::consultReference() {
-  std::optional<std::string> noInputs =
-      entry ? whyNoInputs(entry, rigor.limits) : "it has no function to run";
-  if (noInputs) {
-    objection = {Verdict::Unsupported, *noInputs};
+void CaseRunner::interpretOriginal() {
+  seen.noInputs =
+      entry ? whyNoInputs(entry, options.limits) : "it has no function to run";
+  if (seen.noInputs)
+    return;
+  seen.type = entry.getFunctionType();
+
+  oracle.progress.enter(Phase::Interpreter);
+  bool isScalable = dependsOnVscale(testCase.module.get());
+  std::optional<Trial> faulty;
+  for (int64_t vscale : ArrayRef(vscales).take_front(isScalable ? 3 : 1)) {
+    for (Trial &trial : drawAllTrials(vscale)) {
+      seen.outsideSpec |= trial.reference.outsideSpec;
+      const std::optional<Fault> &fault = trial.reference.fault;
+      if (!fault)
+        seen.inputs.push_back({std::move(trial), isScalable
+                                                     ? std::optional(vscale)
+                                                     : std::nullopt});
+      else if (!faulty || (fault->isUndefined() &&
+                           !faulty->reference.fault->isUndefined()))
+        faulty = std::move(trial);
+    }
+  }
+  oracle.progress.enter(Phase::Harness);
+  oracle.progress.defined = !seen.inputs.empty();
+  if (!seen.inputs.empty())
+    return;
+  if (!faulty) {
+    seen.noInputs = "its input fits no vscale";
     return;
   }
-  oracle.progress.enter(Phase::Interpreter);
-  std::vector<Trial> drawn = drawAllTrials();
-  oracle.progress.enter(Phase::Harness);
 
-  std::optional<Trial> faulty;
-  for (Trial &trial : drawn) {
-    judgement.outsideSpec |= trial.reference.outsideSpec;
-    for (const Tensor &result : trial.reference.results) {
-      judgement.elements += result.size();
-      judgement.openElements +=
-          llvm::count_if(result.elements, std::mem_fn(&Scalar::isOpen));
-    }
-    const std::optional<Fault> &fault = trial.reference.fault;
-    if (!fault)
-      trials.push_back(std::move(trial));
-    else if (!faulty ||
-             (fault->isUndefined() && !faulty->reference.fault->isUndefined()))
-      faulty = std::move(trial);
-  }
-  judgement.definedInputs = trials.size();
-  oracle.progress.defined = !trials.empty();
-  judgement.checked = !trials.empty() || faulty->reference.fault->isUndefined();
-  if (!trials.empty())
-    return decideOn(0);
-
-  const Fault &fault = *faulty->reference.fault;
-  judgement.input = faulty->input;
-  objection = {fault.isUndefined() ? Verdict::Undefined : Verdict::Unsupported,
-               describeFault(fault)};
-  if (fault.kind == Fault::Unsupported &&
+  // The two compiled runs can still be compared with each other.
+  Fault::Kind kind = faulty->reference.fault->kind;
+  seen.faulty = std::move(faulty);
+  if (kind == Fault::Unsupported &&
       llvm::all_of(entry.getResultTypes(), ScalarType::of))
-    for (Input &input : subject.input
-                            ? std::vector<Input>(1, *subject.input)
-                            : drawUncheckedInputs(entry, subject.setup.seed))
-      trials.push_back({std::move(input)});
+    for (Input &input : testCase.input
+                            ? std::vector<Input>(1, *testCase.input)
+                            : drawUncheckedInputs(entry, testCase.setup.seed))
+      seen.inputs.push_back({{std::move(input)}});
 }
 
-bool Oracle::Hearing::ruleOn(const PassFailure &failure, bool underTest) {
-  judgement.pass = failure.pass;
-  judgement.passIsUnderTest = underTest;
-  judgement.complaint =
-      failure.kind == PassFailure::Crashed ? failure.frame : failure.message;
-  switch (failure.kind) {
-  case PassFailure::InvalidIR:
-    return rule(Verdict::InvalidIR,
-                failure.pass +
-                    " leaves IR that does not verify: " + failure.message);
-  case PassFailure::Crashed:
-    return rule(Verdict::Crash, failure.pass + " " + failure.message);
-  case PassFailure::TimedOut:
-    return rule(Verdict::Hang, failure.pass + " " + failure.message);
-  case PassFailure::Declined:
-  case PassFailure::Foreign:
-    if (underTest && failure.kind == PassFailure::Declined)
-      return rule(Verdict::Declined,
-                  failure.pass + " reports failure" +
-                      (failure.message.empty() ? "" : ": " + failure.message));
-    if (objection && objection->first == Verdict::Undefined)
-      return rule(objection->first, objection->second);
-    return rule(Verdict::Unsupported, failure.pass + ": " + failure.message);
-  }
-  llvm_unreachable("unknown failure");
-}
-
-bool Oracle::Hearing::transform() {
-  staged = ModuleOp(subject.module).clone();
-  for (const PassCall &call : passesToStage(*staged, subject.setup.stage)) {
-    if (std::optional<PassFailure> failure =
-            oracle.runner.lower(call, *staged, /*verify=*/true)) {
+LogicalResult CaseRunner::transform() {
+  staged = testCase.module.get().clone();
+  for (const PassCall &call : passesToStage(*staged, testCase.setup.stage)) {
+    if ((seen.failure =
+             oracle.passes().lower(call, *staged, /*verify=*/true))) {
       (void)staged.release();
-      return ruleOn(*failure, /*underTest=*/false);
+      return failure();
     }
   }
   transformed = staged->clone();
-  if (std::optional<PassFailure> failure =
-          oracle.runner.test(subject.setup.pipeline, transformed))
-    return ruleOn(*failure, /*underTest=*/true);
-  judgement.changed = structuralHash(*staged) != structuralHash(*transformed);
-  if (judgement.changed && oracle.onChange)
-    oracle.onChange(subject, *staged, *transformed);
-  return true;
-}
-
-/// A function that `module` calls, but that neither it nor the runtime has.
-static std::optional<StringRef> findOutsideCall(ModuleOp module) {
-  for (auto function : module.getOps<FunctionOpInterface>())
-    if (function.isExternal() && !Runtime::provides(function.getName()) &&
-        !SymbolTable::symbolKnownUseEmpty(function, module))
-      return function.getName();
-  return std::nullopt;
-}
-
-bool Oracle::Hearing::execute(OwningModule module, Phase phase, Side &side) {
-  auto stop = [&](const Twine &obstacle) {
-    side.obstacle = obstacle.str();
-    return true;
-  };
-  if (std::optional<StringRef> callee = findOutsideCall(subject.module))
-    return stop("func.call: @" + *callee + " has no body");
-  if (std::optional<PassFailure> failure =
-          oracle.lower(*module, rigor.verifyLowering)) {
-    (void)module.release();
-    if (failure->kind == PassFailure::InvalidIR)
-      return ruleOn(*failure, /*underTest=*/false);
-    return stop(failure->pass + ": " + failure->message);
+  seen.failure =
+      shortcuts.transform
+          ? shortcuts.transform(transformed)
+          : oracle.passes().test(testCase.setup.pipeline, transformed);
+  if (seen.failure) {
+    seen.failureIsUnderTest = true;
+    return failure();
   }
-  if (Operation *op = findUnlowered(*module))
-    return stop(op->getName().getStringRef() + " has no lowering");
-
-  oracle.progress.enter(Phase::Codegen);
-  auto function =
-      oracle.jit.compile(*module, entry.getName(), entry.getFunctionType());
-  oracle.progress.enter(Phase::Harness);
-  if (!function.ok())
-    return stop(messageOf(function.status()));
-
-  for (const Trial &trial : trials) {
-    int64_t elements = judgement.checked ? 1024 : rigor.limits.elements;
-    for (const Tensor &result : trial.reference.results)
-      elements += 2 * result.size();
-    ExecutionLimits limits{
-        rigor.runTime + absl::Microseconds(trial.reference.steps), elements};
-    oracle.progress.enter(phase);
-    Execution run = (*function)->run(trial.input, limits);
-    // With no interpreter to ask, this at least catches reads of fresh memory.
-    if (!judgement.checked && phase == Phase::RunWithout && !run.trap) {
-      limits.fill = 0x3C;
-      if (firstDifference(run.results,
-                          (*function)->run(trial.input, limits).results))
-        run.trap = "depends on memory that it never wrote";
-    }
-    oracle.progress.enter(Phase::Harness);
-    if (judgement.checked && !run.trap)
-      regroupPrinted(run.results, trial.reference.results,
-                     entry.getFunctionType());
-    side.runs.push_back(std::move(run));
-  }
-  (phase == Phase::RunWith ? judgement.ranWith : judgement.ranWithout) = true;
-  return true;
+  seen.changed = structuralHash(*staged) != structuralHash(*transformed);
+  if (seen.changed && oracle.onChange)
+    oracle.onChange(testCase, *staged, *transformed);
+  return success();
 }
 
-void Oracle::Hearing::decideOn(size_t trial) {
-  auto resultsOf = [&](const Side &side) {
-    return side.runs.empty() || side.runs[trial].trap
-               ? std::nullopt
-               : std::optional(side.runs[trial].results);
-  };
-  judgement.input = trials[trial].input;
-  if (judgement.checked)
-    judgement.reference = trials[trial].reference.results;
-  judgement.becameUndefined =
-      !refinements.empty() &&
-      refinements[trial].status == Refinement::Undefined;
-  judgement.without = resultsOf(without);
-  judgement.with = resultsOf(judgement.changed ? with : without);
-}
-
-bool Oracle::Hearing::isWrong(const Side &side, size_t trial) const {
-  return !side.runs.empty() && (side.runs[trial].trap ||
-                                firstDifference(trials[trial].reference.results,
-                                                side.runs[trial].results));
-}
-
-bool Oracle::Hearing::isRight(const Side &side) const {
-  return !side.runs.empty() &&
-         llvm::none_of(llvm::seq(trials.size()),
-                       [&](size_t trial) { return isWrong(side, trial); });
-}
-
-std::string Oracle::Hearing::explain(ArrayRef<Tensor> results, size_t trial,
-                                     StringRef when) const {
-  ArrayRef<Tensor> allowed = trials[trial].reference.results;
-  Difference place = *firstDifference(allowed, results);
-  FunctionType type = entry.getFunctionType();
-  return formatv(
-      "{0} is {1} {2}, and should be {3}",
-      place.element ? nameOfElement(allowed, place.result, *place.element, type)
-                    : nameOfResult(place.result, type),
-      valueAt(results, place), when, valueAt(allowed, place));
-}
-
-std::string Oracle::Hearing::explain(const Side &side, size_t trial,
-                                     StringRef when) const {
-  const Execution &run = side.runs[trial];
-  return run.trap ? formatv("{0}, the program {1}", when, *run.trap).str()
-                  : explain(run.results, trial, when);
-}
-
-bool Oracle::Hearing::checkBaseline() {
-  for (size_t trial = 0; trial < trials.size(); ++trial) {
-    if (isWrong(without, trial)) {
-      decideOn(trial);
-      return rule(Verdict::Lowering,
-                  explain(without, trial, "without the pass"));
-    }
-  }
-  if (!brokenByStage)
-    return true;
-  judgement.evidence = Evidence::Reference;
-  return rule(
-      Verdict::Lowering,
-      "the lowering to the stage is already wrong" +
-          (brokenByStage->reason.empty() ? "" : ": " + brokenByStage->reason));
-}
-
-bool Oracle::Hearing::checkCompiled() {
-  for (auto [trial, refinement] : llvm::enumerate(refinements)) {
-    // Sets before and after need only overlap, so either may hold the value.
-    if (!isWrong(with, trial) || isWrong(without, trial) ||
-        (refinement.status == Refinement::Holds && !with.runs[trial].trap &&
-         !firstDifference(refinement.results, with.runs[trial].results)))
-      continue;
-    decideOn(trial);
-    return rule(Verdict::Miscompile,
-                explain(with, trial, "with the pass") +
-                    (refinement.status == Refinement::Undefined
-                         ? " (" + refinement.reason + ")"
-                         : ""));
-  }
-  return true;
-}
-
-bool Oracle::Hearing::checkInterpreted() {
-  for (auto [trial, refinement] : llvm::enumerate(refinements)) {
-    if (!refinement.isBroken())
-      continue;
-    decideOn(trial);
-    judgement.evidence = Evidence::Reference;
-    if (refinement.status == Refinement::Undefined)
-      return rule(Verdict::Miscompile,
-                  "with the pass, the program has become undefined: " +
-                      refinement.reason);
-    // Nothing hides a wrong value, so here the interpreter itself is in doubt.
-    if (!with.runs.empty())
-      return rule(Verdict::Unsupported,
-                  "the interpreter and the JIT disagree; by the interpreter, " +
-                      explain(refinement.results, trial, "with the pass"));
-    judgement.with = refinement.results;
-    return rule(Verdict::Miscompile,
-                explain(refinement.results, trial, "with the pass"));
-  }
-  return true;
-}
-
-void Oracle::Hearing::compareUnchecked() {
-  std::string caveat =
-      "definedness was not checked (" + objection->second + ")";
-  bool floatsMayMove = roundingOf(oracle.toolchain.registry,
-                                  subject.setup.pipeline) != Rounding::Kept;
-  bool comparedAny = false;
-  for (auto [trial, run] : llvm::enumerate(without.runs)) {
-    if (run.trap || (judgement.changed && with.runs.empty()))
-      continue;
-    std::vector<Tensor> &allowed = trials[trial].reference.results =
-        run.results;
-    for (Tensor &result : allowed)
-      for (Scalar &element : result.elements)
-        if (element.isFloat() && floatsMayMove)
-          element = element.opened();
-    if (!std::exchange(comparedAny, true) || isWrong(with, trial))
-      decideOn(trial);
-    if (isWrong(with, trial)) {
-      rule(Verdict::Miscompile,
-           explain(with, trial, "with the pass") + "; " + caveat);
-      return;
-    }
-  }
-  if (comparedAny)
-    rule(Verdict::Agree, caveat);
-  else if (!without.runs.empty() && without.runs.front().trap)
-    rule(Verdict::Unsupported, objection->second +
-                                   ", and without the pass the program " +
-                                   *without.runs.front().trap);
-  else
-    rule(Verdict::Unsupported, objection->second + ", and " + without.obstacle +
-                                   (without.runs.empty() ? "" : with.obstacle));
-}
-
-Judgement Oracle::Hearing::conduct(function_ref<bool(bool)> worthCompiling) && {
-  consultReference();
-  if (!(objection && rigor.requireDefined) && !transform())
-    return std::move(judgement);
-  if (objection && (trials.empty() || rigor.requireDefined)) {
-    rule(objection->first, objection->second);
-    return std::move(judgement);
-  }
+void CaseRunner::interpretTransformed() {
+  if (!seen.inputs.front().vscale && dependsOnVscale(*transformed))
+    for (const InputRuns &input : std::exchange(seen.inputs, {}))
+      for (int64_t vscale : vscales)
+        seen.inputs.push_back({input.trial, vscale});
 
   oracle.progress.enter(Phase::Interpreter);
-  bool inDoubt = !judgement.checked;
-  for (const Trial &trial : judgement.checked &&judgement.changed
-                                ? ArrayRef(trials)
-                                : ArrayRef<Trial>()) {
-    refinements.push_back(
-        checkRefinement(*transformed, entry, trial, rigor.limits));
-    inDoubt |= refinements.back().status != Refinement::Holds;
-    if (refinements.back().isBroken() && subject.setup.stage != Stage::Source &&
-        !brokenByStage)
-      if (Refinement atStage =
-              checkRefinement(*staged, entry, trial, rigor.limits);
-          atStage.isBroken()) {
-        brokenByStage = std::move(atStage);
-        decideOn(&trial - trials.data());
-      }
+  const Registry &registry = oracle.toolchain.registry;
+  bool stageIsBroken = false;
+  for (InputRuns &input : seen.inputs) {
+    auto check = [&](ModuleOp module) {
+      return checkRefinement(module, entry, input.trial, options.limits,
+                             input.vscale.value_or(1));
+    };
+    input.transformed = check(*transformed);
+    if (input.transformed->leak &&
+        forbidsLeaks(registry, testCase.setup.pipeline,
+                     [&] { return freesAll(*staged, check(*staged)); }))
+      input.transformed->rejectLeak();
+    if (input.transformed->isBroken() && !stageIsBroken &&
+        testCase.setup.stage != Stage::Source) {
+      input.staged = check(*staged);
+      stageIsBroken = input.staged->isBroken();
+    }
   }
   oracle.progress.enter(Phase::Harness);
-  if (!inDoubt && worthCompiling && !worthCompiling(judgement.changed))
-    return std::move(judgement);
-
-  bool withComesFirst = rigor.sparesBaseline && judgement.changed && !inDoubt;
-  if (withComesFirst &&
-      (!execute(std::move(transformed), Phase::RunWith, with) || isRight(with)))
-    return std::move(judgement);
-  if (!execute(std::move(staged), Phase::RunWithout, without) ||
-      (judgement.changed && !withComesFirst &&
-       !execute(std::move(transformed), Phase::RunWith, with)))
-    return std::move(judgement);
-  if (!judgement.checked) {
-    compareUnchecked();
-    return std::move(judgement);
-  }
-  if ((rigor.looksPastLowering && !brokenByStage && !checkCompiled()) ||
-      !checkBaseline() || !checkCompiled() || !checkInterpreted())
-    return std::move(judgement);
-
-  decideOn(0);
-  const std::string &obstacle =
-      judgement.changed ? with.obstacle : without.obstacle;
-  auto holds = llvm::find_if(refinements, [](const Refinement &refinement) {
-    return refinement.status == Refinement::Holds;
-  });
-  if (!obstacle.empty() && judgement.changed && holds == refinements.end())
-    rule(Verdict::Unsupported,
-         "after the pass: " + refinements.front().reason + ", and " + obstacle);
-  else if (!obstacle.empty())
-    rule(Verdict::Agree, "judged by the reference alone: " + obstacle);
-  else if (!without.obstacle.empty())
-    rule(Verdict::Agree,
-         "it does not run without the pass: " + without.obstacle);
-  return std::move(judgement);
 }
 
-Judgement Oracle::judge(const Subject &subject, const OracleOptions &rigor,
-                        function_ref<bool(bool)> worthCompiling) {
-  return Hearing(*this, subject, rigor).conduct(worthCompiling);
+void CaseRunner::runCompiled() {
+  bool inDoubt = !seen.hasReference() ||
+                 llvm::any_of(seen.inputs, [](const InputRuns &input) {
+                   return input.transformed &&
+                          input.transformed->status != Refinement::Holds;
+                 });
+  if (!inDoubt && shortcuts.worthCompiling &&
+      !shortcuts.worthCompiling(seen.changed))
+    return;
+
+  auto run = [&](Side side) {
+    compileAndRun(oracle, testCase, options,
+                  std::move(side == With ? transformed : staged), side, seen);
+  };
+  bool withComesFirst = options.sparesBaseline && seen.changed && !inDoubt;
+  if (withComesFirst) {
+    run(With);
+    if (seen.failure || (seen.compilations[With].ran &&
+                         llvm::none_of(seen.inputs, [](const InputRuns &input) {
+                           return input.isWrong(With);
+                         })))
+      return;
+  }
+  run(Without);
+  if (!seen.failure && seen.changed && !withComesFirst)
+    run(With);
+}
+
+Observations CaseRunner::run() && {
+  interpretOriginal();
+  if (options.requireDefined && !seen.hasReference())
+    return std::move(seen);
+  // The passes run even with no input, since they can still crash.
+  if (failed(transform()) || seen.inputs.empty())
+    return std::move(seen);
+  if (seen.changed && seen.hasReference())
+    interpretTransformed();
+  runCompiled();
+  return std::move(seen);
+}
+
+Judgement Oracle::judge(const Case &testCase, const OracleOptions &options,
+                        const Shortcuts &shortcuts) {
+  return decideVerdict(CaseRunner(*this, testCase, options, shortcuts).run(),
+                       options);
 }
 
 } // namespace passfuzz

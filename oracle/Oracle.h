@@ -11,20 +11,6 @@
 
 namespace passfuzz {
 
-/// A case, parsed. The oracle does not change it.
-struct Subject {
-  ModuleOp module;
-  /// Public. Null if there is no function to run: the passes can still crash.
-  func::FuncOp entry;
-  /// Its pipeline has been through `Toolchain::resolve`.
-  Setup setup;
-  /// The one input to judge it on, in place of those that its seed gives.
-  std::optional<Input> input;
-  /// What `drawTrials` gives for its seed, with the limits of the
-  /// `OracleOptions` and no change of rounding, if the caller has that already.
-  ArrayRef<Trial> firstTrials;
-};
-
 /// How much work a verdict is worth. The defaults spare none.
 struct OracleOptions {
   Limits limits;
@@ -41,24 +27,43 @@ struct OracleOptions {
   /// Where the interpreter has no doubts, compile the baseline only if the
   /// compiled program with the passes is not right.
   bool sparesBaseline = false;
+  /// Two compiled runs that differ are a miscompile only if the interpreter has
+  /// found the program defined.
+  bool needsReference = false;
 
   static OracleOptions forFuzzing() {
-    return {Limits::forFuzzing(),      absl::Milliseconds(20),
-            /*verifyLowering=*/false,  /*requireDefined=*/false, /*rounds=*/1,
-            /*looksPastLowering=*/true};
+    return {.limits = Limits::forFuzzing(),
+            .runTime = absl::Milliseconds(20),
+            .verifyLowering = false,
+            .rounds = 1,
+            .looksPastLowering = true,
+            .needsReference = true};
   }
+};
+
+/// What a caller can do to spare the oracle work on one case.
+struct Shortcuts {
+  /// Asked when the interpreter has found nothing wrong, and told whether the
+  /// passes changed the program.
+  function_ref<bool(bool changed)> worthCompiling;
+  /// What `drawTrials` gives for the case's seed, with the limits of the
+  /// `OracleOptions` and no change of rounding, if the caller has that already.
+  ArrayRef<Trial> firstTrials;
+  /// If set, it stands in for the passes under test.
+  function_ref<std::optional<PassFailure>(OwningModule &)> transform;
 };
 
 /// A pass can take the process with it, so this lives in a `Sandbox` wherever a
 /// crash has to become a verdict.
 class Oracle {
 public:
-  Oracle(const Toolchain &toolchain, Progress &progress);
+  Oracle(const Toolchain &toolchain, Progress &progress,
+         std::unique_ptr<Jit> jit = std::make_unique<Jit>());
 
-  /// `worthCompiling` is asked when the interpreter has found nothing wrong,
-  /// and is told whether the passes changed the program.
-  Judgement judge(const Subject &subject, const OracleOptions &rigor,
-                  function_ref<bool(bool changed)> worthCompiling = nullptr);
+  /// The entry of `testCase` is public, if it has one, and its pipeline has
+  /// been through `Toolchain::resolve`. The case is not changed.
+  Judgement judge(const Case &testCase, const OracleOptions &options,
+                  const Shortcuts &shortcuts = {});
 
   /// Lowers `module` to the LLVM dialect, noting each pass in `trail`.
   std::optional<PassFailure> lower(ModuleOp module, bool verify,
@@ -69,19 +74,17 @@ public:
 
   MLIRContext &context() { return *ownContext; }
   PassRunner &passes() { return runner; }
+  Jit &jit() { return *ownJit; }
 
   const Toolchain &toolchain;
+  Progress &progress;
   /// If set, it is shown each program that the passes under test have changed.
-  std::function<void(const Subject &, ModuleOp before, ModuleOp after)>
-      onChange;
+  std::function<void(const Case &, ModuleOp before, ModuleOp after)> onChange;
 
 private:
-  class Hearing;
-
-  Progress &progress;
   std::unique_ptr<MLIRContext> ownContext;
   PassRunner runner;
-  Jit jit;
+  std::unique_ptr<Jit> ownJit;
 };
 
 } // namespace passfuzz

@@ -11,11 +11,12 @@
 namespace passfuzz {
 
 enum class Phase : uint8_t {
-  // passfuzz's own work, parsing included. A death here is never a finding.
+  // passfuzz's own work. A death here is an internal error.
   Harness,
-  Breeding,
+  Generation,
   Interpreter,
-  /// LLVM's translation and code generator, which are not under test.
+  // MLIR's parser and LLVM's code generator, which are not under test.
+  Parser,
   Codegen,
 
   PassUnderTest,
@@ -25,9 +26,10 @@ enum class Phase : uint8_t {
   RunWithout,
   RunWith,
 };
+/// As a campaign stores them.
 constexpr StringLiteral phaseNames[] = {
-    "harness",  "breeding", "interpreter", "codegen", "pass",
-    "lowering", "verifier", "run_without", "run_with"};
+    "harness", "breeding", "interpreter", "parser",      "codegen",
+    "pass",    "lowering", "verifier",    "run_without", "run_with"};
 
 inline bool isPass(Phase phase) {
   return phase == Phase::PassUnderTest || phase == Phase::LoweringPass;

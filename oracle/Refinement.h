@@ -3,7 +3,9 @@
 #ifndef PASSFUZZ_ORACLE_REFINEMENT_H
 #define PASSFUZZ_ORACLE_REFINEMENT_H
 
+#include "passfuzz/Registry.h"
 #include "passfuzz/semantics/Inputs.h"
+#include "passfuzz/support/Pipeline.h"
 
 namespace passfuzz {
 
@@ -15,6 +17,8 @@ struct Refinement {
     Differs,
     /// It has become undefined.
     Undefined,
+    /// It would hold, but for a leak that the passes promise not to leave.
+    Leaks,
     /// The interpreter cannot tell.
     Unknown,
   };
@@ -24,16 +28,39 @@ struct Refinement {
   std::vector<Tensor> results;
   /// It is unknown because the semantics leave the outcome open.
   bool undecided = false;
+  /// The name of the op at which the run stopped, if it did.
+  std::string faultyOp;
+  /// A heap buffer that the run neither frees nor returns.
+  std::optional<std::string> leak;
 
-  bool isBroken() const { return status == Differs || status == Undefined; }
+  bool isBroken() const { return status != Holds && status != Unknown; }
+  /// For a program that `forbidsLeaks` applies to.
+  void rejectLeak() {
+    if (status == Holds && leak) {
+      status = Leaks;
+      reason = *leak;
+    }
+  }
 };
 
 /// Interprets the namesake of `original` in `transformed` on the input of
 /// `trial`, which is defined. `limits` are those that the trial ran under.
 Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
-                           const Trial &trial, const Limits &limits);
+                           const Trial &trial, const Limits &limits,
+                           int64_t vscale = 1);
 
-/// "tosa.intdiv at a.mlir:3: division by zero", or without the place.
+/// Whether `module`, of which `run` is a run, has frees and leaks nothing.
+bool freesAll(ModuleOp module, const Refinement &run);
+
+/// Whether a leak after `pipeline` is a fault of it. `freedAllBefore` gives
+/// `freesAll` of the program before it.
+bool forbidsLeaks(const Registry &registry, ArrayRef<PassCall> pipeline,
+                  function_ref<bool()> freedAllBefore);
+
+/// Whether `module` has a scalable vector, or asks for vscale.
+bool dependsOnVscale(ModuleOp module);
+
+/// "dialect.div at a.mlir:3: division by zero", or without the place.
 std::string describeFault(const Fault &fault, bool withPlace = true);
 
 } // namespace passfuzz

@@ -6,13 +6,12 @@
 
 #include <csignal>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 namespace passfuzz {
 namespace {
 
-/// The heap lies between stretches of nothing, so that even a subscript that is
-/// wrong by billions traps.
-constexpr size_t heapSize = size_t(1) << 30, moatSize = size_t(32) << 30;
+constexpr size_t heapSize = size_t(1) << 30;
 
 /// Follows each allocation, and is checked after each run.
 struct Fence {
@@ -25,6 +24,7 @@ struct Fence {
 enum class Role : uint8_t {
   Malloc,
   AlignedAlloc,
+  Calloc,
   Nothing,
   PrintScalar,
   PrintMemRef,
@@ -51,6 +51,7 @@ constexpr ScalarType i8{ScalarType::Integer, 8}, i16{ScalarType::Integer, 16},
 // clang-format off
 constexpr Function functions[] = {
     {"malloc", Malloc}, {"aligned_alloc", AlignedAlloc}, {"free", Nothing},
+    {"calloc", Calloc}, // The optimizer makes it of a malloc and a memset.
     {"puts", Nothing}, {"printString", Nothing}, {"printNewline", Nothing},
     {"printOpen", Nothing}, {"printClose", Nothing}, {"printComma", Nothing},
     {"printI64", PrintScalar, i64}, {"printU64", PrintScalar, i64},
@@ -68,17 +69,48 @@ constexpr Function functions[] = {
 
 } // namespace
 
-Runtime::Runtime() {
-  void *land = mmap(nullptr, heapSize + 2 * moatSize, PROT_NONE,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  heap = static_cast<char *>(land) + moatSize;
-  if (land == MAP_FAILED ||
-      mprotect(heap, heapSize, PROT_READ | PROT_WRITE) != 0)
-    llvm::report_bad_alloc_error(
-        "cannot reserve the heap of compiled programs");
+std::string Trap::describe() const {
+  switch (kind) {
+  case Signal:
+    return formatv("dies of SIG{0}", sigabbrev_np(signal));
+  case Timeout:
+    return "does not end";
+  case Overrun:
+    return "writes outside its allocations";
+  case OutOfMemory:
+    return "runs out of memory";
+  case EndlessOutput:
+    return "prints without end";
+  case BadResult:
+    return "returns a memref that cannot be read";
+  case ReadsFreshMemory:
+    return "depends on memory that it never wrote";
+  }
+  llvm_unreachable("unknown trap");
 }
 
-Runtime::~Runtime() { munmap(heap - moatSize, heapSize + 2 * moatSize); }
+/// The heap lies between stretches of nothing, so that even a subscript that is
+/// wrong by billions traps. Under `ulimit -v` they take only a small share,
+/// since a process may hold several runtimes.
+static size_t chooseGuardSize() {
+  rlimit addresses{RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &addresses);
+  return llvm::bit_floor(
+      std::clamp<size_t>(addresses.rlim_cur / 64, 1 << 20, size_t(32) << 30));
+}
+
+Runtime::Runtime() : guardSize(chooseGuardSize()) {
+  void *start = mmap(nullptr, heapSize + 2 * guardSize, PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  heap = static_cast<char *>(start) + guardSize;
+  if (start == MAP_FAILED ||
+      mprotect(heap, heapSize, PROT_READ | PROT_WRITE) != 0)
+    llvm::reportFatalUsageError(
+        "cannot reserve 1 GiB of addresses for the heap of compiled programs; "
+        "raise `ulimit -v` to 8 GiB or more");
+}
+
+Runtime::~Runtime() { munmap(heap - guardSize, heapSize + 2 * guardSize); }
 
 bool Runtime::provides(StringRef name) {
   return llvm::any_of(functions, [&](const Function &function) {
@@ -114,6 +146,11 @@ uint64_t Runtime::dispatch(Runtime *self, uint64_t number, uint64_t a,
     return reinterpret_cast<uintptr_t>(self->allocate(a));
   case AlignedAlloc:
     return reinterpret_cast<uintptr_t>(self->allocate(b, a));
+  case Calloc: {
+    size_t size = llvm::SaturatingMultiply(a, b);
+    return reinterpret_cast<uintptr_t>(
+        std::memset(self->allocate(size), 0, size));
+  }
   case PrintScalar:
     self->print(function.type, a);
     break;
@@ -149,14 +186,14 @@ void Runtime::forEachElement(const uint64_t *words, int64_t rank,
   }
 }
 
-void Runtime::trap(const char *why) {
+void Runtime::trap(Trap::Kind why) {
   trapReason = why;
   std::abort();
 }
 
 void Runtime::print(ScalarType type, uint64_t bits) {
   if (output.size() == output.capacity())
-    trap("prints without end");
+    trap(Trap::EndlessOutput);
   output.push_back({type, bits});
 }
 
@@ -185,7 +222,7 @@ void Runtime::reset(uint8_t byte, size_t maxPrinted) {
 void *Runtime::allocate(size_t size, size_t alignment) {
   size_t start = llvm::alignTo(used + 1, std::max<size_t>(alignment, 16));
   if (size > heapSize || start + size + sizeof(Fence) > heapSize)
-    trap("runs out of memory");
+    trap(Trap::OutOfMemory);
   Fence fence{.previous = std::exchange(lastFence, start + size)};
   std::ranges::fill(fence.front, Fence::pattern);
   std::ranges::fill(fence.back, Fence::pattern);
@@ -208,8 +245,8 @@ bool Runtime::fencesAreIntact() const {
   return true;
 }
 
-std::optional<std::string> Runtime::guard(function_ref<void()> body,
-                                          absl::Duration limit) {
+std::optional<Trap> Runtime::guard(function_ref<void()> body,
+                                   absl::Duration limit) {
   // CrashRecoveryContext catches SIGTRAP, and compiled programs never raise it.
   sigevent alarm{};
   alarm.sigev_notify = SIGEV_SIGNAL;
@@ -219,7 +256,7 @@ std::optional<std::string> Runtime::guard(function_ref<void()> body,
     llvm::report_fatal_error("cannot create a timer", false);
   itimerspec armed{.it_value = absl::ToTimespec(limit)}, disarmed{};
 
-  trapReason = nullptr;
+  trapReason.reset();
   llvm::CrashRecoveryContext::Enable();
   llvm::CrashRecoveryContext recovery;
   bool finished = recovery.RunSafely([&] {
@@ -232,13 +269,11 @@ std::optional<std::string> Runtime::guard(function_ref<void()> body,
 
   if (finished)
     return fencesAreIntact() ? std::nullopt
-                             : std::optional("writes outside its allocations");
+                             : std::optional(Trap{Trap::Overrun});
   if (trapReason)
-    return trapReason;
+    return Trap{*trapReason};
   int signal = recovery.RetCode - 128;
-  return signal == SIGTRAP
-             ? "does not end"
-             : formatv("dies of SIG{0}", sigabbrev_np(signal)).str();
+  return signal == SIGTRAP ? Trap{Trap::Timeout} : Trap{Trap::Signal, signal};
 }
 
 } // namespace passfuzz

@@ -9,6 +9,24 @@
 
 namespace passfuzz {
 
+/// Why a compiled program gave no results.
+struct Trap {
+  enum Kind : uint8_t {
+    Signal,
+    Timeout,
+    Overrun,
+    OutOfMemory,
+    EndlessOutput,
+    BadResult,
+    ReadsFreshMemory,
+  };
+  Kind kind;
+  int signal = 0;
+
+  /// "dies of SIGFPE", "does not end".
+  std::string describe() const;
+};
+
 /// The heap and the printing functions of compiled programs. Both are kept
 /// apart from this process's own, so a wild program harms nothing and can be
 /// stopped at any instruction.
@@ -33,8 +51,7 @@ public:
 
   /// Runs `body`, which must hold no lock and own nothing. Says how it went
   /// wrong, if it did: a signal, the time limit, a write outside an allocation.
-  std::optional<std::string> guard(function_ref<void()> body,
-                                   absl::Duration limit);
+  std::optional<Trap> guard(function_ref<void()> body, absl::Duration limit);
 
   /// What the last run printed, a tensor for each stretch of one type.
   std::vector<Tensor> printed() const;
@@ -54,7 +71,7 @@ private:
   static uint64_t dispatch(Runtime *self, uint64_t function, uint64_t a,
                            uint64_t b);
   void print(ScalarType type, uint64_t bits);
-  [[noreturn]] void trap(const char *why);
+  [[noreturn]] void trap(Trap::Kind why);
   bool fencesAreIntact() const;
 
   struct Printed {
@@ -63,13 +80,15 @@ private:
   };
 
   char *heap;
+  /// The unmapped bytes on each side of the heap.
+  size_t guardSize;
   size_t used = 0;
   /// The offset of the last allocation's fence; each fence leads to the one
   /// before.
   size_t lastFence = 0;
   uint8_t fill = 0;
   std::vector<Printed> output;
-  const char *trapReason = nullptr;
+  std::optional<Trap::Kind> trapReason;
 };
 
 } // namespace passfuzz

@@ -19,11 +19,24 @@ static void recordStack(void *cookie) {
   progress.stackDepth = backtrace(progress.stack, std::size(progress.stack));
 }
 
+Sandbox::Sandbox(Shared<Progress> &progress, SandboxLimits limits,
+                 Service service)
+    : limits(limits), progress(progress), service(std::move(service)),
+      errorFile(memfd_create("errors", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
+  // It cannot grow, so a pass that prints without end fills no memory.
+  constexpr off_t size = 64 << 10;
+  if (errorFile < 0 || ftruncate(errorFile, size) != 0 ||
+      fcntl(errorFile, F_ADD_SEALS, F_SEAL_GROW) != 0)
+    llvm::report_fatal_error("cannot create a file in memory", false);
+}
+
+Sandbox::~Sandbox() { close(errorFile); }
+
 void Sandbox::serve(int socket) {
   // Whatever a pass prints must not end up among our results.
   int nowhere = open("/dev/null", O_WRONLY);
   dup2(nowhere, STDOUT_FILENO);
-  dup2(nowhere, STDERR_FILENO);
+  dup2(errorFile, STDERR_FILENO);
   rlimit noCore{};
   setrlimit(RLIMIT_CORE, &noCore);
   // libFuzzer's handlers would take a death here for one of the fuzzer.
@@ -37,14 +50,15 @@ void Sandbox::serve(int socket) {
   while (std::optional<std::string> request = wire::receive(socket)) {
     progress->defined = false;
     progress->stackDepth = 0;
-    std::string answer = service(*request);
+    lseek(errorFile, 0, SEEK_SET);
+    std::string reply = service(*request);
     progress->enter(Phase::Harness);
-    if (failed(wire::send(socket, answer)))
+    if (failed(wire::send(socket, reply)))
       return;
   }
 }
 
-Death Sandbox::bury(std::optional<Death::Cause> exceeded) {
+Death Sandbox::reap(std::optional<Death::Cause> exceeded) {
   Death death{.phase = progress->phase,
               .pass = progress->pass,
               .lastPassUnderTest = progress->lastPassUnderTest,
@@ -53,20 +67,25 @@ Death Sandbox::bury(std::optional<Death::Cause> exceeded) {
   int status = child->finish();
   child.reset();
   progress->enter(Phase::Harness);
+  // The fork shared our offset into the file.
+  death.errors.resize(lseek(errorFile, 0, SEEK_CUR));
+  if (pread(errorFile, death.errors.data(), death.errors.size(), 0) < 0)
+    death.errors.clear();
   death.cause =
       exceeded.value_or(WIFSIGNALED(status) ? Death::Signal : Death::Exit);
   switch (death.cause) {
   case Death::Signal:
-    death.how = formatv("dies of SIG{0}", sigabbrev_np(WTERMSIG(status)));
+    death.code = WTERMSIG(status);
+    death.how = formatv("dies of SIG{0}", sigabbrev_np(death.code));
     for (void *address : ArrayRef(progress->stack, progress->stackDepth))
       death.stack.push_back(reinterpret_cast<uintptr_t>(address));
     // Only someone else sends these, and they say nothing about a pass.
-    if (llvm::is_contained({SIGKILL, SIGTERM, SIGINT, SIGHUP},
-                           WTERMSIG(status)))
-      death.phase = Phase::Harness;
+    if (llvm::is_contained({SIGKILL, SIGTERM, SIGINT, SIGHUP}, death.code))
+      death.cause = Death::Interference;
     break;
   case Death::Exit:
-    death.how = formatv("exits with status {0}", WEXITSTATUS(status));
+    death.code = WEXITSTATUS(status);
+    death.how = formatv("exits with status {0}", death.code);
     break;
   case Death::Time:
     death.how = "runs for more than " +
@@ -77,6 +96,8 @@ Death Sandbox::bury(std::optional<Death::Cause> exceeded) {
     death.how =
         formatv("takes more than {0} MiB of memory", limits.memory >> 20);
     break;
+  case Death::Interference:
+    llvm_unreachable("no limit, and no status, says so by itself");
   }
   return death;
 }
@@ -89,14 +110,14 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
     child.emplace([&](int socket) { serve(socket); });
   }
   if (failed(wire::send(child->socket(), request)))
-    return bury(std::nullopt);
+    return reap(std::nullopt);
 
   constexpr int pollMilliseconds = 25;
   std::optional<uint32_t> serial;
   absl::Duration cpuAtStart, wallAtStart;
   size_t memoryAtStart = 0;
-  for (pollfd answer{child->socket(), POLLIN};
-       poll(&answer, 1, pollMilliseconds) <= 0;) {
+  for (pollfd reply{child->socket(), POLLIN};
+       poll(&reply, 1, pollMilliseconds) <= 0;) {
     if (uint32_t now = progress->serial; now != serial) {
       serial = now;
       cpuAtStart = child->cpuTime();
@@ -108,18 +129,18 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
         isPass(progress->phase) ? limits.passTime : limits.harnessTime;
     if (child->cpuTime() - cpuAtStart > limit ||
         monotonicTime() - wallAtStart > 10 * limit + absl::Seconds(10))
-      return bury(Death::Time);
+      return reap(Death::Time);
     if (residentBytes(child->id()) > limits.memory) {
-      Death death = bury(Death::Memory);
+      Death death = reap(Death::Memory);
       // A pass is not to blame for what was taken before it began.
       if (memoryAtStart > limits.memory / 2)
-        death.phase = Phase::Harness;
+        death.cause = Death::Interference;
       return death;
     }
   }
-  if (std::optional<std::string> answer = wire::receive(child->socket()))
-    return std::move(*answer);
-  return bury(std::nullopt);
+  if (std::optional<std::string> reply = wire::receive(child->socket()))
+    return std::move(*reply);
+  return reap(std::nullopt);
 }
 
 } // namespace passfuzz

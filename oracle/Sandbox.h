@@ -22,10 +22,19 @@ struct SandboxLimits {
   size_t memory = size_t(3) << 30;
 };
 
-/// How a sandbox's process ended before it answered.
+/// How a sandbox's process ended before it replied.
 struct Death {
-  enum Cause : uint8_t { Signal, Exit, Time, Memory };
+  enum Cause : uint8_t {
+    Signal,
+    Exit,
+    Time,
+    Memory,
+    /// Something that says nothing about the phase, such as a user's `kill`.
+    Interference,
+  };
   Cause cause;
+  /// The number of the signal, or the exit status.
+  int code = 0;
   /// "dies of SIGSEGV", "runs for more than 10s".
   std::string how;
   Phase phase;
@@ -33,9 +42,11 @@ struct Death {
   bool underTest, defined;
   /// The addresses are valid in every fork of this program.
   std::vector<uintptr_t> stack;
+  /// The start of what it wrote to standard error during the last request.
+  std::string errors;
 };
 
-/// Answers requests in a long-lived fork, and forks again when that one dies. A
+/// Serves requests in a long-lived fork, and forks again when that one dies. A
 /// new fork starts from this process's state, so the parent should warm up what
 /// is slow to make, and run no pass under test itself.
 class Sandbox {
@@ -44,8 +55,9 @@ public:
   using Service = std::function<std::string(StringRef request)>;
 
   /// `service` reports to `progress`.
-  Sandbox(Shared<Progress> &progress, SandboxLimits limits, Service service)
-      : limits(limits), progress(progress), service(std::move(service)) {}
+  Sandbox(Shared<Progress> &progress, SandboxLimits limits, Service service);
+  Sandbox(const Sandbox &) = delete;
+  ~Sandbox();
 
   std::variant<std::string, Death> call(StringRef request);
 
@@ -56,12 +68,14 @@ public:
 
 private:
   void serve(int socket);
-  Death bury(std::optional<Death::Cause> exceeded);
+  Death reap(std::optional<Death::Cause> exceeded);
 
   Shared<Progress> &progress;
   Service service;
   std::optional<Child> child;
   int calls = 0;
+  /// A file in memory that is the fork's standard error.
+  int errorFile;
 };
 
 } // namespace passfuzz

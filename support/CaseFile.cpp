@@ -28,7 +28,10 @@ std::string printCase(ModuleOp module, const Setup &setup,
       stream << "\",\n      transform: \"" << call.name;
   stream << "\",\n      stage: \"" << nameOf(setup.stage)
          << "\",\n      stage_passes: \"" << lowering.size()
-         << "\",\n      seed: \"" << setup.seed << "\"\n    }\n  }\n#-}\n";
+         << "\",\n      seed: \"" << setup.seed;
+  if (setup.jitOptLevel > 0)
+    stream << "\",\n      jit_opt_level: \"" << setup.jitOptLevel;
+  stream << "\"\n    }\n  }\n#-}\n";
   return text;
 }
 
@@ -51,10 +54,11 @@ SetupReader::SetupReader(ParserConfig &config) {
 }
 
 absl::StatusOr<std::optional<Setup>> SetupReader::finish() const {
-  uint64_t version = formatVersion, stagePasses = 0, seed = 0;
+  uint64_t version = formatVersion, stagePasses = 0, seed = 0, jitOptLevel = 0;
   for (auto [key, number] : {std::pair{"version", &version},
                              {"stage_passes", &stagePasses},
-                             {"seed", &seed}})
+                             {"seed", &seed},
+                             {"jit_opt_level", &jitOptLevel}})
     if (keys.contains(key) && StringRef(keys.at(key)).getAsInteger(10, *number))
       return badInput(
           formatv("passfuzz's {0} is '{1}', not a number", key, keys.at(key)));
@@ -62,6 +66,9 @@ absl::StatusOr<std::optional<Setup>> SetupReader::finish() const {
     return badInput(
         formatv("it has format version {0}, and this passfuzz reads up to {1}",
                 version, formatVersion));
+  if (jitOptLevel > 3)
+    return badInput(
+        formatv("passfuzz's jit_opt_level is {0}, not 0 to 3", jitOptLevel));
   if (!pipeline)
     return std::nullopt;
 
@@ -79,7 +86,7 @@ absl::StatusOr<std::optional<Setup>> SetupReader::finish() const {
         formatv("stage_passes is {0}, but the pipeline has only {1} passes",
                 stagePasses, passes->size()));
   passes->erase(passes->begin(), passes->begin() + stagePasses);
-  return Setup{std::move(*passes), *stage, seed};
+  return Setup{std::move(*passes), *stage, seed, int(jitOptLevel)};
 }
 
 } // namespace passfuzz

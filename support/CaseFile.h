@@ -17,7 +17,8 @@ namespace passfuzz {
 constexpr int formatVersion = 1;
 
 inline auto fieldsOf(Setup &setup) {
-  return std::tie(setup.pipeline, setup.stage, setup.seed);
+  return std::tie(setup.pipeline, setup.stage, setup.seed, setup.jitOptLevel,
+                  setup.lowerings);
 }
 
 /// `module`, with `setup` in its resources. `lowering` takes it to the stage;

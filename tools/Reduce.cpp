@@ -2,6 +2,7 @@
 
 #include "mutators/Shrink.h"
 #include "support/Files.h"
+#include "tools/PrintDiagnosis.h"
 #include "tools/Questions.h"
 #include "triage/Bake.h"
 #include "triage/Reducer.h"
@@ -20,8 +21,8 @@ public:
 
 private:
   absl::Status reduceAndWrite(const JudgedCase &finding,
-                              SandboxedOracle &examiner);
-  void printJson(const JudgedCase &exhibit, llvm::json::Object extras);
+                              SandboxedOracle &sandbox);
+  void printJson(const JudgedCase &judged, llvm::json::Object extras);
 
   cl::opt<std::string> path{cl::Positional, cl::sub(sub),
                             cl::desc("FILE ('-' is standard input)")};
@@ -36,11 +37,11 @@ private:
 
 } // namespace
 
-void ReduceCommand::printJson(const JudgedCase &exhibit,
+void ReduceCommand::printJson(const JudgedCase &judged,
                               llvm::json::Object extras) {
   llvm::json::OStream line(llvm::outs());
   line.object([&] {
-    printAnswerFields(exhibit.question, exhibit.answer, line);
+    printDiagnosisFields(judged.text, judged.diagnosis, line);
     for (const auto *extra : llvm::json::sortedElements(extras))
       line.attribute(extra->first, extra->second);
   });
@@ -48,28 +49,28 @@ void ReduceCommand::printJson(const JudgedCase &exhibit,
 }
 
 absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
-                                           SandboxedOracle &examiner) {
-  MLIRContext &context = examiner.oracle().context();
-  auto opsOf = [&](const JudgedCase &exhibit) {
-    return countOps(*loadForQuestion(exhibit.question, context).value());
+                                           SandboxedOracle &sandbox) {
+  MLIRContext &context = sandbox.oracle().context();
+  auto opsOf = [&](const JudgedCase &judged) {
+    return countOps(*loadModule(judged.text, context).value());
   };
   absl::Duration deadline = monotonicTime() + absl::Minutes(2);
-  examiner.setPassTime(absl::Seconds(
-      finding.answer.judgement.verdict == Verdict::Hang ? 1 : 10));
+  sandbox.setPassTime(absl::Seconds(
+      finding.diagnosis.judgement.verdict == Verdict::Hang ? 1 : 10));
   JudgedCase reduced =
-      reduce(examiner, finding, {[&] { return monotonicTime() > deadline; }});
+      reduce(sandbox, finding, {[&] { return monotonicTime() > deadline; }});
 
   // With its input baked in, the case must show the same fault; else it keeps
   // its arguments.
-  examiner.setPassTime(absl::Seconds(10));
+  sandbox.setPassTime(absl::Seconds(10));
   JudgedCase result =
-      bakeInput(reduced, context, [&](const CaseText &question) {
-        return examiner.ask(question);
+      bakeInput(reduced, context, [&](const CaseText &caseText) {
+        return sandbox.diagnose(caseText);
       });
-  if (result.answer.judgement.verdict != reduced.answer.judgement.verdict)
-    result =
-        reduced.answer.judgement.verdict == Verdict::Hang ? finding : reduced;
-  std::string text = printCase(result.question, context);
+  if (result.diagnosis.judgement.verdict != reduced.diagnosis.judgement.verdict)
+    result = reduced.diagnosis.judgement.verdict == Verdict::Hang ? finding
+                                                                  : reduced;
+  std::string text = printCase(result.text, context);
   if (absl::Status written =
           json && output == "-" ? absl::OkStatus() : writeFile(output, text);
       !written.ok())
@@ -81,8 +82,8 @@ absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
                                          {"case", jsonText(text)}});
   else
     llvm::errs() << formatv("{0} in {1}: reduced from {2} ops to {3}\n",
-                            nameOf(reduced.answer.judgement.verdict),
-                            reduced.answer.blame.pass, opsOf(finding),
+                            nameOf(reduced.diagnosis.judgement.verdict),
+                            reduced.diagnosis.blame.pass, opsOf(finding),
                             opsOf(reduced));
   return absl::OkStatus();
 }
@@ -93,40 +94,40 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   if (absl::Status status = questions.apply(toolchain); !status.ok())
     return status;
   StackNamer namer;
-  SandboxedOracle examiner(toolchain, namer);
+  SandboxedOracle sandbox(toolchain, namer);
 
   std::string file = llvm::sys::fs::exists(joinPath(path, "repro.mlir"))
                          ? joinPath(path, "repro.mlir")
                          : path;
   absl::Status error;
   std::vector<JudgedCase> cleared;
-  for (const CaseText &question :
-       questions.read(file, examiner, [&](const absl::Status &status) {
+  for (const CaseText &caseText :
+       questions.read(file, sandbox, [&](const absl::Status &status) {
          error.Update(status);
        })) {
-    JudgedCase exhibit{question, examiner.ask(question)};
-    if (!isFinding(exhibit.answer.judgement.verdict)) {
-      cleared.push_back(std::move(exhibit));
+    JudgedCase judged{caseText, sandbox.diagnose(caseText)};
+    if (!isFinding(judged.diagnosis.judgement.verdict)) {
+      cleared.push_back(std::move(judged));
       continue;
     }
-    if (absl::Status status = reduceAndWrite(exhibit, examiner); !status.ok())
+    if (absl::Status status = reduceAndWrite(judged, sandbox); !status.ok())
       return status;
     return Exit::Finding;
   }
   if (!error.ok())
     return error;
 
-  for (const JudgedCase &exhibit : cleared) {
+  for (const JudgedCase &judged : cleared) {
     if (json)
-      printJson(exhibit, {});
+      printJson(judged, {});
     else
-      printAnswer(exhibit.question, exhibit.answer, llvm::errs());
+      printDiagnosis(judged.text, judged.diagnosis, llvm::errs());
   }
   llvm::errs() << "there is no finding, so nothing to reduce\n";
-  bool judged = llvm::any_of(cleared, [](const JudgedCase &exhibit) {
-    return exhibit.answer.judgement.verdict != Verdict::Unsupported;
+  bool anyJudged = llvm::any_of(cleared, [](const JudgedCase &judged) {
+    return isJudged(judged.diagnosis.judgement.verdict);
   });
-  return judged ? Exit::NoFinding : Exit::NotJudged;
+  return anyJudged ? Exit::NoFinding : Exit::NotJudged;
 }
 
 std::unique_ptr<Command> makeReduceCommand() {

@@ -1,6 +1,7 @@
 //===- Replay.cpp - passfuzz replay ---------------------------------------===//
 
 #include "support/Files.h"
+#include "tools/PrintDiagnosis.h"
 #include "tools/Questions.h"
 #include "triage/Finding.h"
 
@@ -18,7 +19,7 @@ public:
 
 private:
   /// Whether any function of the file has a finding.
-  bool replayFile(StringRef path, SandboxedOracle &examiner);
+  bool replayFile(StringRef path, SandboxedOracle &sandbox);
 
   cl::list<std::string> paths{cl::Positional, cl::sub(sub),
                               cl::desc("FILE|DIR... ('-' is standard input)")};
@@ -31,24 +32,24 @@ private:
 
 } // namespace
 
-bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &examiner) {
+bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &sandbox) {
   bool fails = false;
-  for (const CaseText &question :
-       questions.read(path, examiner, [&](const absl::Status &error) {
+  for (const CaseText &caseText :
+       questions.read(path, sandbox, [&](const absl::Status &error) {
          printError(error);
          anyError = true;
        })) {
-    Diagnosis answer = examiner.ask(question);
+    Diagnosis diagnosis = sandbox.diagnose(caseText);
     if (json) {
       llvm::json::OStream line(llvm::outs());
-      line.object([&] { printAnswerFields(question, answer, line); });
+      line.object([&] { printDiagnosisFields(caseText, diagnosis, line); });
       llvm::outs() << "\n";
     } else {
-      printAnswer(question, answer, llvm::outs());
+      printDiagnosis(caseText, diagnosis, llvm::outs());
     }
     llvm::outs().flush();
-    fails |= isFinding(answer.judgement.verdict);
-    anyJudged |= answer.judgement.verdict != Verdict::Unsupported;
+    fails |= isFinding(diagnosis.judgement.verdict);
+    anyJudged |= isJudged(diagnosis.judgement.verdict);
   }
   return fails;
 }
@@ -59,7 +60,7 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
   if (absl::Status status = questions.apply(toolchain); !status.ok())
     return status;
   StackNamer namer;
-  SandboxedOracle examiner(toolchain, namer);
+  SandboxedOracle sandbox(toolchain, namer);
 
   bool anyFinding = false;
   for (const std::string &path : paths) {
@@ -70,11 +71,11 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
       if (programs.empty())
         return badInput(path + " holds no finding and no .mlir file");
       for (const std::string &program : programs)
-        anyFinding |= replayFile(program, examiner);
+        anyFinding |= replayFile(program, sandbox);
       continue;
     }
     size_t failing = llvm::count_if(folders, [&](const std::string &folder) {
-      return replayFile(joinPath(folder, "repro.mlir"), examiner);
+      return replayFile(joinPath(folder, "repro.mlir"), sandbox);
     });
     (json ? llvm::errs() : llvm::outs())
         << formatv("{0} of {1} findings in {2} still fail\n", failing,

@@ -123,7 +123,7 @@ static void warnOfUnreadableSeeds(ArrayRef<std::string> paths,
           << "skipping a seed: " << printable(message) << "\n";
   };
   StackNamer namer;
-  SandboxedOracle examiner(toolchain, namer);
+  SandboxedOracle sandbox(toolchain, namer);
   for (const std::string &path : paths) {
     for (const std::string &file : findPrograms(path)) {
       absl::StatusOr<std::string> contents = readFile(file);
@@ -133,7 +133,7 @@ static void warnOfUnreadableSeeds(ArrayRef<std::string> paths,
         warn(messageOf(programs.status()));
       for (const std::string &program :
            programs.value_or(std::vector<std::string>()))
-        if (std::string error = examiner.survey(program, file).error;
+        if (std::string error = sandbox.summarize(program, file).error;
             !error.empty())
           warn(error);
     }

@@ -78,37 +78,37 @@ static void addMain(func::FuncOp entry, const Input &input,
   main.setType(builder.getFunctionType({}, ValueRange(results).getTypes()));
 }
 
-static CaseText bake(const CaseText &question, MLIRContext &context,
+static CaseText bake(const CaseText &caseText, MLIRContext &context,
                      bool copyTensors) {
-  OwningModule module = loadForQuestion(question, context).value_or(nullptr);
-  if (!module || !question.input)
-    return question;
+  OwningModule module = loadModule(caseText, context).value_or(nullptr);
+  if (!module || !caseText.input)
+    return caseText;
   // repro.sh appends a function to the text, so the module must be implicit.
   (*module)->setAttrs(ArrayRef<NamedAttribute>());
   module->removeSymNameAttr();
 
   SymbolTable symbols(*module);
-  auto entry = symbols.lookup<func::FuncOp>(question.entry);
+  auto entry = symbols.lookup<func::FuncOp>(caseText.entry);
   Operation *oldMain = symbols.lookup("main");
-  if (oldMain && (oldMain != entry || !question.input->empty()))
+  if (oldMain && (oldMain != entry || !caseText.input->empty()))
     (void)(symbols.lookup("compute")
                ? LogicalResult(symbols.renameToUnique(oldMain, {&symbols}))
                : symbols.rename(oldMain, "compute"));
-  if (question.input->empty()) {
+  if (caseText.input->empty()) {
     if (entry.getName() != "main")
       (void)symbols.rename(entry, "main");
   } else {
     // Inlined, the function would be folded away on its constants.
-    if (llvm::any_of(question.setup.pipeline, [](const PassCall &call) {
+    if (llvm::any_of(caseText.setup.pipeline, [](const PassCall &call) {
           return call.name == "inline";
         }))
       entry.setNoInline(true);
-    addMain(entry, *question.input, symbols, copyTensors);
+    addMain(entry, *caseText.input, symbols, copyTensors);
   }
   if (!verifyModule(*module).ok())
-    return question;
+    return caseText;
 
-  CaseText baked = question;
+  CaseText baked = caseText;
   baked.program = printModule(*module);
   baked.entry = "main";
   baked.input = Input();
@@ -116,23 +116,23 @@ static CaseText bake(const CaseText &question, MLIRContext &context,
 }
 
 JudgedCase bakeInput(const JudgedCase &reduced, MLIRContext &context,
-                     function_ref<Diagnosis(const CaseText &)> ask) {
+                     function_ref<Diagnosis(const CaseText &)> diagnose) {
   auto attempt = [&](bool copyTensors) {
-    CaseText question = bake(reduced.question, context, copyTensors);
-    return JudgedCase{question, ask(question)};
+    CaseText caseText = bake(reduced.text, context, copyTensors);
+    return JudgedCase{caseText, diagnose(caseText)};
   };
   // Bufferization treats a constant otherwise than an argument that it may
   // write.
   JudgedCase plain = attempt(false);
-  if (plain.answer.site() != reduced.answer.site())
+  if (plain.diagnosis.site() != reduced.diagnosis.site())
     if (JudgedCase copied = attempt(true);
-        copied.answer.site() == reduced.answer.site())
+        copied.diagnosis.site() == reduced.diagnosis.site())
       return copied;
   return plain;
 }
 
-std::string printCase(const CaseText &question, MLIRContext &context) {
-  return printCase(*loadForQuestion(question, context).value(), question.setup);
+std::string printCase(const CaseText &caseText, MLIRContext &context) {
+  return printCase(*loadModule(caseText, context).value(), caseText.setup);
 }
 
 } // namespace passfuzz

@@ -7,15 +7,15 @@
 
 namespace passfuzz {
 
-/// `reduced` as a program that needs no input, with a fresh answer: its @main
-/// calls the entry on constants, and returns the results and then the buffer
-/// arguments. The program stays as it is if it has no input, or the input no
-/// constant form.
+/// `reduced` as a program that needs no input, with a fresh diagnosis: its
+/// @main calls the entry on constants, and returns the results and then the
+/// buffer arguments. The program stays as it is if it has no input, or the
+/// input no constant form.
 JudgedCase bakeInput(const JudgedCase &reduced, MLIRContext &context,
-                     function_ref<Diagnosis(const CaseText &)> ask);
+                     function_ref<Diagnosis(const CaseText &)> diagnose);
 
-/// The case file of `question`, which must parse.
-std::string printCase(const CaseText &question, MLIRContext &context);
+/// The case file of `caseText`, which must parse.
+std::string printCase(const CaseText &caseText, MLIRContext &context);
 
 } // namespace passfuzz
 

@@ -8,10 +8,7 @@
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
 #include "support/Context.h"
-#include "triage/Culprit.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
+#include "triage/RewriteWatcher.h"
 
 namespace passfuzz {
 
@@ -26,14 +23,14 @@ runUnderTest(const PassCall &call, OwningModule &module,
                     [&](const PassCall &step) { return run(step, true); });
 }
 
-void forEachPass(const Subject &subject, bool withPassesUnderTest,
+void forEachPass(const Setup &setup, bool withPassesUnderTest,
                  OwningModule &module,
                  function_ref<LogicalResult(const PassCall &, bool)> run) {
-  for (const PassCall &call : passesToStage(*module, subject.setup.stage))
+  for (const PassCall &call : passesToStage(*module, setup.stage))
     if (failed(run(call, false)))
       return;
   if (withPassesUnderTest)
-    for (const PassCall &call : subject.setup.pipeline)
+    for (const PassCall &call : setup.pipeline)
       if (failed(runUnderTest(call, module, run)))
         return;
   (void)forEachLoweringPass(
@@ -65,18 +62,36 @@ static size_t countOpen(ArrayRef<Tensor> results) {
   return open;
 }
 
-Blame blameWrongCode(Oracle &oracle, const Subject &subject,
+Blame blameWrongCode(Oracle &oracle, const Case &testCase,
                      const Judgement &judgement, const Limits &limits) {
   bool isMiscompile = judgement.verdict == Verdict::Miscompile;
+  const Registry &registry = oracle.toolchain.registry;
+  func::FuncOp entry = testCase.entryFunction();
+  int64_t vscale = judgement.vscale.value_or(1);
   Trial trial{judgement.input};
   if (judgement.checked)
-    trial.reference = interpret(subject.entry, trial.input,
-                                {limits, roundingOf(oracle.toolchain.registry,
-                                                    subject.setup.pipeline)});
+    trial.reference =
+        interpret(entry, trial.input,
+                  {.limits = limits,
+                   .rounding = roundingOf(registry, testCase.setup.pipeline),
+                   .vscale = vscale});
+  Pipeline passesSoFar;
   auto check = [&](ModuleOp module) {
-    return judgement.checked
-               ? checkRefinement(module, subject.entry, trial, limits)
-               : Refinement{Refinement::Unknown};
+    if (!judgement.checked)
+      return Refinement{Refinement::Unknown};
+    Refinement refinement =
+        checkRefinement(module, entry, trial, limits, vscale);
+    // Where a later pass promises to free, a leak until then is no fault.
+    if (judgement.symptom == Symptom::Leak && !passesSoFar.empty() &&
+        llvm::none_of(ArrayRef(testCase.setup.pipeline)
+                          .drop_front(std::min(testCase.setup.pipeline.size(),
+                                               passesSoFar.size())),
+                      [&](const PassCall &call) {
+                        return findPass(registry, call.name) &&
+                               findPass(registry, call.name)->freesBuffers;
+                      }))
+      refinement.rejectLeak();
+    return refinement;
   };
   // A rewrite that leaves the program undecided is to blame, and not a later
   // one that happens to decide it.
@@ -93,72 +108,58 @@ Blame blameWrongCode(Oracle &oracle, const Subject &subject,
     OwningModule before, after;
     /// It left open what was exact, or allows a wrong value beside right ones,
     /// which hid the fault until later.
-    bool smoking = false;
+    bool hidesFault = false;
   };
   std::optional<Suspect> suspect;
   bool proven = false;
-  OwningModule module = ModuleOp(subject.module).clone();
-  forEachPass(
-      subject, isMiscompile, module, [&](const PassCall &call, bool underTest) {
-        OwningModule before = module->clone();
-        if (failed(applyPass(oracle, call, underTest, module)))
-          return failure();
-        Refinement refinement = check(*module);
-        proven = refinement.isBroken();
-        bool holds = refinement.status == Refinement::Holds;
-        bool blurred = holds && countOpen(refinement.results) >
-                                    countOpen(trial.reference.results);
-        bool smoking =
-            underTest
-                ? blurred || refinement.undecided
-                : holds && firstDifference(trial.reference.results,
-                                           nominalValues(refinement.results));
-        if (holds && !smoking) {
-          if (!blurred)
-            suspect.reset();
-        } else if (!suspect || (!suspect->smoking &&
-                                (proven || smoking ||
-                                 (underTest && !suspect->underTest)))) {
-          suspect = {call, underTest, std::move(before), module->clone(),
-                     smoking};
-        }
-        return failure(proven);
-      });
+  OwningModule module = testCase.module.get().clone();
+  forEachPass(testCase.setup, isMiscompile, module,
+              [&](const PassCall &call, bool underTest) {
+                OwningModule before = module->clone();
+                if (failed(applyPass(oracle, call, underTest, module)))
+                  return failure();
+                if (underTest)
+                  passesSoFar.push_back(call);
+                Refinement refinement = check(*module);
+                proven = refinement.isBroken();
+                bool holds = refinement.status == Refinement::Holds;
+                bool blurred = holds && countOpen(refinement.results) >
+                                            countOpen(trial.reference.results);
+                bool hidesFault =
+                    underTest ? blurred || refinement.undecided
+                              : holds && firstDifference(
+                                             trial.reference.results,
+                                             nominalValues(refinement.results));
+                if (holds && !hidesFault) {
+                  if (!blurred)
+                    suspect.reset();
+                } else if (!suspect || (!suspect->hidesFault &&
+                                        (proven || hidesFault ||
+                                         (underTest && !suspect->underTest)))) {
+                  suspect = {call, underTest, std::move(before),
+                             module->clone(), hidesFault};
+                }
+                return failure(proven);
+              });
   if (!suspect)
-    return {.pass = isMiscompile ? subject.setup.pipeline.back().name
+    return {.pass = isMiscompile ? testCase.setup.pipeline.back().name
                                  : "convert-to-llvm",
-            .traits = traitsOf(subject.module)};
+            .traits = traitsOf(testCase.module.get())};
 
-  Blame blame{suspect->call.name, "", printModule(*suspect->before),
-              printModule(*suspect->after), traitsOf(*suspect->before)};
-  if (proven && !suspect->smoking &&
+  Blame blame{suspect->call.name,
+              {},
+              printModule(*suspect->before),
+              printModule(*suspect->after),
+              traitsOf(*suspect->before)};
+  if (proven && !suspect->hidesFault && !check(*suspect->before).isBroken() &&
       (!suspect->underTest || oracle.toolchain.optTool.empty()))
     blame.culprit = findCulprit(*suspect->before, isBroken, [&] {
       (void)oracle.passes().lower(suspect->call, *suspect->before,
                                   /*verify=*/false);
     });
+  if (judgement.brokenPromise != Promise::None && blame.culprit.isUnknown())
+    blame.culprit = {Culprit::Promise, nameOf(judgement.brokenPromise).str()};
   return blame;
-}
-
-std::string generalizeComplaint(StringRef complaint) {
-  // What the verifier makes of a dangling use is a matter of chance.
-  static const llvm::Regex dangling(
-      "does not dominate|null operand|defined outside the region|verifier "
-      "dies|uninitialized");
-  if (dangling.match(complaint))
-    return "a value is used where it does not exist";
-
-  // The op, and the words of the rule up to the first of its particulars.
-  auto [op, rule] = complaint.split(" op ");
-  std::string general = rule.empty() ? "" : (op + " op ").str();
-  if (rule.empty())
-    rule = complaint;
-  for (char c :
-       rule.take_until([](char c) { return StringRef("'\"(:<[").contains(c); }))
-    if (!llvm::isDigit(c) && c != '#' &&
-        !(c == ' ' && StringRef(general).ends_with(" ")))
-      general += c;
-  return StringRef(general).split(" but ").first.rtrim(" ,").str();
 }
 
 } // namespace passfuzz

@@ -96,7 +96,7 @@ std::string titleOf(const Finding &finding, const Judgement &judgement) {
     break;
   }
   StringRef effect =
-      judgement.evidence == Evidence::Reference && judgement.becameUndefined
+      judgement.evidence == Evidence::Reference && judgement.becameUndefined()
           ? "introduces undefined behaviour into"
           : "miscompiles";
   return formatv("{0}{1} {2} {3}", finding.pass,
@@ -118,27 +118,28 @@ static std::string listOutputs(const Judgement &judgement) {
   return text;
 }
 
-std::string writeBugReport(const Finding &finding, const JudgedCase &exhibit,
+std::string writeBugReport(const Finding &finding, const JudgedCase &judged,
                            const Script &script) {
-  const Judgement &judgement = exhibit.answer.judgement;
+  const Judgement &judgement = judged.diagnosis.judgement;
   return render(
-      report, llvm::json::Object{
-                  {"title", jsonText(absl::StrReplaceAll(finding.title,
-                                                         {{"<", "\\<"}}))},
-                  {"version", jsonText(finding.mlirVersion)},
-                  {"pass", jsonText(finding.pass)},
-                  {"defined", judgement.definedInputs > 0},
-                  {"flaky", finding.flaky},
-                  {"reason", fenced(judgement.reason)},
-                  {"tags", llvm::json::Array(finding.tags)},
-                  {"program", fenced(exhibit.question.program, "mlir")},
-                  {"commands", fenced(script.commands, "sh")},
-                  {"driver", fenced(script.driver, "mlir")},
-                  {"outputs", fenced(listOutputs(judgement))},
-                  {"hidden", isWrongCode(finding.verdict) &&
-                                 judgement.evidence == Evidence::Reference},
-                  {"after", fenced(finding.after, "mlir")},
-                  {"stack", fenced(llvm::join(exhibit.answer.frames, "\n"))}});
+      report,
+      llvm::json::Object{
+          {"title",
+           jsonText(absl::StrReplaceAll(finding.title, {{"<", "\\<"}}))},
+          {"version", jsonText(finding.mlirVersion)},
+          {"pass", jsonText(finding.pass)},
+          {"defined", judgement.definedInputs > 0},
+          {"flaky", finding.flaky},
+          {"reason", fenced(judgement.reason)},
+          {"tags", llvm::json::Array(finding.tags)},
+          {"program", fenced(judged.text.program, "mlir")},
+          {"commands", fenced(script.commands, "sh")},
+          {"driver", fenced(script.driver, "mlir")},
+          {"outputs", fenced(listOutputs(judgement))},
+          {"hidden", isWrongCode(finding.verdict) &&
+                         judgement.evidence == Evidence::Reference},
+          {"after", fenced(finding.after, "mlir")},
+          {"stack", fenced(llvm::join(judged.diagnosis.frames, "\n"))}});
 }
 
 } // namespace passfuzz

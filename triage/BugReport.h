@@ -11,8 +11,8 @@ namespace passfuzz {
 /// A line that names the pass, the fault and, where known, its cause.
 std::string titleOf(const Finding &finding, const Judgement &judgement);
 
-/// `exhibit` is the one that repro.mlir holds.
-std::string writeBugReport(const Finding &finding, const JudgedCase &exhibit,
+/// `judged` is the one that repro.mlir holds.
+std::string writeBugReport(const Finding &finding, const JudgedCase &judged,
                            const Script &script);
 
 } // namespace passfuzz

@@ -1,144 +1,79 @@
-//===- Culprit.cpp - The rewrite that breaks a program --------------------===//
+//===- Culprit.cpp - The part of a pass that is at fault ------------------===//
 
 #include "triage/Culprit.h"
 
-#include "oracle/Compare.h"
-#include "support/Context.h"
-
-#include "absl/strings/str_replace.h"
-#include "mlir/Rewrite/PatternApplicator.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace passfuzz {
-namespace {
 
-/// Looks at the program around each action of a pattern driver. Dialect
-/// conversion is left alone: its program is not whole between patterns.
-class Watcher {
-public:
-  Watcher(ModuleOp module, function_ref<bool(ModuleOp)> isBroken)
-      : module(module), isBroken(isBroken), lastSound(module.clone()),
-        lastHash(structuralHash(module)) {}
-
-  void handle(function_ref<void()> perform, const tracing::Action &action);
-  std::string conclude();
-
-private:
-  /// Blames `suspect` if the program has just become broken.
-  void look(const Twine &suspect);
-
-  static constexpr StringLiteral aFold = "fold";
-
-  ModuleOp module;
-  function_ref<bool(ModuleOp)> isBroken;
-  OwningModule lastSound;
-  llvm::hash_code lastHash;
-  std::optional<std::string> culprit;
-  bool inDriver = false, inPattern = false;
-};
-
-} // namespace
-
-void Watcher::look(const Twine &suspect) {
-  if (culprit)
-    return;
-  llvm::hash_code hash = structuralHash(module);
-  if (std::exchange(lastHash, hash) == hash || !verifyModule(module).ok())
-    return;
-  if (isBroken(module))
-    culprit = suspect.str();
-  else
-    lastSound = module.clone();
-}
-
-static std::string patternName(const tracing::Action &action) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  action.print(stream);
-  return absl::StrReplaceAll(
-      StringRef(text).split("pattern: ").second.str(),
-      {{"(anonymous namespace)::", ""}, {"{anonymous}::", ""}, {"mlir::", ""}});
-}
-
-void Watcher::handle(function_ref<void()> perform,
-                     const tracing::Action &action) {
-  StringRef tag = action.getTag();
-  if (!inDriver && (tag == "GreedyPatternRewriteIteration" ||
-                    tag == "walk-and-apply-patterns")) {
-    llvm::SaveAndRestore enter(inDriver, true);
-    look("");
-    perform();
-    look(aFold);
-  } else if (inDriver && !inPattern && tag == ApplyPatternAction::tag) {
-    llvm::SaveAndRestore enter(inPattern, true);
-    // Folds are no actions: they are what happens between patterns.
-    look(aFold);
-    StringRef root = cast<Operation *>(action.getContextIRUnits().front())
-                         ->getName()
-                         .getStringRef();
-    perform();
-    if (!culprit && structuralHash(module) != lastHash) {
-      std::string name = patternName(action);
-      look(name.empty() || StringRef(name).contains("FnPattern")
-               ? "pattern for " + root.str()
-               : "pattern " + name);
-    }
-  } else {
-    perform();
+std::string Culprit::key() const {
+  switch (kind) {
+  case Unknown:
+  case Function:
+  case VerifierRule:
+    return name;
+  case Pattern:
+    return "pattern " + name;
+  case UnnamedPattern:
+    return "pattern for " + name;
+  case Fold:
+    return "fold of " + name;
+  case Signal:
+    return "dies of " + name;
+  case Exit:
+    return "exits with status " + name;
+  case DanglingUse:
+    return "a value is used where it does not exist";
+  case Promise:
+    return "wrong " + name;
   }
+  llvm_unreachable("unknown culprit");
 }
 
-static int countNamed(ModuleOp module, OperationName name) {
-  int count = 0;
-  module.walk([&](Operation *op) { count += op->getName() == name; });
-  return count;
-}
-
-std::string Watcher::conclude() {
-  if (culprit && culprit != aFold)
-    return *culprit;
-  OwningModule unfolded = lastSound->clone();
-  // Dialect conversion folds too, unseen. The op is then gone.
-  auto mayHaveFolded = [&](OperationName name) {
-    return culprit || countNamed(module, name) < countNamed(*unfolded, name);
-  };
-
-  // Fold the last sound program one op at a time. Each op's place in the walk
-  // finds it again, whatever the folds before it have erased.
-  GreedyRewriteConfig config;
-  config.setStrictness(GreedyRewriteStrictness::ExistingOps);
-  FrozenRewritePatternSet noPatterns;
-  for (size_t place = 0, budget = 10'000; budget > 0; --budget) {
-    SmallVector<Operation *> ops;
-    lastSound->getBody()->walk([&](Operation *op) {
-      if (!op->hasTrait<OpTrait::ConstantLike>())
-        ops.push_back(op);
-    });
-    if (place >= ops.size())
-      break;
-    OperationName name = ops[place]->getName();
-    bool changed = false, erased = false;
-    (void)applyOpPatternsGreedily(ops[place], noPatterns, config, &changed,
-                                  &erased);
-    if (changed && verifyModule(*lastSound).ok() && isBroken(*lastSound))
-      return mayHaveFolded(name) ? ("fold of " + name.getStringRef()).str()
-                                 : "";
-    place += !erased;
+std::string Culprit::describe() const {
+  switch (kind) {
+  case Unknown:
+  case Function:
+  case Signal:
+  case VerifierRule:
+    return name;
+  case Pattern:
+    return "pattern " + name;
+  case UnnamedPattern:
+    return "a pattern for " + name;
+  case Fold:
+    return "fold of " + name;
+  case Exit:
+    return "exit status " + name;
+  case DanglingUse:
+    return "a value is used where it does not exist";
+  case Promise:
+    return "wrong " + name;
   }
-  return "";
+  llvm_unreachable("unknown culprit");
 }
 
-std::string findCulprit(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
-                        function_ref<void()> runPass) {
-  Watcher watcher(module, isBroken);
-  module.getContext()->registerActionHandler(
-      [&](function_ref<void()> perform, const tracing::Action &action) {
-        watcher.handle(perform, action);
-      });
-  runPass();
-  module.getContext()->registerActionHandler(nullptr);
-  return watcher.conclude();
+Culprit Culprit::ofComplaint(StringRef complaint) {
+  // What the verifier makes of a dangling use is a matter of chance.
+  static const llvm::Regex dangling(
+      "does not dominate|null operand|defined outside the region|verifier "
+      "dies|uninitialized");
+  if (dangling.match(complaint))
+    return {DanglingUse};
+
+  // The op, and the words of the rule up to the first of its particulars.
+  auto [op, rule] = complaint.split(" op ");
+  std::string general = rule.empty() ? "" : (op + " op ").str();
+  if (rule.empty())
+    rule = complaint;
+  for (char c :
+       rule.take_until([](char c) { return StringRef("'\"(:<[").contains(c); }))
+    if (!llvm::isDigit(c) && c != '#' &&
+        !(c == ' ' && StringRef(general).ends_with(" ")))
+      general += c;
+  return {VerifierRule,
+          StringRef(general).split(" but ").first.rtrim(" ,").str()};
 }
 
 } // namespace passfuzz

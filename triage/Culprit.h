@@ -1,4 +1,4 @@
-//===- Culprit.h - The rewrite that breaks a program ------------*- C++ -*-===//
+//===- Culprit.h - The part of a pass that is at fault ----------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TRIAGE_CULPRIT_H
 #define PASSFUZZ_TRIAGE_CULPRIT_H
@@ -7,12 +7,48 @@
 
 namespace passfuzz {
 
-/// Watches `runPass` rewrite `module`, and names the pattern or the folded op
-/// after which `isBroken` first holds: "pattern ClampIsNoOp", "fold of
-/// tosa.mul". Gives "" if the pass breaks it outside the greedy and walking
-/// drivers.
-std::string findCulprit(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
-                        function_ref<void()> runPass);
+struct Culprit {
+  /// Each comment says what `name` is.
+  enum Kind : uint8_t {
+    Unknown,
+    /// The class of a rewrite pattern.
+    Pattern,
+    /// The root op of a pattern that has no name.
+    UnnamedPattern,
+    /// The op that is folded.
+    Fold,
+    /// The function in which the pass dies.
+    Function,
+    /// With no such function: "SIGSEGV", or the exit status.
+    Signal,
+    Exit,
+    /// The verifier's rule, without the types and numbers of one program.
+    VerifierRule,
+    /// None: the verifier meets a use of a value that is gone or out of reach.
+    DanglingUse,
+    /// The kind of claim in LLVM IR that does not hold.
+    Promise,
+  };
+  Kind kind = Unknown;
+  std::string name;
+
+  bool isUnknown() const { return kind == Unknown; }
+  bool isRewrite() const {
+    return kind == Pattern || kind == UnnamedPattern || kind == Fold;
+  }
+  bool operator==(const Culprit &) const = default;
+
+  /// What JSON holds and ids are hashed from. Users have stored these, so their
+  /// wording is frozen.
+  std::string key() const;
+  /// For a sentence: "the fold of dialect.op". Free to be reworded.
+  std::string describe() const;
+
+  /// The rule that a verifier's `complaint` is about.
+  static Culprit ofComplaint(StringRef complaint);
+};
+
+inline auto fieldsOf(Culprit &c) { return std::tie(c.kind, c.name); }
 
 } // namespace passfuzz
 

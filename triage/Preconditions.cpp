@@ -9,16 +9,19 @@
 
 namespace passfuzz {
 
-void excuseBrokenPrecondition(Oracle &oracle, const Subject &subject,
+void excuseBrokenPrecondition(Oracle &oracle, const Case &testCase,
                               const Limits &limits, Judgement &judgement) {
-  const Pipeline &pipeline = subject.setup.pipeline;
+  const Pipeline &pipeline = testCase.setup.pipeline;
   if (judgement.verdict != Verdict::Miscompile || !judgement.checked ||
       scheduleOf(pipeline).empty())
     return;
-  Trial trial{judgement.input,
-              interpret(subject.entry, judgement.input, {limits})};
+  Trial trial{
+      judgement.input,
+      interpret(testCase.entryFunction(), judgement.input,
+                {.limits = limits, .vscale = judgement.vscale.value_or(1)})};
   auto check = [&](ModuleOp asserted, StringRef step, StringRef rule) {
-    Refinement run = checkRefinement(asserted, subject.entry, trial, limits);
+    Refinement run = checkRefinement(asserted, testCase.entryFunction(), trial,
+                                     limits, judgement.vscale.value_or(1));
     if (judgement.verdict == Verdict::Declined ||
         !StringRef(run.reason).contains(rule))
       return;
@@ -29,8 +32,8 @@ void excuseBrokenPrecondition(Oracle &oracle, const Subject &subject,
                                step, rule);
   };
 
-  OwningModule module = ModuleOp(subject.module).clone();
-  for (const PassCall &call : passesToStage(*module, subject.setup.stage))
+  OwningModule module = testCase.module.get().clone();
+  for (const PassCall &call : passesToStage(*module, testCase.setup.stage))
     if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
       return;
   for (const PassCall &call : pipeline) {

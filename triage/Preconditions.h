@@ -8,8 +8,8 @@
 namespace passfuzz {
 
 /// Turns a miscompile into a decline if, on the deciding input, the schedule of
-/// `subject` breaks a precondition of one of its steps.
-void excuseBrokenPrecondition(Oracle &oracle, const Subject &subject,
+/// `testCase` breaks a precondition of one of its steps.
+void excuseBrokenPrecondition(Oracle &oracle, const Case &testCase,
                               const Limits &limits, Judgement &judgement);
 
 } // namespace passfuzz

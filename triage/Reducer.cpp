@@ -18,9 +18,9 @@ namespace {
 
 class Reducer {
 public:
-  Reducer(SandboxedOracle &examiner, JudgedCase finding,
+  Reducer(SandboxedOracle &sandbox, JudgedCase finding,
           const ReduceOptions &options)
-      : examiner(examiner), best(std::move(finding)), site(best.answer.site()),
+      : sandbox(sandbox), best(std::move(finding)), site(best.diagnosis.site()),
         options(options) {}
 
   JudgedCase run() &&;
@@ -29,19 +29,18 @@ private:
   /// Makes `candidate` the best so far, if it shows the same fault.
   bool accept(const CaseText &candidate, bool verdictMayChange = false);
   OwningModule parseBest() {
-    return loadForQuestion(best.question, examiner.oracle().context())
-        .value_or(nullptr);
+    return loadModule(best.text, sandbox.oracle().context()).value_or(nullptr);
   }
 
   void pinInput();
   void dropPasses();
   void dropOptions();
   bool startAtBlamedPass(bool mayGrow);
-  CaseText questionFor(const Specimen &specimen) const;
+  CaseText textOf(const Specimen &specimen) const;
   bool mayTradeFault(const Specimen &specimen, const llvm::StringSet<> &oldOps);
   void shrinkProgram();
 
-  SandboxedOracle &examiner;
+  SandboxedOracle &sandbox;
   JudgedCase best;
   std::string site;
   const ReduceOptions &options;
@@ -51,35 +50,35 @@ private:
 } // namespace
 
 bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
-  Diagnosis answer = examiner.ask(candidate);
-  const Judgement &found = answer.judgement, &wanted = best.answer.judgement;
+  Diagnosis diagnosis = sandbox.diagnose(candidate);
+  const Judgement &found = diagnosis.judgement,
+                  &wanted = best.diagnosis.judgement;
   lastVerdict = found.verdict;
-  if (!isFinding(found.verdict) || answer.site() != site ||
-      answer.blame.pass != best.answer.blame.pass ||
+  if (!isFinding(found.verdict) || diagnosis.site() != site ||
+      diagnosis.blame.pass != best.diagnosis.blame.pass ||
       (found.verdict != wanted.verdict && !verdictMayChange) ||
       found.evidence > wanted.evidence ||
       found.passIsUnderTest < wanted.passIsUnderTest)
     return false;
-  best = {candidate, std::move(answer)};
+  best = {candidate, std::move(diagnosis)};
   return true;
 }
 
 void Reducer::pinInput() {
-  best.question.rigor.requireDefined = best.answer.judgement.definedInputs > 0;
+  best.text.options.requireDefined = best.diagnosis.judgement.definedInputs > 0;
   OwningModule module = parseBest();
-  auto entry = module ? module->lookupSymbol<func::FuncOp>(best.question.entry)
-                      : nullptr;
-  if (!entry || best.question.input ||
-      whyNoInputs(entry, best.question.rigor.limits))
+  auto entry =
+      module ? module->lookupSymbol<func::FuncOp>(best.text.entry) : nullptr;
+  if (!entry || best.text.input || whyNoInputs(entry, best.text.options.limits))
     return;
-  if (best.answer.judgement.input.size() == entry.getNumArguments()) {
-    best.question.input = best.answer.judgement.input;
+  if (best.diagnosis.judgement.input.size() == entry.getNumArguments()) {
+    best.text.input = best.diagnosis.judgement.input;
     return;
   }
   // A process that died has not said which input it was on.
-  CaseText candidate = best.question;
+  CaseText candidate = best.text;
   for (const Trial &trial :
-       drawTrials(entry, candidate.setup.seed, {candidate.rigor.limits})) {
+       drawTrials(entry, candidate.setup.seed, {candidate.options.limits})) {
     candidate.input = trial.input;
     if (accept(candidate))
       return;
@@ -87,10 +86,11 @@ void Reducer::pinInput() {
 }
 
 void Reducer::dropPasses() {
-  for (size_t pass = best.question.setup.pipeline.size(); pass-- > 0;) {
-    CaseText candidate = best.question;
+  for (size_t pass = best.text.setup.pipeline.size(); pass-- > 0;) {
+    CaseText candidate = best.text;
     Pipeline &pipeline = candidate.setup.pipeline;
-    if (pipeline[pass].name == best.answer.blame.pass && pipeline.size() == 1)
+    if (pipeline[pass].name == best.diagnosis.blame.pass &&
+        pipeline.size() == 1)
       continue;
     pipeline.erase(pipeline.begin() + pass);
     accept(candidate);
@@ -98,11 +98,10 @@ void Reducer::dropPasses() {
 }
 
 void Reducer::dropOptions() {
-  for (size_t pass = 0; pass < best.question.setup.pipeline.size(); ++pass) {
-    for (size_t option =
-             splitOptions(best.question.setup.pipeline[pass]).size();
+  for (size_t pass = 0; pass < best.text.setup.pipeline.size(); ++pass) {
+    for (size_t option = splitOptions(best.text.setup.pipeline[pass]).size();
          option-- > 0;) {
-      CaseText candidate = best.question;
+      CaseText candidate = best.text;
       PassCall &call = candidate.setup.pipeline[pass];
       SmallVector<StringRef> kept = splitOptions(call);
       StringRef dropped = kept[option];
@@ -110,7 +109,7 @@ void Reducer::dropOptions() {
       // An option that the catalogue always gives may be what makes the pass
       // sound.
       const PassEntry *entry =
-          findPass(examiner.oracle().toolchain.registry, call.name);
+          findPass(sandbox.oracle().toolchain.registry, call.name);
       auto alwaysGives = [&](const OptionChoice &choice) {
         return llvm::all_of(choice, [&](StringRef spelling) {
           return spelling.contains(dropped);
@@ -127,9 +126,9 @@ void Reducer::dropOptions() {
 /// Makes the program the one that the blamed pass sees, and that pass the whole
 /// pipeline.
 bool Reducer::startAtBlamedPass(bool mayGrow) {
-  Setup setup = best.question.setup;
+  Setup setup = best.text.setup;
   if (setup.stage == Stage::Source && setup.pipeline.size() == 1 &&
-      setup.pipeline.front().name == best.answer.blame.pass)
+      setup.pipeline.front().name == best.diagnosis.blame.pass)
     return false;
   OwningModule module = parseBest();
   if (!module)
@@ -137,15 +136,14 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
   int size = countOps(*module);
   bool accepted = false;
   Pipeline trail;
-  Oracle &oracle = examiner.oracle();
-  forEachPass({.setup = setup},
-              best.answer.judgement.verdict != Verdict::Lowering, module,
-              [&](const PassCall &call, bool underTest) {
+  Oracle &oracle = sandbox.oracle();
+  forEachPass(setup, best.diagnosis.judgement.verdict != Verdict::Lowering,
+              module, [&](const PassCall &call, bool underTest) {
                 trail.push_back(call);
-                if (call.name == best.answer.blame.pass) {
+                if (call.name == best.diagnosis.blame.pass) {
                   if (!mayGrow && countOps(*module) > size)
                     return failure();
-                  CaseText candidate = best.question;
+                  CaseText candidate = best.text;
                   candidate.program = printModule(*module);
                   candidate.setup.stage = Stage::Source;
                   // An outside tool is no place for a pass of our own lowering.
@@ -158,9 +156,9 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
                   // reproducer must
                   // name the pass all the same.
                   if (!accepted && mayGrow && !underTest &&
-                      !isWrongCode(best.answer.judgement.verdict) &&
+                      !isWrongCode(best.diagnosis.judgement.verdict) &&
                       oracle.toolchain.optTool.empty()) {
-                    candidate.program = best.question.program;
+                    candidate.program = best.text.program;
                     candidate.setup.pipeline = trail;
                     accepted = accept(candidate);
                   }
@@ -179,12 +177,12 @@ static llvm::StringSet<> opNamesIn(ModuleOp module) {
   return names;
 }
 
-CaseText Reducer::questionFor(const Specimen &specimen) const {
-  CaseText question = best.question;
-  question.program = printModule(*specimen.module);
-  question.entry = specimen.entry;
-  question.input = specimen.input;
-  return question;
+CaseText Reducer::textOf(const Specimen &specimen) const {
+  CaseText caseText = best.text;
+  caseText.program = printModule(*specimen.module);
+  caseText.entry = specimen.entry;
+  caseText.input = specimen.input;
+  return caseText;
 }
 
 /// An op that has become the plainest of its family may meet a fault of its
@@ -192,7 +190,7 @@ CaseText Reducer::questionFor(const Specimen &specimen) const {
 /// if others of the family fail in its place too.
 bool Reducer::mayTradeFault(const Specimen &specimen,
                             const llvm::StringSet<> &oldOps) {
-  if (!best.answer.blame.culprit.empty())
+  if (!best.diagnosis.blame.culprit.isUnknown())
     return false;
   SmallVector<Operation *> ops = edit::opsIn(specimen.module.get());
   auto *newcomer = llvm::find_if(ops, [&](Operation *op) {
@@ -211,7 +209,7 @@ bool Reducer::mayTradeFault(const Specimen &specimen,
     if (oldOps.contains(sibling) || failed(replaceBySibling(op, sibling)) ||
         failed(verify(*witness.module)))
       continue;
-    failing += examiner.ask(questionFor(witness)).site() == site;
+    failing += sandbox.diagnose(textOf(witness)).site() == site;
     if (++witnesses == mostWitnesses)
       break;
   }
@@ -221,20 +219,20 @@ bool Reducer::mayTradeFault(const Specimen &specimen,
 
 void Reducer::shrinkProgram() {
   // Most candidates lose the fault, and the interpreter says so for far less.
-  CaseText screened = best.question;
+  CaseText screened = best.text;
   screened.screen = true;
-  if (!best.question.screen)
+  if (!best.text.screen)
     accept(screened);
 
   OwningModule module = parseBest();
-  if (!module || !best.question.input)
+  if (!module || !best.text.input)
     return;
 
   llvm::StringSet<> ops = opNamesIn(*module);
   shrinkWhile(
-      {std::move(module), best.question.entry, *best.question.input},
+      {std::move(module), best.text.entry, *best.text.input},
       [&](const Specimen &specimen) {
-        if (mayTradeFault(specimen, ops) || !accept(questionFor(specimen)))
+        if (mayTradeFault(specimen, ops) || !accept(textOf(specimen)))
           return false;
         ops = opNamesIn(*specimen.module);
         return true;
@@ -253,13 +251,13 @@ JudgedCase Reducer::run() && {
     shrinkProgram();
   }
   dropOptions();
-  best.question.screen = false;
+  best.text.screen = false;
   return std::move(best);
 }
 
-JudgedCase reduce(SandboxedOracle &examiner, JudgedCase finding,
+JudgedCase reduce(SandboxedOracle &sandbox, JudgedCase finding,
                   const ReduceOptions &options) {
-  return Reducer(examiner, std::move(finding), options).run();
+  return Reducer(sandbox, std::move(finding), options).run();
 }
 
 } // namespace passfuzz

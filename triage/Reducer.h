@@ -7,10 +7,10 @@
 
 namespace passfuzz {
 
-/// A question with the answer that it got.
+/// A case with the diagnosis that it got.
 struct JudgedCase {
-  CaseText question;
-  Diagnosis answer;
+  CaseText text;
+  Diagnosis diagnosis;
 };
 
 struct ReduceOptions {
@@ -22,8 +22,8 @@ struct ReduceOptions {
 
 /// Reduces the program, pipeline, options and input of a finding together. The
 /// result has the same site and evidence, and is defined if the original was.
-/// Its question has one explicit input, if one can be drawn.
-JudgedCase reduce(SandboxedOracle &examiner, JudgedCase finding,
+/// Its case has one explicit input, if one can be drawn.
+JudgedCase reduce(SandboxedOracle &sandbox, JudgedCase finding,
                   const ReduceOptions &options);
 
 } // namespace passfuzz

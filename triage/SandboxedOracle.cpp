@@ -11,17 +11,19 @@
 namespace passfuzz {
 
 /// The first byte of a request.
-enum Request : char { SurveyRequest, AnswerRequest };
+enum Request : char { SummaryRequest, DiagnosisRequest };
 
 std::string Diagnosis::site() const {
-  // A fold goes wrong in any pass that folds.
-  if (blame.isFold())
-    return "wrong code in " + blame.culprit;
   // One fault of a lowering pass may be met on either side.
-  StringRef kind =
-      isWrongCode(judgement.verdict) ? "wrong code" : nameOf(judgement.verdict);
-  return formatv("{0} in {1}{2}{3}", kind, blame.pass,
-                 blame.culprit.empty() ? "" : ": ", blame.culprit);
+  StringRef kind = judgement.symptom == Symptom::Leak ? "leak"
+                   : isWrongCode(judgement.verdict) ? "wrong code"
+                                                    : nameOf(judgement.verdict);
+  // A fold goes wrong in any pass that folds.
+  if (blame.culprit.kind == Culprit::Fold)
+    return formatv("{0} in {1}", kind, blame.culprit.key());
+  std::string key = blame.culprit.key();
+  return formatv("{0} in {1}{2}{3}", kind, blame.pass, key.empty() ? "" : ": ",
+                 key);
 }
 
 void isolateEntry(ModuleOp module, func::FuncOp entry) {
@@ -44,52 +46,61 @@ void isolateEntry(ModuleOp module, func::FuncOp entry) {
       function.erase();
 }
 
-absl::StatusOr<OwningModule> loadForQuestion(const CaseText &question,
-                                             MLIRContext &context) {
+absl::StatusOr<OwningModule> loadModule(const CaseText &caseText,
+                                        MLIRContext &context) {
   absl::StatusOr<Program> program =
-      loadProgram(question.program, question.name, context);
+      loadProgram(caseText.program, caseText.name, context);
   if (!program.ok())
     return program.status();
-  if (auto entry = program->module->lookupSymbol<func::FuncOp>(question.entry))
+  if (auto entry = program->module->lookupSymbol<func::FuncOp>(caseText.entry))
     isolateEntry(*program->module, entry);
   return std::move(program->module);
 }
 
 static Blame blameFailedPass(const Judgement &judgement) {
-  return {judgement.pass, judgement.verdict == Verdict::InvalidIR
-                              ? generalizeComplaint(judgement.complaint)
-                          : judgement.verdict == Verdict::Crash
-                              ? judgement.complaint
-                              : ""};
+  if (judgement.symptom == Symptom::VerifierDies)
+    return {judgement.pass, {Culprit::DanglingUse}};
+  if (judgement.verdict == Verdict::InvalidIR)
+    return {judgement.pass, Culprit::ofComplaint(judgement.complaint)};
+  if (judgement.verdict == Verdict::Crash && !judgement.complaint.empty())
+    return {judgement.pass, {Culprit::Function, judgement.complaint}};
+  return {judgement.pass};
 }
 
-Diagnosis answerHere(Oracle &oracle, const Subject &subject,
-                     const OracleOptions &rigor,
-                     function_ref<bool(bool)> worthCompiling) {
-  Diagnosis answer{oracle.judge(subject, rigor, worthCompiling)};
-  excuseBrokenPrecondition(oracle, subject, rigor.limits, answer.judgement);
-  if (isWrongCode(answer.judgement.verdict))
-    answer.blame =
-        blameWrongCode(oracle, subject, answer.judgement, rigor.limits);
-  else if (isFinding(answer.judgement.verdict))
-    answer.blame = blameFailedPass(answer.judgement);
-  return answer;
+Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
+                       const OracleOptions &options,
+                       const Shortcuts &shortcuts) {
+  Diagnosis diagnosis{oracle.judge(testCase, options, shortcuts)};
+  excuseBrokenPrecondition(oracle, testCase, options.limits,
+                           diagnosis.judgement);
+  if (isWrongCode(diagnosis.judgement.verdict))
+    diagnosis.blame =
+        blameWrongCode(oracle, testCase, diagnosis.judgement, options.limits);
+  else if (isFinding(diagnosis.judgement.verdict))
+    diagnosis.blame = blameFailedPass(diagnosis.judgement);
+  return diagnosis;
 }
 
-Diagnosis answerForDeath(const Death &death, StackNamer &namer) {
-  Diagnosis answer{judgeDeath(death)};
-  answer.blame = blameFailedPass(answer.judgement);
-  if (isWrongCode(answer.judgement.verdict))
-    answer.blame.pass =
+Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
+  Diagnosis diagnosis{judgeDeath(death)};
+  Judgement &judgement = diagnosis.judgement;
+  Blame &blame = diagnosis.blame = blameFailedPass(judgement);
+  if (isWrongCode(judgement.verdict))
+    blame.pass =
         death.lastPassUnderTest.empty() || death.phase == Phase::RunWithout
             ? death.pass
             : death.lastPassUnderTest;
-  answer.frames = namer.name(answer.judgement.stack);
-  if (std::string frame = tellingFrame(answer.frames); !frame.empty()) {
-    answer.blame.culprit = frame;
-    answer.judgement.reason += " in " + frame;
+  diagnosis.frames = namer.name(judgement.stack);
+  if (std::string frame = tellingFrame(diagnosis.frames); !frame.empty()) {
+    blame.culprit = {Culprit::Function, frame};
+    judgement.reason += " in " + frame;
+  } else if (judgement.verdict == Verdict::Crash) {
+    blame.culprit = death.cause == Death::Signal
+                        ? Culprit{Culprit::Signal,
+                                  std::string("SIG") + sigabbrev_np(death.code)}
+                        : Culprit{Culprit::Exit, std::to_string(death.code)};
   }
-  return answer;
+  return diagnosis;
 }
 
 SandboxedOracle::SandboxedOracle(const Toolchain &toolchain, StackNamer &namer)
@@ -103,56 +114,56 @@ void SandboxedOracle::setPassTime(absl::Duration limit) {
     restart();
 }
 
-static Survey surveyHere(const CaseText &question, MLIRContext &context) {
+static ProgramSummary summarizeHere(const CaseText &caseText,
+                                    MLIRContext &context) {
   absl::StatusOr<Program> program =
-      loadProgram(question.program, question.name, context);
+      loadProgram(caseText.program, caseText.name, context);
   if (!program.ok())
     return {messageOf(program.status())};
-  Survey survey{"", program->note, program->setup};
-  survey.schedule = program->schedule;
+  ProgramSummary summary{"", program->note, program->setup};
+  summary.schedule = program->schedule;
   for (func::FuncOp entry : findEntries(*program->module))
-    survey.entries.push_back(entry.getName().str());
+    summary.entries.push_back(entry.getName().str());
   for (auto function : program->module->getOps<func::FuncOp>())
     if (!function.isExternal())
-      survey.functions.push_back(function.getName().str());
-  return survey;
+      summary.functions.push_back(function.getName().str());
+  return summary;
 }
 
 std::string SandboxedOracle::serve(StringRef request) {
-  auto question = wire::decode<CaseText>(request.drop_front());
-  if (request.front() == SurveyRequest)
-    return wire::encode(surveyHere(question, warmOracle.context()));
+  auto text = wire::decode<CaseText>(request.drop_front());
+  progress->enter(Phase::Parser);
+  if (request.front() == SummaryRequest)
+    return wire::encode(summarizeHere(text, warmOracle.context()));
 
-  absl::StatusOr<OwningModule> module =
-      loadForQuestion(question, warmOracle.context());
+  absl::StatusOr<OwningModule> module = loadModule(text, warmOracle.context());
+  progress->enter(Phase::Harness);
   if (!module.ok())
     return wire::encode(
         Diagnosis{{Verdict::Unsupported, messageOf(module.status())}});
-  Subject subject{**module,
-                  (*module)->lookupSymbol<func::FuncOp>(question.entry),
-                  question.setup, question.input};
-  return wire::encode(answerHere(warmOracle, subject, question.rigor,
-                                 [&](bool) { return !question.screen; }));
+  Case testCase{std::move(*module), text.entry, text.setup, text.input};
+  return wire::encode(diagnoseHere(warmOracle, testCase, text.options,
+                                   {[&](bool) { return !text.screen; }}));
 }
 
-Survey SandboxedOracle::survey(StringRef program, StringRef name) {
-  auto reply = sandbox.call(char(SurveyRequest) +
+ProgramSummary SandboxedOracle::summarize(StringRef program, StringRef name) {
+  auto reply = sandbox.call(char(SummaryRequest) +
                             wire::encode(CaseText{program.str(), name.str()}));
   if (auto *death = std::get_if<Death>(&reply))
     return {
         formatv("{0}: MLIR's parser or verifier {1} on it", name, death->how)};
-  return wire::decode<Survey>(std::get<std::string>(reply));
+  return wire::decode<ProgramSummary>(std::get<std::string>(reply));
 }
 
-Diagnosis SandboxedOracle::ask(const CaseText &question) {
-  auto reply = sandbox.call(char(AnswerRequest) + wire::encode(question));
+Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {
+  auto reply = sandbox.call(char(DiagnosisRequest) + wire::encode(caseText));
   if (auto *death = std::get_if<Death>(&reply))
-    return answerForDeath(*death, namer);
-  auto answer = wire::decode<Diagnosis>(std::get<std::string>(reply));
+    return diagnoseDeath(*death, namer);
+  auto diagnosis = wire::decode<Diagnosis>(std::get<std::string>(reply));
   // A pass that leaves broken IR may have harmed the heap as well.
-  if (answer.judgement.verdict == Verdict::InvalidIR)
+  if (diagnosis.judgement.verdict == Verdict::InvalidIR)
     restart();
-  return answer;
+  return diagnosis;
 }
 
 } // namespace passfuzz

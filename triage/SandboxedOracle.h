@@ -17,7 +17,7 @@ struct CaseText {
   /// Its pipeline has been through `Toolchain::resolve`.
   Setup setup;
   std::optional<Input> input;
-  OracleOptions rigor;
+  OracleOptions options;
   /// Leave out the JIT unless the interpreter has doubts.
   bool screen = false;
 };
@@ -26,16 +26,17 @@ struct Diagnosis {
   Judgement judgement;
   /// For findings only.
   Blame blame;
-  /// For a crash: its stack, innermost first.
+  /// For a crash or an internal error: its stack, innermost first.
   std::vector<std::string> frames;
 
   /// The same for the same fault in the same pass, as far as one can tell
-  /// without reducing the program.
+  /// without reducing the program. Ids are hashed from it, so its wording is
+  /// frozen.
   std::string site() const;
 };
 
-/// What a program offers to ask about.
-struct Survey {
+/// What a program holds, as far as is needed to make cases of it.
+struct ProgramSummary {
   /// If not empty, why the program cannot be read.
   std::string error;
   std::string note;
@@ -45,14 +46,14 @@ struct Survey {
   std::string schedule;
 };
 
-inline auto fieldsOf(CaseText &q) {
-  return std::tie(q.program, q.name, q.entry, q.setup, q.input, q.rigor,
-                  q.screen);
+inline auto fieldsOf(CaseText &c) {
+  return std::tie(c.program, c.name, c.entry, c.setup, c.input, c.options,
+                  c.screen);
 }
-inline auto fieldsOf(Diagnosis &a) {
-  return std::tie(a.judgement, a.blame, a.frames);
+inline auto fieldsOf(Diagnosis &d) {
+  return std::tie(d.judgement, d.blame, d.frames);
 }
-inline auto fieldsOf(Survey &s) {
+inline auto fieldsOf(ProgramSummary &s) {
   return std::tie(s.error, s.note, s.setup, s.entries, s.functions, s.schedule);
 }
 
@@ -60,26 +61,26 @@ inline auto fieldsOf(Survey &s) {
 /// that it does not need.
 void isolateEntry(ModuleOp module, func::FuncOp entry);
 
-/// Parses the program of `question`, and isolates its entry.
-absl::StatusOr<OwningModule> loadForQuestion(const CaseText &question,
-                                             MLIRContext &context);
+/// Parses the program of `caseText`, and isolates its entry.
+absl::StatusOr<OwningModule> loadModule(const CaseText &caseText,
+                                        MLIRContext &context);
 
-/// Judges `subject` in this process, and blames a finding.
-Diagnosis answerHere(Oracle &oracle, const Subject &subject,
-                     const OracleOptions &rigor,
-                     function_ref<bool(bool changed)> worthCompiling = nullptr);
+/// Judges `testCase` in this process, and blames a finding.
+Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
+                       const OracleOptions &options,
+                       const Shortcuts &shortcuts = {});
 
-Diagnosis answerForDeath(const Death &death, StackNamer &namer);
+Diagnosis diagnoseDeath(const Death &death, StackNamer &namer);
 
-/// Answers questions in a sandbox, so that any program may be asked about.
+/// Judges cases in a sandbox, so that any program may be given.
 class SandboxedOracle {
 public:
   SandboxedOracle(const Toolchain &toolchain, StackNamer &namer);
 
-  Survey survey(StringRef program, StringRef name);
-  Diagnosis ask(const CaseText &question);
+  ProgramSummary summarize(StringRef program, StringRef name);
+  Diagnosis diagnose(const CaseText &caseText);
 
-  /// The next answer comes from a fresh process.
+  /// The next diagnosis comes from a fresh process.
   void restart() { sandbox.restart(); }
   void setPassTime(absl::Duration limit);
 

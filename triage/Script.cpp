@@ -141,7 +141,7 @@ static std::optional<Pipeline> findLowering(OwningModule module,
   Pipeline trail;
   if (!scheduleOf(setup.pipeline).empty())
     trail.push_back({Scheduling::find(&oracle.context())->erasingPass.str()});
-  forEachPass({.setup = setup}, withPassesUnderTest, module,
+  forEachPass(setup, withPassesUnderTest, module,
               [&, staging = passesToStage(*module, setup.stage).size(),
                seen = size_t(0)](const PassCall &call, bool underTest) mutable {
                 if (seen++ >= staging && !underTest)
@@ -152,11 +152,11 @@ static std::optional<Pipeline> findLowering(OwningModule module,
                                            : std::nullopt;
 }
 
-Script writeScript(const JudgedCase &exhibit, Oracle &oracle) {
-  const CaseText &question = exhibit.question;
-  const Judgement &judgement = exhibit.answer.judgement;
+Script writeScript(const JudgedCase &judged, Oracle &oracle) {
+  const CaseText &caseText = judged.text;
+  const Judgement &judgement = judged.diagnosis.judgement;
   const Toolchain &toolchain = oracle.toolchain;
-  OwningModule module = loadForQuestion(question, oracle.context()).value();
+  OwningModule module = loadModule(caseText, oracle.context()).value();
   auto main = module->lookupSymbol<func::FuncOp>("main");
   const std::optional<std::vector<Tensor>> &right =
       judgement.reference ? judgement.reference : judgement.without;
@@ -168,13 +168,13 @@ Script writeScript(const JudgedCase &exhibit, Oracle &oracle) {
     module = parseModule(printModule(*module) + driver.text, oracle.context())
                  .value_or(std::move(module));
   }
-  Pipeline stage = passesToStage(*module, question.setup.stage);
+  Pipeline stage = passesToStage(*module, caseText.setup.stage);
   std::string plugins =
       llvm::join(llvm::map_range(toolchain.pluginFlags, shellQuote), " ");
   llvm::json::Object data{
       {"stage", shellQuote(printPipeline(stage))},
       {"pipeline",
-       jsonText(shellQuote(printPipeline(question.setup.pipeline)))},
+       jsonText(shellQuote(printPipeline(caseText.setup.pipeline)))},
       {"plugins", jsonText(plugins)},
       {"bin", shellQuote(stockToolFolder())},
       {"lib", shellQuote(stockLibraryFolder())},
@@ -188,7 +188,7 @@ Script writeScript(const JudgedCase &exhibit, Oracle &oracle) {
       " | " +
       (toolchain.optTool.empty() ? "mlir-opt" : shellQuote(toolchain.optTool)) +
       " " + (plugins.empty() ? "" : plugins + " ") +
-      pipelineFlag(question.setup.pipeline);
+      pipelineFlag(caseText.setup.pipeline);
   Script script{.commands = "cat repro.mlir" + staging + testing + "\n",
                 .driver = driver.text};
   if (!isWrongCode(judgement.verdict)) {
@@ -201,7 +201,7 @@ Script writeScript(const JudgedCase &exhibit, Oracle &oracle) {
   for (auto [side, key] : {std::pair{"without", "Without"}, {"with", "With"}}) {
     bool withPass = StringRef(side) == "with";
     std::optional<Pipeline> lowering =
-        findLowering(module->clone(), question.setup, withPass, oracle);
+        findLowering(module->clone(), caseText.setup, withPass, oracle);
     if (lowering)
       lowering = preloadSchedules(toolchain.registry, *lowering, schedules);
     data[std::string("lower") + key] =

@@ -17,9 +17,9 @@ struct Script {
   std::string driver;
 };
 
-/// `exhibit` has been through `bakeInput`. Runs its passes in this process,
+/// `judged` has been through `bakeInput`. Runs its passes in this process,
 /// unless they are known to fail.
-Script writeScript(const JudgedCase &exhibit, Oracle &oracle);
+Script writeScript(const JudgedCase &judged, Oracle &oracle);
 
 } // namespace passfuzz
 

@@ -18,10 +18,9 @@ namespace passfuzz {
 constexpr absl::Duration fullPassTime = absl::Seconds(10),
                          briefPassTime = absl::Milliseconds(500);
 
-static std::string idOf(const Finding &finding) {
-  std::string pass = Blame{.culprit = finding.culprit}.isFold()
-                         ? finding.culprit
-                         : finding.pass;
+static std::string idOf(const Finding &finding, const Culprit &culprit) {
+  std::string pass =
+      culprit.kind == Culprit::Fold ? culprit.key() : finding.pass;
   std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '-');
   return pass + "-" +
          digest(finding.site + "\n" +
@@ -33,8 +32,8 @@ static std::vector<std::string> tagsOf(const Registry &registry,
                                        const Finding &finding,
                                        const JudgedCase &reduced,
                                        bool isMinimal) {
-  const Judgement &judgement = reduced.answer.judgement;
-  const Setup &setup = reduced.question.setup;
+  const Judgement &judgement = reduced.diagnosis.judgement;
+  const Setup &setup = reduced.text.setup;
   std::vector<std::string> tags;
   if (judgement.outsideSpec)
     tags.push_back("outside the spec: MLIR accepts element types here that the "
@@ -63,34 +62,35 @@ static std::vector<std::string> tagsOf(const Registry &registry,
 }
 
 static Finding describe(const JudgedCase &reduced, Oracle &oracle) {
-  const auto &[question, answer] = reduced;
-  OwningModule module = loadForQuestion(question, oracle.context()).value();
-  Finding finding{.verdict = answer.judgement.verdict,
-                  .evidence = answer.judgement.evidence,
-                  .pass = answer.blame.pass,
-                  .culprit = answer.blame.culprit,
-                  .site = answer.site(),
+  const auto &[caseText, diagnosis] = reduced;
+  OwningModule module = loadModule(caseText, oracle.context()).value();
+  Finding finding{.verdict = diagnosis.judgement.verdict,
+                  .evidence = diagnosis.judgement.evidence,
+                  .pass = diagnosis.blame.pass,
+                  .culprit = diagnosis.blame.culprit.key(),
+                  .site = diagnosis.site(),
                   .traits = essenceOf(*module),
-                  .reason = answer.judgement.reason,
-                  .pipeline = printPipeline(question.setup.pipeline),
+                  .reason = diagnosis.judgement.reason,
+                  .pipeline = printPipeline(caseText.setup.pipeline),
                   .mlirVersion = oracle.toolchain.version,
-                  .before = answer.blame.before.empty() ? printModule(*module)
-                                                        : answer.blame.before,
-                  .after = answer.blame.after,
+                  .before = diagnosis.blame.before.empty()
+                                ? printModule(*module)
+                                : diagnosis.blame.before,
+                  .after = diagnosis.blame.after,
                   .ops = countOps(*module)};
-  finding.id = idOf(finding);
-  finding.title = titleOf(finding, answer.judgement);
+  finding.id = idOf(finding, diagnosis.blame.culprit);
+  finding.title = titleOf(finding, diagnosis.judgement);
   return finding;
 }
 
 /// Whether stock tools show the fault each time; nothing if they are not
 /// installed.
-static std::optional<bool> stockToolsShow(const FindingFiles &dossier,
+static std::optional<bool> stockToolsShow(const FindingFiles &files,
                                           int times) {
   ScratchFolder folder;
   if (!llvm::sys::fs::can_execute(joinPath(stockToolFolder(), "mlir-runner")) ||
-      !writeFile(folder / "repro.mlir", dossier.repro).ok() ||
-      !writeFile(folder / "repro.sh", dossier.script).ok())
+      !writeFile(folder / "repro.mlir", files.repro).ok() ||
+      !writeFile(folder / "repro.sh", files.script).ok())
     return std::nullopt;
   return llvm::all_of(llvm::seq(times), [&](int) {
     return runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90))
@@ -98,71 +98,71 @@ static std::optional<bool> stockToolsShow(const FindingFiles &dossier,
   });
 }
 
-static Diagnosis askAfresh(SandboxedOracle &examiner, CaseText question) {
-  examiner.restart();
-  examiner.setPassTime(fullPassTime);
-  question.screen = false;
-  question.rigor.runTime = absl::Milliseconds(500);
-  return examiner.ask(question);
+static Diagnosis diagnoseAfresh(SandboxedOracle &sandbox, CaseText caseText) {
+  sandbox.restart();
+  sandbox.setPassTime(fullPassTime);
+  caseText.screen = false;
+  caseText.options.runTime = absl::Milliseconds(500);
+  return sandbox.diagnose(caseText);
 }
 
-Triaged triage(SandboxedOracle &examiner, const JudgedCase &sighting,
+Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
                function_ref<bool()> outOfTime,
                function_ref<bool(const Finding &)> isWanted) {
-  JudgedCase original = sighting;
-  original.question.rigor.verifyLowering = true;
-  Diagnosis confirmed = askAfresh(examiner, original.question);
+  JudgedCase original = failure;
+  original.text.options.verifyLowering = true;
+  if (int level = failure.diagnosis.judgement.jitOptLevel)
+    original.text.setup.jitOptLevel = level;
+  Diagnosis confirmed = diagnoseAfresh(sandbox, original.text);
   bool repeats = isFinding(confirmed.judgement.verdict);
   // Time limits are short in a campaign, and then the doubt was all ours.
-  if (!repeats &&
-      (sighting.answer.judgement.verdict == Verdict::Hang ||
-       StringRef(sighting.answer.judgement.reason).ends_with("does not end")))
+  if (!repeats && (failure.diagnosis.judgement.verdict == Verdict::Hang ||
+                   failure.diagnosis.judgement.symptom == Symptom::Timeout))
     return {};
 
   Triaged triaged;
   JudgedCase reduced = original;
   absl::Duration start = monotonicTime();
   if (repeats) {
-    original.answer = std::move(confirmed);
-    examiner.setPassTime(briefPassTime);
-    reduced =
-        reduce(examiner, original, {outOfTime, /*mayChangeVerdict=*/true});
+    original.diagnosis = std::move(confirmed);
+    sandbox.setPassTime(briefPassTime);
+    reduced = reduce(sandbox, original, {outOfTime, /*mayChangeVerdict=*/true});
     triaged.cutShort = outOfTime();
   }
-  Oracle &oracle = examiner.oracle();
-  FindingFiles &dossier =
-      triaged.dossier.emplace(FindingFiles{describe(reduced, oracle)});
-  Finding &finding = dossier.finding;
+  Oracle &oracle = sandbox.oracle();
+  FindingFiles &files =
+      triaged.files.emplace(FindingFiles{describe(reduced, oracle)});
+  Finding &finding = files.finding;
   finding.reduceSeconds = absl::ToDoubleSeconds(monotonicTime() - start);
   finding.flaky = !repeats;
-  finding.tags = tagsOf(examiner.oracle().toolchain.registry, finding, reduced,
+  finding.tags = tagsOf(sandbox.oracle().toolchain.registry, finding, reduced,
                         /*isMinimal=*/repeats && !triaged.cutShort);
   if (!isWanted(finding))
     return triaged;
 
   JudgedCase baked =
-      bakeInput(reduced, oracle.context(), [&](const CaseText &question) {
-        return askAfresh(examiner, question);
+      bakeInput(reduced, oracle.context(), [&](const CaseText &caseText) {
+        return diagnoseAfresh(sandbox, caseText);
       });
-  if (!isFinding(baked.answer.judgement.verdict)) {
+  if (!isFinding(baked.diagnosis.judgement.verdict)) {
     if (finding.verdict == Verdict::Hang) // Reduced to merely slow.
-      baked.question = original.question;
+      baked.text = original.text;
     finding.flaky = finding.verdict != Verdict::Hang;
-    baked.answer = reduced.answer;
+    baked.diagnosis = reduced.diagnosis;
   }
   Script script = writeScript(baked, oracle);
-  dossier.repro = printCase(baked.question, oracle.context());
-  dossier.original = printCase(original.question, oracle.context());
-  dossier.script = script.text;
+  files.repro = printCase(baked.text, oracle.context());
+  files.original = printCase(original.text, oracle.context());
+  files.script = script.text;
   // Wild memory may happen to hold the right value, or to be mapped.
-  bool mayVary = baked.answer.judgement.becameUndefined ||
+  bool mayVary = baked.diagnosis.judgement.becameUndefined() ||
                  finding.verdict == Verdict::Crash ||
                  finding.verdict == Verdict::InvalidIR;
-  if (std::optional<bool> shows = stockToolsShow(dossier, mayVary ? 3 : 1))
+  if (std::optional<bool> shows = stockToolsShow(files, mayVary ? 3 : 1))
     finding.evidence = *shows ? Evidence::Jit : Evidence::Reference;
-  if (baked.answer.judgement.verdict == finding.verdict)
-    finding.reason = baked.answer.judgement.reason;
-  dossier.report = writeBugReport(finding, baked, script);
+  if (baked.diagnosis.judgement.verdict == finding.verdict)
+    finding.reason = baked.diagnosis.judgement.reason;
+  files.report = writeBugReport(finding, baked, script);
   return triaged;
 }
 

@@ -10,18 +10,18 @@ namespace passfuzz {
 
 struct Triaged {
   /// Nothing if a fresh, thorough look clears the case.
-  std::optional<FindingFiles> dossier;
+  std::optional<FindingFiles> files;
   /// Reduction ran out of time, so the traits may hold more than the cause.
   bool cutShort = false;
 };
-inline auto fieldsOf(Triaged &t) { return std::tie(t.dossier, t.cutShort); }
+inline auto fieldsOf(Triaged &t) { return std::tie(t.files, t.cutShort); }
 
-/// Confirms `sighting` in a fresh process, reduces it, blames it, and checks
+/// Confirms `failure` in a fresh process, reduces it, blames it, and checks
 /// the reproducer with stock tools.
 ///
-/// `isWanted` sees the finding once it is reduced; if it says no, the dossier
+/// `isWanted` sees the finding once it is reduced; if it says no, the result
 /// has the finding but no files, which spares the stock tools their run.
-Triaged triage(SandboxedOracle &examiner, const JudgedCase &sighting,
+Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
                function_ref<bool()> outOfTime,
                function_ref<bool(const Finding &)> isWanted);
 

@@ -2,6 +2,7 @@
 
 #include "dialects/tosa/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Scalar.h"
 
 namespace passfuzz::dialects::tosa {
@@ -48,6 +49,7 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"tosa"});
+  registry.add(RangeCheckingDialect{"tosa"});
   registry.add(TypeModel{[](Type type) {
     return isa<shapeType>(type) ? std::optional(ScalarType::integer(64))
                                 : std::nullopt;

@@ -2,6 +2,7 @@
 
 #include "dialects/vector/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -30,6 +31,7 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"vector"});
+  registry.add(VscaleOp{"vector.vscale"});
   addBitCastOp(registry);
   addContractionOps(registry);
   addElementOps(registry);

@@ -15,6 +15,11 @@ struct Setup {
   Stage stage = Stage::Source;
   /// Decides the inputs.
   uint64_t seed = 0;
+  /// Above 0, the program is also run as LLVM optimizes it at this level.
+  int jitOptLevel = 0;
+  /// Each takes a user's ops to upstream ones. The first stands in for their
+  /// meaning, and the others are compared with it.
+  std::vector<Pipeline> lowerings;
 };
 
 /// The unit of work of every engine.

@@ -39,6 +39,10 @@ struct PassEntry {
   StringRef dispute;
   /// At other stages than its workloads', a program may break its contract.
   bool needsItsStage = false;
+  /// After it, every heap buffer is freed or returned, so a leak is its fault.
+  bool freesBuffers = false;
+  /// If a program has frees and no leak, it has no leak after this pass either.
+  bool keepsFrees = false;
 };
 
 /// Null for a pass outside the catalogue.

@@ -45,7 +45,7 @@ TEST(Coverage, ARewriteLightsEdgesThatStayDarkWithoutIt) {
   auto featuresAfter = [&](int high, bool changes) {
     Outcome outcome = executor.run(caseOf(plan, clampTo(high)));
     EXPECT_TRUE(outcome.ran);
-    EXPECT_EQ(outcome.answer.judgement.changed, changes);
+    EXPECT_EQ(outcome.diagnosis.judgement.changed, changes);
     reportEdges(executor.edges());
     // Volatile, or the compiler takes the two bounds for unrelated arrays.
     const uint8_t *volatile end = __stop___libfuzzer_extra_counters;
@@ -66,7 +66,7 @@ TEST(Coverage, LoweringIsNotCounted) {
   Plan plan = planFor("builtin.module()", toolchain);
   Executor executor(toolchain, plan, {});
   EXPECT_TRUE(
-      executor.run(caseOf(plan, clampTo(100))).answer.judgement.ranWithout);
+      executor.run(caseOf(plan, clampTo(100))).diagnosis.judgement.ranWithout);
   EXPECT_TRUE(executor.edges().empty());
 }
 
@@ -194,12 +194,12 @@ TEST(Traits, TheEssenceOfALoopLeavesOutItsArithmetic) {
 }
 
 TEST(Blame, OneFaultGivesOneCulprit) {
-  EXPECT_EQ(generalizeComplaint("'tosa.pad' op operand #2 must be tensor of "
-                                "rank 1, but got 'tensor<2xi8>'"),
-            generalizeComplaint("'tosa.pad' op operand #1 must be tensor of "
-                                "rank 1, but got 'tensor<f32>'"));
-  EXPECT_EQ(generalizeComplaint("null operand found"),
-            generalizeComplaint("operand #0 does not dominate this use"));
+  EXPECT_EQ(Culprit::ofComplaint("'tosa.pad' op operand #2 must be tensor of "
+                                 "rank 1, but got 'tensor<2xi8>'"),
+            Culprit::ofComplaint("'tosa.pad' op operand #1 must be tensor of "
+                                 "rank 1, but got 'tensor<f32>'"));
+  EXPECT_EQ(Culprit::ofComplaint("null operand found"),
+            Culprit::ofComplaint("operand #0 does not dominate this use"));
   EXPECT_EQ(
       tellingFrame(
           {"mlir::Value::getDefiningOp() const", "void llvm::for_each<a, b>(a)",

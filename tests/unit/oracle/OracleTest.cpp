@@ -22,12 +22,12 @@ protected:
 
   Judgement judge(StringRef text, StringRef pipeline,
                   Stage stage = Stage::Source,
-                  const OracleOptions &rigor = {}) {
+                  const OracleOptions &options = {}) {
     OwningModule module = load(text);
     Pipeline passes =
         toolchain.resolve(*parsePipeline(pipeline), oracle.context()).value();
-    return oracle.judge(
-        {*module, findEntries(*module).front(), {passes, stage}}, rigor);
+    std::string entry = findEntries(*module).front().getName().str();
+    return oracle.judge({std::move(module), entry, {passes, stage}}, options);
   }
 
   /// Runs a program through the JIT twice, and says how the second run ended.
@@ -37,11 +37,11 @@ protected:
     EXPECT_FALSE(oracle.lower(*module, /*verify=*/true));
     Jit jit;
     std::unique_ptr<Jit::Function> function =
-        jit.compile(*module, "main", type).value();
+        jit.compile(*module, "main", type, {}).value();
     ExecutionLimits limits{absl::Milliseconds(50), 100};
     function->run({}, limits);
     Execution run = function->run({}, limits);
-    return run.trap.value_or(describe({run.results}));
+    return run.trap ? run.trap->describe() : describe({run.results});
   }
 
   Toolchain toolchain;
@@ -231,22 +231,24 @@ TEST(Sandbox, OutlivesEachKindOfDeath) {
                   [&](StringRef request) {
                     if (request != "harness")
                       progress->enterPass(request, /*isUnderTest=*/true);
+                    llvm::errs() << "on " << request;
                     if (request == "crash" || request == "harness")
                       std::abort();
                     if (request == "killed")
                       raise(SIGKILL);
                     for (volatile bool spin = request == "hang"; spin;) {
                     }
-                    return "answer to " + request.str();
+                    return "reply to " + request.str();
                   });
   auto verdictOf = [&](StringRef request) {
     return judgeDeath(std::get<Death>(sandbox.call(request)));
   };
   EXPECT_EQ(verdictOf("crash").reason, "crash dies of SIGABRT");
   EXPECT_EQ(verdictOf("hang").verdict, Verdict::Hang);
-  EXPECT_EQ(verdictOf("harness").verdict, Verdict::Unsupported);
+  EXPECT_EQ(verdictOf("harness").verdict, Verdict::InternalError);
+  EXPECT_EQ(verdictOf("harness").errors, "on harness");
   EXPECT_EQ(verdictOf("killed").verdict, Verdict::Unsupported);
-  EXPECT_EQ(std::get<std::string>(sandbox.call("this")), "answer to this");
+  EXPECT_EQ(std::get<std::string>(sandbox.call("this")), "reply to this");
 }
 
 TEST(Compare, NamesTheFirstDifferingElement) {

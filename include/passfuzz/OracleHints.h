@@ -1,0 +1,49 @@
+//===- OracleHints.h - What verdicts and tags need of a dialect -*- C++ -*-===//
+
+#ifndef PASSFUZZ_ORACLEHINTS_H
+#define PASSFUZZ_ORACLEHINTS_H
+
+#include "passfuzz/support/Basics.h"
+
+#include <functional>
+
+/// Entries for `Registry::add`.
+namespace passfuzz {
+
+/// An op whose result depends on vscale though none of its types is scalable.
+struct VscaleOp {
+  StringRef name;
+};
+
+/// A dialect in which a value out of range makes an op undefined at once, where
+/// others give poison. If the value was open, that is no fault of a pass.
+struct RangeCheckingDialect {
+  StringRef name;
+};
+
+/// A reduced finding, as far as a dispute can depend on it.
+struct DisputedFinding {
+  /// The pass that is blamed.
+  StringRef pass;
+  /// The program that the pass was given, and what it made of it. `after` is
+  /// null if the pass left no program that verifies.
+  ModuleOp before, after;
+  /// A wrong result, as opposed to a crash, a hang or invalid IR.
+  bool isWrongCode;
+  /// The op at which the program has become undefined; empty if it has not.
+  StringRef undefinedOp;
+  /// As `Run::outsideSpec`.
+  bool outsideSpec;
+};
+
+/// A reason for which a pass's authors may say that a finding is within its
+/// contract. The finding is reported all the same, with the tag.
+struct Dispute {
+  /// "a short name: the argument".
+  StringRef tag;
+  std::function<bool(const DisputedFinding &)> applies;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_ORACLEHINTS_H

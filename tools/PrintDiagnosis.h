@@ -1,0 +1,22 @@
+//===- PrintDiagnosis.h - A verdict, for people and as JSON -----*- C++ -*-===//
+
+#ifndef PASSFUZZ_TOOLS_PRINTDIAGNOSIS_H
+#define PASSFUZZ_TOOLS_PRINTDIAGNOSIS_H
+
+#include "triage/SandboxedOracle.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace passfuzz {
+
+/// The lines that explain `diagnosis` to a person.
+void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
+                    raw_ostream &out);
+
+/// The members that `replay --json` gives `diagnosis`.
+void printDiagnosisFields(const CaseText &caseText, const Diagnosis &diagnosis,
+                          llvm::json::OStream &out);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TOOLS_PRINTDIAGNOSIS_H

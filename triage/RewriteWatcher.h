@@ -1,0 +1,18 @@
+//===- RewriteWatcher.h - The rewrite that breaks a program -----*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_REWRITEWATCHER_H
+#define PASSFUZZ_TRIAGE_REWRITEWATCHER_H
+
+#include "triage/Culprit.h"
+
+namespace passfuzz {
+
+/// Watches `runPass` rewrite `module`, and names the pattern or the folded op
+/// after which `isBroken` first holds. It is unknown if the pass breaks the
+/// program outside the greedy and walking drivers.
+Culprit findCulprit(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
+                    function_ref<void()> runPass);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_REWRITEWATCHER_H
