@@ -5,6 +5,7 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/complex/Features.h"
 #include "dialects/memref/Features.h"
+#include "dialects/linalg/Features.h"
 
 namespace passfuzz::dialects::builtin {
 
@@ -15,6 +16,10 @@ static std::vector<Workload> everywhere() {
   return {
       {"tosa", {}, Stage::Source, 5},
       {"linalg", {}, Stage::Source, 3},
+      onTensors({feature::relayout, feature::source, feature::tileWhole}, 1),
+      onTensors({feature::controlForall, feature::buffers, feature::fusion,
+                 feature::size},
+                0.7),
       {"affine", {}, Stage::Source, 2},
       {"affine", {feature::straight, feature::chain}, Stage::Source, 1.5},
       {"affine", {feature::map, feature::expr}, Stage::Source, 1},

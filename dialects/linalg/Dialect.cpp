@@ -41,8 +41,14 @@ void registerDialect(Registry &registry) {
   addStructuredOps(registry);
   addPack(registry);
   addSoftmax(registry);
-  addGenericRecipes(registry);
-  addNamedRecipes(registry);
+  addGenerics(registry);
+  addLookalikes(registry);
+  addElementwise(registry);
+  addMovement(registry);
+  addContractions(registry);
+  addConvolutions(registry);
+  addBuffers(registry);
+  addChains(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

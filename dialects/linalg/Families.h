@@ -14,8 +14,14 @@ using namespace mlir::linalg;
 void addStructuredOps(Registry &registry);
 void addPack(Registry &registry);
 void addSoftmax(Registry &registry);
-void addGenericRecipes(Registry &registry);
-void addNamedRecipes(Registry &registry);
+void addGenerics(Registry &registry);
+void addLookalikes(Registry &registry);
+void addElementwise(Registry &registry);
+void addMovement(Registry &registry);
+void addContractions(Registry &registry);
+void addConvolutions(Registry &registry);
+void addBuffers(Registry &registry);
+void addChains(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::linalg

@@ -25,6 +25,8 @@ constexpr Feature fusionReduction("fusion.reduction");
 /// A generic without inputs, whose body extracts at computed subscripts.
 constexpr Feature genericGather("generic.gather");
 constexpr Feature genericReduction("generic.reduction");
+/// tensor.gather and tensor.scatter have no lowering, so this one is rare.
+constexpr Feature indexedGather("indexed.gather");
 constexpr Feature layoutConcat("layout.concat");
 constexpr Feature lookalikeConvolution("lookalike.convolution");
 constexpr Feature namedBatchMatmul("named.batch-matmul");
@@ -37,11 +39,14 @@ constexpr Feature namedConvolution("named.convolution");
 constexpr Feature namedConvolution1D("named.convolution-1d");
 constexpr Feature namedCopy("named.copy");
 constexpr Feature namedDepthwise("named.depthwise");
+/// The depthwise convolutions that have a channel multiplier.
+constexpr Feature namedDepthwiseMultiplied("named.depthwise-multiplied");
 constexpr Feature namedDivision("named.division");
 constexpr Feature namedFill("named.fill");
 constexpr Feature namedMatmul("named.matmul");
 constexpr Feature namedPooling("named.pooling");
 constexpr Feature namedReduce("named.reduce");
+constexpr Feature namedRelu("named.relu");
 /// linalg.select, on a tensor of i1.
 constexpr Feature namedSelect("named.select");
 constexpr Feature namedSoftmax("named.softmax");

@@ -1,31 +1,14 @@
 //===- Generic.cpp - Recipes of linalg.generic ----------------------------===//
 
-#include "dialects/common/tensors/TensorWriter.h"
-#include "dialects/linalg/Families.h"
 #include "dialects/linalg/Recipes.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 
 namespace passfuzz::dialects::linalg {
 
 using namespace common::tensors;
 
 using utils::IteratorType;
-
-Value combine(TensorWriter &w, Value lhs, Value rhs) {
-  StringRef name =
-      isa<FloatType>(elementOf(lhs))
-          ? w.random.pick<StringRef>({"arith.addf", "arith.addf", "arith.mulf",
-                                      "arith.maximumf", "arith.minimumf"})
-          : w.random.pick<StringRef>({"arith.addi", "arith.addi", "arith.addi",
-                                      "arith.muli", "arith.xori", "arith.maxsi",
-                                      "arith.minui"});
-  return w.scalars.create(name, {lhs, rhs});
-}
-
-//===----------------------------------------------------------------------===//
-// Free-form generics
-//===----------------------------------------------------------------------===//
 
 namespace {
 
@@ -40,17 +23,29 @@ struct Access {
   }
 };
 
-/// Draws one generic over the elements of a tensor from the pool.
+/// A subscript that is never negative, and the size that it needs.
+struct Subscript {
+  AffineExpr expr;
+  int64_t size;
+};
+
+/// Draws one generic over the elements of a tensor from the pool, or over those
+/// of its output alone.
 class GenericWriter {
 public:
-  enum Kind { Parallel, Reduction, PartialWrite };
+  enum Kind { Parallel, Reduction, PartialWrite, Gather };
   GenericWriter(TensorWriter &w, Kind kind) : w(w), kind(kind) {}
-  void write();
+  GenericOp write();
 
 private:
   void drawLoops(Value source);
   Access over(function_ref<bool(int64_t)> keeps);
   void skew(Access &access);
+  Subscript drawLoop();
+  Subscript complicate(Subscript subscript);
+  void addTable();
+  Value compute(AffineExpr expr);
+  Value lookUp(ScalarWriter &body);
   void addInput();
   void addOutput(Type element);
   void add(SmallVectorImpl<Value> &operands, Value value, const Access &access);
@@ -63,6 +58,13 @@ private:
   SmallVector<Value> inputs, outputs;
   SmallVector<AffineMap> maps;
   bool readsOutputs = false;
+  /// The input by which the body divides the first.
+  std::optional<size_t> divisor;
+  /// What the body extracts from, if anything. A null subscript does not follow
+  /// the loops.
+  Value table;
+  Access tableAccess;
+  OpBuilder::InsertPoint outside;
 };
 
 } // namespace
@@ -92,13 +94,13 @@ void GenericWriter::drawLoops(Value source) {
     }
   }
   size_t covered = loops.size();
-  if (covered < TensorWriter::maxRank &&
-      elementCount(loops) <= TensorWriter::maxElements / 5 &&
+  if (covered < TensorWriter::maxRank && elementCount(loops) <= w.room / 5 &&
       w.policy.wants("map.broadcast", 0.2))
     loops.push_back(w.drawSize());
   iterators.assign(loops.size(), IteratorType::parallel);
   // The output gives the size of a loop that the source does not have.
-  for (size_t i = 0; kind == Reduction && i <= covered / 2; ++i)
+  size_t reduced = kind != Reduction ? 0 : w.random.between(1, covered / 2 + 1);
+  for (size_t i = 0; i < reduced; ++i)
     iterators[w.random.below(covered)] = IteratorType::reduction;
   add(inputs, source, access);
 }
@@ -124,6 +126,113 @@ void GenericWriter::skew(Access &access) {
                 size);
 }
 
+Subscript GenericWriter::drawLoop() {
+  size_t loop = w.random.below(loops.size());
+  return {w.builder.getAffineDimExpr(loop), loops[loop]};
+}
+
+/// Scales, shifts, divides or reverses a subscript, or adds a loop to it.
+Subscript GenericWriter::complicate(Subscript subscript) {
+  auto &[expr, size] = subscript;
+  enum Step { Scale, AddLoop, Shift, Divide, Reverse, Count };
+  size_t certain = w.random.below(Count);
+  auto takes = [&](Step step) {
+    return step == certain || w.random.chance(0.12);
+  };
+  if (takes(Scale)) {
+    int64_t factor = w.random.pick({2, 2, 3});
+    subscript = {expr * factor, (size - 1) * factor + 1};
+  }
+  if (takes(AddLoop)) {
+    Subscript other = drawLoop();
+    subscript = {expr + other.expr, size + other.size - 1};
+  }
+  if (takes(Shift)) {
+    int64_t offset = w.random.between(1, 3);
+    subscript = {expr + offset, size + offset};
+  }
+  if (takes(Divide)) {
+    int64_t divisor = w.random.pick({2, 2, 3, 4});
+    subscript =
+        w.random.chance(0.6)
+            ? Subscript{expr.floorDiv(divisor), (size - 1) / divisor + 1}
+            : Subscript{expr % divisor, std::min(size, divisor)};
+  }
+  if (takes(Reverse))
+    expr = size - 1 - expr;
+  // A loop alone must have the very size of its dimension.
+  auto loop = dyn_cast<AffineDimExpr>(expr);
+  size = loop ? loops[loop.getPosition()] : size + w.random.pick({0, 0, 1});
+  return subscript;
+}
+
+/// Vectorizers tell contiguous reads from gathers and from uniform ones by the
+/// subscripts, so those come in each kind.
+void GenericWriter::addTable() {
+  for (int rank = w.random.pick({1, 1, 2, 2, 3}); rank > 0; --rank) {
+    Subscript subscript = {nullptr, w.drawSize()};
+    if (!loops.empty() && w.random.chance(0.8)) {
+      subscript = drawLoop();
+      if (rank == 1 && w.random.chance(0.5))
+        subscript = {w.builder.getAffineDimExpr(loops.size() - 1),
+                     loops.back()};
+      if (w.random.chance(0.5))
+        subscript = complicate(subscript);
+    }
+    if (tableAccess.shape.empty() ||
+        elementCount(tableAccess.shape) * subscript.size <= 2 * w.room)
+      tableAccess.insert(tableAccess.shape.size(), subscript.expr,
+                         subscript.size);
+  }
+  table = w.tensor(elementOf(outputs[0]), tableAccess.shape);
+}
+
+/// The value of `expr`, in arith ops.
+Value GenericWriter::compute(AffineExpr expr) {
+  if (auto loop = dyn_cast<AffineDimExpr>(expr))
+    return w.create<IndexOp>(loop.getPosition());
+  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
+    return w.index(constant.getValue());
+  auto binary = cast<AffineBinaryOpExpr>(expr);
+  AffineExprKind kind = expr.getKind();
+  Value lhs = compute(binary.getLHS());
+  if (kind == AffineExprKind::Mul && binary.getRHS() == 2 &&
+      w.random.chance(0.6))
+    return w.scalars.create("arith.addi", {lhs, lhs});
+  Value rhs = compute(binary.getRHS());
+  return w.scalars.create(kind == AffineExprKind::Add   ? "arith.addi"
+                          : kind == AffineExprKind::Mul ? "arith.muli"
+                          : kind == AffineExprKind::Mod ? "arith.remui"
+                                                        : "arith.divui",
+                          {lhs, rhs});
+}
+
+Value GenericWriter::lookUp(ScalarWriter &body) {
+  SmallVector<Value> position;
+  for (auto [expr, size] :
+       llvm::zip(tableAccess.subscripts, tableAccess.shape)) {
+    if (expr && w.policy.wants(feature::mapApply, 0.2)) {
+      SmallVector<Value> indices;
+      for (size_t loop : llvm::seq(loops.size()))
+        indices.push_back(w.create<IndexOp>(loop));
+      position.push_back(w.create<mlir::affine::AffineApplyOp>(
+          AffineMap::get(loops.size(), 0, expr), indices));
+    } else if (expr) {
+      position.push_back(compute(expr));
+    } else if (!body.values().empty() && w.random.chance(0.4)) {
+      Value read =
+          body.convert(body.values().front(), w.builder.getIndexType());
+      position.push_back(body.create("arith.remui", {read, w.index(size)}));
+    } else {
+      // Outside the op, where it is uniform.
+      OpBuilder::InsertionGuard guard(w.builder);
+      w.builder.restoreInsertionPoint(outside);
+      position.push_back(w.drawPosition(size)[0]);
+    }
+  }
+  return w.create<tensor::ExtractOp>(table, position);
+}
+
 void GenericWriter::addInput() {
   Type element =
       w.random.chance(0.8) ? elementOf(inputs[0]) : w.drawElementType();
@@ -133,23 +242,16 @@ void GenericWriter::addInput() {
   Access access = over([&](int64_t) {
     return !isUniform && !w.policy.wants("map.broadcast", 0.25);
   });
-  if (elementCount(access.shape) <= TensorWriter::maxElements / 5 &&
+  if (elementCount(access.shape) <= w.room / 5 &&
       access.shape.size() < TensorWriter::maxRank &&
       w.policy.wants(feature::mapConstant, isUniform ? 0.6 : 0.15))
     skew(access);
-  if (!access.shape.empty() &&
-      elementCount(access.shape) <= TensorWriter::maxElements / 3 &&
-      w.policy.wants("map.compound", 0.12)) {
-    size_t d = w.random.below(access.shape.size()),
-           other = w.random.below(access.shape.size());
-    int64_t size = access.shape[d];
-    AffineExpr &subscript = access.subscripts[d];
-    if (w.random.chance(0.3)) {
-      subscript = size - 1 - subscript;
-    } else {
-      subscript = subscript + access.subscripts[other];
-      access.shape[d] += access.shape[other] - 1;
-    }
+  if (!access.shape.empty() && elementCount(access.shape) <= w.room / 2 &&
+      w.policy.wants(feature::mapCompound, 0.15)) {
+    size_t d = w.random.below(access.shape.size());
+    Subscript compound = complicate({access.subscripts[d], access.shape[d]});
+    access.subscripts[d] = compound.expr;
+    access.shape[d] = compound.size;
   }
   add(inputs, w.tensor(element, access.shape), access);
 }
@@ -157,8 +259,7 @@ void GenericWriter::addInput() {
 void GenericWriter::addOutput(Type element) {
   Access access = over(
       [&](int64_t loop) { return iterators[loop] == IteratorType::parallel; });
-  if (kind == PartialWrite &&
-      elementCount(access.shape) <= TensorWriter::maxElements / 5 &&
+  if (kind == PartialWrite && elementCount(access.shape) <= w.room / 5 &&
       access.shape.size() < TensorWriter::maxRank)
     skew(access);
   Value output;
@@ -179,14 +280,16 @@ void GenericWriter::writeBody(ValueRange arguments) {
   for (Value argument : arguments.take_front(inputs.size()))
     if (body.values().empty() || !w.policy.wants("input.unused", 0.05))
       body.offer(argument);
+  if (table)
+    body.offer(lookUp(body));
+  if (divisor)
+    body.offer(
+        body.create(w.random.pick<StringRef>({"arith.divsi", "arith.divui",
+                                              "arith.remsi", "arith.remui"}),
+                    {arguments[0], arguments[*divisor]}));
   for (size_t loop = 0; loop < loops.size(); ++loop)
-    if (w.policy.wants("body.index", 0.18))
+    if (w.policy.wants(feature::bodyIndex, kind == Gather ? 0.05 : 0.18))
       body.offer(body.convert(w.create<IndexOp>(loop), elementOf(outputs[0])));
-  if (w.policy.wants("body.extract", 0.06))
-    if (Value table = w.find([](Value value) { return !value.use_empty(); }))
-      body.offer(
-          w.create<tensor::ExtractOp>(table, w.drawPosition(w.shapeOf(table)))
-              .getResult());
 
   SmallVector<Value> results;
   for (Value old : arguments.drop_front(inputs.size())) {
@@ -200,152 +303,57 @@ void GenericWriter::writeBody(ValueRange arguments) {
   w.create<YieldOp>(results);
 }
 
-void GenericWriter::write() {
-  drawLoops(w.input(kind == Parallel ? 0 : 1));
-  for (int count = w.random.pick({0, 1, 1, 2}); count > 0; --count)
-    addInput();
+GenericOp GenericWriter::write() {
+  Type element;
+  if (kind == Gather) {
+    loops = w.drawShape(1);
+    iterators.assign(loops.size(), IteratorType::parallel);
+    element = w.drawElementType();
+  } else {
+    drawLoops(w.input(kind == Parallel ? 0 : 1));
+    element = elementOf(inputs[0]);
+    for (int count = w.random.pick({0, 1, 1, 2}); count > 0; --count)
+      addInput();
+    if ((types::nearest(element) & types::Integers) &&
+        w.policy.wants(feature::bodyDivision, 0.06)) {
+      Access access = over([](int64_t) { return true; });
+      divisor = inputs.size();
+      add(inputs, w.tame(element, access.shape), access);
+    }
+  }
   readsOutputs = kind == Reduction || w.policy.wants("output.read", 0.15);
-  addOutput(w.random.chance(0.8) ? elementOf(inputs[0]) : w.drawElementType());
+  addOutput(w.random.chance(0.8) ? element : w.drawElementType());
   if (w.policy.wants("output.second", 0.12))
     addOutput(w.drawElementType());
-  auto op = w.create<GenericOp>(
-      TypeRange(ValueRange(outputs)), inputs, outputs, maps, iterators,
-      [&](OpBuilder &, Location, ValueRange arguments) {
-        writeBody(arguments);
-      });
-  for (auto [result, output] : llvm::zip(op.getResults(), outputs))
-    w.offer(result, w.shapeOf(output));
+  if (kind == Gather || w.policy.wants(feature::bodyExtract, 0.08))
+    addTable();
+  outside = w.builder.saveInsertionPoint();
+  return w.create<GenericOp>(TypeRange(ValueRange(outputs)), inputs, outputs,
+                             maps, iterators,
+                             [&](OpBuilder &, Location, ValueRange arguments) {
+                               writeBody(arguments);
+                             });
 }
 
-//===----------------------------------------------------------------------===//
-// Generics that match a named op, or nearly do
-//===----------------------------------------------------------------------===//
-
-static GenericOp generalize(TensorWriter &w, LinalgOp op) {
-  auto generic = w.create<GenericOp>(
-      op->getResultTypes(), op.getDpsInputs(), op.getDpsInits(),
-      op.getIndexingMapsArray(), op.getIteratorTypesArray());
-  generic.getRegion().takeBody(op->getRegion(0));
-  op->erase();
-  return generic;
+template <GenericWriter::Kind kind>
+static LinalgOp writeKind(TensorWriter &w) {
+  return GenericWriter(w, kind).write();
 }
 
-/// An op with the same signature, or nothing.
-static StringRef siblingOf(TensorWriter &w, Operation *op) {
-  constexpr std::array<StringRef, 4> families[] = {
-      {"arith.addi", "arith.subi", "arith.muli", "arith.ori"},
-      {"arith.maxsi", "arith.maxui", "arith.minsi", "arith.minui"},
-      {"arith.addf", "arith.subf", "arith.mulf", "arith.divf"},
-      {"arith.maximumf", "arith.minimumf", "arith.maxnumf", "arith.minnumf"},
-      {"arith.extsi", "arith.extui", "arith.extsi", "arith.extui"},
-      {"arith.sitofp", "arith.uitofp", "arith.sitofp", "arith.uitofp"}};
-  for (const auto &family : families)
-    if (llvm::is_contained(family, op->getName().getStringRef()))
-      return w.random.pick(family);
-  return {};
+LinalgOp writeGeneric(TensorWriter &w) {
+  return w.random.chance(0.7) ? writeKind<GenericWriter::Parallel>(w)
+                              : writeKind<GenericWriter::Reduction>(w);
 }
 
-/// Changes one thing that a matcher has to notice.
-static void alterBody(TensorWriter &w, Block &body) {
-  OpBuilder::InsertionGuard guard(w.builder);
-  Operation *op = w.random.pick(llvm::make_pointer_range(body));
-  w.builder.setInsertionPoint(op);
-  if (op->getNumOperands() == 0)
-    return;
-  OpOperand &operand = op->getOpOperand(w.random.below(op->getNumOperands()));
-  Value value = operand.get();
-  Type type = value.getType();
-  switch (w.random.below(5)) {
-  case 0:
-    if (op->getNumOperands() == 2)
-      op->setOperands({op->getOperand(1), op->getOperand(0)});
-    return;
-  case 1:
-    if (StringRef sibling = siblingOf(w, op); !sibling.empty()) {
-      op->getResult(0).replaceAllUsesWith(w.scalars.create(
-          sibling, op->getOperands(), op->getResult(0).getType()));
-      op->erase();
-    }
-    return;
-  case 2:
-    return operand.set(w.scalars.create(
-        isa<FloatType>(type)
-            ? w.random.pick<StringRef>(
-                  {"math.absf", "arith.negf", "math.floor"})
-            : w.random.pick<StringRef>({"math.absi", "math.ctpop"}),
-        value));
-  case 3:
-    // Another input, or the same one twice.
-    if (Value other = w.random.pick(body.getArguments().drop_back());
-        other.getType() == type)
-      operand.set(other);
-    return;
-  default:
-    if (isa<BlockArgument>(value))
-      operand.set(w.scalars.drawConstant(type));
-  }
-}
-
-/// Swaps two subscripts of an operand, which must have equal sizes.
-static void alterMap(TensorWriter &w, GenericOp op,
-                     MutableArrayRef<AffineMap> maps) {
-  size_t operand = w.random.below(maps.size());
-  if (maps[operand].getNumResults() < 2)
-    return;
-  Dims shape = w.shapeOf(op->getOperand(operand));
-  SmallVector<AffineExpr> subscripts(maps[operand].getResults());
-  size_t a = w.random.between(1, shape.size() - 1), b = w.random.below(a);
-  if (shape[a] == shape[b])
-    std::swap(subscripts[a], subscripts[b]);
-  maps[operand] =
-      AffineMap::get(op.getNumLoops(), 0, subscripts, op.getContext());
-}
-
-static void lookalike(TensorWriter &w, LinalgOp named) {
-  GenericOp op = generalize(w, named);
-  for (int count = w.random.pick({0, 1, 1, 1, 2}); count > 0; --count)
-    alterBody(w, *op.getBody());
-
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  if (w.policy.wants("lookalike.other-map", 0.3))
-    alterMap(w, op, maps);
-  if (op.getNumLoops() > 1) {
-    // Renumbering the loops keeps the meaning, up to the order of a reduction.
-    AffineMap order = AffineMap::getPermutationMap(
-        w.drawPermutation(op.getNumLoops()), op.getContext());
-    for (AffineMap &map : maps)
-      map = map.compose(inversePermutation(order));
-    op.setIteratorTypesAttr(w.builder.getArrayAttr(
-        applyPermutationMap(order, op.getIteratorTypes().getValue())));
-  }
-  op.setIndexingMapsAttr(w.builder.getAffineMapArrayAttr(maps));
-  w.offer(op.getResult(0), w.shapeOf(op.getOutputs()[0]));
-}
-
-void addGenericRecipes(Registry &registry) {
+void addGenerics(Registry &registry) {
+  using enum GenericWriter::Kind;
   registry.add<Recipe>(
-      {{feature::genericParallel, 4,
-        [](TensorWriter &w) {
-          GenericWriter(w, GenericWriter::Parallel).write();
-        }},
-       {"generic.reduction", 1.5,
-        [](TensorWriter &w) {
-          GenericWriter(w, GenericWriter::Reduction).write();
-        }},
-       {"generic.partial-write", 0.3,
-        [](TensorWriter &w) {
-          GenericWriter(w, GenericWriter::PartialWrite).write();
-        }},
-       {feature::lookalikeContraction, 0.8,
-        [](TensorWriter &w) { lookalike(w, writeContraction(w)); }},
-       {"lookalike.convolution", 0.3,
-        [](TensorWriter &w) { lookalike(w, writeConvolution(w)); }},
-       {"lookalike.elementwise", 0.6,
-        [](TensorWriter &w) { lookalike(w, writeElementwise(w)); }},
-       {"lookalike.movement", 0.6,
-        [](TensorWriter &w) { lookalike(w, writeMovement(w)); }}});
+      {{feature::genericParallel, 4, offering<writeKind<Parallel>>},
+       {feature::genericReduction, 1.5, offering<writeKind<Reduction>>},
+       {"generic.partial-write", 0.3, offering<writeKind<PartialWrite>>},
+       {feature::genericGather, 0.5, offering<writeKind<Gather>>}});
   registry.add(WrittenOps::by<TensorWriter>(
-      {"linalg.generic", "linalg.index", "linalg.yield"}));
+      {"linalg.generic", "linalg.index", "linalg.yield", "affine.apply"}));
 }
 
 } // namespace passfuzz::dialects::linalg

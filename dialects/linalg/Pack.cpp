@@ -1,12 +1,13 @@
 //===- Pack.cpp - Packing a tensor into tiles, and unpacking it -----------===//
 
 #include "dialects/common/Shapes.h"
-#include "dialects/linalg/Families.h"
+#include "dialects/linalg/Recipes.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::linalg {
 
 using namespace common;
+using namespace common::tensors;
 
 namespace {
 
@@ -119,6 +120,131 @@ static LogicalResult runUnpack(Interpreter &in, UnPackOp op) {
 }
 
 //===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+constexpr size_t maxPackedRank = 6;
+
+/// The op of this kind that gave `value` its shape, past elementwise ops.
+template <typename OpT>
+static OpT findSource(TensorWriter &w, Value value) {
+  while (auto op = value.getDefiningOp<LinalgOp>()) {
+    if (op.getNumDpsInputs() == 0 ||
+        w.shapeOf(op->getOperand(0)) != w.shapeOf(value))
+      break;
+    value = op->getOperand(0);
+  }
+  auto op = value.getDefiningOp<OpT>();
+  // The writer lacks the shapes of some values that it did not write.
+  return op && w.shapeOf(op.getSource()).size() == op.getSourceRank() ? op
+                                                                      : OpT();
+}
+
+/// Which `count` of `rank` dimensions are tiled, and how the outer ones lie.
+static Layout drawOrders(TensorWriter &w, int64_t rank, size_t count) {
+  Layout layout{w.drawPermutation(rank), iota(rank)};
+  if (w.random.chance(0.5))
+    w.random.shuffle(layout.tiled);
+  layout.tiled.erase(layout.tiled.begin(), layout.tiled.end() - count);
+  return layout;
+}
+
+static Layout drawLayout(TensorWriter &w, ArrayRef<int64_t> plain) {
+  size_t most = std::min(plain.size(),
+                         maxPackedRank - std::min(plain.size(), maxPackedRank));
+  size_t count =
+      std::min<size_t>(w.random.pick({1, 1, 1, 2, 2, 2, 2, 3}), most);
+  Layout layout =
+      drawOrders(w, plain.size(), w.random.chance(0.02) ? 0 : count);
+  bool isWhole = w.policy.wants(feature::tileWhole, 0.15),
+       divides = w.random.chance(0.5);
+  for (int64_t d : layout.tiled)
+    layout.tiles.push_back(isWhole
+                               ? plain[d] + (divides ? 0 : w.random.below(3))
+                           : divides ? w.drawDivisor(plain[d])
+                                     : w.drawSize());
+  return layout;
+}
+
+namespace {
+
+/// A layout as the builders take it.
+struct LayoutOperands {
+  SmallVector<OpFoldResult> tiles;
+  Dims permutation;
+
+  LayoutOperands(TensorWriter &w, const Layout &layout, double dynamicChance) {
+    bool hides = w.policy.wants(feature::tileDynamic, dynamicChance);
+    for (int64_t tile : layout.tiles)
+      tiles.push_back(hides && w.random.chance(0.7)
+                          ? OpFoldResult(w.dynamicSize(tile))
+                          : w.builder.getIndexAttr(tile));
+    if (!llvm::is_sorted(layout.outer) || w.random.chance(0.1))
+      permutation = layout.outer;
+  }
+
+  /// `packed`, whose inner sizes are dynamic exactly where the tiles are.
+  Value conform(TensorWriter &w, Value packed) const {
+    Dims sizes(tensorTypeOf(packed).getShape().drop_back(tiles.size()));
+    llvm::append_range(sizes, decomposeMixedValues(tiles).first);
+    return w.castTo(packed, tensorTypeOf(packed).clone(sizes));
+  }
+};
+
+} // namespace
+
+static void writePack(TensorWriter &w) {
+  Value source = w.input(1);
+  Dims plain = w.shapeOf(source);
+  auto earlier = findSource<UnPackOp>(w, source);
+  Layout layout = earlier && w.random.chance(0.75)
+                      ? layoutOf(earlier, plain.size(),
+                                 ArrayRef(w.shapeOf(earlier.getSource()))
+                                     .drop_front(plain.size()))
+                      : drawLayout(w, plain);
+  Dims shape = layout.packedShape(plain);
+  if (elementCount(shape) > 3 * w.room)
+    return;
+  std::optional<Value> padding;
+  if (!layout.divides(plain) || w.policy.wants("pad.needless", 0.25))
+    padding = w.padding(source);
+  LayoutOperands operands(w, layout, 0.015);
+  Value dest = operands.conform(w, w.destination(elementOf(source), shape));
+  w.offer(w.create<PackOp>(source, dest, layout.tiled, operands.tiles, padding,
+                           operands.permutation),
+          shape);
+}
+
+/// Undoes a pack, or takes the last dimensions of any tensor for tiles.
+static void writeUnpack(TensorWriter &w) {
+  Value source = w.input(2);
+  Dims packed = w.shapeOf(source), plain;
+  Layout layout;
+  if (auto earlier = findSource<PackOp>(w, source);
+      earlier && w.random.chance(0.75)) {
+    plain = w.shapeOf(earlier.getSource());
+    layout = layoutOf(earlier, plain.size(),
+                      ArrayRef(packed).drop_front(plain.size()));
+  } else {
+    size_t count = w.random.between(1, packed.size() / 2);
+    plain.resize(packed.size() - count);
+    layout = drawOrders(w, plain.size(), count);
+    layout.tiles = Dims(ArrayRef(packed).take_back(count));
+    for (auto [d, size] : llvm::zip(layout.outer, packed))
+      plain[d] = size;
+    bool dropsPadding = w.random.chance(0.5);
+    for (auto [d, tile] : llvm::zip(layout.tiled, layout.tiles))
+      plain[d] = plain[d] * tile - (dropsPadding ? w.random.below(tile) : 0);
+  }
+  LayoutOperands operands(w, layout, 0.1);
+  source = operands.conform(w, source);
+  w.offer(w.create<UnPackOp>(source, w.destination(elementOf(source), plain),
+                             layout.tiled, operands.tiles,
+                             operands.permutation),
+          plain);
+}
+
+//===----------------------------------------------------------------------===//
 // Lowering
 //===----------------------------------------------------------------------===//
 
@@ -145,6 +271,9 @@ module attributes {transform.with_named_sequence} {
 void addPack(Registry &registry) {
   registry.define<PackOp>(runPack);
   registry.define<UnPackOp>(runUnpack);
+  registry.add<Recipe>({{feature::relayoutPack, 0.4, writePack},
+                        {feature::relayoutUnpack, 0.3, writeUnpack}});
+  registry.add(WrittenOps::by<TensorWriter>({"linalg.pack", "linalg.unpack"}));
   registry.add(LoweringStep::ofSchedule(
       Level::ElementwiseOnTensors, "entry-point=lower_packs", lowerPacks,
       [](const Contents &c) {

@@ -2,6 +2,9 @@
 
 #include "dialects/common/Workloads.h"
 #include "dialects/linalg/Families.h"
+#include "dialects/linalg/Features.h"
+
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 namespace passfuzz::dialects::linalg {
 
@@ -11,6 +14,7 @@ void addPasses(Registry &registry) {
   const std::vector<Workload> lookalikes = {
       onTensors({feature::lookalike}, 3),
       onTensors({feature::lookalikeContraction}, 2),
+      onTensors({feature::lookalikeConvolution}, 1.5),
       onTensors({feature::generic}, 0.5), loweredTosa(0.5)};
   const std::vector<Workload> named = {
       onTensors({feature::named, feature::category}, 3), loweredTosa(0.5)};
@@ -26,6 +30,28 @@ void addPasses(Registry &registry) {
        .options = {{"named-to-category", "named-to-generic", "generic-to-named",
                     "category-to-generic",
                     "named-to-category category-to-generic"}}},
+      // Without block factors it does nothing.
+      {.name = "linalg-block-pack-matmul",
+       .workloads =
+           {onTensors({feature::namedMatmul, feature::namedBatchMatmul}, 3),
+            onTensors({feature::fusionContraction, feature::scaleMedium}),
+            onTensors({feature::lookalikeContraction})},
+       .options = {{"block-factors=2,2,2", "block-factors=2,3,4",
+                    "block-factors=4,1,2", "block-factors=3,2,1"},
+                   {"", "", "", "allow-padding=false"},
+                   {"", "", "", "mnk-padded-multiples=4,2,3"},
+                   {"", "", "mnk-order=1,0,2", "mnk-order=2,0,1",
+                    "mnk-order=1,2,0"},
+                   {"", "", "lhs-transpose-outer-blocks"},
+                   {"", "", "lhs-transpose-inner-blocks"},
+                   {"", "", "rhs-transpose-outer-blocks=false"},
+                   {"", "", "rhs-transpose-inner-blocks=false"}}},
+      {.name = "simplify-depthwise-conv",
+       .workloads = {onTensors({feature::namedDepthwiseMultiplied}, 3),
+                     {"tosa",
+                      {featureOf<mlir::tosa::DepthwiseConv2DOp>},
+                      Stage::Linalg,
+                      1}}},
       {.name = "convert-elementwise-to-linalg",
        .workloads = {onTensors({feature::arithOnTensors})}},
       {.name = "convert-tensor-to-linalg",
@@ -34,6 +60,8 @@ void addPasses(Registry &registry) {
        .workloads =
            {onTensors({feature::generic}, 3),
             onTensors({feature::generic, feature::reshape, feature::source}, 2),
+            onTensors({feature::fusionElementwise, feature::fusionReduction,
+                       feature::mapCompound, feature::bodyIndex}),
             {"linalg", {}, Stage::Source, 1, "linalg-generalize-named-ops"},
             loweredTosa(1.5)}},
       {.name = "linalg-fold-unit-extent-dims",

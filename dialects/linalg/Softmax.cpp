@@ -3,7 +3,7 @@
 #include "dialects/common/FloatRules.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/common/Shapes.h"
-#include "dialects/linalg/Families.h"
+#include "dialects/linalg/Recipes.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::linalg {
@@ -81,6 +81,18 @@ static LogicalResult runSoftmax(Interpreter &in, SoftmaxOp op) {
                            : in.memory().write(op, output.memRef(), *result);
 }
 
+static void writeSoftmax(TensorWriter &w) {
+  Value input = w.inputOf(types::Floats, 1);
+  Dims shape = w.shapeOf(input);
+  // The decomposition gives the type of the input.
+  Value output = w.castTo(w.destination(getElementTypeOrSelf(input), shape),
+                          input.getType());
+  w.offer(w.create<SoftmaxOp>(output.getType(), input, output,
+                              w.random.below(shape.size()))
+              ->getResult(0),
+          shape);
+}
+
 constexpr StringLiteral lowerSoftmax = R"mlir(
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @lower_softmax(%root: !transform.any_op {transform.readonly}) {
@@ -105,6 +117,8 @@ static bool canDecompose(const Contents &contents) {
 
 void addSoftmax(Registry &registry) {
   registry.define<SoftmaxOp>(runSoftmax);
+  registry.add(Recipe{feature::namedSoftmax, 0.25, writeSoftmax});
+  registry.add(WrittenOps::by<TensorWriter>({"linalg.softmax"}));
   registry.add(LoweringStep::ofSchedule(Level::ElementwiseOnTensors,
                                         "entry-point=lower_softmax",
                                         lowerSoftmax, canDecompose));

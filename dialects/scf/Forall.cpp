@@ -1,13 +1,17 @@
 //===- Forall.cpp - Threads that fill in shared tensors -------------------===//
 
 #include "dialects/common/Shapes.h"
+#include "dialects/linalg/Features.h"
 #include "dialects/scf/Families.h"
+#include "dialects/scf/Tensors.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace passfuzz::dialects::scf {
 
 using namespace common;
+using namespace common::tensors;
 
 namespace {
 
@@ -204,11 +208,152 @@ LogicalResult ForallRun::run() {
   return success();
 }
 
+//===----------------------------------------------------------------------===//
+// Recipe
+//===----------------------------------------------------------------------===//
+
+namespace {
+
+/// How the threads share one dimension.
+struct Split {
+  enum Kind {
+    /// The induction variable counts tiles.
+    Normalized,
+    /// It is the offset of the tile.
+    Stepped,
+    /// It counts threads, and their elements alternate.
+    Interleaved
+  };
+  Kind kind;
+  int64_t dimension, size, tile;
+
+  int64_t threads() const { return llvm::divideCeilSigned(size, tile); }
+  bool isEven() const { return size % tile == 0; }
+};
+
+/// The part of a tensor that one thread has.
+struct Tile {
+  SmallVector<OpFoldResult> offsets, sizes, strides;
+  Dims shape;
+};
+
+} // namespace
+
+static SmallVector<Split> drawSplits(TensorWriter &w, ArrayRef<int64_t> shape) {
+  Dims dimensions = iota(shape.size());
+  w.random.shuffle(dimensions);
+  bool mayBeUneven = w.policy.wants("tile.partial", 0.3);
+  SmallVector<Split> splits;
+  for (int64_t d : ArrayRef(dimensions).take_front(w.random.between(1, 2))) {
+    Split split{w.random.pick({Split::Normalized, Split::Stepped}), d, shape[d],
+                mayBeUneven ? w.random.between(1, shape[d])
+                            : w.drawDivisor(shape[d])};
+    if (split.isEven() && w.policy.wants(feature::sliceStrided, 0.15))
+      split.kind = Split::Interleaved;
+    splits.push_back(split);
+  }
+  return splits;
+}
+
+static Tile tileOf(TensorWriter &w, ArrayRef<int64_t> shape,
+                   ArrayRef<Split> splits, ValueRange variables) {
+  MLIRContext *context = w.builder.getContext();
+  Tile tile{getAsIndexOpFoldResult(context, Dims(shape.size(), 0)),
+            getAsIndexOpFoldResult(context, shape),
+            getAsIndexOpFoldResult(context, Dims(shape.size(), 1)),
+            Dims(shape)};
+  AffineExpr x = w.builder.getAffineDimExpr(0);
+  for (auto [split, variable] : llvm::zip(splits, variables)) {
+    int64_t d = split.dimension;
+    Value offset = variable;
+    if (split.kind == Split::Normalized && split.tile > 1)
+      offset = w.create<mlir::affine::AffineApplyOp>(
+          AffineMap::get(1, 0, x * split.tile), ValueRange(offset));
+    if (split.kind == Split::Interleaved && split.tile > 1)
+      tile.strides[d] = w.builder.getIndexAttr(split.threads());
+    tile.offsets[d] = offset;
+    tile.shape[d] = split.tile;
+    tile.sizes[d] = w.builder.getIndexAttr(split.tile);
+    if (!split.isEven())
+      tile.sizes[d] =
+          w.create<mlir::affine::AffineMinOp>(
+               AffineMap::get(1, 0,
+                              {split.size - x,
+                               w.builder.getAffineConstantExpr(split.tile)},
+                              context),
+               ValueRange(offset))
+              .getResult();
+  }
+  return tile;
+}
+
+static ForallOp createLoop(TensorWriter &w, ArrayRef<Split> splits,
+                           ValueRange outputs) {
+  Dims lowers, uppers, steps;
+  for (const Split &split : splits) {
+    bool isStepped = split.kind == Split::Stepped;
+    steps.push_back(isStepped ? split.tile : 1);
+    uppers.push_back(isStepped ? split.size : split.threads());
+    // A tile that no thread has keeps what it held.
+    lowers.push_back(w.policy.wants(feature::boundOffset, 0.12) ? steps.back()
+                                                                : 0);
+  }
+  SmallVector<OpFoldResult> from = w.mixed(lowers), to = w.mixed(uppers),
+                            by = w.mixed(steps);
+  return w.create<ForallOp>(from, to, by, outputs, std::nullopt);
+}
+
+/// Each thread updates its own tile of the outputs, from that of a source.
+static void writeForall(TensorWriter &w) {
+  if (w.depth >= maxTensorDepth)
+    return;
+  Value source = w.input(1);
+  Dims shape = w.shapeOf(source);
+  SmallVector<Value> outputs = {w.accumulator(elementOf(source), shape)};
+  if (w.policy.wants("output.second", 0.15))
+    outputs.push_back(w.tensor(elementOf(source), shape));
+  SmallVector<Split> splits = drawSplits(w, shape);
+  ForallOp op = createLoop(w, splits, outputs);
+
+  w.inside(op.getBody(), [&](TensorWriter::Unused unused) {
+    w.builder.setInsertionPoint(op.getTerminator());
+    Tile tile = tileOf(w, shape, splits, op.getInductionVars());
+    auto partOf = [&](Value whole) {
+      return w.note(w.create<tensor::ExtractSliceOp>(whole, tile.offsets,
+                                                     tile.sizes, tile.strides),
+                    tile.shape);
+    };
+    // Other recipes need one shape for all the threads.
+    bool isFree = llvm::all_of(splits, std::mem_fn(&Split::isEven)) &&
+                  w.random.chance(0.6);
+    for (Value shared : op.getRegionIterArgs()) {
+      Value read = partOf(source), part = partOf(shared);
+      if (isFree) {
+        w.offer(op.getInductionVar(0));
+        w.offer(read, tile.shape);
+        part = updateTensor(w, part, unused);
+      } else {
+        part = w.random.chance(0.2) ? read : w.difference(read, part, part);
+      }
+      OpBuilder::InsertionGuard guard(w.builder);
+      w.builder.setInsertionPointToEnd(op.getTerminator().getBody());
+      w.create<tensor::ParallelInsertSliceOp>(part, shared, tile.offsets,
+                                              tile.sizes, tile.strides);
+    }
+  });
+  for (Value result : op.getResults())
+    w.offer(result, shape);
+}
+
 void addForall(Registry &registry) {
   // What these do is done by the loop that holds them.
   registry.defineYields<InParallelOp, tensor::ParallelInsertSliceOp>();
   registry.define<ForallOp>(
       [](Interpreter &in, ForallOp op) { return ForallRun(in, op).run(); });
+  registry.add(Recipe{feature::controlForall, 0.6, writeForall});
+  registry.add(WrittenOps::by<TensorWriter>(
+      {"scf.forall", "scf.forall.in_parallel", "tensor.parallel_insert_slice",
+       "affine.apply", "affine.min"}));
 }
 
 } // namespace passfuzz::dialects::scf

@@ -1,6 +1,7 @@
 //===- Tensors.cpp - Tensors carried through scf ops ----------------------===//
 
-#include "dialects/common/tensors/TensorWriter.h"
+#include "dialects/scf/Tensors.h"
+
 #include "dialects/scf/Families.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -10,16 +11,12 @@ namespace passfuzz::dialects::scf {
 
 using namespace common::tensors;
 
-constexpr int maxDepth = 2;
-
 /// Makes `target` depend on `value`, by updates that can be done in place.
 static Value absorb(TensorWriter &w, Value target, Value value) {
   Dims shape = w.shapeOf(target);
   if (isa<TensorType>(value.getType())) {
     if (elementOf(value) == elementOf(target) && w.shapeOf(value) == shape)
-      return w.note(w.create<linalg::SubOp>(ValueRange{value, target}, target)
-                        .getResult(0),
-                    shape);
+      return w.difference(value, target, target);
     value =
         w.create<tensor::ExtractOp>(value, w.drawPosition(w.shapeOf(value)));
   }
@@ -30,9 +27,7 @@ static Value absorb(TensorWriter &w, Value target, Value value) {
       shape);
 }
 
-/// Writes a few recipes, and gives `target` updated by all that they compute.
-static Value update(TensorWriter &w, Value target,
-                    TensorWriter::Unused unused) {
+Value updateTensor(TensorWriter &w, Value target, TensorWriter::Unused unused) {
   for (int count = w.random.between(1, 2); count > 0; --count)
     w.step();
   for (Value value : unused())
@@ -61,7 +56,7 @@ static Value updateFixedSlice(TensorWriter &w, Value target, Value counter) {
 }
 
 static void loop(TensorWriter &w, bool onFixedSlices) {
-  if (w.depth >= maxDepth)
+  if (w.depth >= maxTensorDepth)
     return;
   SmallVector<Value> starts = {w.input(onFixedSlices)};
   if (w.policy.wants("carry.second", 0.2))
@@ -80,7 +75,7 @@ static void loop(TensorWriter &w, bool onFixedSlices) {
       w.offer(value, w.shapeOf(first));
     for (Value &value : carried) {
       if (!onFixedSlices)
-        value = update(w, value, unused);
+        value = updateTensor(w, value, unused);
       for (int count = onFixedSlices ? w.random.pick({1, 1, 2}) : 0; count > 0;
            --count)
         value = updateFixedSlice(w, value, counter);
@@ -92,7 +87,7 @@ static void loop(TensorWriter &w, bool onFixedSlices) {
 }
 
 static void branch(TensorWriter &w) {
-  if (w.depth >= maxDepth)
+  if (w.depth >= maxTensorDepth)
     return;
   Value source = w.input();
   Dims shape = w.shapeOf(source);
@@ -109,7 +104,7 @@ static void branch(TensorWriter &w) {
       if (block == op.elseBlock() && w.random.chance(0.5))
         value = w.castTo(w.tensor(elementOf(source), shape), source.getType());
       if (w.random.chance(0.5))
-        value = update(w, value, unused);
+        value = updateTensor(w, value, unused);
       w.create<YieldOp>(value);
     });
   w.offer(op.getResult(0), shape);

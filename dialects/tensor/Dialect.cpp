@@ -6,8 +6,11 @@ namespace passfuzz::dialects::tensor {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"tensor"});
-  addTensorOps(registry);
-  addRecipes(registry);
+  addElements(registry);
+  addSlices(registry);
+  addPadding(registry);
+  addReshapes(registry);
+  addGather(registry);
   addPasses(registry);
 }
 

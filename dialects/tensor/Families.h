@@ -11,8 +11,11 @@ namespace passfuzz::dialects::tensor {
 
 using namespace mlir::tensor;
 
-void addTensorOps(Registry &registry);
-void addRecipes(Registry &registry);
+void addElements(Registry &registry);
+void addSlices(Registry &registry);
+void addPadding(Registry &registry);
+void addReshapes(Registry &registry);
+void addGather(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::tensor

@@ -9,6 +9,9 @@ namespace passfuzz::dialects::common::tensors {
 static LogicalResult write(func::ReturnOp exit, int steps, Policy &policy,
                            Random &random) {
   TensorWriter writer(exit, policy, random);
+  // Few ops on large tensors fit the interpreter's limit.
+  if (writer.room > 10 * TensorWriter::maxElements)
+    steps = std::min(steps, 2);
   for (int i = 0; i < steps; ++i)
     writer.step();
   return writer.finish();

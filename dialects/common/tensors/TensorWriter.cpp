@@ -2,6 +2,7 @@
 
 #include "dialects/common/tensors/TensorWriter.h"
 
+#include "dialects/linalg/Features.h"
 #include "generators/Editing.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Inputs.h"
@@ -11,17 +12,24 @@
 
 namespace passfuzz::dialects::common::tensors {
 
+constexpr int64_t mediumElements = 512, largeElements = 4096;
+// Sizes that tiles divide, and their neighbours.
+constexpr int64_t smallSizes[] = {2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 6, 8},
+                  mediumSizes[] = {2, 4, 5, 6, 7, 8, 8, 9, 12, 16},
+                  largeSizes[] = {8, 16, 17, 24, 31, 32, 33, 48, 64, 100};
+
 /// Whether recipes can build on a value of a program that they did not write.
 static bool isUsable(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   if (tensor &&
       (!tensor.hasStaticShape() || tensor.getRank() > TensorWriter::maxRank ||
        elementCount(tensor.getShape()) == 0 ||
-       elementCount(tensor.getShape()) > TensorWriter::maxElements))
+       elementCount(tensor.getShape()) > largeElements))
     return false;
   Type element = tensor ? tensor.getElementType() : type;
   return element.isSignlessIntOrFloat() && ScalarType::of(type) &&
-         element.getIntOrFloatBitWidth() >= 8;
+         (element.getIntOrFloatBitWidth() >= 8 ||
+          (tensor && element.isInteger(1)));
 }
 
 TensorWriter::TensorWriter(func::ReturnOp exit, Policy &policy, Random &random)
@@ -31,6 +39,13 @@ TensorWriter::TensorWriter(func::ReturnOp exit, Policy &policy, Random &random)
           Registry::of(exit.getContext()))) {
   mainType =
       random.chance(0.55) ? Type(builder.getI32Type()) : builder.getF32Type();
+  if (policy.wants(feature::scaleLarge, 0.01))
+    std::tie(room, usualSizes) = std::pair(largeElements, ArrayRef(largeSizes));
+  else if (policy.wants(feature::scaleMedium, 0.05))
+    std::tie(room, usualSizes) =
+        std::pair(mediumElements, ArrayRef(mediumSizes));
+  else
+    usualSizes = smallSizes;
   for (Value value : edit::valuesBefore(exit))
     if (isUsable(value.getType()) && !value.getDefiningOp<tensor::EmptyOp>())
       offer(value, isa<TensorType>(value.getType())
@@ -45,6 +60,18 @@ void TensorWriter::step() {
   for (size_t before = pool.size(), attempt = 0;
        attempt < 4 && pool.size() == before; ++attempt)
     write(policy.choose(llvm::make_pointee_range(recipes)));
+}
+
+void TensorWriter::chain(ArrayRef<StringRef> names) {
+  for (StringRef name : names) {
+    size_t before = pool.size();
+    policy.use(name);
+    write(**llvm::find_if(
+        recipes, [&](const Recipe *recipe) { return recipe->name == name; }));
+    if (pool.size() > before)
+      subject = pool.back();
+  }
+  subject = nullptr;
 }
 
 void TensorWriter::write(const Recipe &recipe) {
@@ -119,17 +146,25 @@ void TensorWriter::inside(Block *block, function_ref<void(Unused)> write) {
 //===----------------------------------------------------------------------===//
 
 Type TensorWriter::drawElementType() {
+  if (policy.wants(feature::typeBoolean, 0.02))
+    return builder.getI1Type();
   if (!policy.wants("type.mixed", 0.25))
     return mainType;
-  return random.chance(0.6)
-             ? builder.getIntegerType(random.pick({8, 8, 16, 32, 64}))
-             : scalars.drawFloatType();
+  return random.chance(0.6) ? drawIntegerType() : scalars.drawFloatType();
+}
+
+Type TensorWriter::drawIntegerType() {
+  return builder.getIntegerType(random.pick({8, 8, 16, 32, 64}));
 }
 
 int64_t TensorWriter::drawSize() {
-  return policy.wants(feature::shapeUnit, 0.22)
-             ? 1
-             : random.pick({2, 2, 2, 3, 3, 4, 5});
+  return policy.wants(feature::shapeUnit, 0.22) ? 1 : random.pick(usualSizes);
+}
+
+int64_t TensorWriter::drawDivisor(int64_t size) {
+  return random.pick(llvm::filter_to_vector(
+      llvm::seq_inclusive<int64_t>(1, size),
+      [&](int64_t divisor) { return size % divisor == 0; }));
 }
 
 Dims TensorWriter::drawShape(int64_t leastRank) {
@@ -141,7 +176,7 @@ Dims TensorWriter::drawShape(int64_t leastRank) {
   if (!policy.wants("shape.square", 0.25))
     for (int64_t &size : shape)
       size = drawSize();
-  while (elementCount(shape) > maxElements / 3)
+  while (elementCount(shape) > room / (room > maxElements ? 2 : 3))
     --*llvm::max_element(shape);
   return shape;
 }
@@ -157,13 +192,15 @@ DrawnSlice TensorWriter::drawSlice(ArrayRef<int64_t> shape) {
   if (shape == ArrayRef(lastSliced) && random.chance(0.5))
     return lastSlice;
   DrawnSlice slice;
+  bool isLeading = policy.wants("slice.leading", 0.15);
   for (int64_t extent : shape) {
-    int64_t stride =
-        policy.wants("slice.strided", 0.2) ? random.between(2, 3) : 1;
+    int64_t stride = !isLeading && policy.wants(feature::sliceStrided, 0.2)
+                         ? random.between(2, 3)
+                         : 1;
     int64_t most = (extent - 1) / stride + 1;
     int64_t size = random.chance(0.35) ? most : random.between(1, most);
     slice.offsets.push_back(
-        random.between(0, extent - 1 - (size - 1) * stride));
+        isLeading ? 0 : random.between(0, extent - 1 - (size - 1) * stride));
     slice.sizes.push_back(size);
     slice.strides.push_back(stride);
   }
@@ -207,6 +244,9 @@ Value TensorWriter::argument(Type type) {
 }
 
 Value TensorWriter::find(function_ref<bool(Value)> suitable) {
+  if (subject && isa<TensorType>(subject.getType()) && subject.use_empty() &&
+      suitable(subject))
+    return subject;
   SmallVector<Value> found = llvm::filter_to_vector(pool, [&](Value value) {
     return isa<TensorType>(value.getType()) && suitable(value);
   });
@@ -220,12 +260,21 @@ Value TensorWriter::find(function_ref<bool(Value)> suitable) {
 }
 
 Value TensorWriter::input(int64_t leastRank) {
-  if (random.chance(0.9))
+  return inputOf(types::Any, leastRank);
+}
+
+Value TensorWriter::inputOf(TypeSet types, int64_t leastRank) {
+  if (subject || random.chance(0.9))
     if (Value value = find([&](Value value) {
-          return tensorTypeOf(value).getRank() >= leastRank;
+          return tensorTypeOf(value).getRank() >= leastRank &&
+                 (types & types::nearest(value.getType()));
         }))
       return value;
   Type element = drawElementType();
+  if (!(types & types::nearest(element)))
+    element = types & types::Integers ? drawIntegerType()
+              : types & types::Floats ? scalars.drawFloatType()
+                                      : builder.getI1Type();
   return fresh(element, drawShape(leastRank));
 }
 
@@ -238,16 +287,19 @@ Value TensorWriter::tensor(Type element, ArrayRef<int64_t> shape) {
   return fresh(element, shape);
 }
 
-Value TensorWriter::constantTensor(RankedTensorType type) {
-  Flavor flavor = policy.wants("constant.boundary", 0.15) ? Flavor::Boundary
-                                                          : Flavor::Small;
+Value TensorWriter::constantTensor(RankedTensorType type, bool isTame) {
+  Flavor flavor = isTame                                    ? Flavor::Tame
+                  : policy.wants("constant.boundary", 0.15) ? Flavor::Boundary
+                                                            : Flavor::Small;
   auto draw = [&](ArrayRef<int64_t> shape) {
     return toAttribute(drawTensor(*ScalarType::of(type), shape, flavor, random),
                        type.clone(shape));
   };
-  if (policy.wants("constant.splat", 0.35))
+  // A case file spells out every element of a dense constant.
+  if (type.getNumElements() > mediumElements ||
+      policy.wants("constant.splat", 0.35))
     return scalars.constant(draw({}).resizeSplat(type));
-  if (type.getRank() == 0 || !policy.wants("constant.sparse", 0.2))
+  if (isTame || type.getRank() == 0 || !policy.wants("constant.sparse", 0.2))
     return scalars.constant(draw(type.getShape()));
 
   Dims offsets = iota(type.getNumElements()), subscripts;
@@ -287,6 +339,12 @@ Value TensorWriter::fresh(Type element, ArrayRef<int64_t> shape) {
   return policy.wants(feature::sizeDynamic, 0.12) ? recast(value, 0.6) : value;
 }
 
+Value TensorWriter::tame(Type element, ArrayRef<int64_t> shape) {
+  auto type = RankedTensorType::get(shape, element);
+  Value value = random.chance(0.6) ? argument(type) : Value();
+  return note(value ? value : constantTensor(type, /*isTame=*/true), shape);
+}
+
 Value TensorWriter::scalar(Type type) {
   SmallVector<Value> found = llvm::filter_to_vector(
       pool, [&](Value value) { return value.getType() == type; });
@@ -296,6 +354,18 @@ Value TensorWriter::scalar(Type type) {
     if (Value value = argument(type))
       return offer(value);
   return scalars.drawConstant(type);
+}
+
+Value TensorWriter::padding(Value tensor) {
+  Value value;
+  if (auto pad = tensor.getDefiningOp<mlir::tensor::PadOp>())
+    value = pad.getConstantPaddingValue();
+  else if (auto fill = tensor.getDefiningOp<mlir::linalg::FillOp>())
+    value = fill.value();
+  // A pad may define its constant inside its own region.
+  bool isUsable = value && value.getType() == elementOf(tensor) &&
+                  value.getParentRegion()->isAncestor(tensor.getParentRegion());
+  return isUsable && random.chance(0.6) ? value : scalar(elementOf(tensor));
 }
 
 Value TensorWriter::empty(Type element, ArrayRef<int64_t> shape) {
@@ -320,7 +390,37 @@ Value TensorWriter::accumulator(Type element, ArrayRef<int64_t> shape) {
       random.chance(0.4) ? scalars.number(element, 0) : scalar(element), shape);
 }
 
+Value TensorWriter::difference(Value lhs, Value rhs, Value output) {
+  Value inputs[] = {lhs, rhs};
+  Operation *op =
+      elementOf(lhs).isInteger(1)
+          ? create<mlir::linalg::AddOp>(inputs, output).getOperation()
+          : create<mlir::linalg::SubOp>(inputs, output);
+  return note(op->getResult(0), shapeOf(output));
+}
+
+bool TensorWriter::turnIntoBuffer(Value tensor) {
+  Value *place =
+      llvm::find(MutableArrayRef(pool).drop_front(inherited), tensor);
+  if (depth > 0 || !isa<BlockArgument>(tensor) || !tensor.hasOneUse() ||
+      place == pool.end())
+    return false;
+  pool.erase(place);
+  tensor.setType(MemRefType::get(shapeOf(tensor), elementOf(tensor)));
+  return true;
+}
+
+/// An argument, clamped from both sides to `value`.
+Value TensorWriter::opaque(int64_t value) {
+  if (!anyIndex && !(anyIndex = argument(builder.getIndexType())))
+    return index(value);
+  Value bound = index(value);
+  return create<arith::MinSIOp>(create<arith::MaxSIOp>(anyIndex, bound), bound);
+}
+
 Value TensorWriter::dynamicSize(int64_t value) {
+  if (policy.wants(feature::sizeOpaque, 0.15))
+    return opaque(value);
   if (policy.wants("size.dim", 0.4))
     for (Value source : llvm::reverse(pool)) {
       Dims shape = shapeOf(source);
@@ -362,7 +462,20 @@ Value TensorWriter::recast(Value value, double probability) {
   for (int64_t &size : sizes)
     if (random.chance(probability))
       size = ShapedType::kDynamic;
-  return castTo(value, tensorTypeOf(value).clone(sizes));
+  RankedTensorType type = tensorTypeOf(value).clone(sizes);
+  if (type.hasStaticShape() || !policy.wants(feature::sizeOpaque, 0.15))
+    return castTo(value, type);
+
+  // Folders see through a cast, but not through a slice of unknown sizes.
+  Dims shape = shapeOf(value);
+  SmallVector<OpFoldResult> zeros(shape.size(), builder.getIndexAttr(0)),
+      ones(shape.size(), builder.getIndexAttr(1)), hidden;
+  for (auto [d, size] : llvm::enumerate(shape))
+    hidden.push_back(type.isDynamicDim(d) ? OpFoldResult(opaque(size))
+                                          : builder.getIndexAttr(size));
+  return note(
+      create<mlir::tensor::ExtractSliceOp>(type, value, zeros, hidden, ones),
+      shape);
 }
 
 } // namespace passfuzz::dialects::common::tensors

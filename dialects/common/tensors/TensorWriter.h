@@ -24,14 +24,23 @@ struct DrawnSlice {
 /// tensor, also where a type hides it, so all subscripts are in bounds.
 class TensorWriter : public ProgramWriter {
 public:
-  /// Tensors stay this small, to keep cases quick.
+  /// The tensors of most programs stay this small, to keep cases quick.
   static constexpr int64_t maxElements = 96, maxRank = 4;
 
   /// Nothing may call the function, since its signature changes.
   TensorWriter(func::ReturnOp exit, Policy &policy, Random &random);
 
+  /// The most elements that a recipe should give a tensor of this program.
+  int64_t room = maxElements;
+  bool fits(ArrayRef<int64_t> shape) const {
+    return elementCount(shape) <= room && shape.size() <= maxRank;
+  }
+
   /// Writes one recipe.
   void step();
+  /// Writes the recipes of these names, each on the result of the one before if
+  /// it can be.
+  void chain(ArrayRef<StringRef> names);
   /// Returns all that nothing uses, instead of the results that were built on.
   /// Fails if nothing was written.
   LogicalResult finish();
@@ -56,7 +65,9 @@ public:
   //===--- Drawing ---===//
 
   Type drawElementType();
+  Type drawIntegerType();
   int64_t drawSize();
+  int64_t drawDivisor(int64_t size);
   Dims drawShape(int64_t leastRank = 0);
   /// Often the identity.
   Dims drawPermutation(int64_t rank);
@@ -68,12 +79,18 @@ public:
 
   /// A tensor to build on: mostly the last that nothing uses yet.
   Value input(int64_t leastRank = 0);
+  /// The same with elements of one of `types`.
+  Value inputOf(TypeSet types, int64_t leastRank = 0);
   /// The same among those that are `suitable`; null if none is at hand.
   Value find(function_ref<bool(Value)> suitable);
   Value tensor(Type element, ArrayRef<int64_t> shape);
   /// An argument, a constant, or a tensor made of scalars.
   Value fresh(Type element, ArrayRef<int64_t> shape);
+  /// An argument or a constant, whose elements can be small and positive.
+  Value tame(Type element, ArrayRef<int64_t> shape);
   Value scalar(Type type);
+  /// A value to pad `tensor` with: often one that it is padded or filled with.
+  Value padding(Value tensor);
   Value empty(Type element, ArrayRef<int64_t> shape);
   Value filled(Value scalar, ArrayRef<int64_t> shape);
   /// An output to overwrite: empty, or a tensor that is in use.
@@ -81,10 +98,15 @@ public:
   /// An output to read as well.
   Value accumulator(Type element, ArrayRef<int64_t> shape);
 
+  /// `lhs - rhs` into `output`, all of one shape; for i1, a sum.
+  Value difference(Value lhs, Value rhs, Value output);
+  /// Makes a new argument that has one use a memref, if it can.
+  bool turnIntoBuffer(Value tensor);
+
   Value index(int64_t value) {
     return scalars.number(builder.getIndexType(), value);
   }
-  /// A size that is dynamic to the verifier, but that folds to `value`.
+  /// A size that is dynamic to the verifier, but that is always `value`.
   Value dynamicSize(int64_t value);
   /// Attributes, or at times dynamic sizes.
   SmallVector<OpFoldResult> mixed(ArrayRef<int64_t> values);
@@ -102,11 +124,17 @@ public:
 private:
   void write(const Recipe &recipe);
   Value argument(Type type);
-  Value constantTensor(RankedTensorType type);
+  Value constantTensor(RankedTensorType type, bool isTame = false);
+  Value opaque(int64_t value);
   Value subscript(int64_t size, int64_t fallback);
 
   func::ReturnOp exit;
   Type mainType;
+  ArrayRef<int64_t> usualSizes;
+  /// What `find` gives first, inside a chain.
+  Value subject;
+  /// The argument behind all opaque sizes.
+  Value anyIndex;
   SmallVector<const Recipe *, 0> recipes;
   SmallVector<Value> pool;
   /// How much of the pool was there from the start.

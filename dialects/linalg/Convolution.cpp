@@ -1,0 +1,220 @@
+//===- Convolution.cpp - Recipes of convolutions and pools ----------------===//
+
+#include "dialects/linalg/Recipes.h"
+
+namespace passfuzz::dialects::linalg {
+
+using namespace common::tensors;
+
+namespace {
+
+/// In the image, D, H and W are the outputs d, h and w under the kernel's q, r
+/// and s.
+struct Convolution {
+  StringRef name, image, kernel, result;
+
+  bool isPool() const { return name.contains("pooling"); }
+  bool isDepthwise() const { return name.contains("depthwise"); }
+  bool isQuantized() const { return name.ends_with("_q"); }
+  bool needsIntegers() const {
+    return isQuantized() || name.ends_with("unsigned");
+  }
+  /// The ops without channels have no strides or dilations either.
+  bool hasSteps() const { return image.contains('c'); }
+};
+
+/// One spatial dimension.
+struct Window {
+  char image, output, kernel;
+  int64_t stride = 1, dilation = 1;
+};
+
+} // namespace
+
+constexpr Convolution convolutions[] = {
+    {"linalg.conv_1d", "W", "s", "w"},
+    {"linalg.conv_2d", "HW", "rs", "hw"},
+    {"linalg.conv_3d", "DHW", "qrs", "dhw"},
+    {"linalg.conv_1d_nwc_wcf", "nWc", "scf", "nwf"},
+    {"linalg.conv_1d_ncw_fcw", "ncW", "fcs", "nfw"},
+    {"linalg.conv_2d_nhwc_hwcf", "nHWc", "rscf", "nhwf"},
+    {"linalg.conv_2d_nhwc_hwcf_q", "nHWc", "rscf", "nhwf"},
+    {"linalg.conv_2d_nhwc_fhwc", "nHWc", "frsc", "nhwf"},
+    {"linalg.conv_2d_nhwc_fhwc_q", "nHWc", "frsc", "nhwf"},
+    {"linalg.conv_2d_nchw_fchw", "ncHW", "fcrs", "nfhw"},
+    {"linalg.conv_2d_nchw_fchw_q", "ncHW", "fcrs", "nfhw"},
+    {"linalg.conv_2d_ngchw_fgchw", "ngcHW", "fgcrs", "ngfhw"},
+    {"linalg.conv_2d_ngchw_gfchw", "ngcHW", "gfcrs", "ngfhw"},
+    {"linalg.conv_2d_ngchw_gfchw_q", "ngcHW", "gfcrs", "ngfhw"},
+    {"linalg.conv_2d_nhwgc_gfhwc", "nHWgc", "gfrsc", "nhwgf"},
+    {"linalg.conv_2d_nhwgc_gfhwc_q", "nHWgc", "gfrsc", "nhwgf"},
+    {"linalg.conv_3d_ndhwc_dhwcf", "nDHWc", "qrscf", "ndhwf"},
+    {"linalg.conv_3d_ndhwc_dhwcf_q", "nDHWc", "qrscf", "ndhwf"},
+    {"linalg.conv_3d_ncdhw_fcdhw", "ncDHW", "fcqrs", "nfdhw"},
+    {"linalg.depthwise_conv_1d_nwc_wc", "nWc", "sc", "nwc"},
+    {"linalg.depthwise_conv_1d_ncw_cw", "ncW", "cs", "ncw"},
+    {"linalg.depthwise_conv_1d_nwc_wcm", "nWc", "scm", "nwcm"},
+    {"linalg.depthwise_conv_2d_nhwc_hwc", "nHWc", "rsc", "nhwc"},
+    {"linalg.depthwise_conv_2d_nhwc_hwc_q", "nHWc", "rsc", "nhwc"},
+    {"linalg.depthwise_conv_2d_nchw_chw", "ncHW", "crs", "nchw"},
+    {"linalg.depthwise_conv_2d_nhwc_hwcm", "nHWc", "rscm", "nhwcm"},
+    {"linalg.depthwise_conv_2d_nhwc_hwcm_q", "nHWc", "rscm", "nhwcm"},
+    {"linalg.depthwise_conv_3d_ndhwc_dhwc", "nDHWc", "qrsc", "ndhwc"},
+    {"linalg.depthwise_conv_3d_ncdhw_cdhw", "ncDHW", "cqrs", "ncdhw"},
+    {"linalg.depthwise_conv_3d_ndhwc_dhwcm", "nDHWc", "qrscm", "ndhwcm"},
+    {"linalg.pooling_nwc_sum", "nWc", "s", "nwc"},
+    {"linalg.pooling_nwc_max", "nWc", "s", "nwc"},
+    {"linalg.pooling_nwc_max_unsigned", "nWc", "s", "nwc"},
+    {"linalg.pooling_nwc_min", "nWc", "s", "nwc"},
+    {"linalg.pooling_nwc_min_unsigned", "nWc", "s", "nwc"},
+    {"linalg.pooling_ncw_sum", "ncW", "s", "ncw"},
+    {"linalg.pooling_ncw_max", "ncW", "s", "ncw"},
+    {"linalg.pooling_nhwc_sum", "nHWc", "rs", "nhwc"},
+    {"linalg.pooling_nhwc_max", "nHWc", "rs", "nhwc"},
+    {"linalg.pooling_nhwc_max_unsigned", "nHWc", "rs", "nhwc"},
+    {"linalg.pooling_nhwc_min", "nHWc", "rs", "nhwc"},
+    {"linalg.pooling_nhwc_min_unsigned", "nHWc", "rs", "nhwc"},
+    {"linalg.pooling_nchw_sum", "ncHW", "rs", "nchw"},
+    {"linalg.pooling_nchw_max", "ncHW", "rs", "nchw"},
+    {"linalg.pooling_ndhwc_sum", "nDHWc", "qrs", "ndhwc"},
+    {"linalg.pooling_ndhwc_max", "nDHWc", "qrs", "ndhwc"},
+    {"linalg.pooling_ndhwc_min", "nDHWc", "qrs", "ndhwc"}};
+
+static SmallVector<Window, 3> drawWindows(TensorWriter &w,
+                                          const Convolution &op) {
+  SmallVector<Window, 3> windows;
+  for (Window window :
+       {Window{'D', 'd', 'q'}, Window{'H', 'h', 'r'}, Window{'W', 'w', 's'}}) {
+    if (!op.image.contains(window.image))
+      continue;
+    for (int64_t *step : {&window.stride, &window.dilation})
+      if (op.hasSteps() && w.policy.wants(feature::namedStrided, 0.3))
+        *step = w.random.pick({2, 2, 3});
+    windows.push_back(window);
+  }
+  return windows;
+}
+
+/// Sets the sizes that `shape`, an image's, decides or bounds. The image may be
+/// larger than the windows need.
+static void fitToImage(TensorWriter &w, const Convolution &op,
+                       ArrayRef<Window> windows, ArrayRef<int64_t> shape,
+                       LoopSizes &sizes) {
+  for (auto [letter, size] : llvm::zip(op.image, shape))
+    sizes[letter] = size;
+  for (const Window &window : windows) {
+    int64_t last = sizes[window.image] - 1;
+    int64_t kernel =
+        std::min(w.random.between(1, 3), last / window.dilation + 1);
+    sizes[window.kernel] = kernel;
+    sizes[window.output] =
+        (last - (kernel - 1) * window.dilation) / window.stride + 1;
+  }
+}
+
+static void drawSizes(TensorWriter &w, const Convolution &op,
+                      ArrayRef<Window> windows, LoopSizes &sizes) {
+  // Rewrites drop a dimension in which the output and the kernel have size 1.
+  if (windows.size() > 1 && !sizes['W'] &&
+      w.policy.wants(feature::windowUnit, 0.2)) {
+    Window unit = w.random.pick(windows);
+    sizes[unit.output] = sizes[unit.kernel] = 1;
+  }
+  if (w.random.chance(0.5))
+    sizes['m'] = 1;
+  if (!sizes['n'] && w.random.chance(0.5))
+    sizes['n'] = 1;
+  sizes.draw(w, {op.result, op.kernel}, std::min<int64_t>(2 * w.room, 4000));
+  for (const Window &window : windows)
+    if (!sizes[window.image])
+      sizes[window.image] = (sizes[window.output] - 1) * window.stride +
+                            (sizes[window.kernel] - 1) * window.dilation + 1 +
+                            w.policy.wants("window.spare", 0.15);
+}
+
+static LinalgOp write(TensorWriter &w,
+                      function_ref<bool(const Convolution &)> suits) {
+  Convolution op = w.random.pick(llvm::make_filter_range(convolutions, suits));
+  SmallVector<Window, 3> windows = drawWindows(w, op);
+  Value image = w.random.chance(0.25) ? Value() : w.find([&](Value value) {
+    return w.shapeOf(value).size() == op.image.size() &&
+           elementCount(w.shapeOf(value)) <= w.room &&
+           (!op.needsIntegers() ||
+            types::nearest(value.getType()) & types::Integers);
+  });
+  LoopSizes sizes;
+  if (image)
+    fitToImage(w, op, windows, w.shapeOf(image), sizes);
+  drawSizes(w, op, windows, sizes);
+  if (!image) {
+    Type element =
+        op.needsIntegers() ? w.drawIntegerType() : w.drawElementType();
+    image = w.fresh(element, sizes.spell(op.image));
+  }
+
+  Type result = elementOf(image);
+  if (op.isQuantized())
+    result = w.builder.getI32Type();
+  else if (Type other = drawResultType(w, result);
+           other.isInteger() || !op.needsIntegers())
+    result = other;
+  // A pool takes only the shape of its kernel.
+  Dims kernel = sizes.spell(op.kernel);
+  SmallVector<Value> inputs = {
+      image, op.isPool() ? w.empty(elementOf(image), kernel)
+                         : w.fresh(drawOperandType(w, elementOf(image), result),
+                                   kernel)};
+  if (op.isQuantized())
+    addZeroPoints(w, inputs);
+
+  NamedAttrList attributes;
+  if (op.hasSteps())
+    for (auto [name, step] : {std::pair("strides", &Window::stride),
+                              std::pair("dilations", &Window::dilation)})
+      attributes.append(name, w.builder.getI64TensorAttr(llvm::map_to_vector(
+                                  windows, std::mem_fn(step))));
+  return createNamed(w, op.name, inputs,
+                     w.accumulator(result, sizes.spell(op.result)), attributes);
+}
+
+using Kind = const Convolution &;
+
+static LinalgOp writePlain(TensorWriter &w) {
+  return write(w, [](Kind op) { return !op.isPool() && !op.isDepthwise(); });
+}
+
+static LinalgOp writeDepthwise(TensorWriter &w) {
+  return write(w, [](Kind op) { return op.isDepthwise(); });
+}
+
+static LinalgOp writeMultiplied(TensorWriter &w) {
+  return write(w, [](Kind op) { return op.kernel.contains('m'); });
+}
+
+static LinalgOp writePool(TensorWriter &w) {
+  return write(w, [](Kind op) { return op.isPool(); });
+}
+
+static LinalgOp writeOneDimensional(TensorWriter &w) {
+  return write(w, [](Kind op) { return !op.image.contains('H'); });
+}
+
+LinalgOp writeConvolution(TensorWriter &w) {
+  return w.random.pick(
+      {writePlain, writeDepthwise, writePool, writeOneDimensional})(w);
+}
+
+void addConvolutions(Registry &registry) {
+  registry.add<Recipe>(
+      {{feature::namedConvolution, 0.5, offering<writePlain>},
+       {feature::namedDepthwise, 0.3, offering<writeDepthwise>},
+       {feature::namedDepthwiseMultiplied, 0.1, offering<writeMultiplied>},
+       {feature::namedPooling, 0.4, offering<writePool>},
+       {feature::namedConvolution1D, 0.3, offering<writeOneDimensional>}});
+  std::vector<StringRef> names;
+  for (const Convolution &op : convolutions)
+    names.push_back(op.name);
+  registry.add(WrittenOps::by<TensorWriter>(names));
+}
+
+} // namespace passfuzz::dialects::linalg

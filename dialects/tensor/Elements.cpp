@@ -1,0 +1,83 @@
+//===- Elements.cpp - Making tensors, and accessing their elements --------===//
+
+#include "dialects/common/Shapes.h"
+#include "dialects/common/tensors/TensorWriter.h"
+#include "dialects/linalg/Features.h"
+#include "dialects/tensor/Families.h"
+
+namespace passfuzz::dialects::tensor {
+
+using namespace common;
+using namespace common::tensors;
+
+static LogicalResult runEmpty(Interpreter &in, EmptyOp op) {
+  FailureOr<Dims> shape =
+      resolveShape(in, op, op.getType().getShape(), op.getDynamicSizes());
+  if (failed(shape))
+    return failure();
+  return setResult(in, op,
+                   filled(in, op, typeOf(op), *shape, in.unwritten(op)));
+}
+
+static LogicalResult runSplat(Interpreter &in, SplatOp op) {
+  FailureOr<Dims> shape =
+      resolveShape(in, op, op.getType().getShape(), op.getDynamicSizes());
+  if (failed(shape))
+    return failure();
+  return setResult(
+      in, op, filled(in, op, typeOf(op), *shape, in.scalar(op.getInput())));
+}
+
+static LogicalResult runFromElements(Interpreter &in, FromElementsOp op) {
+  auto next = op.getElements().begin();
+  return setResult(in, op,
+                   tabulate(in, op, op.getType().getShape(),
+                            [&](Index) { return in.scalar(*next++); }));
+}
+
+static LogicalResult runExtract(Interpreter &in, ExtractOp op) {
+  FailureOr<Dims> index = in.concrete(op, ValueRange(op.getIndices()));
+  if (failed(index))
+    return failure();
+  return setResult(in, op, loadElement(in, op, in.get(op.getTensor()), *index));
+}
+
+static void writeExtract(TensorWriter &w) {
+  Value source = w.input();
+  w.offer(w.create<ExtractOp>(source, w.drawPosition(w.shapeOf(source))));
+}
+
+static LogicalResult runInsert(Interpreter &in, InsertOp op) {
+  const Tensor &dest = in.tensor(op.getDest());
+  FailureOr<Dims> index = in.concrete(op, ValueRange(op.getIndices()));
+  FailureOr<Tensor> result;
+  if (failed(index) || failed(in.checkBounds(op, *index, dest.shape)) ||
+      failed(result = updatable(in, op, dest)))
+    return failure();
+  result->at(*index) = in.scalar(op.getScalar());
+  return setResult(in, op, std::move(result));
+}
+
+static void writeInsert(TensorWriter &w) {
+  Value target = w.input();
+  Dims shape = w.shapeOf(target);
+  Value element = w.scalar(elementOf(target));
+  w.offer(w.create<InsertOp>(element, target, w.drawPosition(shape)), shape);
+}
+
+void addElements(Registry &registry) {
+  registry.define("tensor.dim", dim);
+  registry.define("tensor.rank", rank);
+  registry.define<EmptyOp>(runEmpty);
+  registry.define<SplatOp>(runSplat);
+  registry.define<FromElementsOp>(runFromElements);
+  registry.define<ExtractOp>(runExtract);
+  registry.define<InsertOp>(runInsert);
+  registry.add<Recipe>({{"element.extract", 2, writeExtract},
+                        {"element.insert", 1.5, writeInsert}});
+  registry.add(WrittenOps::by<TensorWriter>(
+      {"tensor.dim", "tensor.empty", "tensor.splat", "tensor.from_elements",
+       "tensor.extract", "tensor.insert"}));
+}
+
+} // namespace passfuzz::dialects::tensor

@@ -1,0 +1,115 @@
+//===- Padding.cpp - Ops whose region gives elements by their subscripts --===//
+
+#include "dialects/common/Shapes.h"
+#include "dialects/common/tensors/TensorWriter.h"
+#include "dialects/linalg/Features.h"
+#include "dialects/tensor/Families.h"
+
+namespace passfuzz::dialects::tensor {
+
+using namespace common;
+using namespace common::tensors;
+
+/// What the region of a generate or a pad yields at `index`.
+static FailureOr<Scalar> yieldAt(Interpreter &in, Region &region, Index index) {
+  Data arguments;
+  for (int64_t subscript : index)
+    arguments.push_back(Scalar::integer(subscript));
+  FailureOr<Data> yielded = in.run(region, arguments);
+  if (failed(yielded))
+    return failure();
+  return yielded->front().scalar();
+}
+
+/// Gives `region` a body that computes an element from its subscripts.
+static void yieldFromSubscripts(TensorWriter &w, Region &region, int64_t rank,
+                                Type element) {
+  Value value = w.scalar(element);
+  OpBuilder::InsertionGuard guard(w.builder);
+  Block *body = w.builder.createBlock(&region);
+  for (int64_t d = 0; d < rank; ++d)
+    value = w.scalars.mix(value, body->addArgument(w.builder.getIndexType(),
+                                                   w.builder.getUnknownLoc()));
+  w.create<YieldOp>(value);
+}
+
+static LogicalResult runGenerate(Interpreter &in, GenerateOp op) {
+  FailureOr<Dims> shape =
+      resolveShape(in, op, op.getType().getShape(), op.getDynamicExtents());
+  if (failed(shape))
+    return failure();
+  return setResult(in, op, tabulate(in, op, *shape, [&](Index index) {
+                     return yieldAt(in, op.getBody(), index);
+                   }));
+}
+
+static void writeGenerate(TensorWriter &w) {
+  Dims shape = w.drawShape(1);
+  auto [declared, sizes] = decomposeMixedValues(w.mixed(shape));
+  Type element = w.drawElementType();
+  auto op =
+      w.create<GenerateOp>(RankedTensorType::get(declared, element), sizes);
+  yieldFromSubscripts(w, op.getBody(), shape.size(), element);
+  w.offer(op, shape);
+}
+
+static LogicalResult runPad(Interpreter &in, PadOp op) {
+  FailureOr<Dims> low, high;
+  if (failed(low = resolve(in, op, op.getStaticLow(), op.getLow())) ||
+      failed(high = resolve(in, op, op.getStaticHigh(), op.getHigh())))
+    return failure();
+  const Tensor &source = in.tensor(op.getSource());
+  Dims shape;
+  for (auto [before, size, after] : llvm::zip(*low, source.shape, *high)) {
+    if (before < 0 || after < 0)
+      return in.undecided(op, "negative padding is not documented");
+    shape.push_back(std::min<Wide>(Wide(before) + size + after, INT64_MAX));
+  }
+  bool isConstant = bool(op.getConstantPaddingValue());
+  auto element = [&](Index index) -> FailureOr<Scalar> {
+    Dims inner(index);
+    for (auto [subscript, before, size] : llvm::zip(inner, *low, source.shape))
+      if ((subscript -= before) < 0 || subscript >= size)
+        return yieldAt(in, op.getRegion(), index);
+    // The op is `Pure`, and bufferization runs its region at every index.
+    if (!isConstant && failed(yieldAt(in, op.getRegion(), index)))
+      return failure();
+    return source.at(inner);
+  };
+  return setResult(in, op, tabulate(in, op, shape, element));
+}
+
+static void writePad(TensorWriter &w) {
+  Value source = w.input(1);
+  Dims shape = w.shapeOf(source), before, after;
+  bool isHighOnly = w.policy.wants(feature::padHighOnly, 0.3);
+  for (int64_t &size : shape) {
+    before.push_back(isHighOnly ? 0 : w.random.pick({0, 0, 1, 2}));
+    after.push_back(w.random.pick({0, 0, 0, 1, 1, 2, 3}));
+    size += before.back() + after.back();
+  }
+  if (!w.fits(shape))
+    return;
+  SmallVector<OpFoldResult> low = w.mixed(before), high = w.mixed(after);
+  bool nofold = w.policy.wants("pad.nofold", 0.1);
+  PadOp op;
+  if (w.policy.wants("pad.by-subscript", 0.15)) {
+    op = w.create<PadOp>(Type(), source, low, high, nofold);
+    yieldFromSubscripts(w, op.getRegion(), shape.size(), elementOf(source));
+  } else {
+    op = w.create<PadOp>(Type(), source, low, high, w.padding(source), nofold);
+  }
+  w.offer(op, shape);
+}
+
+void addPadding(Registry &registry) {
+  registry.defineYields<YieldOp>();
+  registry.define<GenerateOp>(runGenerate);
+  registry.define<PadOp>(runPad);
+  registry.add<Recipe>({{"element.generate", 0.4, writeGenerate},
+                        {feature::layoutPad, 2, writePad}});
+  registry.add(WrittenOps::by<TensorWriter>(
+      {"tensor.generate", "tensor.pad", "tensor.yield"}));
+}
+
+} // namespace passfuzz::dialects::tensor

@@ -1,0 +1,202 @@
+//===- Slices.cpp - Extracting and inserting slices -----------------------===//
+
+#include "dialects/common/Shapes.h"
+#include "dialects/common/tensors/TensorWriter.h"
+#include "dialects/linalg/Features.h"
+#include "dialects/tensor/Families.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+namespace passfuzz::dialects::tensor {
+
+using namespace common;
+using namespace common::tensors;
+
+static LogicalResult runExtractSlice(Interpreter &in, ExtractSliceOp op) {
+  const Tensor &source = in.tensor(op.getSource());
+  FailureOr<Slice> slice = resolveSlice(in, op, source.shape, op.getType());
+  if (failed(slice))
+    return failure();
+  return setResult(in, op, slice->extract(in, op, source));
+}
+
+static LogicalResult runInsertSlice(Interpreter &in, InsertSliceOp op) {
+  const Tensor &dest = in.tensor(op.getDest());
+  const Tensor &source = in.tensor(op.getSource());
+  FailureOr<Slice> slice = resolveSlice(in, op, dest.shape, op.getSourceType());
+  FailureOr<Tensor> result;
+  if (failed(slice) ||
+      failed(
+          checkSameShape(in, op, source.shape, slice->reduce(slice->sizes))) ||
+      failed(result = updatable(in, op, dest)))
+    return failure();
+  slice->insert(source.elements, *result);
+  return setResult(in, op, std::move(result));
+}
+
+static Dims staticSizes(ArrayRef<OpFoldResult> sizes) {
+  return Dims(decomposeMixedValues(sizes).first);
+}
+
+/// A stride means nothing where the size is 1. Any but 1 is rare there, because
+/// expand-strided-metadata crashes on it if the dimension is dropped, and then
+/// the pass under test is not judged.
+static SmallVector<OpFoldResult> stridesOf(TensorWriter &w,
+                                           const DrawnSlice &slice) {
+  SmallVector<OpFoldResult> strides = w.mixed(slice.strides);
+  if (!w.policy.wants("stride.needless", 0.05))
+    for (auto [stride, size] : llvm::zip(strides, slice.sizes))
+      if (size == 1)
+        stride = w.builder.getIndexAttr(1);
+  return strides;
+}
+
+static Value takeSlice(TensorWriter &w, Value source, const DrawnSlice &slice) {
+  SmallVector<OpFoldResult> offsets = w.mixed(slice.offsets),
+                            sizes = w.mixed(slice.sizes),
+                            strides = stridesOf(w, slice);
+  Dims shape, declared;
+  for (auto [size, known] : llvm::zip(slice.sizes, staticSizes(sizes)))
+    if (known != 1 || !w.policy.wants("slice.drops-rank", 0.5)) {
+      shape.push_back(size);
+      declared.push_back(known);
+    }
+  return w.note(w.create<ExtractSliceOp>(tensorTypeOf(source).clone(declared),
+                                         source, offsets, sizes, strides),
+                shape);
+}
+
+/// The shape of `part` is that of `slice`, less any sizes of 1.
+static Value putSlice(TensorWriter &w, Value part, Value target,
+                      const DrawnSlice &slice) {
+  Dims shape = w.shapeOf(part);
+  SmallVector<OpFoldResult> own = w.sizesLike(tensorTypeOf(part), shape), sizes;
+  size_t next = 0;
+  for (int64_t size : slice.sizes)
+    sizes.push_back(next < shape.size() && shape[next] == size
+                        ? own[next++]
+                        : w.builder.getIndexAttr(1));
+  SmallVector<OpFoldResult> offsets = w.mixed(slice.offsets),
+                            strides = stridesOf(w, slice);
+  return w.offer(w.create<InsertSliceOp>(part, target, offsets, sizes, strides),
+                 w.shapeOf(target));
+}
+
+static void writeExtractSlice(TensorWriter &w) {
+  Value source = w.input(1);
+  Value part = takeSlice(w, source, w.drawSlice(w.shapeOf(source)));
+  w.offer(part, w.shapeOf(part));
+}
+
+static void writeInsertSlice(TensorWriter &w) {
+  Value target = w.input(1);
+  DrawnSlice slice = w.drawSlice(w.shapeOf(target));
+  Dims shape = slice.sizes;
+  llvm::erase_if(shape, [&](int64_t size) {
+    return size == 1 && w.policy.wants("slice.drops-rank", 0.5);
+  });
+  putSlice(w, w.tensor(elementOf(target), shape), target, slice);
+}
+
+/// Puts `part` into a larger tensor.
+static void embed(TensorWriter &w, Value part) {
+  DrawnSlice slice = {{}, w.shapeOf(part), {}};
+  if (w.policy.wants("slice.drops-rank", 0.3))
+    slice.sizes.insert(
+        slice.sizes.begin() + w.random.below(slice.sizes.size() + 1), 1);
+  Dims shape;
+  for (int64_t size : slice.sizes) {
+    slice.offsets.push_back(w.random.pick({0, 0, 1, 2}));
+    slice.strides.push_back(w.policy.wants(feature::sliceStrided, 0.15) ? 2
+                                                                        : 1);
+    shape.push_back(slice.offsets.back() + (size - 1) * slice.strides.back() +
+                    w.random.pick({1, 1, 2}));
+  }
+  if (w.fits(shape))
+    putSlice(w, part, w.tensor(elementOf(part), shape), slice);
+}
+
+/// Embeds an output that was empty, and so could be the slice itself.
+static void embedComputed(TensorWriter &w) {
+  Value source = w.input(1);
+  Dims shape = w.shapeOf(source);
+  Value output = w.empty(elementOf(source), shape);
+  embed(w, w.offer(
+               w.create<mlir::linalg::AddOp>(ValueRange{source, source}, output)
+                   .getResult(0),
+               shape));
+}
+
+/// Embeds the result of an insertion that covers its whole target.
+static void embedTwice(TensorWriter &w) {
+  Value part = w.input(1);
+  DrawnSlice whole = {{}, w.shapeOf(part), {}};
+  if (whole.sizes.size() < TensorWriter::maxRank && w.random.chance(0.4))
+    whole.sizes.insert(
+        whole.sizes.begin() + w.random.below(whole.sizes.size() + 1), 1);
+  whole.offsets.assign(whole.sizes.size(), 0);
+  whole.strides.assign(whole.sizes.size(), 1);
+  embed(w,
+        putSlice(w, part, w.destination(elementOf(part), whole.sizes), whole));
+}
+
+/// Moves a vector from a slice into another tensor. Either end may overhang.
+static void transfer(TensorWriter &w) {
+  Value source = w.inputOf(types::Numbers, 1);
+  if (Value part = takeSlice(w, source, w.drawSlice(w.shapeOf(source)));
+      tensorTypeOf(part).getRank() > 0)
+    source = part;
+  Type element = elementOf(source);
+  Dims shape = w.shapeOf(source);
+  Dims lanes(ArrayRef(shape).take_back(w.random.between(1, 2)));
+  bool coversAll = w.random.chance(0.5);
+  auto drawStart = [&] {
+    return coversAll ? SmallVector<Value>(shape.size(), w.index(0))
+                     : w.drawPosition(shape);
+  };
+  SmallVector<bool> inBounds(lanes.size(), coversAll);
+  Value padding = w.scalar(element);
+  Value moved = w.create<mlir::vector::TransferReadOp>(
+      VectorType::get(lanes, element), source, drawStart(), padding, inBounds);
+  Value target = w.tensor(element, shape);
+  Value written = w.create<mlir::vector::TransferWriteOp>(moved, target,
+                                                          drawStart(), inBounds)
+                      .getResult();
+  w.offer(written, shape);
+  if (w.random.chance(0.5))
+    embed(w, written);
+}
+
+/// Takes a slice, computes on it and puts it back, as tiled code does.
+static void updateSlice(TensorWriter &w) {
+  Value target = w.input(1);
+  DrawnSlice slice = w.drawSlice(w.shapeOf(target));
+  Value part = takeSlice(w, target, slice);
+  Dims shape = w.shapeOf(part);
+  if (w.random.chance(0.8)) {
+    Value other = w.tensor(elementOf(part), shape);
+    Value output =
+        w.random.chance(0.5) ? part : w.empty(elementOf(part), shape);
+    part = w.difference(part, other, output);
+  }
+  putSlice(w, part, target, slice);
+}
+
+void addSlices(Registry &registry) {
+  registry.define<ExtractSliceOp>(runExtractSlice);
+  registry.define<InsertSliceOp>(runInsertSlice);
+  registry.add<Recipe>(
+      {{feature::subsetExtract, 2, writeExtractSlice},
+       {feature::subsetInsert, 1.5, writeInsertSlice},
+       {"subset.embed", 0.8, [](TensorWriter &w) { embed(w, w.input(1)); }},
+       {feature::subsetEmbedComputed, 0.3, embedComputed},
+       {feature::subsetEmbedTwice, 0.3, embedTwice},
+       {feature::subsetTransfer, 0.6, transfer},
+       {feature::subsetUpdate, 1, updateSlice}});
+  registry.add(WrittenOps::by<TensorWriter>(
+      {"tensor.extract_slice", "tensor.insert_slice", "vector.transfer_read",
+       "vector.transfer_write"}));
+}
+
+} // namespace passfuzz::dialects::tensor
