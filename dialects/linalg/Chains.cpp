@@ -26,6 +26,16 @@ static Recipe chainOf(StringRef name, double weight, std::vector<Link> links) {
           }};
 }
 
+/// Two independent ops on tensors of one shape.
+static void siblings(TensorWriter &w) {
+  Type element = w.drawElementType();
+  Dims shape = w.drawShape(1);
+  for (int i = 0; i < 2; ++i) {
+    w.offer(w.fresh(element, shape), shape);
+    offerResults(w, writeElementwise(w));
+  }
+}
+
 void addChains(Registry &registry) {
   using namespace feature;
   const std::vector<StringRef>
@@ -39,6 +49,7 @@ void addChains(Registry &registry) {
       afterUnpack = {namedTranspose,  subsetExtract, subsetExtract,
                      genericParallel, layoutPad,     reshaping[1]};
   registry.add<Recipe>({
+      {"fusion.siblings", 0.15, siblings},
       chainOf(fusionContraction, 0.4,
               {{{namedTranspose, genericParallel, layoutPad}, 0.3},
                {contraction},

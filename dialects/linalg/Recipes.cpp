@@ -23,7 +23,8 @@ LinalgOp createNamed(TensorWriter &w, StringRef name, ValueRange inputs,
   Block &body = state.addRegion()->emplaceBlock();
   for (Value operand : state.operands)
     body.addArgument(elementOf(operand), state.location);
-  auto inner = ImplicitLocOpBuilder::atBlockEnd(state.location, &body);
+  ImplicitLocOpBuilder inner(state.location, state.getContext());
+  inner.setInsertionPointToEnd(&body);
   state.getContext()->getLoadedDialect<LinalgDialect>()->getRegionBuilder(name)(
       inner, body, attributes, nullptr);
   return cast<LinalgOp>(w.builder.create(state));
