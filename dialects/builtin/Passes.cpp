@@ -4,8 +4,8 @@
 #include "dialects/builtin/Features.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/complex/Features.h"
-#include "dialects/memref/Features.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/memref/Features.h"
 
 namespace passfuzz::dialects::builtin {
 
@@ -28,10 +28,10 @@ static std::vector<Workload> everywhere() {
        Stage::Source,
        1},
       {"affine", {feature::vector, feature::accessView}, Stage::Source, 0.7},
-                {"affine", {feature::buffer, feature::bytesViewed}, Stage::Source, 0.5},
-          {"affine", {feature::complexExpression}, Stage::Source, 0.5},
-          {"affine", {feature::narrow}, Stage::Source, 0.3},
-          {"affine", {feature::nest}, Stage::Scf, 0.4},
+      {"affine", {feature::buffer, feature::bytesViewed}, Stage::Source, 0.5},
+      {"affine", {feature::complexExpression}, Stage::Source, 0.5},
+      {"affine", {feature::narrow}, Stage::Source, 0.3},
+      {"affine", {feature::nest}, Stage::Scf, 0.4},
       {"tosa", {}, Stage::Linalg, 0.7},
       {"tosa", {}, Stage::Affine, 0.2},
       {"tosa", {}, Stage::ScfParallel, 0.2},

@@ -209,7 +209,16 @@ static void writePack(TensorWriter &w) {
   if (!layout.divides(plain) || w.policy.wants("pad.needless", 0.25))
     padding = w.padding(source);
   LayoutOperands operands(w, layout, 0.015);
-  Value dest = operands.conform(w, w.destination(elementOf(source), shape));
+  Value dest = w.destination(elementOf(source), shape);
+  // Few packs can be lowered whose result knows less than their source does.
+  if (!w.policy.wants("result.dynamic-pack", 0.03)) {
+    Dims declared = shape;
+    for (auto [size, d] : llvm::zip(declared, layout.outer))
+      if (tensorTypeOf(source).isDynamicDim(d) && w.random.chance(0.85))
+        size = ShapedType::kDynamic;
+    dest = w.castTo(dest, tensorTypeOf(dest).clone(declared));
+  }
+  dest = operands.conform(w, dest);
   w.offer(w.create<PackOp>(source, dest, layout.tiled, operands.tiles, padding,
                            operands.permutation),
           shape);

@@ -52,13 +52,26 @@ static SmallVector<OpFoldResult> stridesOf(TensorWriter &w,
   return strides;
 }
 
+/// Which of `sizes` rank reduction drops: mostly all that are 1, or none.
+/// expand-strided-metadata often mistakes a kept one for a dropped one, and
+/// then the pass under test is not judged.
+static SmallVector<bool> drawDropped(TensorWriter &w, ArrayRef<int64_t> sizes) {
+  bool drops = w.policy.wants("slice.drops-rank", 0.5);
+  bool dropsSome = drops && w.policy.wants("slice.drops-some", 0.15);
+  return llvm::map_to_vector(sizes, [&](int64_t size) {
+    return size == 1 && drops && (!dropsSome || w.random.chance(0.5));
+  });
+}
+
 static Value takeSlice(TensorWriter &w, Value source, const DrawnSlice &slice) {
   SmallVector<OpFoldResult> offsets = w.mixed(slice.offsets),
                             sizes = w.mixed(slice.sizes),
                             strides = stridesOf(w, slice);
   Dims shape, declared;
-  for (auto [size, known] : llvm::zip(slice.sizes, staticSizes(sizes)))
-    if (known != 1 || !w.policy.wants("slice.drops-rank", 0.5)) {
+  Dims statics = staticSizes(sizes);
+  for (auto [size, known, isDropped] :
+       llvm::zip(slice.sizes, statics, drawDropped(w, statics)))
+    if (!isDropped) {
       shape.push_back(size);
       declared.push_back(known);
     }
@@ -92,17 +105,20 @@ static void writeExtractSlice(TensorWriter &w) {
 static void writeInsertSlice(TensorWriter &w) {
   Value target = w.input(1);
   DrawnSlice slice = w.drawSlice(w.shapeOf(target));
-  Dims shape = slice.sizes;
-  llvm::erase_if(shape, [&](int64_t size) {
-    return size == 1 && w.policy.wants("slice.drops-rank", 0.5);
-  });
+  Dims shape;
+  for (auto [size, isDropped] :
+       llvm::zip(slice.sizes, drawDropped(w, slice.sizes)))
+    if (!isDropped)
+      shape.push_back(size);
   putSlice(w, w.tensor(elementOf(target), shape), target, slice);
 }
 
 /// Puts `part` into a larger tensor.
 static void embed(TensorWriter &w, Value part) {
   DrawnSlice slice = {{}, w.shapeOf(part), {}};
-  if (w.policy.wants("slice.drops-rank", 0.3))
+  if (w.policy.wants("slice.drops-rank", 0.3) &&
+      (!llvm::is_contained(slice.sizes, 1) ||
+       w.policy.wants("slice.drops-some", 0.15)))
     slice.sizes.insert(
         slice.sizes.begin() + w.random.below(slice.sizes.size() + 1), 1);
   Dims shape;
