@@ -13,11 +13,10 @@ constexpr size_t longestSequence = 4;
 
 /// Each generator at each stage that means something for it.
 static std::vector<Workload> everywhere() {
-  std::vector<Workload> workloads = {{"affine", {}, Stage::Source, 3},
-                                     {"affine", {}, Stage::Scf},
-                                     {"tosa", {}, Stage::Source, 3},
-                                     {"tosa", {}, Stage::Linalg},
-                                     {"linalg", {}, Stage::Source, 2}};
+  std::vector<Workload> workloads = {
+      {"affine", {}, Stage::Source, 3}, {"affine", {}, Stage::Scf},
+      {"tosa", {}, Stage::Source, 3},   {"tosa", {}, Stage::Linalg},
+      {"linalg", {}, Stage::Source, 2}, {"vector", {}, Stage::Source, 2}};
   for (StringRef generator : {"tosa", "linalg"})
     for (Stage stage : {Stage::Affine, Stage::Scf, Stage::ScfParallel})
       workloads.push_back({generator, {}, stage, 0.2});

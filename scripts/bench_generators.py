@@ -35,7 +35,7 @@ def measure(generator: str, count: int, seed: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("generators", nargs="*", default=["tosa", "affine", "linalg"])
+    parser.add_argument("generators", nargs="*", default=["tosa", "affine", "linalg", "vector"])
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--seed", default="1")
     options = parser.parse_args()

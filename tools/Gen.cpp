@@ -15,9 +15,9 @@ public:
   absl::StatusOr<Exit> run(Toolchain &toolchain) override;
 
 private:
-  cl::opt<std::string> generatorName{"generator", cl::sub(sub),
-                                     cl::value_desc("G"),
-                                     cl::desc("tosa, affine or linalg")};
+  cl::opt<std::string> generatorName{
+      "generator", cl::sub(sub), cl::value_desc("G"),
+      cl::desc("tosa, affine, linalg or vector")};
   cl::opt<uint64_t> seed{
       "seed", cl::sub(sub), cl::value_desc("N"),
       cl::desc("The same seed gives the same programs (default: 0)")};
@@ -35,7 +35,7 @@ private:
 
 absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
   if (generatorName.empty())
-    return badInput("gen needs --generator tosa, affine or linalg");
+    return badInput("gen needs --generator tosa, affine, linalg or vector");
   absl::StatusOr<const Generator *> generator =
       findGenerator(toolchain.registry, generatorName);
   if (!generator.ok())

@@ -29,7 +29,7 @@ private:
   PassOptions passes{sub};
   cl::opt<std::string> generator{
       "generator", cl::sub(sub), cl::value_desc("G"),
-      cl::desc("Only tosa, affine or linalg programs")};
+      cl::desc("Only tosa, affine, linalg or vector programs")};
   cl::opt<std::string> out{"out", cl::sub(sub), cl::init("passfuzz-out"),
                            cl::value_desc("DIR"),
                            cl::desc("The campaign's folder; one that exists is "

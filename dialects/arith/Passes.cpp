@@ -2,6 +2,7 @@
 
 #include "dialects/arith/Families.h"
 #include "dialects/common/Workloads.h"
+#include "dialects/vector/Workloads.h"
 
 namespace passfuzz::dialects::arith {
 
@@ -29,6 +30,7 @@ static std::vector<Workload> boundedIntegers() {
        2},
       {"affine", {feature::map, feature::scalarIntegers}, Stage::Source, 0.5},
       {"affine", {feature::nest, feature::subscriptDivided}, Stage::Scf, 0.5},
+      onVectors({feature::vectorStep, feature::lanesElementwise}, 0.7),
       {"tosa", {}, Stage::Scf, 0.3}};
 }
 

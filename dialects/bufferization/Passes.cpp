@@ -3,6 +3,7 @@
 #include "dialects/bufferization/Families.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/memref/Features.h"
+#include "dialects/vector/Workloads.h"
 
 namespace passfuzz::dialects::bufferization {
 
@@ -49,13 +50,15 @@ void addPasses(Registry &registry) {
       {.name = "empty-tensor-to-alloc-tensor",
        .workloads = {onTensors({}, 3), loweredTosa(0.5)}},
       {.name = "one-shot-bufferize",
-       .workloads = {onTensors({feature::outputInUse,
-                                feature::resultIntermediate, feature::named,
-                                feature::generic, feature::subset,
-                                feature::element},
-                               2),
-                     onTensors({feature::outputInUse, feature::control}, 2),
-                     onTensors({}), loweredTosa(0.5)},
+       .workloads =
+           {onTensors({feature::outputInUse, feature::resultIntermediate,
+                       feature::named, feature::generic, feature::subset,
+                       feature::element},
+                      2),
+            onTensors({feature::outputInUse, feature::control}, 2),
+            onTransfers({feature::arrayTensor, feature::chainLoopTransfers,
+                         feature::chainSliceWrite}),
+            onTensors({}), loweredTosa(0.5)},
        .options =
            {{"bufferize-function-boundaries"},
             {"", "", "function-boundary-type-conversion=identity-layout-map",

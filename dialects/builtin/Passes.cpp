@@ -6,6 +6,7 @@
 #include "dialects/complex/Features.h"
 #include "dialects/linalg/Features.h"
 #include "dialects/memref/Features.h"
+#include "dialects/vector/Workloads.h"
 
 namespace passfuzz::dialects::builtin {
 
@@ -16,6 +17,9 @@ static std::vector<Workload> everywhere() {
   return {
       {"tosa", {}, Stage::Source, 5},
       {"linalg", {}, Stage::Source, 3},
+      onVectors({}, 2),
+      onVectors({feature::chainLayouts, feature::chainPieces}),
+      onTransfers({feature::arrayTensor, feature::arrayExact}),
       onTensors({feature::relayout, feature::source, feature::tileWhole}, 1),
       onTensors({feature::controlForall, feature::buffers, feature::fusion,
                  feature::size},
@@ -56,6 +60,7 @@ static std::vector<Workload> dataFlow() {
        Stage::Source,
        2},
       {"affine", {feature::nest, feature::carry}, Stage::Source, 1},
+      onVectors({feature::lanesLoop}, 0.5),
       {"tosa", {}, Stage::Source, 0.5},
       {"linalg", {}, Stage::Source, 0.5}};
 }
@@ -88,6 +93,7 @@ void addPasses(Registry &registry) {
                      {"tosa", {}, Stage::Source, 1},
                      {"tosa", {}, Stage::Linalg, 1},
                      {"tosa", {}, Stage::Scf, 0.3},
+                     onTransfers({}, 0.7),
                      {"linalg", {}, Stage::Source, 1},
                      {"linalg", {}, Stage::Affine, 0.3}}},
       {.name = "sccp", .workloads = dataFlow()},
@@ -98,20 +104,21 @@ void addPasses(Registry &registry) {
        .workloads = {{"affine", {feature::call, feature::accessCall}}},
        .options = {{"", "default-pipeline=cse"}, {"", "max-iterations=1"}}},
       {.name = "loop-invariant-code-motion",
-       .workloads = {{"affine",
-                      {feature::scfFor, feature::nestLoop,
-                       feature::boundSymbolic, feature::mapApply,
-                       feature::exprSymbolicDivisor},
-                      Stage::Source,
-                      3},
-                     {"affine",
-                      {feature::scf, feature::nest, feature::scalar,
-                       feature::boundSymbolic, feature::boundEmpty},
-                      Stage::Source,
-                      2},
-                     {"affine", {feature::nest}, Stage::Scf, 1},
-                     {"tosa", {}, Stage::Scf, 0.3},
-                     {"linalg", {}, Stage::Affine, 0.3}}},
+       .workloads =
+           {{"affine",
+             {feature::scfFor, feature::nestLoop, feature::boundSymbolic,
+              feature::mapApply, feature::exprSymbolicDivisor},
+             Stage::Source,
+             3},
+            {"affine",
+             {feature::scf, feature::nest, feature::scalar,
+              feature::boundSymbolic, feature::boundEmpty},
+             Stage::Source,
+             2},
+            {"affine", {feature::nest}, Stage::Scf, 1},
+            onVectors({feature::lanesLoop, feature::chainLoopTransfers}),
+            {"tosa", {}, Stage::Scf, 0.3},
+            {"linalg", {}, Stage::Affine, 0.3}}},
       {.name = "control-flow-sink",
        .workloads = {{"affine",
                       {feature::scfIf, feature::branchLateUse},

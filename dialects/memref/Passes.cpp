@@ -3,6 +3,7 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/memref/Families.h"
 #include "dialects/memref/Features.h"
+#include "dialects/vector/Workloads.h"
 
 namespace passfuzz::dialects::memref {
 
@@ -17,6 +18,10 @@ void addPasses(Registry &registry) {
        1},
       {"affine", {feature::vector, feature::accessView}, Stage::Source, 2},
       {"affine", {feature::bytesViewed}, Stage::Source, 0.2},
+      onVectors({feature::arrayView, feature::vectorLoad, feature::vectorStore,
+                 feature::vectorMaskedLoad, feature::vectorMaskedStore,
+                 feature::vectorTransferRead, feature::vectorTransferWrite},
+                2),
       {"linalg", {}, Stage::Scf, 0.2},
       {"tosa", {}, Stage::Scf, 0.1}};
   const std::vector<Workload> sizes = {

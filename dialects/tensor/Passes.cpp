@@ -2,6 +2,7 @@
 
 #include "dialects/common/Workloads.h"
 #include "dialects/tensor/Families.h"
+#include "dialects/vector/Workloads.h"
 
 namespace passfuzz::dialects::tensor {
 
@@ -12,9 +13,14 @@ void addPasses(Registry &registry) {
       {.name = "fold-tensor-subset-ops",
        .workloads =
            {onTensors({feature::subsetTransfer, feature::subsetEmbedTwice}, 3),
-            onTensors({feature::subset, feature::slice})}},
+            onTensors({feature::subset, feature::slice}),
+            onVectors({feature::chainSliceWrite, feature::vectorTransferRead,
+                       feature::arrayTensor, feature::arrayView},
+                      2)}},
       {.name = "loop-invariant-subset-hoisting",
-       .workloads = {onTensors({feature::controlForOnSlice})}},
+       .workloads = {onTensors({feature::controlForOnSlice}),
+                     onVectors(
+                         {feature::chainLoopTransfers, feature::arrayTensor})}},
   });
 }
 

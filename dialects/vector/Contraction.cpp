@@ -2,7 +2,7 @@
 
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/VectorWriter.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -103,10 +103,149 @@ static Scalar fusedOrNot(const Element &e) {
   return multiplyAdd(e.all(), e.type, /*mayUnfuse=*/true);
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+namespace {
+
+/// The iterators of a contraction, and those that each operand has.
+struct Iterators {
+  Axes axes;
+  SmallVector<IteratorType> types;
+  Dims lhs, rhs, acc;
+  /// Only products of a matrix lower with another kind or with mixed types.
+  bool isMatrixProduct;
+
+  int64_t add(Axis axis, IteratorType type) {
+    axes.push_back(axis);
+    types.push_back(type);
+    return axes.size() - 1;
+  }
+  Axes axesOf(ArrayRef<int64_t> operand) const {
+    return llvm::map_to_vector<4>(operand, [&](int64_t d) { return axes[d]; });
+  }
+};
+
+} // namespace
+
+static Iterators drawIterators(VectorWriter &w, ArrayRef<Axis> lhs) {
+  enum Role { Free, Batch, Reduced };
+  SmallVector<Role> roles(lhs.size(), Free);
+  if (w.random.chance(0.35))
+    for (Role &role : roles)
+      role = w.random.pick({Free, Batch, Batch, Reduced});
+  roles[w.random.below(lhs.size())] = Reduced;
+
+  Iterators all;
+  all.lhs.resize(lhs.size());
+  auto addFromLhs = [&](Role wanted) {
+    for (auto [d, role] : llvm::enumerate(roles)) {
+      if (role != wanted)
+        continue;
+      all.lhs[d] = all.add(lhs[d], role == Reduced ? IteratorType::reduction
+                                                   : IteratorType::parallel);
+      if (role != Free)
+        all.rhs.push_back(all.lhs[d]);
+      if (role != Reduced)
+        all.acc.push_back(all.lhs[d]);
+    }
+  };
+  addFromLhs(Batch);
+  addFromLhs(Free);
+  int rhsFree = w.random.pick({0, 0, 1, 1, 1, 1, 2});
+  for (int count = rhsFree; count > 0; --count) {
+    all.acc.push_back(all.add(w.drawAxis(count == 1), IteratorType::parallel));
+    all.rhs.push_back(all.acc.back());
+  }
+  addFromLhs(Reduced);
+  w.random.shuffle(all.rhs);
+  if (w.random.chance(0.3))
+    w.random.shuffle(all.acc);
+  all.isMatrixProduct =
+      lhs.size() == 2 && llvm::count(roles, Free) == 1 && rhsFree < 2;
+  return all;
+}
+
+/// A type that `element` promotes to, or itself.
+static Type widened(VectorWriter &w, Type element) {
+  if (element.isIndex() || element.getIntOrFloatBitWidth() == 64)
+    return element;
+  if (element.isFloat())
+    return element.isF32() ? w.builder.getF64Type() : w.builder.getF32Type();
+  return w.builder.getIntegerType(element.getIntOrFloatBitWidth() < 32 ? 32
+                                                                       : 64);
+}
+
+static Value writeContract(VectorWriter &w, StringRef, Value subject) {
+  Iterators all = drawIterators(w, axesOf(subject.getType()));
+  Type element = getElementTypeOrSelf(subject), result = element;
+  if (element.isIndex() || !w.hasRoomFor(all.axesOf(all.rhs)) ||
+      !w.hasRoomFor(all.axesOf(all.acc)) || all.axes.size() > 5 ||
+      vectorOf(all.axes, element).getNumElements() > 256)
+    return {};
+  bool mayBeUnusual = all.isMatrixProduct || w.wantsUnlowered();
+  Value rhs = w.valueOf(vectorOf(all.axesOf(all.rhs), element));
+  if (w.policy.wants(feature::contractMixed, 0.2)) {
+    result = widened(w, element);
+    if (!mayBeUnusual || w.random.chance(0.5))
+      for (Value *operand : {&subject, &rhs})
+        *operand =
+            w.scalars.convert(*operand, vectorTypeOf(*operand).clone(result));
+  }
+  Value acc = w.valueOf(vectorOrScalar(all.axesOf(all.acc), result));
+  CombiningKind kind =
+      mayBeUnusual && w.policy.wants(feature::contractKind, 0.3)
+          ? w.drawKind(result)
+          : CombiningKind::ADD;
+
+  MLIRContext *context = subject.getContext();
+  SmallVector<AffineMap> maps;
+  for (const Dims &operand : {all.lhs, all.rhs, all.acc})
+    maps.push_back(AffineMap::getMultiDimMapWithTargets(
+        all.axes.size(), SmallVector<unsigned>(operand.begin(), operand.end()),
+        context));
+  SmallVector<Attribute> iterators;
+  for (IteratorType type : all.types)
+    iterators.push_back(IteratorTypeAttr::get(context, type));
+  return w.perhapsMasked(w.create<ContractionOp>(
+      subject, rhs, acc, w.builder.getAffineMapArrayAttr(maps),
+      w.builder.getArrayAttr(iterators), kind));
+}
+
+static Value writeOuterProduct(VectorWriter &w, StringRef, Value subject) {
+  Type element = getElementTypeOrSelf(subject);
+  Axes axes = axesOf(subject.getType());
+  if (!axes.front().isScalable && w.random.chance(0.75))
+    axes.push_back(w.drawAxis(/*last=*/true));
+  if (!w.hasRoomFor(axes))
+    return {};
+  VectorType type = vectorOf(axes, element);
+  Value rhs = w.valueOf(vectorOrScalar(ArrayRef(axes).drop_front(), element));
+  if (w.random.chance(0.3))
+    return w.create<OuterProductOp>(type, subject, rhs, Value());
+  Value acc = w.valueOf(type);
+  return w.perhapsMasked(
+      w.create<OuterProductOp>(type, subject, rhs, acc, w.drawKind(element)));
+}
+
+static Value writeFma(VectorWriter &w, StringRef, Value subject) {
+  Value factor = w.valueOf(subject.getType());
+  return w.create<FMAOp>(subject, factor, w.valueOf(subject.getType()));
+}
+
 void addContractionOps(Registry &registry) {
   registry.define<ContractionOp>(contract);
   registry.define<OuterProductOp>(outerProduct);
   addFloatRules(registry, {{FMAOp::getOperationName(), fusedOrNot}});
+  using types::Numbers;
+  constexpr unsigned scalable = Recipe::Dynamic;
+  registry.add<Recipe>({
+      {feature::vectorContract, 3, writeContract, Numbers, 0, 1, 3},
+      {feature::vectorOuterProduct, 1.2, writeOuterProduct, Numbers, scalable,
+       1, 1},
+      {feature::vectorFma, 0.5, writeFma, types::Floats, scalable},
+  });
 }
 
 } // namespace passfuzz::dialects::vector

@@ -43,6 +43,9 @@ void registerDialect(Registry &registry) {
   addShuffleOps(registry);
   addSliceOps(registry);
   addTransferOps(registry);
+  addArithmetic(registry);
+  addTransferChains(registry);
+  addGenerator(registry);
   addStatements(registry);
   addPasses(registry);
   addLoweringSteps(registry);

@@ -1,6 +1,8 @@
 //===- Elements.cpp - Single elements and rows of vectors -----------------===//
 
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/VectorWriter.h"
+
+#include "mlir/Dialect/UB/IR/UBOps.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -85,6 +87,140 @@ static LogicalResult print(Interpreter &in, PrintOp op) {
   return source ? in.print(op, in.get(source), source.getType()) : success();
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// A position along the first `count` axes. Only one along the last axis lowers
+/// if it is not a number.
+static SmallVector<OpFoldResult>
+drawPosition(VectorWriter &w, ArrayRef<Axis> axes, size_t count) {
+  SmallVector<OpFoldResult> position;
+  for (auto [d, axis] : llvm::enumerate(axes.take_front(count))) {
+    if (d + 1 == axes.size() ? w.random.chance(0.4) : w.wantsUnlowered())
+      position.push_back(w.position(axis.size));
+    else
+      position.push_back(w.builder.getIndexAttr(w.random.below(axis.size)));
+  }
+  return position;
+}
+
+static size_t drawDepth(VectorWriter &w, ArrayRef<Axis> axes) {
+  return axes.empty() || w.random.chance(0.04)
+             ? 0
+             : w.random.between(1, axes.size());
+}
+
+static Value writeExtract(VectorWriter &w, StringRef, Value subject) {
+  Axes axes = axesOf(subject.getType());
+  return w.create<ExtractOp>(subject,
+                             drawPosition(w, axes, drawDepth(w, axes)));
+}
+
+static Value writeInsert(VectorWriter &w, StringRef, Value subject) {
+  Axes axes = axesOf(subject.getType()), outer = axes;
+  Type element = getElementTypeOrSelf(subject);
+  outer.insert(outer.begin(), w.drawAxis());
+  if (!axes.empty() && w.hasRoomFor(outer) && w.random.chance(0.3)) {
+    Value dest = w.valueOf(vectorOf(outer, element));
+    return w.create<InsertOp>(subject, dest, drawPosition(w, outer, 1));
+  }
+  size_t depth = drawDepth(w, axes);
+  Value part =
+      w.valueOf(vectorOrScalar(ArrayRef(axes).drop_front(depth), element));
+  return w.create<InsertOp>(part, subject, drawPosition(w, axes, depth));
+}
+
+/// Inserts every row or element, in any order, into poison or another vector.
+static Value insertAll(VectorWriter &w, VectorType type) {
+  if (type.getRank() == 0 || type.getScalableDims().front() ||
+      type.getDimSize(0) > 4)
+    return {};
+  Type part = vectorOrScalar(ArrayRef(axesOf(type)).drop_front(),
+                             type.getElementType());
+  Value whole = w.random.chance(0.5) ? Value(w.create<mlir::ub::PoisonOp>(type))
+                                     : w.valueOf(type);
+  for (int64_t row : w.drawPermutation(type.getDimSize(0)))
+    whole = w.create<InsertOp>(w.valueOf(part), whole, row);
+  return whole;
+}
+
+/// The elements of `vector` in row-major order.
+static SmallVector<Value> takeApart(VectorWriter &w, Value vector) {
+  if (w.random.chance(0.65))
+    return SmallVector<Value>(w.create<ToElementsOp>(vector).getResults());
+  SmallVector<Value> elements;
+  (void)forEachIndex(vectorTypeOf(vector).getShape(), [&](Index lane) {
+    elements.push_back(w.create<ExtractOp>(vector, lane));
+    return success();
+  });
+  return elements;
+}
+
+/// Takes one vector or several apart, and builds another of their elements.
+static Value writeRegrouping(VectorWriter &w, StringRef, Value subject) {
+  VectorType type = vectorTypeOf(subject);
+  if (type.getNumElements() > 12)
+    return {};
+  SmallVector<Value> elements = takeApart(w, subject);
+  for (int more = w.random.pick({0, 0, 1, 2}); more > 0; --more)
+    llvm::append_range(elements, takeApart(w, w.valueOf(type)));
+  if (w.random.chance(0.5)) {
+    w.random.shuffle(elements);
+    elements[w.random.below(elements.size())] = w.random.pick(elements);
+  }
+  if (w.random.chance(0.5)) {
+    elements.erase(elements.begin(),
+                   elements.begin() + w.random.below(elements.size()));
+    elements.truncate(w.random.between(1, elements.size()));
+  }
+  int64_t count = elements.size();
+  Dims shape = {count};
+  if (count == type.getNumElements() && w.random.chance(0.5))
+    shape = Dims(type.getShape());
+  else if (count % 2 == 0 && w.random.chance(0.25))
+    shape = {2, count / 2};
+  return w.create<FromElementsOp>(VectorType::get(shape, type.getElementType()),
+                                  elements);
+}
+
+static Value ofScalars(VectorWriter &w, VectorType type) {
+  if (type.isScalable() || type.getNumElements() > 8)
+    return {};
+  Type element = type.getElementType();
+  SmallVector<Value> few, elements;
+  for (int count = w.random.between(1, 3); count > 0; --count)
+    few.push_back(w.valueOf(element));
+  while (int64_t(elements.size()) < type.getNumElements())
+    elements.push_back(w.random.pick(few));
+  return w.create<FromElementsOp>(type, elements);
+}
+
+/// The numbers of the lanes; for a mask, those compared with a bound.
+static Value laneNumbers(VectorWriter &w, VectorType type) {
+  if (type.getRank() != 1)
+    return {};
+  VectorType indices = type.clone(w.builder.getIndexType());
+  Value numbers = w.create<StepOp>(indices);
+  if (!type.getElementType().isInteger(1))
+    return w.scalars.convert(numbers, type);
+  Value bound = w.random.chance(0.6)
+                    ? w.scalars.number(
+                          indices, w.random.between(-1, type.getDimSize(0) + 1))
+                    : w.create<BroadcastOp>(indices, w.unknownIndex());
+  if (w.random.chance(0.3))
+    std::swap(numbers, bound);
+  return w.create<arith::CmpIOp>(
+      arith::CmpIPredicate(
+          w.random.between(0, arith::getMaxEnumValForCmpIPredicate())),
+      numbers, bound);
+}
+
+static Value writePrint(VectorWriter &w, StringRef, Value subject) {
+  w.create<PrintOp>(subject);
+  return subject;
+}
+
 void addElementOps(Registry &registry) {
   registry.define<ExtractOp>(extract);
   registry.define<InsertOp>(insert);
@@ -92,6 +228,15 @@ void addElementOps(Registry &registry) {
   registry.define<ToElementsOp>(toElements);
   registry.define<StepOp>(step);
   registry.define<PrintOp>(print);
+  registry.add<Recipe>({
+      {feature::vectorExtract, 3, writeExtract, types::Any, Recipe::Dynamic},
+      {feature::vectorInsert, 2.5, writeInsert, types::Any, Recipe::Dynamic},
+      {feature::vectorToElements, 1.2, writeRegrouping},
+      {featureOf<PrintOp>, 0.15, writePrint, types::I32 | types::F32, 0, 0, 2},
+  });
+  registry.add<Source>({{feature::vectorInsert, 0.6, insertAll},
+                        {feature::vectorFromElements, 0.8, ofScalars},
+                        {feature::vectorStep, 0.6, laneNumbers}});
 }
 
 } // namespace passfuzz::dialects::vector

@@ -22,6 +22,9 @@ void addReductionOps(Registry &registry);
 void addShuffleOps(Registry &registry);
 void addSliceOps(Registry &registry);
 void addTransferOps(Registry &registry);
+void addArithmetic(Registry &registry);
+void addTransferChains(Registry &registry);
+void addGenerator(Registry &registry);
 void addStatements(Registry &registry);
 void addPasses(Registry &registry);
 

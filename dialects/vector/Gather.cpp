@@ -1,6 +1,7 @@
 //===- Gather.cpp - Gathers and scatters ----------------------------------===//
 
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/Arrays.h"
+#include "passfuzz/semantics/Constants.h"
 
 #include <set>
 
@@ -103,9 +104,84 @@ static LogicalResult scatter(Interpreter &in, ScatterOp op) {
   return dest->finish();
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// Indices with the axes of `type` that stay below `span`. No two are equal if
+/// they must be `distinct`, for which `span` has room.
+static Value drawIndices(VectorWriter &w, VectorType type, int64_t span,
+                         bool distinct) {
+  Builder &b = w.builder;
+  VectorType indices = type.clone(w.random.pick<Type>(
+      {b.getIndexType(), b.getI32Type(), b.getI32Type(), b.getI64Type(),
+       span < 128 ? b.getI8Type() : b.getI16Type()}));
+  // Folders look for indices that count up.
+  if (type.getRank() == 1 && (type.isScalable() || w.random.chance(0.2)))
+    return w.scalars.convert(w.create<StepOp>(type.clone(b.getIndexType())),
+                             indices);
+  if (!distinct && w.random.chance(0.4))
+    return w.create<arith::RemUIOp>(w.argument(indices),
+                                    w.scalars.number(indices, span));
+  Dims order = w.drawPermutation(span);
+  if (w.random.chance(0.25))
+    llvm::sort(order);
+  Tensor numbers{*ScalarType::of(indices), Dims(type.getShape())};
+  for (int64_t lane = 0; lane < type.getNumElements(); ++lane)
+    numbers.elements.push_back(Scalar::integer(order[lane % span]));
+  return w.scalars.constant(toAttribute(numbers, indices));
+}
+
+/// A place for the lanes of `type` to spread over, and their indices.
+static std::pair<Place, Value> drawSpread(VectorWriter &w, VectorType type,
+                                          bool distinct) {
+  int64_t lanes = type.getNumElements();
+  Axis span = {lanes + w.random.between(0, 2), type.isScalable()};
+  if (!distinct && type.getRank() > 1)
+    span.size = w.random.between(2, 6);
+  Place place = drawPlace(w, span, type.getElementType(),
+                          w.policy.wants(feature::arrayTensor, 0.25));
+  return {place, drawIndices(w, type, span.size, distinct)};
+}
+
+static Value ofGather(VectorWriter &w, VectorType type) {
+  if (type.getRank() == 0 || (type.getRank() > 1 && type.isScalable()))
+    return {};
+  auto [place, indices] = drawSpread(w, type, /*distinct=*/false);
+  bool inRegion = w.policy.wants(feature::maskRegion, 0.15);
+  // The vectorizer leaves the operand all set when it masks a gather.
+  Value mask = inRegion && w.random.chance(0.8)
+                   ? w.scalars.number(type.clone(w.builder.getI1Type()), 1)
+                   : w.maskFor(type);
+  Operation *op = w.create<GatherOp>(type, place.array.value, place.subscripts,
+                                     indices, mask, w.valueOf(type));
+  if (!inRegion)
+    return op->getResult(0);
+  Value outer = w.maskFor(type);
+  Value masked = maskOperation(w.builder, op, outer)->getResult(0);
+  return w.create<arith::SelectOp>(outer, masked, w.valueOf(type));
+}
+
+static Value writeScatter(VectorWriter &w, StringRef, Value subject) {
+  VectorType type = vectorTypeOf(subject);
+  if (type.getRank() > 1 && (type.isScalable() || !w.wantsUnlowered()))
+    return {};
+  auto [place, indices] = drawSpread(w, type, /*distinct=*/true);
+  const Array &array = place.array;
+  auto op =
+      w.create<ScatterOp>(array.isTensor() ? array.type() : Type(), array.value,
+                          place.subscripts, indices, w.maskFor(type), subject);
+  if (array.isTensor())
+    offerUpdated(w, array, op.getResult());
+  return subject;
+}
+
 void addGatherOps(Registry &registry) {
   registry.define<GatherOp>(gather);
   registry.define<ScatterOp>(scatter);
+  registry.add(Recipe{feature::vectorScatter, 1, writeScatter, types::Numbers,
+                      Recipe::Dynamic, 1, 2});
+  registry.add(Source{feature::vectorGather, 1, ofGather, types::Numbers});
 }
 
 } // namespace passfuzz::dialects::vector

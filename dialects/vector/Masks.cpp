@@ -1,6 +1,6 @@
 //===- Masks.cpp - Making masks, and masking an op ------------------------===//
 
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/VectorWriter.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -52,11 +52,66 @@ static LogicalResult mask(Interpreter &in, MaskOp op) {
   });
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value drawBound(VectorWriter &w, Axis axis) {
+  if (!w.policy.wants(feature::maskOutOfRange, 0.15))
+    return w.random.chance(0.55) ? w.unknownIndex()
+                                 : w.index(w.random.between(1, axis.size));
+  if (w.random.chance(0.4))
+    return w.index(
+        w.random.pick<int64_t>({-1, 0, axis.size + 1, 4 * axis.size}));
+  // An index argument is always small, and an integer one need not be.
+  return w.create<arith::IndexCastOp>(w.builder.getIndexType(),
+                                      w.argument(w.builder.getI64Type()));
+}
+
+static Value ofBounds(VectorWriter &w, VectorType type) {
+  if (!type.getElementType().isInteger(1))
+    return {};
+  SmallVector<Value> bounds;
+  for (Axis axis : type.getRank() ? axesOf(type) : Axes{{1}})
+    bounds.push_back(drawBound(w, axis));
+  return w.create<CreateMaskOp>(type, bounds);
+}
+
+static Value ofSizes(VectorWriter &w, VectorType type) {
+  if (!type.getElementType().isInteger(1))
+    return {};
+  // One size is zero only if all are.
+  bool isEmpty = w.random.chance(0.1);
+  Dims sizes;
+  for (Axis axis : type.getRank() ? axesOf(type) : Axes{{1}})
+    sizes.push_back(isEmpty           ? 0
+                    : axis.isScalable ? axis.size
+                                      : w.random.between(1, axis.size));
+  return w.create<ConstantMaskOp>(type, sizes);
+}
+
+/// A vector.mask without an op, as folding its op away leaves one.
+static Value writeEmptyMask(VectorWriter &w, StringRef, Value subject) {
+  Value mask = w.maskFor(subject.getType());
+  Value passthru =
+      w.random.chance(0.7) ? w.valueOf(subject.getType()) : Value();
+  auto yieldSubject = [&](OpBuilder &builder, Operation *) {
+    YieldOp::create(builder, subject.getLoc(), subject);
+  };
+  return w
+      .create<MaskOp>(subject.getType(), mask, passthru, nullptr, yieldSubject)
+      .getResult(0);
+}
+
 void addMaskOps(Registry &registry) {
   registry.define<CreateMaskOp>(createMask);
   registry.define<ConstantMaskOp>(constantMask);
   registry.define<MaskOp>(mask);
   registry.defineYields<YieldOp>();
+  registry.add(Recipe{"mask.empty", 0.15, writeEmptyMask, types::Numbers,
+                      Recipe::Dynamic, 1});
+  registry.add<Source>({{feature::vectorCreateMask, 10, ofBounds, types::I1},
+                        {feature::vectorConstantMask, 4, ofSizes, types::I1}});
 }
 
 } // namespace passfuzz::dialects::vector

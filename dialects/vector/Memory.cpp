@@ -1,7 +1,9 @@
 //===- Memory.cpp - Loads and stores of contiguous vectors ----------------===//
 
 #include "dialects/vector/Memory.h"
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/Arrays.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -175,6 +177,102 @@ static LogicalResult storeSetLanes(Interpreter &in, OpT op) {
   });
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// Now and then, an alignment that `place` is known to have.
+static llvm::MaybeAlign drawAlignment(VectorWriter &w, const Place &place) {
+  if (!w.policy.wants("memory.aligned", 0.15))
+    return {};
+  auto whole = place.array.value.getDefiningOp<mlir::memref::AllocaOp>();
+  if (whole && llvm::all_of(place.subscripts, [](Value subscript) {
+        return isZeroInteger(subscript);
+      }))
+    return llvm::Align(whole.getAlignment().value_or(1));
+  return llvm::Align(ScalarType::of(place.array.type())->width / 8);
+}
+
+/// Loads and stores lower only with one dimension, or without a mask with none.
+static std::optional<Place> placeFor(VectorWriter &w, VectorType type,
+                                     bool isMasked) {
+  if ((isMasked && type.getRank() == 0) ||
+      (type.getRank() > 1 && !w.wantsUnlowered()) ||
+      !llvm::isPowerOf2_32(ScalarType::of(type)->width))
+    return std::nullopt;
+  return drawPlace(w, axesOf(type), type.getElementType());
+}
+
+static Value ofLoad(VectorWriter &w, VectorType type) {
+  std::optional<Place> place = placeFor(w, type, /*isMasked=*/false);
+  if (!place)
+    return {};
+  return w.create<LoadOp>(type, place->array.value, place->subscripts,
+                          /*nontemporal=*/false, drawAlignment(w, *place));
+}
+
+static Value writeStore(VectorWriter &w, StringRef, Value subject) {
+  std::optional<Place> place =
+      placeFor(w, vectorTypeOf(subject), /*isMasked=*/false);
+  if (!place)
+    return {};
+  w.create<StoreOp>(subject, place->array.value, place->subscripts,
+                    /*nontemporal=*/false, drawAlignment(w, *place));
+  return subject;
+}
+
+/// Any mask; or moves `place` toward the end of its row, and masks off the
+/// lanes that then pass it.
+static Value drawMask(VectorWriter &w, VectorType type, Place &place) {
+  if (type.getRank() != 1 ||
+      !w.policy.wants(feature::transferOverhanging, 0.25))
+    return w.maskFor(type);
+  int64_t size = place.array.shape.back();
+  place.subscripts.back() = w.position(size);
+  Value rest = w.create<arith::SubIOp>(w.index(size), place.subscripts.back());
+  return w.create<CreateMaskOp>(type.clone(w.builder.getI1Type()), rest);
+}
+
+template <typename OpT>
+static Value ofSetLanes(VectorWriter &w, VectorType type) {
+  std::optional<Place> place = placeFor(w, type, /*isMasked=*/true);
+  if (!place || (std::is_same_v<OpT, ExpandLoadOp> && type.isScalable()))
+    return {};
+  Value mask = drawMask(w, type, *place), others = w.valueOf(type);
+  return w.create<OpT>(type, place->array.value, place->subscripts, mask,
+                       others, drawAlignment(w, *place));
+}
+
+template <typename OpT>
+static Value writeSetLanes(VectorWriter &w, StringRef, Value subject) {
+  VectorType type = vectorTypeOf(subject);
+  std::optional<Place> place = placeFor(w, type, /*isMasked=*/true);
+  if (!place)
+    return {};
+  Value mask = drawMask(w, type, *place);
+  llvm::MaybeAlign alignment = drawAlignment(w, *place);
+  // CompressStoreOp's builder for an alignment swaps the mask and the value.
+  w.create<OpT>(place->array.value, place->subscripts, mask, subject,
+                alignment ? w.builder.getI64IntegerAttr(alignment->value())
+                          : IntegerAttr());
+  return subject;
+}
+
+/// Writes elements and loads them as one vector. LLVM pads a row of any other
+/// size than a power of two, and aligns it to its size.
+static Value writeTypeCast(VectorWriter &w, StringRef, Value subject) {
+  VectorType type = vectorTypeOf(subject);
+  if (!llvm::is_contained({1, 2, 4, 8}, type.getShape().back()))
+    return {};
+  Value buffer = w.create<mlir::memref::AllocaOp>(
+      MemRefType::get(type.getShape(), type.getElementType()),
+      w.builder.getI64IntegerAttr(64));
+  w.create<TransferWriteOp>(subject, buffer,
+                            SmallVector<Value>(type.getRank(), w.index(0)));
+  return w.create<mlir::memref::LoadOp>(w.create<TypeCastOp>(buffer),
+                                        ValueRange());
+}
+
 void addMemoryOps(Registry &registry) {
   registry.define<LoadOp>(load);
   registry.define<StoreOp>(store);
@@ -184,6 +282,21 @@ void addMemoryOps(Registry &registry) {
   registry.define<CompressStoreOp>(storeSetLanes<CompressStoreOp>);
   // A view lists the dimensions of its vectors too, so it stays the same.
   registry.define<TypeCastOp>(forwardOperands);
+  using types::Numbers;
+  constexpr unsigned scalable = Recipe::Dynamic;
+  registry.add<Recipe>({
+      {feature::vectorStore, 1.5, writeStore, Numbers, scalable, 0, 2},
+      {feature::vectorMaskedStore, 1, writeSetLanes<MaskedStoreOp>, Numbers,
+       scalable, 1, 2},
+      {feature::vectorCompressStore, 0.7, writeSetLanes<CompressStoreOp>,
+       Numbers, 0, 1, 1},
+      {featureOf<TypeCastOp>, 0.15, writeTypeCast, Numbers, 0, 1, 2},
+  });
+  registry.add<Source>({
+      {feature::vectorLoad, 2, ofLoad, Numbers},
+      {feature::vectorMaskedLoad, 1, ofSetLanes<MaskedLoadOp>, Numbers},
+      {feature::vectorExpandLoad, 0.6, ofSetLanes<ExpandLoadOp>, Numbers},
+  });
 }
 
 } // namespace passfuzz::dialects::vector

@@ -1,7 +1,8 @@
 //===- Reduction.cpp - Reductions and scans -------------------------------===//
 
 #include "dialects/common/FloatRules.h"
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/VectorWriter.h"
+#include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -80,10 +81,102 @@ static LogicalResult scan(Interpreter &in, ScanOp op) {
   return in.set(op.getResults(), {std::move(*prefixes), std::move(*last)});
 }
 
+/// No pass lowers a scan.
+constexpr StringLiteral lowerScans = R"mlir(
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @lower_scans(%root: !transform.any_op {transform.readonly}) {
+    %functions = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.apply_patterns to %functions {
+      transform.apply_patterns.vector.lower_scan
+    } : !transform.any_op
+    transform.yield
+  }
+}
+)mlir";
+
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value writeReduction(VectorWriter &w, StringRef, Value subject) {
+  Type element = getElementTypeOrSelf(subject);
+  Value start = w.random.chance(0.5) ? w.valueOf(element) : Value();
+  auto op = w.create<ReductionOp>(w.drawKind(element), subject, start);
+  return vectorTypeOf(subject).getRank() ? w.perhapsMasked(op) : op;
+}
+
+static Value writeReductions(VectorWriter &w, StringRef, Value subject) {
+  Type element = getElementTypeOrSelf(subject);
+  CombiningKind kind = w.drawKind(element);
+  Value total = w.random.chance(0.5) ? w.valueOf(element) : Value();
+  for (int count = w.random.between(2, 3); count > 0; --count) {
+    total = w.perhapsMasked(w.create<ReductionOp>(kind, subject, total));
+    subject = w.valueOf(subject.getType());
+    if (w.random.chance(0.2))
+      kind = w.drawKind(element);
+  }
+  return total;
+}
+
+static Value reduceSomeDims(VectorWriter &w, Value vector, CombiningKind kind) {
+  Axes axes = axesOf(vector.getType()), kept;
+  SmallVector<bool> isReduced(axes.size());
+  if (!w.policy.wants("reduction.of-nothing", 0.04)) {
+    for (bool &reduced : isReduced)
+      reduced = w.random.chance(0.3);
+    isReduced[w.random.below(axes.size())] = true;
+  }
+  for (auto [axis, reduced] : llvm::zip(axes, isReduced))
+    if (!reduced)
+      kept.push_back(axis);
+  Value start = w.valueOf(vectorOrScalar(kept, getElementTypeOrSelf(vector)));
+  return w.perhapsMasked(
+      w.create<MultiDimReductionOp>(vector, start, isReduced, kind));
+}
+
+static Value writeMultiReduction(VectorWriter &w, StringRef, Value subject) {
+  return reduceSomeDims(w, subject, w.drawKind(getElementTypeOrSelf(subject)));
+}
+
+static Value writeMultiplyReduce(VectorWriter &w, StringRef, Value subject) {
+  VectorType type = vectorTypeOf(subject);
+  Type element = type.getElementType();
+  Value product =
+      w.scalars.create(element.isFloat() ? "arith.mulf" : "arith.muli",
+                       {subject, w.fresh(type)});
+  return reduceSomeDims(w, product,
+                        w.random.chance(0.8) ? CombiningKind::ADD
+                                             : w.drawKind(element));
+}
+
+static Value writeScan(VectorWriter &w, StringRef, Value subject) {
+  VectorType type = vectorTypeOf(subject);
+  int64_t dim = w.random.below(type.getRank());
+  Value initial = w.valueOf(VectorType(VectorType::Builder(type).dropDim(dim)));
+  CombiningKind kind = w.drawKind(type.getElementType());
+  auto op = w.create<ScanOp>(kind, subject, initial, dim, w.random.chance(0.5));
+  w.offer(op.getAccumulatedValue());
+  return op.getDest();
+}
+
 void addReductionOps(Registry &registry) {
   registry.define<ReductionOp>(reduce);
   registry.define<MultiDimReductionOp>(reduceDims);
   registry.define<ScanOp>(scan);
+  registry.add(LoweringStep::ofSchedule(
+      Level::VectorTransfers, "entry-point=lower_scans", lowerScans,
+      [](const Contents &c) { return c.has({"vector.scan"}); }));
+  using types::Any, types::Numbers;
+  constexpr unsigned scalable = Recipe::Dynamic;
+  registry.add<Recipe>({
+      {feature::vectorReduction, 2.5, writeReduction, Any, scalable, 0, 1},
+      {feature::chainReductions, 0.4, writeReductions, Numbers, scalable, 1, 1},
+      {feature::vectorMultiReduction, 2.5, writeMultiReduction, Any, scalable,
+       1},
+      {feature::chainMultiplyReduce, 0.7, writeMultiplyReduce, Numbers,
+       scalable, 1},
+      {feature::vectorScan, 0.7, writeScan, Numbers, 0, 1},
+  });
 }
 
 } // namespace passfuzz::dialects::vector

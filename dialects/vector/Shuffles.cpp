@@ -1,6 +1,6 @@
 //===- Shuffles.cpp - Shuffling and interleaving lanes --------------------===//
 
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/VectorWriter.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -46,10 +46,65 @@ static LogicalResult deinterleave(Interpreter &in, DeinterleaveOp op) {
   return in.set(op.getResults(), halves);
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value writeShuffle(VectorWriter &w, StringRef, Value subject) {
+  Axes axes = axesOf(subject.getType());
+  int64_t first = axes.empty() ? 1 : axes.front().size, second = first;
+  if (!axes.empty() && w.random.chance(0.3))
+    second = axes.front().size = w.random.between(1, 4);
+  Value other = w.valueOf(vectorOf(axes, getElementTypeOrSelf(subject)));
+  Dims mask;
+  // Rewrites look for one operand whole, and for the two in turns.
+  if (w.random.chance(0.15))
+    mask = llvm::to_vector<6>(w.random.chance(0.5)
+                                  ? llvm::seq(first)
+                                  : llvm::seq(first, first + second));
+  else if (w.random.chance(0.15))
+    for (int64_t row = 0; row < std::min(first, second); ++row)
+      mask.append({row, first + row});
+  else
+    for (int count = w.random.between(1, 5); count > 0; --count)
+      mask.push_back(w.random.below(first + second));
+  if (axes.size() > 1 || !w.policy.wants("shuffle.poison", 0.1))
+    return w.create<ShuffleOp>(subject, other, mask);
+  // The poison lane is cut off again.
+  int64_t kept = mask.size();
+  mask.push_back(ShuffleOp::kPoisonIndex);
+  return w.create<ExtractStridedSliceOp>(
+      w.create<ShuffleOp>(subject, other, mask), Dims{0}, Dims{kept}, Dims{1});
+}
+
+static Value writeInterleave(VectorWriter &w, StringRef, Value subject) {
+  if (vectorTypeOf(subject).getNumElements() > 32)
+    return {};
+  return w.create<InterleaveOp>(subject, w.valueOf(subject.getType()));
+}
+
+static Value writeDeinterleave(VectorWriter &w, StringRef, Value subject) {
+  if (vectorTypeOf(subject).getShape().back() % 2 != 0)
+    subject = writeInterleave(w, {}, subject);
+  if (!subject)
+    return {};
+  auto op = w.create<DeinterleaveOp>(subject);
+  bool even = w.random.chance(0.5);
+  w.offer(op.getResult(even));
+  return op.getResult(!even);
+}
+
 void addShuffleOps(Registry &registry) {
   registry.define<ShuffleOp>(shuffle);
   registry.define<InterleaveOp>(interleave);
   registry.define<DeinterleaveOp>(deinterleave);
+  using types::Any;
+  constexpr unsigned scalable = Recipe::Dynamic;
+  registry.add<Recipe>({
+      {feature::vectorShuffle, 1.5, writeShuffle},
+      {feature::vectorInterleave, 0.8, writeInterleave, Any, scalable},
+      {feature::vectorDeinterleave, 0.8, writeDeinterleave, Any, scalable, 1},
+  });
 }
 
 } // namespace passfuzz::dialects::vector

@@ -1,6 +1,6 @@
 //===- Slices.cpp - Strided slices, and parts of scalable vectors ---------===//
 
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/VectorWriter.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -77,12 +77,85 @@ static LogicalResult vscale(Interpreter &in, VectorScaleOp op) {
   return in.set(op.getResult(), Scalar::integer(in.options().vscale));
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+/// Shrinks the first `count` axes, and gives where they then start. A scalable
+/// one stays whole.
+static Dims drawSlice(VectorWriter &w, Axes &axes, size_t count) {
+  Dims offsets;
+  for (Axis &axis : MutableArrayRef(axes).take_front(count)) {
+    int64_t whole = axis.size;
+    if (!axis.isScalable && w.random.chance(0.7))
+      axis.size = w.random.between(1, whole);
+    offsets.push_back(w.random.between(0, whole - axis.size));
+  }
+  return offsets;
+}
+
+static Value writeExtractSlice(VectorWriter &w, StringRef, Value subject) {
+  Axes axes = axesOf(subject.getType());
+  size_t count =
+      w.random.chance(0.7) ? axes.size() : w.random.between(1, axes.size());
+  Dims offsets = drawSlice(w, axes, count);
+  VectorType slice = vectorOf(axes, getElementTypeOrSelf(subject));
+  return w.create<ExtractStridedSliceOp>(
+      subject, offsets, slice.getShape().take_front(count), Dims(count, 1));
+}
+
+static Value writeInsertSlice(VectorWriter &w, StringRef, Value subject) {
+  Axes axes = axesOf(subject.getType());
+  Dims offsets = drawSlice(w, axes, axes.size());
+  while (axes.size() > 1 && !axes.front().isScalable && w.random.chance(0.3))
+    axes.erase(axes.begin());
+  Value part = w.valueOf(vectorOf(axes, getElementTypeOrSelf(subject)));
+  return w.create<InsertStridedSliceOp>(part, subject, offsets,
+                                        Dims(axes.size(), 1));
+}
+
+/// Folders look through insertions for what an extraction takes.
+static Value writePieces(VectorWriter &w, StringRef, Value subject) {
+  const Feature puts[] = {feature::vectorInsert, feature::vectorInsert,
+                          feature::vectorInsertSlice,
+                          feature::vectorInsertSlice, feature::vectorTranspose};
+  const Feature takes[] = {feature::vectorExtract, feature::vectorExtractSlice};
+  for (int count = w.random.between(1, 3); count > 0; --count)
+    if (Value next = w.apply(w.random.pick(puts), subject))
+      subject = next;
+  for (int count = w.random.between(1, 2); count > 0; --count)
+    if (Value next = w.apply(w.random.pick(takes), subject))
+      subject = next;
+  return subject;
+}
+
+/// A vector that is put into a scalable one, or taken from one.
+static Value throughScalable(VectorWriter &w, VectorType type) {
+  if (!w.isScalable || type.getRank() != 1)
+    return {};
+  int64_t size = type.getDimSize(0);
+  Value whole = w.valueOf(vectorOf({{2 * size, true}}, type.getElementType()));
+  if (w.random.chance(0.7)) {
+    Value part = w.argument(type);
+    whole = w.create<ScalableInsertOp>(part, whole, size * w.random.below(2));
+  }
+  return w.create<ScalableExtractOp>(type, whole, size * w.random.below(2));
+}
+
 void addSliceOps(Registry &registry) {
   registry.define<ExtractStridedSliceOp>(extractSlice);
   registry.define<InsertStridedSliceOp>(insertSlice);
   registry.define<ScalableExtractOp>(extractScalable);
   registry.define<ScalableInsertOp>(insertScalable);
   registry.define<VectorScaleOp>(vscale);
+  using types::Any;
+  constexpr unsigned scalable = Recipe::Dynamic;
+  registry.add<Recipe>({
+      {feature::vectorExtractSlice, 2, writeExtractSlice, Any, scalable, 1},
+      {feature::vectorInsertSlice, 1.5, writeInsertSlice, Any, scalable, 1},
+      {feature::chainPieces, 1.5, writePieces, Any, scalable, 1},
+  });
+  registry.add(Source{featureOf<ScalableExtractOp>, 8, throughScalable});
 }
 
 } // namespace passfuzz::dialects::vector

@@ -1,6 +1,6 @@
 //===- Transfer.cpp - Transfers to and from memrefs and tensors -----------===//
 
-#include "dialects/vector/Lanes.h"
+#include "dialects/vector/Transfer.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -147,9 +147,137 @@ static LogicalResult transferWrite(Interpreter &in, TransferWriteOp op) {
                                                        : dest->finish();
 }
 
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+Transfer Transfer::draw(VectorWriter &w, VectorType type, bool onlyRead) {
+  Axes axes = axesOf(type);
+  SmallVector<bool> isBroadcast(axes.size());
+  if (onlyRead && !axes.empty() &&
+      w.policy.wants(feature::transferBroadcast, 0.15))
+    for (int count = w.random.pick({1, 1, 2}); count > 0; --count)
+      isBroadcast[w.random.below(axes.size())] = true;
+  bool isExact = w.policy.wants(feature::arrayExact, 0.25);
+  int64_t spanned = llvm::count(isBroadcast, false);
+  int64_t rank = spanned + (isExact ? 0 : w.random.pick({0, 0, 0, 1, 1, 2}));
+  Dims order = w.policy.wants(feature::transferTransposed, 0.2)
+                   ? w.drawPermutation(rank)
+                   : llvm::to_vector<6>(llvm::seq(rank));
+
+  ArrayNeeds needs{.element = type.getElementType(),
+                   .shape = Dims(rank, 1),
+                   .isTensor = w.policy.wants(feature::arrayTensor, 0.35),
+                   .isExact = isExact};
+  SmallVector<AffineExpr> results;
+  auto next = order.end() - spanned;
+  for (auto [axis, broadcast] : llvm::zip(axes, isBroadcast)) {
+    if (broadcast) {
+      results.push_back(w.builder.getAffineConstantExpr(0));
+      continue;
+    }
+    bool isShort =
+        !isExact && w.policy.wants(feature::transferOverhanging, 0.12);
+    needs.shape[*next] = isShort ? w.random.between(1, axis.size) : axis.size;
+    results.push_back(w.builder.getAffineDimExpr(*next++));
+  }
+  Transfer transfer{type, drawArray(w, needs),
+                    AffineMap::get(rank, 0, results, type.getContext())};
+  transfer.place(w);
+  return transfer;
+}
+
+void Transfer::place(VectorWriter &w) {
+  Axes axes = axesOf(type);
+  subscripts.clear();
+  inBounds.assign(axes.size(), true);
+  bool overhangs = false;
+  for (auto [d, size] : llvm::enumerate(array.shape)) {
+    std::optional<unsigned> along =
+        map.getResultPosition(w.builder.getAffineDimExpr(d));
+    Axis axis = along ? axes[*along] : Axis{1};
+    if (!along || (!axis.isScalable && axis.size <= size &&
+                   !w.policy.wants(feature::transferOverhanging, 0.15))) {
+      subscripts.push_back(w.position(size - axis.size + 1));
+      if (along)
+        inBounds[*along] = w.random.chance(0.85);
+      continue;
+    }
+    // Even the first lane may be past the end.
+    subscripts.push_back(w.random.chance(0.5) ? w.unknownIndex()
+                                              : w.position(size + 1));
+    inBounds[*along] = false;
+    overhangs = true;
+  }
+  masksOverhang = overhangs && w.policy.wants(feature::transferMasked, 0.25);
+  if (masksOverhang)
+    inBounds.assign(axes.size(), true);
+}
+
+/// Null if the transfer is to have no mask.
+static Value drawMask(VectorWriter &w, const Transfer &transfer) {
+  AffineMap map = transfer.map;
+  if (!transfer.masksOverhang &&
+      (map.isConstant() || !w.policy.wants(feature::transferMasked, 0.25)))
+    return {};
+  VectorType type = inferTransferOpMaskType(transfer.type, map);
+  if (!transfer.masksOverhang)
+    return w.maskFor(type);
+  SmallVector<Value> rests;
+  for (auto [d, size] : llvm::enumerate(transfer.array.shape))
+    if (map.isFunctionOfDim(d))
+      rests.push_back(
+          w.create<arith::SubIOp>(w.index(size), transfer.subscripts[d]));
+  return w.create<CreateMaskOp>(type, rests);
+}
+
+Value Transfer::read(VectorWriter &w) const {
+  Value mask = drawMask(w, *this), padding = w.valueOf(type.getElementType());
+  bool inRegion = mask && w.policy.wants(feature::maskRegion, 0.4);
+  Operation *op = w.create<TransferReadOp>(
+      type, array.value, subscripts, AffineMapAttr::get(map), padding,
+      inRegion ? Value() : mask, w.builder.getBoolArrayAttr(inBounds));
+  if (inRegion)
+    op = maskOperation(w.builder, op, mask,
+                       w.wantsUnlowered() ? w.valueOf(type) : Value());
+  return op->getResult(0);
+}
+
+void Transfer::write(VectorWriter &w, Value vector) {
+  Value mask = drawMask(w, *this);
+  bool inRegion = mask && w.policy.wants(feature::maskRegion, 0.4);
+  Operation *op = w.create<TransferWriteOp>(
+      vector, array.value, subscripts, AffineMapAttr::get(map),
+      inRegion ? Value() : mask, w.builder.getBoolArrayAttr(inBounds));
+  if (inRegion)
+    op = maskOperation(w.builder, op, mask);
+  if (array.isTensor())
+    array = offerUpdated(w, array, op->getResult(0));
+}
+
+static Value ofTransfer(VectorWriter &w, VectorType type) {
+  return Transfer::draw(w, type, /*onlyRead=*/true).read(w);
+}
+
+static Value writeTransferRead(VectorWriter &w, StringRef, Value subject) {
+  return ofTransfer(w, vectorTypeOf(subject));
+}
+
+static Value writeTransferWrite(VectorWriter &w, StringRef, Value subject) {
+  Transfer::draw(w, vectorTypeOf(subject)).write(w, subject);
+  return subject;
+}
+
 void addTransferOps(Registry &registry) {
   registry.define<TransferReadOp>(transferRead);
   registry.define<TransferWriteOp>(transferWrite);
+  using types::Numbers;
+  constexpr unsigned scalable = Recipe::Dynamic;
+  registry.add<Recipe>({
+      {feature::vectorTransferRead, 1, writeTransferRead, Numbers, scalable},
+      {feature::vectorTransferWrite, 3, writeTransferWrite, Numbers, scalable},
+  });
+  registry.add(Source{feature::vectorTransferRead, 3, ofTransfer, Numbers});
 }
 
 } // namespace passfuzz::dialects::vector

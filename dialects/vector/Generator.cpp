@@ -1,0 +1,98 @@
+//===- Generator.cpp - Programs of vector ops -----------------------------===//
+
+#include "passfuzz/generators/Generator.h"
+#include "dialects/vector/VectorWriter.h"
+#include "generators/Editing.h"
+
+namespace passfuzz::dialects::vector {
+
+static LogicalResult append(func::ReturnOp exit, int steps, Policy &policy,
+                            Random &random) {
+  VectorWriter writer(exit, policy, random);
+  for (int i = 0; i < steps; ++i)
+    writer.step();
+  return writer.finish();
+}
+
+static OwningModule write(MLIRContext &context, Policy &policy,
+                          Random &random) {
+  OpBuilder builder(&context);
+  Location loc = builder.getUnknownLoc();
+  OwningModule module = ModuleOp::create(loc);
+  builder.setInsertionPointToEnd(module->getBody());
+  auto entry = func::FuncOp::create(builder, loc, entryName,
+                                    builder.getFunctionType({}, {}));
+  builder.setInsertionPointToEnd(entry.addEntryBlock());
+  auto exit = func::ReturnOp::create(builder, loc);
+  while (failed(append(exit, random.between(1, 5), policy, random)))
+    ;
+  // A recipe that declines leaves its operands behind.
+  edit::removeDeadCode(entry);
+  entry.front().eraseArguments(
+      [](BlockArgument argument) { return argument.use_empty(); });
+  edit::updateFunctionType(entry);
+  return module;
+}
+
+static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
+  if (!entry.getBody().hasOneBlock() || entry.getArgAttrs() ||
+      entry.getResAttrs() ||
+      !SymbolTable::symbolKnownUseEmpty(entry.getOperation(),
+                                        entry->getParentOp()))
+    return failure();
+  auto exit = dyn_cast<func::ReturnOp>(entry.front().getTerminator());
+  return exit ? append(exit, random.between(1, 2), policy, random) : failure();
+}
+
+static std::vector<StringRef> ops(const Registry &registry) {
+  std::vector<StringRef> names = opsWrittenBy<VectorWriter>(registry);
+  for (const Source &source : registry.all<Source>())
+    if (registry.findModel(source.name))
+      names.push_back(source.name);
+  return names;
+}
+
+void addGenerator(Registry &registry) {
+  registry.add(Generator{"vector", write, grow, ops});
+  registry.add(WrittenOps::by<VectorWriter>({"arith.cmpf",
+                                             "arith.cmpi",
+                                             "arith.constant",
+                                             "arith.extf",
+                                             "arith.extsi",
+                                             "arith.extui",
+                                             "arith.fptosi",
+                                             "arith.index_cast",
+                                             "arith.index_castui",
+                                             "arith.maxnumf",
+                                             "arith.minnumf",
+                                             "arith.remui",
+                                             "arith.select",
+                                             "arith.sitofp",
+                                             "arith.truncf",
+                                             "arith.trunci",
+                                             "arith.uitofp",
+                                             "memref.alloc",
+                                             "memref.alloca",
+                                             "memref.cast",
+                                             "memref.collapse_shape",
+                                             "memref.copy",
+                                             "memref.dealloc",
+                                             "memref.expand_shape",
+                                             "memref.get_global",
+                                             "memref.global",
+                                             "memref.load",
+                                             "memref.store",
+                                             "memref.subview",
+                                             "scf.for",
+                                             "scf.yield",
+                                             "tensor.cast",
+                                             "tensor.extract_slice",
+                                             "tensor.insert_slice",
+                                             "ub.poison",
+                                             "vector.mask",
+                                             "vector.scalable.insert",
+                                             "vector.vscale",
+                                             "vector.yield"}));
+}
+
+} // namespace passfuzz::dialects::vector
