@@ -90,10 +90,10 @@ struct WorkerProcess {
 class Supervisor {
 public:
   Supervisor(const Toolchain &toolchain, const Plan &plan,
-             const CampaignOptions &options, CampaignRecord &record,
-             CampaignListener &listener)
-      : toolchain(toolchain), plan(plan), options(options), record(record),
-        listener(listener),
+             const CampaignOptions &options, ArrayRef<Focus> focus,
+             CampaignRecord &record, CampaignListener &listener)
+      : toolchain(toolchain), plan(plan), options(options), focus(focus),
+        record(record), listener(listener),
         random(options.seed + record.state().statistics.total.cases) {}
 
   absl::Status run();
@@ -104,11 +104,13 @@ private:
   bool listenTo(WorkerProcess &worker);
   bool isHealthy(WorkerProcess &worker);
   void reapOrphans();
+  void considerWarning();
   void considerStopping(absl::Duration elapsed);
 
   const Toolchain &toolchain;
   const Plan &plan;
   const CampaignOptions &options;
+  ArrayRef<Focus> focus;
   CampaignRecord &record;
   CampaignListener &listener;
   /// A resumed run must not repeat the programs of the last.
@@ -118,13 +120,20 @@ private:
   std::list<WorkerProcess> workers;
   std::optional<absl::Duration> stoppedAt;
   int failedStarts = 0;
+  bool isFirstWorker = true, hasWarned = false;
   absl::Status status;
 };
 
 } // namespace
 
 void Supervisor::startWorker() {
-  WorkerConfig config{toolchain, plan, options, *control, random.bits()};
+  WorkerConfig config{toolchain,
+                      plan,
+                      options,
+                      focus,
+                      *control,
+                      random.bits(),
+                      std::exchange(isFirstWorker, false)};
   workers.emplace_back([&](int socket) {
     // In a group of its own, it does not hear the terminal's Ctrl-C.
     setpgid(0, 0);
@@ -159,6 +168,8 @@ bool Supervisor::listenTo(WorkerProcess &worker) {
           : formatv("exited with status {0}", WEXITSTATUS(exit)).str();
   listener.onNote("a worker " + how +
                   (control->stop ? "" : ", and is replaced"));
+  if (isOwnFault(exit))
+    status.Update(record.addInternalError({"a worker of passfuzz " + how}));
   if (!worker.heard && ++failedStarts >= failedStartLimit)
     status.Update(
         absl::InternalError("workers cannot start: the last one " + how));
@@ -188,6 +199,18 @@ void Supervisor::reapOrphans() {
       return;
     waitpid(dead.si_pid, nullptr, 0);
   }
+}
+
+void Supervisor::considerWarning() {
+  constexpr int64_t enoughCases = 300;
+  constexpr absl::Duration enoughTime = absl::Seconds(20);
+  const CampaignState &state = record.state();
+  if (hasWarned ||
+      (state.total.cases < enoughCases && state.elapsed < enoughTime))
+    return;
+  hasWarned = true;
+  if (std::optional<std::string> why = whyNothingWasTested(state))
+    listener.onWarning("nothing has been tested so far: " + *why);
 }
 
 void Supervisor::considerStopping(absl::Duration elapsed) {
@@ -233,6 +256,7 @@ absl::Status Supervisor::run() {
                    : workers.erase(worker);
 
     reapOrphans();
+    considerWarning();
     considerStopping(now - start);
     listener.onProgress(record.state());
     if (now - lastSave > savePeriod) {
@@ -246,20 +270,47 @@ absl::Status Supervisor::run() {
   return status;
 }
 
+std::optional<std::string> whyNothingWasTested(const CampaignState &state) {
+  const Tally &total = state.total;
+  if (total.tested > 0)
+    return std::nullopt;
+  if (total.cases == 0)
+    return "no case was judged: give it more time, or leave out slow seeds";
+  std::string why = total.changed == 0
+                        ? "the pass changed no program"
+                        : "no program that the pass changed could be checked";
+  int64_t obstructed = 0;
+  const std::pair<const std::string, int64_t> *commonest = nullptr;
+  for (const auto &obstacle : state.obstacles) {
+    obstructed += obstacle.second;
+    if (!commonest || obstacle.second > commonest->second)
+      commonest = &obstacle;
+  }
+  if (commonest && (total.changed > 0 || 2 * obstructed > total.cases))
+    return formatv("{0}; in {1} of {2} cases, {3}", why, commonest->second,
+                   total.cases, commonest->first);
+  return why + ": try --stage, or --seeds with programs that it acts on";
+}
+
 absl::StatusOr<CampaignState> runCampaign(const Toolchain &toolchain,
                                           const CampaignOptions &options,
                                           CampaignListener &listener) {
   absl::StatusOr<Plan> plan = Plan::make(options.scope, toolchain);
   if (!plan.ok())
     return plan.status();
+  absl::StatusOr<std::vector<Focus>> focus =
+      resolveFocus(options.focus, *plan, toolchain);
+  if (!focus.ok())
+    return focus.status();
   // Past a limit on file size, a write should fail as it does on a full disk.
   signal(SIGXFSZ, SIG_IGN);
-  absl::StatusOr<CampaignRecord> record =
-      CampaignRecord::open(options, listener);
+  absl::StatusOr<CampaignRecord> record = CampaignRecord::open(
+      options, toolchain.optTool.empty() ? Coverage().id() : "", listener);
   if (!record.ok())
     return record.status();
   if (absl::Status status =
-          Supervisor(toolchain, *plan, options, *record, listener).run();
+          Supervisor(toolchain, *plan, options, *focus, *record, listener)
+              .run();
       !status.ok())
     return status;
   return record->state();

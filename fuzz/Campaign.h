@@ -3,9 +3,11 @@
 #ifndef PASSFUZZ_FUZZ_CAMPAIGN_H
 #define PASSFUZZ_FUZZ_CAMPAIGN_H
 
-#include "fuzz/Plan.h"
-#include "triage/Finding.h"
+#include "fuzz/Focus.h"
+#include "triage/KnownFindings.h"
 #include "triage/Statistics.h"
+
+#include <set>
 
 namespace passfuzz {
 
@@ -19,21 +21,36 @@ struct CampaignOptions {
   uint64_t seed = 0;
   /// Files and folders of programs to start from.
   std::vector<std::string> seeds;
-  /// Findings to count, but not to report.
-  std::vector<Finding> known;
+  KnownFindings known;
+  /// The names of ops and patterns to aim at.
+  std::vector<std::string> focus;
   bool stopAtFirst = false, guided = true, screen = false;
+
+  /// Whether nothing may be decided by the clock or by an address.
+  bool isRepeatable() const { return runs.has_value(); }
 };
 
 struct CampaignState {
   /// Of this run alone.
   absl::Duration elapsed;
   Tally total;
-  int64_t knownHits = 0;
+  int64_t knownHits = 0, internalErrors = 0;
+  CoverageRecord coverage;
+  /// One for each name of `CampaignOptions::focus`.
+  std::vector<FocusTally> focus;
+  /// The reasons of cases that tested nothing, and how many had each.
+  std::map<std::string, int64_t> obstacles;
+  /// The ids of the findings that it has saved first, or reopened.
+  std::set<std::string> newFindings;
   /// Of all the runs on this folder.
   Statistics statistics;
   /// By id. None is among the known ones.
   std::map<std::string, Finding> findings;
 };
+
+/// Nothing if the run has tested something. Otherwise what went wrong, with its
+/// likely cause, as the end of a sentence.
+std::optional<std::string> whyNothingWasTested(const CampaignState &state);
 
 /// Hears from a campaign as it runs.
 class CampaignListener {
@@ -43,6 +60,7 @@ public:
   virtual void onProgress(const CampaignState &state) = 0;
   virtual void onFinding(const Finding &finding, StringRef folder) = 0;
   virtual void onNote(const Twine &message) = 0;
+  virtual void onWarning(const Twine &message) = 0;
 };
 
 /// Runs until the time or the runs are up, or until SIGINT or SIGTERM. This

@@ -2,54 +2,142 @@
 
 #include "fuzz/CampaignRecord.h"
 
+#include "support/Files.h"
+
 #include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
 
-bool CampaignRecord::isKnown(StringRef id) const {
-  return llvm::any_of(options.known,
-                      [&](const Finding &known) { return known.id == id; });
-}
-
 absl::StatusOr<CampaignRecord>
-CampaignRecord::open(const CampaignOptions &options,
+CampaignRecord::open(const CampaignOptions &options, StringRef counters,
                      CampaignListener &listener) {
   absl::StatusOr<std::unique_ptr<Store>> store = Store::open(options.out);
   if (!store.ok())
     return store.status();
-  absl::StatusOr<Statistics> statistics = loadStatistics(options.out);
-  absl::StatusOr<std::vector<Finding>> findings = (*store)->loadFindings();
-  if (!statistics.ok() || !findings.ok())
-    return statistics.ok() ? findings.status() : statistics.status();
+  auto warn = [&](const Twine &message) { listener.onWarning(message); };
+  absl::StatusOr<Statistics> statistics = (*store)->loadStatistics(warn);
+  if (!statistics.ok())
+    return statistics.status();
+  absl::StatusOr<std::vector<Finding>> findings = (*store)->loadFindings(warn);
+  if (!findings.ok())
+    return findings.status();
 
   CampaignRecord record(options, listener);
   record.folder = std::move(*store);
+  if (CoverageRecord &coverage = statistics->coverage;
+      !counters.empty() && coverage.counters != counters) {
+    coverage.counters = counters;
+    coverage.edges.clear();
+  }
+  record.edgesEver = statistics->coverage.allEdges();
+  record.earlierSeconds = statistics->seconds;
   record.current.statistics = std::move(*statistics);
-  record.earlierSeconds = record.current.statistics.seconds;
+  record.current.focus.resize(options.focus.size());
   for (Finding &finding : *findings)
-    if (!record.isKnown(finding.id))
+    if (!options.known.contains(finding.id))
       record.current.findings.emplace(finding.id, finding);
   if (absl::Status writable = record.save(); !writable.ok())
     return writable;
   return record;
 }
 
-absl::Status CampaignRecord::addFinding(FindingFiles files) {
+/// `finished` is the id of the unfinished finding that `files` replace, if any.
+absl::Status CampaignRecord::addFinding(FindingFiles files,
+                                        StringRef finished) {
   Finding &finding = files.finding;
+  if (options.known.contains(finding.id))
+    return absl::OkStatus();
+  std::string path = findingFolder(options.out, finding.id);
   auto old = current.findings.find(finding.id);
   bool isNew = old == current.findings.end();
-  if (isKnown(finding.id) || (!isNew && !finding.improvesOn(old->second)))
+  // The user may have marked it since this run began.
+  finding.mark = loadMark(path).value_or(Mark());
+  if (const Mark *fixed = options.known.findFixed(finding.id); fixed && isNew)
+    finding.mark = *fixed;
+  bool isBack = finding.mark.state == State::Fixed;
+
+  absl::Status status;
+  if (isNew || isBack || finding.id == finished ||
+      finding.improvesOn(old->second)) {
+    finding.seconds = isNew ? current.statistics.seconds : old->second.seconds;
+    // The report lists a failing case among its hits, and those come next.
+    int64_t earlierHits = isNew ? 0 : old->second.hits;
+    finding.hits = earlierHits + (isNew || finished.empty());
+    status = folder->saveFindingFiles(files);
+    if (status.ok() && isBack)
+      status = changeState(finding.mark, State::Regression, path);
+    if (!status.ok())
+      return status;
+    if (isNew || isBack) {
+      current.newFindings.insert(finding.id);
+      listener.onFinding(finding, path);
+    }
+    finding.hits -= finished.empty();
+    current.findings.insert_or_assign(finding.id, finding);
+  }
+
+  // Its traits were too many, and so its id was not that of its cause.
+  if (auto stale = current.findings.find(finished.str());
+      stale != current.findings.end() && finished != finding.id) {
+    stale->second.unfinished = false;
+    stale->second.mark.note = "it reduces to " + finding.id;
+    unsaved.insert(finished);
+    status = changeState(stale->second.mark, State::Duplicate,
+                         findingFolder(options.out, finished));
+  }
+  return status;
+}
+
+void CampaignRecord::addPass(const WorkerReport::Pass &pass) {
+  Statistics &statistics = current.statistics;
+  Tally &tally = statistics.passes[pass.name] += pass.tally;
+  statistics.total += pass.tally;
+  current.total += pass.tally;
+  if (pass.edges.empty())
+    return;
+  // The stored count may be the larger, if its edges were of other counters.
+  auto add = [&](llvm::BitVector &edges, int64_t &count) {
+    edges.resize(std::max(edges.size(), *llvm::max_element(pass.edges) + 1));
+    for (uint32_t edge : pass.edges)
+      edges.set(edge);
+    count = std::max<int64_t>(count, edges.count());
+  };
+  add(statistics.coverage.edges[pass.name], tally.edges);
+  add(edgesEver, statistics.total.edges);
+  add(edgesNow, current.total.edges);
+}
+
+absl::Status CampaignRecord::addPatterns(const PassCounts &counts) {
+  absl::Status status;
+  addCounts(current.statistics.coverage, counts, [&](StringRef example) {
+    status.Update(folder->saveEntry(example));
+    return corpusPath(options.out, example);
+  });
+  addCounts(current.coverage, counts, [](StringRef) { return ""; });
+  return status;
+}
+
+absl::Status CampaignRecord::addInternalError(const InternalError &error) {
+  constexpr size_t mostSaved = 100;
+  ++current.internalErrors;
+  ++current.statistics.internalErrors;
+  if (errorsSeen.size() >= mostSaved || !errorsSeen.insert(error.title).second)
     return absl::OkStatus();
-  finding.seconds = isNew ? current.statistics.seconds : old->second.seconds;
-  finding.hits = isNew ? 1 : old->second.hits + 1;
-  if (absl::Status saved = folder->saveFindingFiles(files); !saved.ok())
-    return saved;
-  if (isNew)
-    listener.onFinding(finding, findingFolder(options.out, finding.id));
-  // The report lists this failure among its hits.
-  --finding.hits;
-  current.findings.insert_or_assign(finding.id, finding);
-  return absl::OkStatus();
+  std::string path = joinPath(internalErrorFolder(options.out),
+                              digest(error.title).substr(0, 8));
+  listener.onWarning("internal error: " + error.title + "\n  " + path);
+  absl::Status status = makeFolder(path);
+  status.Update(writeFile(joinPath(path, "error.txt"),
+                          error.title + "\n" + error.details));
+  if (!error.text.empty())
+    status.Update(writeFile(joinPath(path, "case.mlir"), error.text));
+  return status;
+}
+
+void CampaignRecord::warnOfSeed(StringRef why) {
+  constexpr size_t mostWarnings = 5;
+  if (seedsSkipped.size() < mostWarnings && seedsSkipped.insert(why).second)
+    listener.onWarning("skipping a seed: " + why);
 }
 
 absl::Status CampaignRecord::add(WorkerReport report) {
@@ -58,34 +146,37 @@ absl::Status CampaignRecord::add(WorkerReport report) {
   statistics.triageSeconds += report.triageSeconds;
   for (auto [name, time] : llvm::zip_equal(phaseNames, report.phaseTimes))
     statistics.phaseSeconds[name.str()] += absl::ToDoubleSeconds(time);
-  for (const WorkerReport::Pass &pass : report.passes) {
-    DenseSet<uint32_t> &reached = edgesByPass[pass.name];
-    reached.insert_range(pass.edges);
-    edges.insert_range(pass.edges);
-    // A resumed run has to reach its edges again.
-    Tally &tally = statistics.passes[pass.name] += pass.tally;
-    tally.edges = std::max<int64_t>(tally.edges, reached.size());
-    statistics.total += pass.tally;
-    current.total += pass.tally;
-  }
-  current.total.edges = edges.size();
-  statistics.total.edges =
-      std::max(statistics.total.edges, current.total.edges);
-  for (const auto &[name, tally] : report.mutators) {
-    MutatorTally &sum = statistics.mutators[name];
-    sum = {sum.tried + tally.tried, sum.valid + tally.valid,
-           sum.novel + tally.novel};
-  }
+  for (const WorkerReport::Pass &pass : report.passes)
+    addPass(pass);
+  for (const auto &[name, tally] : report.mutators)
+    statistics.mutators[name] += tally;
+  for (auto [sum, tally] : llvm::zip(current.focus, report.focus))
+    sum = {sum.tried + tally.tried, sum.fired + tally.fired,
+           sum.compared + tally.compared};
+  // They are of interest only until something is tested.
+  constexpr size_t mostObstacles = 1000;
+  for (const auto &[reason, cases] : report.obstacles)
+    if (current.total.tested == 0 &&
+        (current.obstacles.size() < mostObstacles ||
+         current.obstacles.contains(reason)))
+      current.obstacles[reason] += cases;
+  for (StringRef why : report.skippedSeeds)
+    warnOfSeed(why);
 
-  absl::Status status =
-      report.files ? addFinding(std::move(*report.files)) : absl::OkStatus();
+  absl::Status status;
+  for (const PassCounts &counts : report.patterns)
+    status.Update(addPatterns(counts));
+  for (const InternalError &error : report.internalErrors)
+    status.Update(addInternalError(error));
+  if (report.files)
+    status.Update(addFinding(std::move(*report.files), report.finished));
   for (const std::string &id : report.hits) {
     if (auto finding = current.findings.find(id);
         finding != current.findings.end()) {
       ++finding->second.hits;
       unsaved.insert(id);
       foundInScope |= options.scope.covers(finding->second.pass);
-    } else if (isKnown(id)) {
+    } else if (options.known.contains(id)) {
       ++statistics.knownHits[id];
       ++current.knownHits;
     }

@@ -13,12 +13,15 @@ namespace passfuzz {
 /// The state of a campaign, in memory and in its folder.
 class CampaignRecord {
 public:
-  /// Takes up what earlier runs have left in `options.out`.
+  /// Takes up what earlier runs have left in `options.out`. `counters` is the
+  /// `Coverage::id` of the edges that workers will report.
   static absl::StatusOr<CampaignRecord> open(const CampaignOptions &options,
+                                             StringRef counters,
                                              CampaignListener &listener);
 
   /// Findings and corpus entries are saved at once; counts wait for `save`.
   absl::Status add(WorkerReport report);
+  absl::Status addInternalError(const InternalError &error);
   void advance(absl::Duration elapsed, size_t residentBytes);
   absl::Status save();
 
@@ -31,16 +34,20 @@ public:
 private:
   CampaignRecord(const CampaignOptions &options, CampaignListener &listener)
       : options(options), listener(listener) {}
-  absl::Status addFinding(FindingFiles files);
-  bool isKnown(StringRef id) const;
+  absl::Status addFinding(FindingFiles files, StringRef finished);
+  void addPass(const WorkerReport::Pass &pass);
+  absl::Status addPatterns(const PassCounts &counts);
+  void warnOfSeed(StringRef why);
 
   const CampaignOptions &options;
   CampaignListener &listener;
   std::unique_ptr<Store> folder;
   CampaignState current;
   double earlierSeconds = 0;
-  DenseSet<uint32_t> edges;
-  llvm::StringMap<DenseSet<uint32_t>> edgesByPass;
+  /// The edges of this run, and of all runs.
+  llvm::BitVector edgesNow, edgesEver;
+  /// The titles of this run's internal errors, and its warnings about seeds.
+  llvm::StringSet<> errorsSeen, seedsSkipped;
   /// Findings whose hit counts have not been saved.
   llvm::StringSet<> unsaved;
   bool foundInScope = false;

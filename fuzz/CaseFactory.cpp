@@ -5,6 +5,7 @@
 #include "generators/Repair.h"
 #include "mutators/Mutator.h"
 #include "mutators/Shrink.h"
+#include "mutators/Site.h"
 #include "oracle/Lowering.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "semantics/Entries.h"
@@ -61,6 +62,14 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
     double share = random.real(0.3, 1);
     llvm::copy_if(request.features, std::back_inserter(aim),
                   [&](StringRef) { return random.chance(share); });
+  }
+  if (request.kind == CaseRequest::Aimed) {
+    attempt.tried = {"aimed"};
+    if (!request.setup.pipeline.empty())
+      attempt.setup.pipeline = request.setup.pipeline;
+    if (random.chance(0.6))
+      aim.clear();
+    llvm::append_range(aim, request.features);
   }
   attempt.module = generate(*target.generator, context, random,
                             attempt.setup.seed, aim, &attempt.provenance);
@@ -173,12 +182,19 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
 
   Attempt attempt;
   if (request.kind == CaseRequest::Fresh ||
+      request.kind == CaseRequest::Aimed ||
       request.kind == CaseRequest::Similar) {
     attempt = attemptFresh(request, plan, context, random);
   } else if (std::optional<TargetedCase> parent =
                  parseCase(request.parent, plan, context)) {
     if (request.kind == CaseRequest::Shrink)
       return makeSmaller(std::move(*parent), random);
+    if (request.site)
+      markSite(*parent->module, *request.site);
+    Target aimed = *parent->target;
+    if (!request.features.empty())
+      aimed.aim.assign(request.features.begin(), request.features.end());
+    parent->target = &aimed;
     attempt =
         request.kind == CaseRequest::Splice
             ? attemptSplice(*parent, request.donor, random)

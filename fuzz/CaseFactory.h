@@ -24,13 +24,19 @@ struct CaseRequest {
     /// A new program for the target `number`, under `setup` and with some of
     /// `features`.
     Similar,
+    /// A new program for the target `number`, with all of `features`, and under
+    /// the passes of `setup` if it has any.
+    Aimed,
   };
   Kind kind;
   uint64_t seed;
   size_t number = 0;
   std::string parent, donor;
   Setup setup;
+  /// A mutation aims at these, if there are any, and not at its target's.
   std::vector<std::string> features;
+  /// The op of `parent` to mutate around: see Site.h.
+  std::optional<size_t> site;
 };
 
 /// The answer to a `CaseRequest`.
@@ -49,7 +55,7 @@ struct CaseReply {
 
 inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.setup,
-                  o.features);
+                  o.features, o.site);
 }
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.setup, o.features);

@@ -43,6 +43,13 @@ size_t Coverage::size() const {
   return total;
 }
 
+std::string Coverage::id() const {
+  std::string sizes;
+  for (ArrayRef<uint8_t> region : regions)
+    sizes += (sizes.empty() ? "" : "+") + std::to_string(region.size());
+  return sizes;
+}
+
 // Counters lie outside any object that AddressSanitizer knows of, and this code
 // must not count its own edges.
 __attribute__((no_sanitize("address", "coverage"))) void Coverage::clear() {

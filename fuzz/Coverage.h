@@ -34,6 +34,8 @@ public:
   Coverage();
 
   size_t size() const;
+  /// The same wherever edges are numbered alike; empty if there are none.
+  std::string id() const;
 
   /// Call just before a pass under test, and just after it. Whatever else runs
   /// MLIR's code is thereby left out.

@@ -2,19 +2,38 @@
 
 #include "fuzz/Executor.h"
 
+#include "fuzz/Repeatable.h"
+#include "oracle/CrashGuard.h"
 #include "oracle/Footprint.h"
 #include "oracle/Lowering.h"
 #include "passfuzz/Catalogue.h"
 #include "semantics/Entries.h"
 #include "support/Context.h"
+#include "support/Source.h"
 #include "triage/Statistics.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 namespace passfuzz {
 
 /// The first byte of a request.
-enum class Job : char { Make, Run, RunAhead };
+enum class Job : char { Make, Run, Measure, RunAhead, Parse };
+
+namespace {
+struct RunRequest {
+  std::string text;
+  Watch watch;
+  std::optional<Setup> setup;
+};
+auto fieldsOf(RunRequest &r) { return std::tie(r.text, r.watch, r.setup); }
+} // namespace
+
+/// The number that stands for `hash` among the edges of a case.
+static uint32_t asFeature(uint64_t hash) {
+  return EdgeTrace::firstFootprint +
+         hash % (EdgeTrace::edgeLimit - EdgeTrace::firstFootprint);
+}
 
 /// Triage confirms whatever passes these against far looser ones.
 constexpr SandboxLimits fuzzingLimits{absl::Seconds(1), absl::Seconds(5),
@@ -24,39 +43,78 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
                    ExecutorOptions options)
     : toolchain(toolchain), plan(plan), options(std::move(options)) {
   renewOracle();
-  if (this->options.isolated)
-    sandbox.emplace(progress, fuzzingLimits,
-                    [this](StringRef request) { return serve(request); });
+  if (this->options.recovers)
+    return;
+  sandbox.emplace(progress, fuzzingLimits,
+                  [this](StringRef request) { return serve(request); });
+  if (this->options.repeatable)
+    sandbox->onFork = startFreshHeap;
 }
 
 void Executor::renewOracle() {
   lastMade.parsed.reset();
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
+  // A guard would jump past the removal of hooks.
+  tracer.emplace(oracle->context(), *progress, coverage, shared->trace,
+                 /*usesHooks=*/!options.recovers);
   oracle->passes().outsideToolTime = absl::Seconds(3);
   // The edges of a user's pass may well be out of sight. Programs that it
   // changes in some new way are then the ones to keep.
   oracle->onChange = [this](const Case &testCase, ModuleOp before,
                             ModuleOp after) {
+    tracer->noteChange(before, after);
     if (toolchain.optTool.empty() &&
         llvm::all_of(testCase.setup.pipeline, [&](const PassCall &call) {
           return findPass(toolchain.registry, call.name);
         }))
       return;
     for (uint64_t kind : footprintOf(before, after))
-      shared->trace.add(EdgeTrace::firstFootprint +
-                        kind %
-                            (EdgeTrace::edgeLimit - EdgeTrace::firstFootprint));
+      shared->trace.add(asFeature(kind));
   };
   oracle->passes().aroundPassUnderTest = [this](bool starting) {
-    if (starting)
+    if (starting) {
+      tracer->beginPass();
       coverage.clear();
-    else
+    } else {
       coverage.collect(shared->trace);
+      tracer->endPass();
+    }
   };
 }
 
-Outcome Executor::runHere(StringRef text) {
+/// Each way in which a pattern fires counts as an edge, so the corpus has it.
+PatternTrace Executor::endTrace() {
+  PatternTrace trace = tracer->endCase();
+  for (const PassTrace &pass : trace.passes)
+    for (const PatternUse &use : pass.uses)
+      for (unsigned ways = use.ways; ways != 0; ways &= ways - 1)
+        shared->trace.add(asFeature(use.id + llvm::countr_zero(ways)));
+  return trace;
+}
+
+Outcome Executor::measureHere(StringRef text, Watch watch,
+                              std::optional<Setup> setup) {
+  progress->enter(Phase::Parser);
+  absl::StatusOr<Program> program =
+      loadProgram(text, "case", oracle->context());
+  progress->enter(Phase::Harness);
+  if (!program.ok() || (!program->setup && !setup))
+    return {};
+  Case testCase{std::move(program->module), "",
+                program->setup ? *program->setup : *setup};
+  absl::StatusOr<Pipeline> pipeline =
+      toolchain.resolve(testCase.setup.pipeline, oracle->context());
+  if (!pipeline.ok())
+    return {};
+  testCase.setup.pipeline = std::move(*pipeline);
+  tracer->beginCase(*testCase.module, std::move(watch));
+  // With no entry, nothing is interpreted or compiled.
+  Diagnosis diagnosis{oracle->judge(testCase, OracleOptions::forFuzzing())};
+  return {true, std::move(diagnosis), endTrace()};
+}
+
+Outcome Executor::runHere(StringRef text, Watch watch) {
   std::optional<TargetedCase> parsed = std::exchange(lastMade.parsed, {});
   if (!parsed || text != lastMade.text) {
     progress->enter(Phase::Parser);
@@ -86,8 +144,12 @@ Outcome Executor::runHere(StringRef text) {
   };
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
   oracleOptions.sparesBaseline = options.screen && !isSample;
+  tracer->beginCase(*parsed->module, std::move(watch));
   Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
                                      {worthCompiling, parsed->trials})};
+  outcome.patterns = endTrace();
+  outcome.target = parsed->target - plan.targets().data();
+  outcome.pipeline = pipeline;
   Judgement &judgement = outcome.diagnosis.judgement;
   judgement.input.clear();
   judgement.reference = judgement.without = judgement.with = std::nullopt;
@@ -123,8 +185,17 @@ std::string Executor::serve(StringRef request) {
     runAheadHere(wire::decode<std::vector<std::string>>(request.drop_front()));
     return "";
   }
-  if (Job(request.front()) == Job::Run)
-    return wire::encode(runHere(request.drop_front()));
+  if (Job(request.front()) == Job::Parse) {
+    progress->enter(Phase::Parser);
+    (void)loadProgram(request.drop_front(), "seed", oracle->context());
+    return "";
+  }
+  if (Job(request.front()) != Job::Make) {
+    auto [text, watch, setup] = wire::decode<RunRequest>(request.drop_front());
+    return wire::encode(Job(request.front()) == Job::Run
+                            ? runHere(text, std::move(watch))
+                            : measureHere(text, std::move(watch), setup));
+  }
   progress->enter(Phase::Generation);
   lastMade.parsed.reset();
   CaseReply made =
@@ -137,29 +208,73 @@ std::string Executor::serve(StringRef request) {
 std::variant<std::string, Death> Executor::call(StringRef request) {
   if (sandbox)
     return sandbox->call(request);
-  if (++callsOnOracle % callsPerContext == 0)
+  if (++callsOnOracle >= callsPerContext) {
+    callsOnOracle = 0;
     renewOracle();
-  std::string reply = serve(request);
+  }
+  std::string reply;
+  std::optional<Death> death =
+      runGuarded(*progress, [&] { reply = serve(request); }, options.recovers);
   coverage.clear(); // libFuzzer reads SanitizerCoverage's counters by itself.
-  return reply;
+  if (!death)
+    return reply;
+  // The next call renews the oracle: the caller may first want to abort.
+  callsOnOracle = callsPerContext;
+  return std::move(*death);
+}
+
+Diagnosis Executor::diagnose(const Death &death, StringRef text,
+                             StringRef activity) {
+  Diagnosis diagnosis = diagnoseDeath(death, stackNamer);
+  if (diagnosis.judgement.verdict == Verdict::InternalError)
+    internalError = {formatv("passfuzz {0} in {1}", death.how,
+                             diagnosis.frames.empty()
+                                 ? "its own code"
+                                 : tellingFrame(diagnosis.frames)),
+                     formatv("while {0}\n\n{1}\n\n{2}", activity,
+                             llvm::join(diagnosis.frames, "\n"), death.errors),
+                     text.str()};
+  return diagnosis;
 }
 
 CaseReply Executor::makeCase(const CaseRequest &request) {
   auto reply = call(char(Job::Make) + wire::encode(request));
-  auto *text = std::get_if<std::string>(&reply);
-  return text ? wire::decode<CaseReply>(*text) : CaseReply{"", {"(died)"}};
+  auto *death = std::get_if<Death>(&reply);
+  if (!death)
+    return wire::decode<CaseReply>(std::get<std::string>(reply));
+  // It may have been MLIR's parser, on a user's file.
+  if (request.kind != CaseRequest::Adopt || death->cause == Death::Time ||
+      std::holds_alternative<std::string>(
+          call(char(Job::Parse) + request.parent)))
+    diagnose(*death, request.parent,
+             formatv("making a case: kind {0}, seed {1}, number {2}",
+                     int(request.kind), request.seed, request.number)
+                 .str());
+  return {"", {"(died)"}};
 }
 
 void Executor::runAhead(const std::vector<std::string> &texts) {
   (void)call(char(Job::RunAhead) + wire::encode(texts));
 }
 
-Outcome Executor::run(StringRef text) {
+Outcome Executor::run(StringRef text, const Watch &watch) {
+  return runJob(char(Job::Run) + wire::encode(RunRequest{text.str(), watch}),
+                text);
+}
+
+Outcome Executor::measure(StringRef text, const Watch &watch,
+                          const std::optional<Setup> &setup) {
+  return runJob(char(Job::Measure) +
+                    wire::encode(RunRequest{text.str(), watch, setup}),
+                text);
+}
+
+Outcome Executor::runJob(StringRef request, StringRef text) {
   shared->trace.count = 0;
   shared->passKey[0] = 0;
-  auto reply = call((Twine(char(Job::Run)) + text).str());
+  auto reply = call(request);
   if (auto *death = std::get_if<Death>(&reply))
-    return {!passKey().empty(), diagnoseDeath(*death, stackNamer)};
+    return {!passKey().empty(), diagnose(*death, text, "judging the case")};
   auto outcome = wire::decode<Outcome>(std::get<std::string>(reply));
   // A pass that leaves broken IR may have harmed the heap as well.
   if (sandbox && outcome.diagnosis.judgement.verdict == Verdict::InvalidIR)

@@ -4,7 +4,7 @@
 #define PASSFUZZ_FUZZ_EXECUTOR_H
 
 #include "fuzz/CaseFactory.h"
-#include "fuzz/Coverage.h"
+#include "fuzz/PatternTracer.h"
 #include "triage/SandboxedOracle.h"
 
 #include <bitset>
@@ -17,13 +17,34 @@ struct Outcome {
   bool ran = false;
   /// Without its input and results.
   Diagnosis diagnosis;
+  /// These are empty if the process died.
+  PatternTrace patterns;
+  size_t target = 0;
+  Pipeline pipeline;
 };
-inline auto fieldsOf(Outcome &o) { return std::tie(o.ran, o.diagnosis); }
+inline auto fieldsOf(Outcome &o) {
+  return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline);
+}
+
+/// A death in passfuzz's own code.
+struct InternalError {
+  /// One line that is the same for the same fault.
+  std::string title;
+  /// The stack, and what the process wrote to standard error.
+  std::string details;
+  /// The case, or the one from which a case was being made.
+  std::string text;
+};
+inline auto fieldsOf(InternalError &e) {
+  return std::tie(e.title, e.details, e.text);
+}
 
 struct ExecutorOptions {
-  /// Do the work in a sandbox, so that a pass's death is a verdict. Otherwise
-  /// it is the death of this process.
-  bool isolated = true;
+  /// If set, the work is done in this process and not in a sandbox, and this
+  /// says whether to come back from a fatal signal: see `runGuarded`.
+  std::function<bool(const Progress &)> recovers;
+  /// Give each sandbox the same addresses in every run.
+  bool repeatable = false;
   /// Use the JIT only on doubt, on new coverage and on a sample.
   bool screen = false;
   /// Whether to leave a case alone, asked before any pass runs on it.
@@ -37,7 +58,17 @@ public:
            ExecutorOptions options);
 
   CaseReply makeCase(const CaseRequest &request);
-  Outcome run(StringRef text);
+  Outcome run(StringRef text, const Watch &watch = {});
+
+  /// Runs the passes of any case, be it of the plan or not, for its edges and
+  /// its patterns alone. A program that names no passes gets `setup`.
+  Outcome measure(StringRef text, const Watch &watch = {},
+                  const std::optional<Setup> &setup = std::nullopt);
+
+  /// That of the last call, if it had one.
+  std::optional<InternalError> takeInternalError() {
+    return std::exchange(internalError, {});
+  }
 
   /// Tells of cases that are about to be run, so that an outside tool can take
   /// them all at once.
@@ -58,7 +89,6 @@ public:
   }
 
   StackNamer &namer() { return stackNamer; }
-  Progress &currentProgress() { return *progress; }
 
 private:
   /// Shared with the sandbox.
@@ -70,7 +100,11 @@ private:
 
   std::variant<std::string, Death> call(StringRef request);
   std::string serve(StringRef request);
-  Outcome runHere(StringRef text);
+  Outcome runJob(StringRef request, StringRef text);
+  Diagnosis diagnose(const Death &death, StringRef text, StringRef activity);
+  Outcome runHere(StringRef text, Watch watch);
+  Outcome measureHere(StringRef text, Watch watch, std::optional<Setup> setup);
+  PatternTrace endTrace();
   void runAheadHere(ArrayRef<std::string> texts);
   void renewOracle();
 
@@ -82,7 +116,9 @@ private:
   Shared<SharedState> shared;
   Shared<Progress> progress;
   std::optional<Oracle> oracle;
+  std::optional<PatternTracer> tracer;
   int callsOnOracle = 0;
+  std::optional<InternalError> internalError;
   /// The last case made, which is most often the next case to run.
   struct {
     std::string text;

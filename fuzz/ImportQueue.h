@@ -5,6 +5,7 @@
 
 #include "fuzz/CaseFactory.h"
 
+#include "absl/time/time.h"
 #include "llvm/ADT/StringSet.h"
 
 #include <deque>
@@ -21,16 +22,26 @@ public:
   void scan(StringRef path);
   void ignore(StringRef file) { seenFiles.insert(file); }
 
-  /// An `Adopt` request for the next program, if there is one.
+  /// An `Adopt` request for the next program, if there is one and its turn has
+  /// come. Imports are paid for in bytes, which the search earns, so that
+  /// neither a long queue nor a huge seed holds up the search.
   std::optional<CaseRequest> next(uint64_t seed);
+  void earn(size_t bytesOfSearch) { credit += 7 * bytesOfSearch; }
 
-  /// Queues the other entry functions of the program of `request`.
-  void followUp(const CaseRequest &request, const CaseReply &made);
+  /// Tells what came of the last request, and how long that took if the clock
+  /// counts. Queues the other entry functions of its program. If the user
+  /// should know that the program is of no use, says why.
+  std::optional<std::string> followUp(const CaseRequest &request,
+                                      const CaseReply &made,
+                                      absl::Duration time);
 
 private:
   llvm::StringSet<> seenFiles;
   std::deque<std::string> files;
+  /// Of `currentFile`.
   std::deque<CaseRequest> requests;
+  std::string currentFile;
+  int64_t credit = 64 << 10;
 };
 
 } // namespace passfuzz

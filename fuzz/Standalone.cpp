@@ -2,11 +2,8 @@
 
 #include "passfuzz/fuzz/Standalone.h"
 
-#include "fuzz/CrashGuard.h"
-#include "fuzz/Executor.h"
-#include "fuzz/KnownCauses.h"
-#include "fuzz/LibFuzzer.h"
-#include "fuzz/Strategy.h"
+#include "fuzz/Fuzzer.h"
+#include "oracle/CrashGuard.h"
 #include "oracle/Lowering.h"
 #include "semantics/Entries.h"
 #include "support/Files.h"
@@ -30,35 +27,34 @@ struct Settings {
   bool screen = false, minimizing = false;
 };
 
-class Standalone : public FuzzClient {
+/// `Fuzzer` refers to these, so they have to be made before it.
+struct StandaloneBase {
+  Settings settings;
+  Plan plan;
+};
+
+class Standalone : StandaloneBase, public Fuzzer {
 public:
   Standalone(Settings settings, Plan plan, ArrayRef<char *> arguments);
 
   std::string mutate(StringRef parent, StringRef donor, size_t maxSize,
                      uint64_t seed) override;
-  bool test(StringRef text) override;
 
   /// For libFuzzer, with a null at the end.
   std::vector<char *> argv;
 
 private:
-  void renewExecutor();
-  std::optional<Death> attempt(Progress &progress, function_ref<void()> body);
+  void onOutcome(StringRef text, const Outcome &outcome, Fate) override;
+  void onInternalError(InternalError error) override;
   bool mayOutlive(const Progress &progress) const;
   bool isCommon(const Traits &traits, const TargetedCase &parsed);
   bool triggersKnownFault(const TargetedCase &parsed);
   bool isNew(const Diagnosis &diagnosis) const;
   Diagnosis confirm(StringRef text);
 
-  Settings settings;
-  Plan plan;
-  Strategy strategy{plan, Strategy::ByLength};
-  KnownCauses knownCauses;
   /// The traits of a few programs of each target, the same in every process.
   DenseMap<const Target *, std::vector<Traits>> samples;
   std::vector<std::string> words;
-  std::optional<Executor> executor;
-  std::optional<CrashGuard> guard;
 };
 
 } // namespace
@@ -77,6 +73,10 @@ static void printSignature(Verdict verdict, StringRef pass) {
                << "\n";
 }
 
+static void warn(const Twine &message) {
+  llvm::WithColor::warning(llvm::errs(), "passfuzz") << message << "\n";
+}
+
 [[noreturn]] static void abortOn(const Diagnosis &finding) {
   llvm::errs() << "\npassfuzz: " << finding.site() << "\n"
                << finding.judgement.reason << "\n";
@@ -92,11 +92,18 @@ static void printSignature(Verdict verdict, StringRef pass) {
 // Fuzzing
 //===----------------------------------------------------------------------===//
 
-Standalone::Standalone(Settings settings, Plan plan, ArrayRef<char *> arguments)
-    : settings(std::move(settings)), plan(std::move(plan)) {
-  for (const Finding &finding : this->settings.known)
+Standalone::Standalone(Settings given, Plan made, ArrayRef<char *> arguments)
+    : StandaloneBase{std::move(given), std::move(made)},
+      Fuzzer(
+          *settings.toolchain, plan,
+          {{.recovers = [this](const Progress &at) { return mayOutlive(at); },
+            .screen = settings.screen,
+            .skips =
+                [this](const TargetedCase &parsed) {
+                  return triggersKnownFault(parsed);
+                }}}) {
+  for (const Finding &finding : settings.known)
     knownCauses.add(finding);
-  renewExecutor();
 
   // Of two settings of a flag, libFuzzer takes the later.
   words = {arguments.front(), formatv("-max_len={0}", maxCaseSize),
@@ -105,15 +112,6 @@ Standalone::Standalone(Settings settings, Plan plan, ArrayRef<char *> arguments)
   for (std::string &word : words)
     argv.push_back(word.data());
   argv.push_back(nullptr);
-}
-
-void Standalone::renewExecutor() {
-  executor.emplace(*settings.toolchain, plan,
-                   ExecutorOptions{.isolated = false,
-                                   .screen = settings.screen,
-                                   .skips = [this](const TargetedCase &parsed) {
-                                     return triggersKnownFault(parsed);
-                                   }});
 }
 
 /// Whether most programs for the target of `parsed` have `traits`.
@@ -168,25 +166,12 @@ bool Standalone::mayOutlive(const Progress &progress) const {
   return false;
 }
 
-std::optional<Death> Standalone::attempt(Progress &progress,
-                                         function_ref<void()> body) {
-  if (!guard)
-    guard.emplace([this](const Progress &at) { return mayOutlive(at); });
-  return guard->run(progress, body);
-}
-
 std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
                                uint64_t seed) {
-  CaseRequest request =
-      settings.minimizing
-          ? CaseRequest{CaseRequest::Shrink, seed, 0, parent.str()}
-          : strategy.next(parent, donor, seed);
-  CaseReply child;
-  if (attempt(executor->currentProgress(),
-              [&] { child = executor->makeCase(request); }))
-    renewExecutor();
-  strategy.expect(child);
-  return child.text;
+  return makeCase(settings.minimizing
+                      ? CaseRequest{CaseRequest::Shrink, seed, 0, parent.str()}
+                      : strategy.next(parent, donor, seed))
+      .text;
 }
 
 bool Standalone::isNew(const Diagnosis &diagnosis) const {
@@ -203,45 +188,30 @@ Diagnosis Standalone::confirm(StringRef text) {
   Progress progress;
   Oracle oracle(*settings.toolchain, progress);
   Diagnosis diagnosis;
-  std::optional<Death> death = attempt(progress, [&] {
-    if (std::optional<TargetedCase> parsed =
-            parseCase(text, plan, oracle.context()))
-      diagnosis = diagnoseHere(oracle, *parsed, oracleOptions);
-  });
-  return death ? diagnoseDeath(*death, executor->namer()) : diagnosis;
+  std::optional<Death> death = runGuarded(
+      progress,
+      [&] {
+        if (std::optional<TargetedCase> parsed =
+                parseCase(text, plan, oracle.context()))
+          diagnosis = diagnoseHere(oracle, *parsed, oracleOptions);
+      },
+      [this](const Progress &at) { return mayOutlive(at); });
+  return death ? diagnoseDeath(*death, executor.namer()) : diagnosis;
 }
 
-bool Standalone::test(StringRef text) {
-  if (!looksLikeCase(text))
-    return false;
-  Outcome outcome;
-  if (std::optional<Death> death = attempt(executor->currentProgress(), [&] {
-        outcome = executor->run(text);
-      })) {
-    if (Diagnosis diagnosis = diagnoseDeath(*death, executor->namer());
-        isNew(diagnosis))
-      abortOn(diagnosis);
-    renewExecutor();
-    return false;
-  }
-  if (!outcome.ran)
-    return false;
+void Standalone::onOutcome(StringRef text, const Outcome &outcome, Fate) {
+  if (!isNew(outcome.diagnosis))
+    return;
+  if (Diagnosis confirmed = isWrongCode(outcome.diagnosis.judgement.verdict)
+                                ? confirm(text)
+                                : outcome.diagnosis;
+      isNew(confirmed))
+    abortOn(confirmed);
+}
 
-  const Judgement &judgement = outcome.diagnosis.judgement;
-  if (isNew(outcome.diagnosis))
-    if (Diagnosis confirmed =
-            isWrongCode(judgement.verdict) ? confirm(text) : outcome.diagnosis;
-        isNew(confirmed))
-      abortOn(confirmed);
-  // The mutants of a known fault would fail alike.
-  if (isFinding(judgement.verdict)) {
-    strategy.record(text, /*changed=*/true, /*edges=*/{});
-    return false;
-  }
-  executor->absorbEdges();
-  strategy.record(text, judgement.changed, executor->edges());
-  reportEdges(executor->edges());
-  return true;
+/// To abort would file a bug against the project whose passes are under test.
+void Standalone::onInternalError(InternalError error) {
+  warn("internal error: " + error.title + " " + error.details + error.text);
 }
 
 //===----------------------------------------------------------------------===//
@@ -299,8 +269,10 @@ static absl::Status applyFlag(StringRef flag, Settings &settings) {
     return settings.toolchain->loadDialectPlugin(flag);
   if (flag.consume_front("--known=")) {
     std::vector<Finding> findings;
-    absl::Status status = store(loadFindings(flag), findings);
-    llvm::append_range(settings.known, findings);
+    absl::Status status = store(loadFindings(flag, warn), findings);
+    llvm::copy_if(
+        findings, std::back_inserter(settings.known),
+        [](const Finding &f) { return f.mark.state != State::Fixed; });
     return status;
   }
   return badInput("unknown flag '" + flag + "': " + usage);

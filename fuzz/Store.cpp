@@ -3,6 +3,7 @@
 #include "fuzz/Store.h"
 
 #include "support/Files.h"
+#include "triage/StoredJson.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -16,6 +17,10 @@ std::string corpusFolder(StringRef out) { return joinPath(out, "corpus"); }
 
 std::string findingFolder(StringRef out, StringRef id) {
   return joinPath(joinPath(out, "crashes"), id);
+}
+
+std::string internalErrorFolder(StringRef out) {
+  return joinPath(out, "internal-errors");
 }
 
 std::string corpusPath(StringRef out, StringRef text) {
@@ -61,8 +66,49 @@ std::string Store::scratchFolder() const {
   return std::string(path);
 }
 
-absl::StatusOr<std::vector<Finding>> Store::loadFindings() const {
-  return passfuzz::loadFindings(joinPath(out, "crashes"));
+/// Renames the file `path`, of which reading gave `damage`, over no other.
+static absl::Status setAside(StringRef path, const absl::Status &damage,
+                             WarningHandler warn) {
+  std::string aside = (path + ".damaged").str();
+  for (int number = 2; fs::exists(aside); ++number)
+    aside = formatv("{0}.damaged.{1}", path, number);
+  if (std::error_code error = fs::rename(path, aside))
+    return badInput("cannot rename " + path + ": " + error.message());
+  warn(messageOf(damage) + "; it is set aside as " + aside);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Statistics> Store::loadStatistics(WarningHandler warn) const {
+  absl::StatusOr<Statistics> statistics = passfuzz::loadStatistics(out);
+  if (!isDamage(statistics.status()))
+    return statistics;
+  if (absl::Status moved =
+          setAside(statisticsPath(out), statistics.status(), warn);
+      !moved.ok())
+    return moved;
+  return Statistics();
+}
+
+absl::StatusOr<std::vector<Finding>>
+Store::loadFindings(WarningHandler warn) const {
+  std::vector<Finding> all;
+  for (const std::string &folder :
+       findFindingFolders(joinPath(out, "crashes"))) {
+    std::string path = joinPath(folder, "finding.json");
+    if (!fs::exists(path))
+      continue;
+    if (absl::Status read = loadFinding(folder).status(); isDamage(read)) {
+      if (absl::Status moved = setAside(path, read, warn); !moved.ok())
+        return moved;
+      continue;
+    }
+    absl::StatusOr<std::vector<Finding>> findings =
+        passfuzz::loadFindings(folder, warn);
+    if (!findings.ok())
+      return findings.status();
+    llvm::append_range(all, *findings);
+  }
+  return all;
 }
 
 absl::Status Store::saveEntry(StringRef text) const {

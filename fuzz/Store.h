@@ -4,11 +4,14 @@
 #define PASSFUZZ_FUZZ_STORE_H
 
 #include "triage/Finding.h"
+#include "triage/Statistics.h"
 
 namespace passfuzz {
 
 std::string corpusFolder(StringRef out);
 std::string findingFolder(StringRef out, StringRef id);
+
+std::string internalErrorFolder(StringRef out);
 
 /// Where the entry `text` of the corpus is kept.
 std::string corpusPath(StringRef out, StringRef text);
@@ -22,7 +25,10 @@ public:
   static absl::StatusOr<std::unique_ptr<Store>> open(StringRef out);
   ~Store();
 
-  absl::StatusOr<std::vector<Finding>> loadFindings() const;
+  /// These rename a damaged file, with a warning, and go on without it.
+  absl::StatusOr<Statistics> loadStatistics(WarningHandler warn) const;
+  absl::StatusOr<std::vector<Finding>> loadFindings(WarningHandler warn) const;
+
   absl::Status saveEntry(StringRef text) const;
   absl::Status saveFindingFiles(const FindingFiles &files) const;
 

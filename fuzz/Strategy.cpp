@@ -26,12 +26,42 @@ constexpr Method methods[] = {
     {CaseRequest::Scramble, true, 2.5},
     // libFuzzer offers a donor only every other time.
     {CaseRequest::Splice, false, 0.6},
+    // `PatternSearch` decides the kind.
+    {CaseRequest::Aimed, false, 3},
 };
 
 } // namespace
 
 Strategy::Strategy(const Plan &plan, Costing costing)
-    : costing(costing), scheduler(plan), records(std::size(methods)) {}
+    : plan(plan), costing(costing), scheduler(plan),
+      records(std::size(methods)) {}
+
+void Strategy::aimAtPatterns(const Registry &registry, ArrayRef<Focus> focus) {
+  patterns.emplace(plan, registry, focus);
+  focusWatch = watchOf(focus);
+}
+
+Watch Strategy::watch() const {
+  Watch watch = focusWatch;
+  if (pending && pending->pattern)
+    watch.patterns.push_back(*pending->pattern);
+  return watch;
+}
+
+void Strategy::recordPatterns(StringRef text, const Outcome &outcome,
+                              bool mayBeParent) {
+  if (!patterns)
+    return;
+  patterns->learnNames(outcome.patterns);
+  if (!mayBeParent)
+    return;
+  PatternSearch::Sample sample{text.str(), outcome.target, outcome.pipeline};
+  bool wasRequested = pending && pending->made.text == text;
+  if (wasRequested)
+    sample.features = pending->made.features;
+  patterns->record(std::move(sample), outcome.patterns,
+                   wasRequested ? pending->pattern : std::nullopt);
+}
 
 CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   Random random(seed);
@@ -43,6 +73,8 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
                                                  : any;
   };
   auto isOpen = [&](const Method &method) {
+    if (method.kind == CaseRequest::Aimed)
+      return patterns && patterns->hasGoal();
     if (method.followsRareCase)
       return rareCaseFor(method) != nullptr;
     return method.kind == CaseRequest::Fresh ||
@@ -56,7 +88,16 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   for (auto [method, record] : llvm::zip_equal(methods, records))
     weights.push_back(isOpen(method) * method.share *
                       (1 + record.yield / record.cost) / record.cost);
-  size_t chosen = random.weighted(weights);
+  constexpr double focusShare = 0.9;
+  size_t chosen = patterns && patterns->hasFocus() && random.chance(focusShare)
+                      ? std::size(methods) - 1
+                      : random.weighted(weights);
+  if (methods[chosen].kind == CaseRequest::Aimed) {
+    auto [request, pattern] = patterns->next(random);
+    request.seed = random.bits();
+    pending = {.method = chosen, .since = monotonicTime(), .pattern = pattern};
+    return request;
+  }
 
   CaseRequest request{methods[chosen].kind};
   RareCase *rare = rareCaseFor(methods[chosen]);

@@ -3,6 +3,8 @@
 #ifndef PASSFUZZ_FUZZ_STRATEGY_H
 #define PASSFUZZ_FUZZ_STRATEGY_H
 
+#include "fuzz/Executor.h"
+#include "fuzz/PatternSearch.h"
 #include "fuzz/RareCases.h"
 #include "fuzz/Scheduler.h"
 
@@ -22,11 +24,21 @@ public:
   };
   Strategy(const Plan &plan, Costing costing);
 
+  /// Adds a method that aims at patterns. With a focus it takes most of the
+  /// time.
+  void aimAtPatterns(const Registry &registry, ArrayRef<Focus> focus);
+
   /// `parent` and `donor` are libFuzzer's picks from its corpus.
   CaseRequest next(StringRef parent, StringRef donor, uint64_t seed);
 
   /// Tells what was made for the last request.
   void expect(const CaseReply &made);
+
+  /// What to watch in the next case that runs.
+  Watch watch() const;
+
+  /// Tells what patterns did on a case. Call it before `record`.
+  void recordPatterns(StringRef text, const Outcome &outcome, bool mayBeParent);
 
   /// Tells what a case did, whether it was requested or not. With no `edges`,
   /// only its cost is learnt.
@@ -46,9 +58,13 @@ private:
     RareCase *rare;
     absl::Duration since;
     CaseReply made;
+    std::optional<uint64_t> pattern;
   };
 
+  const Plan &plan;
   Costing costing;
+  std::optional<PatternSearch> patterns;
+  Watch focusWatch;
   Scheduler scheduler;
   RareCases rareCases;
   std::vector<Record> records;

@@ -2,18 +2,18 @@
 
 #include "fuzz/Worker.h"
 
-#include "fuzz/Executor.h"
+#include "fuzz/Fuzzer.h"
 #include "fuzz/ImportQueue.h"
-#include "fuzz/KnownCauses.h"
-#include "fuzz/LibFuzzer.h"
+#include "fuzz/Repeatable.h"
 #include "fuzz/Store.h"
-#include "fuzz/Strategy.h"
 #include "support/Files.h"
 #include "triage/Triage.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
@@ -27,26 +27,32 @@ constexpr absl::Duration reportPeriod = absl::Milliseconds(250),
                          scanPeriod = absl::Seconds(5),
                          reductionTime = absl::Seconds(20);
 
-/// Mutants of a slow case are slow too, so it stays out of the corpus.
-constexpr absl::Duration slowCase = absl::Milliseconds(400);
-
-class Worker : public FuzzClient {
+class Worker : public Fuzzer {
 public:
   Worker(const WorkerConfig &config, int socket);
 
   std::string mutate(StringRef parent, StringRef donor, size_t maxSize,
                      uint64_t seed) override;
-  bool test(StringRef text) override;
+
+  void finishEarlierFindings();
 
 private:
+  void willRun() override;
+  void onOutcome(StringRef text, const Outcome &outcome, Fate fate) override;
+  void onInternalError(InternalError error) override {
+    report.internalErrors.push_back(std::move(error));
+  }
+
   void doPeriodicWork();
-  std::string makeCase(const CaseRequest &request, size_t maxSize);
+  std::string makeCounted(const CaseRequest &request, size_t maxSize);
   void sendReport();
   [[noreturn]] void finish();
   void readOthersFindings();
-  void count(const Judgement &judgement);
+  void count(const Outcome &outcome);
+  double triageShare() const;
   void handleFailure(StringRef text, const Diagnosis &failure);
-  Triaged triageApart(StringRef text, const Diagnosis &failure);
+  Triaged triageApart(StringRef text, const Diagnosis *failure,
+                      absl::Duration limit);
 
   template <typename Entry>
   static Entry &named(std::vector<Entry> &entries, StringRef name) {
@@ -59,10 +65,8 @@ private:
   WorkerConfig config;
   const CampaignOptions &options;
   int socket;
-  Executor executor;
-  Strategy strategy;
   ImportQueue imports;
-  KnownCauses knownCauses;
+  PatternCounter patterns;
   llvm::StringMap<llvm::BitVector> edgesByPass;
   /// What made the case that libFuzzer is about to test.
   std::string lastMutator;
@@ -70,36 +74,69 @@ private:
   std::vector<std::string> batch;
   WorkerReport report;
   absl::Duration start, lastReport, lastScan, triageTime;
+  int64_t cases = 0, triages = 0;
 };
 
 } // namespace
 
 Worker::Worker(const WorkerConfig &config, int socket)
-    : config(config), options(config.options), socket(socket),
-      executor(config.toolchain, config.plan, {.screen = options.screen}),
-      strategy(config.plan,
-               options.runs ? Strategy::ByLength : Strategy::ByClock),
+    : Fuzzer(config.toolchain, config.plan,
+             {.executor = {.repeatable = config.options.isRepeatable(),
+                           .screen = config.options.screen},
+              .repeatable = config.options.isRepeatable(),
+              .guided = config.options.guided,
+              .focus = config.focus}),
+      config(config), options(config.options), socket(socket),
       start(monotonicTime()), lastReport(start), lastScan(start) {
-  for (const Finding &finding : options.known)
+  for (const Finding &finding : options.known.findings())
     knownCauses.add(finding);
   readOthersFindings();
+  // The case of a finding whose description is lost will file it again.
+  for (const std::string &folder : findFindingFolders(options.out))
+    if (!llvm::sys::fs::exists(joinPath(folder, "finding.json")))
+      imports.scan(joinPath(folder, "original.mlir"));
   for (const std::string &path : options.seeds)
     imports.scan(path);
   if (options.guided)
     imports.scan(corpusFolder(options.out));
 }
 
+/// A failing case that looks like a fixed finding gets a triage of its own, so
+/// that only the fault itself can reopen it.
 void Worker::readOthersFindings() {
   for (const std::string &folder : findFindingFolders(options.out))
     if (!knownCauses.find(llvm::sys::path::filename(folder)))
-      if (absl::StatusOr<Finding> finding = loadFinding(folder); finding.ok())
+      if (absl::StatusOr<Finding> finding = loadFinding(folder);
+          finding.ok() &&
+          loadMark(folder).value_or(Mark()).state != State::Fixed)
         knownCauses.add(*finding);
+}
+
+void Worker::finishEarlierFindings() {
+  for (const std::string &folder : findFindingFolders(options.out)) {
+    absl::StatusOr<Finding> old = loadFinding(folder);
+    if (!old.ok() || !old->unfinished || config.control.stop ||
+        !loadMark(folder).value_or(Mark()).isOpen())
+      continue;
+    Triaged triaged =
+        triageApart(readFile(joinPath(folder, "original.mlir")).value_or(""),
+                    nullptr, 3 * reductionTime);
+    if (!triaged.files || config.control.hurry)
+      continue;
+    // One that takes even longer is as small as it will get.
+    triaged.files->finding.unfinished = false;
+    knownCauses.add(triaged.files->finding);
+    report.finished = old->id;
+    report.files = std::move(triaged.files);
+    sendReport();
+  }
 }
 
 void Worker::sendReport() {
   absl::Duration now = monotonicTime();
   report.seconds = absl::ToDoubleSeconds(now - std::exchange(lastReport, now));
 
+  report.patterns = patterns.take();
   report.phaseTimes = executor.takePhaseTimes();
   if (failed(wire::send(socket, wire::encode(std::exchange(report, {})))))
     _exit(1);
@@ -130,9 +167,7 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
     batch.pop_back();
     return text;
   }
-  // A long queue must not hold up the search altogether.
-  std::optional<CaseRequest> request =
-      seed % 8 != 0 ? imports.next(seed) : std::nullopt;
+  std::optional<CaseRequest> request = imports.next(seed);
   if (!request)
     request = strategy.next(parent, donor, seed);
   if (!config.toolchain.optTool.empty() &&
@@ -143,18 +178,23 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
     Random random(seed);
     for (int count = 0; count < batchSize; ++count) {
       sibling.seed = random.bits();
-      batch.push_back(makeCase(sibling, maxSize));
+      batch.push_back(makeCounted(sibling, maxSize));
     }
     executor.runAhead(batch);
   }
-  return makeCase(*request, maxSize);
+  return makeCounted(*request, maxSize);
 }
 
-std::string Worker::makeCase(const CaseRequest &request, size_t maxSize) {
-  CaseReply made = executor.makeCase(request);
-  if (request.kind == CaseRequest::Adopt)
-    imports.followUp(request, made);
-  strategy.expect(made);
+std::string Worker::makeCounted(const CaseRequest &request, size_t maxSize) {
+  absl::Duration began = monotonicTime();
+  CaseReply made = makeCase(request);
+  if (request.kind != CaseRequest::Adopt)
+    imports.earn(made.text.size());
+  else if (std::optional<std::string> why = imports.followUp(
+               request, made,
+               options.isRepeatable() ? absl::ZeroDuration()
+                                      : monotonicTime() - began))
+    report.skippedSeeds.push_back(std::move(*why));
 
   for (const std::string &name : made.tried)
     ++named(report.mutators, name).tally.tried;
@@ -165,13 +205,25 @@ std::string Worker::makeCase(const CaseRequest &request, size_t maxSize) {
   return made.text;
 }
 
-void Worker::count(const Judgement &judgement) {
+void Worker::count(const Outcome &outcome) {
+  const Judgement &judgement = outcome.diagnosis.judgement;
+  Verdict verdict = judgement.verdict;
+  bool passFailed = verdict <= Verdict::InvalidIR && judgement.passIsUnderTest,
+       compared = judgement.ranWithout && judgement.ranWith;
+  // With no pass, it is the lowering that is under test.
+  bool acted =
+      judgement.changed || (outcome.pipeline.empty() && judgement.ranWithout);
+  bool tested = passFailed ||
+                (acted && (verdict == Verdict::Agree || isFinding(verdict)));
   WorkerReport::Pass &pass = named(report.passes, executor.passKey());
-  bool passFailed =
-      judgement.verdict <= Verdict::InvalidIR && judgement.passIsUnderTest;
-  pass.tally +=
-      {1, judgement.definedInputs > 0, judgement.changed || passFailed,
-       judgement.ranWithout && judgement.ranWith};
+  pass.tally += {1, judgement.definedInputs > 0,
+                 judgement.changed || passFailed, compared, tested};
+  if (!tested && verdict != Verdict::Agree && !isFinding(verdict))
+    ++named(report.obstacles, judgement.reason).cases;
+  report.focus.resize(config.focus.size());
+  for (auto [focus, tally] : llvm::zip_equal(config.focus, report.focus))
+    tally.count(focus, outcome.patterns, compared);
+
   llvm::BitVector &reached =
       edgesByPass.try_emplace(pass.name, EdgeTrace::edgeLimit).first->second;
   for (uint32_t edge : executor.edges()) {
@@ -181,74 +233,73 @@ void Worker::count(const Judgement &judgement) {
   }
 }
 
-bool Worker::test(StringRef text) {
-  if (!looksLikeCase(text))
-    return false;
+void Worker::willRun() {
+  ++cases;
   if (++config.control.cases > options.runs.value_or(INT64_MAX))
     finish();
-  absl::Duration began = monotonicTime();
-  Outcome outcome = executor.run(text);
-  if (!outcome.ran)
-    return false;
-  const Judgement &judgement = outcome.diagnosis.judgement;
-  count(judgement);
+}
 
-  // A failing case's mutants would fail alike, and its edges would keep out
-  // the sound cases that reach them.
-  if (isFinding(judgement.verdict)) {
-    strategy.record(text, /*changed=*/true, /*edges=*/{});
-
-    handleFailure(text, outcome.diagnosis);
-    return false;
-  }
-  if (monotonicTime() - began > slowCase && config.toolchain.optTool.empty()) {
-    strategy.record(text, judgement.changed, /*edges=*/{});
-    return false;
-  }
-
-  bool novel = executor.absorbEdges();
-  strategy.record(text, judgement.changed,
-                  options.guided ? executor.edges() : ArrayRef<uint32_t>());
-  if (novel && !lastMutator.empty())
+void Worker::onOutcome(StringRef text, const Outcome &outcome, Fate fate) {
+  count(outcome);
+  if (fate == Fate::Novel && !lastMutator.empty())
     ++named(report.mutators, lastMutator).tally.novel;
-  if (!options.guided)
-    return false;
-  if (novel) {
-    imports.ignore(corpusPath(options.out, text));
+  bool isKept = options.guided && fate != Fate::Barred;
+  bool isExample = patterns.add(outcome.patterns, isKept ? text : "");
+  if (isKept && fate == Fate::Novel)
     report.entries.push_back(text.str());
-  }
-  reportEdges(executor.edges());
-  return true;
+  if (isKept && (fate == Fate::Novel || isExample))
+    imports.ignore(corpusPath(options.out, text));
+  if (isFinding(outcome.diagnosis.judgement.verdict))
+    handleFailure(text, outcome.diagnosis);
 }
 
 /// Triages in a fork, since it edits IR and runs passes in its own process.
-Triaged Worker::triageApart(StringRef text, const Diagnosis &failure) {
+/// With no `failure`, it judges `text` first.
+Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
+                            absl::Duration limit) {
+  report.startsTriage = true;
+  sendReport();
+  absl::Duration began = monotonicTime();
+  auto isWanted = [&](const Finding &finding) {
+    const Finding *old = knownCauses.find(finding.id);
+    return !options.known.contains(finding.id) &&
+           (!old || !failure || finding.improvesOn(*old));
+  };
+  auto outOfTime = [&] {
+    return config.control.hurry || monotonicTime() > began + limit;
+  };
   Child child([&](int parent) {
     SandboxedOracle oracle(config.toolchain, executor.namer());
     ProgramSummary summary = oracle.summarize(text, "case");
-    CaseText caseText{text.str(),
-                      "case",
-                      summary.entries.at(0),
-                      summary.setup.value(),
-                      std::nullopt,
-                      OracleOptions::forFuzzing()};
-    absl::Duration deadline = monotonicTime() + reductionTime;
-    auto isWanted = [&](const Finding &finding) {
-      const Finding *old = knownCauses.find(finding.id);
-      return !old || (finding.improvesOn(*old) &&
-                      llvm::none_of(options.known, [&](const Finding &known) {
-                        return known.id == finding.id;
-                      }));
-    };
-    (void)wire::send(
-        parent,
-        wire::encode(triage(
-            oracle, {caseText, failure},
-            [&] { return config.control.hurry || monotonicTime() > deadline; },
-            isWanted)));
+    if (summary.entries.empty() || !summary.setup)
+      return;
+    CaseText caseText{.program = text.str(),
+                      .name = "case",
+                      .entry = summary.entries.front(),
+                      .setup = *summary.setup,
+                      .options = OracleOptions::forFuzzing()};
+    Diagnosis diagnosis = failure ? *failure : oracle.diagnose(caseText);
+    if (isFinding(diagnosis.judgement.verdict))
+      (void)wire::send(parent,
+                       wire::encode(triage(oracle, {caseText, diagnosis},
+                                           outOfTime, isWanted)));
   });
   std::optional<std::string> reply = wire::receive(child.socket());
+  if (int status = child.finish(); !reply && isOwnFault(status))
+    onInternalError({formatv("passfuzz dies of SIG{0} in triage",
+                             sigabbrev_np(WTERMSIG(status))),
+                     "while reducing the case\n", text.str()});
+  ++triages;
+  triageTime += monotonicTime() - began;
+  report.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
   return reply ? wire::decode<Triaged>(*reply) : Triaged();
+}
+
+double Worker::triageShare() const {
+  if (!options.isRepeatable())
+    return absl::FDivDuration(triageTime, monotonicTime() - start);
+  constexpr int64_t casesPerTriage = 100;
+  return double(triages * casesPerTriage) / (triages * casesPerTriage + cases);
 }
 
 void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
@@ -259,22 +310,17 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
         cause || (cause = knownCauses.neighbour(failure)))
       report.hits.push_back(cause->id);
   };
-  absl::Duration began = monotonicTime();
-  double share = absl::FDivDuration(triageTime, began - start);
+  double share = triageShare();
   // The lowering's own faults must not hold up the search in the user's pass.
   if ((!options.scope.covers(failure.blame.pass) && share >= triageBudget) ||
       !knownCauses.shouldTriage(failure, share))
     return countAsRepeat();
 
-  report.startsTriage = true;
-  sendReport();
-  Triaged triaged = triageApart(text, failure);
-  triageTime += monotonicTime() - began;
-  report.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
-
+  Triaged triaged = triageApart(text, &failure, reductionTime);
   std::optional<FindingFiles> &files = triaged.files;
   bool isNew = files && !knownCauses.find(files->finding.id);
-  std::string blamed = files ? files->finding.pass : "";
+  bool isSought = files && options.scope.covers(files->finding.pass) &&
+                  !options.known.contains(files->finding.id);
   // Beside a sound finding, one that is half reduced or does not repeat is
   // noise.
   bool isNoise = isNew && (triaged.cutShort || files->finding.flaky) &&
@@ -284,18 +330,31 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
     countAsRepeat();
   } else if (files) {
     report.hits.push_back(files->finding.id);
-    if (!files->repro.empty()) {
+    files->finding.unfinished = triaged.cutShort;
+    // A finding that --known gives by its id alone is recognized from now on.
+    if (isNew || !files->repro.empty())
       knownCauses.add(files->finding);
+    if (!files->repro.empty())
       report.files = std::move(files);
-    }
   }
   sendReport();
-  if (options.stopAtFirst && isNew && !isNoise && options.scope.covers(blamed))
+  if (options.stopAtFirst && isNew && !isNoise && isSought)
     finish();
 }
 
+bool isOwnFault(int status) {
+  return WIFSIGNALED(status) &&
+         llvm::is_contained({SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP},
+                            WTERMSIG(status));
+}
+
 void runWorker(const WorkerConfig &config, int socket) {
-  installClient(std::make_unique<Worker>(config, socket));
+  if (config.options.isRepeatable())
+    startFreshHeap();
+  auto worker = std::make_unique<Worker>(config, socket);
+  if (config.isFirst)
+    worker->finishEarlierFindings();
+  installClient(std::move(worker));
   // The supervisor and the sandbox do the watching, and libFuzzer's own would
   // start a thread and write files.
   std::vector<std::string> flags = {

@@ -4,6 +4,8 @@
 #define PASSFUZZ_FUZZ_WORKER_H
 
 #include "fuzz/Campaign.h"
+#include "fuzz/Executor.h"
+#include "fuzz/PatternCounter.h"
 
 namespace passfuzz {
 
@@ -20,7 +22,19 @@ struct WorkerReport {
     MutatorTally tally;
   };
 
+  /// Why some cases tested nothing.
+  struct Obstacle {
+    std::string name;
+    int64_t cases = 0;
+  };
+
   std::vector<Pass> passes;
+  std::vector<PassCounts> patterns;
+  /// One for each focus, or none.
+  std::vector<FocusTally> focus;
+  std::vector<Obstacle> obstacles;
+  std::vector<InternalError> internalErrors;
+  std::vector<std::string> skippedSeeds;
   std::vector<Mutator> mutators;
   /// Cases with new coverage.
   std::vector<std::string> entries;
@@ -28,6 +42,8 @@ struct WorkerReport {
   std::vector<std::string> hits;
   /// A cause that is new to this worker, or a better reproducer of one.
   std::optional<FindingFiles> files;
+  /// The id of an unfinished finding whose reduction gave `files`.
+  std::string finished;
   double seconds = 0, triageSeconds = 0;
   decltype(Progress::spent) phaseTimes = {};
   /// The worker may now be silent for minutes.
@@ -40,9 +56,14 @@ inline auto fieldsOf(WorkerReport::Pass &p) {
 inline auto fieldsOf(WorkerReport::Mutator &m) {
   return std::tie(m.name, m.tally);
 }
-inline auto fieldsOf(WorkerReport &b) {
-  return std::tie(b.passes, b.mutators, b.entries, b.hits, b.files, b.seconds,
-                  b.triageSeconds, b.phaseTimes, b.startsTriage);
+inline auto fieldsOf(WorkerReport::Obstacle &o) {
+  return std::tie(o.name, o.cases);
+}
+inline auto fieldsOf(WorkerReport &r) {
+  return std::tie(r.passes, r.patterns, r.focus, r.obstacles, r.internalErrors,
+                  r.skippedSeeds, r.finished, r.mutators, r.entries, r.hits,
+                  r.files, r.seconds, r.triageSeconds, r.phaseTimes,
+                  r.startsTriage);
 }
 
 /// What the supervisor and its workers share.
@@ -59,9 +80,15 @@ struct WorkerConfig {
   const Toolchain &toolchain;
   const Plan &plan;
   const CampaignOptions &options;
+  ArrayRef<Focus> focus;
   WorkerControl &control;
   uint64_t seed;
+  /// It is the one to finish what earlier runs have left unfinished.
+  bool isFirst;
 };
+
+/// Whether a process with this status from `waitpid` died of a bug of its own.
+bool isOwnFault(int status);
 
 /// Fuzzes, and sends reports down `socket`. Exits with 0 when told to stop.
 [[noreturn]] void runWorker(const WorkerConfig &config, int socket);

@@ -2,7 +2,7 @@
 
 #include "oracle/Runtime.h"
 
-#include "llvm/Support/CrashRecoveryContext.h"
+#include "oracle/CrashGuard.h"
 
 #include <csignal>
 #include <sys/mman.h>
@@ -247,7 +247,7 @@ bool Runtime::fencesAreIntact() const {
 
 std::optional<Trap> Runtime::guard(function_ref<void()> body,
                                    absl::Duration limit) {
-  // CrashRecoveryContext catches SIGTRAP, and compiled programs never raise it.
+  // SIGTRAP counts as fatal, and compiled programs never raise it.
   sigevent alarm{};
   alarm.sigev_notify = SIGEV_SIGNAL;
   alarm.sigev_signo = SIGTRAP;
@@ -257,22 +257,20 @@ std::optional<Trap> Runtime::guard(function_ref<void()> body,
   itimerspec armed{.it_value = absl::ToTimespec(limit)}, disarmed{};
 
   trapReason.reset();
-  llvm::CrashRecoveryContext::Enable();
-  llvm::CrashRecoveryContext recovery;
-  bool finished = recovery.RunSafely([&] {
-    timer_settime(timer, 0, &armed, nullptr);
-    body();
-    timer_settime(timer, 0, &disarmed, nullptr);
-  });
+  int signal = catchFatalSignal(
+      [&] {
+        timer_settime(timer, 0, &armed, nullptr);
+        body();
+        timer_settime(timer, 0, &disarmed, nullptr);
+      },
+      /*recovers=*/[] { return true; });
   timer_delete(timer);
-  llvm::CrashRecoveryContext::Disable();
 
-  if (finished)
+  if (signal == 0)
     return fencesAreIntact() ? std::nullopt
                              : std::optional(Trap{Trap::Overrun});
   if (trapReason)
     return Trap{*trapReason};
-  int signal = recovery.RetCode - 128;
   return signal == SIGTRAP ? Trap{Trap::Timeout} : Trap{Trap::Signal, signal};
 }
 

@@ -2,10 +2,11 @@
 
 #include "oracle/Sandbox.h"
 
+#include "oracle/CrashGuard.h"
+
 #include "llvm/Support/Signals.h"
 
 #include <csignal>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -13,11 +14,6 @@
 #include <unistd.h>
 
 namespace passfuzz {
-
-static void recordStack(void *cookie) {
-  auto &progress = *static_cast<Progress *>(cookie);
-  progress.stackDepth = backtrace(progress.stack, std::size(progress.stack));
-}
 
 Sandbox::Sandbox(Shared<Progress> &progress, SandboxLimits limits,
                  Service service)
@@ -44,28 +40,29 @@ void Sandbox::serve(int socket) {
   for (int number : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP, SIGINT,
                      SIGTERM, SIGALRM})
     signal(number, SIG_DFL);
-  recordStack(&*progress); // Loads the unwinder, which a signal handler cannot.
-  llvm::sys::AddSignalHandler(recordStack, &*progress);
+  if (onFork)
+    onFork();
 
-  while (std::optional<std::string> request = wire::receive(socket)) {
-    progress->defined = false;
-    progress->stackDepth = 0;
-    lseek(errorFile, 0, SEEK_SET);
-    std::string reply = service(*request);
-    progress->enter(Phase::Harness);
-    if (failed(wire::send(socket, reply)))
-      return;
-  }
+  auto serveAll = [&] {
+    while (std::optional<std::string> request = wire::receive(socket)) {
+      progress->defined = false;
+      progress->stackDepth = 0;
+      lseek(errorFile, 0, SEEK_SET);
+      std::string reply = service(*request);
+      progress->enter(Phase::Harness);
+      if (failed(wire::send(socket, reply)))
+        return;
+    }
+  };
+  // The guard only records the stack: a new fork is the safer way back.
+  runGuarded(*progress, serveAll, [](const Progress &) { return false; });
 }
 
 Death Sandbox::reap(std::optional<Death::Cause> exceeded) {
-  Death death{.phase = progress->phase,
-              .pass = progress->pass,
-              .lastPassUnderTest = progress->lastPassUnderTest,
-              .underTest = progress->underTest,
-              .defined = progress->defined};
   int status = child->finish();
   child.reset();
+  Death death = deathAt(
+      *progress, !exceeded && WIFSIGNALED(status) ? WTERMSIG(status) : 0);
   progress->enter(Phase::Harness);
   // The fork shared our offset into the file.
   death.errors.resize(lseek(errorFile, 0, SEEK_CUR));
@@ -75,10 +72,6 @@ Death Sandbox::reap(std::optional<Death::Cause> exceeded) {
       exceeded.value_or(WIFSIGNALED(status) ? Death::Signal : Death::Exit);
   switch (death.cause) {
   case Death::Signal:
-    death.code = WTERMSIG(status);
-    death.how = formatv("dies of SIG{0}", sigabbrev_np(death.code));
-    for (void *address : ArrayRef(progress->stack, progress->stackDepth))
-      death.stack.push_back(reinterpret_cast<uintptr_t>(address));
     // Only someone else sends these, and they say nothing about a pass.
     if (llvm::is_contained({SIGKILL, SIGTERM, SIGINT, SIGHUP}, death.code))
       death.cause = Death::Interference;

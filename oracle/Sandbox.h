@@ -65,6 +65,8 @@ public:
   void restart() { child.reset(); }
 
   SandboxLimits limits;
+  /// If set, it runs in each new fork.
+  std::function<void()> onFork;
 
 private:
   void serve(int socket);

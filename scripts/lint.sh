@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/build.sh passfuzz_pch
-files() { git ls-files -z -- "$@" ':!crashes'; }
+files() { git ls-files -z -- "$@" ':!crashes' ':!tests/cli/Inputs'; }
 
 files '*.cpp' '*.h' '*.c' | xargs -0 clang-format-22 --dry-run --Werror
 files '*.sh' .ci/run | xargs -0 shellcheck

@@ -48,6 +48,11 @@ void printError(const absl::Status &status) {
       << printable(messageOf(status)) << "\n";
 }
 
+void printWarning(const Twine &message) {
+  llvm::WithColor::warning(llvm::errs(), "passfuzz")
+      << printable(message.str()) << "\n";
+}
+
 std::string printable(StringRef text) {
   std::string safe = text.str();
   std::ranges::replace_if(

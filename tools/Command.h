@@ -15,7 +15,8 @@ enum class Exit : int {
   NoFinding = 0,
   Finding = 1,
   BadInput = 2,
-  NotJudged = 3
+  NotJudged = 3,
+  InternalError = 4
 };
 
 /// A subcommand. Its options are members, so that none is a global.
@@ -36,7 +37,11 @@ std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeReduceCommand();
 std::unique_ptr<Command> makeGenCommand();
 std::unique_ptr<Command> makeReportCommand();
+std::unique_ptr<Command> makeCoverageCommand();
+std::unique_ptr<Command> makeMarkCommand();
+std::unique_ptr<Command> makeMergeCommand();
 std::unique_ptr<Command> makePassesCommand();
+std::unique_ptr<Command> makeCompletionCommand();
 
 /// The options that say which passes run, and where.
 class PassOptions {
@@ -56,6 +61,7 @@ private:
 };
 
 void printError(const absl::Status &status);
+void printWarning(const Twine &message);
 
 /// `text` without the control characters that would steer a terminal.
 std::string printable(StringRef text);

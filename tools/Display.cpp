@@ -98,8 +98,10 @@ void Display::onProgress(const CampaignState &state) {
 }
 
 void Display::onFinding(const Finding &finding, StringRef folder) {
-  onNote(formatv("{0} after {1:F1}s: {2}\n  {3}", nameOf(finding.verdict),
-                 finding.seconds, finding.title, folder));
+  onNote(formatv("{0}{1} after {2:F1}s: {3}\n  {4}",
+                 finding.mark.state == State::Regression ? "regression: " : "",
+                 nameOf(finding.verdict), finding.seconds, finding.title,
+                 folder));
 }
 
 void Display::onNote(const Twine &message) {
@@ -107,62 +109,150 @@ void Display::onNote(const Twine &message) {
   llvm::errs() << printable(message.str()) << "\n";
 }
 
-static llvm::json::Value summaryJson(const CampaignState &state,
-                                     const CampaignOptions &options) {
-  llvm::json::Array findings;
+void Display::onWarning(const Twine &message) {
+  erase();
+  printWarning(message);
+}
+
+static std::vector<const Finding *> ranked(const CampaignState &state) {
+  std::vector<const Finding *> findings;
+  for (const auto &[id, finding] : state.findings)
+    findings.push_back(&finding);
+  llvm::sort(findings, [](auto *a, auto *b) { return ranksBefore(*a, *b); });
+  return findings;
+}
+
+void printJsonSummary(const CampaignState &state,
+                      const CampaignOptions &options, raw_ostream &out) {
+  using llvm::json::Object;
+  llvm::json::Array findings, focus;
   for (const auto &[id, f] : state.findings)
     findings.push_back(
-        llvm::json::Object{{"id", id},
-                           {"verdict", nameOf(f.verdict)},
-                           {"pass", jsonText(f.pass)},
-                           {"path", jsonText(findingFolder(options.out, id))},
-                           {"ops", f.ops},
-                           {"hits", f.hits},
-                           {"seconds", f.seconds},
-                           {"evidence", nameOf(f.evidence)},
-                           {"title", jsonText(f.title)},
-                           {"flaky", f.flaky}});
+        Object{{"id", id},
+               {"verdict", nameOf(f.verdict)},
+               {"pass", jsonText(f.pass)},
+               {"path", jsonText(findingFolder(options.out, id))},
+               {"ops", f.ops},
+               {"hits", f.hits},
+               {"seconds", f.seconds},
+               {"evidence", nameOf(f.evidence)},
+               {"title", jsonText(f.title)},
+               {"flaky", f.flaky},
+               {"state", nameOf(f.mark.state)},
+               {"url", jsonText(f.mark.url)},
+               {"note", jsonText(f.mark.note)},
+               {"new", state.newFindings.contains(id)}});
+  for (auto [name, tally] : llvm::zip_equal(options.focus, state.focus))
+    focus.push_back(Object{{"name", jsonText(name)},
+                           {"tried", tally.tried},
+                           {"fired", tally.fired},
+                           {"compared", tally.compared}});
+  Object passes;
+  for (const auto &[name, pass] : state.coverage.passes)
+    passes[name] = Object{{"reached", pass.reached}, {"changed", pass.changed}};
+  PatternCounts patterns = countPatterns(state.coverage.allPatterns());
+  std::optional<std::string> untested = whyNothingWasTested(state);
   const Tally &total = state.total;
-  return llvm::json::Object{{"seconds", absl::ToDoubleSeconds(state.elapsed)},
-                            {"cases", total.cases},
-                            {"defined", total.defined},
-                            {"changed", total.changed},
-                            {"compared", total.compared},
-                            {"edges", total.edges},
-                            {"known_hits", state.knownHits},
-                            {"seed", options.seed},
-                            {"findings", std::move(findings)}};
+  out << llvm::json::Value(
+             Object{{"seconds", absl::ToDoubleSeconds(state.elapsed)},
+                    {"cases", total.cases},
+                    {"defined", total.defined},
+                    {"changed", total.changed},
+                    {"compared", total.compared},
+                    {"tested", total.tested},
+                    {"untested", untested ? jsonText(*untested) : nullptr},
+                    {"edges", total.edges},
+                    {"patterns", Object{{"offered", patterns.offered},
+                                        {"tried", patterns.tried},
+                                        {"fired", patterns.fired},
+                                        {"folds_fired", patterns.foldsFired}}},
+                    {"passes", std::move(passes)},
+                    {"focus", std::move(focus)},
+                    {"known_hits", state.knownHits},
+                    {"internal_errors", state.internalErrors},
+                    {"seed", options.seed},
+                    {"findings", std::move(findings)}})
+      << "\n";
+  if (untested)
+    printWarning("nothing was tested: " + *untested);
+}
+
+/// The lines on patterns, on the passes of a pipeline and on each focus.
+static void printCoverage(const CampaignState &state,
+                          const CampaignOptions &options, raw_ostream &out) {
+  if (PatternCounts patterns = countPatterns(state.coverage.allPatterns());
+      patterns.offered + patterns.foldsFired > 0)
+    out << patterns.str() << ": 'passfuzz coverage' lists them\n";
+  if (Pipeline pipeline = options.scope.pipeline.value_or(Pipeline());
+      pipeline.size() > 1 && !state.coverage.passes.empty()) {
+    std::set<StringRef> shown;
+    for (const PassCall &call : pipeline) {
+      auto pass = state.coverage.passes.find(call.name);
+      bool ran = pass != state.coverage.passes.end();
+      if (shown.insert(call.name).second)
+        out << formatv("  {0}: reached by {1} cases, changed {2}\n",
+                       printable(call.name), ran ? pass->second.reached : 0,
+                       ran ? pass->second.changed : 0);
+    }
+  }
+  for (auto [name, tally] : llvm::zip_equal(options.focus, state.focus))
+    out << formatv(
+        "{0}: tried in {1} cases and fired in {2}, of which {3} were "
+        "compared\n",
+        printable(name), tally.tried, tally.fired, tally.compared);
+}
+
+static void printFindings(const CampaignState &state,
+                          const CampaignOptions &options, size_t mostFindings,
+                          raw_ostream &out) {
+  size_t count = state.findings.size();
+  out << formatv(
+      "{0} finding{1} in {2}{3}:\n", count, count == 1 ? "" : "s",
+      printable(findingFolder(options.out, "")),
+      count > mostFindings
+          ? formatv("; 'passfuzz report' has them all, and these are "
+                    "the best {0}",
+                    mostFindings)
+                .str()
+          : "");
+  std::vector<const Finding *> findings = ranked(state);
+  for (const Finding *finding : ArrayRef(findings).take_front(mostFindings)) {
+    out << formatv("  {0}: {1}, ops {2}, hits {3}", printable(finding->id),
+                   nameOf(finding->verdict), finding->ops, finding->hits)
+        << (finding->flaky ? ", flaky" : "")
+        << (finding->tags.empty() ? "" : ", disputable");
+    if (finding->mark.state != State::New)
+      out << ", " << nameOf(finding->mark.state);
+    out << "\n    " << printable(finding->title) << "\n";
+  }
+  out << "Each folder has a report.md to file, and a repro.sh that needs only "
+         "mlir-opt and mlir-runner.\n";
 }
 
 void printSummary(const CampaignState &state, const CampaignOptions &options,
-                  bool asJson, raw_ostream &out) {
-  if (asJson) {
-    out << summaryJson(state, options) << "\n";
-    return;
-  }
+                  size_t mostFindings, raw_ostream &out) {
   const Tally &total = state.total;
   out << formatv("\n{0} cases in {1}, from seed {2}: {3} defined, {4} changed, "
                  "{5} compared, {6} edges\n",
                  total.cases, clock(state.elapsed), options.seed, total.defined,
                  total.changed, total.compared, total.edges);
+  printCoverage(state, options, out);
   if (state.knownHits)
     out << state.knownHits << " hits on known findings\n";
-  if (state.findings.empty()) {
-    out << (total.changed == 0 && total.cases > 0
-                ? "No findings, but the pass changed no program: try --stage, "
-                  "or --seeds with programs that it acts on.\n"
-                : "No findings.\n");
-    return;
-  }
-  out << formatv("{0} finding{1} in {2}:\n", state.findings.size(),
-                 state.findings.size() == 1 ? "" : "s",
-                 printable(findingFolder(options.out, "")));
-  for (const auto &[id, finding] : state.findings)
-    out << formatv("  {0}: {1}, ops {2}, hits {3}{4}\n    {5}\n", id,
-                   nameOf(finding.verdict), finding.ops, finding.hits,
-                   finding.flaky ? ", flaky" : "", printable(finding.title));
-  out << "Each folder has a report.md to file, and a repro.sh that needs only "
-         "mlir-opt and mlir-runner.\n";
+  if (state.internalErrors)
+    out << formatv("{0} internal error{1} in passfuzz itself: see {2}\n",
+                   state.internalErrors, state.internalErrors == 1 ? "" : "s",
+                   printable(internalErrorFolder(options.out)));
+  std::optional<std::string> untested = whyNothingWasTested(state);
+  if (state.findings.empty() && untested)
+    out << "No findings, but " << printable(*untested)
+        << ".\nNothing was tested.\n";
+  else if (state.findings.empty())
+    out << "No findings.\n";
+  else if (untested)
+    out << "Nothing was tested: " << printable(*untested) << ".\n";
+  if (!state.findings.empty())
+    printFindings(state, options, mostFindings, out);
 }
 
 } // namespace passfuzz

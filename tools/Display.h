@@ -18,6 +18,7 @@ public:
   void onProgress(const CampaignState &state) override;
   void onFinding(const Finding &finding, StringRef folder) override;
   void onNote(const Twine &message) override;
+  void onWarning(const Twine &message) override;
 
 private:
   void erase();
@@ -28,9 +29,11 @@ private:
   int linesShown = 0;
 };
 
-/// The closing summary, for people or as one JSON line.
+/// The closing summary, with the best `mostFindings`.
 void printSummary(const CampaignState &state, const CampaignOptions &options,
-                  bool asJson, raw_ostream &out);
+                  size_t mostFindings, raw_ostream &out);
+void printJsonSummary(const CampaignState &state,
+                      const CampaignOptions &options, raw_ostream &out);
 
 } // namespace passfuzz
 

@@ -2,7 +2,10 @@
 
 #include "passfuzz/tools/Main.h"
 
+#include "fuzz/Repeatable.h"
 #include "tools/Command.h"
+
+#include "absl/strings/str_replace.h"
 
 namespace passfuzz {
 
@@ -11,9 +14,10 @@ static void printUsage(ArrayRef<std::unique_ptr<Command>> commands,
   out << "passfuzz finds miscompiles in MLIR passes.\n\nusage: passfuzz "
          "COMMAND [OPTION...]\n\n";
   for (const auto &command : commands)
-    out << formatv("  {0,-8}{1}\n", command->sub.getName(),
+    out << formatv("  {0,-12}{1}\n", command->sub.getName(),
                    command->sub.getDescription());
-  out << "\n'passfuzz COMMAND --help' lists a command's options.\n"
+  out << "\n'passfuzz COMMAND --help' lists a command's options, and\n"
+         "@FILE stands for the words in FILE.\n"
          "Exit status: 0 no finding, 1 a finding, 2 bad usage or input, 3 "
          "nothing could be judged.\n";
 }
@@ -21,13 +25,20 @@ static void printUsage(ArrayRef<std::unique_ptr<Command>> commands,
 static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
                                      const DialectRegistry &dialects) {
   std::unique_ptr<Command> commands[] = {
-      makeRunCommand(), makeReplayCommand(), makeReduceCommand(),
-      makeGenCommand(), makeReportCommand(), makePassesCommand()};
+      makeRunCommand(),       makeReplayCommand(), makeReduceCommand(),
+      makeGenCommand(),       makeReportCommand(), makeCoverageCommand(),
+      makeMarkCommand(),      makeMergeCommand(),  makePassesCommand(),
+      makeCompletionCommand()};
   StringRef name = words.size() > 1 ? words[1] : "";
   if (name.empty() || name == "--help" || name == "-h" || name == "help") {
     printUsage(commands, name.empty() ? llvm::errs() : llvm::outs());
     return name.empty() ? Exit::BadInput : Exit::NoFinding;
   }
+  // The options are not parsed yet, since a file of them may be a pipe.
+  if (name == "run" && llvm::any_of(words, [](StringRef word) {
+        return word.starts_with("@") || word.ltrim('-').starts_with("runs");
+      }))
+    restartAtFixedAddresses();
   Toolchain toolchain;
   if (name == "--version") {
     llvm::outs() << "passfuzz " PASSFUZZ_VERSION ", with MLIR "
@@ -41,9 +52,15 @@ static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
   if (command == std::end(commands))
     return badInput("unknown command '" + name +
                     "': 'passfuzz --help' lists them");
-  if (!cl::ParseCommandLineOptions(words.size(), words.data(), "",
-                                   &llvm::errs()))
+  std::string complaints;
+  if (llvm::raw_string_ostream stream(complaints);
+      !cl::ParseCommandLineOptions(words.size(), words.data(), "", &stream)) {
+    // LLVM points to the help of the whole program, which lists no options.
+    std::string hint = formatv("  Try: '{0} --help'", words.front());
+    llvm::errs() << printable(absl::StrReplaceAll(complaints, {{hint, ""}}))
+                 << "'passfuzz " << name << " --help' lists the options.\n";
     return Exit::BadInput;
+  }
   dialects.appendTo(toolchain.registry.dialects);
   return (*command)->run(toolchain);
 }

@@ -25,6 +25,8 @@ public:
 private:
   absl::Status readLimits(CampaignOptions &options);
   absl::Status readFolders(CampaignOptions &options);
+  Exit exitFor(const CampaignState &state,
+               const CampaignOptions &options) const;
 
   PassOptions passes{sub};
   cl::opt<std::string> generator{
@@ -49,8 +51,26 @@ private:
   cl::opt<bool> noSeeds{"no-seeds", cl::sub(sub),
                         cl::desc("Leave out the built-in seed corpus")};
   cl::list<std::string> known{
-      "known", cl::sub(sub), cl::value_desc("DIR"),
-      cl::desc("Count these findings, but do not report them")};
+      "known", cl::sub(sub), cl::value_desc("DIR|FILE"),
+      cl::desc("Count these findings, or those of the ids in a file, but do "
+               "not report them")};
+  cl::list<std::string> focus{"focus", cl::sub(sub), cl::value_desc("NAME"),
+                              cl::desc("Aim at an op or a rewrite pattern")};
+  cl::list<std::string> failOn{
+      "fail-on", cl::sub(sub), cl::CommaSeparated,
+      cl::value_desc("new,under-test"),
+      cl::desc("Exit with 1 only for a finding that this run saved first, that "
+               "is blamed on a pass of --pass, or both")};
+  cl::opt<bool> failIfUntested{
+      "fail-if-untested", cl::sub(sub),
+      cl::desc("Exit with 3 if no program was changed and checked, or a "
+               "--focus never fired")};
+  cl::opt<bool> failOnInternalError{
+      "fail-on-internal-error", cl::sub(sub),
+      cl::desc("Exit with 4 if passfuzz's own code died on a case")};
+  cl::opt<unsigned> show{
+      "show", cl::sub(sub), cl::init(10), cl::value_desc("N"),
+      cl::desc("List this many of the best findings at the end (default: 10)")};
   cl::opt<bool> stopAtFirst{
       "stop-at-first", cl::sub(sub),
       cl::desc(
@@ -103,13 +123,28 @@ absl::Status RunCommand::readFolders(CampaignOptions &options) {
   if (!noSeeds && llvm::sys::fs::is_directory(builtIn))
     options.seeds.push_back(builtIn);
 
-  for (const std::string &path : known) {
-    absl::StatusOr<std::vector<Finding>> findings = loadFindings(path);
-    if (!findings.ok())
-      return badInput("--known: " + messageOf(findings.status()));
-    llvm::append_range(options.known, *findings);
-  }
-  return absl::OkStatus();
+  absl::StatusOr<KnownFindings> findings =
+      KnownFindings::load(*&known, printWarning);
+  options.known = findings.value_or(KnownFindings());
+  return findings.status();
+}
+
+Exit RunCommand::exitFor(const CampaignState &state,
+                         const CampaignOptions &options) const {
+  if (failOnInternalError && state.internalErrors > 0)
+    return Exit::InternalError;
+  for (const auto &[id, finding] : state.findings)
+    if (finding.mark.state != State::Fixed &&
+        (!llvm::is_contained(failOn, "new") ||
+         state.newFindings.contains(id)) &&
+        (!llvm::is_contained(failOn, "under-test") ||
+         options.scope.covers(finding.pass)))
+      return Exit::Finding;
+  bool isUntested = whyNothingWasTested(state) ||
+                    llvm::any_of(state.focus, [](const FocusTally &tally) {
+                      return tally.fired == 0;
+                    });
+  return failIfUntested && isUntested ? Exit::NotJudged : Exit::NoFinding;
 }
 
 /// Workers pass over a seed that they cannot read, so say which and why.
@@ -149,6 +184,7 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
                           .seed = seed.getNumOccurrences()
                                       ? seed
                                       : absl::Uniform<uint32_t>(absl::BitGen()),
+                          .focus = *&focus,
                           .stopAtFirst = stopAtFirst,
                           .guided = guidance == "edges",
                           .screen = screen};
@@ -158,6 +194,10 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   if (guidance != "edges" && guidance != "none")
     status.Update(
         badInput("unknown guidance '" + guidance + "': use edges or none"));
+  for (const std::string &kind : failOn)
+    if (kind != "new" && kind != "under-test")
+      status.Update(
+          badInput("unknown --fail-on '" + kind + "': use new or under-test"));
   options.scope = {passes.pipeline, nullptr, passes.stage};
   if (generator.getNumOccurrences()) {
     absl::StatusOr<const Generator *> found =
@@ -181,8 +221,11 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   }
   if (!state.ok())
     return state.status();
-  printSummary(*state, options, json, llvm::outs());
-  return state->findings.empty() ? Exit::NoFinding : Exit::Finding;
+  if (json)
+    printJsonSummary(*state, options, llvm::outs());
+  else
+    printSummary(*state, options, show, llvm::outs());
+  return exitFor(*state, options);
 }
 
 std::unique_ptr<Command> makeRunCommand() {

@@ -6,9 +6,11 @@
 #include "support/Files.h"
 #include "triage/StoredJson.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 #include <cstdio>
 #include <fcntl.h>
@@ -27,6 +29,32 @@ Traits distinguishingTraits(const Finding &finding) {
   bool isFloatFold = StringRef(finding.culprit).starts_with("fold") &&
                      includes(finding.traits, {"float"});
   return isFloatFold ? Traits{"float"} : Traits();
+}
+
+/// Whether it needs an option or an element type that few programs use.
+static bool isExotic(const Finding &finding) {
+  static const llvm::Regex option("[{][^}]"),
+      type("[ x<(](i[2-7]|i128|[su]i[0-9]+|bf16|f16|f[468]E[0-9A-Z]+)[^0-9]");
+  return option.match(finding.pipeline) || type.match(finding.before);
+}
+
+bool ranksBefore(const Finding &a, const Finding &b) {
+  auto standing = [](const Finding &f) {
+    return std::tuple(f.mark.state != State::Regression, !f.mark.isOpen(),
+                      !f.tags.empty(), f.flaky, f.evidence,
+                      !isWrongCode(f.verdict));
+  };
+  auto simplicity = [](const Finding &f) {
+    return std::tuple(isExotic(f), f.ops, StringRef(f.id));
+  };
+  return standing(a) != standing(b) ? standing(a) < standing(b)
+                                    : simplicity(a) < simplicity(b);
+}
+
+bool isFindingId(StringRef text) {
+  return !text.empty() && llvm::all_of(text, [](char c) {
+    return llvm::isAlnum(c) || c == '-';
+  });
 }
 
 json::Object toJson(const Finding &f) {
@@ -52,7 +80,8 @@ json::Object toJson(const Finding &f) {
                       {"hits", f.hits},
                       {"seconds", f.seconds},
                       {"reduce_seconds", f.reduceSeconds},
-                      {"flaky", f.flaky}};
+                      {"flaky", f.flaky},
+                      {"unfinished", f.unfinished}};
 }
 
 absl::StatusOr<Finding> loadFinding(StringRef folder) {
@@ -72,7 +101,8 @@ absl::StatusOr<Finding> loadFinding(StringRef folder) {
                fields.map("after", f.after) && fields.map("ops", f.ops) &&
                fields.map("hits", f.hits) && fields.map("seconds", f.seconds) &&
                fields.map("reduce_seconds", f.reduceSeconds) &&
-               fields.map("flaky", f.flaky);
+               fields.map("flaky", f.flaky) &&
+               fields.mapOptional("unfinished", f.unfinished);
       });
   if (!read.ok())
     return read;
@@ -87,7 +117,8 @@ absl::StatusOr<Finding> loadFinding(StringRef folder) {
 
 std::vector<std::string> findFindingFolders(StringRef folder) {
   auto isFinding = [](StringRef path) {
-    return fs::exists(joinPath(path, findingFile));
+    return fs::exists(joinPath(path, findingFile)) ||
+           fs::exists(joinPath(path, findingFile + ".damaged"));
   };
   if (isFinding(folder))
     return {folder.str()};
@@ -98,14 +129,24 @@ std::vector<std::string> findFindingFolders(StringRef folder) {
   return folders;
 }
 
-absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder) {
+absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder,
+                                                  WarningHandler warn) {
   if (!fs::is_directory(folder))
     return badInput(folder + " is not a folder");
   std::vector<Finding> findings;
   for (const std::string &path : findFindingFolders(folder)) {
     absl::StatusOr<Finding> finding = loadFinding(path);
-    if (!finding.ok())
-      return finding.status();
+    if (isDamage(finding.status())) {
+      warn(messageOf(finding.status()) + "; that finding is left out");
+      continue;
+    }
+    absl::StatusOr<Mark> mark =
+        finding.ok() ? loadMark(path) : finding.status();
+    if (isDamage(mark.status()))
+      warn(messageOf(mark.status()) + "; that finding counts as new");
+    else if (!mark.ok())
+      return mark.status();
+    finding->mark = mark.value_or(Mark());
     findings.push_back(std::move(*finding));
   }
   return findings;
@@ -129,22 +170,27 @@ absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
   (void)fs::setPermissions(joinPath(draft, "repro.sh"),
                            fs::all_read | fs::all_exe | fs::owner_write);
 
+  if (status.ok())
+    status = replaceFolder(draft, folder);
+  (void)fs::remove_directories(draft);
+  return status;
+}
+
+absl::Status replaceFolder(StringRef draft, StringRef folder) {
   auto move = [&](unsigned flags) {
     return renameat2(AT_FDCWD, draft.str().c_str(), AT_FDCWD,
                      folder.str().c_str(), flags) == 0;
   };
-  if (status.ok() && !move(0)) {
-    // Files of the user's own in the folder stay there.
-    for (const std::string &path : listFolder(folder))
-      (void)fs::create_hard_link(
-          path, joinPath(draft, llvm::sys::path::filename(path)));
-    // A file system that cannot exchange keeps the reproducer that it has.
-    if (!move(RENAME_EXCHANGE) && errno != EINVAL)
-      status =
-          badInput("cannot write " + folder + ": " + llvm::sys::StrError());
-  }
+  if (move(0))
+    return absl::OkStatus();
+  for (const std::string &path : listFolder(folder))
+    (void)fs::create_hard_link(
+        path, joinPath(draft, llvm::sys::path::filename(path)));
+  // A file system that cannot exchange keeps the reproducer that it has.
+  if (!move(RENAME_EXCHANGE) && errno != EINVAL)
+    return badInput("cannot write " + folder + ": " + llvm::sys::StrError());
   (void)fs::remove_directories(draft);
-  return status;
+  return absl::OkStatus();
 }
 
 } // namespace passfuzz

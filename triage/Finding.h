@@ -4,6 +4,7 @@
 #define PASSFUZZ_TRIAGE_FINDING_H
 
 #include "oracle/Judgement.h"
+#include "triage/Mark.h"
 #include "triage/Traits.h"
 
 #include "llvm/Support/JSON.h"
@@ -34,11 +35,14 @@ struct Finding {
   double seconds = 0, reduceSeconds = 0;
   /// It did not repeat in a fresh process.
   bool flaky = false;
+  /// Its reduction was cut short, and the next run on its folder finishes it.
+  bool unfinished = false;
+  Mark mark;
 
   /// Whether this is a better reproducer than `other`, of the same cause.
   bool improvesOn(const Finding &other) const {
-    return std::tie(flaky, evidence, ops) <
-           std::tie(other.flaky, other.evidence, other.ops);
+    return std::tie(flaky, unfinished, evidence, ops) <
+           std::tie(other.flaky, other.unfinished, other.evidence, other.ops);
   }
 };
 
@@ -52,7 +56,7 @@ inline auto fieldsOf(Finding &f) {
   return std::tie(f.id, f.verdict, f.evidence, f.pass, f.culprit, f.site,
                   f.traits, f.title, f.reason, f.pipeline, f.mlirVersion,
                   f.tags, f.before, f.after, f.ops, f.hits, f.seconds,
-                  f.reduceSeconds, f.flaky);
+                  f.reduceSeconds, f.flaky, f.unfinished, f.mark);
 }
 inline auto fieldsOf(FindingFiles &d) {
   return std::tie(d.finding, d.repro, d.original, d.report, d.script);
@@ -61,22 +65,37 @@ inline auto fieldsOf(FindingFiles &d) {
 /// Those of its traits that tell it from other findings at its site.
 Traits distinguishingTraits(const Finding &finding);
 
+/// Whether a maintainer should look at `a` first: see docs/campaigns.md.
+bool ranksBefore(const Finding &a, const Finding &b);
+
+/// Whether `text` has the form of an id, and so can name a folder.
+bool isFindingId(StringRef text);
+
+using WarningHandler = function_ref<void(const Twine &message)>;
+
 llvm::json::Object toJson(const Finding &finding);
 
+/// Without its mark.
 absl::StatusOr<Finding> loadFinding(StringRef folder);
 
 /// The finding folders in `folder`, which may be one itself, a folder of them
 /// or a campaign's.
 std::vector<std::string> findFindingFolders(StringRef folder);
 
-/// The findings of `findFindingFolders(folder)`.
-absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder);
+/// The findings of `findFindingFolders(folder)`, with their marks. A damaged
+/// file is passed over with a warning.
+absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder,
+                                                  WarningHandler warn);
 
 /// Creates or replaces `folder` in one step, so that a kill at any moment
 /// leaves a whole finding. `draft` is a path to build it at, on the same file
 /// system.
 absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
                               StringRef draft);
+
+/// Moves the folder `draft` to `folder` in one step. Files that only `folder`
+/// has stay there.
+absl::Status replaceFolder(StringRef draft, StringRef folder);
 
 /// Rewrites finding.json alone.
 absl::Status saveFinding(const Finding &finding, StringRef folder);

@@ -3,7 +3,6 @@
 #include "triage/HtmlReport.h"
 
 #include "support/Files.h"
-#include "triage/Summary.h"
 #include "triage/Template.h"
 #include "triage/html/Chart.h"
 #include "triage/html/Diff.h"
@@ -100,6 +99,8 @@ static llvm::json::Value viewCause(const Summary::Cause &cause) {
   bool hasAfter = !finding.after.empty();
 
   Array marks;
+  if (finding.mark.state != State::New)
+    marks.push_back(nameOf(finding.mark.state));
   if (finding.flaky)
     marks.push_back("flaky");
   if (!finding.tags.empty())
@@ -118,6 +119,8 @@ static llvm::json::Value viewCause(const Summary::Cause &cause) {
       {"facts",
        labelled(
            {{"Id", finding.id},
+            {"Link", finding.mark.url},
+            {"Note", finding.mark.note},
             {"Culprit", finding.culprit},
             {"Pipeline", finding.pipeline},
             {"MLIR", finding.mlirVersion},
@@ -173,6 +176,38 @@ static Object viewMutators(const Statistics &statistics) {
                 {"rows", std::move(rows)}};
 }
 
+static Object viewPattern(const PatternName &name, const PatternTally &tally) {
+  return Object{
+      {"pattern", jsonText(name.pattern)},
+      {"root", jsonText(name.root)},
+      {"numbers", Array{countCell(tally.tried), countCell(tally.fired)}},
+      {"example", jsonText(tally.example)}};
+}
+
+/// Adds a table for each pass, with the patterns that never fired first.
+static void viewPatterns(const CoverageRecord &coverage, Object &view) {
+  Array passes;
+  for (const auto &[name, pass] : coverage.passes) {
+    Array rows;
+    for (bool fired : {false, true})
+      for (const auto &[pattern, tally] : pass.patterns)
+        if ((tally.fired > 0) == fired)
+          rows.push_back(viewPattern(pattern, tally));
+    passes.push_back(
+        Object{{"name", jsonText(name)},
+               {"line", formatv("{0} reached it, and it changed {1}; {2}",
+                                printCount(pass.reached, "case"),
+                                printCount(pass.changed),
+                                countPatterns(pass.patterns).str())
+                            .str()},
+               {"hasRows", !rows.empty()},
+               {"rows", std::move(rows)}});
+  }
+  view["hasPatterns"] = !passes.empty();
+  view["patternCounts"] = countPatterns(coverage.allPatterns()).str();
+  view["patternPasses"] = std::move(passes);
+}
+
 /// Adds the list of folders, and what only campaigns have to show.
 static void viewCampaigns(const Summary &summary, Object &view) {
   Array folders;
@@ -206,9 +241,11 @@ static void viewCampaigns(const Summary &summary, Object &view) {
        {"Defined", shareOfCases(sum.total.defined)},
        {"Changed", shareOfCases(sum.total.changed)},
        {"Compared by JIT", shareOfCases(sum.total.compared)},
-       {timelines.size() > 1 ? "Edges, at best" : "Edges",
+       {summary.edgesAreExact ? "Edges" : "Edges, at least",
         printCount(sum.total.edges)},
-       {"Time in triage", printShare(sum.triageSeconds, sum.workerSeconds)}});
+       {"Time in triage", printShare(sum.triageSeconds, sum.workerSeconds)},
+       {"Internal errors",
+        sum.internalErrors ? printCount(sum.internalErrors) : ""}});
   auto chart = [&](StringRef label, int64_t Sample::*count) {
     return Object{{"label", label}, {"svg", drawChart(timelines, count)}};
   };
@@ -217,16 +254,14 @@ static void viewCampaigns(const Summary &summary, Object &view) {
                          chart("Cases", &Sample::cases)};
   if (sum.total.cases > 0)
     view["tables"] = Array{viewPasses(summary), viewMutators(sum)};
+  viewPatterns(sum.coverage, view);
 }
 
-absl::StatusOr<std::string> writeHtmlReport(ArrayRef<std::string> folders) {
-  absl::StatusOr<Summary> summary = summarize(folders);
-  if (!summary.ok())
-    return summary.status();
-  size_t count = summary->causes.size();
-  const Tally &total = summary->sum.total;
+std::string writeHtmlReport(const Summary &summary) {
+  size_t count = summary.causes.size();
+  const Tally &total = summary.sum.total;
   Array known;
-  for (const auto &[id, hits] : summary->sum.knownHits)
+  for (const auto &[id, hits] : summary.sum.knownHits)
     known.push_back(
         Object{{"id", jsonText(id)}, {"hits", printCount(hits, "hit")}});
 
@@ -234,16 +269,19 @@ absl::StatusOr<std::string> writeHtmlReport(ArrayRef<std::string> folders) {
       {"headline",
        count == 0 ? "no findings" : printCount(int64_t(count), "finding")},
       {"hasFindings", count > 0},
-      {"findings", Array(llvm::map_range(summary->causes, viewCause))},
+      {"findings", Array(llvm::map_range(summary.causes, viewCause))},
       {"unfolded", count <= mostUnfolded},
       {"whyNone",
        total.cases > 0 && total.changed == 0
            ? "None, but no program was changed, so nothing was tested: try "
              "--stage, or --seeds with programs that the pass acts on."
+       : total.tested == 0
+           ? "None, but no program was changed and checked, so nothing was "
+             "tested."
            : "None in " + printCount(total.changed, "changed program") + "."},
       {"hasKnown", !known.empty()},
       {"known", std::move(known)}};
-  viewCampaigns(*summary, view);
+  viewCampaigns(summary, view);
   return renderPage(std::move(view));
 }
 

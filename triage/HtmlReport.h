@@ -3,13 +3,12 @@
 #ifndef PASSFUZZ_TRIAGE_HTMLREPORT_H
 #define PASSFUZZ_TRIAGE_HTMLREPORT_H
 
-#include "passfuzz/support/Basics.h"
+#include "triage/Summary.h"
 
 namespace passfuzz {
 
-/// A self-contained page on the campaign or finding folders `folders`. Findings
-/// of one id are merged.
-absl::StatusOr<std::string> writeHtmlReport(ArrayRef<std::string> folders);
+/// A page that needs no other file.
+std::string writeHtmlReport(const Summary &summary);
 
 } // namespace passfuzz
 

@@ -51,6 +51,11 @@ std::vector<std::string> StackNamer::name(ArrayRef<uintptr_t> stack) {
     StringRef frame = entry->second;
     if (frame.contains("OpToOpPassAdaptor::run"))
       break;
+    // A campaign watches patterns, and triage does not: both must see one
+    // stack.
+    if (frame.contains("PatternTracer") || frame.contains("RewriteHookJumps") ||
+        frame.contains("executeActionInternal"))
+      continue;
     // The signal handler returns through libc.
     pastHandler |= frame == inLibc;
     if (pastHandler && frame != inLibc)

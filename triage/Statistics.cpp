@@ -7,27 +7,66 @@
 #include "triage/StoredJson.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace passfuzz {
 
 namespace json = llvm::json;
 
-constexpr StringLiteral statisticsFile = "campaign.json";
+std::string statisticsPath(StringRef folder) {
+  return joinPath(folder, "campaign.json");
+}
+
+bool isCampaign(StringRef folder) {
+  return llvm::sys::fs::exists(statisticsPath(folder));
+}
+
+Statistics &Statistics::operator+=(const Statistics &other) {
+  for (Sample sample : other.timeline) {
+    sample.seconds += seconds;
+    sample.cases += total.cases;
+    sample.edges = std::max(sample.edges, total.edges);
+    if (!timeline.empty())
+      sample.findings = std::max(sample.findings, timeline.back().findings);
+    timeline.push_back(sample);
+  }
+  seconds += other.seconds;
+  workerSeconds += other.workerSeconds;
+  triageSeconds += other.triageSeconds;
+  internalErrors += other.internalErrors;
+  for (const auto &[name, time] : other.phaseSeconds)
+    phaseSeconds[name] += time;
+  for (const auto &[name, tally] : other.mutators)
+    mutators[name] += tally;
+  for (const auto &[id, hits] : other.knownHits)
+    knownHits[id] += hits;
+
+  coverage += other.coverage;
+  auto add = [](Tally &sum, const Tally &tally, const llvm::BitVector &edges) {
+    sum += tally;
+    sum.edges = std::max({sum.edges, tally.edges, int64_t(edges.count())});
+  };
+  add(total, other.total, coverage.allEdges());
+  for (const auto &[name, tally] : other.passes)
+    add(passes[name], tally, coverage.edges[name]);
+  return *this;
+}
 
 // LLVM's JSON library finds these by their names.
 
 static json::Value toJSON(const Tally &t) {
-  return json::Object{{"cases", t.cases},
-                      {"defined", t.defined},
-                      {"changed", t.changed},
-                      {"compared", t.compared},
-                      {"edges", t.edges}};
+  return json::Object{{"cases", t.cases},     {"defined", t.defined},
+                      {"changed", t.changed}, {"compared", t.compared},
+                      {"tested", t.tested},   {"edges", t.edges}};
 }
 static bool fromJSON(const json::Value &value, Tally &t, json::Path path) {
   json::ObjectMapper fields(value, path);
-  return fields && fields.map("cases", t.cases) &&
-         fields.map("defined", t.defined) && fields.map("changed", t.changed) &&
-         fields.map("compared", t.compared) && fields.map("edges", t.edges);
+  if (!fields || !fields.map("cases", t.cases) ||
+      !fields.map("defined", t.defined) || !fields.map("changed", t.changed) ||
+      !fields.map("compared", t.compared) || !fields.map("edges", t.edges))
+    return false;
+  t.tested = t.compared;
+  return fields.mapOptional("tested", t.tested);
 }
 
 static json::Value toJSON(const MutatorTally &t) {
@@ -66,7 +105,7 @@ static json::Object objectOf(const std::map<std::string, T> &entries) {
 
 absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
   Statistics s;
-  std::string path = joinPath(folder, statisticsFile);
+  std::string path = statisticsPath(folder);
   if (!llvm::sys::fs::exists(path))
     return s;
   absl::Status read =
@@ -78,10 +117,17 @@ absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
                fields.map("total", s.total) && fields.map("passes", s.passes) &&
                fields.map("mutators", s.mutators) &&
                fields.map("known_hits", s.knownHits) &&
-               fields.map("timeline", s.timeline);
+               fields.map("timeline", s.timeline) &&
+               fields.mapOptional("internal_errors", s.internalErrors) &&
+               fields.mapOptional("coverage", s.coverage);
       });
   if (!read.ok())
     return read;
+  for (auto &[name, pass] : s.coverage.passes)
+    for (auto &[pattern, tally] : pass.patterns)
+      if (!tally.example.empty())
+        tally.example = joinPath(joinPath(folder, "corpus"),
+                                 llvm::sys::path::filename(tally.example));
   return s;
 }
 
@@ -95,9 +141,10 @@ absl::Status saveStatistics(const Statistics &s, StringRef folder) {
                                    {"passes", objectOf(s.passes)},
                                    {"mutators", objectOf(s.mutators)},
                                    {"known_hits", objectOf(s.knownHits)},
-                                   {"timeline", s.timeline}};
-  return writeFile(joinPath(folder, statisticsFile),
-                   formatv("{0:1}\n", value).str());
+                                   {"internal_errors", s.internalErrors},
+                                   {"timeline", s.timeline},
+                                   {"coverage", s.coverage}};
+  return writeFile(statisticsPath(folder), formatv("{0:1}\n", value).str());
 }
 
 } // namespace passfuzz

@@ -3,15 +3,15 @@
 #ifndef PASSFUZZ_TRIAGE_STATISTICS_H
 #define PASSFUZZ_TRIAGE_STATISTICS_H
 
-#include "passfuzz/support/Basics.h"
-
-#include <map>
+#include "triage/CoverageRecord.h"
 
 namespace passfuzz {
 
 /// How far cases got.
 struct Tally {
   int64_t cases = 0, defined = 0, changed = 0, compared = 0;
+  /// Those on which the passes did something, and that got a verdict on it.
+  int64_t tested = 0;
   /// Distinct edges reached. It is not summed.
   int64_t edges = 0;
 
@@ -20,6 +20,7 @@ struct Tally {
     defined += other.defined;
     changed += other.changed;
     compared += other.compared;
+    tested += other.tested;
     return *this;
   }
 };
@@ -27,6 +28,13 @@ struct Tally {
 struct MutatorTally {
   /// Calls, the valid programs that they gave, and those with new coverage.
   int64_t tried = 0, valid = 0, novel = 0;
+
+  MutatorTally &operator+=(const MutatorTally &other) {
+    tried += other.tried;
+    valid += other.valid;
+    novel += other.novel;
+    return *this;
+  }
 };
 
 struct Sample {
@@ -49,12 +57,22 @@ struct Statistics {
   std::map<std::string, MutatorTally> mutators;
   /// Hits on the findings of `--known`, by id.
   std::map<std::string, int64_t> knownHits;
+  /// Cases on which passfuzz's own code died.
+  int64_t internalErrors = 0;
   std::vector<Sample> timeline;
+  CoverageRecord coverage;
+
+  /// As if `other` had run after this.
+  Statistics &operator+=(const Statistics &other);
 };
 
 constexpr StringLiteral sequencesKey = "(sequences)";
 
-/// All zero if the campaign folder `folder` has no campaign.json.
+/// The path of campaign.json in the campaign folder `folder`.
+std::string statisticsPath(StringRef folder);
+bool isCampaign(StringRef folder);
+
+/// All zero if `folder` has no campaign.json. Examples get their whole paths.
 absl::StatusOr<Statistics> loadStatistics(StringRef folder);
 absl::Status saveStatistics(const Statistics &statistics, StringRef folder);
 

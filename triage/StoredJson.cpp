@@ -17,9 +17,10 @@ readStoredJson(StringRef path, StringRef what,
     return object.status();
   if (int64_t format = object->getInteger("format").value_or(0);
       format > formatVersion)
-    return badInput(
+    return absl::FailedPreconditionError(
         formatv("{0} has format version {1}, and this passfuzz reads up to {2}",
-                path, format, formatVersion));
+                path, format, formatVersion)
+            .str());
 
   json::Value value = std::move(*object);
   json::Path::Root root(what);

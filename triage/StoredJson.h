@@ -15,6 +15,12 @@ absl::Status
 readStoredJson(StringRef path, StringRef what,
                function_ref<bool(llvm::json::ObjectMapper &)> readFields);
 
+/// Whether `status`, from reading a stored file, says that the file is damaged.
+/// The work can then go on without it, as it cannot with one of a newer format.
+inline bool isDamage(const absl::Status &status) {
+  return !status.ok() && !absl::IsFailedPrecondition(status);
+}
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_TRIAGE_STOREDJSON_H

@@ -3,6 +3,7 @@
 #include "triage/Summary.h"
 
 #include "support/Files.h"
+#include "triage/StoredJson.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -12,36 +13,43 @@ namespace passfuzz {
 
 namespace fs = llvm::sys::fs;
 
-static void add(Tally &sum, const Tally &tally) {
-  sum += tally;
-  sum.edges = std::max(sum.edges, tally.edges);
-}
-
-static void add(Statistics &sum, const Statistics &statistics) {
-  sum.seconds += statistics.seconds;
-  sum.workerSeconds += statistics.workerSeconds;
-  sum.triageSeconds += statistics.triageSeconds;
-  add(sum.total, statistics.total);
-  for (const auto &[name, tally] : statistics.passes)
-    add(sum.passes[name], tally);
-  for (const auto &[name, tally] : statistics.mutators) {
-    sum.mutators[name].tried += tally.tried;
-    sum.mutators[name].valid += tally.valid;
-    sum.mutators[name].novel += tally.novel;
-  }
-  for (const auto &[id, hits] : statistics.knownHits)
-    sum.knownHits[id] += hits;
-}
-
 static void merge(Summary::Cause &cause, Summary::Cause other) {
   if (other.finding.improvesOn(cause.finding))
     std::swap(cause, other);
-  cause.finding.hits += other.finding.hits;
-  cause.finding.seconds =
-      std::min(cause.finding.seconds, other.finding.seconds);
+  Finding &finding = cause.finding;
+  finding.hits += other.finding.hits;
+  finding.seconds = std::min(finding.seconds, other.finding.seconds);
+  Mark older = other.finding.mark;
+  if (older.time > finding.mark.time)
+    std::swap(finding.mark, older);
+  if (finding.mark.url.empty())
+    finding.mark.url = older.url;
+  if (finding.mark.note.empty())
+    finding.mark.note = older.note;
 }
 
-absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders) {
+static absl::Status addCampaign(Summary &summary, StringRef folder,
+                                WarningHandler warn) {
+  absl::StatusOr<Statistics> statistics = loadStatistics(folder);
+  if (isDamage(statistics.status())) {
+    warn(messageOf(statistics.status()) + "; its counts are left out");
+    return absl::OkStatus();
+  }
+  if (!statistics.ok())
+    return statistics.status();
+  bool isFirst = summary.sum.total.edges == 0;
+  const std::string &counters = statistics->coverage.counters;
+  summary.edgesAreExact &=
+      isFirst || statistics->total.edges == 0 ||
+      (!counters.empty() && counters == summary.sum.coverage.counters);
+  summary.sum += *statistics;
+  summary.folders.back().statistics = std::move(*statistics);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
+                                  const KnownFindings &known,
+                                  WarningHandler warn) {
   std::set<fs::UniqueID> seen;
   auto isNew = [&](const Twine &path) {
     fs::UniqueID id;
@@ -55,38 +63,34 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders) {
       return badInput(folder + (fs::exists(folder) ? " is not a folder"
                                                    : " does not exist"));
     std::vector<std::string> paths = findFindingFolders(folder);
-    bool isCampaign = fs::exists(joinPath(folder, "campaign.json"));
-    if (!isCampaign && paths.empty())
+    if (!isCampaign(folder) && paths.empty())
       return badInput(folder + " holds no campaign and no finding: give the "
                                "--out folder of 'passfuzz run'");
     if (!isNew(folder))
       continue;
 
     summary.folders.push_back({folder, paths.size()});
-    if (isCampaign) {
-      absl::StatusOr<Statistics> statistics = loadStatistics(folder);
-      if (!statistics.ok())
-        return statistics.status();
-      add(summary.sum, *statistics);
-      summary.folders.back().statistics = std::move(*statistics);
-    }
+    if (isCampaign(folder))
+      if (absl::Status added = addCampaign(summary, folder, warn); !added.ok())
+        return added;
     for (const std::string &path : paths) {
       if (!isNew(joinPath(path, "finding.json")))
         continue;
-      absl::StatusOr<Finding> finding = loadFinding(path);
-      if (!finding.ok())
-        return finding.status();
-      Summary::Cause cause{*finding, path};
-      if (auto [old, added] = byId.emplace(finding->id, cause); !added)
-        merge(old->second, std::move(cause));
+      absl::StatusOr<std::vector<Finding>> findings = loadFindings(path, warn);
+      if (!findings.ok())
+        return findings.status();
+      for (const Finding &finding : *findings) {
+        Summary::Cause cause{finding, path};
+        if (known.contains(finding.id))
+          summary.sum.knownHits[finding.id] += finding.hits;
+        else if (auto [old, added] = byId.emplace(finding.id, cause); !added)
+          merge(old->second, std::move(cause));
+      }
     }
   }
 
   llvm::append_range(summary.causes, llvm::make_second_range(byId));
-  std::ranges::sort(summary.causes, {}, [](const Summary::Cause &cause) {
-    const Finding &finding = cause.finding;
-    return std::pair(!isWrongCode(finding.verdict), StringRef(finding.id));
-  });
+  std::ranges::sort(summary.causes, ranksBefore, &Summary::Cause::finding);
   return summary;
 }
 

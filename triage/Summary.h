@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_SUMMARY_H
 #define PASSFUZZ_TRIAGE_SUMMARY_H
 
-#include "triage/Finding.h"
+#include "triage/KnownFindings.h"
 #include "triage/Statistics.h"
 
 namespace passfuzz {
@@ -16,23 +16,27 @@ struct Summary {
     std::optional<Statistics> statistics;
   };
   struct Cause {
-    /// The best reproducer, with the hits of all and the earliest time.
+    /// The best reproducer, with the hits of all, the earliest time and the
+    /// latest mark.
     Finding finding;
     /// The folder of that reproducer.
     std::string path;
   };
 
   std::vector<Folder> folders;
-  /// Wrong code first, then by id.
+  /// By `ranksBefore`.
   std::vector<Cause> causes;
-  /// It has no timeline. Campaigns do not record which edges they reached, so
-  /// its edge counts are the largest of any one.
   Statistics sum;
+  /// False if the campaigns number their edges differently, or did not record
+  /// them. The counts of edges are then lower bounds.
+  bool edgesAreExact = true;
 };
 
 /// Reads campaign folders, folders of findings and findings. What is named
-/// twice counts once.
-absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders);
+/// twice counts once. The hits of `known` findings count as known hits.
+absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
+                                  const KnownFindings &known,
+                                  WarningHandler warn);
 
 } // namespace passfuzz
 

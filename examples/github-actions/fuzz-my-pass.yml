@@ -57,6 +57,10 @@ jobs:
         run: >
           /opt/passfuzz/bin/passfuzz run --load-pass-plugin "$PLUGIN" --pass "$PASS"
           --known /opt/passfuzz/share/passfuzz/crashes --time 10m
+          --fail-on under-test --fail-if-untested
+      - name: Summarize
+        if: always()
+        run: /opt/passfuzz/bin/passfuzz report --format markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -48,7 +48,7 @@ python = shlex.quote(sys.executable)
 config.substitutions += [
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%split", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
-    ("%campaign", "passfuzz run %planted --no-seeds --seed 1 --jobs 1"),
+    ("%campaign", "passfuzz run %planted --no-seeds --seed 1 --jobs 1 --fail-on-internal-error"),
     ("%planted", shlex.quote("--load-pass-plugin=" + config.plugin)),
     ("%exits", shlex.quote(os.path.join(helpers, "exits.sh"))),
     ("%fields", python + " " + shlex.quote(os.path.join(helpers, "fields.py"))),

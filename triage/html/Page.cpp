@@ -114,6 +114,26 @@ constexpr StringLiteral markup = R"html(<!DOCTYPE html>
 </tbody>
 </table></div>
 {{/tables}}
+
+{{#hasPatterns}}
+<h2>Patterns</h2>
+<p class="note">{{patternCounts}}. The counts are of cases.</p>
+{{#patternPasses}}
+<details class="finding">
+<summary>{{name}} <span class="note">{{line}}</span></summary>
+{{#hasRows}}
+<div class="scroll"><table class="sortable">
+<thead><tr><th>Pattern</th><th>Root</th><th class="n">Tried</th><th class="n">Fired</th><th class="wide">Example</th></tr></thead>
+<tbody>
+{{#rows}}
+<tr><td class="title">{{pattern}}</td><td>{{root}}</td>{{#numbers}}<td class="n" data-key="{{key}}">{{text}}</td>{{/numbers}}<td class="wide">{{example}}</td></tr>
+{{/rows}}
+</tbody>
+</table></div>
+{{/hasRows}}
+</details>
+{{/patternPasses}}
+{{/hasPatterns}}
 <script>{{{script}}}</script>
 </body>
 </html>

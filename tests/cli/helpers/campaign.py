@@ -1,4 +1,4 @@
-"""Campaigns that run in the background, for tests that watch or signal them."""
+"""Commands for tests to run, and background campaigns for them to watch or signal."""
 
 import json
 import os
@@ -12,6 +12,7 @@ from pathlib import Path
 
 FINDING_FILES = ["finding.json", "original.mlir", "report.md", "repro.mlir", "repro.sh"]
 PLANTED = "--load-pass-plugin=" + os.environ["PLANTED_PASSES"]
+SEEDED = ["--fail-on-internal-error", "--no-seeds", "--jobs", "1", "--seed", "1"]
 
 # Only a test that is about to fail ever waits this long.
 PATIENCE = 600
@@ -22,6 +23,18 @@ def enter_scratch():
     shutil.rmtree(sys.argv[1], ignore_errors=True)
     os.makedirs(sys.argv[1])
     os.chdir(sys.argv[1])
+
+
+def passfuzz(*arguments, status=0):
+    """With no status, a finding may or may not come."""
+    done = subprocess.run(["passfuzz", *arguments], capture_output=True, text=True)
+    assert done.returncode in ([0, 1] if status is None else [status]), done
+    return done
+
+
+def lines(*arguments, status=0):
+    output = passfuzz(*arguments, "--json", status=status).stdout
+    return [json.loads(line) for line in output.splitlines()]
 
 
 def wait_until(condition, what):
@@ -49,7 +62,8 @@ class Campaign:
         self.log = Path(self.mark + ".log")
         with self.log.open("w") as log:
             self.supervisor = subprocess.Popen(
-                ["passfuzz", "run", PLANTED, "--no-seeds", "--out", "out", "--json", *options],
+                ["passfuzz", "run", PLANTED, "--no-seeds", "--out", "out", "--json",
+                 "--fail-on-internal-error", *options],
                 stdout=subprocess.PIPE, stderr=log, text=True,
                 env={**os.environ, "CAMPAIGN_MARK": self.mark})
 

@@ -113,4 +113,4 @@ assert pages[1].text.count(HOSTILE) >= 15
 
 write("a/crashes/fold-1/finding.json", '{"format": 1, "id"')
 run = subprocess.run(["passfuzz", "report", "a"], capture_output=True, text=True)
-assert run.returncode == 2 and "a/crashes/fold-1/finding.json is not JSON" in run.stderr, run
+assert run.returncode == 0 and "a/crashes/fold-1/finding.json is not JSON" in run.stderr, run

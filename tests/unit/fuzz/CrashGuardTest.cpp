@@ -1,7 +1,8 @@
 //===- CrashGuardTest.cpp - Outliving a fatal signal ----------------------===//
 
-#include "fuzz/CrashGuard.h"
+#include "oracle/CrashGuard.h"
 
+#include <csignal>
 #include <gtest/gtest.h>
 #include <unistd.h>
 
@@ -13,11 +14,29 @@ int recurse(int depth) {
   return kept < 0 ? 0 : recurse(depth + 1) + kept;
 }
 
+std::optional<Death> recover(Progress &progress, function_ref<void()> body) {
+  return runGuarded(progress, body, [](const Progress &) { return true; });
+}
+
+TEST(CrashGuardTest, TheInnermostGuardThatRecoversTakesTheSignal) {
+  for (bool innerRecovers : {true, false}) {
+    int inner = 0;
+    int outer = catchFatalSignal(
+        [&] {
+          inner = catchFatalSignal([] { raise(SIGFPE); },
+                                   [&] { return innerRecovers; });
+          std::abort();
+        },
+        [] { return true; });
+    EXPECT_EQ(inner, innerRecovers ? SIGFPE : 0);
+    EXPECT_EQ(outer, innerRecovers ? SIGABRT : SIGFPE);
+  }
+}
+
 TEST(CrashGuardTest, ComesBackFromOneDeathAfterAnother) {
-  CrashGuard guard([](const Progress &) { return true; });
   Progress progress;
   for (int round = 0; round < 20; ++round) {
-    std::optional<Death> death = guard.run(progress, [&] {
+    std::optional<Death> death = recover(progress, [&] {
       progress.enterPass("fatal", /*isUnderTest=*/true);
       std::abort();
     });
@@ -25,14 +44,13 @@ TEST(CrashGuardTest, ComesBackFromOneDeathAfterAnother) {
     EXPECT_EQ(death->how, "dies of SIGABRT");
     EXPECT_EQ(death->pass, "fatal");
     EXPECT_FALSE(death->stack.empty());
-    EXPECT_FALSE(guard.run(progress, [] {}));
+    EXPECT_FALSE(recover(progress, [] {}));
   }
 }
 
 TEST(CrashGuardTest, ComesBackFromEndlessRecursion) {
-  CrashGuard guard([](const Progress &) { return true; });
   Progress progress;
-  std::optional<Death> death = guard.run(progress, [] { recurse(0); });
+  std::optional<Death> death = recover(progress, [] { recurse(0); });
   ASSERT_TRUE(death);
   EXPECT_EQ(death->how, "dies of SIGSEGV");
   EXPECT_EQ(death->phase, Phase::Harness);
@@ -41,9 +59,10 @@ TEST(CrashGuardTest, ComesBackFromEndlessRecursion) {
 TEST(CrashGuardDeathTest, PassesOnWhatItsFilterRefuses) {
   auto die = [] {
     signal(SIGILL, [](int) { _exit(42); });
-    CrashGuard guard([](const Progress &) { return false; });
     Progress progress;
-    guard.run(progress, [] { __builtin_trap(); });
+    runGuarded(
+        progress, [] { __builtin_trap(); },
+        [](const Progress &) { return false; });
   };
   EXPECT_EXIT(die(), testing::ExitedWithCode(42), "");
 }

@@ -1,0 +1,61 @@
+//===- Fuzzer.cpp - The loop that libFuzzer drives ------------------------===//
+
+#include "fuzz/Fuzzer.h"
+
+namespace passfuzz {
+
+constexpr absl::Duration slowCase = absl::Milliseconds(400);
+
+Fuzzer::Fuzzer(const Toolchain &toolchain, const Plan &plan,
+               FuzzerOptions options)
+    : executor(toolchain, plan, std::move(options.executor)),
+      strategy(plan,
+               options.repeatable ? Strategy::ByLength : Strategy::ByClock),
+      guided(options.guided),
+      barsSlowCases(!options.repeatable && toolchain.optTool.empty()) {
+  if (options.guided || !options.focus.empty())
+    strategy.aimAtPatterns(toolchain.registry, options.focus);
+}
+
+void Fuzzer::passOnInternalError() {
+  if (std::optional<InternalError> error = executor.takeInternalError())
+    onInternalError(std::move(*error));
+}
+
+CaseReply Fuzzer::makeCase(const CaseRequest &request) {
+  CaseReply made = executor.makeCase(request);
+  passOnInternalError();
+  strategy.expect(made);
+  return made;
+}
+
+bool Fuzzer::test(StringRef text) {
+  if (!looksLikeCase(text))
+    return false;
+  willRun();
+  absl::Duration began = monotonicTime();
+  Outcome outcome = executor.run(text, strategy.watch());
+  passOnInternalError();
+  if (!outcome.ran)
+    return false;
+
+  // The edges of a barred case are forgotten, or they would keep out the sound
+  // cases that reach them.
+  const Judgement &judgement = outcome.diagnosis.judgement;
+  bool fails = isFinding(judgement.verdict) ||
+               judgement.verdict == Verdict::InternalError;
+  Fate fate = fails || (barsSlowCases && monotonicTime() - began > slowCase)
+                  ? Fate::Barred
+              : executor.absorbEdges() ? Fate::Novel
+                                       : Fate::Known;
+  bool isKept = guided && fate != Fate::Barred;
+  strategy.recordPatterns(text, outcome, /*mayBeParent=*/fate != Fate::Barred);
+  strategy.record(text, judgement.changed || fails,
+                  isKept ? executor.edges() : ArrayRef<uint32_t>());
+  if (isKept)
+    reportEdges(executor.edges());
+  onOutcome(text, outcome, fate);
+  return isKept;
+}
+
+} // namespace passfuzz

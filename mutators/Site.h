@@ -1,0 +1,19 @@
+//===- Site.h - Steering mutation to one part of a program ------*- C++ -*-===//
+
+#ifndef PASSFUZZ_MUTATORS_SITE_H
+#define PASSFUZZ_MUTATORS_SITE_H
+
+#include "passfuzz/support/Basics.h"
+
+namespace passfuzz {
+
+/// Has mutators favour the op at the place `site` in a walk of `module`, the
+/// ops that give it its operands, and those that use its results. The mark is a
+/// location, so clones keep it and printing drops it.
+void markSite(ModuleOp module, size_t site);
+
+bool isAtSite(Operation *op);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_MUTATORS_SITE_H

@@ -1,0 +1,60 @@
+"""A campaign records which patterns fired, and can be aimed at one."""
+
+# RUN: %python %s %t
+
+from pathlib import Path
+
+from campaign import PLANTED, SEEDED, enter_scratch, lines, passfuzz
+
+enter_scratch()
+Path("add.mlir").write_text("""
+func.func @f(%a: i32) -> i32 {
+  %one = arith.constant 1 : i32
+  %b = arith.addi %a, %one : i32
+  %c = arith.addi %b, %one : i32
+  %d = arith.muli %c, %one : i32
+  return %d : i32
+}""")
+
+
+def table(*arguments):
+    return {row["pattern"]: row for row in lines("coverage", *arguments)}
+
+
+(summary,) = lines("run", *SEEDED, "--pass", "canonicalize,cse", "--generator", "affine",
+                   "--stage", "source", "--seeds", "add.mlir", "--runs", "1", "--out", "one")
+assert summary["passes"] == {"canonicalize": {"reached": 1, "changed": 1},
+                             "cse": {"reached": 1, "changed": 0}}, summary
+assert summary["patterns"]["fired"] == 1 and summary["patterns"]["offered"] > 300, summary
+for rows in table("one"), table("add.mlir", "--pass", "canonicalize"):
+    counts = {name: (row["root"], row["tried"], row["fired"]) for name, row in rows.items()}
+    assert counts["AddIAddConstant"] == ("arith.addi", 1, 1)
+    assert counts["AddISubConstantRHS"] == ("arith.addi", 1, 0)
+    assert counts["XOrINotCmpI"] == ("arith.xori", 0, 0)
+    assert counts["fold of arith.muli"] == ("arith.muli", 1, 1)
+    assert "arith.addi" in Path(rows["AddIAddConstant"]["example"]).read_text()
+assert not table("one", "--pass", "cse")
+assert "canonicalize, cse" in passfuzz("coverage", "one", "--pass", "sccp", status=2).stderr
+assert "canonicalize: 1 cases reached it, and it changed 1" in passfuzz("coverage", "one").stdout
+assert "AddIAddConstant" in passfuzz("report", "one", "-o", "-").stdout
+
+# A plugin's patterns count too, and a focus makes a rare one common.
+RUN = ["run", *SEEDED, PLANTED, "--pass", "planted-patterns", "--generator", "affine",
+       "--stage", "source", "--runs", "5", "--out", "plugin"]
+passfuzz(*RUN, status=None)
+assert table("plugin")["planted::DropIdempotent"]["root"] == "(any)"
+error = passfuzz(*RUN, "--focus", "DropIdempotant", status=2).stderr
+assert "did you mean DropIdempotent" in error, error
+assert "arith.addi" in passfuzz(*RUN, "--focus", "arith.adi", status=2).stderr
+
+RUN = ["run", *SEEDED, "--pass", "canonicalize", "--runs", "200"]
+passfuzz(*RUN, "--out", "blind", status=None)
+(aimed,) = lines(*RUN, "--focus", "SubIRHSAddConstant", "--out", "aimed", status=None)
+(focus,) = aimed["focus"]
+assert focus["fired"] == table("aimed")["SubIRHSAddConstant"]["fired"]
+assert focus["fired"] >= 5 * max(table("blind")["SubIRHSAddConstant"]["fired"], 2), focus
+assert 0 < focus["compared"] <= focus["fired"] <= focus["tried"]
+
+text = passfuzz("run", *SEEDED, "--pass", "lower-affine", "--focus", "affine.if", "--runs", "20",
+                "--fail-if-untested", "--out", "op", status=None).stdout
+assert int(text.split("affine.if: tried in ")[1].split()[0]) >= 10, text
