@@ -68,12 +68,19 @@ FailureOr<TransferLanes> TransferLanes::of(Interpreter &in,
   Value mask = region ? region.getMask() : op.getMask();
   if (!mask)
     return lanes;
-  FailureOr<Dims> bits = in.concrete(op, in.tensor(mask));
+  if (isa<VectorType>(element))
+    return in.unsupported(op, "it masks elements that are vectors");
+  Tensor both = in.tensor(mask);
+  if (region && op.getMask())
+    for (auto [bit, own] :
+         llvm::zip(both.elements, in.tensor(op.getMask()).elements))
+      bit = selectLane(bit, own, Scalar::boolean(false));
+  FailureOr<Dims> bits = in.concrete(op, both);
   if (failed(bits))
     return failure();
   lanes.mask = std::move(*bits);
   // The mask has the dimensions that lanes run along, in the source's order.
-  Dims strides = rowMajorStrides(in.tensor(mask).shape);
+  Dims strides = rowMajorStrides(both.shape);
   auto next = strides.begin();
   for (size_t d = 0; d < rank; ++d)
     lanes.maskStrides.push_back(

@@ -142,6 +142,8 @@ ArrayRef<Example> vectorExamples() {
     {twoOfFour + "%r = vector.mask %k { vector.outerproduct %w, %nine, %w : vector<4xi32>, i32 } : vector<4xi1> -> vector<4xi32>", "100 200 30 40"},
     {twoOfFour + "%r = vector.mask %k { vector.transfer_read %d[%c1], %one {in_bounds = [true]} : tensor<?xi32>, vector<4xi32> } : vector<4xi1> -> vector<4xi32>", "8 9 1 1"},
     {twoOfFour + "%r = vector.mask %k, %w { vector.transfer_read %d[%c2], %one : tensor<?xi32>, vector<4xi32> } : vector<4xi1> -> vector<4xi32>", "9 1 30 40"},
+    {odd + "%j = vector.create_mask %c2 : vector<4xi1>\n"
+       "%r = vector.mask %j { vector.transfer_read %d[%c0], %one, %k : tensor<?xi32>, vector<4xi32> } : vector<4xi1> -> vector<4xi32>", "1 8 1 1"},
     {twoOfFour + "%r = vector.mask %k { vector.transfer_write %w, %d[%c0] : vector<4xi32>, tensor<?xi32> } : vector<4xi1> -> tensor<?xi32>", "10 20 9"},
     {odd + indices("0, 1, 2, 99") + "%j = vector.create_mask %c2 : vector<4xi1>\n"
        "%r = vector.mask %j { vector.gather %d[%c0][%i], %k, %w : tensor<?xi32>, " + lanes + " into vector<4xi32> } : vector<4xi1> -> vector<4xi32>", "10 8 ? ?"},
