@@ -14,7 +14,8 @@ static LogicalResult unrealizedCast(Interpreter &in, Operation *op) {
     return ScalarType::of(from) && ScalarType::of(from) == ScalarType::of(to) &&
            isa<TensorType>(from) == isa<TensorType>(to) &&
            isa<BaseMemRefType>(from) == isa<BaseMemRefType>(to) &&
-           from.isIntOrIndexOrFloat() == to.isIntOrIndexOrFloat();
+           from.isIntOrIndexOrFloat() == to.isIntOrIndexOrFloat() &&
+           succeeded(verifyCompatibleShape(from, to));
   };
   if (!llvm::equal(op->getOperandTypes(), op->getResultTypes(), isIdentity))
     return in.unsupported(op, "the cast changes how a value is represented");
