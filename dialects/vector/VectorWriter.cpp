@@ -304,7 +304,7 @@ Value VectorWriter::position(int64_t size) {
 //===----------------------------------------------------------------------===//
 
 Value VectorWriter::perhapsMasked(Operation *op) {
-  if (policy.wants(feature::maskRegion, 0.25))
+  if (policy.wants(feature::maskRegion, 0.35))
     op = maskOperation(
         builder, op,
         maskFor(cast<MaskableOpInterface>(op).getExpectedMaskType()));
