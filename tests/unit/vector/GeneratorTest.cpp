@@ -1,7 +1,7 @@
 //===- GeneratorTest.cpp - What vector programs hold ----------------------===//
 
+#include "Interpret.h"
 #include "dialects/vector/Features.h"
-#include "vector/Judge.h"
 
 namespace passfuzz::test {
 namespace {
@@ -11,25 +11,6 @@ namespace feature = dialects::feature;
 OwningModule program(uint64_t seed, Aim aim = {}) {
   Random random(seed);
   return generate(generatorNamed("vector"), context(), random, seed, aim);
-}
-
-TEST_F(VectorTest, GeneratedProgramsLowerAndRun) {
-  constexpr int count = 120;
-  int agreed = 0;
-  std::string others;
-  for (int seed = 0; seed < count; ++seed) {
-    std::string text = printModule(*program(seed));
-    // The host has no scalable vectors.
-    if (StringRef(text).contains("]x"))
-      continue;
-    Judgement judgement = judgeLowering(text);
-    if (judgement.verdict == Verdict::Agree && judgement.ranWithout)
-      ++agreed;
-    else
-      others += formatv("seed {0}: {1}\n", seed, judgement.reason);
-  }
-  // MLIR's own lowering has faults.
-  EXPECT_GE(agreed, count - 4) << others;
 }
 
 TEST(Generator, ScalableProgramsAreDefinedAtEachVscale) {

@@ -1,9 +1,29 @@
 //===- MeaningTest.cpp - Vector ops against the JIT, and vscale -----------===//
 
-#include "vector/Judge.h"
+#include "Interpret.h"
+#include "oracle/Oracle.h"
 
 namespace passfuzz::test {
 namespace {
+
+class VectorTest : public ::testing::Test {
+protected:
+  /// Compares the compiled program with the interpreter, under no pass.
+  Judgement judgeLowering(StringRef text) {
+    OwningModule module = parseModule(text, oracle.context()).value();
+    Pipeline none =
+        toolchain.resolve(*parsePipeline("builtin.module()"), oracle.context())
+            .value();
+    OracleOptions options;
+    options.rounds = 2;
+    std::string entry = findEntries(*module).front().getName().str();
+    return oracle.judge({std::move(module), entry, {none}}, options);
+  }
+
+  Toolchain toolchain;
+  Progress progress;
+  Oracle oracle{toolchain, progress};
+};
 
 /// An op whose operands are the arguments %a, %b and so on.
 struct Sample {
