@@ -20,7 +20,10 @@ Sandbox::Sandbox(Shared<Progress> &progress, SandboxLimits limits,
     : limits(limits), progress(progress), service(std::move(service)),
       errorFile(memfd_create("errors", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
   // It cannot grow, so a pass that prints without end fills no memory.
-  constexpr off_t size = 64 << 10;
+  // A limit on the size of files holds for this one too.
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  off_t size = std::min<rlim_t>(64 << 10, limit.rlim_cur);
   if (errorFile < 0 || ftruncate(errorFile, size) != 0 ||
       fcntl(errorFile, F_ADD_SEALS, F_SEAL_GROW) != 0)
     llvm::report_fatal_error("cannot create a file in memory", false);

@@ -1,9 +1,10 @@
 //===- Replay.cpp - passfuzz replay ---------------------------------------===//
 
+#include "fuzz/KnownCauses.h"
 #include "support/Files.h"
 #include "tools/PrintDiagnosis.h"
 #include "tools/Questions.h"
-#include "triage/Finding.h"
+#include "triage/KnownFindings.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -18,12 +19,16 @@ public:
   absl::StatusOr<Exit> run(Toolchain &toolchain) override;
 
 private:
-  /// Whether any function of the file has a finding.
+  /// Whether any function of the file has a finding that is not known.
   bool replayFile(StringRef path, SandboxedOracle &sandbox);
 
   cl::list<std::string> paths{cl::Positional, cl::sub(sub),
                               cl::desc("FILE|DIR... ('-' is standard input)")};
   QuestionOptions questions{sub};
+  cl::list<std::string> knownPaths{
+      "known", cl::sub(sub), cl::value_desc("DIR|FILE"),
+      cl::desc("Do not fail on these findings, or those of the ids in a file")};
+  KnownCauses knownCauses;
   cl::opt<bool> json{"json", cl::sub(sub),
                      cl::desc("Print a JSON line per entry function")};
 
@@ -48,7 +53,13 @@ bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &sandbox) {
       printDiagnosis(caseText, diagnosis, llvm::outs());
     }
     llvm::outs().flush();
-    fails |= isFinding(diagnosis.judgement.verdict);
+    if (isFinding(diagnosis.judgement.verdict)) {
+      const Finding *cause = knownCauses.likelyCause(diagnosis);
+      fails |= !cause;
+      if (cause)
+        (json ? llvm::errs() : llvm::outs())
+            << "  known as " << printable(cause->id) << "\n";
+    }
     anyJudged |= isJudged(diagnosis.judgement.verdict);
   }
   return fails;
@@ -62,6 +73,13 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
   StackNamer namer;
   SandboxedOracle sandbox(toolchain, namer);
 
+  absl::StatusOr<KnownFindings> known =
+      KnownFindings::load(*&knownPaths, printWarning);
+  if (!known.ok())
+    return known.status();
+  for (const Finding &finding : known->findings())
+    knownCauses.add(finding);
+
   bool anyFinding = false;
   for (const std::string &path : paths) {
     std::vector<std::string> folders = findFindingFolders(path);
@@ -74,12 +92,18 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
         anyFinding |= replayFile(program, sandbox);
       continue;
     }
+    size_t leftOut = std::erase_if(folders, [&](const std::string &folder) {
+      absl::StatusOr<Finding> finding = loadFinding(folder);
+      return finding.ok() && known->contains(finding->id);
+    });
     size_t failing = llvm::count_if(folders, [&](const std::string &folder) {
       return replayFile(joinPath(folder, "repro.mlir"), sandbox);
     });
     (json ? llvm::errs() : llvm::outs())
-        << formatv("{0} of {1} findings in {2} still fail\n", failing,
-                   folders.size(), printable(path));
+        << formatv("{0} of {1} findings in {2} still fail", failing,
+                   folders.size(), printable(path))
+        << (leftOut ? formatv("; left out as known: {0}\n", leftOut).str()
+                    : "\n");
     anyFinding |= failing > 0;
     anyJudged |= folders.empty();
   }

@@ -1,7 +1,11 @@
 # passfuzz from the outside: as a libFuzzer target, with another mlir-opt, and installed.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-foreach(name fuzzer oss_fuzz opt_tool install)
+set(names fuzzer oss_fuzz opt_tool install)
+if(PASSFUZZ_COVERAGE STREQUAL "bolt")
+  list(APPEND names counters)
+endif()
+foreach(name IN LISTS names)
   add_test(NAME package-${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(package-${name} PROPERTIES ENVIRONMENT

@@ -28,6 +28,7 @@ class Test(unittest.TestCase):
             command, cwd=self.folder, capture_output=True, text=True, errors="replace", timeout=600
         )
         self.assertEqual(done.returncode, status, done.stdout[-3000:] + done.stderr[-3000:])
+        self.assertNotIn("internal error", done.stderr)
         return done
 
     def ask(self, *command: str | Path, status: int = 0) -> Any:

@@ -29,7 +29,7 @@ class FuzzerTest(Test):
         """Leaves the finding of a planted pass in known/, and gives its finding.json."""
         self.call(PASSFUZZ, "run", PLANTED, "--pass", name, "--generator", "affine",
                   "--stage", "source", "--seed", "1", "--jobs", "1", "--no-seeds",
-                  "--stop-at-first", "--out", "known", status=1)
+                  "--runs", "2000", "--stop-at-first", "--out", "known", status=1)
         return next(self.folder.glob(f"known/crashes/{name}-*/finding.json"))
 
     def test_aborts_on_a_finding_that_replay_reads(self) -> None:
@@ -86,13 +86,12 @@ class FuzzerTest(Test):
         self.call(*command)
 
     def test_merges_forks_and_shrugs_off_arbitrary_bytes(self) -> None:
-        sound = [FUZZER, *QUICK, "--pass=cse", "-runs=60"]
+        sound = [FUZZER, *QUICK, "--pass=planted-sound-commute", "-runs=60"]
         for name in "corpus", "merged":
             (self.folder / name).mkdir()
         self.call(*sound, "corpus")
         cases = len(list(self.folder.glob("corpus/*")))
-        if cases == 0:
-            self.skipTest("this build has no edge counters")
+        self.assertGreater(cases, 0)
         self.call(sys.executable, SOURCE / "scripts/arbitrary_bytes.py", "--count", "500",
                   "--cases", "corpus", "bytes")
         self.call(*sound, "-runs=0", "bytes")

@@ -6,10 +6,8 @@
 import contextlib
 import json
 import os
-import random
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 from campaign import FINDING_FILES, PLANTED, Campaign, corpus, enter_scratch, findings, wait_until
@@ -43,27 +41,23 @@ def kill(pid):
 
 
 enter_scratch()
-delays = random.Random(1)
 for number, fault in enumerate(FAULTS):
     with Campaign("--pass", f"cse,planted-{fault}", "--generator", "affine", "--stage", "source",
                   "--seed", str(number), "--jobs", "2") as campaign:
-        def pause_until(condition, what):
-            campaign.run_until(condition, what)
-            time.sleep(delays.uniform(0, 0.3) * delays.randrange(2))
-
-        pause_until(campaign.workers, "it has a worker")
+        campaign.run_until(campaign.workers, "it has a worker")
         victim = campaign.workers()[0]
         kill(victim)
         campaign.run_until(lambda: "died of SIGKILL, and is replaced" in campaign.log.read_text(),
                            "the death is noted")
         campaign.run_until(lambda: len(set(campaign.workers()) - {victim}) == 2, "it is replaced")
 
-        # The moments: as it starts, as it fills the corpus, and as it saves a finding.
+        # The moments: as it starts, as it fills the corpus, and as it saves a finding. What is
+        # checked holds wherever near them the signal lands.
         if number % 3 == 1:
-            pause_until(lambda: len(corpus()) > len(entries) or len(findings()) > len(ids),
-                        "it saves something")
+            campaign.run_until(lambda: len(corpus()) > len(entries) or len(findings()) > len(ids),
+                               "it saves something")
         elif number % 3 == 2:
-            pause_until(lambda: len(findings()) > len(ids), "it saves a finding")
+            campaign.run_until(lambda: len(findings()) > len(ids), "it saves a finding")
         entries.update((path, path.read_text()) for path in corpus())
         ids.update(finding["id"] for finding in findings())
         kill(campaign.supervisor.pid)

@@ -35,9 +35,12 @@ std::string clampTo(int high) {
                  high);
 }
 
+TEST(Coverage, ThereAreCountersUnlessTheBuildHasNone) {
+  EXPECT_EQ(Coverage().size() == 0, StringRef(PASSFUZZ_COVERAGE) == "none");
+}
+
 TEST(Coverage, ARewriteLightsEdgesThatStayDarkWithoutIt) {
-  if (StringRef(PASSFUZZ_COVERAGE) == "none")
-    GTEST_SKIP() << "built without coverage";
+  bool hasCounters = Coverage().size() > 0;
   Toolchain toolchain;
   Plan plan = planFor("canonicalize{}", toolchain);
   Executor executor(toolchain, plan, {});
@@ -53,12 +56,14 @@ TEST(Coverage, ARewriteLightsEdgesThatStayDarkWithoutIt) {
                          [](uint8_t counter) { return counter != 0; });
   };
   auto dark = featuresAfter(100, false);
-  EXPECT_GT(dark, 100);
+  EXPECT_EQ(dark > 100, hasCounters);
   // Once two like cases have run, a third finds next to nothing new.
   dark = featuresAfter(101, false);
   auto again = featuresAfter(102, false);
-  EXPECT_LE(again, dark + 2);
-  EXPECT_GT(featuresAfter(127, true), again + 10);
+  // The slack is for the probing of hash tables, which depends on addresses.
+  EXPECT_LE(again, dark + 10);
+  // Without counters, the pattern that fires is the only feedback.
+  EXPECT_GT(featuresAfter(127, true), again + (hasCounters ? 10 : 0));
 }
 
 TEST(Coverage, LoweringIsNotCounted) {
