@@ -1,25 +1,23 @@
 //===- Dialect.cpp - Registering and lowering bufferization ---------------===//
 
 #include "dialects/bufferization/Families.h"
+#include "dialects/vector/Families.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::bufferization {
-
-/// These ops do not lower on the dynamic strides that arguments get by default.
-static bool needsUnitStrides(const Contents &contents) {
-  return contents.has({"vector.gather", "vector.scatter"});
-}
 
 static void addLoweringSteps(Registry &registry) {
   using C = const Contents &;
   registry.add<LoweringStep>({
       {Level::Tensors, "one-shot-bufferize",
        "bufferize-function-boundaries allow-return-allocs-from-loops",
-       Anchor::Module, [](C c) { return c.tensors && !needsUnitStrides(c); }},
+       Anchor::Module,
+       [](C c) { return c.tensors && !vector::needsUnitStrides(c.module); }},
       {Level::Tensors, "one-shot-bufferize",
        "bufferize-function-boundaries allow-return-allocs-from-loops "
        "function-boundary-type-conversion=identity-layout-map",
-       Anchor::Module, [](C c) { return c.tensors && needsUnitStrides(c); }},
+       Anchor::Module,
+       [](C c) { return c.tensors && vector::needsUnitStrides(c.module); }},
       {Level::BufferOwnership, "convert-bufferization-to-memref", "",
        Anchor::Module,
        [](C c) {

@@ -6,6 +6,18 @@
 
 namespace passfuzz::dialects::vector {
 
+bool needsUnitStrides(ModuleOp module) {
+  auto check = [](Operation *op) {
+    auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+    bool movesOneElement =
+        transfer && transfer.getPermutationMap().isConstant();
+    return movesOneElement || isa<GatherOp, ScatterOp>(op)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return module.walk(check).wasInterrupted();
+}
+
 static void addLoweringSteps(Registry &registry) {
   using C = const Contents &;
   registry.add<LoweringStep>({

@@ -11,6 +11,10 @@ namespace passfuzz::dialects::vector {
 
 using namespace mlir::vector;
 
+/// Whether `module` has an op that does not lower on dynamic strides, which
+/// bufferization gives to arguments by default.
+bool needsUnitStrides(ModuleOp module);
+
 void addBitCastOp(Registry &registry);
 void addContractionOps(Registry &registry);
 void addElementOps(Registry &registry);

@@ -108,7 +108,7 @@ void addMaskOps(Registry &registry) {
   registry.define<ConstantMaskOp>(constantMask);
   registry.define<MaskOp>(mask);
   registry.defineYields<YieldOp>();
-  registry.add(Recipe{"mask.empty", 0.15, writeEmptyMask, types::Numbers,
+  registry.add(Recipe{"mask.empty", 0.06, writeEmptyMask, types::Numbers,
                       Recipe::Dynamic, 1});
   registry.add<Source>({{feature::vectorCreateMask, 10, ofBounds, types::I1},
                         {feature::vectorConstantMask, 4, ofSizes, types::I1}});
