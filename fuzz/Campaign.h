@@ -24,6 +24,8 @@ struct CampaignOptions {
   KnownFindings known;
   /// The names of ops and patterns to aim at.
   std::vector<std::string> focus;
+  /// Of every compiled run. Nothing to optimize only a sample of them.
+  std::optional<int> jitOptLevel;
   bool stopAtFirst = false, guided = true, screen = false;
 
   /// Whether nothing may be decided by the clock or by an address.

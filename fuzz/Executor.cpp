@@ -134,6 +134,12 @@ Outcome Executor::runHere(StringRef text, Watch watch) {
   // The case itself decides the sample, so that it fares the same every time.
   constexpr uint64_t oneIn = 32;
   bool isSample = pipeline.empty() || llvm::xxh3_64bits(text) % oneIn == 0;
+  // Optimizing costs several times as much as all the rest.
+  constexpr uint64_t optimizedOneIn = 4 * oneIn;
+  parsed->setup.jitOptLevel =
+      options.jitOptLevel.value_or(llvm::xxh3_64bits(text) % optimizedOneIn == 0
+                                       ? 3
+                                       : parsed->setup.jitOptLevel);
   auto worthCompiling = [&](bool changed) {
     if (isSample)
       return true;

@@ -47,6 +47,8 @@ struct ExecutorOptions {
   bool repeatable = false;
   /// Use the JIT only on doubt, on new coverage and on a sample.
   bool screen = false;
+  /// Of every compiled run. Nothing to optimize only a sample of them.
+  std::optional<int> jitOptLevel;
   /// Whether to leave a case alone, asked before any pass runs on it.
   std::function<bool(const TargetedCase &)> skips;
 };

@@ -2,6 +2,8 @@
 
 #include "fuzz/KnownCauses.h"
 
+#include "triage/Grouping.h"
+
 namespace passfuzz {
 
 void KnownCauses::add(const Finding &finding) {
@@ -23,15 +25,20 @@ const Finding *KnownCauses::find(StringRef id) const {
 }
 
 const Finding *KnownCauses::likelyCause(const Diagnosis &failure) const {
-  auto site = sites.find(failure.site());
-  if (site == sites.end())
-    return nullptr;
-  const Finding *best = nullptr;
-  for (const Finding &finding : site->second.findings)
-    if (includes(failure.blame.traits, distinguishingTraits(finding)) &&
-        (!best || finding.traits.size() > best->traits.size()))
-      best = &finding;
-  return best;
+  for (auto [number, name] : llvm::enumerate(possibleSites(failure))) {
+    auto site = sites.find(name);
+    if (site == sites.end())
+      continue;
+    const Finding *best = nullptr;
+    for (const Finding &finding : site->second.findings)
+      if (includes(failure.blame.traits, distinguishingTraits(finding)) &&
+          (number == 0 || mayShareCause(finding, failure)) &&
+          (!best || finding.traits.size() > best->traits.size()))
+        best = &finding;
+    if (best)
+      return best;
+  }
+  return nullptr;
 }
 
 const Finding *KnownCauses::neighbour(const Diagnosis &failure) const {

@@ -50,7 +50,7 @@ private:
   bool isCommon(const Traits &traits, const TargetedCase &parsed);
   bool triggersKnownFault(const TargetedCase &parsed);
   bool isNew(const Diagnosis &diagnosis) const;
-  Diagnosis confirm(StringRef text);
+  Diagnosis confirm(StringRef text, int jitOptLevel);
 
   /// The traits of a few programs of each target, the same in every process.
   DenseMap<const Target *, std::vector<Traits>> samples;
@@ -181,7 +181,7 @@ bool Standalone::isNew(const Diagnosis &diagnosis) const {
 
 /// Judges a case again, with nothing left of earlier cases and with time enough
 /// that no slow program passes for an endless one.
-Diagnosis Standalone::confirm(StringRef text) {
+Diagnosis Standalone::confirm(StringRef text, int jitOptLevel) {
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
   oracleOptions.runTime = absl::Milliseconds(500);
   oracleOptions.verifyLowering = true;
@@ -192,8 +192,10 @@ Diagnosis Standalone::confirm(StringRef text) {
       progress,
       [&] {
         if (std::optional<TargetedCase> parsed =
-                parseCase(text, plan, oracle.context()))
+                parseCase(text, plan, oracle.context())) {
+          parsed->setup.jitOptLevel = jitOptLevel;
           diagnosis = diagnoseHere(oracle, *parsed, oracleOptions);
+        }
       },
       [this](const Progress &at) { return mayOutlive(at); });
   return death ? diagnoseDeath(*death, executor.namer()) : diagnosis;
@@ -202,9 +204,10 @@ Diagnosis Standalone::confirm(StringRef text) {
 void Standalone::onOutcome(StringRef text, const Outcome &outcome, Fate) {
   if (!isNew(outcome.diagnosis))
     return;
-  if (Diagnosis confirmed = isWrongCode(outcome.diagnosis.judgement.verdict)
-                                ? confirm(text)
-                                : outcome.diagnosis;
+  if (Diagnosis confirmed =
+          isWrongCode(outcome.diagnosis.judgement.verdict)
+              ? confirm(text, outcome.diagnosis.judgement.jitOptLevel)
+              : outcome.diagnosis;
       isNew(confirmed))
     abortOn(confirmed);
 }

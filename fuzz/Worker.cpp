@@ -82,7 +82,8 @@ private:
 Worker::Worker(const WorkerConfig &config, int socket)
     : Fuzzer(config.toolchain, config.plan,
              {.executor = {.repeatable = config.options.isRepeatable(),
-                           .screen = config.options.screen},
+                           .screen = config.options.screen,
+                           .jitOptLevel = config.options.jitOptLevel},
               .repeatable = config.options.isRepeatable(),
               .guided = config.options.guided,
               .focus = config.focus}),
@@ -265,6 +266,11 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
     return !options.known.contains(finding.id) &&
            (!old || !failure || finding.improvesOn(*old));
   };
+  const Finding idAlone;
+  auto findKnown = [&](StringRef id) {
+    const Finding *stored = knownCauses.find(id);
+    return !stored && options.known.contains(id) ? &idAlone : stored;
+  };
   auto outOfTime = [&] {
     return config.control.hurry || monotonicTime() > began + limit;
   };
@@ -282,7 +288,7 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
     if (isFinding(diagnosis.judgement.verdict))
       (void)wire::send(parent,
                        wire::encode(triage(oracle, {caseText, diagnosis},
-                                           outOfTime, isWanted)));
+                                           outOfTime, isWanted, findKnown)));
   });
   std::optional<std::string> reply = wire::receive(child.socket());
   if (int status = child.finish(); !reply && isOwnFault(status))

@@ -61,6 +61,7 @@ Execution SideRunner::runOne(Jit::Function &function, const Trial &trial) {
   // With no interpreter to ask, this at least catches reads of fresh memory.
   if (!seen.hasReference() && side == Without && !run.trap) {
     limits.fill = 0x3C;
+    oracle.progress.enter(Phase::RunWithout);
     if (firstDifference(run.results, function.run(trial.input, limits).results))
       run.trap = Trap{Trap::ReadsFreshMemory};
   }
@@ -202,7 +203,7 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
     seen.compilations[side].obstacle = obstacle.str();
   };
   if (std::optional<StringRef> callee = findOutsideCall(testCase.module.get()))
-    return stop("func.call: @" + *callee + " has no body");
+    return stop("it calls @" + *callee + ", which has no body");
   bool isScalable = dependsOnVscale(*module);
   if (isScalable && llvm::none_of(seen.inputs, [](const InputRuns &input) {
         return hostVscale() && (!input.vscale || input.vscale == hostVscale());

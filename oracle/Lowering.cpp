@@ -90,6 +90,24 @@ Pipeline preloadSchedules(const Registry &registry, ArrayRef<PassCall> lowering,
   return passes;
 }
 
+Pipeline mergeLowerings(const Registry &registry, ArrayRef<PassCall> first,
+                        ArrayRef<PassCall> second) {
+  Pipeline passes;
+  for (const LoweringStep *step : selectSteps(registry, leadsToLLVM)) {
+    PassCall call = step->call();
+    bool isTaken = false;
+    for (ArrayRef<PassCall> *rest : {&first, &second}) {
+      if (!rest->empty() && rest->front() == call) {
+        *rest = rest->drop_front();
+        isTaken = true;
+      }
+    }
+    if (isTaken)
+      passes.push_back(std::move(call));
+  }
+  return passes;
+}
+
 Operation *findUnlowered(ModuleOp module) {
   Operation *found = nullptr;
   module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {

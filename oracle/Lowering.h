@@ -32,6 +32,10 @@ Pipeline preloadSchedules(const Registry &registry, ArrayRef<PassCall> lowering,
 /// Every pass without a schedule that `forEachLoweringPass` may ask for.
 Pipeline allLoweringPasses(const Registry &registry);
 
+/// The passes of two lowerings, in an order that suits both.
+Pipeline mergeLowerings(const Registry &registry, ArrayRef<PassCall> first,
+                        ArrayRef<PassCall> second);
+
 /// The first op that LLVM IR has no translation for, or null.
 Operation *findUnlowered(ModuleOp module);
 

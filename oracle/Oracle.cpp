@@ -5,9 +5,12 @@
 #include "oracle/Compare.h"
 #include "oracle/CompiledRuns.h"
 #include "oracle/Lowering.h"
+#include "oracle/Narrowing.h"
 #include "oracle/Verdicts.h"
 #include "passfuzz/Catalogue.h"
 #include "support/Context.h"
+
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 namespace passfuzz {
 
@@ -112,6 +115,16 @@ std::vector<Trial> CaseRunner::drawAllTrials(int64_t vscale) const {
   return drawn;
 }
 
+static bool hasLoops(ModuleOp module) {
+  return module
+      .walk([](Operation *op) {
+        return isa<LoopLikeOpInterface>(op) || op->getNumSuccessors() > 0
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 void CaseRunner::interpretOriginal() {
   seen.noInputs =
       entry ? whyNoInputs(entry, options.limits) : "it has no function to run";
@@ -135,9 +148,11 @@ void CaseRunner::interpretOriginal() {
         faulty = std::move(trial);
     }
   }
+  if (!seen.inputs.empty())
+    dropInputsThatDoNotFit(testCase, options.limits, seen);
   oracle.progress.enter(Phase::Harness);
   oracle.progress.defined = !seen.inputs.empty();
-  if (!seen.inputs.empty())
+  if (!seen.inputs.empty() || seen.noInputs)
     return;
   if (!faulty) {
     seen.noInputs = "its input fits no vscale";
@@ -147,8 +162,16 @@ void CaseRunner::interpretOriginal() {
   // The two compiled runs can still be compared with each other.
   Fault::Kind kind = faulty->reference.fault->kind;
   seen.faulty = std::move(faulty);
-  if (kind == Fault::Unsupported &&
-      llvm::all_of(entry.getResultTypes(), ScalarType::of))
+  if (!llvm::all_of(entry.getResultTypes(), ScalarType::of))
+    return;
+  // A graph that is too large for the interpreter still ends. Its steps set the
+  // time that the compiled program may take.
+  constexpr int64_t stepsOfLargeGraph = 45'000'000;
+  if (kind == Fault::Limit && !options.needsReference &&
+      seen.faulty->reference.steps >= options.limits.steps &&
+      !hasLoops(testCase.module.get()))
+    seen.inputs.push_back({{seen.faulty->input, {.steps = stepsOfLargeGraph}}});
+  if (kind == Fault::Unsupported)
     for (Input &input : testCase.input
                             ? std::vector<Input>(1, *testCase.input)
                             : drawUncheckedInputs(entry, testCase.setup.seed))
@@ -242,7 +265,11 @@ Observations CaseRunner::run() && {
   // The passes run even with no input, since they can still crash.
   if (failed(transform()) || seen.inputs.empty())
     return std::move(seen);
-  if (seen.changed && seen.hasReference())
+  // A pass that promises to free may break that by doing nothing.
+  if (seen.hasReference() &&
+      (seen.changed ||
+       forbidsLeaks(oracle.toolchain.registry, testCase.setup.pipeline,
+                    [] { return false; })))
     interpretTransformed();
   runCompiled();
   return std::move(seen);

@@ -15,7 +15,7 @@ namespace {
 /// Draws the arguments of one function.
 class InputDrawer {
 public:
-  InputDrawer(func::FuncOp entry, uint64_t seed);
+  InputDrawer(func::FuncOp entry, uint64_t seed, int64_t vscale = 1);
 
   /// A fresh input, as adventurous as its place among the trials asks.
   void draw(size_t trial);
@@ -32,6 +32,7 @@ private:
   void plantLandmark(Tensor &tensor);
 
   func::FuncOp entry;
+  int64_t vscale;
   Random random;
   SmallVector<Flavor> flavors;
   /// Every dynamic dimension has this size, so that they agree with each other.
@@ -45,9 +46,9 @@ private:
 
 } // namespace
 
-InputDrawer::InputDrawer(func::FuncOp entry, uint64_t seed)
-    : input(entry.getNumArguments()), entry(entry), random(seed),
-      flavors(input.size()) {
+InputDrawer::InputDrawer(func::FuncOp entry, uint64_t seed, int64_t vscale)
+    : input(entry.getNumArguments()), entry(entry), vscale(vscale),
+      random(seed), flavors(input.size()) {
   hasDynamicSize = llvm::any_of(entry.getArgumentTypes(), [](Type type) {
     return isa<ShapedType>(type) && !cast<ShapedType>(type).hasStaticShape();
   });
@@ -102,6 +103,9 @@ void InputDrawer::drawArgument(unsigned position) {
         shaped.hasRank() ? Dims(shaped.getShape()) : Dims{ShapedType::kDynamic};
     llvm::replace(shape, ShapedType::kDynamic, dynamicSize);
   }
+  if (auto vector = dyn_cast<VectorType>(type))
+    for (auto [size, isScalable] : llvm::zip(shape, vector.getScalableDims()))
+      size *= isScalable ? vscale : 1;
   Tensor &tensor = input[position] =
       drawTensor(*ScalarType::of(type), shape, flavor, random);
 
@@ -194,7 +198,7 @@ std::vector<Trial> drawTrials(func::FuncOp entry, uint64_t seed,
     return {{{}, interpret(entry, {}, options)}};
 
   constexpr int draws = 5;
-  InputDrawer drawer(entry, seed);
+  InputDrawer drawer(entry, seed, options.vscale);
   std::vector<Trial> trials;
   while (trials.size() < inputsPerProgram) {
     drawer.draw(trials.size());

@@ -8,6 +8,8 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
+#include "mlir/IR/DialectResourceBlobManager.h"
+
 namespace passfuzz {
 
 //===----------------------------------------------------------------------===//
@@ -123,6 +125,14 @@ FailureOr<Datum> Interpreter::constant(Operation *op, Attribute attribute) {
     if (std::optional<Tensor> tensor = toComplexTensor(elementsAttr))
       return Datum(std::move(*tensor));
   }
+  // The verifier does not look at a resource's data.
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute);
+      resource && resource.getRawHandle().getBlob() &&
+      resource.getElementType().isIntOrIndexOrFloat() &&
+      ScalarType::of(resource.getType()))
+    return undefined(op, formatv("its {0} bytes of data do not fit {1}",
+                                 resource.getData().size(),
+                                 Type(resource.getType())));
   return unsupported(op, "its constant cannot be read");
 }
 

@@ -29,11 +29,12 @@ passfuzz_unit_tests(generators generators)
 passfuzz_unit_tests(mutators mutators)
 passfuzz_unit_tests(oracle oracle)
 passfuzz_unit_tests(vector oracle)
+passfuzz_unit_tests(triage triage)
 passfuzz_unit_tests(fuzz fuzz)
 target_compile_definitions(fuzz-tests PRIVATE PASSFUZZ_COVERAGE="${PASSFUZZ_COVERAGE}")
 
 # The faults in crashes/ are those of one release of MLIR.
 if(LLVM_PACKAGE_VERSION VERSION_EQUAL 22.1.8)
   add_test(NAME crashes COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/crashes/replay_crashes.py
-    $<TARGET_FILE:passfuzz> ${PROJECT_SOURCE_DIR})
+    $<TARGET_FILE:passfuzz> ${PROJECT_SOURCE_DIR} ${LLVM_TOOLS_BINARY_DIR})
 endif()

@@ -39,7 +39,7 @@ void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
   };
   if (!judgement.reason.empty())
     out << "  " << printable(judgement.reason) << "\n";
-  if (isWrongCode(judgement.verdict))
+  if (isWrongCode(judgement.verdict) || diagnosis.blame.culprit.isRewrite())
     line("blame:", diagnosis.blame.pass +
                        (diagnosis.blame.culprit.isUnknown()
                             ? ""

@@ -22,9 +22,19 @@ QuestionOptions::QuestionOptions(cl::SubCommand &sub)
              cl::init(OracleOptions().rounds * inputsPerProgram),
              cl::value_desc("N"),
              cl::desc("Try a function on up to this many inputs, in sets of 8 "
-                      "(default: 128)")) {}
+                      "(default: 128)")),
+      jitOptLevel("jit-opt-level", cl::sub(sub), cl::value_desc("0-3"),
+                  cl::desc("Also run the program as LLVM optimizes it at this "
+                           "level (default: the case's own, or 0)")),
+      limitScale("scale-limits", cl::sub(sub), cl::init(1), cl::value_desc("N"),
+                 cl::desc("Let the interpreter take N times as many steps and "
+                          "elements (default: 1)")) {}
 
 absl::Status QuestionOptions::apply(Toolchain &toolchain) {
+  if (jitOptLevel > 3)
+    return badInput("--jit-opt-level must be 0 to 3");
+  if (limitScale < 1 || limitScale > 1000)
+    return badInput("--scale-limits must be 1 to 1000");
   if (absl::Status status = passes.apply(toolchain);
       !status.ok() || !passes.pipeline)
     return status;
@@ -53,7 +63,9 @@ absl::StatusOr<Setup> QuestionOptions::setupFor(StringRef name,
         call.schedule.empty())
       return badInput(name + " holds no schedule to try " + call.name + " in");
   return Setup{*pipeline, passes.stage.value_or(setup.stage),
-               seed.getNumOccurrences() ? seed : setup.seed, setup.jitOptLevel};
+               seed.getNumOccurrences() ? seed : setup.seed,
+               jitOptLevel.getNumOccurrences() ? int(jitOptLevel)
+                                               : setup.jitOptLevel};
 }
 
 std::vector<CaseText>
@@ -94,9 +106,16 @@ QuestionOptions::read(StringRef path, SandboxedOracle &sandbox,
     OracleOptions oracleOptions{
         .rounds = int(
             std::max<size_t>(llvm::divideCeil(inputs, inputsPerProgram), 1))};
-    for (const std::string &function : summary.entries)
-      questions.push_back(
-          {program, name.str(), function, *setup, std::nullopt, oracleOptions});
+    for (int64_t *limit :
+         {&oracleOptions.limits.steps, &oracleOptions.limits.elements,
+          &oracleOptions.limits.totalElements})
+      *limit *= limitScale;
+    for (auto [number, function] : llvm::enumerate(summary.entries))
+      questions.push_back({wanted.empty() && !summary.parts.empty()
+                               ? std::move(summary.parts[number])
+                               : program,
+                           name.str(), function, *setup, std::nullopt,
+                           oracleOptions});
   }
   if (questions.empty() && allRead)
     onError(badInput(name + " has no function @" + wanted +

@@ -8,7 +8,7 @@
 
 namespace passfuzz {
 
-/// What `replay` and `reduce` share: reading files, and asking about them.
+/// What `replay` and `reduce` share: making cases of a user's files.
 class QuestionOptions {
 public:
   explicit QuestionOptions(cl::SubCommand &sub);
@@ -29,7 +29,7 @@ private:
   PassOptions passes;
   cl::opt<std::string> entry;
   cl::opt<uint64_t> seed;
-  cl::opt<unsigned> inputs;
+  cl::opt<unsigned> inputs, jitOptLevel, limitScale;
 };
 
 } // namespace passfuzz

@@ -5,9 +5,11 @@
 #include "tools/PrintDiagnosis.h"
 #include "tools/Questions.h"
 #include "triage/Bake.h"
-#include "triage/Reducer.h"
+#include "triage/SavedForm.h"
 
 #include "llvm/Support/FileSystem.h"
+
+#include <csignal>
 
 namespace passfuzz {
 namespace {
@@ -30,6 +32,10 @@ private:
   cl::opt<std::string> output{
       "o", cl::sub(sub), cl::init("-"), cl::value_desc("FILE"),
       cl::desc("Write the reduced case here (default: standard output)")};
+  cl::opt<unsigned> seconds{
+      "max-seconds", cl::sub(sub), cl::init(120), cl::value_desc("N"),
+      cl::desc("Give up after this long, and write the best so far (default: "
+               "120)")};
   cl::opt<bool> json{
       "json", cl::sub(sub),
       cl::desc("Print one JSON line, with the reduced case in it")};
@@ -48,28 +54,59 @@ void ReduceCommand::printJson(const JudgedCase &judged,
   llvm::outs() << "\n";
 }
 
+/// Holds back Ctrl-C and SIGTERM from now on, for `wasInterrupted` to see.
+static void deferInterrupts() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  sigprocmask(SIG_BLOCK, &signals, nullptr);
+}
+
+static bool wasInterrupted() {
+  sigset_t pending;
+  sigpending(&pending);
+  return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM);
+}
+
 absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
                                            SandboxedOracle &sandbox) {
   MLIRContext &context = sandbox.oracle().context();
   auto opsOf = [&](const JudgedCase &judged) {
     return countOps(*loadModule(judged.text, context).value());
   };
-  absl::Duration deadline = monotonicTime() + absl::Minutes(2);
+  deferInterrupts();
+  // A new sandbox holds them back too, and so outlives a Ctrl-C.
+  sandbox.restart();
   sandbox.setPassTime(absl::Seconds(
       finding.diagnosis.judgement.verdict == Verdict::Hang ? 1 : 10));
-  JudgedCase reduced =
-      reduce(sandbox, finding, {[&] { return monotonicTime() > deadline; }});
+  absl::Duration start = monotonicTime(), lastNote = start;
+  bool gaveUp = false;
+  auto outOfTime = [&] {
+    return gaveUp |= wasInterrupted() || monotonicTime() - start >=
+                                             absl::Seconds(seconds.getValue());
+  };
+  auto showProgress = [&](const JudgedCase &best) {
+    absl::Duration now = monotonicTime();
+    if (now - lastNote < absl::Seconds(5))
+      return;
+    lastNote = now;
+    llvm::errs() << formatv("{0} s: {1} ops, {2} bytes\n",
+                            absl::ToInt64Seconds(now - start), opsOf(best),
+                            best.text.program.size());
+  };
+  JudgedCase reduced = reduce(
+      sandbox, finding, {.outOfTime = outOfTime, .onProgress = showProgress});
+  if (gaveUp)
+    llvm::errs()
+        << (wasInterrupted() ? "interrupted" : "out of time")
+        << ": writing the best case so far, which may reduce further\n";
 
-  // With its input baked in, the case must show the same fault; else it keeps
-  // its arguments.
   sandbox.setPassTime(absl::Seconds(10));
   JudgedCase result =
-      bakeInput(reduced, context, [&](const CaseText &caseText) {
-        return sandbox.diagnose(caseText);
-      });
-  if (result.diagnosis.judgement.verdict != reduced.diagnosis.judgement.verdict)
-    result = reduced.diagnosis.judgement.verdict == Verdict::Hang ? finding
-                                                                  : reduced;
+      chooseSavedForm(reduced, finding, context, [&](const CaseText &text) {
+        return sandbox.diagnose(text);
+      }).value_or(reduced);
   std::string text = printCase(result.text, context);
   if (absl::Status written =
           json && output == "-" ? absl::OkStatus() : writeFile(output, text);
@@ -79,6 +116,7 @@ absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
   if (json)
     printJson(result, llvm::json::Object{{"ops", opsOf(reduced)},
                                          {"original_ops", opsOf(finding)},
+                                         {"finished", !gaveUp},
                                          {"case", jsonText(text)}});
   else
     llvm::errs() << formatv("{0} in {1}: reduced from {2} ops to {3}\n",

@@ -94,7 +94,7 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
     }
     size_t leftOut = std::erase_if(folders, [&](const std::string &folder) {
       absl::StatusOr<Finding> finding = loadFinding(folder);
-      return finding.ok() && known->contains(finding->id);
+      return finding.ok() && known->covers(*finding);
     });
     size_t failing = llvm::count_if(folders, [&](const std::string &folder) {
       return replayFile(joinPath(folder, "repro.mlir"), sandbox);

@@ -81,6 +81,10 @@ private:
   cl::opt<bool> screen{"screen", cl::sub(sub),
                        cl::desc("Interpret, and use the JIT only on doubt, new "
                                 "coverage and a sample")};
+  cl::opt<unsigned> jitOptLevel{
+      "jit-opt-level", cl::sub(sub), cl::value_desc("0-3"),
+      cl::desc("Also run every compiled program as LLVM optimizes it at this "
+               "level (default: a sample, at 3)")};
   cl::opt<bool> json{"json", cl::sub(sub),
                      cl::desc("Print the summary as one JSON line")};
 };
@@ -190,6 +194,10 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
                           .screen = screen};
   absl::Status status = passes.apply(toolchain);
   status.Update(readLimits(options));
+  if (jitOptLevel.getNumOccurrences())
+    options.jitOptLevel = jitOptLevel;
+  if (jitOptLevel > 3)
+    status.Update(badInput("--jit-opt-level must be 0 to 3"));
   status.Update(readFolders(options));
   if (guidance != "edges" && guidance != "none")
     status.Update(

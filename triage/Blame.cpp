@@ -96,6 +96,8 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
   // A rewrite that leaves the program undecided is to blame, and not a later
   // one that happens to decide it.
   auto isBroken = [&](ModuleOp module) {
+    if (!verifyModule(module).ok())
+      return false;
     Refinement refinement = check(module);
     return refinement.isBroken() || refinement.undecided;
   };
@@ -148,6 +150,7 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
 
   Blame blame{suspect->call.name,
               {},
+              {},
               printModule(*suspect->before),
               printModule(*suspect->after),
               traitsOf(*suspect->before)};
@@ -160,6 +163,34 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
   if (judgement.brokenPromise != Promise::None && blame.culprit.isUnknown())
     blame.culprit = {Culprit::Promise, nameOf(judgement.brokenPromise).str()};
   return blame;
+}
+
+Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
+                        const Blame &blame) {
+  // Looking at IR with a dangling use may be the end of this process.
+  if (blame.rule.kind != Culprit::VerifierRule ||
+      !oracle.toolchain.optTool.empty())
+    return {};
+  auto breaksRule = [&](ModuleOp module) {
+    absl::Status valid = verifyModule(module);
+    return !valid.ok() && Culprit::ofComplaint(messageOf(valid)) == blame.rule;
+  };
+  Culprit culprit;
+  OwningModule module = testCase.module.get().clone();
+  forEachPass(testCase.setup, /*withPassesUnderTest=*/true, module,
+              [&](const PassCall &call, bool underTest) {
+                if (call.name != blame.pass)
+                  return applyPass(oracle, call, underTest, module);
+                OwningModule before = module->clone();
+                if (succeeded(applyPass(oracle, call, underTest, module)))
+                  return success();
+                culprit = findCulprit(*before, breaksRule, [&] {
+                  (void)oracle.passes().lower(call, *before, /*verify=*/false);
+                });
+                (void)before.release();
+                return failure();
+              });
+  return culprit;
 }
 
 } // namespace passfuzz

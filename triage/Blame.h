@@ -13,6 +13,8 @@ struct Blame {
   /// The first pass after which the program is wrong.
   std::string pass;
   Culprit culprit;
+  /// For invalid IR. It is the culprit too, unless a rewrite is.
+  Culprit rule;
   /// For wrong code: the IR before and after the pass, and the traits of the
   /// former.
   std::string before, after;
@@ -20,13 +22,18 @@ struct Blame {
 };
 
 inline auto fieldsOf(Blame &b) {
-  return std::tie(b.pass, b.culprit, b.before, b.after, b.traits);
+  return std::tie(b.pass, b.culprit, b.rule, b.before, b.after, b.traits);
 }
 
 /// Replays `testCase`, of which `judgement` says `miscompile` or `lowering`,
 /// pass by pass under the interpreter.
 Blame blameWrongCode(Oracle &oracle, const Case &testCase,
                      const Judgement &judgement, const Limits &limits);
+
+/// The rewrite with which `blame.pass` breaks `blame.rule` in `testCase`, if it
+/// is one that can be watched.
+Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
+                        const Blame &blame);
 
 /// Calls `run` with each pass of `setup`, on the side with the
 /// passes under test or on that without, until it fails. `run` is told whether

@@ -7,12 +7,27 @@
 #include "triage/Template.h"
 
 #include "absl/strings/str_replace.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
 
 // clang-format off
 constexpr StringLiteral report = R"md(# [mlir] {{{title}}}
+
+{{{summary}}}
+{{#alsoIn}}
+The fault is in shared code, and was met through {{{.}}}.
+{{/alsoIn}}
+{{#hidden}}
+
+{{{.}}}
+{{/hidden}}
+{{#tags}}
+
+> May be disputed: {{{.}}}
+{{/tags}}
 
 MLIR {{version}}. A fuzzer, passfuzz, found this and reduced it.
 {{#defined}}
@@ -22,12 +37,6 @@ Its reference interpreter finds no undefined behaviour in the program.
 It does not repeat on every run.
 {{/flaky}}
 
-{{{reason}}}
-{{#tags}}
-
-> May be disputed: {{{.}}}
-{{/tags}}
-
 ## Program (`repro.mlir`)
 
 {{{program}}}
@@ -35,30 +44,24 @@ It does not repeat on every run.
 ## Commands
 
 {{{commands}}}
-{{#driver}}
-
-<details><summary><code>show.mlir</code> prints a marker, and then each element that <code>@main</code> returns with its bit pattern</summary>
-
-{{{.}}}
-
-</details>
-{{/driver}}
 {{#outputs}}
 
 ## Outputs
 
 {{{.}}}
 {{/outputs}}
-{{#hidden}}
-
-The JIT at -O0 hides this fault. It shows in the IR below.
-{{/hidden}}
 {{#after}}
 
 ## IR after `{{{pass}}}`
 
 {{{.}}}
 {{/after}}
+{{#errors}}
+
+## Standard error
+
+{{{.}}}
+{{/errors}}
 {{#stack}}
 
 ## Stack
@@ -73,73 +76,235 @@ static llvm::json::Value fenced(StringRef text, StringRef language = "") {
   std::string fence = "```";
   while (text.contains(fence))
     fence += '`';
-  return text.empty()
+  return text.trim().empty()
              ? llvm::json::Value(false)
              : jsonText((fence + language + "\n" + text.rtrim() + "\n" + fence)
                             .str());
 }
 
-std::string titleOf(const Finding &finding, const Judgement &judgement) {
-  std::string program = llvm::join(finding.traits, ", ");
-  switch (finding.verdict) {
+/// `text` as part of a line in which nothing is markup; false if it is empty.
+static llvm::json::Value plain(const std::string &text) {
+  return text.empty() ? llvm::json::Value(false)
+                      : jsonText(absl::StrReplaceAll(text, {{"\\", "\\\\"},
+                                                            {"<", "\\<"},
+                                                            {"`", "\\`"},
+                                                            {"*", "\\*"},
+                                                            {"](", "]\\("},
+                                                            {"\n", " "}}));
+}
+
+//===----------------------------------------------------------------------===//
+// Sentences
+//===----------------------------------------------------------------------===//
+
+/// The first line of `text`, cut at a word if it is long.
+static std::string shorten(StringRef text) {
+  constexpr size_t most = 110;
+  StringRef line = text.split('\n').first;
+  return line.size() <= most
+             ? line.str()
+             : (line.take_front(most).rsplit(' ').first + " ...").str();
+}
+
+/// "dialect.loop, dialect.add with iter_args".
+static std::string describeProgram(ModuleOp program, const Traits &traits) {
+  constexpr size_t mostOps = 4;
+  llvm::SetVector<StringRef> ops, all;
+  program.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    all.insert(op->getName().getStringRef());
+    if (!op->hasTrait<OpTrait::ConstantLike>() &&
+        !op->hasTrait<OpTrait::ReturnLike>() &&
+        !isa<ModuleOp, CallableOpInterface>(op))
+      ops.insert(op->getName().getStringRef());
+  });
+  std::string text = llvm::join(ops.getArrayRef().take_front(mostOps), ", ");
+  if (ops.size() > mostOps)
+    text += formatv(" and {0} more", ops.size() - mostOps);
+  auto features = llvm::filter_to_vector(
+      traits, [&](StringRef trait) { return !all.contains(trait); });
+  return (text.empty() ? "a function of constants" : text) +
+         (features.empty() ? "" : " (" + llvm::join(features, ", ") + ")");
+}
+
+std::string titleOf(const Diagnosis &diagnosis, ModuleOp program,
+                    const Traits &traits) {
+  const Judgement &judgement = diagnosis.judgement;
+  const Culprit &culprit = diagnosis.blame.culprit;
+  std::string who = diagnosis.blame.pass,
+              what = describeProgram(program, traits);
+  if (culprit.isRewrite())
+    who += ": " + culprit.describe();
+  switch (judgement.verdict) {
   case Verdict::Crash:
-    return formatv("{0} crashes {1}", finding.pass,
-                   finding.culprit.empty() || judgement.stack.empty()
-                       ? "on " + program
-                       : "in " + finding.culprit);
+    return formatv(
+        "{0} crashes{1} on {2}", who,
+        culprit.kind == Culprit::Function ? " in " + culprit.name : "", what);
   case Verdict::Hang:
-    return formatv("{0} runs out of time or memory on {1}", finding.pass,
-                   program);
+    return formatv("{0} runs out of time or memory on {1}", who, what);
   case Verdict::InvalidIR:
-    return formatv("{0} leaves invalid IR: {1}", finding.pass, finding.culprit);
+    return formatv("{0} leaves invalid IR: {1}", who,
+                   diagnosis.blame.rule.kind == Culprit::DanglingUse
+                       ? diagnosis.blame.rule.describe() + ", in " + what
+                       : shorten(judgement.complaint));
   default:
-    break;
+    return formatv("{0} miscompiles {1}: {2}", who, what,
+                   shorten(judgement.effect));
   }
-  StringRef effect =
-      judgement.evidence == Evidence::Reference && judgement.becameUndefined()
-          ? "introduces undefined behaviour into"
-          : "miscompiles";
-  return formatv("{0}{1} {2} {3}", finding.pass,
-                 finding.culprit.empty() ? "" : ": " + finding.culprit, effect,
-                 program);
+}
+
+std::string reasonOf(const Diagnosis &diagnosis) {
+  return diagnosis.judgement.verdict == Verdict::Lowering
+             ? "after " + diagnosis.blame.pass + ", " +
+                   diagnosis.judgement.effect
+             : diagnosis.judgement.reason;
+}
+
+static std::string summarize(const Finding &finding, const Diagnosis &saved) {
+  const Culprit &culprit = saved.blame.culprit;
+  std::string cause =
+      culprit.isRewrite() ? "; the cause is " + culprit.describe() : "";
+  if (!isWrongCode(saved.judgement.verdict))
+    return saved.judgement.reason + cause + ".";
+  return "After " + finding.pass + ", " + saved.judgement.effect + cause + ".";
+}
+
+/// Why no run of stock tools shows the fault.
+static std::string whyHidden(const Judgement &judgement, bool runs) {
+  if (!isWrongCode(judgement.verdict))
+    return "Stock mlir-opt does not fail on it every time. The pass may use "
+           "freed memory, which an AddressSanitizer build would show.";
+  StringRef why =
+      judgement.symptom == Symptom::Leak ? "a leak changes no result"
+      : !runs && judgement.vscale
+          ? "it needs a CPU with scalable vectors of that length"
+      : !runs ? "stock tools cannot take the program to a run"
+      : judgement.becameUndefined()
+          ? "undefined behaviour need not change a result, and under "
+            "mlir-runner it happens not to"
+          : "the values that the program returns under mlir-runner are right";
+  return formatv("Only passfuzz's {0} shows this, since {1}. The commands "
+                 "print the wrong IR.",
+                 judgement.evidence == Evidence::Reference
+                     ? "reference interpreter"
+                     : "reference interpreter or its own JIT",
+                 why);
 }
 
 static std::string listOutputs(const Judgement &judgement) {
   std::string text;
   if (!isWrongCode(judgement.verdict))
     return text;
-  for (auto [label, results] : {std::pair{"right", &judgement.reference},
-                                {"without the pass", &judgement.without},
-                                {"with the pass", &judgement.with}})
-    text += formatv(
-        "{0,-17} {1}\n", label + std::string(":"),
-        *results ? llvm::join(llvm::map_range(**results, printTensor), "  ")
-                 : "(no result)");
-  return text;
+  auto add = [&](StringRef label,
+                 const std::optional<std::vector<Tensor>> &results) {
+    if (results && !results->empty())
+      text += formatv("{0,-17} {1}\n", label,
+                      llvm::join(llvm::map_range(*results, printTensor), "  "));
+  };
+  if (judgement.vscale)
+    text += formatv("{0,-17} {1}\n", "vscale:", *judgement.vscale);
+  if (!judgement.input.empty())
+    add("input:", judgement.input);
+  add("right:", judgement.reference);
+  if (judgement.verdict == Verdict::Lowering) {
+    add("compiled:", judgement.without);
+    return text + judgement.effect;
+  }
+  add("without the pass:", judgement.without);
+  add("with the pass:", judgement.with);
+  return text + judgement.reason;
 }
 
-std::string writeBugReport(const Finding &finding, const JudgedCase &judged,
-                           const Script &script) {
-  const Judgement &judgement = judged.diagnosis.judgement;
+//===----------------------------------------------------------------------===//
+// Commands
+//===----------------------------------------------------------------------===//
+
+static std::string hereDocument(StringRef file, StringRef text) {
+  return formatv("cat >{0} <<'EOF'\n{1}\nEOF\n", file, text.rtrim());
+}
+
+/// Commands that run the program, and end in a failure while it is wrong.
+static std::string runCommands(Verdict verdict, const StockSteps &steps,
+                               const StockResult &stock) {
+  ArrayRef<Row> rows = steps.driver.rows;
+  std::string text = "lib=${MLIR_LIB:-" + shellQuote(stockLibraryFolder()) +
+                     "}\n\n# A driver that prints each element of @main's "
+                     "results, with its bit pattern.\n" +
+                     hereDocument("show.mlir", steps.driver.text);
+  for (const auto &[file, schedule] : steps.schedules)
+    text += hereDocument(file, schedule);
+  text += "run() {\n  " + steps.runCommand(" |\n  ",
+                                           "\"$lib/libmlir_c_runner_utils.so,"
+                                           "$lib/libmlir_runner_utils.so\"");
+  if (!rows.empty())
+    text += formatv(" |\n  sed -e '1,/^{0}$/d' | paste - -", driverMarker);
+  text += "\n}\n\n";
+
+  bool isMiscompile = verdict == Verdict::Miscompile;
+  if (isMiscompile && steps.lowerWithout)
+    text += "echo 'Without the pass:'\n" +
+            steps.lowerCommand("repro.mlir", /*withPasses=*/false) + " | run\n";
+  if (isMiscompile)
+    text += "echo 'With the pass:'\n";
+  text += steps.lowerCommand("repro.mlir", isMiscompile) +
+          " | run | tee output.txt\n\n";
+  if (rows.empty())
+    return text + "# This fails unless the program reaches its end.\ngrep -q " +
+           driverMarker.str() + " output.txt\n";
+  size_t row = stock.wrongRow.value_or(rows.size() - 1);
+  bool isNaN = rows[row].right == "nan";
+  return formatv(
+      "{0}echo {1}\nsed -n {2}p output.txt | cut -f {3} | grep -Eqx -e {4}\n",
+      text, shellQuote(rows[row].name + " should be " + rows[row].right),
+      row + 1, isNaN ? 1 : 2,
+      shellQuote(isNaN ? "-?nan" : allowedBitsRegex(rows[row])));
+}
+
+static std::string listCommands(const Finding &finding, const StockSteps &steps,
+                                const StockResult &stock, bool runs) {
+  std::string text = "PATH=$PATH:" + shellQuote(stockToolFolder()) + "\n";
+  if (runs && finding.evidence == Evidence::Jit)
+    return text + runCommands(finding.verdict, steps, stock);
+  std::string command =
+      steps.transformCommand("repro.mlir", /*withPasses=*/true);
+  if (isWrongCode(finding.verdict))
+    return text + command;
+  // In a subshell, so that the reader's own keeps its settings.
+  return formatv("{0}({1}\n{2})", text,
+                 finding.verdict == Verdict::Hang
+                     ? "ulimit -t 10; ulimit -v 6000000"
+                     : "export " + heapSettings.str(),
+                 command);
+}
+
+std::string writeBugReport(const Finding &finding, const Diagnosis &saved,
+                           const StockSteps &steps, const StockResult &stock) {
+  const Judgement &judgement = saved.judgement;
+  bool runs = isWrongCode(finding.verdict) &&
+              (finding.verdict == Verdict::Miscompile ? steps.lowerWith
+                                                      : steps.lowerWithout);
   return render(
       report,
       llvm::json::Object{
-          {"title",
-           jsonText(absl::StrReplaceAll(finding.title, {{"<", "\\<"}}))},
+          {"title", plain(finding.title)},
+          {"summary", plain(summarize(finding, saved))},
+          {"alsoIn", plain(llvm::join(finding.otherPasses, ", "))},
+          {"hidden", plain(finding.evidence == Evidence::Jit
+                               ? ""
+                               : whyHidden(judgement, runs))},
           {"version", jsonText(finding.mlirVersion)},
           {"pass", jsonText(finding.pass)},
           {"defined", judgement.definedInputs > 0},
           {"flaky", finding.flaky},
-          {"reason", fenced(judgement.reason)},
-          {"tags", llvm::json::Array(finding.tags)},
-          {"program", fenced(judged.text.program, "mlir")},
-          {"commands", fenced(script.commands, "sh")},
-          {"driver", fenced(script.driver, "mlir")},
+          {"tags", llvm::json::Array(llvm::map_range(finding.tags, plain))},
+          {"program", fenced(steps.program, "mlir")},
+          {"commands", fenced(listCommands(finding, steps, stock, runs), "sh")},
           {"outputs", fenced(listOutputs(judgement))},
-          {"hidden", isWrongCode(finding.verdict) &&
-                         judgement.evidence == Evidence::Reference},
-          {"after", fenced(finding.after, "mlir")},
-          {"stack", fenced(llvm::join(judged.diagnosis.frames, "\n"))}});
+          {"after",
+           finding.verdict == Verdict::InvalidIR && finding.after.empty()
+               ? plain("The IR is so broken that mlir-opt cannot print it.")
+               : fenced(finding.after, "mlir")},
+          {"errors", fenced(StringRef(judgement.errors).take_front(4096))},
+          {"stack", fenced(llvm::join(saved.frames, "\n"))}});
 }
 
 } // namespace passfuzz

@@ -31,6 +31,8 @@ struct Culprit {
   };
   Kind kind = Unknown;
   std::string name;
+  /// For a rewrite: the name of the op that it was applied to.
+  std::string root;
 
   bool isUnknown() const { return kind == Unknown; }
   bool isRewrite() const {
@@ -48,7 +50,7 @@ struct Culprit {
   static Culprit ofComplaint(StringRef complaint);
 };
 
-inline auto fieldsOf(Culprit &c) { return std::tie(c.kind, c.name); }
+inline auto fieldsOf(Culprit &c) { return std::tie(c.kind, c.name, c.root); }
 
 } // namespace passfuzz
 

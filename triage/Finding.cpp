@@ -26,7 +26,8 @@ Traits distinguishingTraits(const Finding &finding) {
   if (finding.culprit.empty())
     return finding.traits;
   // A culprit is cause enough, but for the float and integer folds of one op.
-  bool isFloatFold = StringRef(finding.culprit).starts_with("fold") &&
+  bool isFloatFold = finding.verdict != Verdict::InvalidIR &&
+                     StringRef(finding.culprit).starts_with("fold") &&
                      includes(finding.traits, {"float"});
   return isFloatFold ? Traits{"float"} : Traits();
 }
@@ -67,6 +68,8 @@ json::Object toJson(const Finding &f) {
                       {"evidence", nameOf(f.evidence)},
                       {"pass", jsonText(f.pass)},
                       {"culprit", jsonText(f.culprit)},
+                      {"other_passes", texts(f.otherPasses)},
+                      {"aliases", texts(f.aliases)},
                       {"site", jsonText(f.site)},
                       {"traits", texts(f.traits)},
                       {"title", jsonText(f.title)},
@@ -93,6 +96,8 @@ absl::StatusOr<Finding> loadFinding(StringRef folder) {
         return fields.map("id", f.id) && fields.map("verdict", verdict) &&
                fields.map("evidence", evidence) && fields.map("pass", f.pass) &&
                fields.map("culprit", f.culprit) && fields.map("site", f.site) &&
+               fields.mapOptional("other_passes", f.otherPasses) &&
+               fields.mapOptional("aliases", f.aliases) &&
                fields.map("traits", f.traits) && fields.map("title", f.title) &&
                fields.map("reason", f.reason) &&
                fields.map("pipeline", f.pipeline) &&
@@ -164,6 +169,7 @@ absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
   for (auto [name, contents] : {std::pair{"repro.mlir", &files.repro},
                                 {"original.mlir", &files.original},
                                 {"report.md", &files.report},
+                                {"regression.mlir", &files.regression},
                                 {"repro.sh", &files.script}})
     status.Update(writeFile(joinPath(draft, name), *contents));
   status.Update(saveFinding(files.finding, draft));

@@ -19,6 +19,10 @@ struct Finding {
   Verdict verdict = Verdict::Miscompile;
   Evidence evidence = Evidence::Jit;
   std::string pass, culprit;
+  /// Bystanders: the passes through which a fault of shared code was met.
+  std::vector<std::string> otherPasses;
+  /// Other ids under which this cause may be stored.
+  std::vector<std::string> aliases;
   /// See `Diagnosis::site`. With `traits`, it tells causes apart.
   std::string site;
   /// The essence of the reduced program.
@@ -49,17 +53,18 @@ struct Finding {
 /// A finding with the other files of its folder.
 struct FindingFiles {
   Finding finding;
-  std::string repro, original, report, script;
+  std::string repro, original, report, script, regression;
 };
 
 inline auto fieldsOf(Finding &f) {
-  return std::tie(f.id, f.verdict, f.evidence, f.pass, f.culprit, f.site,
-                  f.traits, f.title, f.reason, f.pipeline, f.mlirVersion,
-                  f.tags, f.before, f.after, f.ops, f.hits, f.seconds,
-                  f.reduceSeconds, f.flaky, f.unfinished, f.mark);
+  return std::tie(f.id, f.otherPasses, f.aliases, f.verdict, f.evidence, f.pass,
+                  f.culprit, f.site, f.traits, f.title, f.reason, f.pipeline,
+                  f.mlirVersion, f.tags, f.before, f.after, f.ops, f.hits,
+                  f.seconds, f.reduceSeconds, f.flaky, f.unfinished, f.mark);
 }
 inline auto fieldsOf(FindingFiles &d) {
-  return std::tie(d.finding, d.repro, d.original, d.report, d.script);
+  return std::tie(d.finding, d.repro, d.original, d.report, d.script,
+                  d.regression);
 }
 
 /// Those of its traits that tell it from other findings at its site.

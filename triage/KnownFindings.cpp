@@ -55,6 +55,16 @@ absl::StatusOr<KnownFindings> KnownFindings::load(ArrayRef<std::string> paths,
   return known;
 }
 
+bool KnownFindings::covers(const Finding &finding) const {
+  return contains(finding.id) ||
+         llvm::any_of(finding.aliases, [&](const std::string &alias) {
+           return contains(alias) &&
+                  llvm::none_of(described, [&](const Finding &known) {
+                    return known.id == alias && known.traits != finding.traits;
+                  });
+         });
+}
+
 const Mark *KnownFindings::findFixed(StringRef id) const {
   auto found = fixed.find(id);
   return found == fixed.end() ? nullptr : &found->second;

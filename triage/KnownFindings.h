@@ -19,6 +19,9 @@ public:
                                             WarningHandler warn);
 
   bool contains(StringRef id) const { return ids.contains(id); }
+  /// By its id, or by an alias. An alias may stand for several causes, so a
+  /// known finding of that id must have the same traits.
+  bool covers(const Finding &finding) const;
   /// Null unless a finding of this id was marked fixed.
   const Mark *findFixed(StringRef id) const;
 

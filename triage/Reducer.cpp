@@ -61,6 +61,8 @@ bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
       found.passIsUnderTest < wanted.passIsUnderTest)
     return false;
   best = {candidate, std::move(diagnosis)};
+  if (options.onProgress)
+    options.onProgress(best);
   return true;
 }
 

@@ -18,6 +18,8 @@ struct ReduceOptions {
   /// A miscompile that is the fault of a later lowering pass may become a
   /// `lowering` of the program that reaches that pass.
   bool mayChangeVerdict = false;
+  /// If set, it is shown each case that becomes the best so far.
+  function_ref<void(const JudgedCase &)> onProgress;
 };
 
 /// Reduces the program, pipeline, options and input of a finding together. The

@@ -43,11 +43,11 @@ void Watcher::look(Culprit suspect) {
   if (culprit)
     return;
   llvm::hash_code hash = structuralHash(module);
-  if (std::exchange(lastHash, hash) == hash || !verifyModule(module).ok())
+  if (std::exchange(lastHash, hash) == hash)
     return;
   if (isBroken(module))
     culprit = std::move(suspect);
-  else
+  else if (verifyModule(module).ok())
     lastSound = module.clone();
 }
 
@@ -80,8 +80,8 @@ void Watcher::handle(function_ref<void()> perform,
     if (!culprit && structuralHash(module) != lastHash) {
       std::string name = patternName(action);
       look(name.empty() || StringRef(name).contains("FnPattern")
-               ? Culprit{Culprit::UnnamedPattern, root.str()}
-               : Culprit{Culprit::Pattern, name});
+               ? Culprit{Culprit::UnnamedPattern, root.str(), root.str()}
+               : Culprit{Culprit::Pattern, name, root.str()});
     }
   } else {
     perform();
@@ -120,9 +120,10 @@ Culprit Watcher::conclude() {
     bool changed = false, erased = false;
     (void)applyOpPatternsGreedily(ops[place], noPatterns, config, &changed,
                                   &erased);
-    if (changed && verifyModule(*lastSound).ok() && isBroken(*lastSound))
+    if (changed && isBroken(*lastSound))
       return mayHaveFolded(name)
-                 ? Culprit{Culprit::Fold, name.getStringRef().str()}
+                 ? Culprit{Culprit::Fold, name.getStringRef().str(),
+                           name.getStringRef().str()}
                  : Culprit();
     place += !erased;
   }

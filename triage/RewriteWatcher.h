@@ -10,6 +10,8 @@ namespace passfuzz {
 /// Watches `runPass` rewrite `module`, and names the pattern or the folded op
 /// after which `isBroken` first holds. It is unknown if the pass breaks the
 /// program outside the greedy and walking drivers.
+///
+/// `isBroken` also sees programs that do not verify.
 Culprit findCulprit(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
                     function_ref<void()> runPass);
 

@@ -6,6 +6,7 @@
 #include "support/Source.h"
 #include "triage/Preconditions.h"
 
+#include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace passfuzz {
@@ -26,13 +27,10 @@ std::string Diagnosis::site() const {
                  key);
 }
 
-void isolateEntry(ModuleOp module, func::FuncOp entry) {
-  entry.setPublic();
-  if (findEntries(module).size() < 2)
-    return;
-  SymbolTable symbols(module);
-  llvm::SetVector<Operation *> needed;
-  needed.insert(entry);
+/// `roots`, and the symbols that they use, directly or not.
+static llvm::SetVector<Operation *> findNeeded(ArrayRef<Operation *> roots,
+                                               const SymbolTable &symbols) {
+  llvm::SetVector<Operation *> needed(roots.begin(), roots.end());
   for (size_t next = 0; next < needed.size(); ++next)
     if (std::optional<SymbolTable::UseRange> uses =
             SymbolTable::getSymbolUses(needed[next]))
@@ -40,6 +38,15 @@ void isolateEntry(ModuleOp module, func::FuncOp entry) {
         if (Operation *symbol =
                 symbols.lookup(use.getSymbolRef().getRootReference()))
           needed.insert(symbol);
+  return needed;
+}
+
+void isolateEntry(ModuleOp module, func::FuncOp entry) {
+  entry.setPublic();
+  if (findEntries(module).size() < 2)
+    return;
+  llvm::SetVector<Operation *> needed =
+      findNeeded(entry.getOperation(), SymbolTable(module));
   for (auto function :
        llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
     if (!needed.contains(function))
@@ -58,10 +65,12 @@ absl::StatusOr<OwningModule> loadModule(const CaseText &caseText,
 }
 
 static Blame blameFailedPass(const Judgement &judgement) {
-  if (judgement.symptom == Symptom::VerifierDies)
-    return {judgement.pass, {Culprit::DanglingUse}};
-  if (judgement.verdict == Verdict::InvalidIR)
-    return {judgement.pass, Culprit::ofComplaint(judgement.complaint)};
+  if (judgement.verdict == Verdict::InvalidIR) {
+    Culprit rule = judgement.symptom == Symptom::VerifierDies
+                       ? Culprit{Culprit::DanglingUse}
+                       : Culprit::ofComplaint(judgement.complaint);
+    return {judgement.pass, rule, rule};
+  }
   if (judgement.verdict == Verdict::Crash && !judgement.complaint.empty())
     return {judgement.pass, {Culprit::Function, judgement.complaint}};
   return {judgement.pass};
@@ -78,6 +87,9 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
         blameWrongCode(oracle, testCase, diagnosis.judgement, options.limits);
   else if (isFinding(diagnosis.judgement.verdict))
     diagnosis.blame = blameFailedPass(diagnosis.judgement);
+  if (Culprit rewrite = findRuleBreaker(oracle, testCase, diagnosis.blame);
+      !rewrite.isUnknown())
+    diagnosis.blame.culprit = std::move(rewrite);
   return diagnosis;
 }
 
@@ -114,6 +126,26 @@ void SandboxedOracle::setPassTime(absl::Duration limit) {
     restart();
 }
 
+/// A program of `entry` and the symbols that it needs, in time that follows
+/// their size alone. Its ops keep their places in the file.
+static std::string printAlone(func::FuncOp entry, const SymbolTable &symbols,
+                              ArrayRef<Operation *> unnamed) {
+  SmallVector<Operation *> roots(unnamed);
+  roots.push_back(entry);
+  auto ops = findNeeded(roots, symbols).takeVector();
+  llvm::sort(ops, std::mem_fn(&Operation::isBeforeInBlock));
+  OwningModule part =
+      cast<ModuleOp>(entry->getParentOp()).cloneWithoutRegions();
+  Block &body = part->getBodyRegion().emplaceBlock();
+  IRMapping values;
+  for (Operation *op : ops)
+    body.push_back(op->clone(values));
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  part->print(stream, OpPrintingFlags().printGenericOpForm().enableDebugInfo());
+  return text;
+}
+
 static ProgramSummary summarizeHere(const CaseText &caseText,
                                     MLIRContext &context) {
   absl::StatusOr<Program> program =
@@ -122,8 +154,17 @@ static ProgramSummary summarizeHere(const CaseText &caseText,
     return {messageOf(program.status())};
   ProgramSummary summary{"", program->note, program->setup};
   summary.schedule = program->schedule;
-  for (func::FuncOp entry : findEntries(*program->module))
+  SmallVector<func::FuncOp> entries = findEntries(*program->module);
+  SymbolTable symbols(*program->module);
+  SmallVector<Operation *> unnamed;
+  for (Operation &op : program->module->getOps())
+    if (!op.hasAttr(SymbolTable::getSymbolAttrName()))
+      unnamed.push_back(&op);
+  for (func::FuncOp entry : entries) {
     summary.entries.push_back(entry.getName().str());
+    if (entries.size() > 1)
+      summary.parts.push_back(printAlone(entry, symbols, unnamed));
+  }
   for (auto function : program->module->getOps<func::FuncOp>())
     if (!function.isExternal())
       summary.functions.push_back(function.getName().str());
@@ -156,6 +197,10 @@ ProgramSummary SandboxedOracle::summarize(StringRef program, StringRef name) {
 }
 
 Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {
+  // Interpreting takes longer as the limits rise.
+  sandbox.limits.harnessTime =
+      SandboxLimits().harnessTime *
+      std::max<int64_t>(caseText.options.limits.steps / Limits().steps, 1);
   auto reply = sandbox.call(char(DiagnosisRequest) + wire::encode(caseText));
   if (auto *death = std::get_if<Death>(&reply))
     return diagnoseDeath(*death, namer);

@@ -44,6 +44,9 @@ struct ProgramSummary {
   /// Those that `findEntries` gives, and all that have a body.
   std::vector<std::string> entries, functions;
   std::string schedule;
+  /// If there are several entries, a program for each that has only what it
+  /// needs, so that no case costs a parse of the whole file.
+  std::vector<std::string> parts;
 };
 
 inline auto fieldsOf(CaseText &c) {
@@ -54,7 +57,8 @@ inline auto fieldsOf(Diagnosis &d) {
   return std::tie(d.judgement, d.blame, d.frames);
 }
 inline auto fieldsOf(ProgramSummary &s) {
-  return std::tie(s.error, s.note, s.setup, s.entries, s.functions, s.schedule);
+  return std::tie(s.error, s.note, s.setup, s.entries, s.functions, s.schedule,
+                  s.parts);
 }
 
 /// Makes `entry` public and, where it is one of several, drops the functions

@@ -2,14 +2,11 @@
 
 #include "triage/Script.h"
 
-#include "oracle/Lowering.h"
-#include "passfuzz/Schedule.h"
-#include "support/Context.h"
 #include "support/Files.h"
-#include "triage/Driver.h"
 #include "triage/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
 
@@ -42,7 +39,9 @@ pass </dev/null >/dev/null || [ $? -gt 127 ] || give_up "$tool cannot run $pipel
 constexpr StringLiteral failingPassBody = R"sh(
 staged=$(opt "$stage" <"$program") || give_up "mlir-opt cannot read $program"
 "$tool" "${plugins[@]}" <<<"$staged" >/dev/null 2>>"$log" || give_up "$tool cannot read $program"
-ulimit -c 0 -v 6000000
+ulimit -c 0 -v 6000000 2>/dev/null
+# Freed memory is overwritten, so that a use of it shows every time.
+export {{{heap}}}
 pass <<<"$staged" >/dev/null
 status=$?
 head -n 30 "$log"
@@ -68,8 +67,10 @@ lower_without=${lower_without/={{{file}}}/="$log.{{{file}}}"}
 lower_with=${lower_with/={{{file}}}/="$log.{{{file}}}"}
 {{/schedules}}
 
-# Prints each element that @main returns, and then its bit pattern.
-driver={{{driver}}}
+# Prints each element that @main returns, and then its bit pattern. It joins the
+# program after the lowering, so that no pass above sees it.
+printf '%s' {{{driver}}} >"$log.show.mlir" || exit 2
+lower_driver={{{lowerDriver}}}
 
 # Each element's name, its right value, and the bit patterns that are allowed.
 rows=(
@@ -80,8 +81,8 @@ rows=(
 
 run() {
   # Fresh memory is filled with 0xA5, so that reading it shows every time.
-  GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 \
-    timeout 10 "$bin/mlir-runner" -O0 -e show --entry-point-result=void \
+  {{{heap}}} \
+    timeout 10 "$bin/mlir-runner" -O{{optLevel}} -e show --entry-point-result=void \
     --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" 2>>"$log" |
     sed -e '0,/^{{{marker}}}$/d' -e '/^$/d'
 }
@@ -93,15 +94,16 @@ allows() {
 shows=0
 # execute SIDE LOWERED: fills the array SIDE with what the lowered program prints.
 execute() {
-  local output status
-  output=$(run <<<"$2")
+  local linked output status
+  linked=$(sed {{{link}}} <<<"$2" | opt "$lower_driver") || give_up "the driver does not fit"
+  output=$(run <<<"$linked")
   status=$?
   [ $status -eq 0 ] || [ $status -eq 124 ] || [ $status -gt 127 ] || give_up "mlir-runner fails"
   if [ $status -ne 0 ]; then echo "The program dies or spins $1 the pass (status $status)."; shows=1; fi
   mapfile -t "$1" <<<"$output"
 }
 
-staged=$({ cat -- "$program" && printf '%s' "$driver"; } | opt "$stage") || give_up "mlir-opt cannot read $program"
+staged=$(opt "$stage" <"$program") || give_up "mlir-opt cannot read $program"
 without=() with=()
 {{#runsWithout}}
 lowered=$(opt "$lower_without" <<<"$staged") || give_up "it does not lower without the pass"
@@ -125,118 +127,103 @@ done
 {{#hidden}}
 [ $shows -eq 1 ] || echo {{{.}}}
 {{/hidden}}
+{{^runsFaultySide}}
+[ $shows -eq 1 ] || give_up "stock tools cannot take the faulty program to a run"
+{{/runsFaultySide}}
 exit $shows
 )sh";
 // clang-format on
 
-static std::string pipelineFlag(ArrayRef<PassCall> pipeline) {
-  return "--pass-pipeline=" + shellQuote(printPipeline(pipeline));
-}
-
-/// The passes that take `module` from the stage to the LLVM dialect, if any do.
-static std::optional<Pipeline> findLowering(OwningModule module,
-                                            const Setup &setup,
-                                            bool withPassesUnderTest,
-                                            Oracle &oracle) {
-  Pipeline trail;
-  if (!scheduleOf(setup.pipeline).empty())
-    trail.push_back({Scheduling::find(&oracle.context())->erasingPass.str()});
-  forEachPass(setup, withPassesUnderTest, module,
-              [&, staging = passesToStage(*module, setup.stage).size(),
-               seen = size_t(0)](const PassCall &call, bool underTest) mutable {
-                if (seen++ >= staging && !underTest)
-                  trail.push_back(call);
-                return applyPass(oracle, call, underTest, module);
-              });
-  return module && !findUnlowered(*module) ? std::optional(trail)
-                                           : std::nullopt;
-}
-
-Script writeScript(const JudgedCase &judged, Oracle &oracle) {
-  const CaseText &caseText = judged.text;
-  const Judgement &judgement = judged.diagnosis.judgement;
-  const Toolchain &toolchain = oracle.toolchain;
-  OwningModule module = loadModule(caseText, oracle.context()).value();
-  auto main = module->lookupSymbol<func::FuncOp>("main");
-  const std::optional<std::vector<Tensor>> &right =
-      judgement.reference ? judgement.reference : judgement.without;
-
-  Driver driver;
-  if (isWrongCode(judgement.verdict) && main && main.getNumArguments() == 0 &&
-      right) {
-    driver = writeDriver(main.getFunctionType(), *right);
-    module = parseModule(printModule(*module) + driver.text, oracle.context())
-                 .value_or(std::move(module));
-  }
-  Pipeline stage = passesToStage(*module, caseText.setup.stage);
-  std::string plugins =
-      llvm::join(llvm::map_range(toolchain.pluginFlags, shellQuote), " ");
+std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
+  auto quote = [](ArrayRef<PassCall> pipeline) {
+    return jsonText(shellQuote(printPipeline(pipeline)));
+  };
   llvm::json::Object data{
-      {"stage", shellQuote(printPipeline(stage))},
-      {"pipeline",
-       jsonText(shellQuote(printPipeline(caseText.setup.pipeline)))},
-      {"plugins", jsonText(plugins)},
+      {"stage", quote(steps.stage)},
+      {"pipeline", quote(steps.pipeline)},
+      {"plugins", jsonText(llvm::join(
+                      llvm::map_range(steps.pluginFlags, shellQuote), " "))},
       {"bin", shellQuote(stockToolFolder())},
       {"lib", shellQuote(stockLibraryFolder())},
-      {"tool", toolchain.optTool.empty()
-                   ? "$bin/mlir-opt"
-                   : jsonText(shellQuote(toolchain.optTool))}};
+      {"heap", heapSettings},
+      {"tool", steps.optTool.empty() ? "$bin/mlir-opt"
+                                     : jsonText(shellQuote(steps.optTool))}};
+  if (!isWrongCode(judgement.verdict))
+    return render((prologue + failingPassBody).str(), std::move(data));
 
-  std::string staging =
-      stage.empty() ? "" : " | mlir-opt " + pipelineFlag(stage);
-  std::string testing =
-      " | " +
-      (toolchain.optTool.empty() ? "mlir-opt" : shellQuote(toolchain.optTool)) +
-      " " + (plugins.empty() ? "" : plugins + " ") +
-      pipelineFlag(caseText.setup.pipeline);
-  Script script{.commands = "cat repro.mlir" + staging + testing + "\n",
-                .driver = driver.text};
-  if (!isWrongCode(judgement.verdict)) {
-    script.text = render((prologue + failingPassBody).str(), std::move(data));
-    return script;
-  }
-
-  SmallVector<StringRef> sides;
-  std::map<std::string, StringRef> schedules;
-  for (auto [side, key] : {std::pair{"without", "Without"}, {"with", "With"}}) {
-    bool withPass = StringRef(side) == "with";
-    std::optional<Pipeline> lowering =
-        findLowering(module->clone(), caseText.setup, withPass, oracle);
-    if (lowering)
-      lowering = preloadSchedules(toolchain.registry, *lowering, schedules);
-    data[std::string("lower") + key] =
-        shellQuote(printPipeline(lowering.value_or(Pipeline())));
-    data[std::string("runs") + key] = lowering.has_value();
-    if (!lowering)
-      continue;
-    sides.push_back(side);
-    script.commands += formatv(
-        "\n# {0} the pass\ncat repro.mlir show.mlir{1}{2} |\n  mlir-opt {3} "
-        "|\n  mlir-runner -O0 -e show --entry-point-result=void "
-        "--shared-libs=libmlir_c_runner_utils.so,libmlir_runner_utils.so\n",
-        key, staging, withPass ? testing : "", pipelineFlag(*lowering));
-  }
-  llvm::json::Array files;
-  for (const auto &[file, text] : schedules) {
-    files.push_back(
+  data["lowerWithout"] = quote(steps.lowerWithout.value_or(Pipeline()));
+  data["lowerWith"] = quote(steps.lowerWith.value_or(Pipeline()));
+  data["runsWithout"] = steps.lowerWithout.has_value();
+  data["runsWith"] = steps.lowerWith.has_value();
+  data["runsFaultySide"] = judgement.verdict == Verdict::Miscompile
+                               ? steps.lowerWith.has_value()
+                               : steps.lowerWithout.has_value();
+  data["sides"] = std::string(steps.lowerWithout ? "without " : "") +
+                  (steps.lowerWith ? "with" : "");
+  llvm::json::Array schedules;
+  for (const auto &[file, text] : steps.schedules)
+    schedules.push_back(
         llvm::json::Object{{"file", file}, {"text", shellQuote(text)}});
-    script.commands.insert(
-        0, formatv("cat >{0} <<'EOF'\n{1}EOF\n\n", file, text).str());
-  }
-  data["schedules"] = std::move(files);
-  data["sides"] = llvm::join(sides, " ");
-  data["driver"] = shellQuote(driver.text);
+  data["schedules"] = std::move(schedules);
+  data["driver"] = shellQuote(steps.driver.text);
+  data["lowerDriver"] = quote(steps.lowerDriver);
+  data["link"] = steps.linkArguments("$log.show.mlir");
+  data["optLevel"] = steps.optLevel;
   data["marker"] = driverMarker;
   data["rows"] =
-      llvm::json::Array(llvm::map_range(driver.rows, [](const Row &row) {
+      llvm::json::Array(llvm::map_range(steps.driver.rows, [](const Row &row) {
         return shellQuote(row.name + "|" + row.right + "|" + row.allowed);
       }));
   data["hidden"] = judgement.evidence == Evidence::Jit
                        ? llvm::json::Value(false)
                        : jsonText(shellQuote("Stock tools hide this fault: " +
                                              judgement.reason));
-  script.text = render((prologue + wrongCodeBody).str(), std::move(data));
-  return script;
+  return render((prologue + wrongCodeBody).str(), std::move(data));
+}
+
+/// The first row that the script's table marks as wrong on the faulty side.
+static std::optional<size_t> findWrongRow(StringRef output, Verdict verdict) {
+  StringRef table = output.substr(output.find("element  ")).split('\n').second;
+  size_t mark = table.find(verdict == Verdict::Miscompile ? "wrong with the"
+                                                          : "wrong without");
+  return mark == StringRef::npos
+             ? std::nullopt
+             : std::optional(table.take_front(mark).count('\n'));
+}
+
+StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
+                          StringRef repro, StringRef script) {
+  ScratchFolder folder;
+  if (!llvm::sys::fs::can_execute(joinPath(stockToolFolder(), "mlir-runner")) ||
+      !writeFile(folder / "repro.mlir", repro).ok() ||
+      !writeFile(folder / "repro.sh", script).ok())
+    return {};
+
+  // Wild memory may happen to hold the right value, or to be mapped.
+  bool mayVary = judgement.becameUndefined() ||
+                 judgement.verdict == Verdict::Crash ||
+                 judgement.verdict == Verdict::InvalidIR;
+  StockResult result{.shows = true};
+  for (int times = mayVary ? 3 : 1; times > 0 && *result.shows; --times) {
+    Finished run =
+        runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90));
+    result.shows = run.status == 1;
+    result.wrongRow = findWrongRow(run.output, judgement.verdict);
+  }
+
+  if (judgement.verdict == Verdict::InvalidIR ||
+      (isWrongCode(judgement.verdict) && !*result.shows)) {
+    Finished print = runCommand(
+        {"bash", "-c",
+         "PATH=" + shellQuote(stockToolFolder()) + ":$PATH\nulimit -c 0\n" +
+             steps.transformCommand(shellQuote(folder / "repro.mlir"),
+                                    /*withPasses=*/true,
+                                    "--verify-each=false")},
+        "", absl::Seconds(30));
+    if (print.status == 0)
+      result.after = std::move(print.output);
+  }
+  return result;
 }
 
 } // namespace passfuzz

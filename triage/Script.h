@@ -3,23 +3,29 @@
 #ifndef PASSFUZZ_TRIAGE_SCRIPT_H
 #define PASSFUZZ_TRIAGE_SCRIPT_H
 
-#include "triage/Reducer.h"
+#include "triage/StockSteps.h"
 
 namespace passfuzz {
 
-struct Script {
-  /// Runs the repro.mlir beside it with mlir-opt and mlir-runner alone. Exits 1
-  /// while the fault shows, 0 when it does not, and 2 when it could not run.
-  std::string text;
-  /// The same steps as bare commands, for a bug report.
-  std::string commands;
-  /// The show.mlir that those commands need, if they run the program.
-  std::string driver;
+/// Runs the repro.mlir beside it with mlir-opt and mlir-runner alone. Exits 1
+/// while the fault shows, 0 when it does not, and 2 when it could not run.
+std::string writeScript(const StockSteps &steps, const Judgement &judgement);
+
+/// What stock tools make of a reproducer.
+struct StockResult {
+  /// Whether the script shows the fault each time. Nothing if the tools are not
+  /// installed.
+  std::optional<bool> shows;
+  /// The first row of the driver that is wrong on the faulty side.
+  std::optional<size_t> wrongRow;
+  /// The IR after the passes, even if it does not verify. Empty if there is
+  /// none that can be printed.
+  std::string after;
 };
 
-/// `judged` has been through `bakeInput`. Runs its passes in this process,
-/// unless they are known to fail.
-Script writeScript(const JudgedCase &judged, Oracle &oracle);
+/// Runs `script` on `repro`, of which `judgement` is the verdict.
+StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
+                          StringRef repro, StringRef script);
 
 } // namespace passfuzz
 

@@ -81,7 +81,7 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
         return findings.status();
       for (const Finding &finding : *findings) {
         Summary::Cause cause{finding, path};
-        if (known.contains(finding.id))
+        if (known.covers(finding))
           summary.sum.knownHits[finding.id] += finding.hits;
         else if (auto [old, added] = byId.emplace(finding.id, cause); !added)
           merge(old->second, std::move(cause));

@@ -3,63 +3,20 @@
 #include "triage/Triage.h"
 
 #include "mutators/Shrink.h"
-#include "passfuzz/Catalogue.h"
+#include "passfuzz/Schedule.h"
 #include "support/Context.h"
-#include "support/Files.h"
 #include "triage/Bake.h"
 #include "triage/BugReport.h"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "triage/Grouping.h"
+#include "triage/RegressionTest.h"
+#include "triage/SavedForm.h"
+#include "triage/Tags.h"
 
 namespace passfuzz {
 
 /// A pass is hung after the first; reduction makes do with the second.
 constexpr absl::Duration fullPassTime = absl::Seconds(10),
                          briefPassTime = absl::Milliseconds(500);
-
-static std::string idOf(const Finding &finding, const Culprit &culprit) {
-  std::string pass =
-      culprit.kind == Culprit::Fold ? culprit.key() : finding.pass;
-  std::ranges::replace_if(pass, [](char c) { return !llvm::isAlnum(c); }, '-');
-  return pass + "-" +
-         digest(finding.site + "\n" +
-                llvm::join(distinguishingTraits(finding), "\n"))
-             .substr(0, 8);
-}
-
-static std::vector<std::string> tagsOf(const Registry &registry,
-                                       const Finding &finding,
-                                       const JudgedCase &reduced,
-                                       bool isMinimal) {
-  const Judgement &judgement = reduced.diagnosis.judgement;
-  const Setup &setup = reduced.text.setup;
-  std::vector<std::string> tags;
-  if (judgement.outsideSpec)
-    tags.push_back("outside the spec: MLIR accepts element types here that the "
-                   "TOSA specification does not list");
-  if (!isWrongCode(finding.verdict)) {
-    if (isMinimal &&
-        (setup.stage != Stage::Source || setup.pipeline.size() > 1))
-      tags.push_back("earlier passes: it does not show on the blamed pass's "
-                     "input alone, so one of them may be at fault");
-    return tags;
-  }
-  if (!judgement.checked)
-    tags.push_back("unchecked: the interpreter lacks an op, so the program may "
-                   "be undefined");
-  if (includes(finding.traits, {"view"}) &&
-      StringRef(finding.pass).contains("affine"))
-    tags.push_back("aliasing views: the pass may assume that different memref "
-                   "values do not alias");
-  if (includes(finding.traits, {"partial write"}))
-    tags.push_back("partial write: the pass may assume that a linalg.generic "
-                   "writes all of its output");
-  if (const PassEntry *entry = findPass(registry, finding.pass);
-      entry && !entry->dispute.empty())
-    tags.push_back(entry->dispute.str());
-  return tags;
-}
 
 static Finding describe(const JudgedCase &reduced, Oracle &oracle) {
   const auto &[caseText, diagnosis] = reduced;
@@ -70,7 +27,7 @@ static Finding describe(const JudgedCase &reduced, Oracle &oracle) {
                   .culprit = diagnosis.blame.culprit.key(),
                   .site = diagnosis.site(),
                   .traits = essenceOf(*module),
-                  .reason = diagnosis.judgement.reason,
+                  .reason = reasonOf(diagnosis),
                   .pipeline = printPipeline(caseText.setup.pipeline),
                   .mlirVersion = oracle.toolchain.version,
                   .before = diagnosis.blame.before.empty()
@@ -78,24 +35,9 @@ static Finding describe(const JudgedCase &reduced, Oracle &oracle) {
                                 : diagnosis.blame.before,
                   .after = diagnosis.blame.after,
                   .ops = countOps(*module)};
-  finding.id = idOf(finding, diagnosis.blame.culprit);
-  finding.title = titleOf(finding, diagnosis.judgement);
+  finding.id = idOf(diagnosis, finding.traits);
+  finding.title = titleOf(diagnosis, *module, finding.traits);
   return finding;
-}
-
-/// Whether stock tools show the fault each time; nothing if they are not
-/// installed.
-static std::optional<bool> stockToolsShow(const FindingFiles &files,
-                                          int times) {
-  ScratchFolder folder;
-  if (!llvm::sys::fs::can_execute(joinPath(stockToolFolder(), "mlir-runner")) ||
-      !writeFile(folder / "repro.mlir", files.repro).ok() ||
-      !writeFile(folder / "repro.sh", files.script).ok())
-    return std::nullopt;
-  return llvm::all_of(llvm::seq(times), [&](int) {
-    return runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90))
-               .status == 1;
-  });
 }
 
 static Diagnosis diagnoseAfresh(SandboxedOracle &sandbox, CaseText caseText) {
@@ -106,13 +48,89 @@ static Diagnosis diagnoseAfresh(SandboxedOracle &sandbox, CaseText caseText) {
   return sandbox.diagnose(caseText);
 }
 
+/// Most passes fold, and some canonicalize. If `sharedRewritesPass` alone fails
+/// in the same code, the blamed pass is a bystander: this gives that case.
+static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
+                                                 const JudgedCase &reduced) {
+  const Blame &blame = reduced.diagnosis.blame;
+  Verdict verdict = reduced.diagnosis.judgement.verdict;
+  // A wrong fold has one id in any pass, and a lowering meets it only by
+  // chance.
+  bool mayBeShared = blame.culprit.kind == Culprit::Fold
+                         ? !isWrongCode(verdict)
+                         : blame.culprit.kind == Culprit::Pattern ||
+                               blame.culprit.kind == Culprit::Function;
+  if (!mayBeShared || blame.pass == sharedRewritesPass ||
+      reduced.text.setup.pipeline.size() != 1 ||
+      !scheduleOf(reduced.text.setup.pipeline).empty() ||
+      !sandbox.oracle().toolchain.hasPass(sharedRewritesPass))
+    return std::nullopt;
+  CaseText text = reduced.text;
+  text.setup.pipeline = {{sharedRewritesPass.str()}};
+  Diagnosis found = sandbox.diagnose(text);
+  if (found.judgement.verdict != verdict ||
+      found.blame.pass != sharedRewritesPass ||
+      found.blame.culprit.key() != blame.culprit.key())
+    return std::nullopt;
+  return JudgedCase{std::move(text), std::move(found)};
+}
+
+/// Notes the id under which `diagnosis`, of the same cause as `finding`, may be
+/// stored. If it is, `finding` takes that id.
+static void addAlias(Finding &finding, const Diagnosis &diagnosis,
+                     const Traits &traits, KnownFindingLookup findKnown) {
+  Diagnosis coarse = byRuleAlone(diagnosis);
+  std::string alias = idOf(coarse, traits);
+  if (alias == finding.id || llvm::is_contained(finding.aliases, alias))
+    return;
+  const Finding *stored = findKnown ? findKnown(alias) : nullptr;
+  if (stored && !mayShareCause(*stored, diagnosis))
+    return;
+  if (stored && !findKnown(finding.id)) {
+    std::swap(finding.id, alias);
+    finding.site = coarse.site();
+    finding.culprit = coarse.blame.culprit.key();
+  }
+  finding.aliases.push_back(std::move(alias));
+}
+
+/// Fills in the files beside `files.finding`.
+static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
+                       const JudgedCase &original, FindingFiles &files) {
+  Finding &finding = files.finding;
+  Oracle &oracle = sandbox.oracle();
+  std::optional<JudgedCase> confirmed = chooseSavedForm(
+      reduced, original, oracle.context(),
+      [&](const CaseText &text) { return diagnoseAfresh(sandbox, text); });
+  finding.flaky |= !confirmed;
+  const JudgedCase &saved = confirmed ? *confirmed : reduced;
+  const Judgement &judgement = saved.diagnosis.judgement;
+  if (isWrongCode(judgement.verdict))
+    finding.verdict = judgement.verdict;
+  if (judgement.verdict == finding.verdict)
+    finding.reason = reasonOf(saved.diagnosis);
+
+  StockSteps steps = planStockSteps(saved, oracle);
+  files.repro = printCase(saved.text, oracle.context());
+  files.original = printCase(original.text, oracle.context());
+  files.script = writeScript(steps, judgement);
+  StockResult stock =
+      tryStockTools(steps, judgement, files.repro, files.script);
+  if (stock.shows)
+    finding.evidence = *stock.shows ? Evidence::Jit : Evidence::Reference;
+  if (finding.verdict == Verdict::InvalidIR)
+    finding.after = stock.after;
+  files.report = writeBugReport(finding, saved.diagnosis, steps, stock);
+  files.regression = writeRegressionTest(finding, steps, stock);
+}
+
 Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
                function_ref<bool()> outOfTime,
-               function_ref<bool(const Finding &)> isWanted) {
+               function_ref<bool(const Finding &)> isWanted,
+               KnownFindingLookup findKnown) {
   JudgedCase original = failure;
   original.text.options.verifyLowering = true;
-  if (int level = failure.diagnosis.judgement.jitOptLevel)
-    original.text.setup.jitOptLevel = level;
+  original.text.setup.jitOptLevel = failure.diagnosis.judgement.jitOptLevel;
   Diagnosis confirmed = diagnoseAfresh(sandbox, original.text);
   bool repeats = isFinding(confirmed.judgement.verdict);
   // Time limits are short in a campaign, and then the doubt was all ours.
@@ -121,48 +139,35 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
     return {};
 
   Triaged triaged;
+  Oracle &oracle = sandbox.oracle();
   JudgedCase reduced = original;
+  std::optional<JudgedCase> bystander;
   absl::Duration start = monotonicTime();
   if (repeats) {
     original.diagnosis = std::move(confirmed);
     sandbox.setPassTime(briefPassTime);
-    reduced = reduce(sandbox, original, {outOfTime, /*mayChangeVerdict=*/true});
+    ReduceOptions options{outOfTime, /*mayChangeVerdict=*/true};
+    reduced = reduce(sandbox, original, options);
+    if (std::optional<JudgedCase> shared = tryInSharedCode(sandbox, reduced))
+      bystander = std::exchange(reduced, reduce(sandbox, *shared, options));
     triaged.cutShort = outOfTime();
   }
-  Oracle &oracle = sandbox.oracle();
+
   FindingFiles &files =
       triaged.files.emplace(FindingFiles{describe(reduced, oracle)});
   Finding &finding = files.finding;
   finding.reduceSeconds = absl::ToDoubleSeconds(monotonicTime() - start);
   finding.flaky = !repeats;
-  finding.tags = tagsOf(sandbox.oracle().toolchain.registry, finding, reduced,
-                        /*isMinimal=*/repeats && !triaged.cutShort);
-  if (!isWanted(finding))
-    return triaged;
-
-  JudgedCase baked =
-      bakeInput(reduced, oracle.context(), [&](const CaseText &caseText) {
-        return diagnoseAfresh(sandbox, caseText);
-      });
-  if (!isFinding(baked.diagnosis.judgement.verdict)) {
-    if (finding.verdict == Verdict::Hang) // Reduced to merely slow.
-      baked.text = original.text;
-    finding.flaky = finding.verdict != Verdict::Hang;
-    baked.diagnosis = reduced.diagnosis;
+  finding.tags = findTags(finding, reduced, repeats && !triaged.cutShort,
+                          oracle.context());
+  addAlias(finding, reduced.diagnosis, finding.traits, findKnown);
+  if (bystander) {
+    finding.otherPasses = {bystander->diagnosis.blame.pass};
+    addAlias(finding, bystander->diagnosis, describe(*bystander, oracle).traits,
+             findKnown);
   }
-  Script script = writeScript(baked, oracle);
-  files.repro = printCase(baked.text, oracle.context());
-  files.original = printCase(original.text, oracle.context());
-  files.script = script.text;
-  // Wild memory may happen to hold the right value, or to be mapped.
-  bool mayVary = baked.diagnosis.judgement.becameUndefined() ||
-                 finding.verdict == Verdict::Crash ||
-                 finding.verdict == Verdict::InvalidIR;
-  if (std::optional<bool> shows = stockToolsShow(files, mayVary ? 3 : 1))
-    finding.evidence = *shows ? Evidence::Jit : Evidence::Reference;
-  if (baked.diagnosis.judgement.verdict == finding.verdict)
-    finding.reason = baked.diagnosis.judgement.reason;
-  files.report = writeBugReport(finding, baked, script);
+  if (isWanted(finding))
+    writeFiles(sandbox, reduced, original, files);
   return triaged;
 }
 

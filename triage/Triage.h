@@ -16,14 +16,19 @@ struct Triaged {
 };
 inline auto fieldsOf(Triaged &t) { return std::tie(t.files, t.cutShort); }
 
+/// The stored finding with an id, or null.
+using KnownFindingLookup = function_ref<const Finding *(StringRef id)>;
+
 /// Confirms `failure` in a fresh process, reduces it, blames it, and checks
 /// the reproducer with stock tools.
 ///
 /// `isWanted` sees the finding once it is reduced; if it says no, the result
 /// has the finding but no files, which spares the stock tools their run.
+/// A cause that `findKnown` has under one of its aliases keeps that id.
 Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
                function_ref<bool()> outOfTime,
-               function_ref<bool(const Finding &)> isWanted);
+               function_ref<bool(const Finding &)> isWanted,
+               KnownFindingLookup findKnown = nullptr);
 
 } // namespace passfuzz
 

@@ -2,12 +2,45 @@
 
 #include "dialects/affine/Families.h"
 #include "dialects/common/Workloads.h"
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 namespace passfuzz::dialects::affine {
 
 using namespace common;
 
+static bool viewsBuffer(Operation *op) {
+  auto view = dyn_cast<ViewLikeOpInterface>(op);
+  return view && isa<BaseMemRefType>(view.getViewSource().getType());
+}
+
+static bool writesInLoop(Operation *op) {
+  return op->getParentOfType<LoopLikeOpInterface>() &&
+         (isa<CallOpInterface>(op) || hasEffect<MemoryEffects::Write>(op));
+}
+
+static void addDisputes(Registry &registry) {
+  registry.add(Dispute{"aliasing views: the pass may assume that different "
+                       "memref values do not alias",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass.contains("affine") &&
+                                finding.hasOp(viewsBuffer);
+                       }});
+  // With no write there is no dependence that it could have tested.
+  registry.add(
+      Dispute{"tests no dependence", [](const DisputedFinding &finding) {
+                return finding.isWrongCode &&
+                       finding.pass == "affine-loop-unroll-jam" &&
+                       finding.hasOp(writesInLoop);
+              }});
+}
+
 void addPasses(Registry &registry) {
+  addDisputes(registry);
   auto nests = [](std::vector<std::vector<Feature>> aims) {
     return inLoops(Stage::Affine, std::move(aims));
   };
@@ -79,8 +112,7 @@ void addPasses(Registry &registry) {
                            {feature::nestLoop, feature::carryValues,
                             feature::constantInPlace}}),
        .options = {{"", "unroll-jam-factor=2", "unroll-jam-factor=2",
-                    "unroll-jam-factor=3"}},
-       .dispute = "tests no dependence"},
+                    "unroll-jam-factor=3"}}},
       {.name = "affine-parallelize",
        .workloads = nests({{feature::nest},
                            {feature::nestReduction},

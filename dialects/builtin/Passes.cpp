@@ -7,6 +7,10 @@
 #include "dialects/linalg/Features.h"
 #include "dialects/memref/Features.h"
 #include "dialects/vector/Workloads.h"
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace passfuzz::dialects::builtin {
 
@@ -65,7 +69,47 @@ static std::vector<Workload> dataFlow() {
       {"linalg", {}, Stage::Source, 0.5}};
 }
 
+/// For each op of this name that MLIR declares pure, the number of regions and
+/// branches that guard it; sorted.
+static SmallVector<int> guardsOfPureOps(ModuleOp module, StringRef name) {
+  SmallVector<int> guards;
+  module.walk([&](Operation *op) {
+    if (op->getName().getStringRef() != name || !isPure(op))
+      return;
+    int &count = guards.emplace_back(0);
+    for (; op->getBlock(); op = op->getParentOp())
+      count += op->getBlock()->isEntryBlock() ? 1 : 2;
+  });
+  llvm::sort(guards);
+  return guards;
+}
+
+/// Whether the op that has become undefined is pure, and has left a guard.
+static bool speculatesPureOp(const DisputedFinding &finding) {
+  if (!finding.after || finding.undefinedOp.empty())
+    return false;
+  return llvm::any_of(
+      llvm::zip(guardsOfPureOps(finding.before, finding.undefinedOp),
+                guardsOfPureOps(finding.after, finding.undefinedOp)),
+      [](auto guards) { return std::get<1>(guards) < std::get<0>(guards); });
+}
+
+static void addDisputes(Registry &registry) {
+  registry.add(Dispute{"speculation: MLIR declares the undefined op pure, so a "
+                       "pass may run it where the program did not",
+                       speculatesPureOp});
+  registry.add(Dispute{"branches: the pass's documentation assumes a program "
+                       "without branch ops",
+                       [](const DisputedFinding &finding) {
+                         return finding.pass == "remove-dead-values" &&
+                                finding.hasOp([](Operation *op) {
+                                  return isa<BranchOpInterface>(op);
+                                });
+                       }});
+}
+
 void addPasses(Registry &registry) {
+  addDisputes(registry);
   const std::vector<Workload> cells = {
       {"affine", {feature::memoryCell}, Stage::Scf, 1},
       {"affine",

@@ -5,12 +5,38 @@
 #include "dialects/linalg/Features.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace passfuzz::dialects::linalg {
 
 using namespace common;
 
+/// Whether `op` leaves elements of an output as they were, for others to read.
+static bool writesInPart(Operation *op) {
+  auto generic = dyn_cast<mlir::linalg::GenericOp>(op);
+  return generic &&
+         llvm::any_of(generic.getDpsInitsMutable(), [&](OpOperand &output) {
+           return !generic.getMatchingIndexingMap(&output)
+                       .isProjectedPermutation() &&
+                  (!isa<TensorType>(output.get().getType()) ||
+                   !llvm::all_of(generic.getTiedOpResult(&output).getUsers(),
+                                 llvm::IsaPred<ShapedDimOpInterface>));
+         });
+}
+
+static void addDisputes(Registry &registry) {
+  registry.add(Dispute{"partial write: the pass may assume that a "
+                       "linalg.generic writes all of its output",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.hasOp(writesInPart);
+                       }});
+}
+
 void addPasses(Registry &registry) {
+  addDisputes(registry);
   const std::vector<Workload> lookalikes = {
       onTensors({feature::lookalike}, 3),
       onTensors({feature::lookalikeContraction}, 2),

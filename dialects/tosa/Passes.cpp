@@ -2,6 +2,7 @@
 
 #include "dialects/common/Workloads.h"
 #include "dialects/tosa/Families.h"
+#include "passfuzz/OracleHints.h"
 
 namespace passfuzz::dialects::tosa {
 
@@ -11,7 +12,18 @@ using namespace common;
 // tosa-validate and tosa-attach-target, which rewrite no op; and
 // tosa-make-broadcastable, whose input of unequal ranks no longer verifies.
 
+static void addDisputes(Registry &registry) {
+  registry.add(Dispute{
+      "outside the spec: MLIR accepts element types here that the TOSA "
+      "specification does not list",
+      [](const DisputedFinding &finding) { return finding.outsideSpec; }});
+}
+
 void addPasses(Registry &registry) {
+  addDisputes(registry);
+  registry.add<NarrowingPass>(
+      {{"tosa-narrow-i64-to-i32"},
+       {"tosa-narrow-f64-to-f32", /*narrowsFloats=*/true}});
   registry.add<PassEntry>({
       {.name = "tosa-arith-const-to-tosa-const",
        .workloads = {{"tosa",

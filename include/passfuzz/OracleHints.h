@@ -21,6 +21,14 @@ struct RangeCheckingDialect {
   StringRef name;
 };
 
+/// A pass whose job is to turn 64-bit values into 32-bit ones. It is judged
+/// only on inputs for which every such value of the program fits exactly.
+struct NarrowingPass {
+  StringRef name;
+  /// It narrows f64, and otherwise i64.
+  bool narrowsFloats = false;
+};
+
 /// A reduced finding, as far as a dispute can depend on it.
 struct DisputedFinding {
   /// The pass that is blamed.
@@ -34,6 +42,15 @@ struct DisputedFinding {
   StringRef undefinedOp;
   /// As `Run::outsideSpec`.
   bool outsideSpec;
+
+  /// Whether `before` has an op of which `test` holds.
+  bool hasOp(function_ref<bool(Operation *)> test) const {
+    return ModuleOp(before)
+        .walk([&](Operation *op) {
+          return test(op) ? WalkResult::interrupt() : WalkResult::advance();
+        })
+        .wasInterrupted();
+  }
 };
 
 /// A reason for which a pass's authors may say that a finding is within its

@@ -2,6 +2,7 @@
 
     %exits N COMMAND   runs COMMAND, and fails unless it exits with N
     %fields            turns JSON lines into lines of key=value, for FileCheck
+    %handover          pastes a report, or runs a regression test: see helpers/handover.py
     %planted           the flag that loads tests/plugin
     %campaign          a seeded `passfuzz run` of one worker, with that plugin
     %scratch           empties the test's own folder, and goes there
@@ -52,6 +53,7 @@ config.substitutions += [
     ("%planted", shlex.quote("--load-pass-plugin=" + config.plugin)),
     ("%exits", shlex.quote(os.path.join(helpers, "exits.sh"))),
     ("%fields", python + " " + shlex.quote(os.path.join(helpers, "fields.py"))),
+    ("%handover", python + " " + shlex.quote(os.path.join(helpers, "handover.py"))),
     ("%fixed-opt", shlex.quote(os.path.join(helpers, "fixed-opt.sh"))),
     ("%inputs", shlex.quote(os.path.join(root, "Inputs"))),
     ("%cases", shlex.quote(os.path.join(root, "cases"))),

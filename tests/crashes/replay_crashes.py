@@ -13,6 +13,11 @@ KINDS = {"crash": "dies", "invalid-ir": "dies", "hang": "hangs",
          "miscompile": "wrong code", "lowering": "wrong code"}
 
 
+def handover(action, folder):
+    helper = Path(__file__).parent.parent / "cli/helpers/handover.py"
+    return subprocess.run([sys.executable, helper, action, folder], capture_output=True, text=True)
+
+
 def problems(passfuzz, folder, listing):
     saved = json.loads((folder / "finding.json").read_text())
     run = subprocess.run([passfuzz, "replay", "--json", folder], capture_output=True, text=True)
@@ -25,12 +30,20 @@ def problems(passfuzz, folder, listing):
         script = subprocess.run(["bash", folder / "repro.sh"], capture_output=True, text=True)
         if script.returncode != 1:
             yield f"repro.sh exits {script.returncode}: {script.stdout} {script.stderr}"
+    if (folder / "regression.mlir").exists() and not saved["flaky"]:
+        # Where only the interpreter shows the fault, the commands print the wrong IR and succeed.
+        pasted = handover("paste", folder)
+        if (pasted.returncode != 0) != (saved["evidence"] == "jit"):
+            yield f"the pasted report exits {pasted.returncode}: {pasted.stdout} {pasted.stderr}"
+        if "FAIL: " not in handover("regression", folder).stdout:
+            yield "regression.mlir does not fail"
     if f"crashes/{folder.name}" not in listing:
         yield "docs/findings.md does not list it"
 
 
 def main():
     passfuzz, root = sys.argv[1], Path(sys.argv[2])
+    os.environ["PATH"] = sys.argv[3] + os.pathsep + os.environ["PATH"]
     listing = (root / "docs/findings.md").read_text()
     folders = sorted(path.parent for path in root.glob("crashes/*/finding.json"))
     # Freed memory is overwritten at once, so that a use of it shows every time.

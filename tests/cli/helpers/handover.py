@@ -1,0 +1,59 @@
+"""Uses a finding's folder as a maintainer would.
+
+    handover.py paste FOLDER        runs the blocks of report.md in an empty folder
+    handover.py regression FOLDER   runs regression.mlir under lit
+
+Both exit as the commands do. With --mend OLD NEW, the pass OLD is first replaced by NEW.
+"""
+
+import argparse
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+LIT_CONFIG = """
+import os, lit.formats
+config.name = "upstream"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir"]
+config.environment["PATH"] = os.environ["PATH"]
+config.substitutions += [("%mlir_c_runner_utils", "{lib}/libmlir_c_runner_utils.so"),
+                         ("%mlir_runner_utils", "{lib}/libmlir_runner_utils.so")]
+"""
+
+
+def first_block(report: str, language: str) -> str:
+    match = re.search(rf"^(`{{3,}}){language}\n(.*?)^\1$", report, re.S | re.M)
+    assert match, f"the report has no {language} block"
+    return match[2]
+
+
+def paste(report: str, folder: Path) -> int:
+    (folder / "repro.mlir").write_text(first_block(report, "mlir"))
+    return subprocess.call(["sh", "-c", first_block(report, "sh")], cwd=folder)
+
+
+def run_lit(test: str, folder: Path) -> int:
+    tools = Path(shutil.which("mlir-runner") or "").resolve().parent
+    (folder / "lit.cfg.py").write_text(LIT_CONFIG.format(lib=tools.parent / "lib"))
+    (folder / "regression.mlir").write_text(test)
+    return subprocess.call(["lit", "-v", "-j1", folder / "regression.mlir"])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("action", choices=["paste", "regression"])
+    parser.add_argument("finding", type=Path)
+    parser.add_argument("--mend", nargs=2, default=["", ""])
+    options = parser.parse_args()
+    name, run = ("report.md", paste) if options.action == "paste" else ("regression.mlir", run_lit)
+    text = (options.finding / name).read_text().replace(*options.mend)
+    with tempfile.TemporaryDirectory() as folder:
+        return run(text, Path(folder))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,196 @@
+//===- TriageTest.cpp - Ids, tags and reproducers -------------------------===//
+
+#include "Interpret.h"
+#include "passfuzz/OracleHints.h"
+#include "triage/Grouping.h"
+#include "triage/SavedForm.h"
+#include "triage/StockSteps.h"
+
+#include "llvm/Support/Regex.h"
+
+namespace passfuzz::test {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::IsEmpty;
+
+Diagnosis diagnosisOf(Verdict verdict, StringRef pass, Culprit culprit,
+                      Culprit rule = {}) {
+  return {{verdict}, {pass.str(), std::move(culprit), std::move(rule)}};
+}
+
+TEST(Grouping, IdsAreThoseThatUsersHaveStored) {
+  EXPECT_EQ(idOf(diagnosisOf(
+                     Verdict::Crash, "inline",
+                     {Culprit::Function, "CmpFIntToFPConst::matchAndRewrite"}),
+                 {"call", "cf"}),
+            "inline-d604885b");
+  EXPECT_EQ(idOf(diagnosisOf(Verdict::Miscompile, "canonicalize",
+                             {Culprit::Pattern,
+                              "SimplifyAffineOp<affine::AffineApplyOp>"}),
+                 {"affine.apply"}),
+            "canonicalize-a341fa1b");
+  EXPECT_EQ(idOf(diagnosisOf(Verdict::Lowering, "any-pass",
+                             {Culprit::Fold, "tosa.mul"}),
+                 {"float", "tosa.add", "tosa.mul"}),
+            "fold-of-tosa-mul-2b6588b6");
+  EXPECT_EQ(idOf(diagnosisOf(Verdict::Miscompile, "affine-parallelize", {}),
+                 {"affine.for", "vector"}),
+            "affine-parallelize-0f4fa4b5");
+}
+
+TEST(Grouping, TwoFoldsThatBreakOneRuleStayApart) {
+  Culprit rule = Culprit::ofComplaint(
+      "type of return operand 0 ('tensor<1xf32>') doesn't match");
+  auto foldOf = [&](std::string op) {
+    return diagnosisOf(Verdict::InvalidIR, "canonicalize",
+                       {Culprit::Fold, op, op}, rule);
+  };
+  Diagnosis negate = foldOf("tosa.negate"), abs = foldOf("tosa.abs");
+  EXPECT_NE(idOf(negate, {}), idOf(abs, {}));
+  EXPECT_EQ(idOf(negate, {}), idOf(negate, {"float"}));
+  EXPECT_EQ(idOf(byRuleAlone(negate), {"float"}), "canonicalize-6a313d7b");
+
+  Finding stored{.before = "%0 = tosa.negate %x\n%1 = tosa.abs_diff %0"};
+  EXPECT_TRUE(mayShareCause(stored, negate));
+  EXPECT_FALSE(mayShareCause(stored, abs));
+}
+
+TEST(Grouping, ALeakIsNoWrongValue) {
+  Diagnosis wrong = diagnosisOf(Verdict::Miscompile, "p", {}), leak = wrong;
+  leak.judgement.symptom = Symptom::Leak;
+  EXPECT_NE(wrong.site(), leak.site());
+}
+
+TEST(StockSteps, TheExpressionOfARowMatchesItsRangesAlone) {
+  for (auto [low, high] : std::vector<std::pair<int64_t, int64_t>>{
+           {0, 0}, {-3, 12}, {7, 1234}, {-1200, -99}, {990, 1000}}) {
+    llvm::Regex regex(
+        "^(" +
+        allowedBitsRegex({.allowed = formatv("{0}:{1}", low, high).str()}) +
+        ")$");
+    for (int64_t bits = -1300; bits <= 1300; ++bits)
+      ASSERT_EQ(regex.match(std::to_string(bits)), low <= bits && bits <= high)
+          << bits << " in " << low << ":" << high;
+  }
+  EXPECT_EQ(allowedBitsRegex({.allowed = "-9223372036854775808:"
+                                         "-9223372036854775808 5:5"}),
+            "-9223372036854775808|5");
+}
+
+class TriageTest : public ::testing::Test {
+protected:
+  /// The short names of the disputes that apply.
+  std::vector<std::string> disputesOf(StringRef pass, StringRef before,
+                                      StringRef after = "",
+                                      StringRef undefinedOp = "") {
+    OwningModule first = parseModule(before, *context).value(),
+                 second = parseModule(after, *context).value();
+    std::vector<std::string> names;
+    for (const Dispute &dispute : registry().all<Dispute>())
+      if (dispute.applies({pass, *first, *second, true, undefinedOp, false}))
+        names.push_back(dispute.tag.split(':').first.str());
+    return names;
+  }
+
+  std::unique_ptr<MLIRContext> context = makeContext(registry());
+};
+
+TEST_F(TriageTest, OnlyAPureOpThatLeavesItsGuardIsSpeculation) {
+  auto program = [](StringRef outside, StringRef inside) {
+    return formatv(R"(func.func @f(%t: tensor<2xi32>, %m: memref<2xi32>,
+                                   %i: index, %c: i1) {{
+      {0}
+      scf.if %c {{ {1} }
+      return
+    })",
+                   outside, inside)
+        .str();
+  };
+  StringRef extract = "%x = tensor.extract %t[%i] : tensor<2xi32>",
+            load = "%x = memref.load %m[%i] : memref<2xi32>";
+  EXPECT_THAT(disputesOf("p", program("", extract), program(extract, ""),
+                         "tensor.extract"),
+              ElementsAre("speculation"));
+  EXPECT_THAT(disputesOf("p", program("", extract), program("", extract),
+                         "tensor.extract"),
+              IsEmpty());
+  EXPECT_THAT(
+      disputesOf("p", program("", load), program(load, ""), "memref.load"),
+      IsEmpty());
+}
+
+TEST_F(TriageTest, RemoveDeadValuesIsDisputedOnBranches) {
+  StringRef branches = "func.func @f() { cf.br ^a ^a: return }";
+  EXPECT_THAT(disputesOf("remove-dead-values", branches),
+              ElementsAre("branches"));
+  EXPECT_THAT(disputesOf("cse", branches), IsEmpty());
+  EXPECT_THAT(disputesOf("remove-dead-values", "func.func @f() { return }"),
+              IsEmpty());
+}
+
+TEST_F(TriageTest, ALoopWithoutWritesHasNoDependence) {
+  auto loop = [](StringRef body) {
+    return formatv("func.func @f(%m: memref<2xi32>, %x: i32) {{ affine.for %i "
+                   "= 0 to 2 {{ {0} } return }",
+                   body)
+        .str();
+  };
+  EXPECT_THAT(disputesOf("affine-loop-unroll-jam",
+                         loop("affine.store %x, %m[%i] : memref<2xi32>")),
+              ElementsAre("tests no dependence"));
+  EXPECT_THAT(disputesOf("affine-loop-unroll-jam",
+                         loop("%y = arith.addi %x, %x : i32")),
+              IsEmpty());
+}
+
+TEST_F(TriageTest, APartialWriteCountsOnlyIfElementsAreRead) {
+  auto program = [](StringRef use) {
+    return formatv(R"(func.func @f(%t: tensor<?x2xf32>, %x: f32, %i: index) {{
+      %r = linalg.generic {{indexing_maps = [affine_map<(d0) -> (d0 + 1, d0)>],
+          iterator_types = ["parallel"]} outs(%t : tensor<?x2xf32>) {{
+      ^bb0(%out: f32):
+        linalg.yield %x : f32
+      } -> tensor<?x2xf32>
+      %y = {0} : tensor<?x2xf32>
+      return
+    })",
+                   use)
+        .str();
+  };
+  EXPECT_THAT(disputesOf("p", program("tensor.extract %r[%i, %i]")),
+              ElementsAre("partial write"));
+  EXPECT_THAT(disputesOf("p", program("tensor.dim %r, %i")), IsEmpty());
+}
+
+TEST_F(TriageTest, TheSavedFormIsTheLastThatStillFails) {
+  Diagnosis wrong = diagnosisOf(Verdict::Miscompile, "p", {});
+  auto caseOf = [&](StringRef name) {
+    Tensor one{ScalarType::integer(32), {}, {Scalar::integer(1)}};
+    return JudgedCase{
+        {.program = formatv("func.func @{0}(%x: i32) -> i32 {{ return %x : "
+                            "i32 }",
+                            name),
+         .entry = name.str(),
+         .input = Input{one}},
+        wrong};
+  };
+  auto savedEntry = [&](std::vector<StringRef> failing) {
+    std::optional<JudgedCase> saved =
+        chooseSavedForm(caseOf("reduced"), caseOf("original"), *context,
+                        [&](const CaseText &text) {
+                          EXPECT_TRUE(!text.input || text.input->empty());
+                          return llvm::is_contained(failing, text.entry)
+                                     ? wrong
+                                     : Diagnosis{{Verdict::Declined}};
+                        });
+    return saved ? saved->text.entry : "none";
+  };
+  EXPECT_EQ(savedEntry({"main", "reduced", "original"}), "main");
+  EXPECT_EQ(savedEntry({"reduced", "original"}), "reduced");
+  EXPECT_EQ(savedEntry({"original"}), "original");
+  EXPECT_EQ(savedEntry({}), "none");
+}
+
+} // namespace
+} // namespace passfuzz::test

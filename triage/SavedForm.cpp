@@ -1,0 +1,57 @@
+//===- SavedForm.cpp - The form in which a finding is saved ---------------===//
+
+#include "triage/SavedForm.h"
+
+#include "triage/Bake.h"
+
+namespace passfuzz {
+
+static bool showsSameFault(const Diagnosis &found, const Diagnosis &wanted) {
+  Verdict verdict = found.judgement.verdict, before = wanted.judgement.verdict;
+  if (!isFinding(verdict))
+    return false;
+  // A pass that uses freed IR may die, or live to leave it to the verifier.
+  bool isSameKind = isWrongCode(verdict) == isWrongCode(before) &&
+                    (verdict == Verdict::Hang) == (before == Verdict::Hang);
+  return found.site() == wanted.site() ||
+         (isSameKind && found.blame.pass == wanted.blame.pass);
+}
+
+/// A file holds a seed and no input, so one of the seed's inputs must fail.
+static std::optional<JudgedCase>
+withDrawnInputs(const JudgedCase &judged,
+                function_ref<Diagnosis(const CaseText &)> diagnose) {
+  CaseText text = judged.text;
+  text.input.reset();
+  text.screen = text.options.requireDefined = false;
+  text.options.rounds = OracleOptions().rounds;
+  int seeds = isWrongCode(judged.diagnosis.judgement.verdict) ? 4 : 1;
+  for (; seeds > 0; --seeds, text.setup.seed += text.options.rounds)
+    if (Diagnosis found = diagnose(text);
+        showsSameFault(found, judged.diagnosis))
+      return JudgedCase{text, std::move(found)};
+  return std::nullopt;
+}
+
+std::optional<JudgedCase>
+chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
+                MLIRContext &context,
+                function_ref<Diagnosis(const CaseText &)> diagnose) {
+  std::optional<JudgedCase> baked;
+  if (isWrongCode(reduced.diagnosis.judgement.verdict)) {
+    baked = bakeInput(reduced, context, diagnose);
+    if (baked->text.input.value_or(Input(1)).size() > 0 ||
+        !showsSameFault(baked->diagnosis, reduced.diagnosis))
+      baked.reset();
+  }
+  // An input that dwarfs the program is better left to the seed.
+  constexpr size_t mostInputText = 64 << 10;
+  if (baked &&
+      baked->text.program.size() < reduced.text.program.size() + mostInputText)
+    return baked;
+  if (std::optional<JudgedCase> drawn = withDrawnInputs(reduced, diagnose))
+    return drawn;
+  return baked ? baked : withDrawnInputs(original, diagnose);
+}
+
+} // namespace passfuzz
