@@ -79,15 +79,16 @@ absl::Status CoverageCommand::add(StringRef path, const Toolchain &toolchain) {
                ? badInput(path + " holds no campaign and no .mlir file")
                : measure(path, toolchain);
   absl::StatusOr<Statistics> statistics = loadStatistics(path);
-  if (isDamage(statistics.status()))
-    printWarning(messageOf(statistics.status()) +
-                 "; its corpus is run instead");
-  else if (!statistics.ok())
+  if (!statistics.ok() && !isDamage(statistics.status()))
     return statistics.status();
-  if (!statistics.ok() || statistics->coverage.passes.empty())
-    return measure(corpusFolder(path), toolchain);
-  coverage += statistics->coverage;
-  return absl::OkStatus();
+  if (statistics.ok() && !statistics->coverage.passes.empty()) {
+    coverage += statistics->coverage;
+    return absl::OkStatus();
+  }
+  printWarning((statistics.ok() ? path.str() + " has no record of patterns"
+                                : messageOf(statistics.status())) +
+               "; its corpus is run instead, with the passes in this process");
+  return measure(corpusFolder(path), toolchain);
 }
 
 absl::Status CoverageCommand::keepChosenPasses() {
@@ -152,6 +153,9 @@ void CoverageCommand::printJson() const {
 absl::StatusOr<Exit> CoverageCommand::run(Toolchain &toolchain) {
   if (absl::Status status = passes.apply(toolchain); !status.ok())
     return status;
+  if (!toolchain.optTool.empty())
+    return badInput("the patterns of an --opt-tool cannot be seen: load its "
+                    "passes with --load-pass-plugin");
   std::set<fs::UniqueID> seen;
   for (const std::string &path :
        paths.empty() ? std::vector<std::string>{"passfuzz-out"} : *&paths) {
