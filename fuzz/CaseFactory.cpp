@@ -125,15 +125,15 @@ static CaseReply makeSmaller(TargetedCase parent, Random &random) {
   func::FuncOp entry = parent.entryFunction();
   if (whyNoInputs(entry, Limits::forFuzzing()))
     return {};
-  Specimen specimen{std::move(parent.module), entry.getName().str(),
-                    drawUncheckedInputs(entry, parent.setup.seed).front()};
+  Case larger{std::move(parent.module), entry.getName().str(), parent.setup,
+              drawUncheckedInputs(entry, parent.setup.seed).front()};
   constexpr int attempts = 32;
   for (int count = 0; count < attempts; ++count) {
     const ShrinkMove &move =
         allShrinkMoves()[random.below(allShrinkMoves().size())];
-    if (size_t sites = move.countSites(specimen))
-      if (std::optional<Specimen> smaller =
-              shrink(specimen, move, random.below(sites)))
+    if (size_t sites = move.countSites(larger))
+      if (std::optional<Case> smaller =
+              shrink(larger, move, random.below(sites)))
         return {printCase(*smaller->module, parent.setup), {"shrink"}};
   }
   return {};

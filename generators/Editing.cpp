@@ -1,221 +1,66 @@
-//===- Editing.cpp - Small edits to any program that verifies -------------===//
+//===- Editing.cpp - Finding ops and values, and restructuring ------------===//
 
 #include "generators/Editing.h"
 
-#include "passfuzz/semantics/Constants.h"
-#include "passfuzz/semantics/Floats.h"
-
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/Dominance.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace passfuzz::edit {
 
-/// Larger constants are neither read nor made.
-constexpr int64_t mostElements = 1 << 16;
-
-//===--- Numbers ---===//
-
-Scalar scalarOf(ScalarType type, int64_t number) {
-  return type.isFloat() ? Scalar::real(floats::round(double(number), type))
-                        : Scalar::integer(type.wrap(number));
-}
-
-Tensor numbered(ScalarType type, ArrayRef<int64_t> shape,
-                function_ref<int64_t(int64_t)> numberAt) {
-  Tensor tensor{type, Dims(shape), {}};
-  for (int64_t offset = 0, end = elementCount(shape); offset < end; ++offset)
-    tensor.elements.push_back(scalarOf(type, numberAt(offset)));
-  return tensor;
-}
-
-Dims likelyShape(Value value) {
-  if (auto shape = dyn_cast<tosa::shapeType>(value.getType()))
-    return {shape.getRank()};
-  auto type = dyn_cast<ShapedType>(value.getType());
-  if (!type)
-    return {};
-  Operation *op = value.getDefiningOp();
-  Dims hidden;
-  if (isa_and_present<tensor::CastOp, memref::CastOp>(op))
-    hidden = likelyShape(op->getOperand(0));
-  if (!type.hasRank())
-    return hidden;
-  Dims shape(type.getShape());
-  for (auto [d, size] : llvm::enumerate(shape))
-    if (ShapedType::isDynamic(size))
-      size = d < hidden.size() ? hidden[d] : 1;
-  return shape;
-}
-
-//===--- Constants ---===//
-
-bool isConstant(Operation *op) {
-  return isa_and_present<arith::ConstantOp, tosa::ConstOp, tosa::ConstShapeOp>(
-      op);
-}
-
-static StringRef contentsName(Operation *op) {
-  if (isa<memref::GlobalOp, tosa::VariableOp>(op))
-    return "initial_value";
-  return isa<arith::ConstantOp>(op) ? "value" : "values";
-}
-
-std::optional<Tensor> contentsOf(Operation *op) {
-  if (!isConstant(op) &&
-      !isa_and_present<memref::GlobalOp, tosa::VariableOp>(op))
-    return std::nullopt;
-  auto attribute = op->getAttrOfType<TypedAttr>(contentsName(op));
-  std::optional<ScalarType> type =
-      attribute ? ScalarType::of(attribute.getType()) : std::nullopt;
-  if (!type)
-    return std::nullopt;
-  if (isa<IntegerAttr, FloatAttr>(attribute))
-    return Tensor{*type, {}, {toScalar(attribute)}};
-  auto elements = dyn_cast<ElementsAttr>(attribute);
-  if (!elements || elements.getNumElements() > mostElements)
-    return std::nullopt;
-  return toTensor(elements);
-}
-
-std::optional<int64_t> integerOf(Value value) {
-  auto constant = value.getDefiningOp<arith::ConstantOp>();
-  auto integer =
-      constant ? dyn_cast<IntegerAttr>(constant.getValue()) : nullptr;
-  return integer ? integer.getValue().trySExtValue() : std::nullopt;
-}
-
-static TypedAttr attributeOf(const Tensor &contents, Type type) {
-  if (auto shaped = dyn_cast<ShapedType>(type))
-    return toAttribute(contents, shaped);
-  return toAttribute(contents.elements.front(), type);
-}
-
-void setContents(Operation *op, const Tensor &contents) {
-  StringRef name = contentsName(op);
-  Type type = op->getAttrOfType<TypedAttr>(name).getType();
-  op->setAttr(name, attributeOf(contents, type));
-}
-
-static Value makeGlobal(OpBuilder &builder, MemRefType type,
-                        const Tensor &contents) {
-  Location loc = builder.getUnknownLoc();
-  auto plain = MemRefType::get(contents.shape, type.getElementType());
-  if (!memref::CastOp::areCastCompatible(Type(plain), Type(type)))
-    return nullptr;
-  auto module = builder.getBlock()->getParentOp()->getParentOfType<ModuleOp>();
-  OpBuilder detached(builder.getContext());
-  auto global = memref::GlobalOp::create(
-      detached, loc, "cells", builder.getStringAttr("private"), plain,
-      toAttribute(contents,
-                  RankedTensorType::get(contents.shape, type.getElementType())),
-      /*constant=*/false, /*alignment=*/nullptr);
-  StringAttr name =
-      SymbolTable(module).insert(global, module.getBody()->begin());
-  Value buffer =
-      memref::GetGlobalOp::create(builder, loc, plain, name.getValue());
-  return plain == type ? buffer
-                       : memref::CastOp::create(builder, loc, type, buffer);
-}
-
-static bool isInTosaProgram(Block *block) {
-  auto function = block->getParent()->getParentOfType<func::FuncOp>();
-  return function && llvm::any_of(function.getOps(),
-                                  [](Operation &op) { return isTosa(&op); });
-}
-
-Value makeConstant(OpBuilder &builder, Type type, const Tensor &contents) {
-  Location loc = builder.getUnknownLoc();
-  if (isa<tosa::shapeType>(type)) {
-    auto indices =
-        RankedTensorType::get(contents.shape, builder.getIndexType());
-    return tosa::ConstShapeOp::create(
-        builder, loc, type,
-        cast<DenseIntElementsAttr>(toAttribute(contents, indices)));
-  }
-  if (auto buffer = dyn_cast<MemRefType>(type))
-    return makeGlobal(builder, buffer, contents);
-  auto tensor = dyn_cast<TensorType>(type);
-  if (!tensor) {
-    if (!type.isSignlessIntOrIndexOrFloat() && !isa<VectorType>(type))
-      return nullptr;
-    return arith::ConstantOp::create(builder, loc, attributeOf(contents, type));
-  }
-
-  auto exact = RankedTensorType::get(contents.shape, tensor.getElementType());
-  DenseElementsAttr values = toAttribute(contents, exact);
-  Value constant;
-  if (!exact.getElementType().isIndex() && isInTosaProgram(builder.getBlock()))
-    constant = tosa::ConstOp::create(builder, loc, exact, values);
-  else
-    constant = arith::ConstantOp::create(builder, loc, values);
-  return exact == type ? constant
-                       : tensor::CastOp::create(builder, loc, type, constant);
-}
-
-Value makeLike(OpBuilder &builder, Value model,
-               function_ref<int64_t(int64_t)> numberAt) {
-  std::optional<ScalarType> type = ScalarType::of(model.getType());
-  Dims shape = likelyShape(model);
-  if (!type || elementCount(shape) > mostElements)
-    return nullptr;
-  return makeConstant(builder, model.getType(),
-                      numbered(*type, shape, numberAt));
-}
-
-Value makeInteger(OpBuilder &builder, Type type, int64_t number) {
-  unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-  APInt bits(width, number, /*isSigned=*/true, /*implicitTrunc=*/true);
-  return arith::ConstantOp::create(builder, builder.getUnknownLoc(),
-                                   builder.getIntegerAttr(type, bits));
-}
-
-bool isParameter(OpOperand &use) {
-  Operation *op = use.getOwner();
-  unsigned position = use.getOperandNumber();
-  if (isa<tosa::shapeType>(use.get().getType()))
-    return true;
-  if (isa<tosa::AvgPool2dOp, tosa::NegateOp, tosa::PadOp, tosa::RescaleOp,
-          tosa::TableOp>(op))
-    return position >= 1;
-  if (isa<tosa::MatMulOp, tosa::MulOp>(op))
-    return position >= 2;
-  return position >= 3 &&
-         isa<tosa::Conv2DOp, tosa::Conv3DOp, tosa::DepthwiseConv2DOp,
-             tosa::TransposeConv2DOp>(op);
-}
-
-bool isParameter(Value value) {
-  return isa<tosa::shapeType>(value.getType()) ||
-         llvm::any_of(value.getUses(),
-                      [](OpOperand &use) { return isParameter(use); });
-}
-
 //===--- Finding things ---===//
+
+bool isSchedule(Operation *op) {
+  return isa<ModuleOp>(op) && op->getParentOp() &&
+         op->hasAttr("transform.with_named_sequence");
+}
+
+void forEachOp(Operation *root, function_ref<void(Operation *)> visit) {
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isSchedule(op))
+      return WalkResult::skip();
+    if (op != root)
+      visit(op);
+    return WalkResult::advance();
+  });
+}
 
 SmallVector<Operation *> opsIn(Operation *root) {
   SmallVector<Operation *> ops;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isSchedule(op))
+      return WalkResult::skip();
     if (op != root)
       ops.push_back(op);
-    bool implied = op->getNumRegions() && isa<linalg::LinalgOp>(op) &&
-                   !isa<linalg::GenericOp, linalg::MapOp, linalg::ReduceOp>(op);
-    return implied ? WalkResult::skip() : WalkResult::advance();
+    return hasImpliedBody(op) ? WalkResult::skip() : WalkResult::advance();
   });
   return ops;
+}
+
+bool usesDialect(Operation *root, StringRef dialect) {
+  return llvm::any_of(opsIn(root), [&](Operation *op) {
+    return op->getName().getDialectNamespace() == dialect;
+  });
+}
+
+/// An unregistered op may be isolated, for all that can be known of it.
+static bool isIsolated(Operation *op) {
+  return op->mightHaveTrait<OpTrait::IsIsolatedFromAbove>() ||
+         has(op, OpModel::Isolated);
+}
+
+Operation *scopeOf(Operation *op) {
+  do
+    op = op->getParentOp();
+  while (!isIsolated(op));
+  return op;
 }
 
 SmallVector<Value> valuesBefore(Operation *op) {
   Operation *parent = op->getParentOp();
   SmallVector<Value> values;
-  // The specification isolates TOSA's regions, though MLIR does not.
-  if (!parent->hasTrait<OpTrait::IsIsolatedFromAbove>() && !isTosa(parent))
+  if (!isIsolated(parent))
     values = valuesBefore(parent);
   DominanceInfo dominance;
   for (Block &block : *op->getParentRegion()) {
@@ -232,12 +77,16 @@ SmallVector<Value> valuesBefore(Operation *op) {
   return values;
 }
 
-bool isTosa(Operation *op) {
-  return isa_and_present<tosa::TosaDialect>(op->getDialect());
+Value pickValue(Operation *op, Random &random,
+                function_ref<bool(Value)> suits) {
+  auto values = llvm::filter_to_vector(valuesBefore(op), suits);
+  return values.empty() ? nullptr : random.pick(values);
 }
 
 bool isTerminator(Operation *op) {
-  return op->hasTrait<OpTrait::IsTerminator>();
+  if (op->isRegistered())
+    return op->hasTrait<OpTrait::IsTerminator>();
+  return !op->getNextNode() && !isa<ModuleOp>(op->getParentOp());
 }
 
 //===--- Restructuring ---===//
@@ -254,66 +103,147 @@ void updateFunctionType(func::FuncOp function) {
       function.getContext(), function.front().getArgumentTypes(), results));
 }
 
-LogicalResult serialize(Operation *loop) {
-  auto affineLoop = dyn_cast<affine::AffineParallelOp>(loop);
-  auto scfLoop = dyn_cast<scf::ParallelOp>(loop);
-  if ((!affineLoop && !scfLoop) || loop->getNumResults())
-    return failure();
+void updateFunctionTypes(ModuleOp module) {
+  for (auto function : module.getOps<func::FuncOp>())
+    if (!function.isExternal())
+      updateFunctionType(function);
+}
 
-  OpBuilder builder(loop);
-  Block &body = loop->getRegion(0).front();
-  for (auto [d, variable] : llvm::enumerate(body.getArguments())) {
-    Operation *serial;
-    if (affineLoop)
-      serial = affine::AffineForOp::create(
-          builder, loop->getLoc(), affineLoop.getLowerBoundsOperands(),
-          affineLoop.getLowerBoundMap(d), affineLoop.getUpperBoundsOperands(),
-          affineLoop.getUpperBoundMap(d), affineLoop.getSteps()[d]);
-    else
-      serial = scf::ForOp::create(
-          builder, loop->getLoc(), scfLoop.getLowerBound()[d],
-          scfLoop.getUpperBound()[d], scfLoop.getStep()[d]);
-    Block &inner = serial->getRegion(0).front();
-    variable.replaceAllUsesWith(inner.getArgument(0));
-    builder.setInsertionPointToStart(&inner);
-  }
-  builder.getBlock()->getOperations().splice(builder.getInsertionPoint(),
-                                             body.getOperations(), body.begin(),
-                                             std::prev(body.end()));
-  loop->erase();
+Value addArgument(func::FuncOp function, Type type) {
+  Value argument = function.front().addArgument(type, function.getLoc());
+  updateFunctionType(function);
+  return argument;
+}
+
+void eraseOperand(Operation *op, unsigned position) {
+  op->eraseOperand(position);
+  if (!op->hasTrait<OpTrait::AttrSizedOperandSegments>())
+    return;
+  constexpr StringLiteral name = "operandSegmentSizes";
+  SmallVector<int32_t> sizes(
+      op->getAttrOfType<DenseI32ArrayAttr>(name).asArrayRef());
+  int32_t *segment = sizes.begin();
+  for (; position >= unsigned(*segment); ++segment)
+    position -= *segment;
+  --*segment;
+  op->setAttr(name, DenseI32ArrayAttr::get(op->getContext(), sizes));
+}
+
+void eraseResult(Operation *op, unsigned position) {
+  SmallVector<Type> types(op->getResultTypes());
+  types.erase(types.begin() + position);
+  OperationState state(op->getLoc(), op->getName(), op->getOperands(), types,
+                       op->getAttrDictionary().getValue());
+  for (Region &region : op->getRegions())
+    state.addRegion()->takeBody(region);
+  Operation *smaller = OpBuilder(op).create(state);
+  for (auto [kept, result] : llvm::enumerate(smaller->getResults()))
+    op->getResult(kept + (kept >= position)).replaceAllUsesWith(result);
+  op->erase();
+}
+
+LogicalResult replaceByBody(Operation *op, Block &body, ValueRange arguments) {
+  if (arguments.size() != body.getNumArguments() || !body.mightHaveTerminator())
+    return failure();
+  OpBuilder builder(op);
+  IRMapping mapping;
+  mapping.map(body.getArguments(), arguments);
+  for (Operation &inner : llvm::make_range(body.begin(), std::prev(body.end())))
+    builder.clone(inner, mapping);
+  OperandRange yielded = body.getTerminator()->getOperands();
+  if (yielded.size() < op->getNumResults())
+    return failure();
+  for (auto [result, value] :
+       llvm::zip(op->getResults(), yielded.take_back(op->getNumResults())))
+    result.replaceAllUsesWith(mapping.lookupOrDefault(value));
+  op->erase();
   return success();
 }
 
+static LogicalResult dropCarried(Operation *loop, unsigned position,
+                                 unsigned firstYielding) {
+  unsigned fromEnd = loop->getNumResults() - position;
+  Value initial = loop->getOperand(loop->getNumOperands() - fromEnd);
+  for (Region &region : loop->getRegions()) {
+    Block &body = region.front();
+    unsigned argument = body.getNumArguments() - fromEnd;
+    if (argument >= body.getNumArguments() ||
+        body.getArgument(argument).getType() != initial.getType())
+      return failure();
+    body.getArgument(argument).replaceAllUsesWith(initial);
+    body.eraseArgument(argument);
+    Operation *yield = body.getTerminator();
+    if (region.getRegionNumber() >= firstYielding)
+      yield->eraseOperand(yield->getNumOperands() - fromEnd);
+  }
+  loop->getResult(position).replaceAllUsesWith(initial);
+  eraseOperand(loop, loop->getNumOperands() - fromEnd);
+  eraseResult(loop, position);
+  return success();
+}
+
+void offerToDropCarried(Operation *loop, Edits &edits, unsigned firstYielding) {
+  for (unsigned i = 0; i < loop->getNumResults(); ++i)
+    edits.push_back(
+        [=](Case &) { return dropCarried(loop, i, firstYielding); });
+}
+
+//===--- Dead code ---===//
+
+bool isDeallocation(Operation *op) {
+  return op->getNumResults() == 0 && hasSingleEffect<MemoryEffects::Free>(op);
+}
+
+/// Whether the op of `use` writes or frees that buffer, and else only reads
+/// others.
+static bool onlyWrites(OpOperand &use) {
+  auto user = dyn_cast<MemoryEffectOpInterface>(use.getOwner());
+  if (!user || user->getNumResults() || user->getNumRegions())
+    return false;
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  user.getEffects(effects);
+  bool writes = false;
+  for (const MemoryEffects::EffectInstance &effect : effects) {
+    bool isOnIt = effect.getValue() == use.get();
+    if (isOnIt == isa<MemoryEffects::Read>(effect.getEffect()))
+      return false;
+    writes |= isOnIt;
+  }
+  return writes;
+}
+
 bool isDead(Operation *op) {
-  if (isa<memref::AllocOp, memref::AllocaOp>(op))
-    return llvm::all_of(op->getUses(), [](OpOperand &use) {
-      Operation *user = use.getOwner();
-      return isa<memref::DeallocOp>(user) ||
-             (use.getOperandNumber() == 1 &&
-              isa<affine::AffineStoreOp, affine::AffineVectorStoreOp,
-                  memref::StoreOp, memref::CopyOp>(user));
-    });
+  if (op->getNumResults() == 1 && has(op, OpModel::NoContents) &&
+      isa<BaseMemRefType>(op->getResult(0).getType()))
+    return llvm::all_of(op->getUses(), onlyWrites);
   return isOpTriviallyDead(op);
 }
 
-SmallVector<Operation *> unusedSymbols(func::FuncOp entry) {
-  Block &symbols = *entry->getBlock();
-  if (llvm::hasSingleElement(symbols))
+SmallVector<Operation *> unusedSymbols(ModuleOp module, func::FuncOp entry) {
+  Block &symbols = *module.getBody();
+  if (!entry || llvm::hasSingleElement(symbols))
     return {};
+  StringRef key = SymbolTable::getSymbolAttrName();
   llvm::StringSet<> used;
-  for (Operation &symbol : symbols)
+  for (Operation &symbol : symbols) {
+    // Some ops name a symbol by a plain string.
+    auto note = [&](StringAttr name) {
+      if (name != symbol.getAttr(key))
+        used.insert(name.getValue());
+    };
     symbol.walk([&](Operation *op) {
-      if (isa<tosa::VariableReadOp, tosa::VariableWriteOp>(op))
-        used.insert(op->getAttrOfType<StringAttr>("name").getValue());
-      op->getAttrDictionary().walk([&](SymbolRefAttr reference) {
-        if (reference.getRootReference() != symbol.getAttr("sym_name"))
-          used.insert(reference.getRootReference().getValue());
-      });
+      for (NamedAttribute attribute : op->getAttrDictionary())
+        attribute.getValue().walk(note);
+      if (Attribute properties =
+              op->isRegistered() ? nullptr : op->getPropertiesAsAttribute())
+        properties.walk(note);
     });
+  }
   SmallVector<Operation *> unused;
   for (Operation &symbol : symbols)
-    if (auto name = symbol.getAttrOfType<StringAttr>("sym_name"))
-      if (&symbol != entry && !used.contains(name.getValue()))
+    if (auto name = symbol.getAttrOfType<StringAttr>(key))
+      if (&symbol != entry && !isSchedule(&symbol) && symbol.use_empty() &&
+          !used.contains(name.getValue()))
         unused.push_back(&symbol);
   return unused;
 }
@@ -339,14 +269,18 @@ static bool eraseDeadOps(Operation *root) {
   return erased;
 }
 
-void removeDeadCode(func::FuncOp entry) {
+void removeDeadCode(ModuleOp module, func::FuncOp entry) {
   for (bool erased = true; erased;) {
-    erased = eraseDeadOps(entry->getParentOp());
-    for (Operation *symbol : unusedSymbols(entry)) {
+    erased = eraseDeadOps(module);
+    for (Operation *symbol : unusedSymbols(module, entry)) {
       symbol->erase();
       erased = true;
     }
   }
+}
+
+void removeDeadCode(func::FuncOp entry) {
+  removeDeadCode(cast<ModuleOp>(entry->getParentOp()), entry);
 }
 
 } // namespace passfuzz::edit

@@ -1,84 +1,87 @@
-//===- Editing.h - Small edits to any program that verifies -----*- C++ -*-===//
+//===- Editing.h - The engines' side of editing -----------------*- C++ -*-===//
 
 #ifndef PASSFUZZ_GENERATORS_EDITING_H
 #define PASSFUZZ_GENERATORS_EDITING_H
 
-#include "passfuzz/semantics/Datum.h"
+#include "passfuzz/Editing.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
-/// What repair, mutation and shrinking share. Nothing here calls a folder.
 namespace passfuzz::edit {
 
-//===--- Numbers ---===//
+//===--- Models ---===//
 
-/// `number` as a value of `type`, wrapped or rounded to fit.
-Scalar scalarOf(ScalarType type, int64_t number);
+/// The model of `op`, and then that of its dialect, as far as there are any.
+SmallVector<const OpModel *, 2> modelsFor(Operation *op);
 
-/// A tensor whose elements are `numberAt` their row-major offsets.
-Tensor numbered(ScalarType type, ArrayRef<int64_t> shape,
-                function_ref<int64_t(int64_t)> numberAt);
+/// That hook of `op` or else of its dialect, or null.
+template <typename HookT>
+const HookT *hookOf(Operation *op, HookT OpModel::*hook) {
+  for (const OpModel *model : modelsFor(op))
+    if (model->*hook)
+      return &(model->*hook);
+  return nullptr;
+}
 
-/// The shape of `value`; empty for a scalar. A dynamic size is the one that a
-/// cast hid, or else 1.
-Dims likelyShape(Value value);
+template <typename Entry>
+ArrayRef<Entry> entriesFor(Operation *op) {
+  return Registry::of(op->getContext()).all<Entry>();
+}
 
-//===--- Constants ---===//
+/// Whether the interpreter lacks `op`. Edits of such an op are guesses, which
+/// the verifier judges.
+bool isUnknown(Operation *op);
 
-/// Whether `op` is an arith.constant, a tosa.const or a tosa.const_shape.
-bool isConstant(Operation *op);
+//===--- What is left alone ---===//
 
-/// The contents of a constant or the initial contents of a global, unless they
-/// are huge or of a type that the interpreter lacks.
-std::optional<Tensor> contentsOf(Operation *op);
-std::optional<int64_t> integerOf(Value value);
+/// Whether `op` holds transform ops, and so is no part of the program.
+bool isSchedule(Operation *op);
+bool hasImpliedBody(Operation *op);
 
-/// Changes what `contentsOf` reads, keeping the op's type.
-void setContents(Operation *op, const Tensor &contents);
+/// Visits the ops inside `root` in program order, but for schedules.
+void forEachOp(Operation *root, function_ref<void(Operation *)> visit);
 
-/// A value of `type` that holds `contents`, in the dialect of the program
-/// around it. A memref is a new global. Null if `type` has no constants.
-Value makeConstant(OpBuilder &builder, Type type, const Tensor &contents);
+//===--- Constants and attributes ---===//
 
-/// The same with the type and shape of `model`, and `numberAt` each offset.
-Value makeLike(OpBuilder &builder, Value model,
-               function_ref<int64_t(int64_t)> numberAt);
-Value makeInteger(OpBuilder &builder, Type type, int64_t number);
+/// Whether `op` has no result, and `contentsOf` may read it.
+bool isGlobal(Operation *op);
+bool isParameterType(Type type);
 
-/// Whether `use` configures a TOSA op, as a shape, a zero point or a shift
-/// does. It must be a constant, and the op's other operands limit its value.
-bool isParameter(OpOperand &use);
-bool isParameter(Value value);
+/// The values that one attribute of an op may take: see `Setting`.
+struct Choices {
+  StringRef name;
+  SmallVector<Attribute> values;
+  bool isPromise;
 
-//===--- Finding things ---===//
+  /// The position in `values` of the one that `op` has.
+  size_t positionIn(Operation *op) const;
+};
 
-/// The ops inside `root` in program order, but for the bodies of named linalg
-/// ops, which are implied and not printed.
-SmallVector<Operation *> opsIn(Operation *root);
+SmallVector<Choices> choicesOf(Operation *op);
 
-/// The values that an op at the place of `op` may use, in program order.
-SmallVector<Value> valuesBefore(Operation *op);
+//===--- Shapes ---===//
 
-bool isTosa(Operation *op);
-bool isTerminator(Operation *op);
+/// `propagateShapes`, with `rule` for the sizes that attributes hold.
+LogicalResult refitAll(ModuleOp module, ShapeRule rule);
 
-//===--- Restructuring ---===//
+/// Makes each signature that of its function's body.
+void updateFunctionTypes(ModuleOp module);
 
-/// Makes the type of `function` that of its entry block and its returns.
-void updateFunctionType(func::FuncOp function);
+//===--- Dead code ---===//
 
-/// Replaces a parallel loop without results by a nest of serial ones.
-LogicalResult serialize(Operation *loop);
+/// Whether all that `op` does is to free a buffer.
+bool isDeallocation(Operation *op);
 
 /// Whether nothing observes `op`: it has no effect and no user, or it allocates
 /// a buffer that is only written.
 bool isDead(Operation *op);
 
-/// Erases dead ops, and the functions and globals that `entry` cannot reach.
-void removeDeadCode(func::FuncOp entry);
+/// The symbols of `module` that nothing else names, but for `entry`. None if
+/// that is null, since any of them may then be the program.
+SmallVector<Operation *> unusedSymbols(ModuleOp module, func::FuncOp entry);
 
-/// The symbols beside `entry` that nothing else names.
-SmallVector<Operation *> unusedSymbols(func::FuncOp entry);
+/// `entry` may be null.
+void removeDeadCode(ModuleOp module, func::FuncOp entry);
 
 } // namespace passfuzz::edit
 

@@ -21,18 +21,17 @@ absl::StatusOr<const Generator *> findGenerator(const Registry &registry,
 }
 
 const Generator &generatorFor(ModuleOp module) {
-  StringRef likest = "affine";
-  module.walk([&](Operation *op) {
-    StringRef dialect = op->getName().getDialectNamespace();
-    if (dialect == "tosa") {
-      likest = "tosa";
-      return WalkResult::interrupt();
+  ArrayRef<Generator> all = Registry::of(module.getContext()).all<Generator>();
+  const Generator *likest = &all.front();
+  int best = 0;
+  for (const Generator &generator : all) {
+    if (int score = generator.likeness ? generator.likeness(module) : 0;
+        score > best) {
+      best = score;
+      likest = &generator;
     }
-    if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
-      likest = "linalg";
-    return WalkResult::advance();
-  });
-  return **findGenerator(Registry::of(module.getContext()), likest);
+  }
+  return *likest;
 }
 
 OwningModule generate(const Generator &generator, MLIRContext &context,
@@ -40,12 +39,14 @@ OwningModule generate(const Generator &generator, MLIRContext &context,
                       Provenance *provenance) {
   while (true) {
     Policy policy(random, aim);
-    OwningModule module = repair(generator.draft(context, policy, random),
-                                 inputSeed, random, provenance);
-    if (!module)
+    Provenance found;
+    OwningModule module = repair(generator.write(context, policy, random),
+                                 inputSeed, random, &found);
+    if (!module || (found.trials.empty() && !generator.mayLackMeaning))
       continue;
+    found.features = policy.used();
     if (provenance)
-      provenance->features = policy.used();
+      *provenance = std::move(found);
     return module;
   }
 }

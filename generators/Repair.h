@@ -15,6 +15,9 @@ namespace passfuzz {
 /// expressions, so the program that is checked and returned is the one parsed
 /// back from text.
 ///
+/// Where the interpreter cannot run the program, or only up to an op that it
+/// lacks, the rest stays as it is, and `provenance` gets no trials.
+///
 /// Gives null if `module` does not verify or a few repairs do not suffice.
 OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
                     Provenance *provenance = nullptr);

@@ -1,59 +1,37 @@
 //===- Subscripts.cpp - Accesses and the ranges of their subscripts -------===//
 
-#include "generators/Subscripts.h"
-
 #include "generators/Editing.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 namespace passfuzz::edit {
 
 std::optional<Access> Access::of(Operation *op) {
-  bool isAffine =
-      isa<affine::AffineLoadOp, affine::AffineStoreOp,
-          affine::AffineVectorLoadOp, affine::AffineVectorStoreOp>(op);
-  if (!isAffine &&
-      !isa<memref::LoadOp, memref::StoreOp, memref::AtomicRMWOp,
-           tensor::ExtractOp, tensor::InsertOp, vector::LoadOp, vector::StoreOp,
-           vector::MaskedLoadOp, vector::MaskedStoreOp, vector::TransferReadOp,
-           vector::TransferWriteOp>(op))
-    return std::nullopt;
   OpOperand *base = llvm::find_if(op->getOpOperands(), [](OpOperand &use) {
     return isa<MemRefType, RankedTensorType>(use.get().getType());
   });
-  if (base == op->getOpOperands().end())
+  if (base == op->getOpOperands().end() || !has(op, OpModel::Subscripted))
     return std::nullopt;
-  AffineMap map;
-  if (isAffine)
-    map = op->getAttrOfType<AffineMapAttr>("map").getValue();
-  size_t count = map ? map.getNumInputs()
-                     : cast<ShapedType>(base->get().getType()).getRank();
+  auto attribute = op->getAttrOfType<AffineMapAttr>("map");
+  AffineMap map = attribute ? attribute.getValue() : AffineMap();
+  size_t count = map ? map.getNumInputs() : sizesOf(base->get()).size();
   return Access{op, base, {base + 1, count}, map};
 }
 
-void Access::setMap(AffineMap newMap) {
-  map = newMap;
-  op->setAttr("map", AffineMapAttr::get(map));
-}
-
-/// Refuses large ends, so that arithmetic on intervals cannot overflow.
-static std::optional<Interval> hull(std::initializer_list<int64_t> ends) {
+/// Refuses large ends, so that arithmetic on ranges cannot overflow.
+static std::optional<IndexRange> hull(std::initializer_list<int64_t> ends) {
   constexpr int64_t largest = 1 << 24;
   auto [low, high] = std::minmax(ends);
   if (low < -largest || high > largest)
     return std::nullopt;
-  return Interval{low, high};
+  return IndexRange{low, high};
 }
 
-static std::optional<Interval> combine(AffineExprKind kind,
-                                       std::optional<Interval> a,
-                                       std::optional<Interval> b) {
+static std::optional<IndexRange> combine(AffineExprKind kind,
+                                         std::optional<IndexRange> a,
+                                         std::optional<IndexRange> b) {
   if (kind == AffineExprKind::Mod && b && b->low > 0)
-    return Interval{0, b->high - 1};
+    return IndexRange{0, b->high - 1};
   if (!a || !b)
     return std::nullopt;
   auto corners = [&](int64_t (*apply)(int64_t, int64_t)) {
@@ -71,76 +49,74 @@ static std::optional<Interval> combine(AffineExprKind kind,
   return corners(llvm::divideCeilSigned<int64_t, int64_t>);
 }
 
-static std::optional<Interval> intervalOf(AffineExpr expr, unsigned dims,
-                                          ValueRange operands) {
+static std::optional<IndexRange> rangeOf(AffineExpr expr, unsigned dims,
+                                         ValueRange operands) {
   if (auto constant = dyn_cast<AffineConstantExpr>(expr))
     return hull({constant.getValue()});
   if (auto dim = dyn_cast<AffineDimExpr>(expr))
-    return intervalOf(operands[dim.getPosition()]);
+    return rangeOf(operands[dim.getPosition()]);
   if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
-    return intervalOf(operands[dims + symbol.getPosition()]);
+    return rangeOf(operands[dims + symbol.getPosition()]);
   auto binary = cast<AffineBinaryOpExpr>(expr);
-  return combine(expr.getKind(), intervalOf(binary.getLHS(), dims, operands),
-                 intervalOf(binary.getRHS(), dims, operands));
+  return combine(expr.getKind(), rangeOf(binary.getLHS(), dims, operands),
+                 rangeOf(binary.getRHS(), dims, operands));
 }
 
-/// The interval of the greatest result of `map`, or of the least.
-static std::optional<Interval> extremeOf(AffineMap map, ValueRange operands,
-                                         bool greatest) {
+std::optional<IndexRange> extremeOf(AffineMap map, ValueRange operands,
+                                    bool greatest) {
   auto choose = [&](int64_t a, int64_t b) {
     return greatest ? std::max(a, b) : std::min(a, b);
   };
-  std::optional<Interval> extreme;
+  std::optional<IndexRange> extreme;
   for (AffineExpr result : map.getResults()) {
-    std::optional<Interval> next =
-        intervalOf(result, map.getNumDims(), operands);
+    std::optional<IndexRange> next =
+        rangeOf(result, map.getNumDims(), operands);
     if (!next)
       return std::nullopt;
-    extreme = extreme ? Interval{choose(extreme->low, next->low),
-                                 choose(extreme->high, next->high)}
+    extreme = extreme ? IndexRange{choose(extreme->low, next->low),
+                                   choose(extreme->high, next->high)}
                       : next;
   }
   return extreme;
 }
 
-static std::optional<Interval> intervalOfArgument(BlockArgument argument) {
-  Operation *owner = argument.getOwner()->getParentOp();
-  unsigned d = argument.getArgNumber();
-  std::optional<Interval> lower, upper;
-  if (auto loop = dyn_cast<affine::AffineForOp>(owner); loop && d == 0) {
-    lower =
-        extremeOf(loop.getLowerBoundMap(), loop.getLowerBoundOperands(), true);
-    upper =
-        extremeOf(loop.getUpperBoundMap(), loop.getUpperBoundOperands(), false);
-  } else if (auto loop = dyn_cast<affine::AffineParallelOp>(owner)) {
-    lower = extremeOf(loop.getLowerBoundMap(d), loop.getLowerBoundsOperands(),
-                      true);
-    upper = extremeOf(loop.getUpperBoundMap(d), loop.getUpperBoundsOperands(),
-                      false);
-  } else if (auto loop = dyn_cast<scf::ForOp>(owner); loop && d == 0) {
-    lower = intervalOf(loop.getLowerBound());
-    upper = intervalOf(loop.getUpperBound());
-  } else if (auto loop = dyn_cast<scf::ParallelOp>(owner)) {
-    lower = intervalOf(loop.getLowerBound()[d]);
-    upper = intervalOf(loop.getUpperBound()[d]);
-  } else if (auto function = dyn_cast<func::FuncOp>(owner)) {
-    if (function.isPublic() && argument.getOwner()->isEntryBlock())
-      return Interval{1, 7}; // Flavor::Tame.
-  }
+std::optional<IndexRange> counterBetween(std::optional<IndexRange> lower,
+                                         std::optional<IndexRange> upper) {
   if (!lower || !upper)
     return std::nullopt;
-  return Interval{lower->low, std::max(lower->low, upper->high - 1)};
+  return IndexRange{lower->low, std::max(lower->low, upper->high - 1)};
 }
 
-std::optional<Interval> intervalOf(Value index) {
-  if (auto argument = dyn_cast<BlockArgument>(index))
-    return intervalOfArgument(argument);
+static std::optional<IndexRange> rangeOfBound(OpFoldResult bound) {
+  if (auto value = dyn_cast<Value>(bound))
+    return rangeOf(value);
+  return hull({cast<IntegerAttr>(cast<Attribute>(bound)).getInt()});
+}
+
+static std::optional<IndexRange> rangeOfCounter(LoopLikeOpInterface loop,
+                                                Value counter) {
+  auto counters = loop.getLoopInductionVars();
+  auto lowers = loop.getLoopLowerBounds(), uppers = loop.getLoopUpperBounds();
+  if (counters && lowers && uppers)
+    for (auto [one, lower, upper] : llvm::zip(*counters, *lowers, *uppers))
+      if (one == counter)
+        return counterBetween(rangeOfBound(lower), rangeOfBound(upper));
+  return std::nullopt;
+}
+
+std::optional<IndexRange> rangeOf(Value index) {
   if (std::optional<int64_t> constant = integerOf(index))
     return hull({*constant});
-  Operation *op = index.getDefiningOp();
-  if (isa<affine::AffineApplyOp, affine::AffineMinOp, affine::AffineMaxOp>(op))
-    return extremeOf(op->getAttrOfType<AffineMapAttr>("map").getValue(),
-                     op->getOperands(), isa<affine::AffineMaxOp>(op));
+  auto argument = dyn_cast<BlockArgument>(index);
+  Operation *op =
+      argument ? argument.getOwner()->getParentOp() : index.getDefiningOp();
+  if (auto *hook = hookOf(op, &OpModel::rangeOf))
+    return (*hook)(op, index);
+  if (auto loop = dyn_cast<LoopLikeOpInterface>(op); loop && argument)
+    return rangeOfCounter(loop, index);
+  if (auto function = dyn_cast<func::FuncOp>(op);
+      function && function.isPublic() && argument.getOwner()->isEntryBlock())
+    return IndexRange{1, 7}; // Flavor::Tame.
   return std::nullopt;
 }
 
@@ -161,8 +137,8 @@ static Dims roomFor(const Access &access) {
   return room;
 }
 
-static bool fits(std::optional<Interval> interval, int64_t room) {
-  return interval && interval->low >= 0 && interval->high < room;
+static bool fits(std::optional<IndexRange> range, int64_t room) {
+  return range && range->low >= 0 && range->high < room;
 }
 
 static LogicalResult fitMap(Access access) {
@@ -171,20 +147,21 @@ static LogicalResult fitMap(Access access) {
   AffineMap map = access.map;
   SmallVector<AffineExpr> results(map.getResults());
   for (auto [result, room] : llvm::zip(results, roomFor(access))) {
-    std::optional<Interval> interval =
-        intervalOf(result, map.getNumDims(), operands);
-    if (fits(interval, room))
+    std::optional<IndexRange> range =
+        rangeOf(result, map.getNumDims(), operands);
+    if (fits(range, room))
       continue;
-    if (!interval || interval->high - interval->low >= room)
+    if (!range || range->high - range->low >= room)
       result = result % room;
-    else if (interval->low < 0)
-      result = result - interval->low;
+    else if (range->low < 0)
+      result = result - range->low;
     else
-      result = result - (interval->high - room + 1);
+      result = result - (range->high - room + 1);
   }
-  access.setMap(AffineMap::get(map.getNumDims(), map.getNumSymbols(), results,
-                               map.getContext()));
-  return success(access.map != map);
+  AffineMap fitted = AffineMap::get(map.getNumDims(), map.getNumSymbols(),
+                                    results, map.getContext());
+  access.op->setAttr("map", AffineMapAttr::get(fitted));
+  return success(fitted != map);
 }
 
 LogicalResult fitSubscripts(Access access, Random &random) {
@@ -193,12 +170,12 @@ LogicalResult fitSubscripts(Access access, Random &random) {
   bool changed = false;
   OpBuilder builder(access.op);
   for (auto [index, room] : llvm::zip(access.indices, roomFor(access))) {
-    if (fits(intervalOf(index.get()), room))
+    if (fits(rangeOf(index.get()), room))
       continue;
     SmallVector<Value> variables;
     for (Value value : valuesBefore(access.op))
       if (value.getType().isIndex() && !integerOf(value) &&
-          fits(intervalOf(value), room))
+          fits(rangeOf(value), room))
         variables.push_back(value);
     index.set(variables.empty() ? makeInteger(builder, builder.getIndexType(),
                                               random.below(room))

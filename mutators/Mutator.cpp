@@ -54,10 +54,11 @@ static LogicalResult applySeveral(Mutation &mutation) {
   for (int attempt = 0; made < wanted && attempt < 2 * wanted; ++attempt) {
     // An edit that fails may leave its program in pieces.
     OwningModule copy = mutation.module.clone();
-    Mutation edit{
-        *copy,
-        copy->lookupSymbol<func::FuncOp>(mutation.entry.getSymNameAttr()),
-        mutation.policy, random};
+    Mutation edit{*copy,
+                  mutation.entry ? copy->lookupSymbol<func::FuncOp>(
+                                       mutation.entry.getSymNameAttr())
+                                 : nullptr,
+                  mutation.policy, random};
     if (failed(made < deletions ? deleteOp(edit)
                                 : drawMutator(random).apply(edit)) ||
         failed(verify(*copy)))
@@ -88,6 +89,24 @@ static void keepAllLive(func::FuncOp entry) {
   edit::updateFunctionType(entry);
 }
 
+static func::FuncOp firstEntry(ModuleOp module) {
+  SmallVector<func::FuncOp> entries = findEntries(module);
+  return entries.empty() ? nullptr : entries.front();
+}
+
+static bool canInterpret(ModuleOp module, uint64_t inputSeed) {
+  const RunOptions options{Limits::forFuzzing()};
+  func::FuncOp entry = firstEntry(module);
+  if (!entry || whyNoInputs(entry, options.limits))
+    return false;
+  return llvm::none_of(edit::opsIn(module), edit::isUnknown) &&
+         llvm::none_of(
+             drawTrials(entry, inputSeed, options), [](const Trial &trial) {
+               return trial.reference.fault &&
+                      trial.reference.fault->kind == Fault::Unsupported;
+             });
+}
+
 static OwningModule derive(ModuleOp parent,
                            function_ref<LogicalResult(Mutation &)> apply,
                            uint64_t inputSeed, Aim aim, Random &random,
@@ -100,20 +119,24 @@ static OwningModule derive(ModuleOp parent,
   Policy policy(random, aim);
   for (int attempt = 0; attempt < attempts; ++attempt) {
     OwningModule module = parent.clone();
-    SmallVector<func::FuncOp> entries = findEntries(*module);
-    if (entries.empty())
-      break;
-    Mutation mutation{*module, entries.front(), policy, random};
+    Mutation mutation{*module, firstEntry(*module), policy, random};
     if (failed(apply(mutation)) || failed(verify(*module)))
       continue;
-    keepAllLive(mutation.entry);
+    if (mutation.entry)
+      keepAllLive(mutation.entry);
     if (countOps(*module) > sizeLimit)
       continue;
-    module = repair(std::move(module), inputSeed, random, provenance);
+    Provenance found;
+    module = repair(std::move(module), inputSeed, random, &found);
     if (!module || countOps(*module) == 0 || countOps(*module) > sizeLimit ||
         OperationEquivalence::isEquivalentTo(
             *module, parent, OperationEquivalence::IgnoreLocations))
       break;
+    // No edit may take a program out of the interpreter's reach.
+    if (found.trials.empty() && canInterpret(parent, inputSeed))
+      break;
+    if (provenance)
+      provenance->trials = std::move(found.trials);
     return module;
   }
   return nullptr;
@@ -126,14 +149,11 @@ OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
 
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
                     Random &random, Provenance *provenance) {
-  SmallVector<func::FuncOp> entries = findEntries(donor);
-  if (entries.empty())
+  func::FuncOp source = firstEntry(donor);
+  if (!source || !firstEntry(parent))
     return nullptr;
   return derive(
-      parent,
-      [&](Mutation &mutation) {
-        return splicePiece(mutation, entries.front());
-      },
+      parent, [&](Mutation &mutation) { return splicePiece(mutation, source); },
       inputSeed, {}, random, provenance);
 }
 

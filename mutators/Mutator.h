@@ -3,20 +3,13 @@
 #ifndef PASSFUZZ_MUTATORS_MUTATOR_H
 #define PASSFUZZ_MUTATORS_MUTATOR_H
 
+#include "passfuzz/OpModel.h"
 #include "passfuzz/generators/Generator.h"
 
 namespace passfuzz {
 
-/// What a mutator has to work with.
-struct Mutation {
-  ModuleOp module;
-  /// The first entry function of `module`.
-  func::FuncOp entry;
-  Policy &policy;
-  Random &random;
-};
-
-/// One kind of edit. It works on any program that verifies, a user's too.
+/// One kind of edit. It works on any program that verifies, a user's too, also
+/// where the interpreter lacks its ops.
 struct Mutator {
   StringRef name;
   double weight;

@@ -28,9 +28,6 @@ SmallVector<Extent> extentsOf(ModuleOp module);
 
 LogicalResult resize(ModuleOp module, const Extent &extent, int64_t size);
 
-/// Recomputes result shapes from operands and attributes, after an edit.
-LogicalResult propagateShapes(ModuleOp module);
-
 /// Drops dimension `axis` from every tensor and buffer of rank `rank`. Fails
 /// unless it has size 1 in all, and their ops are elementwise, work along
 /// another axis or access single elements.

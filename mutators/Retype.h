@@ -9,17 +9,16 @@ namespace passfuzz {
 
 void forEachValue(ModuleOp module, function_ref<void(Value)> visit);
 
-/// Makes each signature that of its function's body.
-void updateFunctionTypes(ModuleOp module);
-
 /// Maps the type of each global, and of each value that `isFixed` lets go.
-/// Constants and signatures follow.
+/// Constants and signatures follow. After a failure the program is of no use.
 LogicalResult mapTypes(ModuleOp module, function_ref<Type(Type)> map,
                        function_ref<bool(Value)> isFixed);
 
-/// `contents` cropped or repeated to the shape of `type`, where that is static,
-/// and converted to its elements.
-Tensor conform(const Tensor &contents, Type type);
+/// The float and integer types of `module`'s data, but for i1 and `index`.
+SmallVector<Type> elementTypesOf(ModuleOp module);
+
+/// `from` and `to` are both integer types or both float types.
+LogicalResult changeElementType(ModuleOp module, Type from, Type to);
 
 } // namespace passfuzz
 

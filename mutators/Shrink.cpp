@@ -6,22 +6,13 @@
 #include "mutators/shrink/Moves.h"
 #include "support/Context.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Verifier.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace passfuzz {
 using namespace shrinking;
-
-Specimen Specimen::clone() const {
-  return {module.get().clone(), entry, input};
-}
-
-func::FuncOp Specimen::entryFunction() const {
-  return module.get().lookupSymbol<func::FuncOp>(entry);
-}
 
 int countOps(ModuleOp module) {
   return llvm::count_if(edit::opsIn(module), [](Operation *op) {
@@ -29,16 +20,35 @@ int countOps(ModuleOp module) {
   });
 }
 
-Run shrinking::study(func::FuncOp entry, const Input &input) {
-  return interpret(entry, input, {Limits{1'000'000, 1 << 16, 1 << 20, 100}});
+Run shrinking::study(const Case &c) {
+  func::FuncOp entry = c.entryFunction();
+  if (!entry || !c.input)
+    return {.fault = Fault{Fault::Unsupported, nullptr, "there is no input"}};
+  return interpret(entry, *c.input, {Limits{1'000'000, 1 << 16, 1 << 20, 100}});
 }
 
-template <Edits (*List)(const Specimen &)>
+void shrinking::askModels(Move move, Operation *op, Edits &edits) {
+  for (const OpModel *model : edit::modelsFor(op))
+    for (const auto &[kind, shrink] : model->moves)
+      if (kind == move)
+        shrink(op, edits);
+}
+
+/// A move that only models make.
+template <Move Kind>
+static Edits byModels(const Case &c) {
+  Edits edits;
+  for (Operation *op : edit::opsIn(c.module.get()))
+    askModels(Kind, op, edits);
+  return edits;
+}
+
+template <Edits (*List)(const Case &)>
 static constexpr ShrinkMove move(StringRef name) {
-  return {name, [](const Specimen &specimen) { return List(specimen).size(); },
-          [](Specimen &specimen, size_t site) {
-            Edits edits = List(specimen);
-            return site < edits.size() ? edits[site](specimen) : failure();
+  return {name, [](const Case &c) { return List(c).size(); },
+          [](Case &c, size_t site) {
+            Edits edits = List(c);
+            return site < edits.size() ? edits[site](c) : failure();
           }};
 }
 
@@ -48,7 +58,7 @@ constexpr ShrinkMove moves[] = {
     move<dropResults>("drop-results"),
     move<deleteStatements>("delete-statements"),
     move<inlineCall>("inline-call"),
-    move<simplifyBranches>("simplify-branches"),
+    move<byModels<Move::SimplifyBranches>>("simplify-branches"),
     move<returnEarlier>("return-earlier"),
     move<inlineRegion>("inline-region"),
     move<dropCarried>("drop-carried"),
@@ -62,14 +72,14 @@ constexpr ShrinkMove moves[] = {
     move<dropArguments>("drop-arguments"),
     // These make the ops that are left plainer.
     move<constantToArgument>("constant-to-argument"),
-    move<simplifyParallel>("simplify-parallel"),
+    move<byModels<Move::SimplifyParallel>>("simplify-parallel"),
     move<plainOp>("plain-op"),
-    move<plainAccess>("plain-access"),
+    move<byModels<Move::PlainAccess>>("plain-access"),
     move<defaultAttribute>("default-attribute"),
     move<plainElementType>("plain-element-type"),
-    move<shrinkStep>("shrink-step"),
-    move<shrinkFormula>("shrink-formula"),
-    move<shrinkWindow>("shrink-window"),
+    move<byModels<Move::ShrinkStep>>("shrink-step"),
+    move<byModels<Move::ShrinkFormula>>("shrink-formula"),
+    move<byModels<Move::ShrinkWindow>>("shrink-window"),
     move<simplifyConstant>("simplify-constant"),
     move<shareConstants>("share-constants"),
     move<shrinkExtent>("shrink-extent"),
@@ -81,54 +91,58 @@ constexpr size_t removingMoves = 16;
 
 ArrayRef<ShrinkMove> allShrinkMoves() { return moves; }
 
-static bool hasDeadCode(const Specimen &specimen) {
-  return llvm::any_of(edit::opsIn(specimen.module.get()), edit::isDead) ||
-         !edit::unusedSymbols(specimen.entryFunction()).empty();
+static bool hasDeadCode(const Case &c) {
+  return llvm::any_of(edit::opsIn(c.module.get()), edit::isDead) ||
+         !edit::unusedSymbols(c.module.get(), c.entryFunction()).empty();
+}
+
+static bool isEmptyRange(OpFoldResult lower, OpFoldResult upper) {
+  auto numberOf = [](OpFoldResult bound) -> std::optional<int64_t> {
+    if (auto value = dyn_cast<Value>(bound))
+      return edit::integerOf(value);
+    return cast<IntegerAttr>(cast<Attribute>(bound)).getInt();
+  };
+  std::optional<int64_t> from = numberOf(lower), to = numberOf(upper);
+  return lower == upper || (from && to && *from >= *to);
 }
 
 /// Loops that never run hide undefined behaviour, and many passes have a fault
 /// of their own on them, into which any other would slip.
-static size_t countEmptyLoops(const Specimen &specimen) {
-  return llvm::count_if(edit::opsIn(specimen.module.get()), [](Operation *op) {
-    if (auto loop = dyn_cast<affine::AffineForOp>(op))
-      return loop.hasConstantBounds() &&
-             loop.getConstantLowerBound() >= loop.getConstantUpperBound();
-    auto isEmpty = [](Value lower, Value upper) {
-      std::optional<int64_t> from = edit::integerOf(lower);
-      std::optional<int64_t> to = edit::integerOf(upper);
-      return lower == upper || (from && to && *from >= *to);
-    };
-    if (auto loop = dyn_cast<scf::ParallelOp>(op))
-      return llvm::any_of(
-          llvm::zip(loop.getLowerBound(), loop.getUpperBound()),
-          [&](auto bounds) { return std::apply(isEmpty, bounds); });
-    auto loop = dyn_cast<scf::ForOp>(op);
-    return loop && isEmpty(loop.getLowerBound(), loop.getUpperBound());
+static size_t countEmptyLoops(const Case &c) {
+  return llvm::count_if(edit::opsIn(c.module.get()), [](Operation *op) {
+    auto loop = dyn_cast<LoopLikeOpInterface>(op);
+    if (!loop)
+      return false;
+    auto lowers = loop.getLoopLowerBounds(), uppers = loop.getLoopUpperBounds();
+    return lowers && uppers &&
+           llvm::any_of(llvm::zip(*lowers, *uppers), [](auto bounds) {
+             return std::apply(isEmptyRange, bounds);
+           });
   });
 }
 
 namespace {
-/// A specimen, with what every attempt to shrink it needs to know.
+/// A case, with what every attempt to shrink it needs to know.
 struct Parent {
-  explicit Parent(const Specimen &specimen)
-      : specimen(&specimen), complexity(complexityOf(specimen)),
-        keepsDeadCode(hasDeadCode(specimen)) {}
+  explicit Parent(const Case &c)
+      : original(&c), complexity(complexityOf(c)),
+        keepsDeadCode(hasDeadCode(c)) {}
 
-  std::optional<Specimen> shrink(const ShrinkMove &move, size_t site) const {
-    Specimen child = specimen->clone();
+  std::optional<Case> shrink(const ShrinkMove &move, size_t site) const {
+    Case child = original->clone();
     if (failed(move.apply(child, site)))
       return std::nullopt;
     if (failed(verify(*child.module)))
       return std::nullopt;
     if (!keepsDeadCode)
-      edit::removeDeadCode(child.entryFunction());
+      edit::removeDeadCode(*child.module, child.entryFunction());
     if (complexityOf(child) >= complexity ||
-        countEmptyLoops(child) > countEmptyLoops(*specimen))
+        countEmptyLoops(child) > countEmptyLoops(*original))
       return std::nullopt;
     return child;
   }
 
-  const Specimen *specimen;
+  const Case *original;
   Complexity complexity;
   /// Dead code that is still there may be what the fault needs.
   bool keepsDeadCode;
@@ -136,15 +150,13 @@ struct Parent {
 
 class Shrinker {
 public:
-  Shrinker(Specimen start, function_ref<bool(const Specimen &)> keeps,
+  Shrinker(Case start, function_ref<bool(const Case &)> keeps,
            function_ref<bool()> outOfTime)
       : best(std::move(start)), keeps(keeps), outOfTime(outOfTime) {
-    Run run = study(best.entryFunction(), best.input);
-    isDefined = !run.fault;
-    isInSpec = !run.outsideSpec;
+    bestRun = study(best);
   }
 
-  Specimen run() && {
+  Case run() && {
     ArrayRef<ShrinkMove> all = moves;
     do {
       while (sweep(all.take_front(removingMoves)))
@@ -164,7 +176,7 @@ private:
     for (const ShrinkMove &move : someMoves) {
       size_t sites = move.countSites(best);
       for (size_t site = 0; site < sites && !outOfTime();) {
-        std::optional<Specimen> child = parent.shrink(move, site);
+        std::optional<Case> child = parent.shrink(move, site);
         if (!child || !accepts(*child)) {
           ++site;
           continue;
@@ -179,37 +191,43 @@ private:
   }
 
   /// `keeps` is costly, so it sees no candidate twice, and none that has become
-  /// undefined or has left the TOSA specification.
-  bool accepts(const Specimen &candidate) {
-    if (isDefined) {
-      Run run = study(candidate.entryFunction(), candidate.input);
-      if (run.fault || (isInSpec && run.outsideSpec))
+  /// undefined or has left its dialect's specification. Where the interpreter
+  /// lacks an op of the best case, it may lack one of the candidate too.
+  bool accepts(const Case &candidate) {
+    Run run = bestRun;
+    if (!bestRun.fault || bestRun.fault->kind == Fault::Unsupported) {
+      run = study(candidate);
+      bool isAsUnknown =
+          bestRun.fault && run.fault && run.fault->kind == Fault::Unsupported;
+      if ((run.fault && !isAsUnknown) ||
+          (!bestRun.fault && !bestRun.outsideSpec && run.outsideSpec))
         return false;
     }
     std::string key = printModule(candidate.module.get());
-    for (const Tensor &argument : candidate.input)
+    for (const Tensor &argument : candidate.input.value_or(Input()))
       for (const Scalar &element : argument.elements)
         key += llvm::utohexstr(element.toBits(argument.type)) + ' ';
-    return tried.insert(key).second && keeps(candidate);
+    if (!tried.insert(key).second || !keeps(candidate))
+      return false;
+    bestRun = std::move(run);
+    return true;
   }
 
-  Specimen best;
-  function_ref<bool(const Specimen &)> keeps;
+  Case best;
+  function_ref<bool(const Case &)> keeps;
   function_ref<bool()> outOfTime;
-  bool isDefined, isInSpec;
+  Run bestRun;
   llvm::StringSet<> tried;
 };
 } // namespace
 
-std::optional<Specimen> shrink(const Specimen &specimen, const ShrinkMove &move,
-                               size_t site) {
-  return Parent(specimen).shrink(move, site);
+std::optional<Case> shrink(const Case &c, const ShrinkMove &move, size_t site) {
+  return Parent(c).shrink(move, site);
 }
 
-Specimen shrinkWhile(Specimen specimen,
-                     function_ref<bool(const Specimen &)> keeps,
-                     function_ref<bool()> outOfTime) {
-  return Shrinker(std::move(specimen), keeps, outOfTime).run();
+Case shrinkWhile(Case c, function_ref<bool(const Case &)> keeps,
+                 function_ref<bool()> outOfTime) {
+  return Shrinker(std::move(c), keeps, outOfTime).run();
 }
 
 } // namespace passfuzz

@@ -1,4 +1,4 @@
-//===- Variants.h - What an op could be instead -----------------*- C++ -*-===//
+//===- Variants.h - Ops that can stand for each other -----------*- C++ -*-===//
 
 #ifndef PASSFUZZ_MUTATORS_VARIANTS_H
 #define PASSFUZZ_MUTATORS_VARIANTS_H
@@ -14,24 +14,6 @@ ArrayRef<StringRef> siblingsOf(Operation *op);
 /// Replaces `op` by the sibling called `name`, which keeps the attributes that
 /// it knows.
 LogicalResult replaceBySibling(Operation *op, StringRef name);
-
-/// An attribute that may take any of a few values, whatever the op's types.
-struct Setting {
-  StringRef name;
-  /// The default comes first. Null stands for absence.
-  SmallVector<Attribute> choices;
-
-  /// The position in `choices` of the value that `op` has.
-  size_t choiceOf(Operation *op) const;
-};
-SmallVector<Setting> settingsOf(Operation *op);
-
-/// A list of numbers that places the window of a TOSA convolution or pool.
-struct WindowAttribute {
-  StringRef name;
-  int64_t least;
-};
-SmallVector<WindowAttribute> windowAttributesOf(Operation *op);
 
 } // namespace passfuzz
 

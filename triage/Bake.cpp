@@ -3,59 +3,13 @@
 #include "triage/Bake.h"
 
 #include "oracle/Lowering.h"
-#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/Editing.h"
 #include "support/Context.h"
-
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 namespace passfuzz {
 
-static Value makeBuffer(ImplicitLocOpBuilder &builder, SymbolTable &symbols,
-                        BaseMemRefType type, DenseElementsAttr contents) {
-  auto plainType =
-      MemRefType::get(contents.getType().getShape(), type.getElementType(),
-                      MemRefLayoutAttrInterface(), type.getMemorySpace());
-  OpBuilder detached(builder.getContext());
-  auto global = memref::GlobalOp::create(
-      detached, builder.getLoc(), "input", builder.getStringAttr("private"),
-      plainType, contents, /*constant=*/false, IntegerAttr());
-  symbols.insert(global,
-                 builder.getInsertionBlock()->getParentOp()->getIterator());
-  Value buffer =
-      memref::GetGlobalOp::create(builder, plainType, global.getSymName());
-  return plainType == type ? buffer
-                           : memref::CastOp::create(builder, type, buffer);
-}
-
-static Value makeConstant(ImplicitLocOpBuilder &builder, SymbolTable &symbols,
-                          Type type, const Tensor &value) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  if (!shaped)
-    return arith::ConstantOp::create(builder,
-                                     toAttribute(value.elements.front(), type));
-  if (isa<VectorType>(type))
-    return arith::ConstantOp::create(builder, toAttribute(value, shaped));
-
-  Type element = shaped.getElementType();
-  DenseElementsAttr contents =
-      toAttribute(value, RankedTensorType::get(value.shape, element));
-  if (auto memRef = dyn_cast<BaseMemRefType>(type))
-    return makeBuffer(builder, symbols, memRef, contents);
-  Value constant =
-      element.isUnsignedInteger()
-          ? Value(tosa::ConstOp::create(builder, contents.getType(), contents))
-          : arith::ConstantOp::create(builder, contents);
-  return constant.getType() == type
-             ? constant
-             : tensor::CastOp::create(builder, type, constant);
-}
-
-static void addMain(func::FuncOp entry, const Input &input,
-                    SymbolTable &symbols, bool copyTensors) {
+static LogicalResult addMain(func::FuncOp entry, const Input &input,
+                             bool copyTensors) {
   auto builder =
       ImplicitLocOpBuilder::atBlockEnd(entry.getLoc(), entry->getBlock());
   auto main =
@@ -63,12 +17,15 @@ static void addMain(func::FuncOp entry, const Input &input,
   builder.setInsertionPointToStart(main.addEntryBlock());
   SmallVector<Value> arguments;
   for (auto [type, value] : llvm::zip_equal(entry.getArgumentTypes(), input))
-    arguments.push_back(makeConstant(builder, symbols, type, value));
+    arguments.push_back(edit::makeConstant(builder, type, value));
+  if (llvm::is_contained(arguments, Value()))
+    return failure();
+  ArrayRef<CopyWriter> copiers =
+      Registry::of(entry.getContext()).all<CopyWriter>();
   for (Value &argument : arguments)
-    if (auto type = dyn_cast<RankedTensorType>(argument.getType());
-        type && copyTensors)
-      argument = bufferization::AllocTensorOp::create(builder, type,
-                                                      ValueRange(), argument);
+    if (copyTensors && !copiers.empty() &&
+        isa<RankedTensorType>(argument.getType()))
+      argument = copiers.front().write(builder, argument);
   SmallVector<Value> results =
       func::CallOp::create(builder, entry, arguments).getResults();
   llvm::copy_if(arguments, std::back_inserter(results), [](Value argument) {
@@ -76,6 +33,7 @@ static void addMain(func::FuncOp entry, const Input &input,
   });
   func::ReturnOp::create(builder, results);
   main.setType(builder.getFunctionType({}, ValueRange(results).getTypes()));
+  return success();
 }
 
 static CaseText bake(const CaseText &caseText, MLIRContext &context,
@@ -103,7 +61,8 @@ static CaseText bake(const CaseText &caseText, MLIRContext &context,
           return call.name == "inline";
         }))
       entry.setNoInline(true);
-    addMain(entry, *caseText.input, symbols, copyTensors);
+    if (failed(addMain(entry, *caseText.input, copyTensors)))
+      return caseText;
   }
   if (!verifyModule(*module).ok())
     return caseText;

@@ -1,36 +1,12 @@
 //===- Driver.cpp - A function that prints what @main returns -------------===//
 
 #include "triage/Driver.h"
-
 #include "oracle/Compare.h"
+#include "passfuzz/OpModel.h"
 
-#include "mlir/Support/IndentedOstream.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
-
-// Not vector.print: lowering it runs the greedy driver, which would fold the
-// program on both sides.
-constexpr StringLiteral printers = R"mlir(func.func @show_line(%value: i64) {
-  llvm.call @printI64(%value) : (i64) -> ()
-  llvm.call @printNewline() : () -> ()
-  return
-}
-func.func @show_integer(%value: i64) {
-  call @show_line(%value) : (i64) -> ()
-  call @show_line(%value) : (i64) -> ()
-  return
-}
-func.func @show_float(%value: f64, %bits: i64) {
-  llvm.call @printF64(%value) : (f64) -> ()
-  llvm.call @printNewline() : () -> ()
-  call @show_line(%bits) : (i64) -> ()
-  return
-}
-llvm.func @printI64(i64)
-llvm.func @printF64(f64)
-llvm.func @printNewline()
-)mlir";
 
 static std::string allowedPatterns(const Scalar &element, ScalarType type) {
   SmallVector<std::string> ranges;
@@ -62,144 +38,23 @@ static std::string allowedPatterns(const Scalar &element, ScalarType type) {
   return llvm::join(ranges, " ");
 }
 
-namespace {
-
-class DriverWriter {
-public:
-  explicit DriverWriter(raw_ostream &stream) : out(stream) {}
-
-  void write(FunctionType type, ArrayRef<Tensor> right);
-
-  std::vector<Row> rows;
-
-private:
-  /// Writes `%name = <op>` and gives the name.
-  std::string define(const Twine &op) {
-    std::string name = "%" + std::to_string(values++);
-    out << name << " = " << op << "\n";
-    return name;
-  }
-  std::string constant(int64_t value) {
-    return define(formatv("arith.constant {0} : index", value));
-  }
-  void printScalar(std::string value, Type type);
-  void printShaped(std::string value, ShapedType type, const Tensor &right,
-                   StringRef name);
-
-  raw_indented_ostream out;
-  int values = 0;
-};
-
-} // namespace
-
-void DriverWriter::printScalar(std::string value, Type type) {
-  ScalarType scalar = *ScalarType::of(type);
-  if (type.isIndex())
-    value = define(formatv("arith.index_cast {0} : index to i64", value));
-  else if (!scalar.isFloat() && !type.isSignlessInteger())
-    value =
-        define(formatv("builtin.unrealized_conversion_cast {0} : {1} to i{2}",
-                       value, type, +scalar.width));
-  auto widen = [&](const std::string &narrow) {
-    return scalar.width == 64
-               ? narrow
-               : define(formatv("arith.ext{0}i {1} : i{2} to i64",
-                                scalar.width == 1 ? "u" : "s", narrow,
-                                +scalar.width));
-  };
-  if (!scalar.isFloat()) {
-    value = widen(value);
-    out << "func.call @show_integer(" << value << ") : (i64) -> ()\n";
-    return;
-  }
-  std::string bits = widen(define(
-      formatv("arith.bitcast {0} : {1} to i{2}", value, type, +scalar.width)));
-  if (scalar.width < 64)
-    value = define(formatv("arith.extf {0} : {1} to f64", value, type));
-  out << formatv("func.call @show_float({0}, {1}) : (f64, i64) -> ()\n", value,
-                 bits);
-}
-
-void DriverWriter::printShaped(std::string value, ShapedType type,
-                               const Tensor &right, StringRef name) {
-  if (isa<VectorType>(type)) {
-    (void)forEachIndex(right.shape, [&](ArrayRef<int64_t> index) {
-      printScalar(define(formatv("vector.extract {0}{1} : {2} from {3}", value,
-                                 dimsToString(index), type.getElementType(),
-                                 Type(type))),
-                  type.getElementType());
-      return success();
-    });
-    return;
-  }
-
-  StringRef dialect = isa<TensorType>(type) ? "tensor" : "memref";
-  if (!type.hasRank()) {
-    ShapedType ranked = type.clone(Dims(right.rank(), ShapedType::kDynamic));
-    value = define(formatv("{0}.cast {1} : {2} to {3}", dialect, value,
-                           Type(type), Type(ranked)));
-    type = ranked;
-  }
-  SmallVector<std::string> sizes, index;
-  for (auto [d, size] : llvm::enumerate(type.getShape())) {
-    if (ShapedType::isStatic(size)) {
-      sizes.push_back(constant(size));
-      continue;
-    }
-    sizes.push_back(define(formatv("{0}.dim {1}, {2} : {3}", dialect, value,
-                                   constant(d), Type(type))));
-    printScalar(sizes.back(), IndexType::get(type.getContext()));
-    rows.push_back({formatv("size {0} of {1}", d, name),
-                    std::to_string(right.shape[d]),
-                    formatv("{0}:{0}", right.shape[d])});
-  }
-  for (const std::string &size : sizes) {
-    index.push_back(formatv("%i{0}", index.size()));
-    out << formatv("scf.for {0} = %c0 to {1} step %c1 {{\n", index.back(),
-                   size);
-    out.indent();
-  }
-  printScalar(
-      define(formatv("{0} {1}[{2}] : {3}",
-                     isa<TensorType>(type) ? "tensor.extract" : "memref.load",
-                     value, llvm::join(index, ", "), Type(type))),
-      type.getElementType());
-  for (size_t d = 0; d < sizes.size(); ++d)
-    out.unindent() << "}\n";
-}
-
-void DriverWriter::write(FunctionType type, ArrayRef<Tensor> right) {
-  out << "func.func @show() {\n";
-  out.indent()
-      << "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n";
-  if (type.getNumResults() > 0)
-    out << "%r:" << type.getNumResults() << " = ";
-  out << "func.call @main() : " << type << "\n";
-  std::string marker = define("arith.constant " + driverMarker + " : i64");
-  out << "llvm.call @printNewline() : () -> ()\n"
-      << "func.call @show_line(" << marker << ") : (i64) -> ()\n";
-  for (auto [number, resultType] : llvm::enumerate(type.getResults())) {
-    std::string value = formatv("%r#{0}", number);
-    if (auto shaped = dyn_cast<ShapedType>(resultType))
-      printShaped(value, shaped, right[number], nameOfResult(number, type));
-    else
-      printScalar(value, resultType);
-    for (auto [place, element] : llvm::enumerate(right[number].elements))
-      rows.push_back({nameOfElement(right, number, place, type),
-                      element.str(right[number].type),
-                      allowedPatterns(element, right[number].type)});
-  }
-  out << "return\n";
-  out.unindent() << "}\n";
-}
-
 Driver writeDriver(FunctionType type, ArrayRef<Tensor> right) {
-  Driver driver;
-  llvm::raw_string_ostream stream(driver.text);
-  DriverWriter writer(stream);
-  writer.write(type, right);
-  driver.rows = std::move(writer.rows);
-  driver.text += printers;
+  const DriverWriter &writer =
+      Registry::of(type.getContext()).all<DriverWriter>().back();
+  Driver driver{writer.write(type, right, driverMarker)};
+  for (auto [number, resultType] : llvm::enumerate(type.getResults())) {
+    const Tensor &result = right[number];
+    auto shaped = dyn_cast<ShapedType>(resultType);
+    for (auto [d, size] : llvm::enumerate(result.shape))
+      if (shaped && (!shaped.hasRank() || shaped.isDynamicDim(d)))
+        driver.rows.push_back(
+            {formatv("size {0} of {1}", d, nameOfResult(number, type)),
+             std::to_string(size), formatv("{0}:{0}", size)});
+    for (auto [place, element] : llvm::enumerate(result.elements))
+      driver.rows.push_back({nameOfElement(right, number, place, type),
+                             element.str(result.type),
+                             allowedPatterns(element, result.type)});
+  }
   return driver;
 }
 

@@ -36,8 +36,8 @@ private:
   void dropPasses();
   void dropOptions();
   bool startAtBlamedPass(bool mayGrow);
-  CaseText textOf(const Specimen &specimen) const;
-  bool mayTradeFault(const Specimen &specimen, const llvm::StringSet<> &oldOps);
+  CaseText textOf(const Case &candidate) const;
+  bool mayTradeFault(const Case &candidate, const llvm::StringSet<> &oldOps);
   void shrinkProgram();
 
   SandboxedOracle &sandbox;
@@ -179,22 +179,22 @@ static llvm::StringSet<> opNamesIn(ModuleOp module) {
   return names;
 }
 
-CaseText Reducer::textOf(const Specimen &specimen) const {
+CaseText Reducer::textOf(const Case &candidate) const {
   CaseText caseText = best.text;
-  caseText.program = printModule(*specimen.module);
-  caseText.entry = specimen.entry;
-  caseText.input = specimen.input;
+  caseText.program = printModule(*candidate.module);
+  caseText.entry = candidate.entry;
+  caseText.input = candidate.input;
   return caseText;
 }
 
 /// An op that has become the plainest of its family may meet a fault of its
 /// own, and with no culprit that has the same site. The op is a bystander only
 /// if others of the family fail in its place too.
-bool Reducer::mayTradeFault(const Specimen &specimen,
+bool Reducer::mayTradeFault(const Case &candidate,
                             const llvm::StringSet<> &oldOps) {
   if (!best.diagnosis.blame.culprit.isUnknown())
     return false;
-  SmallVector<Operation *> ops = edit::opsIn(specimen.module.get());
+  SmallVector<Operation *> ops = edit::opsIn(candidate.module.get());
   auto *newcomer = llvm::find_if(ops, [&](Operation *op) {
     StringRef name = op->getName().getStringRef();
     return !oldOps.contains(name) && siblingsOf(op).take_front().equals(name);
@@ -205,7 +205,7 @@ bool Reducer::mayTradeFault(const Specimen &specimen,
   constexpr int mostWitnesses = 3;
   int witnesses = 0, failing = 0;
   for (StringRef sibling : siblingsOf(*newcomer).drop_front()) {
-    Specimen witness = specimen.clone();
+    Case witness = candidate.clone();
     Operation *op = edit::opsIn(witness.module.get())[newcomer - ops.begin()];
     FirstError silence(*op->getContext());
     if (oldOps.contains(sibling) || failed(replaceBySibling(op, sibling)) ||
@@ -227,16 +227,16 @@ void Reducer::shrinkProgram() {
     accept(screened);
 
   OwningModule module = parseBest();
-  if (!module || !best.text.input)
+  if (!module)
     return;
 
   llvm::StringSet<> ops = opNamesIn(*module);
   shrinkWhile(
-      {std::move(module), best.text.entry, *best.text.input},
-      [&](const Specimen &specimen) {
-        if (mayTradeFault(specimen, ops) || !accept(textOf(specimen)))
+      {std::move(module), best.text.entry, best.text.setup, best.text.input},
+      [&](const Case &candidate) {
+        if (mayTradeFault(candidate, ops) || !accept(textOf(candidate)))
           return false;
-        ops = opNamesIn(*specimen.module);
+        ops = opNamesIn(*candidate.module);
         return true;
       },
       options.outOfTime);

@@ -25,8 +25,11 @@ static void addLoweringSteps(Registry &registry) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"affine"});
   common::loops::addGenerator(registry);
-  addAffineOps(registry);
-  addMapRecipes(registry);
+  addAccessOps(registry);
+  addConditionOps(registry);
+  addIndexOps(registry);
+  addLoopOps(registry);
+  addMapOps(registry);
   addNestRecipes(registry);
   addPasses(registry);
   addLoweringSteps(registry);

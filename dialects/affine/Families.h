@@ -11,8 +11,11 @@ namespace passfuzz::dialects::affine {
 
 using namespace mlir::affine;
 
-void addAffineOps(Registry &registry);
-void addMapRecipes(Registry &registry);
+void addAccessOps(Registry &registry);
+void addConditionOps(Registry &registry);
+void addIndexOps(Registry &registry);
+void addLoopOps(Registry &registry);
+void addMapOps(Registry &registry);
 void addNestRecipes(Registry &registry);
 void addPasses(Registry &registry);
 

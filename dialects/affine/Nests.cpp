@@ -5,18 +5,12 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/IntegerSet.h"
 
 namespace passfuzz::dialects::affine {
 
 using namespace common::loops;
 
 constexpr LoopKind kind = LoopKind::Affine;
-
-static bool loop(LoopWriter &w) {
-  writeAnyNest(w, kind, 1);
-  return true;
-}
 
 static bool perfect(LoopWriter &w) {
   writeAnyNest(w, kind, w.here.depth == 0 && w.random.chance(0.2) ? 3 : 2);
@@ -194,88 +188,8 @@ static bool siblings(LoopWriter &w) {
   return true;
 }
 
-//===----------------------------------------------------------------------===//
-// Parallel loops and conditions
-//===----------------------------------------------------------------------===//
-
-/// One map per loop, all over the same operands.
-static std::pair<SmallVector<AffineMap>, SmallVector<Value>>
-bindEach(LoopWriter &w, ArrayRef<Bounds> nest,
-         SmallVector<AffineExpr, 2> Bounds::*side) {
-  SmallVector<AffineExpr> exprs;
-  for (const Bounds &bounds : nest)
-    llvm::append_range(exprs, bounds.*side);
-  BoundMap all = w.indices.bind(exprs);
-  SmallVector<AffineMap> maps;
-  size_t first = 0;
-  for (const Bounds &bounds : nest) {
-    maps.push_back(all.map.getSliceMap(first, (bounds.*side).size()));
-    first += (bounds.*side).size();
-  }
-  return {maps, all.operands};
-}
-
-static bool parallel(LoopWriter &w) {
-  using Kind = arith::AtomicRMWKind;
-  SmallVector<Type> types;
-  SmallVector<Kind> reductions;
-  bool mayOwn = w.ownsSignature && w.here.level == 0;
-  if (!mayOwn || w.random.chance(0.3)) {
-    if (!w.element.isInteger())
-      return false;
-    types = {w.element};
-    reductions = {w.random.pick(
-        {Kind::addi, Kind::addi, Kind::muli, Kind::ori, Kind::andi})};
-  }
-  SmallVector<Bounds> bounds = drawBounds(w, kind, w.random.pick({1, 1, 2}));
-  auto [lowerMaps, lowerOperands] = bindEach(w, bounds, &Bounds::lower);
-  auto [upperMaps, upperOperands] = bindEach(w, bounds, &Bounds::upper);
-  auto loop = w.create<AffineParallelOp>(
-      types, reductions, lowerMaps, lowerOperands, upperMaps, upperOperands,
-      llvm::map_to_vector(bounds, [](const Bounds &one) { return one.step; }));
-  {
-    LoopWriter::Scope scope(w, loop.getBody());
-    enterParallel(w, loop.getIVs(), bounds);
-    if (!types.empty())
-      w.create<AffineYieldOp>(w.body(types));
-    else if (w.canWrite())
-      w.body({});
-  }
-  w.scalars.offer(loop.getResults());
-  return true;
-}
-
-/// One or two constraints, each of which holds for some values of its terms.
-static bool condition(LoopWriter &w) {
-  SmallVector<AffineExpr> constraints;
-  SmallVector<bool> equalities;
-  for (int count = w.random.pick({1, 1, 2}); count > 0; --count) {
-    AffineExpr expr = drawExpression(w, w.random.pick({0, 0, 1, 1, 2}), true);
-    Interval range = w.indices.rangeOf(expr);
-    expr = expr - w.random.between(range.low, range.high);
-    constraints.push_back(w.random.chance(0.4) ? -expr : expr);
-    equalities.push_back(w.policy.wants("expr.equality", 0.25));
-  }
-  BoundMap bound = w.indices.bind(constraints);
-  auto set = IntegerSet::get(bound.map.getNumDims(), bound.map.getNumSymbols(),
-                             bound.map.getResults(), equalities);
-  SmallVector<Type> types = w.drawResultTypes(0.3);
-  auto branch = w.create<AffineIfOp>(types, set, bound.operands,
-                                     !types.empty() || w.random.chance(0.4));
-  for (Region &region : branch->getRegions()) {
-    if (region.empty())
-      continue;
-    LoopWriter::Scope scope(w, &region.front());
-    if (SmallVector<Value> values = w.body(types); !values.empty())
-      w.create<AffineYieldOp>(values);
-  }
-  w.scalars.offer(branch.getResults());
-  return true;
-}
-
 void addNestRecipes(Registry &registry) {
   registry.add<Recipe>({
-      {feature::nestLoop, 5, loop, types::Any, Recipe::Nests},
       {feature::nestPerfect, 2.5, perfect, types::Any, Recipe::Nests},
       {feature::nestImperfect, 1.2, imperfect, types::Any, Recipe::Nests},
       {feature::nestElementwise, 1.5, elementwise, types::Any, Recipe::Nests},
@@ -286,11 +200,7 @@ void addNestRecipes(Registry &registry) {
       {feature::nestTemporary, 0.7, throughTemporary, types::Any,
        Recipe::Nests},
       {feature::nestSiblings, 0.7, siblings, types::Any, Recipe::Nests},
-      {feature::nestParallel, 0.8, parallel, types::Any, Recipe::Nests},
-      {feature::nestIf, 1.5, condition, types::Any, Recipe::Nests},
   });
-  registry.add(WrittenOps::by<LoopWriter>(
-      {"affine.for", "affine.if", "affine.parallel", "affine.yield"}));
 }
 
 } // namespace passfuzz::dialects::affine

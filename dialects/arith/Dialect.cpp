@@ -10,6 +10,8 @@ void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"index"});
   addIntegerOps(registry);
   addFloatOps(registry);
+  addComparisonOps(registry);
+  addConversionOps(registry);
   addChains(registry);
   addStatements(registry);
   addPasses(registry);

@@ -13,6 +13,8 @@ using namespace mlir::arith;
 
 void addIntegerOps(Registry &registry);
 void addFloatOps(Registry &registry);
+void addComparisonOps(Registry &registry);
+void addConversionOps(Registry &registry);
 void addChains(Registry &registry);
 void addStatements(Registry &registry);
 void addPasses(Registry &registry);

@@ -3,6 +3,7 @@
 #include "dialects/arith/Families.h"
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/scalars/Operands.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -85,42 +86,6 @@ static Scalar shiftRightUnsigned(const Element &e) {
 
 static Scalar signExtend(const Element &e) { return e.wrap(e.x()); }
 static Scalar zeroExtend(const Element &e) { return e.wrap(e.ux()); }
-
-/// The predicates of arith.cmpi and index.cmp have the same names.
-template <typename OpT>
-static Scalar compare(const Element &e) {
-  auto predicate = [&] {
-    if constexpr (std::is_same_v<OpT, CmpIOp>)
-      return cast<OpT>(e.op).getPredicate();
-    else
-      return *arith::symbolizeCmpIPredicate(
-          stringifyEnum(cast<OpT>(e.op).getPred()));
-  }();
-  using enum CmpIPredicate;
-  switch (predicate) {
-  case eq:
-    return Scalar::boolean(e.x() == e.y());
-  case ne:
-    return Scalar::boolean(e.x() != e.y());
-  case slt:
-    return Scalar::boolean(e.x() < e.y());
-  case sle:
-    return Scalar::boolean(e.x() <= e.y());
-  case sgt:
-    return Scalar::boolean(e.x() > e.y());
-  case sge:
-    return Scalar::boolean(e.x() >= e.y());
-  case ult:
-    return Scalar::boolean(e.ux() < e.uy());
-  case ule:
-    return Scalar::boolean(e.ux() <= e.uy());
-  case ugt:
-    return Scalar::boolean(e.ux() > e.uy());
-  case uge:
-    return Scalar::boolean(e.ux() >= e.uy());
-  }
-  llvm_unreachable("unknown predicate");
-}
 
 namespace {
 
@@ -216,41 +181,9 @@ static void addExtended(Registry &registry, StringRef name, Rule low,
   });
 }
 
-/// Only the chosen operand's poison matters.
-static Scalar choose(const Element &e) {
-  if (e.a().isPoison())
-    return e.a();
-  const Scalar &chosen = e.a().asBool() ? e.b() : e.c();
-  const Scalar &other = e.a().asBool() ? e.c() : e.b();
-  if (!e.a().isOpen())
-    return chosen;
-  if (chosen.isPoison() != other.isPoison())
-    return (chosen.isPoison() ? other : chosen).opened();
-  return join(chosen, other);
-}
-
-static LogicalResult selectValue(Interpreter &in, SelectOp op) {
-  // One condition chooses between whole values, whose shapes may differ.
-  const Datum &condition = in.get(op.getCondition());
-  bool whole = condition.isScalar() && !in.get(op.getTrueValue()).isScalar();
-  if (!whole ||
-      (isa<VectorType>(op.getType()) && !condition.scalar().isExact()))
-    return mapElements(in, op, choose);
-  FailureOr<int64_t> chosen = in.concrete(op, condition.scalar());
-  if (failed(chosen))
-    return failure();
-  return in.set(op.getResult(),
-                in.get(*chosen ? op.getTrueValue() : op.getFalseValue()));
-}
-
 //===----------------------------------------------------------------------===//
 // Recipes
 //===----------------------------------------------------------------------===//
-
-static Value writeSelect(ScalarWriter &s, StringRef name, Type type) {
-  SmallVector<Value, 2> arms = operandPair(s, type);
-  return s.create(name, {s.condition(type), arms[0], arms[1]});
-}
 
 /// An op that may promise not to overflow.
 static Value writeWrapping(ScalarWriter &s, StringRef name, Type type) {
@@ -312,13 +245,54 @@ static Value onIndex(ScalarWriter &s, StringRef name, Type type) {
   return type.isIndex() ? Build(s, name, type) : Value();
 }
 
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static SmallVector<Attribute> overflowChoices(Operation *op) {
+  using enum IntegerOverflowFlags;
+  if (!isa<ArithIntegerOverflowFlagsInterface>(op))
+    return {};
+  SmallVector<Attribute> choices;
+  for (IntegerOverflowFlags flags : {none, nsw, nuw, nsw | nuw})
+    choices.push_back(IntegerOverflowFlagsAttr::get(op->getContext(), flags));
+  return choices;
+}
+
+static void addHooks(Registry &registry) {
+  for (OpModel *model : modelsOf<ShLIOp, ShRSIOp, ShRUIOp, index::ShlOp,
+                                 index::ShrSOp, index::ShrUOp>(registry))
+    model->repair = edit::fitShiftAmount;
+  for (const SharedRule &entry :
+       llvm::concat<const SharedRule>(signedDivisions, unsignedDivisions))
+    for (StringRef name : {entry.arith, entry.index})
+      registry.model(name).repair = edit::fitDivisor;
+
+  registry.add(Setting{"overflowFlags", overflowChoices, /*isPromise=*/true});
+  registry.add(Setting{"isExact",
+                       [](Operation *op) -> SmallVector<Attribute> {
+                         return {Attribute(), UnitAttr::get(op->getContext())};
+                       },
+                       /*isPromise=*/true});
+  registry.add<Siblings>({
+      {.names = {"arith.addi",      "arith.subi",     "arith.muli",
+                 "arith.xori",      "arith.andi",     "arith.ori",
+                 "arith.minsi",     "arith.maxsi",    "arith.minui",
+                 "arith.maxui",     "arith.shli",     "arith.shrsi",
+                 "arith.shrui",     "arith.divsi",    "arith.divui",
+                 "arith.remsi",     "arith.remui",    "arith.floordivsi",
+                 "arith.ceildivsi", "arith.ceildivui"}},
+      {.names = {"arith.extsi", "arith.extui"}},
+      {.names = {"arith.index_cast", "arith.index_castui"}},
+      {.names = {"arith.mulsi_extended", "arith.mului_extended"}},
+  });
+}
+
 void addIntegerOps(Registry &registry) {
   for (const SharedRule &entry : totalRules)
     addIntegerRules(registry,
                     {{entry.arith, entry.rule}, {entry.index, entry.rule}});
-  addIntegerRules(registry, {{"arith.cmpi", compare<CmpIOp>},
-                             {"index.cmp", compare<index::CmpOp>},
-                             {"arith.extsi", signExtend},
+  addIntegerRules(registry, {{"arith.extsi", signExtend},
                              {"arith.extui", zeroExtend},
                              {"arith.trunci",
                               [](E e) { return wrapping(e, e.x(), e.ux()); }}});
@@ -335,7 +309,6 @@ void addIntegerOps(Registry &registry) {
     return e.wrap((UnsignedWide(e.ux()) * e.uy()) >> e.type.width);
   });
 
-  registry.define<SelectOp>(selectValue);
   registry.define<ConstantOp>([](Interpreter &in, ConstantOp op) {
     return setResult(in, op, in.constant(op, op.getValue()));
   });
@@ -371,7 +344,6 @@ void addIntegerOps(Registry &registry) {
       {"arith.shli", 1, writeShift, types::Integers},
       {"arith.shrsi", 1, writeShift, types::Integers},
       {"arith.shrui", 1, writeShift, types::Integers},
-      {"arith.select", 1.5, writeSelect, types::Integers},
       {"arith.addui_extended", 0.5, writeExtended, types::Integers},
       {"arith.mulsi_extended", 0.5, writeExtended, types::Integers},
       {"arith.mului_extended", 0.5, writeExtended, types::Integers},
@@ -395,12 +367,12 @@ void addIntegerOps(Registry &registry) {
       {"index.shl", 2, onIndex<writeShift>, types::Integers},
       {"index.shrs", 2, onIndex<writeShift>, types::Integers},
       {"index.shru", 2, onIndex<writeShift>, types::Integers},
-      {"arith.select", 1.5, writeSelect, types::Floats},
       {"arith.andi", 1, scalars::binary, types::I1},
       {"arith.ori", 1, scalars::binary, types::I1},
       {"arith.xori", 1, scalars::binary, types::I1},
-      {"arith.select", 1, writeSelect, types::I1},
   });
+
+  addHooks(registry);
 }
 
 } // namespace passfuzz::dialects::arith

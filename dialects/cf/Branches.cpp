@@ -3,8 +3,12 @@
 #include "dialects/cf/Families.h"
 #include "dialects/common/Meanings.h"
 #include "dialects/common/loops/Loops.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace passfuzz::dialects::cf {
 
@@ -170,6 +174,98 @@ static bool loop(LoopWriter &w) {
   return true;
 }
 
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static SmallVector<Value> passedTo(BranchOpInterface branch, unsigned edge) {
+  return llvm::to_vector(
+      branch.getSuccessorOperands(edge).getForwardedOperands());
+}
+
+static LogicalResult takeEdge(BranchOpInterface branch, unsigned edge) {
+  IRRewriter rewriter(branch);
+  Region *region = branch->getParentRegion();
+  BranchOp::create(rewriter, branch.getLoc(), branch->getSuccessor(edge),
+                   passedTo(branch, edge));
+  branch.erase();
+  (void)eraseUnreachableBlocks(rewriter, *region);
+  return success();
+}
+
+static LogicalResult mergeWithSuccessor(BranchOpInterface branch) {
+  Block *block = branch->getBlock(), *next = branch->getSuccessor(0);
+  if (next == block || !next->getSinglePredecessor())
+    return failure();
+  SmallVector<Value> arguments = passedTo(branch, 0);
+  IRRewriter rewriter(branch.getContext());
+  branch.erase();
+  rewriter.mergeBlocks(next, block, arguments);
+  return success();
+}
+
+/// Replaces a block argument by `source`, which one predecessor passes for it.
+static LogicalResult dropBlockArgument(BlockArgument argument, Value source) {
+  Block *block = argument.getOwner();
+  for (BlockOperand &edge : block->getUses()) {
+    auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+    if (!branch)
+      return failure();
+    branch.getSuccessorOperands(edge.getOperandNumber())
+        .erase(argument.getArgNumber());
+  }
+  argument.replaceAllUsesWith(source);
+  block->eraseArgument(argument.getArgNumber());
+  return success();
+}
+
+static void offerSimplerBranches(BranchOpInterface branch, Edits &edits) {
+  for (unsigned edge = 0; edge < branch->getNumSuccessors(); ++edge) {
+    edits.push_back([=](Case &) {
+      return isa<BranchOp>(branch) ? mergeWithSuccessor(branch)
+                                   : takeEdge(branch, edge);
+    });
+    for (auto [argument, source] :
+         llvm::zip(branch->getSuccessor(edge)->getArguments(),
+                   passedTo(branch, edge)))
+      if (argument != source)
+        edits.push_back([argument, source](Case &) {
+          return dropBlockArgument(argument, source);
+        });
+  }
+}
+
+/// For a callee of several blocks, called from a function's own body.
+static LogicalResult inlineBlocks(func::CallOp call, func::FuncOp callee) {
+  if (!isa<func::FuncOp>(call->getParentOp()))
+    return failure();
+  Block *before = call->getBlock(), *after = before->splitBlock(call);
+  for (Value result : call.getResults())
+    result.replaceAllUsesWith(
+        after->addArgument(result.getType(), call.getLoc()));
+  IRMapping mapping;
+  callee.getBody().cloneInto(after->getParent(), after->getIterator(), mapping);
+  auto builder = OpBuilder::atBlockEnd(before);
+  BranchOp::create(builder, call.getLoc(), mapping.lookup(&callee.front()),
+                   call.getOperands());
+  call.erase();
+  for (auto exit : callee.getOps<func::ReturnOp>()) {
+    Operation *copy = mapping.lookup(exit->getBlock())->getTerminator();
+    builder.setInsertionPoint(copy);
+    BranchOp::create(builder, copy->getLoc(), after, copy->getOperands());
+    copy->erase();
+  }
+  return success();
+}
+
+static void offerToInline(func::CallOp call, Edits &edits) {
+  auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+      call, call.getCalleeAttr());
+  if (callee && !callee.isExternal() && !callee.getBody().hasOneBlock() &&
+      !callee->isAncestor(call))
+    edits.push_back([=](Case &) { return inlineBlocks(call, callee); });
+}
+
 void addBranches(Registry &registry) {
   registry.define<BranchOp>([](Interpreter &in, BranchOp op) {
     return in.branch(op.getDest(), op.getDestOperands());
@@ -185,6 +281,10 @@ void addBranches(Registry &registry) {
   });
   registry.add(
       WrittenOps::by<LoopWriter>({"cf.br", "cf.cond_br", "cf.switch"}));
+
+  for (OpModel *model : modelsOf<BranchOp, CondBranchOp, SwitchOp>(registry))
+    model->shrinkBy(Move::SimplifyBranches, offerSimplerBranches);
+  registry.model<func::CallOp>().shrinkBy(Move::InlineCall, offerToInline);
 }
 
 } // namespace passfuzz::dialects::cf

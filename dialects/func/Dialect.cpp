@@ -7,6 +7,7 @@ namespace passfuzz::dialects::func {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"func"});
   addFuncOps(registry);
+  addDriverWriter(registry);
   addPasses(registry);
 }
 

@@ -12,6 +12,7 @@ namespace passfuzz::dialects::func {
 using namespace mlir::func;
 
 void addFuncOps(Registry &registry);
+void addDriverWriter(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::func

@@ -3,6 +3,7 @@
 #include "dialects/common/Meanings.h"
 #include "dialects/common/loops/Statements.h"
 #include "dialects/func/Families.h"
+#include "passfuzz/OpModel.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -113,7 +114,7 @@ static bool onArray(LoopWriter &w) {
 
 void addFuncOps(Registry &registry) {
   registry.defineYields<ReturnOp>();
-  registry.define<CallOp>(call);
+  registry.define<CallOp>(call).is(OpModel::Glue);
 
   registry.add<Recipe>({
       {feature::callScalars, 1, onScalars, types::Any, Recipe::Nests},

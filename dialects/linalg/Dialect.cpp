@@ -49,6 +49,7 @@ void registerDialect(Registry &registry) {
   addConvolutions(registry);
   addBuffers(registry);
   addChains(registry);
+  addEdits(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

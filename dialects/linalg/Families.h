@@ -22,6 +22,7 @@ void addContractions(Registry &registry);
 void addConvolutions(Registry &registry);
 void addBuffers(Registry &registry);
 void addChains(Registry &registry);
+void addEdits(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::linalg

@@ -19,7 +19,8 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"math"});
-  addMathOps(registry);
+  addFloatOps(registry);
+  addIntegerOps(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

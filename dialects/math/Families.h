@@ -11,7 +11,8 @@ namespace passfuzz::dialects::math {
 
 using namespace mlir::math;
 
-void addMathOps(Registry &registry);
+void addFloatOps(Registry &registry);
+void addIntegerOps(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::math

@@ -24,6 +24,7 @@ void registerDialect(Registry &registry) {
   addAllocations(registry);
   addLifetimes(registry);
   addViewOps(registry);
+  addEdits(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

@@ -17,9 +17,11 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"scf"});
-  addSCFOps(registry);
+  addConditions(registry);
+  addFor(registry);
+  addParallel(registry);
+  addWhile(registry);
   addForall(registry);
-  addStatements(registry);
   addTensorRecipes(registry);
   addPasses(registry);
   addLoweringSteps(registry);

@@ -16,9 +16,11 @@ using namespace mlir::scf;
 FailureOr<SmallVector<common::LoopRange>> rangesOf(Interpreter &in,
                                                    LoopLikeOpInterface op);
 
-void addSCFOps(Registry &registry);
+void addConditions(Registry &registry);
+void addFor(Registry &registry);
+void addParallel(Registry &registry);
+void addWhile(Registry &registry);
 void addForall(Registry &registry);
-void addStatements(Registry &registry);
 void addTensorRecipes(Registry &registry);
 void addPasses(Registry &registry);
 

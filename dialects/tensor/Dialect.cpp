@@ -11,6 +11,7 @@ void registerDialect(Registry &registry) {
   addPadding(registry);
   addReshapes(registry);
   addGather(registry);
+  addEdits(registry);
   addPasses(registry);
 }
 

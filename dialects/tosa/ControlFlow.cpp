@@ -1,5 +1,6 @@
 //===- ControlFlow.cpp - Conditionals, loops and variables ----------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Step.h"
@@ -352,6 +353,17 @@ void addControlFlowOps(Registry &registry) {
       {"tosa.variable_write", 0.25, buildWrites, types::Any},
       {"dynamic.call", 2.5, buildCall, types::Any, 0, 1},
   });
+
+  registry.model<IfOp>().is(OpModel::Choice);
+  // The first region of a loop yields only its condition.
+  registry.model<WhileOp>().shrinkBy(
+      Move::DropCarried, [](Operation *op, Edits &edits) {
+        if (op->getNumOperands() == op->getNumResults())
+          edit::offerToDropCarried(op, edits, /*firstYielding=*/1);
+      });
+  registry.model<VariableOp>().initialValue = "initial_value";
+  addProperties<VariableReadOp, VariableWriteOp>(registry,
+                                                 OpModel::FixedElementTypes);
 }
 
 } // namespace passfuzz::dialects::tosa

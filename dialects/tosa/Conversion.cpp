@@ -1,5 +1,6 @@
 //===- Conversion.cpp - Casts between element types -----------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
@@ -159,6 +160,8 @@ void addConversionOps(Registry &registry) {
       {"tosa.cast", 3.5, buildCast, types::Any, Recipe::Elementwise},
       {"chain.unsigned", 0.4, buildUnsigned, types::Integers},
   });
+
+  registry.model<CastOp>().is(OpModel::AnyRank);
 }
 
 } // namespace passfuzz::dialects::tosa

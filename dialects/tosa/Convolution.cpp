@@ -1,5 +1,6 @@
 //===- Convolution.cpp - Convolutions and matmul --------------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
@@ -394,6 +395,14 @@ void addConvolutionOps(Registry &registry) {
       {"tosa.matmul", 1.4, buildMatMul, written,
        Recipe::Dynamic | Recipe::Refinable, 3, 3},
   });
+
+  for (OpModel *model :
+       modelsOf<Conv2DOp, Conv3DOp, DepthwiseConv2DOp, TransposeConv2DOp>(
+           registry)) {
+    addWindowEdits(model->is(OpModel::FixedElementTypes));
+    model->firstParameter = 3;
+  }
+  registry.model<MatMulOp>().is(OpModel::FixedElementTypes).firstParameter = 2;
 }
 
 } // namespace passfuzz::dialects::tosa

@@ -1,5 +1,6 @@
 //===- ElementwiseBinary.cpp - Binary ops, comparisons and select ---------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
@@ -337,6 +338,48 @@ static Value buildProduct(GraphWriter &graph, StringRef name, Value x) {
                     broadcastShape(graph, {a, b}));
 }
 
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static LogicalResult completeSibling(OpBuilder &builder, OperationState &op) {
+  if (op.name.getStringRef() == "tosa.mul")
+    op.addOperands(makeZeroParameter(builder, builder.getI8Type()));
+  else if (op.name.getStringRef() == "tosa.arithmetic_right_shift")
+    op.addAttribute("round", builder.getBoolAttr(false));
+  return success();
+}
+
+static void addHooks(Registry &registry) {
+  for (OpModel *model : modelsOf<ArithmeticRightShiftOp, LogicalLeftShiftOp,
+                                 LogicalRightShiftOp>(registry))
+    model->repair = edit::fitShiftAmount;
+  registry.model<IntDivOp>().repair = edit::fitDivisor;
+  OpModel &product = registry.model<MulOp>().is(OpModel::AnyRank);
+  product.firstParameter = 2;
+  product.fixedTypeOperands = {2};
+
+  registry.add<Siblings>({
+      {{"tosa.add", "tosa.sub", "tosa.mul", "tosa.maximum", "tosa.minimum",
+        "tosa.bitwise_xor", "tosa.bitwise_and", "tosa.bitwise_or",
+        "tosa.intdiv", "tosa.arithmetic_right_shift", "tosa.logical_left_shift",
+        "tosa.logical_right_shift"},
+       onInt32,
+       completeSibling},
+      {{"tosa.bitwise_xor", "tosa.bitwise_and", "tosa.bitwise_or",
+        "tosa.arithmetic_right_shift", "tosa.logical_left_shift",
+        "tosa.logical_right_shift"},
+       onNarrowIntegers,
+       completeSibling},
+      {{"tosa.add", "tosa.sub", "tosa.mul", "tosa.maximum", "tosa.minimum",
+        "tosa.pow"},
+       onFloats,
+       completeSibling},
+      {{"tosa.logical_xor", "tosa.logical_and", "tosa.logical_or"}, onBools},
+      {{"tosa.greater", "tosa.greater_equal", "tosa.equal"}},
+  });
+}
+
 void addElementwiseBinaryOps(Registry &registry) {
   constexpr Types numbers = {I32 | Floats, AllSigned};
   define(registry, "tosa.add", numbers, addOrSubtract);
@@ -395,6 +438,8 @@ void addElementwiseBinaryOps(Registry &registry) {
       {"tosa.greater_equal", 0.9, buildComparison, types::Numbers, plain},
       {"tosa.select", 1.8, buildSelect, types::Any, closed},
   });
+
+  addHooks(registry);
 }
 
 } // namespace passfuzz::dialects::tosa

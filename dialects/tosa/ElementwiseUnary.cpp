@@ -1,10 +1,12 @@
 //===- ElementwiseUnary.cpp - Unary ops and activations -------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
 #include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Inputs.h"
 
 #include <cfloat>
 #include <numbers>
@@ -269,6 +271,66 @@ static Value buildNegate(GraphWriter &graph, StringRef name, Value x) {
   return graph.emitLike(name, {x, zeroPoint(), zeroPoint()});
 }
 
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static LogicalResult completeSibling(OpBuilder &builder, OperationState &op) {
+  if (op.name.getStringRef() == "tosa.negate")
+    op.operands.append(
+        2, makeZeroParameter(builder, getElementTypeOrSelf(op.operands[0])));
+  return success();
+}
+
+static bool changeLimits(ClampOp op, Mutation &mutation) {
+  Random &random = mutation.random;
+  Type element = cast<TypedAttr>(op.getMinVal()).getType();
+  if (!ScalarType::of(element))
+    return false;
+  ScalarType type = *ScalarType::of(element);
+  Flavor flavor = random.pick({Flavor::Boundary, Flavor::Small});
+  Scalar low = drawScalar(type, flavor, random);
+  Scalar high = drawScalar(type, flavor, random);
+  if (type.isFloat() ? low.asFloat() > high.asFloat()
+                     : low.asInt() > high.asInt())
+    std::swap(low, high);
+  op.setMinValAttr(toAttribute(low, element));
+  op.setMaxValAttr(toAttribute(high, element));
+  return true;
+}
+
+static LogicalResult retypeLimits(ClampOp op, function_ref<Type(Type)> map) {
+  for (StringAttr name : {op.getMinValAttrName(), op.getMaxValAttrName()}) {
+    auto limit = op->getAttrOfType<TypedAttr>(name);
+    if (Type from = limit.getType(), to = map(from); from != to) {
+      Tensor converted =
+          edit::conform({*ScalarType::of(from), {}, {toScalar(limit)}}, to);
+      op->setAttr(name, toAttribute(converted.elements.front(), to));
+    }
+  }
+  return success();
+}
+
+static void addHooks(Registry &registry) {
+  registry.model<NegateOp>().is(OpModel::AnyRank).firstParameter = 1;
+  registry.model<ClampOp>().mutateBy(Change::Attribute, changeLimits).retype =
+      retypeLimits;
+  registry.add<Siblings>({
+      {{"tosa.abs", "tosa.negate", "tosa.bitwise_not", "tosa.clz",
+        "tosa.identity"},
+       onInt32,
+       completeSibling},
+      {{"tosa.bitwise_not", "tosa.negate", "tosa.identity"},
+       onNarrowIntegers,
+       completeSibling},
+      {{"tosa.abs", "tosa.negate", "tosa.floor", "tosa.ceil", "tosa.identity",
+        "tosa.reciprocal", "tosa.exp", "tosa.log", "tosa.rsqrt", "tosa.tanh",
+        "tosa.sigmoid", "tosa.erf", "tosa.sin", "tosa.cos"},
+       onFloats,
+       completeSibling},
+  });
+}
+
 void addElementwiseUnaryOps(Registry &registry) {
   constexpr std::pair<const char *, FloatFunction> functions[] = {
       {"tosa.ceil", ceil},
@@ -315,6 +377,8 @@ void addElementwiseUnaryOps(Registry &registry) {
       {"tosa.identity", 0.4, buildPlain, types::Any,
        Recipe::Dynamic | Recipe::Pointwise | Recipe::KeepsType},
   });
+
+  addHooks(registry);
 }
 
 } // namespace passfuzz::dialects::tosa

@@ -1,5 +1,6 @@
 //===- Fourier.cpp - Two-dimensional Fourier transforms -------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Precision.h"
@@ -120,6 +121,8 @@ void addFourierOps(Registry &registry) {
       {"tosa.fft2d", 0.35, buildComplex, types::F32, traits, 3, 3},
       {"tosa.rfft2d", 0.35, buildReal, types::F32, traits, 3, 3},
   });
+
+  addProperties<FFT2dOp, RFFT2dOp>(registry, OpModel::FixedElementTypes);
 }
 
 } // namespace passfuzz::dialects::tosa

@@ -3,7 +3,7 @@
 #include "passfuzz/generators/Generator.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/GraphWriter.h"
-#include "generators/Editing.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::tosa {
 
@@ -15,7 +15,7 @@ static void returnAlso(func::FuncOp function, ValueRange values) {
     terminator.getOperandsMutable().append(values);
 }
 
-static OwningModule draft(MLIRContext &context, Policy &policy,
+static OwningModule write(MLIRContext &context, Policy &policy,
                           Random &random) {
   OpBuilder builder(&context);
   Location loc = builder.getUnknownLoc();
@@ -30,6 +30,7 @@ static OwningModule draft(MLIRContext &context, Policy &policy,
   for (int steps = random.pick({1, 2, 2, 3, 3, 3, 4, 5}); steps > 0; --steps)
     graph.step();
   returnAlso(entry, graph.results());
+  edit::removeDeadCode(entry);
   return module;
 }
 
@@ -84,7 +85,10 @@ void addGenerator(Registry &registry) {
   registry.add(WrittenOps::by<GraphWriter>(
       {"arith.constant", "func.call", "tensor.cast", "tosa.const",
        "tosa.const_shape", "tosa.variable", "tosa.yield"}));
-  registry.add(Generator{"tosa", draft, grow, opsWrittenBy<GraphWriter>});
+  registry.add(Generator{"tosa", write, grow, opsWrittenBy<GraphWriter>,
+                         [](ModuleOp module) {
+                           return edit::usesDialect(module, "tosa") ? 30 : 0;
+                         }});
 }
 
 } // namespace passfuzz::dialects::tosa

@@ -1,5 +1,6 @@
 //===- Image.cpp - Resize -------------------------------------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
@@ -205,6 +206,8 @@ void addImageOps(Registry &registry) {
        types::I8 | types::I16 | types::F16 | types::BF16 | types::F32,
        Recipe::DynamicBatch | Recipe::Refinable, 4, 4},
   });
+
+  registry.model<ResizeOp>().is(OpModel::FixedElementTypes);
 }
 
 } // namespace passfuzz::dialects::tosa

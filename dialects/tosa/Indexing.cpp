@@ -1,5 +1,6 @@
 //===- Indexing.cpp - Gather and scatter ----------------------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Step.h"
@@ -102,6 +103,26 @@ static Value buildScatter(GraphWriter &graph, StringRef name, Value x) {
   return graph.emitLike(name, {x, indices, updates});
 }
 
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+/// Gives tosa.gather and tosa.scatter indices that are in range and distinct.
+static LogicalResult fitIndices(Operation *op, Fault::Kind, Random &random) {
+  Dims values = edit::likelyShape(op->getOperand(0));
+  if (values.size() != 3 || values[1] == 0)
+    return failure();
+  int64_t first = random.below(values[1]);
+  OpBuilder builder(op);
+  Value indices =
+      edit::makeLike(builder, op->getOperand(1), [&](int64_t offset) {
+        return (first + offset) % values[1];
+      });
+  if (indices)
+    op->setOperand(1, indices);
+  return success(indices != nullptr);
+}
+
 void addIndexingOps(Registry &registry) {
   define(registry, "tosa.gather", {Ints | Floats, AllTypes}, gather);
   define(registry, "tosa.scatter", {Ints | Floats, AllTypes}, scatter);
@@ -110,6 +131,9 @@ void addIndexingOps(Registry &registry) {
       {"tosa.gather", 0.9, buildGather, types::Any, 0, 3, 3},
       {"tosa.scatter", 0.8, buildScatter, types::Any, Recipe::KeepsType, 3, 3},
   });
+
+  for (OpModel *model : modelsOf<GatherOp, ScatterOp>(registry))
+    model->repair = fitIndices;
 }
 
 } // namespace passfuzz::dialects::tosa

@@ -1,5 +1,6 @@
 //===- Layout.cpp - Constants, and ops that only move elements ------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Ops.h"
 #include "dialects/tosa/Step.h"
@@ -341,6 +342,77 @@ static Value buildConcat(GraphWriter &graph, StringRef name, Value x) {
                     graph.axisAttribute(axis));
 }
 
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static std::optional<Dims> numbersOf(Value shape) {
+  std::optional<Tensor> contents = edit::contentsOf(shape.getDefiningOp());
+  if (!contents)
+    return std::nullopt;
+  return llvm::map_to_vector<6>(
+      contents->elements, [](const Scalar &size) { return size.asInt(); });
+}
+
+static void setNumbers(OpOperand &shape, ArrayRef<int64_t> numbers) {
+  if (numbersOf(shape.get()) == Dims(numbers))
+    return;
+  OpBuilder builder(shape.getOwner());
+  Value old = shape.get();
+  shape.set(
+      edit::makeLike(builder, old, [&](int64_t d) { return numbers[d]; }));
+}
+
+static LogicalResult refitReshape(ReshapeOp op, ShapeRule rule) {
+  std::optional<Dims> old = numbersOf(op.getShape());
+  if (!old)
+    return success();
+  Dims sizes = rule(*old);
+  if (op.getInput1().getType().hasStaticShape())
+    edit::factorize(sizes, op.getInput1().getType().getNumElements());
+  setNumbers(op.getShapeMutable(), sizes);
+  llvm::replace(sizes, inferredSize, ShapedType::kDynamic);
+  return edit::refine(op, sizes);
+}
+
+static LogicalResult refitSlice(SliceOp op, ShapeRule rule) {
+  std::optional<Dims> start = numbersOf(op.getStart());
+  std::optional<Dims> old = numbersOf(op.getSize());
+  if (!start || !old)
+    return success();
+  Dims sizes = rule(*old);
+  edit::fitSlice(edit::sizesOf(op.getInput1()), *start, sizes,
+                 Dims(sizes.size(), 1));
+  setNumbers(op.getStartMutable(), *start);
+  setNumbers(op.getSizeMutable(), sizes);
+  llvm::replace(sizes, inferredSize, ShapedType::kDynamic);
+  return edit::refine(op, sizes);
+}
+
+static bool changePermutation(TransposeOp op, Mutation &mutation) {
+  if (op.getPerms().size() < 2)
+    return false;
+  Permutation order(op.getPerms());
+  mutation.random.shuffle(order);
+  op.setPerms(order);
+  return true;
+}
+
+/// A shape that pads, tiles or places a slice may take any smaller numbers.
+static void offerSimplerShapes(Operation *op, Edits &edits) {
+  std::optional<Tensor> contents = edit::contentsOf(op);
+  if (!contents || !llvm::all_of(op->getUses(), [](OpOperand &use) {
+        return use.getOperandNumber() == 1 &&
+               isa<PadOp, TileOp, SliceOp>(use.getOwner());
+      }))
+    return;
+  for (Tensor &simpler : edit::simplerThan(*contents))
+    edits.push_back([=, simpler = std::move(simpler)](Case &c) {
+      edit::setContents(op, simpler);
+      return edit::propagateShapes(*c.module);
+    });
+}
+
 void addLayoutOps(Registry &registry) {
   constexpr Types stored = {movedTypes.listed | I4 | I48, AllTypes};
   define(registry, "tosa.const", stored, constant);
@@ -364,6 +436,15 @@ void addLayoutOps(Registry &registry) {
       {"tosa.tile", 1.2, buildTile, types::Any, Recipe::DynamicBatch, 1},
       {"tosa.transpose", 2, buildTranspose, types::Any, Recipe::Dynamic, 1},
   });
+
+  registry.model<IdentityOp>().is(OpModel::Glue | OpModel::AnyRank);
+  registry.model<ConcatOp>().is(OpModel::Variadic);
+  registry.model<PadOp>().firstParameter = 1;
+  registry.model<ReshapeOp>().is(OpModel::Glue).refit = refitReshape;
+  registry.model<SliceOp>().refit = refitSlice;
+  registry.model<TransposeOp>().mutateBy(Change::Attribute, changePermutation);
+  registry.model<ConstShapeOp>().shrinkBy(Move::SimplifyConstant,
+                                          offerSimplerShapes);
 }
 
 } // namespace passfuzz::dialects::tosa

@@ -1,5 +1,6 @@
 //===- Pooling.cpp - Average and maximum pools ----------------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
@@ -178,6 +179,11 @@ void addPoolingOps(Registry &registry) {
       {"tosa.max_pool2d", 1, buildMaxPool, types::Numbers & ~types::F64, loose,
        4, 4},
   });
+
+  addWindowEdits(registry.model<MaxPool2dOp>());
+  OpModel &average = registry.model<AvgPool2dOp>();
+  addWindowEdits(average.is(OpModel::FixedElementTypes));
+  average.firstParameter = 1;
 }
 
 } // namespace passfuzz::dialects::tosa

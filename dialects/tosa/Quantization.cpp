@@ -1,5 +1,6 @@
 //===- Quantization.cpp - Fixed-point scaling and table look-up -----------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
@@ -299,6 +300,18 @@ static Value buildTable(GraphWriter &graph, StringRef name, Value x) {
                     graph.shapeOf(x));
 }
 
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static SmallVector<Attribute> roundingChoices(Operation *op) {
+  auto rescaling = dyn_cast<RescaleOp>(op);
+  if (!rescaling || !rescaling.getScale32())
+    return {};
+  return {RoundingModeAttr::get(op->getContext(), RoundingMode::SINGLE_ROUND),
+          RoundingModeAttr::get(op->getContext(), RoundingMode::DOUBLE_ROUND)};
+}
+
 void addQuantizationOps(Registry &registry) {
   define(registry, "tosa.rescale",
          {Ints | I48 | Unsigned, AllSignless | Unsigned, true}, rescale);
@@ -311,6 +324,14 @@ void addQuantizationOps(Registry &registry) {
       {"tosa.apply_scale", 0.4, buildApplyScale, types::I32, Recipe::KeepsType},
       {"tosa.table", 0.5, buildTable, types::I8 | types::I16, Recipe::Dynamic},
   });
+
+  addProperties<ApplyScaleOp, RescaleOp, TableOp>(registry,
+                                                  OpModel::FixedElementTypes);
+  registry.model<TableOp>().is(OpModel::AnyRank).firstParameter = 1;
+  OpModel &rescaling = registry.model<RescaleOp>();
+  rescaling.firstParameter = 1;
+  rescaling.fixedTypeOperands = {1, 2};
+  registry.add(Setting{"rounding_mode", roundingChoices});
 }
 
 } // namespace passfuzz::dialects::tosa

@@ -1,5 +1,6 @@
 //===- Reduction.cpp - Reductions along an axis ---------------------------===//
 
+#include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Integers.h"
 #include "dialects/tosa/Ops.h"
@@ -234,6 +235,15 @@ void addReductionOps(Registry &registry) {
        types::I32 | types::I64 | types::Floats, overflowing, 1},
       {"tosa.reduce_sum", 1.2, buildReduction, types::Numbers & ~types::I8,
        overflowing, 1},
+  });
+
+  registry.add<Siblings>({
+      {{"tosa.reduce_sum", "tosa.reduce_max", "tosa.reduce_min"}, onInt32},
+      {{"tosa.reduce_max", "tosa.reduce_min"}, onNarrowIntegers},
+      {{"tosa.reduce_sum", "tosa.reduce_max", "tosa.reduce_min",
+        "tosa.reduce_product"},
+       onFloats},
+      {{"tosa.reduce_any", "tosa.reduce_all"}, onBools},
   });
 }
 

@@ -59,6 +59,7 @@ void registerDialect(Registry &registry) {
   addTransferChains(registry);
   addGenerator(registry);
   addStatements(registry);
+  addEdits(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

@@ -34,6 +34,11 @@ LogicalResult changeType(Mutation &mutation);
 LogicalResult changeBounds(Mutation &mutation);
 LogicalResult changeFormula(Mutation &mutation);
 
+// Guesses.cpp
+/// Changes a number or a switch among the attributes of an op that is unknown.
+/// False if it has none.
+bool guessAttribute(Operation *op, Random &random);
+
 // Splice.cpp
 LogicalResult splicePiece(Mutation &mutation, func::FuncOp donor);
 
@@ -42,15 +47,9 @@ LogicalResult splicePiece(Mutation &mutation, func::FuncOp donor);
 /// One of the ops that `suits`, or null.
 Operation *pickOp(Mutation &mutation, function_ref<bool(Operation *)> suits);
 
-/// One of the values in scope at `op` that `suits`, or null.
-Value pickValue(Mutation &mutation, Operation *op,
-                function_ref<bool(Value)> suits);
-
 /// Whether an entry function may take, or return, a value of `type`.
 bool isArgumentType(Type type);
 bool isResultType(Type type);
-
-Value addArgument(func::FuncOp entry, Type type);
 
 /// Makes `entry` return `value`, if it is in the block of the only return and
 /// there are few results so far.

@@ -15,12 +15,6 @@ Operation *pickOp(Mutation &mutation, function_ref<bool(Operation *)> suits) {
   return ops.empty() ? nullptr : mutation.random.pick(ops);
 }
 
-Value pickValue(Mutation &mutation, Operation *op,
-                function_ref<bool(Value)> suits) {
-  auto values = llvm::filter_to_vector(valuesBefore(op), suits);
-  return values.empty() ? nullptr : mutation.random.pick(values);
-}
-
 bool isResultType(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type))
     return tensor.hasStaticShape() && isResultType(tensor.getElementType());
@@ -32,12 +26,6 @@ bool isArgumentType(Type type) {
     return buffer.hasStaticShape() && buffer.getLayout().isIdentity() &&
            !buffer.getMemorySpace() && isResultType(buffer.getElementType());
   return isResultType(type);
-}
-
-Value addArgument(func::FuncOp entry, Type type) {
-  Value argument = entry.front().addArgument(type, entry.getLoc());
-  updateFunctionType(entry);
-  return argument;
 }
 
 LogicalResult addResult(func::FuncOp entry, Value value) {

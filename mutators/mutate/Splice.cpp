@@ -1,11 +1,8 @@
 //===- Splice.cpp - Carrying a piece of one program into another ----------===//
 
 #include "generators/Editing.h"
-#include "generators/Subscripts.h"
 #include "mutators/mutate/Mutations.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace passfuzz::mutating {
@@ -14,9 +11,9 @@ using namespace edit;
 namespace {
 /// Copies an op of the donor with the ops nearest upstream of it, and ties the
 /// loose ends to values of the host.
-class Graft {
+class PieceCopier {
 public:
-  Graft(Mutation &host, Operation *place)
+  PieceCopier(Mutation &host, Operation *place)
       : host(host), place(place), builder(place), symbols(host.module),
         budget(host.random.between(0, 4)) {}
 
@@ -60,7 +57,7 @@ private:
          (!isa<MemRefType>(type) && budget-- > 0)))
       return success(copy(source) != nullptr);
 
-    Value value = pickValue(host, place, [&](Value value) {
+    Value value = pickValue(place, host.random, [&](Value value) {
       return canStandFor(value, wanted) &&
              (!value.getDefiningOp() || !copies(value.getDefiningOp()));
     });
@@ -79,22 +76,26 @@ private:
   LogicalResult copySymbols(Operation *op, Operation *twin) {
     auto donor = op->getParentOfType<ModuleOp>();
     WalkResult walk = twin->walk([&](Operation *user) -> WalkResult {
-      if (isa<tosa::VariableReadOp, tosa::VariableWriteOp>(user))
-        return failure();
-      if (!isa<func::CallOp, memref::GetGlobalOp>(user))
-        return success();
-      StringRef key = isa<func::CallOp>(user) ? "callee" : "name";
-      Operation *symbol = donor.lookupSymbol(
-          user->getAttrOfType<FlatSymbolRefAttr>(key).getAttr());
-      if (!symbol)
-        return failure();
-      if (!names.contains(symbol)) {
-        Operation *imported = symbol->clone();
-        names[symbol] = symbols.insert(imported);
-        if (failed(copySymbols(symbol, imported)))
+      for (NamedAttribute attribute : user->getAttrDictionary()) {
+        // A plain string that names a symbol cannot be told from other text.
+        auto text = dyn_cast<StringAttr>(attribute.getValue());
+        if (text && !isa<SymbolOpInterface>(user) && donor.lookupSymbol(text))
           return failure();
+        auto reference = dyn_cast<FlatSymbolRefAttr>(attribute.getValue());
+        if (!reference)
+          continue;
+        Operation *symbol = donor.lookupSymbol(reference.getAttr());
+        if (!symbol)
+          return failure();
+        if (!names.contains(symbol)) {
+          Operation *imported = symbol->clone();
+          names[symbol] = symbols.insert(imported);
+          if (failed(copySymbols(symbol, imported)))
+            return failure();
+        }
+        user->setAttr(attribute.getName(),
+                      FlatSymbolRefAttr::get(names[symbol]));
       }
-      user->setAttr(key, FlatSymbolRefAttr::get(names[symbol]));
       return success();
     });
     return failure(walk.wasInterrupted());
@@ -115,7 +116,7 @@ LogicalResult splicePiece(Mutation &mutation, func::FuncOp donor) {
   Random &random = mutation.random;
   SmallVector<Operation *> pieces;
   for (Operation &op : donor.getOps())
-    if (!isConstant(&op) && !isTerminator(&op) && !isa<memref::DeallocOp>(op) &&
+    if (!isConstant(&op) && !isTerminator(&op) && !isDeallocation(&op) &&
         op.getNumOperands() + op.getNumRegions() > 0 &&
         llvm::all_of(op.getResultTypes(), isResultType))
       // Loops carry the most that a pass can work on.
@@ -127,7 +128,7 @@ LogicalResult splicePiece(Mutation &mutation, func::FuncOp donor) {
   Operation *place = random.chance(0.5)
                          ? block.getTerminator()
                          : random.pick(llvm::make_pointer_range(block));
-  Operation *piece = Graft(mutation, place).copy(random.pick(pieces));
+  Operation *piece = PieceCopier(mutation, place).copy(random.pick(pieces));
   if (!piece)
     return failure();
 

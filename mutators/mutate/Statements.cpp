@@ -1,26 +1,18 @@
 //===- Statements.cpp - Mutators that add, remove and move ops ------------===//
 
 #include "generators/Editing.h"
-#include "generators/Subscripts.h"
-#include "mutators/Formula.h"
 #include "mutators/mutate/Mutations.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/IntegerSet.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace passfuzz::mutating {
 using namespace edit;
 
-/// Whether any op may be put beside `op`: not so in the body of a linalg op or
-/// of a reduction.
+/// Whether any op may be put beside `op`: not so in the body of a reduction.
 static bool isInPlainBlock(Operation *op) {
-  for (op = op->getParentOp(); !isa<func::FuncOp>(op); op = op->getParentOp())
-    if (!isa<affine::AffineForOp, affine::AffineIfOp, affine::AffineParallelOp,
-             scf::ForOp, scf::IfOp, scf::ParallelOp, scf::WhileOp,
-             scf::IndexSwitchOp, scf::ExecuteRegionOp>(op))
+  for (op = op->getParentOp(); !isa<FunctionOpInterface>(op);
+       op = op->getParentOp())
+    if (!has(op, OpModel::HoldsStatements))
       return false;
   return true;
 }
@@ -28,7 +20,8 @@ static bool isInPlainBlock(Operation *op) {
 /// An op that is there for its effects alone.
 static bool isStatement(Operation *op) {
   return op->getNumResults() == 0 && !isTerminator(op) &&
-         !isa<SymbolOpInterface, memref::DeallocOp>(op) && isInPlainBlock(op);
+         !isa<SymbolOpInterface>(op) && !isDeallocation(op) &&
+         isInPlainBlock(op);
 }
 
 /// An operand that the only result of `op` could be fed back into.
@@ -43,6 +36,8 @@ static OpOperand *feedbackOf(Operation *op) {
 }
 
 LogicalResult growProgram(Mutation &mutation) {
+  if (!mutation.entry)
+    return failure();
   return generatorFor(mutation.module)
       .grow(mutation.entry, mutation.policy, mutation.random);
 }
@@ -74,135 +69,29 @@ static Operation *pickWrappable(Mutation &mutation) {
   });
 }
 
-static bool prefersAffine(Mutation &mutation) {
-  bool hasAffine = llvm::any_of(opsIn(mutation.entry), [](Operation *op) {
-    return isa<affine::AffineDialect>(op->getDialect());
+static LogicalResult wrap(Mutation &mutation, Wrapper::Kind kind) {
+  Operation *op = pickWrappable(mutation);
+  if (!op)
+    return failure();
+  ArrayRef<Wrapper> wrappers = entriesFor<Wrapper>(op);
+  auto weights = llvm::map_to_vector(wrappers, [&](const Wrapper &wrapper) {
+    return wrapper.kind == kind ? wrapper.weight(mutation.module) : 0;
   });
-  return mutation.random.chance(hasAffine ? 0.85 : 0.1);
-}
-
-/// Makes `values` all that `block`, of a new affine or scf op, yields.
-static void setYield(Block &block, ValueRange values) {
-  if (block.mightHaveTerminator())
-    block.getTerminator()->erase();
-  auto builder = OpBuilder::atBlockEnd(&block);
-  Operation *parent = block.getParentOp();
-  if (isa<affine::AffineDialect>(parent->getDialect()))
-    affine::AffineYieldOp::create(builder, parent->getLoc(), values);
-  else
-    scf::YieldOp::create(builder, parent->getLoc(), values);
-}
-
-/// Moves `op` into `wrapper`, whose results take the place of its own.
-static void moveInto(Operation *wrapper, Operation *op) {
-  Block &body = wrapper->getRegion(0).front();
-  op->replaceAllUsesWith(wrapper);
-  op->moveBefore(&body, body.begin());
-  setYield(body, op->getResults());
-}
-
-/// Adds `variable` to a subscript of each of some accesses in `loop`.
-static void stride(Operation *loop, Value variable, Random &random) {
-  for (Operation *op : opsIn(loop)) {
-    std::optional<Access> access = Access::of(op);
-    if (!access || !access->map || !access->map.getNumResults() ||
-        random.chance(0.3))
-      continue;
-    Formula formula = formulasOf(op).front();
-    AffineExpr &subscript = formula.exprs[random.below(formula.exprs.size())];
-    subscript =
-        subscript + getAffineDimExpr(formula.dims.size(), op->getContext());
-    formula.dims.push_back(variable);
-    formula.store();
+  while (llvm::any_of(weights, [](double weight) { return weight > 0; })) {
+    size_t chosen = mutation.random.weighted(weights);
+    if (succeeded(wrappers[chosen].wrap(op, feedbackOf(op), mutation)))
+      return success();
+    weights[chosen] = 0;
   }
+  return failure();
 }
 
 LogicalResult wrapInLoop(Mutation &mutation) {
-  Operation *op = pickWrappable(mutation);
-  if (!op)
-    return failure();
-  Random &random = mutation.random;
-  OpOperand *feedback = feedbackOf(op);
-  SmallVector<Value> inits;
-  if (feedback)
-    inits.push_back(feedback->get());
-  int64_t lower = random.pick({0, 0, 1, -1});
-  int64_t upper = lower + random.between(1, 5);
-  int64_t step = random.pick({1, 1, 2, 3});
-
-  OpBuilder builder(op);
-  Operation *loop;
-  if (prefersAffine(mutation)) {
-    loop = affine::AffineForOp::create(builder, op->getLoc(), lower, upper,
-                                       step, inits);
-  } else {
-    SmallVector<Value> bounds;
-    for (int64_t number : {lower, upper, step})
-      bounds.push_back(makeInteger(builder, builder.getIndexType(), number));
-    loop = scf::ForOp::create(builder, op->getLoc(), bounds[0], bounds[1],
-                              bounds[2], inits);
-  }
-  moveInto(loop, op);
-  Block &body = loop->getRegion(0).front();
-  if (feedback)
-    feedback->set(body.getArgument(1));
-  if (isa<affine::AffineForOp>(loop))
-    stride(loop, body.getArgument(0), random);
-  return success();
-}
-
-static Operation *makeAffineIf(Mutation &mutation, Operation *op) {
-  Value dim = pickValue(mutation, op, [](Value value) {
-    return isa<BlockArgument>(value) && affine::isValidDim(value);
-  });
-  if (!dim)
-    return nullptr;
-  Random &random = mutation.random;
-  OpBuilder builder(op);
-  AffineExpr d0 = builder.getAffineDimExpr(0);
-  int64_t number = random.between(1, 3);
-  AffineExpr constraint =
-      random.pick({d0 - number, number - d0, d0 % (number + 1) - 1});
-  return affine::AffineIfOp::create(
-      builder, op->getLoc(), op->getResultTypes(),
-      IntegerSet::get(1, 0, constraint, random.chance(0.3)), dim,
-      /*withElseRegion=*/op->getNumResults() > 0);
-}
-
-static Operation *makeScfIf(Mutation &mutation, Operation *op) {
-  Value tested = pickValue(mutation, op, [](Value value) {
-    return value.getType().isSignlessIntOrIndex() &&
-           !isConstant(value.getDefiningOp());
-  });
-  OpBuilder builder(op);
-  if (!tested && mutation.entry->isAncestor(op))
-    tested = addArgument(mutation.entry, builder.getI1Type());
-  if (!tested)
-    return nullptr;
-  if (!tested.getType().isInteger(1)) {
-    using enum arith::CmpIPredicate;
-    Value bound =
-        makeInteger(builder, tested.getType(), mutation.random.between(0, 3));
-    tested = arith::CmpIOp::create(builder, op->getLoc(),
-                                   mutation.random.pick({ne, slt, sgt, ult}),
-                                   tested, bound);
-  }
-  return scf::IfOp::create(builder, op->getLoc(), op->getResultTypes(), tested,
-                           /*withElseRegion=*/op->getNumResults() > 0);
+  return wrap(mutation, Wrapper::Loop);
 }
 
 LogicalResult wrapInBranch(Mutation &mutation) {
-  Operation *op = pickWrappable(mutation);
-  if (!op)
-    return failure();
-  Operation *branch =
-      prefersAffine(mutation) ? makeAffineIf(mutation, op) : nullptr;
-  if (!branch && !(branch = makeScfIf(mutation, op)))
-    return failure();
-  moveInto(branch, op);
-  if (OpOperand *feedback = feedbackOf(op))
-    setYield(branch->getRegion(1).front(), feedback->get());
-  return success();
+  return wrap(mutation, Wrapper::Branch);
 }
 
 //===--- Removing and moving ---===//
@@ -218,13 +107,17 @@ LogicalResult deleteOp(Mutation &mutation) {
     exit->eraseOperand(mutation.random.below(exit.getNumOperands()));
     updateFunctionType(exit.getParentOp());
     // Otherwise the value would be returned again, for being unused.
-    removeDeadCode(mutation.entry);
+    removeDeadCode(mutation.module, mutation.entry);
     return success();
   }
   if (OpOperand *feedback = feedbackOf(op))
     op->getResult(0).replaceAllUsesWith(feedback->get());
   op->erase();
   return success();
+}
+
+static bool isSimpleLoop(Operation *op) {
+  return has(op, OpModel::CountedLoop) && has(op, OpModel::HoldsStatements);
 }
 
 /// The places just before which `op` would run in another order, or another
@@ -237,10 +130,10 @@ static SmallVector<Operation *> destinationsOf(Operation *op) {
       continue;
     places.push_back(neighbour.isBeforeInBlock(op) ? &neighbour
                                                    : neighbour.getNextNode());
-    if (isa<affine::AffineForOp, scf::ForOp>(neighbour))
+    if (isSimpleLoop(&neighbour))
       places.push_back(neighbour.getRegion(0).front().getTerminator());
   }
-  if (Operation *parent = op->getParentOp(); !isa<func::FuncOp>(parent))
+  if (Operation *parent = op->getParentOp(); !isa<FunctionOpInterface>(parent))
     places.append({parent, parent->getNextNode()});
 
   SetVector<Value> needed(op->operand_begin(), op->operand_end());
@@ -270,7 +163,8 @@ LogicalResult moveStatement(Mutation &mutation) {
 }
 
 static bool isPlainLoop(Operation *op) {
-  return isa<affine::AffineForOp, scf::ForOp>(op) && op->getNumResults() == 0;
+  return isSimpleLoop(op) && op->getNumResults() == 0 &&
+         op->getRegion(0).getNumArguments() == 1;
 }
 
 LogicalResult interchangeLoops(Mutation &mutation) {

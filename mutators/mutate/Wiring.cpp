@@ -5,9 +5,6 @@
 #include "mutators/mutate/Mutations.h"
 #include "passfuzz/semantics/Inputs.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-
 namespace passfuzz::mutating {
 using namespace edit;
 
@@ -16,9 +13,7 @@ using namespace edit;
 static bool isFree(OpOperand &use) {
   Operation *op = use.getOwner();
   if (isa<BaseMemRefType>(use.get().getType()))
-    return isa<func::CallOp>(op) ||
-           op->getName().stripDialect().ends_with("load") ||
-           op->getName().stripDialect().ends_with("store");
+    return isa<func::CallOp>(op) || has(op, OpModel::Subscripted);
   return !isParameter(use);
 }
 
@@ -32,17 +27,21 @@ static OpOperand *pickUse(Mutation &mutation,
   return uses.empty() ? nullptr : mutation.random.pick(uses);
 }
 
+static bool isEmptyTensor(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && isa<TensorType>(value.getType()) && has(op, OpModel::NoContents);
+}
+
 LogicalResult rewireOperand(Mutation &mutation) {
   OpOperand *use = pickUse(mutation, [](OpOperand &) { return true; });
   if (!use)
     return failure();
   Value old = use->get();
-  bool isAffine = old.getType().isIndex() &&
-                  isa<affine::AffineDialect>(use->getOwner()->getDialect());
-  Value other = pickValue(mutation, use->getOwner(), [&](Value value) {
+  Operation *op = use->getOwner();
+  auto *accepts = hookOf(op, &OpModel::accepts);
+  Value other = pickValue(op, mutation.random, [&](Value value) {
     return value != old && value.getType() == old.getType() &&
-           !value.getDefiningOp<tensor::EmptyOp>() &&
-           (!isAffine || affine::isValidDim(value));
+           !isEmptyTensor(value) && (!accepts || (*accepts)(op, *use, value));
   });
   if (other)
     use->set(other);
@@ -77,7 +76,7 @@ LogicalResult swapOperands(Mutation &mutation) {
 LogicalResult replaceOp(Mutation &mutation) {
   Operation *op = pickOp(mutation, [](Operation *op) {
     // Stack memory must not be freed or returned.
-    return !siblingsOf(op).empty() &&
+    return siblingsOf(op).size() > 1 &&
            !isa<BaseMemRefType>(op->getResultTypes().empty()
                                     ? op->getOperand(0).getType()
                                     : op->getResult(0).getType());
@@ -126,8 +125,7 @@ LogicalResult constantToArgument(Mutation &mutation) {
   OpOperand *use = pickUse(mutation, [&](OpOperand &use) {
     Operation *op = use.getOwner();
     return isConstant(use.get().getDefiningOp()) &&
-           isArgumentType(use.get().getType()) &&
-           mutation.entry->isAncestor(op) && !isTosa(op->getParentOp());
+           isArgumentType(use.get().getType()) && scopeOf(op) == mutation.entry;
   });
   if (use)
     use->set(addArgument(mutation.entry, use->get().getType()));
@@ -135,11 +133,12 @@ LogicalResult constantToArgument(Mutation &mutation) {
 }
 
 LogicalResult returnValue(Mutation &mutation) {
+  if (!mutation.entry)
+    return failure();
   Operation *exit = mutation.entry.getBody().back().getTerminator();
-  Value value = pickValue(mutation, exit, [&](Value value) {
+  Value value = pickValue(exit, mutation.random, [&](Value value) {
     return isa<OpResult>(value) && !isConstant(value.getDefiningOp()) &&
-           !value.getDefiningOp<tensor::EmptyOp>() &&
-           isResultType(value.getType()) &&
+           !isEmptyTensor(value) && isResultType(value.getType()) &&
            !llvm::is_contained(exit->getOperands(), value);
   });
   return value ? addResult(mutation.entry, value) : failure();

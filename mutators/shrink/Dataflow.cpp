@@ -1,24 +1,18 @@
 //===- Dataflow.cpp - Moves that cut values and statements out ------------===//
 
 #include "generators/Editing.h"
-#include "mutators/Reshape.h"
-#include "mutators/Retype.h"
 #include "mutators/shrink/Moves.h"
 
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Tosa/IR/TosaOps.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 namespace passfuzz::shrinking {
 using namespace edit;
 
 /// The ops that compute something that is used, last first: the later an op,
 /// the more goes with it.
-static SmallVector<Operation *> producers(const Specimen &specimen) {
-  SmallVector<Operation *> ops = opsIn(specimen.module.get());
+static SmallVector<Operation *> producers(const Case &c) {
+  SmallVector<Operation *> ops = opsIn(c.module.get());
   llvm::erase_if(
       ops, [](Operation *op) { return op->use_empty() || isConstant(op); });
   std::reverse(ops.begin(), ops.end());
@@ -40,34 +34,36 @@ static LogicalResult replace(Value result, Value replacement) {
 }
 
 static func::ReturnOp soleReturn(func::FuncOp function) {
+  if (!function)
+    return nullptr;
   auto exits = function.getOps<func::ReturnOp>();
   return llvm::hasSingleElement(exits) ? *exits.begin() : nullptr;
 }
 
 //===--- Observing less ---===//
 
-Edits dropDeadCode(const Specimen &specimen) {
-  Edits edits = {[](Specimen &s) {
-    removeDeadCode(s.entryFunction());
+Edits dropDeadCode(const Case &c) {
+  Edits edits = {[](Case &c) {
+    removeDeadCode(*c.module, c.entryFunction());
     return success();
   }};
-  for (Operation *symbol : unusedSymbols(specimen.entryFunction()))
-    edits.push_back([=](Specimen &) {
+  for (Operation *symbol : unusedSymbols(c.module.get(), c.entryFunction()))
+    edits.push_back([=](Case &) {
       symbol->erase();
       return success();
     });
   return edits;
 }
 
-Edits dropResults(const Specimen &specimen) {
-  func::FuncOp entry = specimen.entryFunction();
-  unsigned count = entry.getNumResults();
+Edits dropResults(const Case &c) {
+  func::FuncOp entry = c.entryFunction();
+  unsigned count = entry ? entry.getNumResults() : 0;
   Edits edits;
   auto drop = [&](const BitVector &dropped) {
-    edits.push_back([=](Specimen &s) {
-      for (auto exit : s.entryFunction().getOps<func::ReturnOp>())
+    edits.push_back([=](Case &c) {
+      for (auto exit : c.entryFunction().getOps<func::ReturnOp>())
         exit->eraseOperands(dropped);
-      updateFunctionType(s.entryFunction());
+      updateFunctionType(c.entryFunction());
       return success();
     });
   };
@@ -82,21 +78,22 @@ Edits dropResults(const Specimen &specimen) {
   return edits;
 }
 
-Edits returnEarlier(const Specimen &specimen) {
-  func::ReturnOp exit = soleReturn(specimen.entryFunction());
+Edits returnEarlier(const Case &c) {
+  func::ReturnOp exit = soleReturn(c.entryFunction());
   if (!exit)
     return {};
   Edits edits;
   for (Operation &op : *exit->getBlock()) {
     for (Value result : op.getResults()) {
-      if (isConstant(&op) || isa<tensor::EmptyOp>(op) ||
-          isa<BaseMemRefType, tosa::shapeType>(result.getType()))
+      if (isConstant(&op) || has(&op, OpModel::NoContents) ||
+          isa<BaseMemRefType>(result.getType()) ||
+          isParameterType(result.getType()))
         continue;
-      edits.push_back([=](Specimen &s) {
+      edits.push_back([=](Case &c) {
         exit->setOperands(result);
         while (exit->getPrevNode() != result.getDefiningOp())
           exit->getPrevNode()->erase();
-        updateFunctionType(s.entryFunction());
+        updateFunctionType(c.entryFunction());
         return success();
       });
     }
@@ -104,10 +101,12 @@ Edits returnEarlier(const Specimen &specimen) {
   return edits;
 }
 
-Edits deleteStatements(const Specimen &specimen) {
-  SmallVector<Operation *> statements = opsIn(specimen.module.get());
-  llvm::erase_if(statements, [](Operation *op) {
-    return !op->use_empty() || isTerminator(op) || isa<SymbolOpInterface>(op);
+Edits deleteStatements(const Case &c) {
+  SmallVector<Operation *> statements = opsIn(c.module.get());
+  llvm::erase_if(statements, [&](Operation *op) {
+    // Without an entry, `drop-dead-code` cannot tell which symbols may go.
+    return !op->use_empty() || isTerminator(op) ||
+           (isa<SymbolOpInterface>(op) && !c.entry.empty());
   });
   // Halves, then quarters, and so on down to single statements.
   Edits edits;
@@ -118,7 +117,7 @@ Edits deleteStatements(const Specimen &specimen) {
       edits.push_back(
           [chunk = llvm::to_vector(
                ArrayRef(statements).drop_front(start).take_front(size))](
-              Specimen &) {
+              Case &) {
             for (Operation *op : llvm::reverse(chunk))
               op->erase();
             return success();
@@ -129,14 +128,14 @@ Edits deleteStatements(const Specimen &specimen) {
 
 //===--- Replacing a result ---===//
 
-Edits forwardOperand(const Specimen &specimen) {
+Edits forwardOperand(const Case &c) {
   Edits edits;
-  for (Operation *op : producers(specimen)) {
+  for (Operation *op : producers(c)) {
     if (auto loop = dyn_cast<LoopLikeOpInterface>(op);
         loop && op->getNumResults() > 1 &&
         llvm::equal(ValueRange(loop.getInits()).getTypes(),
                     op->getResultTypes()))
-      edits.push_back([=](Specimen &) mutable {
+      edits.push_back([=](Case &) mutable {
         op->replaceAllUsesWith(llvm::to_vector(loop.getInits()));
         op->erase();
         return success();
@@ -147,15 +146,15 @@ Edits forwardOperand(const Specimen &specimen) {
         if (use.get().getType() == result.getType() && !isParameter(use))
           operands.insert(use.get());
       for (Value operand : operands)
-        edits.push_back([=](Specimen &) { return replace(result, operand); });
+        edits.push_back([=](Case &) { return replace(result, operand); });
     }
   }
   return edits;
 }
 
-Edits bypassView(const Specimen &specimen) {
+Edits bypassView(const Case &c) {
   Edits edits;
-  for (Operation *op : producers(specimen)) {
+  for (Operation *op : producers(c)) {
     if (op->getNumResults() != 1 || op->getNumRegions())
       continue;
     Value result = op->getResult(0);
@@ -165,45 +164,56 @@ Edits bypassView(const Specimen &specimen) {
       auto source = dyn_cast<ShapedType>(use.get().getType());
       if (!type || !source || source == type || isParameter(use) ||
           source.getTypeID() != type.getTypeID() || !type.hasRank() ||
-          source.getRank() != type.getRank() ||
+          !source.hasRank() || source.getRank() != type.getRank() ||
           source.getElementType() != type.getElementType())
         continue;
-      edits.push_back([=, operand = use.get()](Specimen &s) {
+      edits.push_back([=, operand = use.get()](Case &c) {
         (void)replace(result, operand);
-        return propagateShapes(*s.module);
+        return propagateShapes(*c.module);
       });
     }
   }
   return edits;
 }
 
-/// What `value` first holds on the specimen's input; small distinct numbers if
-/// the interpreter cannot tell.
-static Tensor observe(const Specimen &specimen, Value value) {
-  if (std::optional<Tensor> contents = contentsOf(value.getDefiningOp()))
-    return *contents;
+/// What `value` first holds on the case's input, if the interpreter can tell.
+static std::optional<Tensor> probe(const Case &c, Value value) {
+  ArrayRef<PrintWriter> printers = entriesFor<PrintWriter>(c.module.get());
+  if (printers.empty())
+    return std::nullopt;
   IRMapping mapping;
-  OwningModule copy = cast<ModuleOp>(specimen.module.get()->clone(mapping));
-  copy->walk([](vector::PrintOp print) { print.erase(); });
+  Case copy{
+      cast<ModuleOp>(c.module.get()->clone(mapping)), c.entry, {}, c.input};
   Value probed = mapping.lookup(value);
   OpBuilder builder(value.getContext());
   builder.setInsertionPointAfterValue(probed);
-  // This does not verify for a tensor, but the interpreter does not mind.
-  vector::PrintOp::create(builder, value.getLoc(), probed);
-
-  auto entry = copy->lookupSymbol<func::FuncOp>(specimen.entry);
-  Run run = study(entry, specimen.input);
+  Operation *print = printers.front().write(builder, probed);
+  copy.module->walk([&](Operation *op) {
+    if (op != print && op->getName() == print->getName())
+      op->erase();
+  });
+  Run run = study(copy);
+  if (run.fault)
+    return std::nullopt;
+  func::FuncOp entry = copy.entryFunction();
   size_t position =
       entry.getNumResults() +
       llvm::count_if(entry.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>);
+  if (position >= run.results.size())
+    return std::nullopt;
+  return std::move(run.results[position]);
+}
+
+/// Contents that can stand for `value`: its own, or small distinct numbers.
+static Tensor observe(const Case &c, Value value) {
+  if (std::optional<Tensor> contents = contentsOf(value.getDefiningOp()))
+    return *contents;
   ScalarType type = *ScalarType::of(value.getType());
-  if (position < run.results.size()) {
-    const Tensor &seen = run.results[position];
-    auto shaped = dyn_cast<ShapedType>(value.getType());
-    if (seen.type == type &&
-        (!shaped || !shaped.hasRank() || shaped.getRank() == seen.rank()))
-      return conform(seen, value.getType());
-  }
+  auto shaped = dyn_cast<ShapedType>(value.getType());
+  if (std::optional<Tensor> seen = probe(c, value);
+      seen && seen->type == type &&
+      (!shaped || !shaped.hasRank() || shaped.getRank() == seen->rank()))
+    return conform(*seen, value.getType());
   return numbered(type, likelyShape(value),
                   [](int64_t offset) { return offset + 1; });
 }
@@ -213,69 +223,68 @@ static bool isSmallData(Value value) {
          elementCount(likelyShape(value)) <= 1 << 16;
 }
 
-/// Whether an argument of the entry function could stand for `value`.
-static bool canBeArgument(const Specimen &specimen, Value value) {
-  // A TOSA parameter stays a constant, unless it comes from an argument anyway.
+/// Whether an argument of the entry function could stand for `value`. Without
+/// an input, that may be of any type.
+static bool canBeArgument(const Case &c, Value value) {
+  Operation *op = value.getDefiningOp();
+  // A parameter stays a constant, unless it comes from an argument anyway.
   bool isFixed =
-      isParameter(value) && (isa<tosa::shapeType>(value.getType()) ||
-                             llvm::none_of(value.getDefiningOp()->getOperands(),
-                                           llvm::IsaPred<BlockArgument>));
-  if (!isSmallData(value) || isFixed || value.use_empty())
-    return false;
-  Operation *parent = value.getParentRegion()->getParentOp();
-  while (!isa<func::FuncOp, ModuleOp>(parent) && !isTosa(parent))
-    parent = parent->getParentOp();
-  return parent == specimen.entryFunction();
+      isParameter(value) &&
+      (isParameterType(value.getType()) ||
+       llvm::none_of(op->getOperands(), llvm::IsaPred<BlockArgument>));
+  return (!c.input || isSmallData(value)) && !isFixed && !value.use_empty() &&
+         scopeOf(op) == c.entryFunction();
 }
 
-static LogicalResult replaceByArgument(Specimen &specimen, Value value) {
-  Tensor contents = observe(specimen, value);
+static LogicalResult replaceByArgument(Case &c, Value value) {
   Type type = value.getType(), element = getElementTypeOrSelf(type);
-  if (isa<TensorType>(type))
-    type = RankedTensorType::get(contents.shape, element);
-  else if (isa<BaseMemRefType>(type))
-    type = MemRefType::get(contents.shape, element);
+  if (c.input) {
+    Tensor contents = observe(c, value);
+    if (isa<TensorType>(type))
+      type = RankedTensorType::get(contents.shape, element);
+    else if (isa<BaseMemRefType>(type))
+      type = MemRefType::get(contents.shape, element);
+    c.input->push_back(std::move(contents));
+  }
   // The caller owns an argument.
   for (Operation *user : llvm::make_early_inc_range(value.getUsers()))
-    if (isa<memref::DeallocOp>(user))
+    if (isDeallocation(user))
       user->erase();
-  specimen.input.push_back(std::move(contents));
-  return replace(value, specimen.entryFunction().front().addArgument(
-                            type, value.getLoc()));
+  return replace(value,
+                 c.entryFunction().front().addArgument(type, value.getLoc()));
 }
 
-Edits resultToArgument(const Specimen &specimen) {
+Edits resultToArgument(const Case &c) {
   Edits edits;
-  for (Operation *op : producers(specimen))
+  for (Operation *op : producers(c))
     for (Value result : op->getResults())
-      if (canBeArgument(specimen, result))
-        edits.push_back(
-            [=](Specimen &s) { return replaceByArgument(s, result); });
+      if (canBeArgument(c, result))
+        edits.push_back([=](Case &c) { return replaceByArgument(c, result); });
   return edits;
 }
 
-Edits constantToArgument(const Specimen &specimen) {
+Edits constantToArgument(const Case &c) {
   Edits edits;
-  for (Operation *op : opsIn(specimen.entryFunction())) {
+  for (Operation *op : opsIn(c.module.get())) {
     // Bounds and subscripts read better as constants.
     if (!isConstant(op) || op->getResult(0).getType().isIndex() ||
-        !canBeArgument(specimen, op->getResult(0)))
+        !canBeArgument(c, op->getResult(0)))
       continue;
     edits.push_back(
-        [=](Specimen &s) { return replaceByArgument(s, op->getResult(0)); });
+        [=](Case &c) { return replaceByArgument(c, op->getResult(0)); });
   }
   return edits;
 }
 
-Edits resultToConstant(const Specimen &specimen) {
+Edits resultToConstant(const Case &c) {
   Edits edits;
-  for (Operation *op : producers(specimen)) {
+  for (Operation *op : producers(c)) {
     for (Value result : op->getResults()) {
       if (!isSmallData(result) || result.use_empty() ||
           isa<BaseMemRefType>(result.getType()))
         continue;
-      edits.push_back([=](Specimen &s) {
-        Tensor contents = observe(s, result);
+      edits.push_back([=](Case &c) {
+        Tensor contents = observe(c, result);
         OpBuilder builder(op);
         return replace(result,
                        makeConstant(builder, result.getType(), contents));
@@ -285,10 +294,10 @@ Edits resultToConstant(const Specimen &specimen) {
   return edits;
 }
 
-Edits reuseValue(const Specimen &specimen) {
+Edits reuseValue(const Case &c) {
   constexpr size_t triesPerResult = 2;
   Edits edits;
-  for (Operation *op : producers(specimen)) {
+  for (Operation *op : producers(c)) {
     SmallVector<Value> values = valuesBefore(op);
     for (Value result : op->getResults()) {
       size_t tries = 0;
@@ -297,28 +306,29 @@ Edits reuseValue(const Specimen &specimen) {
             !isConstant(value.getDefiningOp()) &&
             !llvm::is_contained(op->getOperands(), value) &&
             tries++ < triesPerResult)
-          edits.push_back([=](Specimen &) { return replace(result, value); });
+          edits.push_back([=](Case &) { return replace(result, value); });
     }
   }
   return edits;
 }
 
-Edits shareConstants(const Specimen &specimen) {
+Edits shareConstants(const Case &c) {
   Edits edits;
   SmallVector<Operation *> seen;
-  for (Operation *op : opsIn(specimen.module.get())) {
+  for (Operation *op : opsIn(c.module.get())) {
     if (!isConstant(op))
       continue;
     Operation **twin = llvm::find_if(seen, [&](Operation *earlier) {
       return earlier->getName() == op->getName() &&
              earlier->getAttrDictionary() == op->getAttrDictionary() &&
+             earlier->getResultTypes() == op->getResultTypes() &&
              earlier->getParentRegion()->isAncestor(op->getParentRegion());
     });
     if (twin == seen.end()) {
       seen.push_back(op);
       continue;
     }
-    edits.push_back([=, first = *twin](Specimen &) {
+    edits.push_back([=, first = *twin](Case &) {
       first->moveBefore(&first->getParentRegion()->front().front());
       return replace(op->getResult(0), first->getResult(0));
     });
@@ -328,37 +338,21 @@ Edits shareConstants(const Specimen &specimen) {
 
 //===--- Variadic ops ---===//
 
-/// Drops an input of `generic`. In the body, 1 stands in for its elements.
-static LogicalResult dropInput(linalg::GenericOp generic, unsigned position) {
-  BlockArgument element = generic.getBody()->getArgument(position);
-  if (!element.use_empty()) {
-    auto builder = OpBuilder::atBlockBegin(generic.getBody());
-    Value one = makeLike(builder, element, [](int64_t) { return 1; });
-    if (!one)
-      return failure();
-    element.replaceAllUsesWith(one);
-  }
-  SmallVector<AffineMap> maps = generic.getIndexingMapsArray();
-  maps.erase(maps.begin() + position);
-  generic.setIndexingMapsAttr(Builder(generic).getAffineMapArrayAttr(maps));
-  generic->removeAttr(linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
-  generic.getBody()->eraseArgument(position);
-  generic.getInputsMutable().erase(position);
-  return success();
-}
-
-Edits dropOperand(const Specimen &specimen) {
+Edits dropOperand(const Case &c) {
   Edits edits;
-  for (Operation *op : opsIn(specimen.module.get())) {
-    if (auto generic = dyn_cast<linalg::GenericOp>(op))
-      for (unsigned i = 0; i < generic.getInputs().size(); ++i)
-        edits.push_back([=](Specimen &) { return dropInput(generic, i); });
-    if (isa<tosa::ConcatOp, tensor::ConcatOp>(op) && op->getNumOperands() > 1)
-      for (unsigned i = 0; i < op->getNumOperands(); ++i)
-        edits.push_back([=](Specimen &s) {
-          op->eraseOperand(i);
-          return propagateShapes(*s.module);
-        });
+  for (Operation *op : opsIn(c.module.get())) {
+    askModels(Move::DropOperand, op, edits);
+    bool mayBeVariadic = isUnknown(op) && !isTerminator(op) &&
+                         op->hasTrait<OpTrait::VariadicOperands>();
+    if (op->getNumOperands() < 2 ||
+        op->hasTrait<OpTrait::AttrSizedOperandSegments>() ||
+        !(mayBeVariadic || has(op, OpModel::Variadic)))
+      continue;
+    for (unsigned i = 0; i < op->getNumOperands(); ++i)
+      edits.push_back([=](Case &c) {
+        op->eraseOperand(i);
+        return propagateShapes(*c.module);
+      });
   }
   return edits;
 }

@@ -21,7 +21,7 @@ static void addResults(func::ReturnOp exit, ValueRange values) {
 }
 
 //===----------------------------------------------------------------------===//
-// Drafting
+// Writing
 //===----------------------------------------------------------------------===//
 
 /// Mostly integers, which stay exact however often they are combined.
@@ -70,7 +70,7 @@ static void sweep(ModuleOp module, func::FuncOp entry) {
   (void)entry.eraseArguments(unused);
 }
 
-static OwningModule draft(MLIRContext &context, Policy &policy,
+static OwningModule write(MLIRContext &context, Policy &policy,
                           Random &random) {
   OpBuilder builder(&context);
   Location loc = builder.getUnknownLoc();
@@ -225,7 +225,8 @@ static std::vector<StringRef> ops(const Registry &registry) {
 }
 
 void addGenerator(Registry &registry) {
-  registry.add(Generator{"affine", draft, grow, ops});
+  registry.add(
+      Generator{"affine", write, grow, ops, [](ModuleOp) { return 10; }});
 }
 
 } // namespace passfuzz::dialects::common::loops

@@ -2,7 +2,7 @@
 
 #include "passfuzz/generators/Generator.h"
 #include "dialects/common/tensors/TensorWriter.h"
-#include "generators/Editing.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::common::tensors {
 
@@ -17,8 +17,8 @@ static LogicalResult write(func::ReturnOp exit, int steps, Policy &policy,
   return writer.finish();
 }
 
-static OwningModule draft(MLIRContext &context, Policy &policy,
-                          Random &random) {
+static OwningModule writeProgram(MLIRContext &context, Policy &policy,
+                                 Random &random) {
   OpBuilder builder(&context);
   Location loc = builder.getUnknownLoc();
   OwningModule module = ModuleOp::create(loc);
@@ -52,8 +52,15 @@ static std::vector<StringRef> ops(const Registry &registry) {
   return names;
 }
 
+static int likeness(ModuleOp module) {
+  bool hasTensors = llvm::any_of(edit::opsIn(module), [](Operation *op) {
+    return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
+  });
+  return hasTensors ? 20 : 0;
+}
+
 void addGenerator(Registry &registry) {
-  registry.add(Generator{"linalg", draft, grow, ops});
+  registry.add(Generator{"linalg", writeProgram, grow, ops, likeness});
 }
 
 } // namespace passfuzz::dialects::common::tensors

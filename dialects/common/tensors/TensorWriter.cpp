@@ -3,7 +3,7 @@
 #include "dialects/common/tensors/TensorWriter.h"
 
 #include "dialects/linalg/Features.h"
-#include "generators/Editing.h"
+#include "passfuzz/Editing.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Inputs.h"
 

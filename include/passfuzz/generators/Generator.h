@@ -21,7 +21,7 @@ struct Generator {
 
   /// Writes a program that verifies. It aims to be defined on tame inputs;
   /// `repair` mends it where it is not.
-  OwningModule (*draft)(MLIRContext &context, Policy &policy, Random &random);
+  OwningModule (*write)(MLIRContext &context, Policy &policy, Random &random);
 
   /// Inserts a few ops into `entry`, built on the values at hand and feeding
   /// its results. `entry` may be any function that verifies, a user's too.
@@ -29,6 +29,14 @@ struct Generator {
 
   /// Every op that it emits.
   std::vector<StringRef> (*ops)(const Registry &registry);
+
+  /// How much `module` is like its programs: 0 for not at all. Upstream, any
+  /// program is 10 like `affine`'s, one with tensors 20 like `linalg`'s, and
+  /// one with a TOSA op 30 like `tosa`'s.
+  int (*likeness)(ModuleOp module) = nullptr;
+
+  /// Whether its programs may have ops that the interpreter lacks.
+  bool mayLackMeaning = false;
 };
 
 absl::StatusOr<const Generator *> findGenerator(const Registry &registry,
@@ -42,6 +50,7 @@ struct Provenance {
   /// Those of its `Policy` that a generated program has.
   std::vector<std::string> features;
   /// What `drawTrials` gives for its seed, within the limits for fuzzing.
+  /// Empty if the interpreter cannot run the program.
   std::vector<Trial> trials;
 };
 

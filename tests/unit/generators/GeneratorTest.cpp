@@ -19,8 +19,8 @@ namespace {
 using test::context;
 using testing::IsEmpty;
 
-/// Programs that go through the interpreter. Drafts cost far less.
-constexpr uint64_t programCount = 200, draftCount = 3000;
+/// Programs that go through the interpreter. Programs cost far less.
+constexpr uint64_t programCount = 200, unrepairedCount = 3000;
 
 func::FuncOp entryOf(ModuleOp module) {
   return module.lookupSymbol<func::FuncOp>(entryName);
@@ -39,17 +39,18 @@ protected:
     return generate(generator, in, random, seed);
   }
 
-  OwningModule draft(uint64_t seed) const {
+  OwningModule unrepaired(uint64_t seed) const {
     Random random(seed);
     Policy policy(random, {});
-    return generator.draft(context(), policy, random);
+    return generator.write(context(), policy, random);
   }
 };
 
-// `generate` drops a draft that does not verify, which would hide a recipe.
-TEST_P(GeneratorTest, DraftsVerify) {
-  for (uint64_t seed = 0; seed < draftCount; ++seed)
-    ASSERT_EQ(verifyModule(*draft(seed)), absl::OkStatus()) << "seed " << seed;
+// `generate` drops a program that does not verify, which would hide a recipe.
+TEST_P(GeneratorTest, ProgramsVerify) {
+  for (uint64_t seed = 0; seed < unrepairedCount; ++seed)
+    ASSERT_EQ(verifyModule(*unrepaired(seed)), absl::OkStatus())
+        << "seed " << seed;
 }
 
 TEST_P(GeneratorTest, EmitsTheOpsThatItListsAndNoOthers) {
@@ -57,8 +58,8 @@ TEST_P(GeneratorTest, EmitsTheOpsThatItListsAndNoOthers) {
   std::set<StringRef> listed = frame, emitted = frame;
   for (StringRef name : generator.ops(test::registry()))
     listed.insert(name);
-  for (uint64_t seed = 0; seed < draftCount; ++seed) {
-    OwningModule module = draft(seed);
+  for (uint64_t seed = 0; seed < unrepairedCount; ++seed) {
+    OwningModule module = unrepaired(seed);
     for (Operation *op : edit::opsIn(*module))
       emitted.insert(op->getName().getStringRef());
   }
@@ -117,7 +118,7 @@ TEST_P(GeneratorTest, NothingIsDead) {
       ASSERT_FALSE(!isa<SymbolOpInterface>(op) && edit::isDead(op))
           << op->getName().getStringRef().str() << " in\n"
           << printModule(*module);
-    ASSERT_THAT(edit::unusedSymbols(entryOf(*module)), IsEmpty())
+    ASSERT_THAT(edit::unusedSymbols(*module, entryOf(*module)), IsEmpty())
         << printModule(*module);
   }
 }
@@ -130,7 +131,7 @@ TEST_P(GeneratorTest, GrowsTheProgramsOfEveryGenerator) {
     for (uint64_t seed = 0; seed < count; ++seed) {
       Random random(seed);
       Policy policy(random, {});
-      OwningModule module = author->draft(context(), policy, random);
+      OwningModule module = author->write(context(), policy, random);
       size_t before = edit::opsIn(*module).size();
       if (failed(generator.grow(entryOf(*module), policy, random)))
         continue;

@@ -15,10 +15,10 @@ namespace {
 using test::context;
 using testing::UnorderedElementsAre;
 
-OwningModule draft(uint64_t seed, Aim aim = {}) {
+OwningModule unrepaired(uint64_t seed, Aim aim = {}) {
   Random random(seed);
   Policy policy(random, aim);
-  return test::generatorNamed("tosa").draft(context(), policy, random);
+  return test::generatorNamed("tosa").write(context(), policy, random);
 }
 
 TEST(TosaGenerator, ListsEveryOpButTheCustomAndBlockScaledOnes) {
@@ -41,7 +41,7 @@ TEST(TosaGenerator, ReachesEveryTypeRankAndAttribute) {
   std::string texts;
   std::set<int64_t> ranks;
   for (uint64_t seed = 0; seed < 4000; ++seed) {
-    OwningModule module = draft(seed);
+    OwningModule module = unrepaired(seed);
     texts += printModule(*module);
     for (Type type :
          module->lookupSymbol<func::FuncOp>(entryName).getResultTypes())
@@ -80,7 +80,7 @@ TEST(TosaGenerator, ReachesEveryTypeRankAndAttribute) {
     EXPECT_TRUE(StringRef(texts).contains(spelling)) << spelling;
 }
 
-// A recipe whose drafts are beyond repair would silently drop out of a
+// A recipe whose programs are beyond repair would silently drop out of a
 // campaign.
 TEST(TosaGenerator, EachRecipeMostlyGivesDefinedPrograms) {
   auto recipes = recipesFor<dialects::tosa::GraphWriter>(test::registry());
@@ -89,7 +89,8 @@ TEST(TosaGenerator, EachRecipeMostlyGivesDefinedPrograms) {
     uint64_t defined = 0;
     Random random(1);
     for (uint64_t seed = 0; seed < count; ++seed)
-      defined += bool(repair(draft(random.bits(), recipe.name), seed, random));
+      defined +=
+          bool(repair(unrepaired(random.bits(), recipe.name), seed, random));
     EXPECT_GE(defined, count * 3 / 4) << recipe.name.str();
   }
 }

@@ -13,20 +13,20 @@ namespace {
 using testing::HasSubstr;
 
 /// `module` with 3, 5, 7... in each argument.
-Specimen specimenOf(OwningModule module) {
+Case caseOf(OwningModule module) {
   func::FuncOp entry = findEntries(*module).front();
   Input input;
   for (Value argument : entry.getArguments())
     input.push_back(edit::numbered(*ScalarType::of(argument.getType()),
                                    edit::likelyShape(argument),
                                    [](int64_t i) { return 3 + 2 * i; }));
-  return {std::move(module), entry.getName().str(), std::move(input)};
+  return {std::move(module), entry.getName().str(), {}, std::move(input)};
 }
 
 /// The program, then its input as in "input: 1 2 | 3;".
-std::string textOf(const Specimen &specimen) {
-  return printModule(*specimen.module) +
-         "input: " + describe({.results = specimen.input}) + ";";
+std::string textOf(const Case &c) {
+  return printModule(*c.module) + "input: " + describe({.results = *c.input}) +
+         ";";
 }
 
 constexpr const char *scalars = R"(
@@ -87,7 +87,7 @@ constexpr const char *deadAndFlat = R"(
 struct Example {
   StringRef move;
   const char *program;
-  /// Some site must give a specimen whose text has the first and lacks the
+  /// Some site must give a case whose text has the first and lacks the
   /// second.
   StringRef has, lacks;
 };
@@ -131,11 +131,11 @@ TEST(Shrink, EachMoveDoesItsJob) {
     const Example *example = llvm::find_if(
         examples, [&](const Example &e) { return e.move == move.name; });
     ASSERT_NE(example, std::end(examples));
-    Specimen specimen = specimenOf(parse(example->program));
+    Case c = caseOf(parse(example->program));
     std::string seen;
     bool found = false;
-    for (size_t site = 0; site < move.countSites(specimen); ++site) {
-      if (std::optional<Specimen> child = shrink(specimen, move, site)) {
+    for (size_t site = 0; site < move.countSites(c); ++site) {
+      if (std::optional<Case> child = shrink(c, move, site)) {
         std::string text = textOf(*child);
         found |= StringRef(text).contains(example->has) &&
                  !StringRef(text).contains(example->lacks);
@@ -148,10 +148,10 @@ TEST(Shrink, EachMoveDoesItsJob) {
 
 bool never() { return false; }
 
-Specimen shrinkKeeping(const char *program, StringRef text) {
+Case shrinkKeeping(const char *program, StringRef text) {
   return shrinkWhile(
-      specimenOf(parse(program)),
-      [&](const Specimen &s) { return StringRef(textOf(s)).contains(text); },
+      caseOf(parse(program)),
+      [&](const Case &s) { return StringRef(textOf(s)).contains(text); },
       never);
 }
 
@@ -159,7 +159,7 @@ TEST(Shrink, ReachesTheOneOpThatMatters) {
   for (auto [program, op] :
        {std::pair(scalars, "arith.shli"), std::pair(blocks, "arith.muli"),
         std::pair(tensors, "tosa.max_pool2d")}) {
-    Specimen least = shrinkKeeping(program, op);
+    Case least = shrinkKeeping(program, op);
     EXPECT_EQ(countOps(*least.module), 1) << textOf(least);
   }
   EXPECT_THAT(textOf(shrinkKeeping(tensors, "tosa.max_pool2d")),
@@ -167,7 +167,7 @@ TEST(Shrink, ReachesTheOneOpThatMatters) {
 }
 
 TEST(Shrink, KeepsDeadCodeThatMatters) {
-  Specimen least = shrinkKeeping(deadAndFlat, "tosa.clz");
+  Case least = shrinkKeeping(deadAndFlat, "tosa.clz");
   EXPECT_EQ(countOps(*least.module), 1);
   EXPECT_THAT(textOf(least), HasSubstr("tensor<1xi32>"));
 }
@@ -195,8 +195,8 @@ TEST(Shrink, DropsTheStateOfAWhileLoopButEmptiesNoLoop) {
 
 TEST(Shrink, StopsWhenOutOfTime) {
   int calls = 0;
-  Specimen result = shrinkWhile(
-      specimenOf(parse(scalars)), [&](const Specimen &) { return ++calls > 0; },
+  Case result = shrinkWhile(
+      caseOf(parse(scalars)), [&](const Case &) { return ++calls > 0; },
       [&] { return calls > 0; });
   EXPECT_EQ(calls, 1);
 }
@@ -215,12 +215,12 @@ TEST(Shrink, IsolatesAnOpOfAGeneratedProgram) {
       Input input =
           drawTrials(findEntries(*module).front(), 1, {}).front().input;
       int calls = 0;
-      Specimen least = shrinkWhile(
-          {std::move(module), entryName.str(), input},
-          [&](const Specimen &s) {
+      Case least = shrinkWhile(
+          {std::move(module), entryName.str(), {}, input},
+          [&](const Case &s) {
             ++calls;
             EXPECT_TRUE(verifyModule(*s.module).ok());
-            EXPECT_FALSE(interpret(s.entryFunction(), s.input).fault);
+            EXPECT_FALSE(interpret(s.entryFunction(), *s.input).fault);
             return llvm::any_of(edit::opsIn(*s.module), [&](Operation *op) {
               return op->getName() == wanted;
             });

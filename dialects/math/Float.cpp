@@ -1,9 +1,10 @@
-//===- Math.cpp - The math dialect and its error bounds -------------------===//
+//===- Float.cpp - Functions of floats ------------------------------------===//
 
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
 #include "dialects/common/scalars/Operands.h"
 #include "dialects/math/Families.h"
+#include "passfuzz/OpModel.h"
 
 namespace passfuzz::dialects::math {
 
@@ -220,49 +221,9 @@ constexpr NamedRule floatRules[] = {
      }},
 };
 
-/// A negative power is 1 divided by the positive one, rounded toward zero.
-static Scalar wrappingPower(const Element &e) {
-  if (e.y() < 0 && e.x() != 1 && e.x() != -1)
-    return e.wrap(0);
-  uint64_t result = 1, square = e.x();
-  for (uint64_t bits = e.uy(); bits; bits >>= 1, square *= square)
-    if (bits & 1)
-      result *= square;
-  return e.wrap(result);
-}
-
-static FailureOr<Scalar> checkedPower(const Element &e) {
-  bool mayDivideByZero = !e.a().isPoison() && !e.b().isPoison() &&
-                         (e.a().isOpen() || e.x() == 0) &&
-                         (e.b().isOpen() || e.y() < 0);
-  if (!mayDivideByZero)
-    return applyIntegerRule(e, wrappingPower);
-  if (e.a().isOpen() || e.b().isOpen())
-    return e.in.undecided(e.op, "it may raise zero to a negative power");
-  return e.in.undefined(e.op, "zero is raised to the power " + Twine(e.y()));
-}
-
-constexpr NamedRule integerRules[] = {
-    {"math.absi", [](E e) { return e.wrap(e.x() < 0 ? -e.ux() : e.ux()); }},
-    {"math.ctlz",
-     [](E e) { return e.wrap(e.type.width - llvm::bit_width(e.ux())); }},
-    {"math.cttz",
-     [](E e) {
-       return e.wrap(std::min<int>(llvm::countr_zero(e.ux()), e.type.width));
-     }},
-    {"math.ctpop", [](E e) { return e.wrap(llvm::popcount(e.ux())); }},
-};
-
 //===----------------------------------------------------------------------===//
 // Recipes
 //===----------------------------------------------------------------------===//
-
-static Value writeIntegerPower(ScalarWriter &s, StringRef name, Type type) {
-  if (isIndex(type))
-    return {};
-  Value base = subject(s, type);
-  return s.create(name, {base, s.number(type, s.random.between(0, 5))});
-}
 
 /// A function that is NaN below zero.
 static Value writeOfPositive(ScalarWriter &s, StringRef name, Type type) {
@@ -286,9 +247,9 @@ static Value writeFloatPower(ScalarWriter &s, StringRef name, Type type) {
   return s.create(name, {base, exponent}, type);
 }
 
-void addMathOps(Registry &registry) {
+void addFloatOps(Registry &registry) {
   addFloatRules(registry, floatRules);
-  addIntegerRules(registry, integerRules);
+
   for (const Monotone &entry : monotoneFunctions)
     registry.define(entry.name, [&entry](Interpreter &in, Operation *op) {
       auto rule = [&](E e) {
@@ -298,9 +259,7 @@ void addMathOps(Registry &registry) {
       };
       return mapElements(in, op, [&](E e) { return applyFloatRule(e, rule); });
     });
-  registry.define("math.ipowi", [](Interpreter &in, Operation *op) {
-    return mapElements(in, op, checkedPower);
-  });
+
   registry.define("math.sincos", [](Interpreter &in, Operation *op) {
     auto setHalf = [&](Rule rule, unsigned result) {
       return succeeded(mapElements(
@@ -310,11 +269,6 @@ void addMathOps(Registry &registry) {
   });
 
   registry.add<Recipe>({
-      {"math.absi", 0.5, scalars::unary, types::Integers},
-      {"math.ctlz", 0.5, scalars::unary, types::Integers},
-      {"math.cttz", 0.4, scalars::unary, types::Integers},
-      {"math.ctpop", 0.4, scalars::unary, types::Integers},
-      {"math.ipowi", 0.5, writeIntegerPower, types::Integers},
       {"math.absf", 1, scalars::unary, types::Floats},
       {"math.copysign", 0.7, scalars::binary, types::Floats},
       {"math.fma", 0.7, scalars::ternary, types::Floats},
@@ -350,6 +304,11 @@ void addMathOps(Registry &registry) {
       {"math.atanh", 0.5, writeOfFraction, types::Floats},
       {"math.erf", 0.5, scalars::unary, types::Floats},
   });
+
+  registry.add(Siblings{
+      .names = {"math.exp", "math.exp2", "math.expm1", "math.log", "math.log2",
+                "math.log1p", "math.rsqrt", "math.sin", "math.cos", "math.tanh",
+                "math.sinh", "math.cosh", "math.asinh", "math.erf"}});
 }
 
 } // namespace passfuzz::dialects::math

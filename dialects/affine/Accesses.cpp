@@ -1,0 +1,117 @@
+//===- Accesses.cpp - Loads, stores and transfers -------------------------===//
+
+#include "dialects/affine/Formula.h"
+#include "dialects/common/Access.h"
+#include "dialects/vector/Memory.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace passfuzz::dialects::affine {
+
+using namespace common;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
+template <typename OpT>
+static LogicalResult load(Interpreter &in, OpT op) {
+  FailureOr<Dims> index =
+      applyMap(in, op, op.getMap(), pointOf(in, op.getIndices()));
+  if (failed(index))
+    return failure();
+  const MemRef &view = in.memRef(op.getMemref());
+  if (isa<VectorType>(op.getType()))
+    return setResult(in, op, vector::loadVector(in, op, view, *index));
+  return setResult(in, op, in.memory().load(op, view, *index));
+}
+
+template <typename OpT>
+static LogicalResult store(Interpreter &in, OpT op) {
+  FailureOr<Dims> index =
+      applyMap(in, op, op.getMap(), pointOf(in, op.getIndices()));
+  if (failed(index))
+    return failure();
+  const MemRef &view = in.memRef(op.getMemref());
+  const Datum &value = in.get(op.getValue());
+  return value.isScalar()
+             ? in.memory().store(op, view, *index, value.scalar())
+             : vector::storeVector(in, op, view, *index, value.tensor());
+}
+
+static LogicalResult startTransfer(Interpreter &in, AffineDmaStartOp op) {
+  FailureOr<Dims> from, to;
+  if (failed(from = applyMap(in, op, op.getSrcMap(),
+                             pointOf(in, op.getSrcIndices()))) ||
+      failed(to = applyMap(in, op, op.getDstMap(),
+                           pointOf(in, op.getDstIndices()))))
+    return failure();
+  return DirectTransfer{op.getSrcMemRef(),
+                        op.getDstMemRef(),
+                        *from,
+                        *to,
+                        op.getNumElements(),
+                        op.getStride(),
+                        op.getNumElementsPerStride()}
+      .run(in, op);
+}
+
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static LogicalResult dropSubscript(Operation *op, int64_t axis) {
+  Formula formula = formulasOf(op).front();
+  if (size_t(axis) >= formula.exprs.size())
+    return failure();
+  formula.exprs.erase(formula.exprs.begin() + axis);
+  formula.store();
+  return success();
+}
+
+static void offerAffineLoad(mlir::memref::LoadOp op, Edits &edits) {
+  edits.push_back([=](Case &) mutable {
+    OpBuilder builder(op);
+    op->replaceAllUsesWith(AffineLoadOp::create(
+        builder, op.getLoc(), op.getMemRef(), op.getIndices()));
+    op.erase();
+    return success();
+  });
+}
+
+static void offerAffineStore(mlir::memref::StoreOp op, Edits &edits) {
+  edits.push_back([=](Case &) mutable {
+    OpBuilder builder(op);
+    AffineStoreOp::create(builder, op.getLoc(), op.getValue(), op.getMemRef(),
+                          op.getIndices());
+    op.erase();
+    return success();
+  });
+}
+
+void addAccessOps(Registry &registry) {
+  registry.defineYields<AffinePrefetchOp, AffineDmaWaitOp>();
+  registry.define<AffineLoadOp>(load<AffineLoadOp>);
+  registry.define<AffineVectorLoadOp>(load<AffineVectorLoadOp>);
+  registry.define<AffineStoreOp>(store<AffineStoreOp>);
+  registry.define<AffineVectorStoreOp>(store<AffineVectorStoreOp>);
+  registry.define<AffineDmaStartOp>(startTransfer);
+
+  for (OpModel *model :
+       modelsOf<AffineLoadOp, AffineStoreOp, AffineVectorLoadOp,
+                AffineVectorStoreOp>(registry)) {
+    model->is(OpModel::Subscripted).mutateBy(Change::Formula, changeFormula);
+    model->dropAxis = dropSubscript;
+  }
+  for (OpModel *model :
+       modelsOf<AffineVectorLoadOp, AffineVectorStoreOp>(registry))
+    model->addTraits = [](Operation *, TraitWords &words) {
+      words.companions.insert("vector");
+    };
+  registry.model<mlir::memref::LoadOp>().shrinkBy(Move::PlainAccess,
+                                                  offerAffineLoad);
+  registry.model<mlir::memref::StoreOp>().shrinkBy(Move::PlainAccess,
+                                                   offerAffineStore);
+}
+
+} // namespace passfuzz::dialects::affine

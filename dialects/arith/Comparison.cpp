@@ -1,0 +1,137 @@
+//===- Comparison.cpp - Comparisons and arith.select ----------------------===//
+
+#include "dialects/arith/Families.h"
+#include "dialects/common/Elementwise.h"
+#include "dialects/common/FloatRules.h"
+#include "dialects/common/scalars/Operands.h"
+#include "passfuzz/Editing.h"
+
+#include "mlir/Dialect/Index/IR/IndexOps.h"
+
+namespace passfuzz::dialects::arith {
+
+using namespace common;
+using namespace common::scalars;
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
+/// The predicates of arith.cmpi and index.cmp have the same names.
+template <typename OpT>
+static Scalar compareIntegers(const Element &e) {
+  auto predicate = [&] {
+    if constexpr (std::is_same_v<OpT, CmpIOp>)
+      return cast<OpT>(e.op).getPredicate();
+    else
+      return *arith::symbolizeCmpIPredicate(
+          stringifyEnum(cast<OpT>(e.op).getPred()));
+  }();
+  using enum CmpIPredicate;
+  switch (predicate) {
+  case eq:
+    return Scalar::boolean(e.x() == e.y());
+  case ne:
+    return Scalar::boolean(e.x() != e.y());
+  case slt:
+    return Scalar::boolean(e.x() < e.y());
+  case sle:
+    return Scalar::boolean(e.x() <= e.y());
+  case sgt:
+    return Scalar::boolean(e.x() > e.y());
+  case sge:
+    return Scalar::boolean(e.x() >= e.y());
+  case ult:
+    return Scalar::boolean(e.ux() < e.uy());
+  case ule:
+    return Scalar::boolean(e.ux() <= e.uy());
+  case ugt:
+    return Scalar::boolean(e.ux() > e.uy());
+  case uge:
+    return Scalar::boolean(e.ux() >= e.uy());
+  }
+  llvm_unreachable("unknown predicate");
+}
+
+static Scalar compareFloats(const Element &e) {
+  using enum CmpFPredicate;
+  CmpFPredicate predicate = cast<CmpFOp>(e.op).getPredicate();
+  auto among = [&](std::initializer_list<CmpFPredicate> predicates) {
+    return predicate == AlwaysTrue || llvm::is_contained(predicates, predicate);
+  };
+  return floats::compare(
+      e.a(), e.b(),
+      {.less = among({OLT, OLE, ONE, ORD, ULT, ULE, UNE}),
+       .equal = among({OEQ, OLE, OGE, ORD, UEQ, ULE, UGE}),
+       .greater = among({OGT, OGE, ONE, ORD, UGT, UGE, UNE}),
+       .unordered = among({UEQ, UGT, UGE, ULT, ULE, UNE, UNO})});
+}
+
+/// Only the chosen operand's poison matters.
+static Scalar choose(const Element &e) {
+  if (e.a().isPoison())
+    return e.a();
+  const Scalar &chosen = e.a().asBool() ? e.b() : e.c();
+  const Scalar &other = e.a().asBool() ? e.c() : e.b();
+  if (!e.a().isOpen())
+    return chosen;
+  if (chosen.isPoison() != other.isPoison())
+    return (chosen.isPoison() ? other : chosen).opened();
+  return join(chosen, other);
+}
+
+static LogicalResult selectValue(Interpreter &in, SelectOp op) {
+  // One condition chooses between whole values, whose shapes may differ.
+  const Datum &condition = in.get(op.getCondition());
+  bool whole = condition.isScalar() && !in.get(op.getTrueValue()).isScalar();
+  if (!whole ||
+      (isa<VectorType>(op.getType()) && !condition.scalar().isExact()))
+    return mapElements(in, op, choose);
+  FailureOr<int64_t> chosen = in.concrete(op, condition.scalar());
+  if (failed(chosen))
+    return failure();
+  return in.set(op.getResult(),
+                in.get(*chosen ? op.getTrueValue() : op.getFalseValue()));
+}
+
+//===----------------------------------------------------------------------===//
+// Recipes
+//===----------------------------------------------------------------------===//
+
+static Value writeSelect(ScalarWriter &s, StringRef name, Type type) {
+  SmallVector<Value, 2> arms = operandPair(s, type);
+  return s.create(name, {s.condition(type), arms[0], arms[1]});
+}
+
+//===----------------------------------------------------------------------===//
+// Repair, mutation and shrinking
+//===----------------------------------------------------------------------===//
+
+static SmallVector<Attribute> predicatesOf(Operation *op) {
+  if (!isa<CmpIOp, CmpFOp>(op))
+    return {};
+  // The first and the last predicate of floats ignore the operands.
+  int64_t first = isa<CmpFOp>(op);
+  int64_t last = first ? getMaxEnumValForCmpFPredicate() - 1
+                       : getMaxEnumValForCmpIPredicate();
+  return llvm::map_to_vector(llvm::seq_inclusive(first, last),
+                             [&](int64_t predicate) -> Attribute {
+                               return Builder(op).getI64IntegerAttr(predicate);
+                             });
+}
+
+void addComparisonOps(Registry &registry) {
+  addIntegerRules(registry, {{"arith.cmpi", compareIntegers<CmpIOp>},
+                             {"index.cmp", compareIntegers<index::CmpOp>}});
+  addFloatRules(registry, NamedRule{"arith.cmpf", compareFloats});
+  registry.define<SelectOp>(selectValue);
+  registry.add(Setting{"predicate", predicatesOf});
+
+  registry.add<Recipe>({
+      {"arith.select", 1.5, writeSelect, types::Integers},
+      {"arith.select", 1.5, writeSelect, types::Floats},
+      {"arith.select", 1, writeSelect, types::I1},
+  });
+}
+
+} // namespace passfuzz::dialects::arith
