@@ -28,11 +28,31 @@ static bool isBelow(const Scalar &index, const Scalar &bound) {
   return index.isExact() && bound.isExact() && index.asInt() < bound.asInt();
 }
 
+/// Poison if the product of `sizes` is not an `index`; lowerings compute it.
+static Scalar productOf(Interpreter &in, Operation *op,
+                        ArrayRef<Scalar> sizes) {
+  Scalar product = Scalar::integer(1);
+  for (const Scalar &size : llvm::reverse(sizes))
+    product = *applyOperator(in, op, AffineExprKind::Mul, product, size);
+  return product;
+}
+
+// An outer bound and `disjoint` are hints on which a rewrite may rely, but the
+// documentation does not call it undefined to break them: the result is open.
+
 static LogicalResult runDelinearize(Interpreter &in,
                                     AffineDelinearizeIndexOp op) {
   Point basis = basisOf(in, op.getStaticBasis(), op.getDynamicBasis());
   Point digits(op.getNumResults());
   Scalar rest = in.scalar(op.getLinearIndex());
+  if (Scalar product = productOf(in, op, basis); product.isPoison())
+    rest = product;
+  else if (op.hasOuterBound() && basis.front().isExact() &&
+           basis.front().asInt() <= 0)
+    rest = in.poison(
+        op,
+        formatv("the outer bound {0} is not positive", basis.front().asInt()),
+        Fault::Undefined);
   for (size_t d = digits.size() - 1; d > 0; --d) {
     Scalar size = basis.pop_back_val();
     FailureOr<Scalar> digit, quotient;
@@ -68,6 +88,17 @@ static LogicalResult runLinearize(Interpreter &in, AffineLinearizeIndexOp op) {
     Scalar scaled = *applyOperator(in, op, AffineExprKind::Mul, sum, size);
     sum = *applyOperator(in, op, AffineExprKind::Add, scaled, digit);
   }
+  // A lowering may as well multiply each index by its stride, and add those.
+  ArrayRef<Scalar> inner = ArrayRef(basis).take_back(digits.size() - 1);
+  Scalar total = Scalar::integer(0);
+  for (auto [d, digit] : llvm::enumerate(digits)) {
+    Scalar stride = productOf(in, op, inner.drop_front(d));
+    total = *applyOperator(
+        in, op, AffineExprKind::Add, total,
+        *applyOperator(in, op, AffineExprKind::Mul, digit, stride));
+  }
+  if (total.isPoison())
+    sum = total;
   return in.set(op.getResult(), hintHolds ? sum : sum.opened());
 }
 

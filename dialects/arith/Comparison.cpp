@@ -80,18 +80,38 @@ static Scalar choose(const Element &e) {
   return join(chosen, other);
 }
 
-static LogicalResult selectValue(Interpreter &in, SelectOp op) {
-  // One condition chooses between whole values, whose shapes may differ.
-  const Datum &condition = in.get(op.getCondition());
-  bool whole = condition.isScalar() && !in.get(op.getTrueValue()).isScalar();
-  if (!whole ||
-      (isa<VectorType>(op.getType()) && !condition.scalar().isExact()))
-    return mapElements(in, op, choose);
-  FailureOr<int64_t> chosen = in.concrete(op, condition.scalar());
-  if (failed(chosen))
+/// A poison memref may be passed around but not accessed, as a freed one may.
+static LogicalResult setPoisonBuffer(Interpreter &in, SelectOp op) {
+  MemRef view = in.memRef(op.getTrueValue());
+  FailureOr<MemRef> freed =
+      in.memory().allocate(op, view.type, view.shape, Storage::Heap);
+  if (failed(freed) || failed(in.memory().free(op, *freed)))
     return failure();
-  return in.set(op.getResult(),
-                in.get(*chosen ? op.getTrueValue() : op.getFalseValue()));
+  view.buffer = freed->buffer;
+  return in.set(op.getResult(), view);
+}
+
+static LogicalResult selectValue(Interpreter &in, SelectOp op) {
+  const Datum &condition = in.get(op.getCondition());
+  const Datum &first = in.get(op.getTrueValue()),
+              &second = in.get(op.getFalseValue());
+  if (!condition.isScalar() || first.isScalar())
+    return mapElements(in, op, choose);
+
+  // One condition chooses between whole values, whose shapes may differ.
+  Scalar which = condition.scalar();
+  if (!which.isPoison() && !which.isOpen())
+    return in.set(op.getResult(), which.asBool() ? first : second);
+  auto shapeOf = [](const Datum &datum) {
+    return datum.isMemRef() ? datum.memRef().shape : datum.tensor().shape;
+  };
+  if (shapeOf(first) != shapeOf(second))
+    return in.undecided(op,
+                        "its condition does not tell the shape of the result");
+  if (first.isTensor())
+    return mapElements(in, op, choose);
+  return which.isPoison() ? setPoisonBuffer(in, op)
+                          : in.undecided(op, "an open value chooses a memref");
 }
 
 //===----------------------------------------------------------------------===//

@@ -102,7 +102,33 @@ static Scalar bitcast(const Element &e) {
   return known ? result : result.opened();
 }
 
+/// A scale is first rounded to a power of two. The documentation rounds it to
+/// the nearest and the lowering toward zero, so any other gives an open result.
+static Scalar scaled(const Element &e, ScalarType work,
+                     Scalar (*apply)(const Scalar &, const Scalar &)) {
+  Scalar exact = apply(e.a(), e.b());
+  if (e.a().isNaN() || e.b().isNaN())
+    return exact;
+  int exponent = 0;
+  if (!e.b().isExact() || std::frexp(e.b().asFloat(), &exponent) != 0.5 ||
+      std::abs(exponent - 1) > 126)
+    return roundResult(exact, e.result).opened();
+  // The documented steps round the scale, and then the result, to `work`.
+  Scalar stepwise = roundResult(apply(e.a(), roundResult(e.b(), work)), work);
+  return join(roundResult(stepwise, e.result), roundResult(exact, e.result));
+}
+
+static Scalar scaleAndTruncate(const Element &e) {
+  Scalar result = scaled(e, e.type, floats::div);
+  auto mode = cast<ScalingTruncFOp>(e.op).getRoundingmode();
+  return mode && *mode != RoundingMode::to_nearest_even ? result.opened()
+                                                        : result;
+}
+
 constexpr NamedRule rules[] = {
+    {"arith.scaling_extf",
+     [](E e) { return scaled(e, e.result, floats::mul); }},
+    {"arith.scaling_truncf", scaleAndTruncate},
     {"arith.extf", extendFloat},
     {"arith.truncf", truncateFloat},
     {"arith.fptosi",
@@ -129,6 +155,17 @@ static Value writeFromFloat(ScalarWriter &s, StringRef name, Type type) {
 static Value writeFromInteger(ScalarWriter &s, StringRef name, Type type) {
   unsigned width = s.random.pick({1, 8, 16, 32, 32, 64});
   return s.create(name, subject(s, integerLike(s, type, width)), type);
+}
+
+/// The scale is a power of two.
+static Value writeScaling(ScalarWriter &s, StringRef name, Type type) {
+  Type narrow = shapedLike(type, s.builder.getF16Type()),
+       wide = shapedLike(type, s.builder.getF32Type());
+  bool extends = name == "arith.scaling_extf";
+  if (type != (extends ? wide : narrow))
+    return {};
+  Value value = s.variable(extends ? narrow : wide);
+  return s.create(name, {value, s.number(wide, 1 << s.random.below(5))}, type);
 }
 
 static Value writeBitcast(ScalarWriter &s, StringRef name, Type type) {
@@ -174,6 +211,8 @@ void addConversionOps(Registry &registry) {
       {"arith.fptoui", 0.3, writeFromFloat, types::Integers},
       {"arith.sitofp", 0.7, writeFromInteger, types::Floats},
       {"arith.uitofp", 0.7, writeFromInteger, types::Floats},
+      {"arith.scaling_extf", 0.1, writeScaling, types::F32},
+      {"arith.scaling_truncf", 0.3, writeScaling, types::F16},
       {"arith.bitcast", 0.3, writeBitcast, types::Floats},
   });
 

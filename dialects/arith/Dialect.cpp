@@ -1,6 +1,7 @@
 //===- Dialect.cpp - Registering arith ------------------------------------===//
 
 #include "dialects/arith/Families.h"
+#include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::arith {
 
@@ -15,6 +16,11 @@ void registerDialect(Registry &registry) {
   addChains(registry);
   addStatements(registry);
   addPasses(registry);
+  registry.add(LoweringStep{Level::Routines, "arith-expand", "include-f8e8m0",
+                            Anchor::Module, [](const Contents &c) {
+                              return c.has({"arith.scaling_extf",
+                                            "arith.scaling_truncf"});
+                            }});
 }
 
 } // namespace passfuzz::dialects::arith

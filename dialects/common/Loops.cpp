@@ -84,6 +84,8 @@ LogicalResult runSerialLoop(Interpreter &in, Operation *op,
   MutableArrayRef<Datum> carried = MutableArrayRef(arguments).drop_front();
   for (int64_t trip = 0; trip < *trips; ++trip) {
     arguments[0] = Scalar::integer(type.wrap(range.lower + trip * range.step));
+    // The body of a counted loop is a scope of automatic allocations.
+    Memory::StackFrame frame(in.memory());
     FailureOr<Data> next = in.run(body, arguments);
     if (failed(next))
       return failure();
@@ -110,6 +112,7 @@ runParallelLoop(Interpreter &in, Operation *op, ArrayRef<LoopRange> ranges,
     for (auto [variable, range, trip] : llvm::zip(variables, ranges, trips))
       variable = Scalar::integer(range.lower + trip * range.step);
     loop.nextIteration();
+    Memory::StackFrame frame(in.memory());
     return iteration(variables);
   });
 }

@@ -202,11 +202,13 @@ static Semantics comparison(floats::Orderings accepted) {
 
 static LogicalResult runSelect(const Step &step) {
   step.noteResultOutside(movedTypes.listed);
-  auto choose = [](const Scalar *x) {
+  auto choose = [type = step.resultType()](const Scalar *x) {
     if (x[0].isPoison())
       return x[0];
-    const Scalar &chosen = x[x[0].asBool() ? 1 : 2];
-    return x[0].isOpen() ? join(chosen, x[x[0].asBool() ? 2 : 1]) : chosen;
+    Scalar chosen = x[x[0].asBool() ? 1 : 2];
+    if (x[0].isOpen())
+      chosen = join(chosen, x[x[0].asBool() ? 2 : 1]);
+    return chosen.isFloat() ? flushed(chosen, type) : chosen;
   };
   return step.map(3, choose, Step::OnPoison::Pass);
 }

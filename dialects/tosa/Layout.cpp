@@ -3,6 +3,7 @@
 #include "dialects/tosa/Edits.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/Ops.h"
+#include "dialects/tosa/Precision.h"
 #include "dialects/tosa/Step.h"
 
 #include <numeric>
@@ -28,15 +29,21 @@ moveElements(const Step &step, ArrayRef<int64_t> shape,
   });
 }
 
+/// The specification lets even const and identity flush a subnormal.
+static LogicalResult setFlushed(const Step &step, const Datum &value) {
+  return step.in.set(step.op->getResult(0), value.tensor().type.isFloat()
+                                                ? flushed(value.tensor())
+                                                : value);
+}
+
 static LogicalResult constant(const Step &step) {
   FailureOr<Datum> value =
       step.in.constant(step.op, cast<ConstOp>(step.op).getValues());
-  return failed(value) ? failure() : step.in.set(step.op->getResult(0), *value);
+  return failed(value) ? failure() : setFlushed(step, *value);
 }
 
 static LogicalResult identity(const Step &step) {
-  return step.in.set(step.op->getResult(0),
-                     step.in.get(step.op->getOperand(0)));
+  return setFlushed(step, step.in.get(step.op->getOperand(0)));
 }
 
 static LogicalResult concat(const Step &step) {

@@ -253,7 +253,9 @@ Value GraphWriter::freshOperand(Type element, ArrayRef<int64_t> shape,
   case Origin::Argument:
     return argument(element, shape);
   case Origin::Vector:
-    return reshape(*this, argument(element, {elementCount(shape)}), shape);
+    return retype(
+        reshape(*this, argument(element, {elementCount(shape)}), shape),
+        RankedTensorType::get(shape, element));
   case Origin::Splat:
     return splat(element, shape, drawElement(element, domain));
   case Origin::Neutral:

@@ -28,7 +28,7 @@ Shape drawShape(LoopWriter &w, size_t rank) {
                                  : w.random.between(3, 4);
     if (AffineExpr counter = counterFor(w, fromLast))
       extent = std::clamp<int64_t>(w.indices.rangeOf(counter).size() + 2,
-                                   extent, 18);
+                                   extent, rank == 1 ? 410 : 18);
     shape.push_back(extent);
   }
   return shape;

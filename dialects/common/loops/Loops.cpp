@@ -107,6 +107,14 @@ SmallVector<Bounds> drawBounds(LoopWriter &w, LoopKind kind, size_t depth) {
     int64_t count = w.random.between(2, trips > 8               ? 3
                                         : depth > 1 || step > 1 ? 4
                                                                 : 7);
+    // Tile sizes and unroll thresholds need long loops, often of about 2^n
+    // trips.
+    bool isLong =
+        trips == 1 && depth <= 2 && w.policy.wants("trips.many", 0.01);
+    if (isLong)
+      count = w.random.chance(0.5)
+                  ? w.random.pick({128, 256}) + w.random.between(-1, 1)
+                  : w.random.between(100, depth == 1 ? 400 : 200);
     int64_t end = start + count * step - w.random.between(0, step - 1);
     Bounds plain{{w.indices.number(start)}, {w.indices.number(end)}, step};
 
@@ -117,7 +125,7 @@ SmallVector<Bounds> drawBounds(LoopWriter &w, LoopKind kind, size_t depth) {
                                   w.indices.suitAffineOps(bounds.upper));
     bool isShort = mostTrips(w, bounds) <=
                    std::min(mostTripsInOne, mostTripsInAll / trips);
-    nest.push_back(isValid && isShort ? bounds : plain);
+    nest.push_back(isValid && isShort && !isLong ? bounds : plain);
     trips *= mostTrips(w, nest.back());
   }
   return nest;

@@ -18,6 +18,34 @@ ArrayRef<Example> controlExamples() {
     {R"(%k = arith.constant dense<[true, false, false, true]> : vector<4xi1>
         %z = arith.constant dense<0> : vector<4xi32>
         %r = arith.select %k, %w, %z : vector<4xi1>, vector<4xi32>)", "10 0 0 40"},
+    {"%p = ub.poison : i1  %r = arith.select %p, %t, %t : tensor<2x3xi32>", "poison:"},
+    {"%p = ub.poison : i1  %s = arith.select %p, %t, %t : tensor<2x3xi32>  %r = tensor.dim %s, %c1 : tensor<2x3xi32>", "3"},
+    {"%p = ub.poison : i1  %s = arith.select %p, %m, %m : memref<2x3xi32>  %r = memref.dim %s, %c1 : memref<2x3xi32>", "3"},
+    {"%p = ub.poison : i1  %s = arith.select %p, %m, %m : memref<2x3xi32>  %r = memref.load %s[%c0, %c0] : memref<2x3xi32>", "lifetime:"},
+    {"%o = arith.trunci %open : i32 to i1  %r = arith.select %o, %t, %t : tensor<2x3xi32>", "1 2 3 4 5 6"},
+    // A loop's body is a scope of automatic allocations.
+    {R"(%r = affine.for %i = 0 to 1 iter_args(%last = %m) -> memref<2x3xi32> {
+          %n = memref.alloca() : memref<2x3xi32>
+          memref.copy %m, %n : memref<2x3xi32> to memref<2x3xi32>
+          affine.yield %n : memref<2x3xi32>
+        }
+        %x = memref.load %r[%c0, %c0] : memref<2x3xi32>)", "lifetime:"},
+    {R"(%r = scf.for %i = %c0 to %c2 step %c1 iter_args(%last = %m) -> memref<2x3xi32> {
+          %n = memref.alloca() : memref<2x3xi32>
+          memref.copy %last, %n : memref<2x3xi32> to memref<2x3xi32>
+          scf.yield %n : memref<2x3xi32>
+        }
+        %x = arith.addi %one, %one : i32)", "lifetime:"},
+    // The product of a basis must be a positive index.
+    {"%r:3 = affine.delinearize_index %c5 into (4294967296, 4294967296) : index, index, index", "undefined:"},
+    {"%r:2 = affine.delinearize_index %c5 into (4294967296, 4294967296) : index, index", "undefined:"},
+    {"%r:2 = affine.delinearize_index %c5 into (%minus, 3) : index, index", "undefined: the outer bound -1"},
+    {"%r:3 = affine.delinearize_index %c5 into (1073741824, 4294967296) : index, index, index", "0 | 0 | 5"},
+    {"%r = affine.linearize_index [%c0, %c0, %c1] by (4294967296, 4294967296) : index", "undefined:"},
+    // Scaling by a power of two, and by another number.
+    {"%x = arith.constant 1.5 : f16  %s = arith.constant 4.0 : f32  %r = arith.scaling_extf %x, %s : f16, f32 to f32", "6.0"},
+    {"%x = arith.constant 1.5 : f16  %s = arith.constant 3.0 : f32  %r = arith.scaling_extf %x, %s : f16, f32 to f32", "?"},
+    {"%x = arith.constant 3.0 : f32  %s = arith.constant 2.0 : f32  %r = arith.scaling_truncf %x, %s : f32, f32 to f16", "1.5"},
     {"%r = arith.shli %one, %open : i32", "?"},
     {"%r = arith.divsi %open, %nine : i32", "?"},
     {"%r = arith.divsi %one, %open : i32", "undecided: the divisor is open"},

@@ -10,6 +10,24 @@ static Scalar allowed(const Example &example) {
   return outcome.fault ? Scalar() : outcome.results[0].elements[0];
 }
 
+TEST(TosaPrecision, ConstIdentityAndSelectMayFlushASubnormal) {
+  for (StringRef op :
+       {R"("tosa.const"() <{values = dense<0x1> : tensor<f32>}> : ())",
+        "tosa.identity %x : (tensor<f32>)",
+        "tosa.select %c, %x, %x : (tensor<i1>, tensor<f32>, tensor<f32>)"}) {
+    auto outcome = run(R"(func.func @main() -> tensor<f32> {
+      %c = arith.constant dense<true> : tensor<i1>
+      %x = arith.constant dense<0x1> : tensor<f32>
+      %r = )" + op + R"( -> tensor<f32>
+      return %r : tensor<f32>
+    })");
+    ASSERT_FALSE(outcome.fault) << describe(outcome);
+    const Scalar &result = outcome.results[0].elements[0];
+    EXPECT_EQ(result.low(), 0) << op.str();
+    EXPECT_EQ(result.high(), 0x1p-149) << op.str();
+  }
+}
+
 TEST(TosaPrecision, ErrorBoundsAreThoseOfTheSpecification) {
   constexpr double unit = 0x1p-23, e = 2.718281828459045;
   const struct {
