@@ -20,7 +20,7 @@ if(PASSFUZZ_INSTRUMENTED_MLIR)
 endif()
 install(DIRECTORY corpus crashes DESTINATION share/passfuzz USE_SOURCE_PERMISSIONS OPTIONAL)
 install(DIRECTORY docs examples DESTINATION share/doc/passfuzz)
-install(FILES README.md LICENSE DESTINATION share/doc/passfuzz OPTIONAL)
+install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION share/doc/passfuzz OPTIONAL)
 
 get_property(layers DIRECTORY PROPERTY PASSFUZZ_LAYERS)
 install(DIRECTORY include/passfuzz DESTINATION include)
@@ -30,6 +30,17 @@ foreach(name IN LISTS layers ITEMS mlir)
 endforeach()
 target_include_directories(passfuzz_support SYSTEM INTERFACE $<INSTALL_INTERFACE:include>)
 target_compile_features(passfuzz_support INTERFACE cxx_std_20)
+
+# A model plugin links none of passfuzz: it calls the functions of the program that loads it.
+add_library(passfuzz_headers INTERFACE)
+target_include_directories(passfuzz_headers SYSTEM INTERFACE $<INSTALL_INTERFACE:include>)
+target_compile_features(passfuzz_headers INTERFACE cxx_std_20)
+target_link_libraries(passfuzz_headers INTERFACE
+  passfuzz_mlir absl::statusor absl::random_distributions)
+set_target_properties(passfuzz_headers PROPERTIES EXPORT_NAME headers)
+install(TARGETS passfuzz_headers EXPORT passfuzzTargets)
+target_link_options(passfuzz_fuzz INTERFACE
+  "LINKER:--export-dynamic-symbol=_ZN8passfuzz*,--export-dynamic-symbol=_ZNK8passfuzz*")
 
 set(package_folder lib/cmake/passfuzz)
 install(EXPORT passfuzzTargets NAMESPACE passfuzz:: DESTINATION ${package_folder})

@@ -5,6 +5,7 @@
 #include "fuzz/Fuzzer.h"
 #include "oracle/CrashGuard.h"
 #include "oracle/Lowering.h"
+#include "oracle/ModelPlugin.h"
 #include "semantics/Entries.h"
 #include "support/Files.h"
 
@@ -223,7 +224,8 @@ void Standalone::onInternalError(InternalError error) {
 
 constexpr StringLiteral usage =
     "the flags are --pass=P, --generator=G, --stage=S, --known=DIR, --screen, "
-    "--load-pass-plugin=LIB and --load-dialect-plugin=LIB; -help=1 lists "
+    "--load-pass-plugin=LIB, --load-dialect-plugin=LIB and "
+    "--load-model-plugin=LIB; -help=1 lists "
     "libFuzzer's";
 
 template <typename T, typename Place>
@@ -270,6 +272,8 @@ static absl::Status applyFlag(StringRef flag, Settings &settings) {
     return settings.toolchain->loadPassPlugin(flag);
   if (flag.consume_front("--load-dialect-plugin="))
     return settings.toolchain->loadDialectPlugin(flag);
+  if (flag.consume_front("--load-model-plugin="))
+    return loadModelPlugin(flag, settings.toolchain->registry);
   if (flag.consume_front("--known=")) {
     std::vector<Finding> findings;
     absl::Status status = store(loadFindings(flag, warn), findings);
@@ -282,10 +286,13 @@ static absl::Status applyFlag(StringRef flag, Settings &settings) {
 }
 
 int initializeStandalone(int *argc, char ***argv,
-                         const DialectRegistry &dialects) {
+                         const DialectRegistry &dialects,
+                         RegisterModels models) {
   ArrayRef<char *> arguments(*argv, *argc);
   Settings settings;
   dialects.appendTo(settings.toolchain->registry.dialects);
+  if (models)
+    models(settings.toolchain->registry);
   std::vector<std::string> flags = impliedFlags(arguments.front());
   llvm::append_range(flags, arguments.drop_front());
   absl::Status status;

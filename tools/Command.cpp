@@ -1,6 +1,7 @@
 //===- Command.cpp - What the subcommands share ---------------------------===//
 
 #include "tools/Command.h"
+#include "oracle/ModelPlugin.h"
 
 #include "llvm/Support/WithColor.h"
 
@@ -19,7 +20,9 @@ PassOptions::PassOptions(cl::SubCommand &sub)
       passPlugins("load-pass-plugin", cl::sub(sub), cl::value_desc("LIB"),
                   cl::desc("Load passes, as mlir-opt does")),
       dialectPlugins("load-dialect-plugin", cl::sub(sub), cl::value_desc("LIB"),
-                     cl::desc("Load dialects, as mlir-opt does")) {}
+                     cl::desc("Load dialects, as mlir-opt does")),
+      modelPlugins("load-model-plugin", cl::sub(sub), cl::value_desc("LIB"),
+                   cl::desc("Load the meanings and recipes of your ops")) {}
 
 absl::Status PassOptions::apply(Toolchain &toolchain) {
   absl::Status status;
@@ -27,6 +30,8 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
     status.Update(toolchain.loadDialectPlugin(path));
   for (const std::string &path : passPlugins)
     status.Update(toolchain.loadPassPlugin(path));
+  for (const std::string &path : modelPlugins)
+    status.Update(loadModelPlugin(path, toolchain.registry));
   if (optTool.getNumOccurrences())
     status.Update(toolchain.useOptTool(optTool));
   if (passText.getNumOccurrences()) {

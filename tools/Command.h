@@ -57,7 +57,7 @@ public:
 
 private:
   cl::opt<std::string> passText, stageName, optTool;
-  cl::list<std::string> passPlugins, dialectPlugins;
+  cl::list<std::string> passPlugins, dialectPlugins, modelPlugins;
 };
 
 void printError(const absl::Status &status);

@@ -23,7 +23,8 @@ static void printUsage(ArrayRef<std::unique_ptr<Command>> commands,
 }
 
 static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
-                                     const DialectRegistry &dialects) {
+                                     const DialectRegistry &dialects,
+                                     RegisterModels models) {
   std::unique_ptr<Command> commands[] = {
       makeRunCommand(),       makeReplayCommand(), makeReduceCommand(),
       makeGenCommand(),       makeReportCommand(), makeCoverageCommand(),
@@ -62,11 +63,14 @@ static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
     return Exit::BadInput;
   }
   dialects.appendTo(toolchain.registry.dialects);
+  if (models)
+    models(toolchain.registry);
   return (*command)->run(toolchain);
 }
 
-int passfuzzMain(int argc, char **argv, const DialectRegistry &dialects) {
-  absl::StatusOr<Exit> exit = dispatch(ArrayRef(argv, argc), dialects);
+int passfuzzMain(int argc, char **argv, const DialectRegistry &dialects,
+                 RegisterModels models) {
+  absl::StatusOr<Exit> exit = dispatch(ArrayRef(argv, argc), dialects, models);
   llvm::outs().flush();
   if (std::error_code error = llvm::outs().error()) {
     llvm::outs().clear_error();

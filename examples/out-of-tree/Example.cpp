@@ -1,4 +1,4 @@
-//===- Example.cpp - An out-of-tree dialect and pass ----------------------===//
+//===- Example.cpp - An out-of-tree dialect and its passes ----------------===//
 
 #include "Example.h"
 
@@ -9,17 +9,22 @@
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 using namespace mlir;
+using example::TwiceOp;
+
+MLIR_DEFINE_EXPLICIT_TYPE_ID(example::TwiceOp)
+
+TwiceOp TwiceOp::create(OpBuilder &builder, Location loc, Value x) {
+  return cast<TwiceOp>(builder.create(
+      loc, builder.getStringAttr(getOperationName()), x, x.getType()));
+}
+
+LogicalResult TwiceOp::verify() {
+  if (!getOperand().getType().isSignlessInteger())
+    return emitOpError("takes a signless integer");
+  return success();
+}
 
 namespace {
-
-struct TwiceOp : Op<TwiceOp, OpTrait::OneOperand, OpTrait::OneResult,
-                    OpTrait::SameOperandsAndResultType> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(TwiceOp)
-  using Op::Op;
-
-  static StringRef getOperationName() { return "example.twice"; }
-  static ArrayRef<StringRef> getAttributeNames() { return {}; }
-};
 
 struct ExampleDialect : Dialect {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExampleDialect)
@@ -62,22 +67,59 @@ struct RemainderToMask : OpRewritePattern<arith::RemSIOp> {
   }
 };
 
-struct ReduceStrength : PassWrapper<ReduceStrength, OperationPass<>> {
+/// twice(twice(x)) -> x << 4. This is the other bug: the shift should be by 2.
+struct TwiceTwiceToShift : OpRewritePattern<TwiceOp> {
+  using Base::Base;
+
+  LogicalResult matchAndRewrite(TwiceOp op,
+                                PatternRewriter &rewriter) const override {
+    auto inner = op.getOperand().getDefiningOp<TwiceOp>();
+    if (!inner)
+      return failure();
+    Value amount = arith::ConstantOp::create(
+        rewriter, op.getLoc(),
+        rewriter.getIntegerAttr(op.getOperand().getType(), 4));
+    rewriter.replaceOpWithNewOp<arith::ShLIOp>(op, inner.getOperand(), amount);
+    return success();
+  }
+};
+
+/// A pass that applies `Patterns` once to each op.
+template <typename Derived, typename... Patterns>
+struct PatternPass : PassWrapper<Derived, OperationPass<>> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<arith::ArithDialect>();
+  }
+
+  void runOnOperation() override {
+    RewritePatternSet patterns(&this->getContext());
+    patterns.add<Patterns...>(&this->getContext());
+    walkAndApplyPatterns(this->getOperation(), std::move(patterns));
+  }
+};
+
+struct Lower : PatternPass<Lower, TwiceToAdd> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Lower)
+
+  StringRef getArgument() const override { return "example-lower"; }
+  StringRef getDescription() const override { return "Lower to arith"; }
+};
+
+struct ReduceStrength
+    : PatternPass<ReduceStrength, RemainderToMask, TwiceToAdd> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ReduceStrength)
 
   StringRef getArgument() const override { return "example-reduce-strength"; }
   StringRef getDescription() const override {
     return "Replace integer ops with cheaper ones";
   }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<arith::ArithDialect>();
-  }
+};
 
-  void runOnOperation() override {
-    RewritePatternSet patterns(&getContext());
-    patterns.add<RemainderToMask, TwiceToAdd>(&getContext());
-    walkAndApplyPatterns(getOperation(), std::move(patterns));
-  }
+struct Combine : PatternPass<Combine, TwiceTwiceToShift> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Combine)
+
+  StringRef getArgument() const override { return "example-combine"; }
+  StringRef getDescription() const override { return "Merge chains of ops"; }
 };
 
 } // namespace
@@ -86,4 +128,8 @@ void example::registerDialect(DialectRegistry &registry) {
   registry.insert<ExampleDialect>();
 }
 
-void example::registerPasses() { PassRegistration<ReduceStrength>(); }
+void example::registerPasses() {
+  PassRegistration<Lower>();
+  PassRegistration<ReduceStrength>();
+  PassRegistration<Combine>();
+}

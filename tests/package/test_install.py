@@ -23,6 +23,17 @@ class InstallTest(Test):
         self.assertIn("arith.remsi", (self.folder / finding["path"] / "repro.mlir").read_text())
         return self.folder / str(finding["path"])
 
+    def catches_the_bug_on_its_own_op(self, out: str, *command: str | Path) -> Path:
+        """The catalogue entry, the recipe, the meaning and the lowering all take part."""
+        summary = self.ask(*command, "--pass", "example-combine", "--no-seeds", "--seed", "1",
+                           "--jobs", "1", "--runs", "5000", "--stop-at-first", "--out", out,
+                           status=1)
+        (finding,) = summary["findings"]
+        self.assertEqual((finding["verdict"], finding["pass"]), ("miscompile", "example-combine"))
+        folder = self.folder / str(finding["path"])
+        self.assertEqual((folder / "repro.mlir").read_text().count("example.twice"), 2)
+        return folder
+
     def test_the_example_is_caught(self) -> None:
         self.call("cmake", "--install", BUILD, "--prefix", self.folder / "first")
         prefix = (self.folder / "first").rename(self.folder / "prefix")
@@ -34,6 +45,7 @@ class InstallTest(Test):
         passfuzz, linked = prefix / "bin/passfuzz", self.folder / "example/example-fuzz"
         plugin = self.folder / "example/libExamplePlugin.so"
         passes, dialects = f"--load-pass-plugin={plugin}", f"--load-dialect-plugin={plugin}"
+        models = f"--load-model-plugin={self.folder}/example/libExampleModel.so"
 
         with self.subTest("the instrumented MLIR comes from the prefix"):
             for library in prefix.glob("lib/passfuzz/libMLIR.so*"):
@@ -53,6 +65,12 @@ class InstallTest(Test):
             finding = self.catches_the_bug("loaded", passfuzz, "run", passes)
             self.call(finding / "repro.sh", status=1)
 
+        with self.subTest("its own op, linked in and from a model plugin"):
+            self.catches_the_bug_on_its_own_op("own-linked", linked, "run")
+            finding = self.catches_the_bug_on_its_own_op(
+                "own-loaded", passfuzz, "run", passes, dialects, models)
+            self.call(finding / "repro.sh", status=1)
+
         with self.subTest("the plugin's edges guide the search"):
             # Without the instrumented MLIR, no other code has counters.
             for library in prefix.glob("lib/passfuzz/libMLIR.so*"):
@@ -66,7 +84,17 @@ class InstallTest(Test):
         with self.subTest("its dialect"):
             replay = ["replay", "--pass", PASS, self.write("twice.mlir", TWICE)]
             self.assertIn("unregistered", self.call(passfuzz, *replay, passes, status=2).stderr)
-            for command in [passfuzz, *replay, passes, dialects], [linked, *replay]:
-                row = self.ask(*command, status=3)
-                self.assertTrue(row["changed"])
-                self.assertIn("example.twice", row["reason"])
+            row = self.ask(passfuzz, *replay, passes, dialects, status=3)
+            self.assertTrue(row["changed"])
+            self.assertIn("example.twice", row["reason"])
+            for command in [passfuzz, *replay, passes, dialects, models], [linked, *replay]:
+                self.assertEqual(self.ask(*command)["verdict"], "agree")
+
+        with self.subTest("a library that is no model plugin"):
+            refused = self.call(passfuzz, *replay, f"--load-model-plugin={plugin}", status=2)
+            self.assertIn("passfuzzGetModelPluginInfo", refused.stderr)
+
+        with self.subTest("the installed headers, and the first forms of the entry points"):
+            self.call("cmake", "-S", SOURCE / "tests/package/headers", "-B", "headers", "-G",
+                      "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+            self.call("cmake", "--build", "headers")

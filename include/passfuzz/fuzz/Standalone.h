@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_STANDALONE_H
 #define PASSFUZZ_FUZZ_STANDALONE_H
 
+#include "passfuzz/Plugin.h"
 #include "passfuzz/support/Basics.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -12,9 +13,11 @@ namespace passfuzz {
 /// The body of `LLVMFuzzerInitialize`, for a target that runs in one process
 /// and aborts on a finding; `testOneInput` is the rest of it. Register your own
 /// passes first. The binary's name and the flags that start with two dashes say
-/// what to fuzz: see docs/ci.md. Exits with 2 if they are wrong.
+/// what to fuzz: see docs/ci.md. Exits with 2 if they are wrong. `models`
+/// may say what your ops mean.
 int initializeStandalone(int *argc, char ***argv,
-                         const DialectRegistry &dialects = DialectRegistry());
+                         const DialectRegistry &dialects = DialectRegistry(),
+                         RegisterModels models = nullptr);
 
 /// The body of `LLVMFuzzerTestOneInput`.
 int testOneInput(const uint8_t *data, size_t size);

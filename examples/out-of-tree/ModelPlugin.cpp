@@ -1,0 +1,7 @@
+//===- ModelPlugin.cpp - The example's model as a plugin ------------------===//
+
+#include "Model.h"
+
+extern "C" passfuzz::ModelPluginInfo passfuzzGetModelPluginInfo() {
+  return {passfuzz::modelPluginVersion, example::registerModel};
+}
