@@ -14,6 +14,9 @@ void markSite(ModuleOp module, size_t site);
 
 bool isAtSite(Operation *op);
 
+/// The share of edits that go to those ops, if any of them suits.
+constexpr double siteShare = 0.8;
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_MUTATORS_SITE_H

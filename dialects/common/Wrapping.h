@@ -33,8 +33,9 @@ template <typename YieldT>
 void moveInto(Operation *wrapper, Operation *op, OpOperand *feedback) {
   Block &body = wrapper->getRegion(0).front();
   op->replaceAllUsesWith(wrapper);
-  op->moveBefore(&body, body.begin());
+  // In this order, lest an unregistered `op` be taken for the terminator.
   setYield<YieldT>(body, op->getResults());
+  op->moveBefore(&body, body.begin());
   if (feedback && wrapper->getNumRegions() == 1)
     feedback->set(body.getArguments().back());
   else if (feedback)

@@ -1,6 +1,7 @@
 //===- Generator.cpp - Whole TOSA programs --------------------------------===//
 
 #include "passfuzz/generators/Generator.h"
+#include "dialects/common/Callers.h"
 #include "dialects/tosa/Families.h"
 #include "dialects/tosa/GraphWriter.h"
 #include "passfuzz/Editing.h"
@@ -46,7 +47,7 @@ static bool isUsable(Value value) {
 static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
   // The signature will change, so there must be no caller to break.
   if (entry.isExternal() || entry.getOps<func::ReturnOp>().empty() ||
-      !SymbolTable::symbolKnownUseEmpty(entry, entry->getParentOp()))
+      !common::hasNoCallers(entry))
     return failure();
 
   Block &body = entry.front();

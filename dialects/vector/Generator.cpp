@@ -1,8 +1,9 @@
 //===- Generator.cpp - Programs of vector ops -----------------------------===//
 
 #include "passfuzz/generators/Generator.h"
+#include "dialects/common/Callers.h"
 #include "dialects/vector/VectorWriter.h"
-#include "generators/Editing.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -36,9 +37,7 @@ static OwningModule write(MLIRContext &context, Policy &policy,
 
 static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
   if (!entry.getBody().hasOneBlock() || entry.getArgAttrs() ||
-      entry.getResAttrs() ||
-      !SymbolTable::symbolKnownUseEmpty(entry.getOperation(),
-                                        entry->getParentOp()))
+      entry.getResAttrs() || !common::hasNoCallers(entry))
     return failure();
   auto exit = dyn_cast<func::ReturnOp>(entry.front().getTerminator());
   return exit ? append(exit, random.between(1, 2), policy, random) : failure();

@@ -1,7 +1,7 @@
 //===- VectorWriter.cpp - The state of one vector program -----------------===//
 
 #include "dialects/vector/VectorWriter.h"
-#include "generators/Editing.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

@@ -3,6 +3,7 @@
 #include "generators/Editing.h"
 #include "mutators/Reshape.h"
 #include "mutators/Retype.h"
+#include "mutators/Site.h"
 #include "mutators/mutate/Mutations.h"
 #include "passfuzz/semantics/Inputs.h"
 
@@ -33,6 +34,8 @@ LogicalResult changeFlag(Mutation &mutation) {
 static LogicalResult askModels(Mutation &mutation, Change change) {
   SmallVector<Operation *> ops = opsIn(mutation.module);
   mutation.random.shuffle(ops);
+  if (mutation.random.chance(siteShare))
+    std::partition(ops.begin(), ops.end(), isAtSite);
   for (Operation *op : ops) {
     SmallVector<const OpModel::Mutate *> hooks;
     for (const OpModel *model : modelsFor(op))

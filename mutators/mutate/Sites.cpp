@@ -9,7 +9,7 @@ using namespace edit;
 
 Operation *pickOp(Mutation &mutation, function_ref<bool(Operation *)> suits) {
   auto ops = llvm::filter_to_vector(opsIn(mutation.module), suits);
-  constexpr double siteShare = 0.8;
+
   if (llvm::any_of(ops, isAtSite) && mutation.random.chance(siteShare))
     llvm::erase_if(ops, std::not_fn(isAtSite));
   return ops.empty() ? nullptr : mutation.random.pick(ops);

@@ -2,6 +2,7 @@
 
 #include "passfuzz/generators/Generator.h"
 
+#include "dialects/common/Callers.h"
 #include "dialects/common/loops/Statements.h"
 #include "passfuzz/semantics/Scalar.h"
 
@@ -185,7 +186,7 @@ static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
     return failure();
   bool ownsSignature = entry.isPublic() && entry.getName() != "main" &&
                        !entry.getArgAttrs() && !entry.getResAttrs() &&
-                       entry.symbolKnownUseEmpty(entry->getParentOp());
+                       common::hasNoCallers(entry);
   SmallVector<Array> arrays = findArrays(entry);
   SmallVector<Operation *> places = findPlaces(entry);
   if (!ownsSignature && (arrays.empty() || entry.isPrivate()))

@@ -1,6 +1,7 @@
 //===- Generator.cpp - Programs of linalg and tensor ops ------------------===//
 
 #include "passfuzz/generators/Generator.h"
+#include "dialects/common/Callers.h"
 #include "dialects/common/tensors/TensorWriter.h"
 #include "passfuzz/Editing.h"
 
@@ -35,9 +36,7 @@ static OwningModule writeProgram(MLIRContext &context, Policy &policy,
 
 static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
   if (!entry.getBody().hasOneBlock() || entry.getArgAttrs() ||
-      entry.getResAttrs() ||
-      !SymbolTable::symbolKnownUseEmpty(entry.getOperation(),
-                                        entry->getParentOp()))
+      entry.getResAttrs() || !common::hasNoCallers(entry))
     return failure();
   auto exit = dyn_cast<func::ReturnOp>(entry.front().getTerminator());
   return exit ? write(exit, random.between(1, 2), policy, random) : failure();
