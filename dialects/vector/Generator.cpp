@@ -51,8 +51,13 @@ static std::vector<StringRef> ops(const Registry &registry) {
   return names;
 }
 
+static int likeness(ModuleOp module) {
+  auto uses = [&](StringRef name) { return edit::usesDialect(module, name); };
+  return uses("vector") && !uses("affine") && !uses("linalg") ? 25 : 0;
+}
+
 void addGenerator(Registry &registry) {
-  registry.add(Generator{"vector", write, grow, ops});
+  registry.add(Generator{"vector", write, grow, ops, likeness});
   registry.add(WrittenOps::by<VectorWriter>({"arith.cmpf",
                                              "arith.cmpi",
                                              "arith.constant",
