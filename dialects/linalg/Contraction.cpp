@@ -1,5 +1,6 @@
 //===- Contraction.cpp - Recipes of matmul and its kin --------------------===//
 
+#include "dialects/linalg/Editing.h"
 #include "dialects/linalg/Recipes.h"
 
 namespace passfuzz::dialects::linalg {
@@ -119,6 +120,11 @@ void addContractions(Registry &registry) {
   for (const Contraction &op : contractions)
     names.push_back(op.name);
   registry.add(WrittenOps::by<TensorWriter>(names));
+
+  for (OpModel *model :
+       modelsOf<MatmulOp, BatchMatmulOp, BatchReduceMatmulOp, ContractOp>(
+           registry))
+    addCastEdits(*model);
 }
 
 } // namespace passfuzz::dialects::linalg

@@ -1,5 +1,6 @@
 //===- Convolution.cpp - Recipes of convolutions and pools ----------------===//
 
+#include "dialects/linalg/Editing.h"
 #include "dialects/linalg/Recipes.h"
 
 namespace passfuzz::dialects::linalg {
@@ -204,6 +205,51 @@ LinalgOp writeConvolution(TensorWriter &w) {
       {writePlain, writeDepthwise, writePool, writeOneDimensional})(w);
 }
 
+constexpr StringLiteral stepNames[] = {"strides", "dilations"};
+
+/// Empty if they are left at their default.
+static Dims stepsOf(Operation *op, StringRef name) {
+  auto steps = op->getAttrOfType<DenseIntElementsAttr>(name);
+  return steps ? Dims(steps.getValues<int64_t>()) : Dims();
+}
+
+static void setStep(Operation *op, StringRef name, size_t d, int64_t step) {
+  Dims steps = stepsOf(op, name);
+  steps[d] = step;
+  op->setAttr(name, Builder(op).getI64TensorAttr(steps));
+  op->removeAttr(LinalgDialect::kMemoizedIndexingMapsAttrName);
+}
+
+/// If the windows then leave the image, refitting enlarges it.
+static bool changeStep(LinalgOp op, Mutation &mutation) {
+  StringRef name = mutation.random.pick(stepNames);
+  Dims steps = stepsOf(op, name);
+  if (steps.empty() || !op.hasPureTensorSemantics())
+    return false;
+  size_t d = mutation.random.below(steps.size());
+  setStep(op, name, d,
+          steps[d] > 1 ? steps[d] - 1 : mutation.random.between(2, 3));
+  return true;
+}
+
+static void shrinkSteps(Operation *op, Edits &edits) {
+  for (StringRef name : stepNames)
+    for (auto [d, step] : llvm::enumerate(stepsOf(op, name)))
+      for (int64_t smaller : edit::smallerThan(step, 1))
+        edits.push_back([=, d = d](Case &) {
+          setStep(op, name, d, smaller);
+          return success();
+        });
+}
+
+static Cost costOf(Operation *op) {
+  Cost cost;
+  for (StringRef name : stepNames)
+    for (int64_t step : stepsOf(op, name))
+      cost.windows += edit::weigh(step);
+  return cost;
+}
+
 void addConvolutions(Registry &registry) {
   registry.add<Recipe>(
       {{feature::namedConvolution, 0.5, offering<writePlain>},
@@ -215,6 +261,13 @@ void addConvolutions(Registry &registry) {
   for (const Convolution &op : convolutions)
     names.push_back(op.name);
   registry.add(WrittenOps::by<TensorWriter>(names));
+
+  for (const Convolution &op : convolutions)
+    if (op.hasSteps())
+      registry.model(op.name)
+          .mutateBy(Change::Attribute, changeStep)
+          .shrinkBy(Move::ShrinkWindow, shrinkSteps)
+          .cost = costOf;
 }
 
 } // namespace passfuzz::dialects::linalg

@@ -42,6 +42,7 @@ void registerDialect(Registry &registry) {
   addPack(registry);
   addSoftmax(registry);
   addGenerics(registry);
+  addIndexing(registry);
   addLookalikes(registry);
   addElementwise(registry);
   addMovement(registry);
@@ -49,7 +50,6 @@ void registerDialect(Registry &registry) {
   addConvolutions(registry);
   addBuffers(registry);
   addChains(registry);
-  addEdits(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

@@ -1,5 +1,6 @@
 //===- Elementwise.cpp - Recipes of elementwise ops -----------------------===//
 
+#include "dialects/linalg/Editing.h"
 #include "dialects/linalg/Recipes.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -217,6 +218,22 @@ void addElementwise(Registry &registry) {
     if (!f.name.empty())
       names.push_back(f.name);
   registry.add(WrittenOps::by<TensorWriter>(names));
+
+  for (OpModel *model : modelsOf<DivOp, DivUnsignedOp>(registry))
+    model->repair = edit::fitDivisor;
+  registry.add(Siblings{.names = {"linalg.add", "linalg.sub", "linalg.mul",
+                                  "linalg.max", "linalg.min", "linalg.div"},
+                        .complete = addImpliedBody});
+
+  Siblings unary{.complete = addImpliedBody};
+  for (const Function &f : functions) {
+    if (!f.name.empty())
+      registry.model(f.name).is(OpModel::AnyRank);
+    if (f.arity == 1)
+      unary.names.push_back(f.name);
+  }
+  registry.add(unary);
+  registry.model<MapOp>().is(OpModel::AnyRank);
 }
 
 } // namespace passfuzz::dialects::linalg

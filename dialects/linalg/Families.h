@@ -15,6 +15,7 @@ void addStructuredOps(Registry &registry);
 void addPack(Registry &registry);
 void addSoftmax(Registry &registry);
 void addGenerics(Registry &registry);
+void addIndexing(Registry &registry);
 void addLookalikes(Registry &registry);
 void addElementwise(Registry &registry);
 void addMovement(Registry &registry);
@@ -22,7 +23,6 @@ void addContractions(Registry &registry);
 void addConvolutions(Registry &registry);
 void addBuffers(Registry &registry);
 void addChains(Registry &registry);
-void addEdits(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::linalg

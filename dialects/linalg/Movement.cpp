@@ -1,5 +1,6 @@
 //===- Movement.cpp - Recipes of ops that move, fill and reduce -----------===//
 
+#include "dialects/linalg/Editing.h"
 #include "dialects/linalg/Recipes.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -94,6 +95,27 @@ static void reduce(TensorWriter &w) {
   w.offer(op->getResult(0), shape);
 }
 
+static bool changePermutation(TransposeOp op, Mutation &mutation) {
+  Dims order(op.getPermutation());
+  mutation.random.shuffle(order);
+  if (!op.hasPureTensorSemantics() || ArrayRef(order) == op.getPermutation())
+    return false;
+  op.setPermutation(order);
+  return true;
+}
+
+/// The dimension is 1 in the input and in the output, so what led to it in the
+/// output can take the place of what it led to.
+static LogicalResult dropAxis(TransposeOp op, int64_t axis) {
+  Dims order(op.getPermutation());
+  *llvm::find(order, axis) = order[axis];
+  order.erase(order.begin() + axis);
+  for (int64_t &d : order)
+    d -= d > axis;
+  op.setPermutation(order);
+  return success();
+}
+
 void addMovement(Registry &registry) {
   registry.add<Recipe>(
       {{feature::namedTranspose, 1.5, offering<writeTranspose>},
@@ -105,6 +127,12 @@ void addMovement(Registry &registry) {
   registry.add(WrittenOps::by<TensorWriter>(
       {"linalg.broadcast", "linalg.copy", "linalg.fill", "linalg.fill_rng_2d",
        "linalg.reduce", "linalg.transpose"}));
+
+  addProperties<CopyOp, FillOp>(registry, OpModel::AnyRank);
+  addCastEdits(registry.model<CopyOp>());
+  registry.model<TransposeOp>()
+      .mutateBy(Change::Attribute, changePermutation)
+      .dropAxis = dropAxis;
 }
 
 } // namespace passfuzz::dialects::linalg

@@ -1,6 +1,7 @@
 //===- Pack.cpp - Packing a tensor into tiles, and unpacking it -----------===//
 
 #include "dialects/common/Shapes.h"
+#include "dialects/common/tensors/Fitting.h"
 #include "dialects/linalg/Recipes.h"
 #include "passfuzz/LoweringStep.h"
 
@@ -17,6 +18,8 @@ struct Layout {
   Dims outer;
   /// The plain dimension that each inner one tiles, and by how much.
   Dims tiled, tiles;
+
+  bool operator==(const Layout &) const = default;
 
   /// The least packed shape that holds `plain`.
   Dims packedShape(ArrayRef<int64_t> plain) const {
@@ -254,6 +257,166 @@ static void writeUnpack(TensorWriter &w) {
 }
 
 //===----------------------------------------------------------------------===//
+// Edits
+//===----------------------------------------------------------------------===//
+
+namespace {
+
+/// A pack or an unpack, as the shape of its plain tensor and its layout.
+template <typename OpT>
+struct Relayout {
+  static constexpr bool packs = std::is_same_v<OpT, PackOp>;
+  OpT op;
+  Dims plain;
+  Layout layout;
+
+  /// Nothing unless all its sizes and tiles are static.
+  static std::optional<Relayout> of(OpT op) {
+    if (!op.getSourceType().hasStaticShape() ||
+        !op.getDestType().hasStaticShape() || !op.getInnerTiles().empty())
+      return std::nullopt;
+    Dims plain((packs ? op.getSourceType() : op.getDestType()).getShape());
+    return Relayout{op, plain,
+                    layoutOf(op, plain.size(), op.getStaticInnerTiles())};
+  }
+
+  /// Makes the op say what this does.
+  LogicalResult apply(Case *shrunk = nullptr) {
+    Dims source = plain, dest = layout.packedShape(plain);
+    if (!packs)
+      std::swap(source, dest);
+    if (failed(fitOperand(op.getSourceMutable(), source, shrunk)) ||
+        failed(fitOperand(op.getDestMutable(), dest, shrunk)))
+      return failure();
+    op.getResult().setType(op.getDestType());
+    op.setInnerDimsPos(layout.tiled);
+    op.setStaticInnerTiles(layout.tiles);
+    if (!llvm::is_sorted(layout.outer))
+      op.setOuterDimsPerm(ArrayRef<int64_t>(layout.outer));
+    else if (shrunk || !op.getOuterDimsPerm().empty())
+      op.removeOuterDimsPermAttr();
+    if constexpr (packs)
+      if (!op.getPaddingValue() && !layout.divides(plain)) {
+        OpBuilder builder(op);
+        Type element = op.getSourceType().getElementType();
+        std::optional<ScalarType> type = ScalarType::of(element);
+        if (!type)
+          return failure();
+        op.getPaddingValueMutable().assign(edit::makeConstant(
+            builder, element,
+            edit::numbered(*type, {}, [](int64_t) { return 0; })));
+      }
+    return success();
+  }
+
+  /// For an unpack: takes the tiles from the source, and keeps as much of the
+  /// plain shape as fits it.
+  void followSource() {
+    ArrayRef<int64_t> packed = op.getSourceType().getShape();
+    layout.tiles = Dims(packed.drop_front(plain.size()));
+    Dims old = plain;
+    for (auto [d, size] : llvm::zip(layout.outer, packed))
+      plain[d] = size;
+    for (auto [d, tile] : llvm::zip(layout.tiled, layout.tiles))
+      if (plain[d] > 0)
+        plain[d] =
+            std::clamp(old[d], (plain[d] - 1) * tile + 1, plain[d] * tile);
+  }
+
+  /// Removes a plain dimension that is not tiled.
+  void dropDimension(int64_t dropped) {
+    plain.erase(plain.begin() + dropped);
+    llvm::erase(layout.outer, dropped);
+    for (int64_t &d : llvm::concat<int64_t>(layout.outer, layout.tiled))
+      d -= d > dropped;
+  }
+};
+
+} // namespace
+
+template <typename OpT>
+static LogicalResult refit(OpT op, ShapeRule) {
+  op.getResult().setType(op.getDestType());
+  std::optional<Relayout<OpT>> relayout = Relayout<OpT>::of(op);
+  if (!relayout)
+    return success();
+  if (relayout->packs)
+    relayout->layout.tiles =
+        Dims(op.getDestType().getShape().drop_front(op.getSourceRank()));
+  else
+    relayout->followSource();
+  return llvm::is_contained(relayout->layout.tiles, 0) ? failure()
+                                                       : relayout->apply();
+}
+
+template <typename OpT>
+static bool changeLayout(OpT op, Mutation &mutation) {
+  std::optional<Relayout<OpT>> relayout = Relayout<OpT>::of(op);
+  if (!relayout || relayout->layout.tiles.empty())
+    return false;
+  Random &random = mutation.random;
+  Layout &layout = relayout->layout;
+  Layout old = layout;
+  if (relayout->packs && random.chance(0.5)) {
+    int64_t &tile = layout.tiles[random.below(layout.tiles.size())];
+    tile = edit::nudge(tile, random, 1);
+  } else {
+    random.shuffle(random.chance(0.5) ? layout.outer : layout.tiled);
+  }
+  if (!relayout->packs)
+    relayout->followSource();
+  return layout != old && succeeded(relayout->apply());
+}
+
+template <typename OpT>
+static void shrinkLayout(OpT op, Edits &edits) {
+  std::optional<Relayout<OpT>> old = Relayout<OpT>::of(op);
+  if (!old)
+    return;
+  auto offer = [&](function_ref<void(Relayout<OpT> &)> change) {
+    Relayout<OpT> simpler = *old;
+    change(simpler);
+    edits.push_back([simpler](Case &c) mutable {
+      return failed(simpler.apply(&c)) ? failure()
+                                       : edit::propagateShapes(*c.module);
+    });
+  };
+  for (int64_t d : llvm::seq<int64_t>(old->plain.size())) {
+    if (!llvm::is_contained(old->layout.tiled, d))
+      offer([&](Relayout<OpT> &r) { r.dropDimension(d); });
+    for (int64_t size : edit::smallerThan(old->plain[d], 1))
+      offer([&](Relayout<OpT> &r) { r.plain[d] = size; });
+  }
+  for (size_t i : llvm::seq(old->layout.tiles.size())) {
+    if (old->layout.tiles.size() > 1)
+      offer([&](Relayout<OpT> &r) {
+        r.layout.tiled.erase(r.layout.tiled.begin() + i);
+        r.layout.tiles.erase(r.layout.tiles.begin() + i);
+      });
+    for (int64_t tile : edit::smallerThan(old->layout.tiles[i], 1))
+      offer([&](Relayout<OpT> &r) { r.layout.tiles[i] = tile; });
+  }
+  if (!op.getOuterDimsPerm().empty())
+    offer([](Relayout<OpT> &r) { llvm::sort(r.layout.outer); });
+}
+
+template <typename OpT>
+static Cost costOf(OpT op) {
+  Cost cost{.windows = !op.getOuterDimsPerm().empty()};
+  for (int64_t tile : op.getStaticInnerTiles())
+    cost.windows += 1 + edit::weigh(std::max<int64_t>(tile, 1));
+  return cost;
+}
+
+template <typename OpT>
+static void addEdits(OpModel &model) {
+  model.refit = refit<OpT>;
+  model.cost = costOf<OpT>;
+  model.mutateBy(Change::Attribute, changeLayout<OpT>);
+  model.shrinkBy(Move::ShrinkWindow, shrinkLayout<OpT>);
+}
+
+//===----------------------------------------------------------------------===//
 // Lowering
 //===----------------------------------------------------------------------===//
 
@@ -278,8 +441,16 @@ module attributes {transform.with_named_sequence} {
 )mlir";
 
 void addPack(Registry &registry) {
-  registry.define<PackOp>(runPack);
-  registry.define<UnPackOp>(runUnpack);
+  addEdits<PackOp>(registry.define<PackOp>(runPack));
+  addEdits<UnPackOp>(registry.define<UnPackOp>(runUnpack));
+  registry.model<PackOp>().shrinkBy(Move::DropOperand,
+                                    [](PackOp op, Edits &edits) {
+                                      if (op.getPaddingValue())
+                                        edits.push_back([=](Case &) mutable {
+                                          op.getPaddingValueMutable().clear();
+                                          return success();
+                                        });
+                                    });
   registry.add<Recipe>({{feature::relayoutPack, 0.4, writePack},
                         {feature::relayoutUnpack, 0.3, writeUnpack}});
   registry.add(WrittenOps::by<TensorWriter>({"linalg.pack", "linalg.unpack"}));

@@ -2,6 +2,8 @@
 
 #include "dialects/linalg/Recipes.h"
 
+#include "dialects/linalg/Editing.h"
+
 namespace passfuzz::dialects::linalg {
 
 using namespace common::tensors;
@@ -20,13 +22,7 @@ LinalgOp createNamed(TensorWriter &w, StringRef name, ValueRange inputs,
   state.addAttributes(attributes);
   state.addAttribute("operandSegmentSizes", w.builder.getDenseI32ArrayAttr(
                                                 {int32_t(inputs.size()), 1}));
-  Block &body = state.addRegion()->emplaceBlock();
-  for (Value operand : state.operands)
-    body.addArgument(elementOf(operand), state.location);
-  ImplicitLocOpBuilder inner(state.location, state.getContext());
-  inner.setInsertionPointToEnd(&body);
-  state.getContext()->getLoadedDialect<LinalgDialect>()->getRegionBuilder(name)(
-      inner, body, attributes, nullptr);
+  (void)addImpliedBody(w.builder, state);
   return cast<LinalgOp>(w.builder.create(state));
 }
 

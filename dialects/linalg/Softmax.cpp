@@ -3,6 +3,7 @@
 #include "dialects/common/FloatRules.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/common/Shapes.h"
+#include "dialects/common/tensors/Fitting.h"
 #include "dialects/linalg/Recipes.h"
 #include "passfuzz/LoweringStep.h"
 
@@ -115,6 +116,30 @@ static bool canDecompose(const Contents &contents) {
          !ModuleOp(contents.module).walk(check).wasInterrupted();
 }
 
+static LogicalResult refit(SoftmaxOp op, ShapeRule) {
+  if (failed(tensors::fitOperand(op.getOutputMutable(),
+                                 edit::sizesOf(op.getInput()))))
+    return failure();
+  for (Value result : op->getResults())
+    result.setType(op.getOutput().getType());
+  return success();
+}
+
+static bool changeDimension(SoftmaxOp op, Mutation &mutation) {
+  int64_t rank = op.getInputOperandRank();
+  if (rank < 2)
+    return false;
+  op.setDimension((op.getDimension() + mutation.random.between(1, rank - 1)) %
+                  rank);
+  return true;
+}
+
+static LogicalResult dropAxis(SoftmaxOp op, int64_t axis) {
+  int64_t dimension = op.getDimension();
+  op.setDimension(dimension - (dimension > axis));
+  return success(dimension != axis);
+}
+
 void addSoftmax(Registry &registry) {
   registry.define<SoftmaxOp>(runSoftmax);
   registry.add(Recipe{feature::namedSoftmax, 0.25, writeSoftmax});
@@ -122,6 +147,11 @@ void addSoftmax(Registry &registry) {
   registry.add(LoweringStep::ofSchedule(Level::ElementwiseOnTensors,
                                         "entry-point=lower_softmax",
                                         lowerSoftmax, canDecompose));
+
+  OpModel &model = registry.model<SoftmaxOp>();
+  model.refit = refit;
+  model.dropAxis = dropAxis;
+  model.mutateBy(Change::Attribute, changeDimension);
 }
 
 } // namespace passfuzz::dialects::linalg

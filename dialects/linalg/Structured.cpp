@@ -2,7 +2,7 @@
 
 #include "dialects/common/Access.h"
 #include "dialects/common/Reduction.h"
-#include "dialects/linalg/Families.h"
+#include "dialects/linalg/Editing.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.cpp.inc"
@@ -374,9 +374,15 @@ void addStructuredOps(Registry &registry) {
 #define GET_OP_LIST
 #include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.cpp.inc"
            >())
-    registry.define(name, [](Interpreter &in, Operation *op) {
-      return StructuredRun(in, cast<LinalgOp>(op)).run();
-    });
+    registry
+        .define(name,
+                [](Interpreter &in, Operation *op) {
+                  return StructuredRun(in, cast<LinalgOp>(op)).run();
+                })
+        .refit = [](LinalgOp op, ShapeRule) { return refitStructured(op); };
+  registry.model("linalg").hasImpliedBody = [](Operation *op) {
+    return isa<LinalgOp>(op) && !isa<GenericOp, MapOp, ReduceOp>(op);
+  };
 }
 
 } // namespace passfuzz::dialects::linalg

@@ -4,6 +4,7 @@
 #include "dialects/linalg/Features.h"
 #include "dialects/scf/Families.h"
 #include "dialects/scf/Tensors.h"
+#include "passfuzz/OpModel.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -345,6 +346,38 @@ static void writeForall(TensorWriter &w) {
     w.offer(result, shape);
 }
 
+//===----------------------------------------------------------------------===//
+// Shrinking
+//===----------------------------------------------------------------------===//
+
+/// Replaces a loop with shared outputs by what its first thread does.
+static LogicalResult keepFirstThread(ForallOp op) {
+  OpBuilder builder(op);
+  IRMapping mapping;
+  mapping.map(op.getInductionVars(), op.getLowerBound(builder));
+  mapping.map(op.getRegionIterArgs(), op.getOutputs());
+  for (Operation &inner : op.getBody()->without_terminator())
+    builder.clone(inner, mapping);
+  SmallVector<Value> results(op.getOutputs());
+  for (Operation &action : op.getTerminator().getYieldingOps()) {
+    auto shared = dyn_cast<tensor::ParallelInsertSliceOp>(action);
+    if (!shared)
+      return failure();
+    Value &result =
+        results[cast<BlockArgument>(shared.getDest()).getArgNumber() -
+                op.getRank()];
+    auto copy =
+        cast<tensor::ParallelInsertSliceOp>(builder.clone(action, mapping));
+    result = tensor::InsertSliceOp::create(
+        builder, op.getLoc(), copy.getSource(), result, copy.getMixedOffsets(),
+        copy.getMixedSizes(), copy.getMixedStrides());
+    copy.erase();
+  }
+  op.replaceAllUsesWith(results);
+  op.erase();
+  return success();
+}
+
 void addForall(Registry &registry) {
   // What these do is done by the loop that holds them.
   registry.defineYields<InParallelOp, tensor::ParallelInsertSliceOp>();
@@ -354,6 +387,12 @@ void addForall(Registry &registry) {
   registry.add(WrittenOps::by<TensorWriter>(
       {"scf.forall", "scf.forall.in_parallel", "tensor.parallel_insert_slice",
        "affine.apply", "affine.min"}));
+
+  registry.model<ForallOp>().shrinkBy(
+      Move::InlineRegion, [](ForallOp op, Edits &edits) {
+        if (op.getNumResults() > 0)
+          edits.push_back([=](Case &) { return keepFirstThread(op); });
+      });
 }
 
 } // namespace passfuzz::dialects::scf

@@ -11,7 +11,6 @@ void registerDialect(Registry &registry) {
   addPadding(registry);
   addReshapes(registry);
   addGather(registry);
-  addEdits(registry);
   addPasses(registry);
 }
 

@@ -4,6 +4,8 @@
 #include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
 #include "dialects/tensor/Families.h"
+#include "passfuzz/Editing.h"
+#include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz::dialects::tensor {
 
@@ -65,6 +67,33 @@ static void writeInsert(TensorWriter &w) {
   w.offer(w.create<InsertOp>(element, target, w.drawPosition(shape)), shape);
 }
 
+static LogicalResult initialize(Operation *op, Fault::Kind fault,
+                                Random &random) {
+  auto type = cast<ShapedType>(op->getResult(0).getType());
+  Type element = type.getElementType();
+  if (fault != Fault::Unwritten || !element.isSignlessIntOrIndexOrFloat() ||
+      !ScalarType::of(element))
+    return failure();
+  OpBuilder builder(op);
+  Value filler = edit::makeConstant(
+      builder, element,
+      drawTensor(*ScalarType::of(element), {}, Flavor::Tame, random));
+  builder.setInsertionPointAfter(op);
+  Value fresh = op->getResult(0);
+  auto fill =
+      mlir::linalg::FillOp::create(builder, op->getLoc(), filler, fresh);
+  fresh.replaceAllUsesExcept(fill.getResult(0), fill);
+  return success();
+}
+
+static LogicalResult refitElements(FromElementsOp op, ShapeRule) {
+  SmallVector<Value> old(op.getElements()), elements;
+  for (int64_t i = 0; i < op.getType().getNumElements(); ++i)
+    elements.push_back(old[i % old.size()]);
+  op->setOperands(elements);
+  return success();
+}
+
 void addElements(Registry &registry) {
   registry.define("tensor.dim", dim);
   registry.define("tensor.rank", rank);
@@ -78,6 +107,13 @@ void addElements(Registry &registry) {
   registry.add(WrittenOps::by<TensorWriter>(
       {"tensor.dim", "tensor.empty", "tensor.splat", "tensor.from_elements",
        "tensor.extract", "tensor.insert"}));
+
+  registry.model<EmptyOp>()
+      .is(OpModel::Glue | OpModel::NoContents | OpModel::AnyRank)
+      .repair = initialize;
+  registry.model<SplatOp>().is(OpModel::AnyRank);
+  addProperties<ExtractOp, InsertOp>(registry, OpModel::Subscripted);
+  registry.model<FromElementsOp>().refit = refitElements;
 }
 
 } // namespace passfuzz::dialects::tensor

@@ -16,7 +16,6 @@ void addSlices(Registry &registry);
 void addPadding(Registry &registry);
 void addReshapes(Registry &registry);
 void addGather(Registry &registry);
-void addEdits(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::tensor

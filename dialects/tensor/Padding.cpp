@@ -1,6 +1,7 @@
 //===- Padding.cpp - Ops whose region gives elements by their subscripts --===//
 
 #include "dialects/common/Shapes.h"
+#include "dialects/common/tensors/Fitting.h"
 #include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
 #include "dialects/tensor/Families.h"
@@ -102,6 +103,62 @@ static void writePad(TensorWriter &w) {
   w.offer(op, shape);
 }
 
+static LogicalResult refitPadding(PadOp op, ShapeRule) {
+  return edit::refine(op, PadOp::inferResultType(op.getSourceType(),
+                                                 op.getStaticLow(),
+                                                 op.getStaticHigh())
+                              .getShape());
+}
+
+constexpr StringRef sideNames[] = {"static_low", "static_high"};
+
+static Dims widthsOf(Operation *op, StringRef side) {
+  return Dims(op->getAttrOfType<DenseI64ArrayAttr>(side).asArrayRef());
+}
+
+static void setWidth(Operation *op, StringRef side, size_t d, int64_t width) {
+  Dims widths = widthsOf(op, side);
+  widths[d] = width;
+  op->setAttr(side, Builder(op).getDenseI64ArrayAttr(widths));
+}
+
+static bool changeWidth(PadOp op, Mutation &mutation) {
+  StringRef side = mutation.random.pick(sideNames);
+  Dims widths = widthsOf(op, side);
+  if (widths.empty())
+    return false;
+  size_t d = mutation.random.below(widths.size());
+  if (widths[d] < 0)
+    return false;
+  setWidth(op, side, d, edit::nudge(widths[d], mutation.random, 0));
+  return true;
+}
+
+static void shrinkWidths(PadOp op, Edits &edits) {
+  for (StringRef side : sideNames)
+    for (auto [d, width] : llvm::enumerate(widthsOf(op, side)))
+      for (int64_t smaller : edit::smallerThan(std::max<int64_t>(width, 0)))
+        edits.push_back([=, d = d](Case &c) {
+          setWidth(op, side, d, smaller);
+          return edit::propagateShapes(*c.module);
+        });
+}
+
+static Cost costOf(PadOp op) {
+  Cost cost;
+  for (StringRef side : sideNames)
+    for (int64_t width : widthsOf(op, side))
+      cost.windows += edit::weigh(std::max<int64_t>(width, 0));
+  return cost;
+}
+
+static LogicalResult dropAxis(PadOp op, int64_t axis) {
+  if (!op.getBody()->getArgument(axis).use_empty())
+    return failure();
+  op.getBody()->eraseArgument(axis);
+  return dropEntries(op, sideNames, axis);
+}
+
 void addPadding(Registry &registry) {
   registry.defineYields<YieldOp>();
   registry.define<GenerateOp>(runGenerate);
@@ -110,6 +167,13 @@ void addPadding(Registry &registry) {
                         {feature::layoutPad, 2, writePad}});
   registry.add(WrittenOps::by<TensorWriter>(
       {"tensor.generate", "tensor.pad", "tensor.yield"}));
+
+  OpModel &pad = registry.model<PadOp>();
+  pad.refit = refitPadding;
+  pad.dropAxis = dropAxis;
+  pad.cost = costOf;
+  pad.mutateBy(Change::Attribute, changeWidth);
+  pad.shrinkBy(Move::ShrinkWindow, shrinkWidths);
 }
 
 } // namespace passfuzz::dialects::tensor

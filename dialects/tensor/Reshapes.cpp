@@ -1,5 +1,6 @@
 //===- Reshapes.cpp - Casting, reshaping and concatenating ----------------===//
 
+#include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
 #include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
@@ -144,6 +145,22 @@ static void writeReshape(TensorWriter &w) {
       shape);
 }
 
+static LogicalResult refitConcatenation(ConcatOp op, ShapeRule) {
+  Dims sizes(edit::sizesOf(op.getInputs().front()));
+  int64_t &total = sizes[op.getDim()];
+  for (Value part : op.getInputs().drop_front()) {
+    int64_t size = edit::sizesOf(part)[op.getDim()];
+    total = total < 0 || size < 0 ? ShapedType::kDynamic : total + size;
+  }
+  return edit::refine(op, sizes);
+}
+
+static LogicalResult dropAxis(ConcatOp op, int64_t axis) {
+  int64_t joined = op.getDim();
+  op.setDim(joined - (joined > axis));
+  return success(joined != axis);
+}
+
 void addReshapes(Registry &registry) {
   // The interpreter checks every result against its type.
   registry.define("tensor.cast", forwardOperands);
@@ -159,6 +176,14 @@ void addReshapes(Registry &registry) {
   registry.add(WrittenOps::by<TensorWriter>(
       {"tensor.cast", "tensor.concat", "tensor.collapse_shape",
        "tensor.expand_shape", "tensor.reshape"}));
+
+  registry.model<ConcatOp>().is(OpModel::Variadic).refit = refitConcatenation;
+  registry.model<ConcatOp>().dropAxis = dropAxis;
+
+  registry.model<CastOp>().is(OpModel::Glue | OpModel::AnyRank).refit =
+      refitCast;
+  registry.model<ExpandShapeOp>().refit = refitExpansion<ExpandShapeOp>;
+  registry.model<CollapseShapeOp>().refit = refitCollapse<CollapseShapeOp>;
 }
 
 } // namespace passfuzz::dialects::tensor

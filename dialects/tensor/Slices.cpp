@@ -1,6 +1,8 @@
 //===- Slices.cpp - Extracting and inserting slices -----------------------===//
 
+#include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
+#include "dialects/common/tensors/Fitting.h"
 #include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
 #include "dialects/tensor/Families.h"
@@ -199,6 +201,35 @@ static void updateSlice(TensorWriter &w) {
   putSlice(w, part, target, slice);
 }
 
+static LogicalResult refitExtraction(ExtractSliceOp op, ShapeRule rule) {
+  moveInside(op, op.getSource(), rule(op.getStaticSizes()));
+  bool keepsRank = edit::sizesOf(op).size() == op.getStaticSizes().size();
+  return keepsRank ? edit::refine(op, op.getStaticSizes()) : success();
+}
+
+static LogicalResult refitInsertion(OffsetSizeAndStrideOpInterface op,
+                                    ShapeRule rule) {
+  Value part = op->getOperand(0), whole = op->getOperand(1);
+  bool keepsRank = edit::sizesOf(part).size() == edit::sizesOf(whole).size();
+  moveInside(op, whole,
+             keepsRank ? Dims(edit::sizesOf(part)) : rule(op.getStaticSizes()));
+  if (op->getNumResults())
+    op->getResult(0).setType(whole.getType());
+  return success();
+}
+
+/// For a slice that keeps its rank, and that is static along `axis`.
+static LogicalResult dropAxis(OffsetSizeAndStrideOpInterface op, int64_t axis) {
+  size_t rank = op.getStaticSizes().size();
+  for (Type type : llvm::concat<Type>(llvm::to_vector(op->getOperandTypes()),
+                                      llvm::to_vector(op->getResultTypes())))
+    if (auto tensor = dyn_cast<RankedTensorType>(type);
+        tensor && size_t(tensor.getRank()) != rank)
+      return failure();
+  return dropEntries(op, {"static_offsets", "static_sizes", "static_strides"},
+                     axis);
+}
+
 void addSlices(Registry &registry) {
   registry.define<ExtractSliceOp>(runExtractSlice);
   registry.define<InsertSliceOp>(runInsertSlice);
@@ -213,6 +244,13 @@ void addSlices(Registry &registry) {
   registry.add(WrittenOps::by<TensorWriter>(
       {"tensor.extract_slice", "tensor.insert_slice", "vector.transfer_read",
        "vector.transfer_write"}));
+
+  registry.model<ExtractSliceOp>().refit = refitExtraction;
+  for (OpModel *model :
+       modelsOf<InsertSliceOp, ParallelInsertSliceOp>(registry))
+    model->refit = refitInsertion;
+  for (OpModel *model : modelsOf<ExtractSliceOp, InsertSliceOp>(registry))
+    model->dropAxis = dropAxis;
 }
 
 } // namespace passfuzz::dialects::tensor
