@@ -2,6 +2,7 @@
 
 #include "triage/SavedForm.h"
 
+#include "support/Context.h"
 #include "triage/Bake.h"
 
 namespace passfuzz {
@@ -15,6 +16,22 @@ static bool showsSameFault(const Diagnosis &found, const Diagnosis &wanted) {
                     (verdict == Verdict::Hang) == (before == Verdict::Hang);
   return found.site() == wanted.site() ||
          (isSameKind && found.blame.pass == wanted.blame.pass);
+}
+
+/// Whether the program that the blamed pass leaves is undefined on the deciding
+/// input.
+static bool leavesUndefined(const CaseText &text, const Diagnosis &diagnosis,
+                            MLIRContext &context) {
+  const Judgement &judgement = diagnosis.judgement;
+  OwningModule after =
+      parseModule(diagnosis.blame.after, context).value_or(nullptr);
+  auto entry = after ? after->lookupSymbol<func::FuncOp>(text.entry) : nullptr;
+  if (!entry || entry.isExternal() ||
+      entry.getNumArguments() != judgement.input.size())
+    return false;
+  Run run = interpret(entry, judgement.input,
+                      {.vscale = judgement.vscale.value_or(1)});
+  return run.fault && run.fault->isUndefined();
 }
 
 /// A file holds a seed and no input, so one of the seed's inputs must fail.
@@ -39,7 +56,15 @@ chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
                 function_ref<Diagnosis(const CaseText &)> diagnose) {
   std::optional<JudgedCase> baked;
   if (isWrongCode(reduced.diagnosis.judgement.verdict)) {
-    baked = bakeInput(reduced, context, diagnose);
+    // The added call may meet a second fault of the same pass.
+    bool wasUndefined =
+        leavesUndefined(reduced.text, reduced.diagnosis, context);
+    baked = bakeInput(reduced, context, [&](const CaseText &text) {
+      Diagnosis found = diagnose(text);
+      return !wasUndefined && leavesUndefined(text, found, context)
+                 ? Diagnosis()
+                 : found;
+    });
     if (baked->text.input.value_or(Input(1)).size() > 0 ||
         !showsSameFault(baked->diagnosis, reduced.diagnosis))
       baked.reset();

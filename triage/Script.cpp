@@ -196,6 +196,7 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
   ScratchFolder folder;
   if (!llvm::sys::fs::can_execute(joinPath(stockToolFolder(), "mlir-runner")) ||
       !writeFile(folder / "repro.mlir", repro).ok() ||
+      !writeFile(folder / "program.mlir", steps.program).ok() ||
       !writeFile(folder / "repro.sh", script).ok())
     return {};
 
@@ -216,7 +217,7 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
     Finished print = runCommand(
         {"bash", "-c",
          "PATH=" + shellQuote(stockToolFolder()) + ":$PATH\nulimit -c 0\n" +
-             steps.transformCommand(shellQuote(folder / "repro.mlir"),
+             steps.transformCommand(shellQuote(folder / "program.mlir"),
                                     /*withPasses=*/true,
                                     "--verify-each=false")},
         "", absl::Seconds(30));

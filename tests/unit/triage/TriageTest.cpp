@@ -4,7 +4,7 @@
 #include "passfuzz/OracleHints.h"
 #include "triage/Grouping.h"
 #include "triage/SavedForm.h"
-#include "triage/StockSteps.h"
+#include "triage/Script.h"
 
 #include "llvm/Support/Regex.h"
 
@@ -161,6 +161,40 @@ TEST_F(TriageTest, APartialWriteCountsOnlyIfElementsAreRead) {
   EXPECT_THAT(disputesOf("p", program("tensor.extract %r[%i, %i]")),
               ElementsAre("partial write"));
   EXPECT_THAT(disputesOf("p", program("tensor.dim %r, %i")), IsEmpty());
+}
+
+TEST(Script, RunsAProgramInWhichALoweringLeavesAnAttribute) {
+  Toolchain toolchain;
+  Progress progress;
+  Oracle oracle(toolchain, progress);
+  JudgedCase saved{{.program = R"(func.func @main() -> bf16 {
+      %x = arith.constant 1.5 : bf16
+      %y = call @twice(%x) : (bf16) -> bf16
+      return %y : bf16
+    }
+    func.func @twice(%x: bf16) -> bf16 {
+      %y = arith.addf %x, %x : bf16
+      return %y : bf16
+    })",
+                    .entry = "main",
+                    .setup = {*parsePipeline(
+                        "arith-emulate-unsupported-floats{source-types=bf16 "
+                        "target-type=f32}")}}};
+  auto showsWhere = [&](double right) {
+    Judgement &judgement = saved.diagnosis.judgement;
+    judgement.verdict = Verdict::Miscompile;
+    judgement.reference = {
+        {Tensor{*ScalarType::of(BFloat16Type::get(&oracle.context())),
+                {},
+                {Scalar::real(right)}}}};
+    StockSteps steps = planStockSteps(saved, oracle);
+    EXPECT_TRUE(steps.lowerWith);
+    return tryStockTools(steps, judgement, steps.program,
+                         writeScript(steps, judgement))
+        .shows;
+  };
+  EXPECT_EQ(showsWhere(4), true);
+  EXPECT_EQ(showsWhere(3), false);
 }
 
 TEST_F(TriageTest, TheSavedFormIsTheLastThatStillFails) {
