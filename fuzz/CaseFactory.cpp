@@ -2,6 +2,7 @@
 
 #include "fuzz/CaseFactory.h"
 
+#include "fuzz/Schedules.h"
 #include "generators/Repair.h"
 #include "mutators/Mutator.h"
 #include "mutators/Shrink.h"
@@ -71,21 +72,44 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
       aim.clear();
     llvm::append_range(aim, request.features);
   }
-  attempt.module = generate(*target.generator, context, random,
-                            attempt.setup.seed, aim, &attempt.provenance);
+  // Not every program gives a schedule work. One that only in part suits a
+  // user's schedule has to beat a few others.
+  constexpr int mostPrograms = 24, rivals = 3;
+  Setup drawn = attempt.setup;
+  double bestFit = 0;
+  for (int count = 0, fitting = 0;
+       count < mostPrograms && bestFit < 1 && fitting <= rivals; ++count) {
+    Setup setup = drawn;
+    Provenance provenance;
+    OwningModule module = generate(*target.generator, context, random,
+                                   setup.seed, aim, &provenance);
+    double fit = fitSchedule(setup, *module, target, random);
+    fitting += fit > 0;
+    if (fit > bestFit) {
+      bestFit = fit;
+      attempt = {std::move(module), setup, attempt.tried,
+                 std::move(provenance)};
+    }
+  }
   return attempt;
 }
 
 static Attempt attemptMutant(const TargetedCase &parent, bool scrambles,
                              const Plan &plan, Random &random) {
   constexpr int attempts = 6;
-  constexpr double pipelineShare = 0.1, inputShare = 0.03;
+  constexpr double scheduleShare = 0.25, pipelineShare = 0.1, inputShare = 0.03;
   Attempt attempt;
   for (int count = 0; count < attempts && !attempt.module; ++count) {
     attempt.setup = parent.setup;
     // A mutant that was refused after its repair leaves its trials behind.
     attempt.provenance = {};
-    if (!scrambles && random.chance(pipelineShare)) {
+    bool mutatesSchedule = !scrambles &&
+                           hasOwnSchedule(parent.setup.pipeline) &&
+                           random.chance(scheduleShare);
+    if (mutatesSchedule) {
+      attempt.tried.push_back("schedule");
+      attempt.module = parent.module.get().clone();
+    } else if (!scrambles && random.chance(pipelineShare)) {
       attempt.tried.push_back("pipeline");
       if (succeeded(plan.mutatePipeline(attempt.setup,
                                         generatorFor(*parent.module), random)))
@@ -104,6 +128,10 @@ static Attempt attemptMutant(const TargetedCase &parent, bool scrambles,
       attempt.module = mutate(mutator, *parent.module, attempt.setup.seed,
                               parent.target->aim, random, &attempt.provenance);
     }
+    if (attempt.module &&
+        fitSchedule(attempt.setup, *attempt.module, *parent.target, random,
+                    mutatesSchedule) == 0)
+      attempt.module = nullptr;
   }
   return attempt;
 }
@@ -118,6 +146,9 @@ static Attempt attemptSplice(const TargetedCase &parent, StringRef donorText,
   if (donor.ok())
     attempt.module = splice(*parent.module, *donor->module, parent.setup.seed,
                             random, &attempt.provenance);
+  if (attempt.module &&
+      fitSchedule(attempt.setup, *attempt.module, *parent.target, random) == 0)
+    attempt.module = nullptr;
   return attempt;
 }
 
@@ -170,7 +201,8 @@ static CaseReply adopt(StringRef text, size_t entryNumber, const Plan &plan,
                 : nullptr)
       program->module = std::move(mended);
   }
-  made.text = printCase(*program->module, setup);
+  if (fitSchedule(setup, *program->module, *target, random) > 0)
+    made.text = printCase(*program->module, setup);
   return made;
 }
 

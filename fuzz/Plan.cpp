@@ -2,7 +2,9 @@
 
 #include "fuzz/Plan.h"
 
+#include "fuzz/Schedules.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/Schedule.h"
 #include "support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,6 +12,8 @@
 namespace passfuzz {
 
 constexpr size_t longestSequence = 4;
+/// Against a pass. Transform ops are as many as the passes, and narrower.
+constexpr double transformWeight = 0.35;
 
 /// Each generator at each stage that means something for it.
 static std::vector<Workload> everywhere() {
@@ -25,10 +29,35 @@ static std::vector<Workload> everywhere() {
 
 void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
                       MLIRContext &context) {
+  const PassCall *scheduled = findScheduled(pipeline);
+  // With no schedule of the user's, each transform op has its turn.
+  if (scheduled && scheduled->name == schedulePass &&
+      scheduled->schedule.empty()) {
+    Pipeline named = pipeline;
+    for (const PassEntry &entry : registry->all<PassEntry>()) {
+      PassCall &call = named[scheduled - pipeline.data()] = {entry.name.str()};
+      if (call.takesSchedule() &&
+          llvm::any_of(entry.workloads, [&](const Workload &workload) {
+            return !scope.generator ||
+                   workload.generator == scope.generator->name;
+          }))
+        addTargets(named, toolchain, context);
+    }
+    return;
+  }
   const PassEntry *entry =
-      pipeline.empty() ? nullptr : findPass(*registry, pipeline.front().name);
+      pipeline.empty()
+          ? nullptr
+          : findPass(*registry,
+                     (scheduled ? *scheduled : pipeline.front()).name);
   bool isBareName = pipeline.size() == 1 && !pipeline.front().options;
   std::vector<Workload> workloads = entry ? entry->workloads : everywhere();
+  if (scheduled && !scheduled->schedule.empty())
+    if (std::vector<Workload> matching =
+            registry->all<Scheduling>().front().workloadsFor(
+                scheduled->schedule, *makeContext(*registry));
+        !matching.empty())
+      workloads = std::move(matching);
   auto isOutOfScope = [&](const Workload &workload) {
     return (scope.generator && workload.generator != scope.generator->name) ||
            (scope.stage && workload.stage != *scope.stage);
@@ -51,11 +80,12 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
       passes = toolchain.resolve(parsePipeline(workload.after).value(), context)
                    .value_or(Pipeline());
     llvm::append_range(passes, pipeline);
-    all.push_back({std::move(passes),
-                   *findGenerator(*registry, workload.generator),
-                   {workload.aim.begin(), workload.aim.end()},
-                   workload.stage,
-                   workload.weight / total});
+    all.push_back(
+        {std::move(passes),
+         *findGenerator(*registry, workload.generator),
+         {workload.aim.begin(), workload.aim.end()},
+         workload.stage,
+         workload.weight / total * (scheduled ? transformWeight : 1)});
   }
 }
 
@@ -70,7 +100,14 @@ absl::StatusOr<Plan> Plan::make(const CampaignScope &scope,
         toolchain.resolve(*scope.pipeline, context);
     if (!resolved.ok())
       return resolved.status();
+    if (scheduleOf(*resolved).empty() &&
+        llvm::count_if(*resolved, std::mem_fn(&PassCall::takesSchedule)) > 1)
+      return badInput("a case has one schedule: name one transform op, or give "
+                      "a chain of your own with --schedule");
     plan.addTargets(*resolved, toolchain, context);
+    if (plan.all.empty())
+      return badInput(
+          "no transform op of the catalogue works on that generator");
     return plan;
   }
   // An outside tool may lack some of the catalogue.
@@ -100,8 +137,11 @@ PassCall Plan::withOptions(PassCall call, Random &random) const {
 PassCall Plan::drawCompanion(const Generator &generator, Stage stage,
                              Random &random) const {
   auto weightOf = [&](const Target &target) -> double {
-    if (target.generator != &generator)
+    // A case has one schedule at most.
+    if (target.pipeline.back().takesSchedule())
       return 0;
+    if (target.generator != &generator)
+      return std::numeric_limits<float>::min();
     if (target.stage == stage)
       return target.weight;
     return findPass(*registry, target.pipeline.back().name)->needsItsStage
@@ -150,7 +190,8 @@ LogicalResult Plan::mutatePipeline(Setup &setup, const Generator &generator,
 /// Options outside the catalogue's may be unsound by contract.
 bool Plan::allows(const PassCall &call, const PassCall &model) const {
   const PassEntry *entry = findPass(*registry, model.name);
-  if (call.name != model.name || call.anchors != model.anchors)
+  if (call.name != model.name || call.anchors != model.anchors ||
+      (!model.schedule.empty() && call.schedule != model.schedule))
     return false;
   if (model.options || !entry)
     return call.str() == model.str();
@@ -182,6 +223,11 @@ const Target *Plan::match(const Setup &setup,
   if ((scope.stage && setup.stage != *scope.stage) ||
       (!scope.pipeline &&
        (setup.pipeline.empty() || !llvm::all_of(setup.pipeline, isInPlan))))
+    return nullptr;
+
+  if (llvm::any_of(setup.pipeline, [](const PassCall &call) {
+        return call.takesSchedule() && call.schedule.empty();
+      }))
     return nullptr;
 
   const Target *best = nullptr;

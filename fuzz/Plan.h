@@ -20,7 +20,8 @@ struct CampaignScope {
   bool covers(StringRef pass) const {
     return !pipeline || pipeline->empty() ||
            llvm::any_of(*pipeline, [&](const PassCall &call) {
-             return call.name == pass;
+             return call.name == pass || (call.name == schedulePass &&
+                                          PassCall{pass.str()}.takesSchedule());
            });
   }
 };
@@ -32,7 +33,8 @@ struct Target {
   const Generator *generator;
   std::vector<StringRef> aim;
   Stage stage;
-  /// The targets of one pass weigh 1 together.
+  /// The targets of one pass weigh 1 together, and those of a transform op
+  /// less.
   double weight;
 };
 

@@ -3,6 +3,8 @@
 #include "tools/Command.h"
 #include "oracle/ModelPlugin.h"
 
+#include "fuzz/Schedules.h"
+
 #include "llvm/Support/WithColor.h"
 
 namespace passfuzz {
@@ -12,6 +14,8 @@ PassOptions::PassOptions(cl::SubCommand &sub)
           "pass", cl::sub(sub), cl::value_desc("P"),
           cl::desc(
               "A name, name{options}, a comma list or builtin.module(...)")),
+      scheduleFile("schedule", cl::sub(sub), cl::value_desc("FILE"),
+                   cl::desc("Test the transform schedule in this file")),
       stageName("stage", cl::sub(sub), cl::value_desc("S"),
                 cl::desc("Where the pass meets the program: source, linalg, "
                          "affine, scf or scf-parallel")),
@@ -39,6 +43,8 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
     status.Update(parsed.status());
     pipeline = parsed.value_or(Pipeline());
   }
+  if (scheduleFile.getNumOccurrences() && status.ok())
+    status = useScheduleFile(scheduleFile, toolchain, pipeline);
   if (stageName.getNumOccurrences()) {
     absl::StatusOr<Stage> parsed = parseStage(stageName);
     status.Update(parsed.status());

@@ -56,7 +56,7 @@ public:
   std::optional<Stage> stage;
 
 private:
-  cl::opt<std::string> passText, stageName, optTool;
+  cl::opt<std::string> passText, scheduleFile, stageName, optTool;
   cl::list<std::string> passPlugins, dialectPlugins, modelPlugins;
 };
 

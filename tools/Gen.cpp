@@ -1,9 +1,11 @@
 //===- Gen.cpp - passfuzz gen ---------------------------------------------===//
 
+#include "fuzz/Executor.h"
 #include "mutators/Shrink.h"
 #include "passfuzz/generators/Generator.h"
 #include "support/Context.h"
 #include "support/Files.h"
+#include "support/Source.h"
 #include "tools/Command.h"
 
 namespace passfuzz {
@@ -18,6 +20,10 @@ private:
   cl::opt<std::string> generatorName{
       "generator", cl::sub(sub), cl::value_desc("G"),
       cl::desc("tosa, affine, linalg or vector")};
+  cl::opt<std::string> passText{
+      "pass", cl::sub(sub), cl::value_desc("P"),
+      cl::desc("Write whole cases for this pass or transform op, as a campaign "
+               "would")};
   cl::opt<uint64_t> seed{
       "seed", cl::sub(sub), cl::value_desc("N"),
       cl::desc("The same seed gives the same programs (default: 0)")};
@@ -33,13 +39,49 @@ private:
 
 } // namespace
 
+/// A new case of `plan`. The steps that prepare a schedule's work run while it
+/// is written, so that happens in the executor's sandbox.
+static absl::StatusOr<std::string> writeCase(const Plan &plan,
+                                             Executor &executor, Random &random,
+                                             StringRef &generator) {
+  constexpr int attempts = 50;
+  SmallVector<double> weights =
+      llvm::map_to_vector(plan.targets(), std::mem_fn(&Target::weight));
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    size_t target = random.weighted(weights);
+    generator = plan.targets()[target].generator->name;
+    if (std::string text =
+            executor.makeCase({CaseRequest::Fresh, random.bits(), target}).text;
+        !text.empty())
+      return text;
+  }
+  return badInput("no generated program gives that pass work");
+}
+
 absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
-  if (generatorName.empty())
-    return badInput("gen needs --generator tosa, affine, linalg or vector");
-  absl::StatusOr<const Generator *> generator =
-      findGenerator(toolchain.registry, generatorName);
-  if (!generator.ok())
-    return generator.status();
+  if (generatorName.empty() && passText.empty())
+    return badInput(
+        "gen needs --generator tosa, affine, linalg or vector, or --pass");
+  CampaignScope scope;
+  if (!generatorName.empty()) {
+    absl::StatusOr<const Generator *> generator =
+        findGenerator(toolchain.registry, generatorName);
+    if (!generator.ok())
+      return generator.status();
+    scope.generator = *generator;
+  }
+  std::optional<Plan> plan;
+  std::optional<Executor> executor;
+  if (!passText.empty()) {
+    absl::StatusOr<Pipeline> pipeline = parsePipeline(passText);
+    scope.pipeline = pipeline.value_or(Pipeline());
+    absl::StatusOr<Plan> made =
+        pipeline.ok() ? Plan::make(scope, toolchain) : pipeline.status();
+    if (!made.ok())
+      return made.status();
+    executor.emplace(toolchain, plan.emplace(std::move(*made)),
+                     ExecutorOptions());
+  }
   if (absl::Status made =
           folder.empty() ? absl::OkStatus() : makeFolder(folder);
       !made.ok())
@@ -51,11 +93,25 @@ absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
   for (unsigned number = 0; number < count; ++number) {
     if (number % programsPerContext == 0)
       context = makeContext(toolchain.registry);
-    // Defined on the inputs that `replay` draws when it is given no seed.
-    OwningModule module =
-        generate(**generator, *context, random, /*inputSeed=*/0);
-    std::string text = printModule(*module);
-    llvm::json::Object line{{"generator", (*generator)->name},
+    StringRef generator = generatorName;
+    OwningModule module;
+    std::string text;
+    if (plan) {
+      absl::StatusOr<std::string> written =
+          writeCase(*plan, *executor, random, generator);
+      absl::StatusOr<Program> program =
+          written.ok() ? loadProgram(*written, "case", *context)
+                       : written.status();
+      if (!program.ok())
+        return program.status();
+      module = std::move(program->module);
+      text = std::move(*written);
+    } else {
+      // Defined on the inputs that `replay` draws when it is given no seed.
+      module = generate(*scope.generator, *context, random, /*inputSeed=*/0);
+      text = printModule(*module);
+    }
+    llvm::json::Object line{{"generator", generator},
                             {"seed", uint64_t(seed)},
                             {"number", number},
                             {"ops", countOps(*module)}};
@@ -63,7 +119,7 @@ absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
       line["program"] = text;
     } else {
       std::string path =
-          joinPath(folder, formatv("{0}-{1}-{2:D4}.mlir", (*generator)->name,
+          joinPath(folder, formatv("{0}-{1}-{2:D4}.mlir", generator,
                                    uint64_t(seed), number));
       if (absl::Status written = writeFile(path, text); !written.ok())
         return written;

@@ -6,6 +6,7 @@
 #include "mutators/Shrink.h"
 #include "mutators/Variants.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/Schedule.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "support/Context.h"
 
@@ -35,6 +36,7 @@ private:
   void pinInput();
   void dropPasses();
   void dropOptions();
+  void simplifySchedule();
   bool startAtBlamedPass(bool mayGrow);
   CaseText textOf(const Case &candidate) const;
   bool mayTradeFault(const Case &candidate, const llvm::StringSet<> &oldOps);
@@ -125,12 +127,29 @@ void Reducer::dropOptions() {
   }
 }
 
+void Reducer::simplifySchedule() {
+  MLIRContext &context = sandbox.oracle().context();
+  auto isAccepted = [&](const std::string &schedule) {
+    CaseText candidate = best.text;
+    for (PassCall &call : candidate.setup.pipeline)
+      if (!call.schedule.empty())
+        call.schedule = schedule;
+    return !options.outOfTime() && accept(candidate);
+  };
+  while (!scheduleOf(best.text.setup.pipeline).empty() &&
+         llvm::any_of(Scheduling::find(&context)->simplify(
+                          scheduleOf(best.text.setup.pipeline), context),
+                      isAccepted))
+    ;
+}
+
 /// Makes the program the one that the blamed pass sees, and that pass the whole
 /// pipeline.
 bool Reducer::startAtBlamedPass(bool mayGrow) {
   Setup setup = best.text.setup;
   if (setup.stage == Stage::Source && setup.pipeline.size() == 1 &&
-      setup.pipeline.front().name == best.diagnosis.blame.pass)
+      setup.pipeline.front().name == best.diagnosis.blame.pass &&
+      scheduleOf(setup.pipeline).empty())
     return false;
   OwningModule module = parseBest();
   if (!module)
@@ -158,6 +177,7 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
                   // reproducer must
                   // name the pass all the same.
                   if (!accepted && mayGrow && !underTest &&
+                      scheduleOf(trail).empty() &&
                       !isWrongCode(best.diagnosis.judgement.verdict) &&
                       oracle.toolchain.optTool.empty()) {
                     candidate.program = best.text.program;
@@ -246,12 +266,15 @@ JudgedCase Reducer::run() && {
   pinInput();
   dropPasses();
   startAtBlamedPass(/*mayGrow=*/false);
+  simplifySchedule();
   shrinkProgram();
   dropPasses();
   if (startAtBlamedPass(/*mayGrow=*/true)) {
     dropPasses();
+    simplifySchedule();
     shrinkProgram();
   }
+  simplifySchedule();
   dropOptions();
   best.text.screen = false;
   return std::move(best);

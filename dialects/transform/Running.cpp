@@ -118,7 +118,7 @@ void forEachAssertedRule(
   auto computes = [](const Precondition *rule) { return rule->compute; };
   auto assertRules = [&](const Step &original) {
     for (const Precondition *precondition :
-         llvm::make_filter_range(preconditionsOf(original.op), computes)) {
+         llvm::filter_to_vector(preconditionsOf(original.op), computes)) {
       Step step = original;
       OwningModule copy = copyFor(step, *rehearsal.program);
       if (!copy)

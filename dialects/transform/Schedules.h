@@ -17,6 +17,11 @@ LogicalResult forEachStep(const PassCall &call, OwningModule &module,
 void forEachAssertedRule(
     const PassCall &call, ModuleOp module,
     function_ref<void(ModuleOp, StringRef, StringRef)> visit);
+LogicalResult write(PassCall &call, ModuleOp program, StringRef generator,
+                    Aim aim, bool mutates, Random &random);
+std::vector<Workload> workloadsFor(StringRef schedule, MLIRContext &context);
+void mark(StringRef schedule, ModuleOp program, Random &random);
+double rateMatch(const PassCall &call, ModuleOp program);
 std::vector<std::string> simplify(StringRef schedule, MLIRContext &context);
 
 /// A schedule whose main sequence is `body`, in which `%root` is the program.

@@ -48,6 +48,13 @@ bool isStep(Operation *op) {
          doesModifyPayload(transformOp);
 }
 
+bool hasWork(const Step &step) {
+  return llvm::none_of(step.payloads, [](const Payload &payload) {
+    return payload.ops.empty() && payload.values.empty() &&
+           payload.params.empty();
+  });
+}
+
 SmallVector<Operation *> stepsOf(Operation *schedule) {
   SmallVector<Operation *> steps;
   schedule->walk([&](Operation *op) {

@@ -34,6 +34,8 @@ struct Step {
 
 /// Whether `op` may change the program, and does not just run other ops.
 bool isStep(Operation *op);
+/// Whether each handle of `step` stands for something.
+bool hasWork(const Step &step);
 /// The steps of `schedule`, in the order of its text.
 SmallVector<Operation *> stepsOf(Operation *schedule);
 /// The op's name or, if it applies one set of patterns, that set's.

@@ -70,7 +70,8 @@ void inferRootEffect(ModuleOp schedule) {
 }
 
 OwningModule parseSequence(StringRef body, MLIRContext &context) {
-  std::string text = "module attributes {transform.with_named_sequence} {\n"
+  std::string text = "!op = !transform.any_op\n"
+                     "module attributes {transform.with_named_sequence} {\n"
                      "transform.named_sequence @__transform_main("
                      "%root: !transform.any_op {transform.consumed}) {\n" +
                      body.str() + "transform.yield\n}\n}";

@@ -12,6 +12,9 @@ namespace passfuzz::dialects::transform {
 
 class StepWriter;
 
+/// Asserts an i1 where the builder stands.
+using Require = function_ref<void(OpBuilder &, Value)>;
+
 /// What a transform op leaves to its user. A schedule that breaks the rule is
 /// declined, whoever wrote it.
 struct Precondition {
@@ -21,8 +24,7 @@ struct Precondition {
   bool (*holds)(const Step &step);
   /// For a rule that depends on the input: inserts ops into the program that
   /// compute conditions, and hands each to `require`. May be null.
-  void (*compute)(const Step &step,
-                  function_ref<void(OpBuilder &, Value)> require);
+  void (*compute)(const Step &step, Require require);
 };
 
 /// Programs on which a transform op has work to do.
@@ -30,8 +32,11 @@ struct Scenario {
   Workload workload;
   /// The steps that prepare the program, as a comma list. Each is a choice
   /// among names without "transform.", joined by '|'. One that ends in '?' is
-  /// taken half of the time, and one that finds no work is left out.
+  /// taken half of the time, and one that finds no work is left out. A name may
+  /// have a hint for its `write` after a colon.
   StringRef steps;
+  /// The steps start at an op whose name has one of these prefixes.
+  StringRef subject;
 };
 
 struct TransformEntry {

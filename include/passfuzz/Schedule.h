@@ -3,9 +3,8 @@
 #ifndef PASSFUZZ_SCHEDULE_H
 #define PASSFUZZ_SCHEDULE_H
 
-#include "passfuzz/Registry.h"
-#include "passfuzz/support/Pipeline.h"
-#include "passfuzz/support/Random.h"
+#include "passfuzz/Catalogue.h"
+#include "passfuzz/generators/Policy.h"
 
 /// A schedule stands in a case's file, but is no part of its program: loading
 /// moves it to the `PassCall` that applies it. Its *steps* are the transform
@@ -57,6 +56,27 @@ struct Scheduling {
   /// `schedule`, or have a smaller number in it.
   std::vector<std::string> (*simplify)(StringRef schedule,
                                        MLIRContext &context);
+
+  /// Gives `call`, which is named for a transform op of the catalogue, a
+  /// schedule that prepares `program` for that op and ends in it. Of a schedule
+  /// that it has, it keeps the steps that still have work, or fewer if it
+  /// `mutates`. `generator` and `aim` are the workload's. Fails if the op has
+  /// no work. The steps before the last one run here.
+  LogicalResult (*write)(PassCall &call, ModuleOp program, StringRef generator,
+                         Aim aim, bool mutates, Random &random);
+
+  //===--- For a user's schedule, of which no step runs here ---===//
+
+  /// Programs that hold the ops that the schedule looks for.
+  std::vector<Workload> (*workloadsFor)(StringRef schedule,
+                                        MLIRContext &context);
+
+  /// Gives ops of `program` the marks by which the schedule finds them.
+  void (*mark)(StringRef schedule, ModuleOp program, Random &random);
+
+  /// 0 if the first step of `call` has no work on `program`; otherwise more the
+  /// more ops it has of those that the schedule names, and 1 with all.
+  double (*rateMatch)(const PassCall &call, ModuleOp program);
 };
 
 /// Gives `schedule` to each pass of `pipeline` that takes one and has none.

@@ -96,6 +96,9 @@ TEST(Plan, TakesBackWhatItDrawsAndNothingElse) {
   Random random(2);
   Plan plan = Plan::make({}, toolchain).value();
   for (const Target &target : plan.targets()) {
+    // A schedule is written only once there is a program.
+    if (target.pipeline.back().takesSchedule())
+      continue;
     for (int draw = 0; draw < 10; ++draw) {
       auto setup = plan.drawSetup(target, random);
       (void)plan.mutatePipeline(setup, *target.generator, random);
