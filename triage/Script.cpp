@@ -33,7 +33,10 @@ opt() { "$bin/mlir-opt" --pass-pipeline="$1" 2>>"$log"; }
 pass() {
   timeout 10 "$tool" "${plugins[@]}" --mlir-disable-threading --pass-pipeline="$pipeline" "$@" 2>>"$log"
 }
-pass </dev/null >/dev/null || [ $? -gt 127 ] || give_up "$tool cannot run $pipeline"
+# An empty program holds no schedule, which is no fault of the tool.
+pass </dev/null >/dev/null || [ $? -gt 127 ] || grep -q 'nested named sequence' "$log" ||
+  give_up "$tool cannot run $pipeline"
+: >"$log"
 )sh";
 
 constexpr StringLiteral failingPassBody = R"sh(
