@@ -128,15 +128,36 @@ inFunctionsWith(bool (*accept)(Operation *)) {
   };
 }
 
-/// Whether a structured op computes into the empty tensor `op`, and `UserT`
-/// takes the result as its first operand.
-template <typename UserT>
-static bool isEmptyThatFeeds(Operation *op) {
+/// Whether an op computes into the empty tensor `op`, and its result is then
+/// inserted into another tensor.
+static bool isEmptyThatIsInserted(Operation *op) {
   return isa<mlir::tensor::EmptyOp>(op) &&
          llvm::any_of(op->getUsers(), [](Operation *writer) {
            return llvm::any_of(writer->getUses(), [](OpOperand &use) {
-             return isa<UserT>(use.getOwner()) && use.getOperandNumber() == 0;
+             return isa<mlir::tensor::InsertSliceOp>(use.getOwner()) &&
+                    use.getOperandNumber() == 0;
            });
+         });
+}
+
+/// Whether an input of `op` is computed into an empty tensor, and could as well
+/// be computed into an output of `op` that exists by then.
+static bool couldLendOutput(Operation *op) {
+  auto consumer = dyn_cast<LinalgOp>(op);
+  if (!consumer || consumer.getNumReductionLoops() > 0)
+    return false;
+  OpOperand *output = consumer.getDpsInitOperand(0);
+  Operation *source = output->get().getDefiningOp();
+  return !consumer.payloadUsesValueFromOperand(output) &&
+         llvm::any_of(consumer.getDpsInputs(), [&](Value input) {
+           auto producer = input.getDefiningOp<LinalgOp>();
+           Operation *empty =
+               producer ? producer.getDpsInitOperand(0)->get().getDefiningOp()
+                        : nullptr;
+           return isa_and_present<mlir::tensor::EmptyOp>(empty) &&
+                  input.getType() == output->get().getType() &&
+                  (!source || (source->getBlock() == empty->getBlock() &&
+                               source->isBeforeInBlock(empty)));
          });
 }
 
@@ -236,13 +257,14 @@ void addBuffers(Registry &registry) {
                            fullTilesAreHarmless}},
         .rounding = Rounding::Reassociated},
        {.name = "transform.bufferization.eliminate_empty_tensors",
-        .write = inFunctionsWith(isEmptyThatFeeds<mlir::tensor::InsertSliceOp>),
+        .write = inFunctionsWith(isEmptyThatIsInserted),
         .scenarios = {onTensors(
             {feature::subsetEmbedComputed, feature::subsetEmbedTwice})}},
        {.name = "transform.structured.eliminate_empty_tensors",
-        .write = inFunctionsWith(isEmptyThatFeeds<LinalgOp>),
-        .scenarios = {onTensors({feature::fusionElementwise}),
-                      onTensors({feature::genericParallel})}},
+        .write = inFunctionsWith(couldLendOutput),
+        .scenarios =
+            {onTensors({feature::fusionElementwise, feature::outputInUse}),
+             onTensors({feature::genericParallel, feature::outputInUse})}},
        {.name = "transform.bufferization.empty_tensor_to_alloc_tensor",
         .write =
             [](StepWriter &w) {

@@ -177,13 +177,9 @@ SmallVector<StringRef> Chain::resume(StringRef text,
     kept = std::min(kept, run(*old, std::min(kept, steps.size() - 1)));
   SmallVector<StringRef> rest =
       llvm::map_to_vector(llvm::drop_begin(steps, kept), nameOfStep);
-  Block &body = bodyOf(*old);
-  for (Operation &op :
-       llvm::make_early_inc_range(llvm::reverse(body.without_terminator()))) {
-    if (kept > 0 && &op == steps[kept - 1])
-      break;
-    op.erase();
-  }
+  Operation *end = bodyOf(*old).getTerminator();
+  while (end->getPrevNode() != (kept > 0 ? steps[kept - 1] : nullptr))
+    end->getPrevNode()->erase();
   if (!rest.empty()) {
     program = original.clone();
     if (run(*old, kept) < kept)

@@ -47,6 +47,24 @@ static LogicalResult writeUnroll(StepWriter &w, Operation *loop) {
                         formatv("{{factor = {0}}", w.random.between(2, 5)));
 }
 
+/// The op refuses an scf.for with results, or with a rest after the last group.
+static LogicalResult writeUnrollAndJam(StepWriter &w) {
+  auto tripsOf = [](Operation *op) -> int64_t {
+    auto trips = cast<LoopLikeOpInterface>(op).getStaticTripCount();
+    return trips ? trips->getSExtValue() : 0;
+  };
+  Operation *loop = w.pick([&](Operation *op) {
+    return holdsLoop(op) && (isa<AffineForOp>(op) ||
+                             (op->getNumResults() == 0 && tripsOf(op) > 1));
+  });
+  if (!loop || isa<AffineForOp>(loop))
+    return writeUnroll(w, loop);
+  int64_t factor = w.random.between(2, 4);
+  while (factor < tripsOf(loop) && tripsOf(loop) % factor != 0)
+    ++factor;
+  return w.applyInPlace(w.handle(loop), formatv("{{factor = {0}}", factor));
+}
+
 static LogicalResult writePipeline(StepWriter &w) {
   auto loop = w.pick<ForOp>([](ForOp loop) {
     return getConstantIntValue(loop.getUpperBound()) && !holdsLoop(loop) &&
@@ -234,8 +252,7 @@ void addLoops(Registry &registry) {
             [](StepWriter &w) { return writeUnroll(w, w.pick(isSerialLoop)); },
         .scenarios = orAffine},
        {.name = "transform.loop.unroll_and_jam",
-        .write =
-            [](StepWriter &w) { return writeUnroll(w, w.pick(holdsLoop)); },
+        .write = writeUnrollAndJam,
         .scenarios = nests,
         .rounding = Rounding::Reassociated,
         .dispute = "no dependence test: the op may leave it to its user that "

@@ -39,6 +39,15 @@ static bool hasOneRow(Operation *op) {
   });
 }
 
+static bool suitsImg2Col(Operation *op) {
+  auto structured = cast<LinalgOp>(op);
+  auto dilations = op->getAttrOfType<DenseIntElementsAttr>("dilations");
+  return structured.getNumDpsInputs() == 2 &&
+         structured.hasPureTensorSemantics() && !structured.hasDynamicShape() &&
+         !op->getName().getStringRef().ends_with("hwcm") &&
+         (!dilations || llvm::all_of(dilations, std::mem_fn(&APInt::isOne)));
+}
+
 static LogicalResult writeFlatten(StepWriter &w) {
   return w.apply(w.pick<LinalgOp>([](LinalgOp op) {
     return op.getNumLoops() > 1 && mlir::linalg::isElementwise(op) &&
@@ -94,7 +103,7 @@ void addRewrites(Registry &registry) {
         .write = onOpNamed("linalg.conv_2d_nhwc_hwcf|linalg.conv_2d_nchw_fchw|"
                            "linalg.conv_2d_nhwc_fhwc|"
                            "linalg.depthwise_conv_2d_nhwc_hwc",
-                           2),
+                           2, suitsImg2Col),
         .scenarios =
             {onTensors({feature::namedConvolution, feature::namedCasts}),
              onTensors({feature::namedConvolution, feature::namedDepthwise,

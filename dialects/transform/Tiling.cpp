@@ -235,7 +235,7 @@ static LogicalResult writeMultiTile(StepWriter &w) {
   // A divisor must divide the loop.
   return w.line(formatv(
       "%low, %high, %point = {0} {1} {{dimension = {2}, target_size = {3}, "
-      "divisor = {4}} : !op\n"
+      "divisor = {4}} : (!op) -> !op\n"
       "%both = transform.structured.split {1} after %point {{dimension = {2}} "
       ": !op, !op\n"
       "%parts:2 = transform.split_handle %both : (!op) -> (!op, !op)\n"

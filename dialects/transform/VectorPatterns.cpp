@@ -42,16 +42,6 @@ static bool mayOverhang(Operation *op) {
   return cast<VectorTransferOpInterface>(op).hasOutOfBoundsDim();
 }
 
-/// Whether `op` multiplies a broadcast row by a broadcast column.
-static bool isOuterProduct(Operation *op) {
-  auto type = dyn_cast<VectorType>(op->getResult(0).getType());
-  return type && type.getRank() == 2 && uses<BroadcastOp>(op) &&
-         llvm::any_of(op->getOperands(), [](Value operand) {
-           auto transpose = operand.getDefiningOp<TransposeOp>();
-           return transpose && follows<BroadcastOp>(transpose);
-         });
-}
-
 static void distrustForcedBounds(const Step &step, Require require) {
   std::string text;
   llvm::raw_string_ostream(text) << *step.op;
@@ -116,12 +106,9 @@ static void addArithmeticLowerings(Registry &registry) {
         .accept = uses<mlir::arith::ExtFOp, mlir::arith::ExtSIOp>},
        {.name = SET("elementwise_to_vector"),
         .roots = "arith.mul",
-        .scenarios =
-            {onVectors({feature::chainSink, feature::chainMultiplyReduce}),
-             onTensors({feature::genericParallel, feature::mapPermuted},
-                       "structured.vectorize," STEP(
-                           "transfer_permutation_patterns"))},
-        .accept = isOuterProduct},
+        .scenarios = {onVectors(
+            {feature::chainSink, feature::chainMultiplyReduce})},
+        .accept = uses<BroadcastOp, TransposeOp>},
        {.name = SET("sink_ops"),
         .roots = "arith.|math.|vector.fma|vector.extract",
         .scenarios = {onVectors({feature::chainSink}),
