@@ -84,9 +84,28 @@ std::string printModule(ModuleOp module) {
   return bare + resources.str();
 }
 
+/// MLIR's verifier does not look at the bytes of a constant, and whatever reads
+/// too few of them crashes.
+static WalkResult verifyDenseData(Operation *op) {
+  if (op->getNumOperands() > 0)
+    return WalkResult::advance();
+  for (NamedAttribute attribute : op->getAttrDictionary()) {
+    auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute.getValue());
+    bool isSplat = false;
+    if (dense && !DenseElementsAttr::isValidRawBuffer(
+                     dense.getType(), dense.getRawData(), isSplat))
+      return op->emitOpError()
+             << "has " << dense.getRawData().size()
+             << " bytes of data, which do not fit " << dense.getType();
+  }
+  return WalkResult::advance();
+}
+
 absl::Status verifyModule(Operation *op) {
   FirstError error(*op->getContext());
-  return succeeded(verify(op)) ? absl::OkStatus() : badInput(error.message);
+  bool isValid =
+      !op->walk(verifyDenseData).wasInterrupted() && succeeded(verify(op));
+  return isValid ? absl::OkStatus() : badInput(error.message);
 }
 
 } // namespace passfuzz

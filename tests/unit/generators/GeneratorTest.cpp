@@ -6,6 +6,9 @@
 #include "generators/Editing.h"
 #include "passfuzz/semantics/Inputs.h"
 
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/SetOperations.h"
+
 #include <set>
 
 namespace passfuzz {
@@ -58,7 +61,11 @@ TEST_P(GeneratorTest, EmitsTheOpsThatItListsAndNoOthers) {
   std::set<StringRef> listed = frame, emitted = frame;
   for (StringRef name : generator.ops(test::registry()))
     listed.insert(name);
-  for (uint64_t seed = 0; seed < unrepairedCount; ++seed) {
+  // The rarest ops need more programs.
+  for (uint64_t seed = 0;
+       seed < unrepairedCount ||
+       (seed < 10 * unrepairedCount && !llvm::set_is_subset(listed, emitted));
+       ++seed) {
     OwningModule module = unrepaired(seed);
     for (Operation *op : edit::opsIn(*module))
       emitted.insert(op->getName().getStringRef());
@@ -71,6 +78,23 @@ TEST_P(GeneratorTest, EmitsTheOpsThatItListsAndNoOthers) {
   };
   EXPECT_EQ(without(listed, emitted), "") << "listed, but never emitted";
   EXPECT_EQ(without(emitted, listed), "") << "emitted, but not listed";
+}
+
+TEST(LoopGenerator, NowAndThenWritesALoopOfHundredsOfTrips) {
+  Random random(1);
+  const StringRef aim[] = {"trips.many", "nest.loop"};
+  int longLoops = 0;
+  for (int i = 0; i < 20; ++i) {
+    OwningModule module =
+        generate(test::generatorNamed("affine"), context(), random, 1, aim);
+    module->walk([&](LoopLikeOpInterface loop) {
+      for (Value counter :
+           loop.getLoopInductionVars().value_or(SmallVector<Value>()))
+        if (std::optional<IndexRange> range = edit::rangeOf(counter))
+          longLoops += range->high - range->low >= 99;
+    });
+  }
+  EXPECT_GE(longLoops, 3);
 }
 
 TEST_P(GeneratorTest, ProgramsAreDefinedAndMostlyComparable) {
