@@ -12,6 +12,7 @@ namespace example {
 /// undefined if that overflows as a signed number.
 struct TwiceOp
     : mlir::Op<TwiceOp, mlir::OpTrait::OneOperand, mlir::OpTrait::OneResult,
+               mlir::OpTrait::OneTypedResult<mlir::Type>::Impl,
                mlir::OpTrait::SameOperandsAndResultType> {
   using Op::Op;
 
