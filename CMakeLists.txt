@@ -54,6 +54,15 @@ passfuzz_layer(triage USES oracle mutators)
 passfuzz_layer(fuzz USES triage)
 passfuzz_layer(tools USES fuzz LINK absl::random_random)
 
+# An MLIR that was built without its tests lacks these.
+if(EXISTS ${LLVM_LIBRARY_DIR}/libMLIRVectorTestPasses.a)
+  foreach(name AffineTransforms Arith Linalg Math MemRef SCF Tensor Vector)
+    target_link_libraries(passfuzz_dialects PUBLIC ${LLVM_LIBRARY_DIR}/libMLIR${name}TestPasses.a)
+  endforeach()
+  set_source_files_properties(dialects/test_passes/Link.cpp PROPERTIES
+    COMPILE_DEFINITIONS PASSFUZZ_TEST_PASSES)
+endif()
+
 include(cmake/LibFuzzer.cmake)
 
 add_executable(passfuzz tools/main/passfuzz.cpp)

@@ -8,6 +8,7 @@ scripts/build.sh passfuzz_pch
 files() { git ls-files -z -- "$@" ':!crashes' ':!tests/cli/Inputs'; }
 
 files '*.cpp' '*.h' '*.c' | xargs -0 clang-format-22 --dry-run --Werror
+scripts/check-layout.sh
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 flake8 --max-line-length 100
 files '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir build/mypy

@@ -280,6 +280,14 @@ LogicalResult Interpreter::print(Operation *op, const Datum &datum, Type type) {
   return success();
 }
 
+/// An input is drawn for a `vscale` of 1, and repeats to fill a larger vector.
+static Tensor repeatedTo(const Dims &shape, const Tensor &drawn) {
+  Tensor lanes{drawn.type, shape};
+  for (int64_t lane = 0; lane < elementCount(shape); ++lane)
+    lanes.elements.push_back(drawn.elements[lane % drawn.size()]);
+  return lanes;
+}
+
 LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
   Data arguments;
   for (auto [type, tensor] : llvm::zip_equal(entry.getArgumentTypes(), input)) {
@@ -293,6 +301,8 @@ LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
       arguments.push_back(std::move(*view));
     } else if (type.isIntOrIndexOrFloat()) {
       arguments.push_back(tensor.elements.front());
+    } else if (auto vector = dyn_cast<VectorType>(type)) {
+      arguments.push_back(repeatedTo(shapeOf(vector), tensor));
     } else {
       arguments.push_back(tensor);
     }

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Checks that only dialects/ and compat/ know of a dialect's ops, and that
+# dialects/ needs nothing but the public interface.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+engines=(include support semantics generators mutators oracle triage fuzz tools)
+status=0
+
+# refuse MESSAGE PATTERN EXCEPTION FOLDER...
+refuse() {
+  if git grep --line-number --perl-regexp -e "$2" --and --not -e "$3" -- "${@:4}"; then
+    echo "error: $1" >&2
+    status=1
+  fi
+}
+
+# The engines need func for entry functions, arith for constants, and llvm for the JIT.
+refuse "a dialect's header is included outside dialects/ and compat/" \
+  '#include "mlir/(Dialect|Conversion)/' \
+  'Dialect/(Func/IR|Arith/IR|LLVMIR|Utils)/' "${engines[@]}"
+
+# The precompiled header would let these compile without an include.
+refuse "a dialect's class is used outside dialects/ and compat/" \
+  "\\b($(sed -n 's/^PASSFUZZ_DIALECT(\(.*\))$/\1/p' dialects/Dialects.def | paste -sd '|'))::[A-Z]" \
+  '\b(func::|arith::Constant)' "${engines[@]}"
+
+refuse "an engine includes a part of dialects/" \
+  '#include "dialects/' 'dialects/Dialects\.h' "${engines[@]}"
+
+refuse "a dialect or a public header includes a header that is not public" \
+  '#include "' '"(passfuzz|dialects|mlir|llvm|absl)/' dialects include
+
+exit "$status"
