@@ -12,5 +12,5 @@ scripts/check-layout.sh
 files '*.sh' .ci/run | xargs -0 shellcheck
 files '*.py' | xargs -0 flake8 --max-line-length 100
 files '*.py' ':!tests' | xargs -0 mypy --strict --cache-dir build/mypy
-files '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy-22 -p build --quiet
+files '*.cpp' | xargs -0 scripts/tidy.py
 echo "Lint is clean."
