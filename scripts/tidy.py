@@ -19,7 +19,7 @@ from pathlib import Path
 UNIT_SIZE = 20
 # The name that a line at the top level defines, and a test's name.
 DEFINITION = re.compile(
-    r"^(?:struct|class|enum class|using) (\w+)|^TEST\w*\((.*)\)|^\w[^(=\n]*?\b(\w+)(?:\[\])? ?[(=]",
+    r"^(?:struct|class|enum class) (\w+)|^TEST\w*\((.*)\)|^\w[^(=\n]*? [*&]?(\w+)(?:\[\])? ?[(=]",
     re.MULTILINE,
 )
 
@@ -74,7 +74,7 @@ def main() -> int:
     for entry in json.loads(Path("build/compile_commands.json").read_text("utf-8")):
         words = shlex.split(entry["command"])
         if any(word.endswith(".pch") for word in words):
-            flags[Path(os.path.relpath(entry["file"]))] = words[1 : words.index("-o")]
+            flags[Path(os.path.relpath(entry["file"]))] = words[1:words.index("-o")]
     sources = [Path(name) for name in sys.argv[1:]]
     units = group([s for s in sources if s in flags]) + [[s] for s in sources if s not in flags]
     is_clean = True
