@@ -1,6 +1,7 @@
 //===- Passes.cpp - The catalogue of arith passes -------------------------===//
 
 #include "dialects/arith/Families.h"
+#include "dialects/builtin/Features.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/vector/Workloads.h"
 
@@ -69,8 +70,10 @@ void addPasses(Registry &registry) {
                      {"affine",
                       {feature::straightFloats, feature::typeHalf,
                        feature::chainRoundTrip}},
+                     {"affine", {feature::narrowFloats}},
                      {"tosa", {}, Stage::Linalg, 0.1}},
-       .options = {{"", "include-bf16"}}},
+       .options = {{"", "include-bf16"},
+                   {"", "include-f4e2m1 include-f8e8m0"}}},
   });
 }
 

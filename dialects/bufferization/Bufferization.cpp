@@ -2,6 +2,7 @@
 
 #include "dialects/bufferization/Families.h"
 #include "dialects/common/Shapes.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
@@ -164,6 +165,16 @@ static LogicalResult dealloc(Interpreter &in, DeallocOp op) {
   return in.set(op.getResults(), results);
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+static Value writeCopy(OpBuilder &builder, Value tensor) {
+  return AllocTensorOp::create(builder, tensor.getLoc(),
+                               cast<RankedTensorType>(tensor.getType()),
+                               ValueRange(), tensor);
+}
+
 void addBufferizationOps(Registry &registry) {
   registry.defineYields<DeallocTensorOp>();
   registry.define<AllocTensorOp>(allocTensor);
@@ -172,6 +183,8 @@ void addBufferizationOps(Registry &registry) {
   registry.define<MaterializeInDestinationOp>(materialize);
   registry.define<ToBufferOp>(toBuffer);
   registry.define<ToTensorOp>(toTensor);
+
+  registry.add(CopyWriter{writeCopy});
 }
 
 } // namespace passfuzz::dialects::bufferization

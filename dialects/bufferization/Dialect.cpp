@@ -29,7 +29,6 @@ static void addLoweringSteps(Registry &registry) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"bufferization"});
   addBufferizationOps(registry);
-  addEdits(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

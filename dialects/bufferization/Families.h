@@ -12,7 +12,6 @@ namespace passfuzz::dialects::bufferization {
 using namespace mlir::bufferization;
 
 void addBufferizationOps(Registry &registry);
-void addEdits(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::bufferization

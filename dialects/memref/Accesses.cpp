@@ -4,6 +4,7 @@
 #include "dialects/common/Reduction.h"
 #include "dialects/memref/Buffers.h"
 #include "dialects/vector/Memory.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -211,6 +212,13 @@ void addAccesses(Registry &registry) {
   registry.add(WrittenOps::by<LoopWriter>(
       {"affine.load", "affine.store", "memref.atomic_rmw", "memref.copy",
        "memref.dim", "memref.load", "memref.store"}));
+
+  addProperties<LoadOp, StoreOp, AtomicRMWOp>(registry, OpModel::Subscripted);
+  registry.model<CopyOp>().is(OpModel::AnyRank);
+  registry.add(
+      Setting{"alignment",
+              [](Operation *) { return SmallVector<Attribute>{Attribute()}; },
+              /*isPromise=*/true});
 }
 
 } // namespace passfuzz::dialects::memref

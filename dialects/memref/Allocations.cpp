@@ -2,6 +2,12 @@
 
 #include "dialects/common/Shapes.h"
 #include "dialects/memref/Buffers.h"
+#include "passfuzz/Editing.h"
+#include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Inputs.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace passfuzz::dialects::memref {
 
@@ -189,6 +195,68 @@ static bool writeGlobal(LoopWriter &w) {
   return true;
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+static LogicalResult initialize(Operation *op, Fault::Kind fault,
+                                Random &random) {
+  auto type = cast<ShapedType>(op->getResult(0).getType());
+  Type element = type.getElementType();
+  if (fault != Fault::Unwritten || !element.isSignlessIntOrIndexOrFloat() ||
+      !ScalarType::of(element))
+    return failure();
+  OpBuilder builder(op);
+  Value filler = edit::makeConstant(
+      builder, element,
+      drawTensor(*ScalarType::of(element), {}, Flavor::Tame, random));
+  builder.setInsertionPointAfter(op);
+  Value fresh = op->getResult(0);
+  if (!type.hasStaticShape()) {
+    mlir::linalg::FillOp::create(builder, op->getLoc(), filler, fresh);
+    return success();
+  }
+  mlir::affine::buildAffineLoopNest(
+      builder, op->getLoc(), Dims(type.getRank(), 0), type.getShape(),
+      Dims(type.getRank(), 1),
+      [&](OpBuilder &inner, Location loc, ValueRange index) {
+        mlir::affine::AffineStoreOp::create(inner, loc, filler, fresh, index);
+      });
+  return success();
+}
+
+/// A constant buffer is a new global, which may be written.
+static Value writeGlobal(OpBuilder &builder, Type type,
+                         const Tensor &contents) {
+  auto buffer = dyn_cast<BaseMemRefType>(type);
+  if (!buffer || !buffer.getElementType().isIntOrIndexOrFloat())
+    return nullptr;
+  Location loc = builder.getUnknownLoc();
+  Type element = buffer.getElementType();
+  auto plain =
+      MemRefType::get(contents.shape, element, MemRefLayoutAttrInterface(),
+                      buffer.getMemorySpace());
+  if (plain != type && !CastOp::areCastCompatible(Type(plain), type))
+    return nullptr;
+  auto module = builder.getBlock()->getParent()->getParentOfType<ModuleOp>();
+  OpBuilder detached(builder.getContext());
+  auto global = GlobalOp::create(
+      detached, loc, "input", builder.getStringAttr("private"), plain,
+      toAttribute(contents, RankedTensorType::get(contents.shape, element)),
+      /*constant=*/false, /*alignment=*/nullptr);
+  Operation *user = module.getBody()->findAncestorOpInBlock(
+      *builder.getBlock()->getParentOp());
+  StringAttr name = SymbolTable(module).insert(
+      global, user ? user->getIterator() : module.begin());
+  Value value = GetGlobalOp::create(builder, loc, plain, name.getValue());
+  return plain == type ? value : CastOp::create(builder, loc, type, value);
+}
+
+static LogicalResult retypeGlobal(GlobalOp op, function_ref<Type(Type)> map) {
+  op.setType(cast<MemRefType>(map(op.getType())));
+  return edit::conformContents(op, getTensorTypeFromMemRefType(op.getType()));
+}
+
 void addAllocations(Registry &registry) {
   registry.define<AllocOp>(allocate<AllocOp>);
   registry.define<AllocaOp>(allocate<AllocaOp>);
@@ -212,6 +280,18 @@ void addAllocations(Registry &registry) {
   registry.add(WrittenOps::by<LoopWriter>(
       {"memref.alloc", "memref.alloca", "memref.dealloc", "memref.get_global",
        "memref.global"}));
+
+  addProperties<AllocOp, AllocaOp, DeallocOp, GlobalOp, GetGlobalOp>(
+      registry, OpModel::Glue | OpModel::AnyRank);
+  for (OpModel *model : modelsOf<AllocOp, AllocaOp>(registry))
+    model->is(OpModel::NoContents).repair = initialize;
+  registry.add(Siblings{.names = {"memref.alloc", "memref.alloca"}});
+  registry.model<AllocaScopeOp>().is(OpModel::Choice);
+
+  OpModel &global = registry.model<GlobalOp>();
+  global.initialValue = "initial_value";
+  global.retype = retypeGlobal;
+  registry.add(ConstantWriter{writeGlobal});
 }
 
 } // namespace passfuzz::dialects::memref

@@ -24,7 +24,6 @@ void registerDialect(Registry &registry) {
   addAllocations(registry);
   addLifetimes(registry);
   addViewOps(registry);
-  addEdits(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

@@ -15,7 +15,6 @@ void addAccesses(Registry &registry);
 void addAllocations(Registry &registry);
 void addLifetimes(Registry &registry);
 void addViewOps(Registry &registry);
-void addEdits(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::memref

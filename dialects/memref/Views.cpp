@@ -1,7 +1,9 @@
 //===- Views.cpp - Memrefs that share a buffer ----------------------------===//
 
+#include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
 #include "dialects/memref/Buffers.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -277,6 +279,23 @@ static bool writeByteView(LoopWriter &w) {
   return true;
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+static LogicalResult refitSubview(SubViewOp op, ShapeRule rule) {
+  common::moveInside(op, op.getSource(), rule(op.getStaticSizes()));
+  ArrayRef<int64_t> sizes = op.getStaticSizes(), old = op.getType().getShape();
+  bool keepsRank = old.size() == sizes.size();
+  if (!op.getSourceType().isStrided() ||
+      (!keepsRank && !computeRankReductionMask(sizes, old)))
+    return failure();
+  op.getResult().setType(SubViewOp::inferRankReducedResultType(
+      keepsRank ? sizes : old, op.getSourceType(), op.getStaticOffsets(), sizes,
+      op.getStaticStrides()));
+  return success();
+}
+
 void addViewOps(Registry &registry) {
   addView(registry, subview);
   addView(registry, expandShape);
@@ -300,6 +319,16 @@ void addViewOps(Registry &registry) {
       {"memref.cast", "memref.collapse_shape", "memref.expand_shape",
        "memref.reinterpret_cast", "memref.subview", "memref.transpose",
        "memref.view"}));
+
+  registry.model<CastOp>().refit = common::refitCast;
+  registry.model<SubViewOp>().refit = refitSubview;
+  registry.model<ExpandShapeOp>().refit = common::refitExpansion<ExpandShapeOp>;
+  registry.model<CollapseShapeOp>().refit =
+      common::refitCollapse<CollapseShapeOp>;
+  registry.model("memref").addTraits = [](Operation *op, TraitWords &words) {
+    if (isa<ViewLikeOpInterface>(op))
+      words.companions.insert("view");
+  };
 }
 
 } // namespace passfuzz::dialects::memref

@@ -3,6 +3,7 @@
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -234,6 +235,25 @@ static Value writeFma(VectorWriter &w, StringRef, Value subject) {
   return w.create<FMAOp>(subject, factor, w.valueOf(subject.getType()));
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+/// Swaps two dimensions of one operand.
+static bool changeMap(ContractionOp op, Mutation &mutation) {
+  unsigned operand = mutation.random.below(3);
+  auto type = dyn_cast<VectorType>(op->getOperand(operand).getType());
+  auto swapped = type ? pickEqualAxes(type, mutation.random) : std::nullopt;
+  if (!swapped)
+    return false;
+  SmallVector<AffineMap, 4> maps = op.getIndexingMapsArray();
+  auto order = llvm::to_vector(llvm::seq<unsigned>(type.getRank()));
+  std::swap(order[swapped->first], order[swapped->second]);
+  maps[operand] = maps[operand].getSubMap(order);
+  op.setIndexingMapsAttr(Builder(op).getAffineMapArrayAttr(maps));
+  return true;
+}
+
 void addContractionOps(Registry &registry) {
   registry.define<ContractionOp>(contract);
   registry.define<OuterProductOp>(outerProduct);
@@ -246,6 +266,8 @@ void addContractionOps(Registry &registry) {
        1, 1},
       {feature::vectorFma, 0.5, writeFma, types::Floats, scalable},
   });
+
+  registry.model<ContractionOp>().mutateBy(Change::Attribute, changeMap);
 }
 
 } // namespace passfuzz::dialects::vector

@@ -2,6 +2,7 @@
 
 #include "dialects/vector/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OpModel.h"
 #include "passfuzz/OracleHints.h"
 
 namespace passfuzz::dialects::vector {
@@ -44,6 +45,9 @@ static void addLoweringSteps(Registry &registry) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"vector"});
   registry.add(VscaleOp{"vector.vscale"});
+  registry.model("vector").addTraits = [](Operation *, TraitWords &words) {
+    words.companions.insert("vector");
+  };
   addBitCastOp(registry);
   addContractionOps(registry);
   addElementOps(registry);
@@ -59,7 +63,6 @@ void registerDialect(Registry &registry) {
   addTransferChains(registry);
   addGenerator(registry);
   addStatements(registry);
-  addEdits(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

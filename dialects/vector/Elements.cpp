@@ -1,6 +1,7 @@
 //===- Elements.cpp - Single elements and rows of vectors -----------------===//
 
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/UB/IR/UBOps.h"
 
@@ -221,6 +222,50 @@ static Value writePrint(VectorWriter &w, StringRef, Value subject) {
   return subject;
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+/// The vector in which an extract or insert names a position.
+static VectorType wholeOf(Operation *op) {
+  return vectorTypeOf(op->getOperand(isa<InsertOp>(op)));
+}
+
+/// Gives each number of the position the value `next(old, size)`.
+template <typename OpT>
+static bool movePosition(OpT op, function_ref<int64_t(int64_t, int64_t)> next) {
+  Dims position(op.getStaticPosition());
+  for (auto [number, size] : llvm::zip(position, wholeOf(op).getShape()))
+    if (number >= 0)
+      number = next(number, size);
+  bool changes = ArrayRef(position) != op.getStaticPosition();
+  op.setStaticPosition(position);
+  return changes;
+}
+
+template <typename OpT>
+static void addPositionHooks(Registry &registry) {
+  OpModel &model = registry.model<OpT>();
+  model.mutateBy(Change::Attribute, [](OpT op, Mutation &mutation) {
+    return movePosition(
+        op, [&](int64_t, int64_t size) { return mutation.random.below(size); });
+  });
+  model.refit = [](OpT op, ShapeRule) {
+    movePosition(op, [](int64_t number, int64_t size) {
+      return std::min(number, size - 1);
+    });
+    return success();
+  };
+}
+
+static LogicalResult refitElements(FromElementsOp op, ShapeRule) {
+  SmallVector<Value> old(op.getElements()), elements;
+  for (int64_t i = 0; i < op.getType().getNumElements(); ++i)
+    elements.push_back(old[i % old.size()]);
+  op->setOperands(elements);
+  return success();
+}
+
 void addElementOps(Registry &registry) {
   registry.define<ExtractOp>(extract);
   registry.define<InsertOp>(insert);
@@ -237,6 +282,13 @@ void addElementOps(Registry &registry) {
   registry.add<Source>({{feature::vectorInsert, 0.6, insertAll},
                         {feature::vectorFromElements, 0.8, ofScalars},
                         {feature::vectorStep, 0.6, laneNumbers}});
+
+  addPositionHooks<ExtractOp>(registry);
+  addPositionHooks<InsertOp>(registry);
+  registry.model<FromElementsOp>().refit = refitElements;
+  registry.add(PrintWriter{[](OpBuilder &builder, Value value) -> Operation * {
+    return PrintOp::create(builder, value.getLoc(), value);
+  }});
 }
 
 } // namespace passfuzz::dialects::vector

@@ -30,7 +30,6 @@ void addArithmetic(Registry &registry);
 void addTransferChains(Registry &registry);
 void addGenerator(Registry &registry);
 void addStatements(Registry &registry);
-void addEdits(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::vector

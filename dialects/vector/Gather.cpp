@@ -1,6 +1,7 @@
 //===- Gather.cpp - Gathers and scatters ----------------------------------===//
 
 #include "dialects/vector/Arrays.h"
+#include "passfuzz/Editing.h"
 #include "passfuzz/semantics/Constants.h"
 
 #include <set>
@@ -176,12 +177,38 @@ static Value writeScatter(VectorWriter &w, StringRef, Value subject) {
   return subject;
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+/// Starts at the first element, and counts up from there. Where the row is too
+/// short for that, a scatter stays undefined.
+template <typename OpT>
+static LogicalResult countUp(OpT op, Fault::Kind fault, Random &) {
+  Dims shape = edit::likelyShape(op.getBase());
+  if (fault == Fault::Lifetime || shape.empty() || shape.back() == 0)
+    return failure();
+  OpBuilder builder(op);
+  Value indices = edit::makeLike(builder, op.getIndices(), [&](int64_t lane) {
+    return lane % shape.back();
+  });
+  if (!indices)
+    return failure();
+  op.getIndicesMutable().set(indices);
+  for (OpOperand &offset : op.getOffsetsMutable())
+    offset.set(edit::makeInteger(builder, builder.getIndexType(), 0));
+  return success();
+}
+
 void addGatherOps(Registry &registry) {
   registry.define<GatherOp>(gather);
   registry.define<ScatterOp>(scatter);
   registry.add(Recipe{feature::vectorScatter, 1, writeScatter, types::Numbers,
                       Recipe::Dynamic, 1, 2});
   registry.add(Source{feature::vectorGather, 1, ofGather, types::Numbers});
+
+  registry.model<GatherOp>().repair = countUp<GatherOp>;
+  registry.model<ScatterOp>().repair = countUp<ScatterOp>;
 }
 
 } // namespace passfuzz::dialects::vector

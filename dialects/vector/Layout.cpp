@@ -1,6 +1,7 @@
 //===- Layout.cpp - Broadcasts, transpositions and shape casts ------------===//
 
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -106,6 +107,29 @@ static Value writeLayouts(VectorWriter &w, StringRef, Value subject) {
   return last == subject ? Value() : last;
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+static bool changePermutation(TransposeOp op, Mutation &mutation) {
+  auto swapped = pickEqualAxes(op.getType(), mutation.random);
+  if (!swapped)
+    return false;
+  Dims order(op.getPermutation());
+  std::swap(order[swapped->first], order[swapped->second]);
+  op.setPermutation(order);
+  return true;
+}
+
+static LogicalResult refitShapeCast(ShapeCastOp op, ShapeRule) {
+  VectorType type = op.getType();
+  Dims shape(type.getShape());
+  edit::factorize(shape, op.getSourceVectorType().getNumElements());
+  op.getResult().setType(VectorType(
+      VectorType::Builder(type).setShape(shape, type.getScalableDims())));
+  return success();
+}
+
 void addLayoutOps(Registry &registry) {
   registry.define<BroadcastOp>(broadcast);
   registry.define<TransposeOp>(transpose);
@@ -119,6 +143,9 @@ void addLayoutOps(Registry &registry) {
       {feature::chainLayouts, 2.5, writeLayouts, Any, scalable},
   });
   registry.add(Source{feature::vectorBroadcast, 2, ofSmaller});
+
+  registry.model<TransposeOp>().mutateBy(Change::Attribute, changePermutation);
+  registry.model<ShapeCastOp>().refit = refitShapeCast;
 }
 
 } // namespace passfuzz::dialects::vector

@@ -1,6 +1,7 @@
 //===- Masks.cpp - Making masks, and masking an op ------------------------===//
 
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -103,6 +104,63 @@ static Value writeEmptyMask(VectorWriter &w, StringRef, Value subject) {
       .getResult(0);
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+static bool changeSizes(ConstantMaskOp op, Mutation &mutation) {
+  if (op.getType().isScalable() || op.getType().getRank() == 0)
+    return false;
+  Dims sizes;
+  for (int64_t size : op.getType().getShape())
+    sizes.push_back(mutation.random.between(1, size));
+  bool changes = ArrayRef(sizes) != op.getMaskDimSizes();
+  op.setMaskDimSizes(sizes);
+  return changes;
+}
+
+static LogicalResult refitSizes(ConstantMaskOp op, ShapeRule) {
+  Dims sizes(op.getMaskDimSizes());
+  for (auto [size, room] : llvm::zip(sizes, op.getType().getShape()))
+    size = std::min(size, room);
+  op.setMaskDimSizes(sizes);
+  return success();
+}
+
+/// Puts a maskable op that has no mask yet inside a vector.mask.
+static bool addMask(Operation *op, Mutation &mutation) {
+  auto maskable = dyn_cast<MaskableOpInterface>(op);
+  if (!maskable || maskable.isMasked() ||
+      llvm::any_of(op->getOperandTypes(), [](Type type) {
+        return getElementTypeOrSelf(type).isInteger(1) || holdsVectors(type);
+      }))
+    return false;
+  auto type = cast<VectorType>(maskable.getExpectedMaskType());
+  if (type.getRank() == 0 || type.isScalable())
+    return false;
+  Random &random = mutation.random;
+  OpBuilder builder(op);
+  Value mask = edit::pickValue(
+      op, random, [&](Value value) { return value.getType() == type; });
+  if (!mask)
+    mask = edit::makeConstant(
+        builder, type,
+        edit::numbered(ScalarType::integer(1), type.getShape(),
+                       [&](int64_t) { return random.chance(0.6); }));
+  if (!mask)
+    return false;
+  Operation *masked = maskOperation(builder, op, mask);
+  for (auto [inner, outer] : llvm::zip(op->getResults(), masked->getResults()))
+    inner.replaceAllUsesExcept(outer, op->getNextNode());
+  return true;
+}
+
+static void offerUnmasked(MaskOp op, Edits &edits) {
+  edits.push_back([=](Case &) mutable {
+    return edit::replaceByBody(op, *op.getMaskBlock(), {});
+  });
+}
+
 void addMaskOps(Registry &registry) {
   registry.define<CreateMaskOp>(createMask);
   registry.define<ConstantMaskOp>(constantMask);
@@ -112,6 +170,12 @@ void addMaskOps(Registry &registry) {
                       Recipe::Dynamic, 1});
   registry.add<Source>({{feature::vectorCreateMask, 10, ofBounds, types::I1},
                         {feature::vectorConstantMask, 4, ofSizes, types::I1}});
+
+  registry.model<ConstantMaskOp>()
+      .mutateBy(Change::Attribute, changeSizes)
+      .refit = refitSizes;
+  registry.model<MaskOp>().shrinkBy(Move::InlineRegion, offerUnmasked);
+  registry.model("vector").mutateBy(Change::Attribute, addMask);
 }
 
 } // namespace passfuzz::dialects::vector

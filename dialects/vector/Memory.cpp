@@ -2,6 +2,7 @@
 
 #include "dialects/vector/Memory.h"
 #include "dialects/vector/Arrays.h"
+#include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -273,6 +274,18 @@ static Value writeTypeCast(VectorWriter &w, StringRef, Value subject) {
                                         ValueRange());
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+static SmallVector<Attribute> alignmentsOf(Operation *op) {
+  if (op->getName().getDialectNamespace() != "vector")
+    return {};
+  Builder builder(op);
+  return {Attribute(), builder.getI64IntegerAttr(4),
+          builder.getI64IntegerAttr(16)};
+}
+
 void addMemoryOps(Registry &registry) {
   registry.define<LoadOp>(load);
   registry.define<StoreOp>(store);
@@ -297,6 +310,10 @@ void addMemoryOps(Registry &registry) {
       {feature::vectorMaskedLoad, 1, ofSetLanes<MaskedLoadOp>, Numbers},
       {feature::vectorExpandLoad, 0.6, ofSetLanes<ExpandLoadOp>, Numbers},
   });
+
+  addProperties<LoadOp, StoreOp, MaskedLoadOp, MaskedStoreOp, ExpandLoadOp,
+                CompressStoreOp>(registry, OpModel::Subscripted);
+  registry.add(Setting{"alignment", alignmentsOf, /*isPromise=*/true});
 }
 
 } // namespace passfuzz::dialects::vector

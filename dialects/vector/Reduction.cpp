@@ -2,6 +2,7 @@
 
 #include "dialects/common/FloatRules.h"
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/Editing.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::vector {
@@ -159,6 +160,33 @@ static Value writeScan(VectorWriter &w, StringRef, Value subject) {
   return op.getDest();
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+/// For every op of the dialect that has a kind.
+static SmallVector<Attribute> kindsOf(Operation *op) {
+  using enum CombiningKind;
+  if (!isa<ReductionOp, MultiDimReductionOp, ScanOp, ContractionOp,
+           OuterProductOp>(op))
+    return {};
+  SmallVector<CombiningKind> kinds = {ADD, MUL};
+  if (getElementTypeOrSelf(op->getResult(0)).isFloat())
+    kinds.append({MINNUMF, MAXNUMF, MINIMUMF, MAXIMUMF});
+  else
+    kinds.append({XOR, AND, OR, MINSI, MAXSI, MINUI, MAXUI});
+  return llvm::map_to_vector(kinds, [&](CombiningKind kind) -> Attribute {
+    return CombiningKindAttr::get(op->getContext(), kind);
+  });
+}
+
+static SmallVector<Attribute> inclusivenessOf(Operation *op) {
+  if (!isa<ScanOp>(op))
+    return {};
+  return {BoolAttr::get(op->getContext(), true),
+          BoolAttr::get(op->getContext(), false)};
+}
+
 void addReductionOps(Registry &registry) {
   registry.define<ReductionOp>(reduce);
   registry.define<MultiDimReductionOp>(reduceDims);
@@ -177,6 +205,8 @@ void addReductionOps(Registry &registry) {
        scalable, 1},
       {feature::vectorScan, 0.7, writeScan, Numbers, 0, 1},
   });
+
+  registry.add<Setting>({{"kind", kindsOf}, {"inclusive", inclusivenessOf}});
 }
 
 } // namespace passfuzz::dialects::vector

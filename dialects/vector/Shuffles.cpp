@@ -1,6 +1,7 @@
 //===- Shuffles.cpp - Shuffling and interleaving lanes --------------------===//
 
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -94,6 +95,37 @@ static Value writeDeinterleave(VectorWriter &w, StringRef, Value subject) {
   return op.getResult(!even);
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+/// The rows that the mask chooses from. A 0-D vector is one row.
+static int64_t countRows(ShuffleOp op) {
+  int64_t rows = 0;
+  for (VectorType type : {op.getV1VectorType(), op.getV2VectorType()})
+    rows += type.getRank() ? type.getDimSize(0) : 1;
+  return rows;
+}
+
+static bool changeMask(ShuffleOp op, Mutation &mutation) {
+  Dims mask(op.getMask());
+  int64_t rows = countRows(op), &row = mask[mutation.random.below(mask.size())];
+  row = (row + mutation.random.between(1, rows - 1)) % rows;
+  op.setMask(mask);
+  return true;
+}
+
+static LogicalResult refitShuffle(ShuffleOp op, ShapeRule) {
+  if (op.getType().getRank() == 0)
+    return failure();
+  Dims mask(op.getMask());
+  mask.resize(op.getType().getDimSize(0));
+  for (int64_t &row : mask)
+    row %= countRows(op);
+  op.setMask(mask);
+  return success();
+}
+
 void addShuffleOps(Registry &registry) {
   registry.define<ShuffleOp>(shuffle);
   registry.define<InterleaveOp>(interleave);
@@ -105,6 +137,9 @@ void addShuffleOps(Registry &registry) {
       {feature::vectorInterleave, 0.8, writeInterleave, Any, scalable},
       {feature::vectorDeinterleave, 0.8, writeDeinterleave, Any, scalable, 1},
   });
+
+  registry.model<ShuffleOp>().mutateBy(Change::Attribute, changeMask).refit =
+      refitShuffle;
 }
 
 } // namespace passfuzz::dialects::vector

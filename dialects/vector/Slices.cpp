@@ -1,6 +1,7 @@
 //===- Slices.cpp - Strided slices, and parts of scalable vectors ---------===//
 
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -142,6 +143,46 @@ static Value throughScalable(VectorWriter &w, VectorType type) {
   return w.create<ScalableExtractOp>(type, whole, size * w.random.below(2));
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+/// Gives each offset the value `next(old, greatest)`.
+template <typename OpT>
+static bool moveOffsets(OpT op, function_ref<int64_t(int64_t, int64_t)> next) {
+  ArrayRef<int64_t> whole = op.getSourceVectorType().getShape();
+  ArrayRef<int64_t> part = op.getType().getShape();
+  if (std::is_same_v<OpT, InsertStridedSliceOp>)
+    std::swap(whole, part);
+  Dims sizes(whole.size() - std::min(part.size(), whole.size()), 1);
+  sizes.append(part.begin(), part.end());
+  ArrayAttr old = op.getOffsets();
+  Dims offsets = offsetsOf(old, old.size());
+  for (auto [offset, size, room] : llvm::zip(offsets, sizes, whole))
+    offset = next(offset, std::max<int64_t>(room - size, 0));
+  op.setOffsetsAttr(Builder(op).getI64ArrayAttr(offsets));
+  return op.getOffsets() != old;
+}
+
+template <typename OpT>
+static void addOffsetHooks(Registry &registry) {
+  OpModel &model = registry.model<OpT>();
+  model.mutateBy(Change::Attribute, [](OpT op, Mutation &mutation) {
+    return moveOffsets(op, [&](int64_t, int64_t greatest) {
+      return mutation.random.between(0, greatest);
+    });
+  });
+  model.refit = [](OpT op, ShapeRule) {
+    if constexpr (std::is_same_v<OpT, ExtractStridedSliceOp>)
+      op.setSizesAttr(Builder(op).getI64ArrayAttr(
+          op.getType().getShape().take_front(op.getSizes().size())));
+    moveOffsets(op, [](int64_t offset, int64_t greatest) {
+      return std::min(offset, greatest);
+    });
+    return success();
+  };
+}
+
 void addSliceOps(Registry &registry) {
   registry.define<ExtractStridedSliceOp>(extractSlice);
   registry.define<InsertStridedSliceOp>(insertSlice);
@@ -156,6 +197,9 @@ void addSliceOps(Registry &registry) {
       {feature::chainPieces, 1.5, writePieces, Any, scalable, 1},
   });
   registry.add(Source{featureOf<ScalableExtractOp>, 8, throughScalable});
+
+  addOffsetHooks<ExtractStridedSliceOp>(registry);
+  addOffsetHooks<InsertStridedSliceOp>(registry);
 }
 
 } // namespace passfuzz::dialects::vector

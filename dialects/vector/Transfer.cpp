@@ -1,6 +1,7 @@
 //===- Transfer.cpp - Transfers to and from memrefs and tensors -----------===//
 
 #include "dialects/vector/Transfer.h"
+#include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -275,6 +276,72 @@ static Value writeTransferWrite(VectorWriter &w, StringRef, Value subject) {
   return subject;
 }
 
+//===----------------------------------------------------------------------===//
+// Editing
+//===----------------------------------------------------------------------===//
+
+/// A broadcast dimension must stay in bounds. Gives whether any other changed.
+static bool setInBounds(VectorTransferOpInterface op,
+                        function_ref<bool(bool old)> next) {
+  SmallVector<bool> old = op.getInBoundsValues(), flags = old;
+  for (auto [d, flag] : llvm::enumerate(flags))
+    flag = op.isBroadcastDim(d) || next(flag);
+  op->setAttr(op.getInBoundsAttrName(),
+              Builder(op->getContext()).getBoolArrayAttr(flags));
+  return flags != old;
+}
+
+/// Withdraws the promise to stay in bounds.
+static LogicalResult checkBounds(VectorTransferOpInterface op,
+                                 Fault::Kind fault, Random &) {
+  return success(fault == Fault::OutOfBounds &&
+                 setInBounds(op, [](bool) { return false; }));
+}
+
+static bool changeInBounds(VectorTransferOpInterface op, Mutation &mutation) {
+  return setInBounds(
+      op, [&](bool old) { return old != mutation.random.chance(0.5); });
+}
+
+/// Swaps two dimensions of the vector, which keeps the type of the mask.
+static bool changeMap(VectorTransferOpInterface op, Mutation &mutation) {
+  auto swapped = pickEqualAxes(op.getVectorType(), mutation.random);
+  if (!swapped || swapped->second >= op.getTransferRank())
+    return false;
+  auto order = llvm::to_vector(llvm::seq(op.getTransferRank()));
+  SmallVector<bool> flags = op.getInBoundsValues();
+  std::swap(order[swapped->first], order[swapped->second]);
+  std::swap(flags[swapped->first], flags[swapped->second]);
+  op->setAttr(op.getPermutationMapAttrName(),
+              AffineMapAttr::get(op.getPermutationMap().getSubMap(order)));
+  op->setAttr(op.getInBoundsAttrName(),
+              Builder(op->getContext()).getBoolArrayAttr(flags));
+  return true;
+}
+
+static void offerPlainer(VectorTransferOpInterface op, Edits &edits) {
+  // The mask is the last operand.
+  if (op.getMask())
+    edits.push_back([=](Case &) {
+      edit::eraseOperand(op, op->getNumOperands() - 1);
+      return success();
+    });
+  AffineMap map = op.getPermutationMap();
+  if (!map.isMinorIdentity() && map.getNumResults() <= map.getNumDims())
+    edits.push_back([=](Case &) mutable {
+      op->setAttr(
+          op.getPermutationMapAttrName(),
+          AffineMapAttr::get(AffineMap::getMinorIdentityMap(
+              map.getNumDims(), map.getNumResults(), map.getContext())));
+      return success();
+    });
+}
+
+static Cost costOf(VectorTransferOpInterface op) {
+  return {.attributes = int64_t(op.getMask() != nullptr) +
+                        !op.getPermutationMap().isMinorIdentity()};
+}
+
 void addTransferOps(Registry &registry) {
   registry.define<TransferReadOp>(transferRead);
   registry.define<TransferWriteOp>(transferWrite);
@@ -285,6 +352,15 @@ void addTransferOps(Registry &registry) {
       {feature::vectorTransferWrite, 3, writeTransferWrite, Numbers, scalable},
   });
   registry.add(Source{feature::vectorTransferRead, 3, ofTransfer, Numbers});
+
+  for (OpModel *model : modelsOf<TransferReadOp, TransferWriteOp>(registry)) {
+    model->is(OpModel::Subscripted)
+        .mutateBy(Change::Attribute, changeInBounds)
+        .mutateBy(Change::Attribute, changeMap)
+        .shrinkBy(Move::PlainAccess, offerPlainer);
+    model->repair = checkBounds;
+    model->cost = costOf;
+  }
 }
 
 } // namespace passfuzz::dialects::vector

@@ -28,6 +28,17 @@ Type vectorOrScalar(ArrayRef<Axis> axes, Type element) {
   return axes.empty() ? element : vectorOf(axes, element);
 }
 
+std::optional<std::pair<size_t, size_t>> pickEqualAxes(VectorType type,
+                                                       Random &random) {
+  Axes axes = axesOf(type);
+  SmallVector<std::pair<size_t, size_t>> pairs;
+  for (size_t second = 1; second < axes.size(); ++second)
+    for (size_t first = 0; first < second; ++first)
+      if (axes[first] == axes[second])
+        pairs.emplace_back(first, second);
+  return pairs.empty() ? std::nullopt : std::optional(random.pick(pairs));
+}
+
 static bool scales(Type type) {
   return isa<VectorType>(type) && cast<VectorType>(type).isScalable();
 }
@@ -252,7 +263,7 @@ Value VectorWriter::scalableArgument(VectorType type) {
 Value VectorWriter::argument(Type type) {
   if (scales(type))
     return scalableArgument(cast<VectorType>(type));
-  return exit->getBlock()->addArgument(type, builder.getUnknownLoc());
+  return edit::addArgument(exit.getParentOp(), type);
 }
 
 Value VectorWriter::constant(Type type) {

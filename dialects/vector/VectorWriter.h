@@ -14,6 +14,7 @@ struct Axis {
   int64_t size;
   bool isScalable = false;
 
+  bool operator==(const Axis &) const = default;
   bool isUnit() const { return size == 1 && !isScalable; }
 };
 using Axes = SmallVector<Axis, 4>;
@@ -23,6 +24,11 @@ Axes axesOf(Type type);
 VectorType vectorOf(ArrayRef<Axis> axes, Type element);
 /// The same, but `element` itself if there are no axes.
 Type vectorOrScalar(ArrayRef<Axis> axes, Type element);
+
+/// Two positions in `type` whose axes are equal, so that swapping them keeps
+/// the type. Nothing if there are none.
+std::optional<std::pair<size_t, size_t>> pickEqualAxes(VectorType type,
+                                                       Random &random);
 
 /// A memref or a tensor, with the sizes that its type may hide.
 struct Array {
