@@ -226,8 +226,8 @@ static LogicalResult initialize(Operation *op, Fault::Kind fault,
 }
 
 /// A constant buffer is a new global, which may be written.
-static Value writeGlobal(OpBuilder &builder, Type type,
-                         const Tensor &contents) {
+static Value writeConstant(OpBuilder &builder, Type type,
+                           const Tensor &contents) {
   auto buffer = dyn_cast<BaseMemRefType>(type);
   if (!buffer || !buffer.getElementType().isIntOrIndexOrFloat())
     return nullptr;
@@ -291,7 +291,7 @@ void addAllocations(Registry &registry) {
   OpModel &global = registry.model<GlobalOp>();
   global.initialValue = "initial_value";
   global.retype = retypeGlobal;
-  registry.add(ConstantWriter{writeGlobal});
+  registry.add(ConstantWriter{writeConstant});
 }
 
 } // namespace passfuzz::dialects::memref
