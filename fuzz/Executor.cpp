@@ -3,6 +3,7 @@
 #include "fuzz/Executor.h"
 
 #include "fuzz/Repeatable.h"
+#include "fuzz/Schedules.h"
 #include "oracle/CrashGuard.h"
 #include "oracle/Footprint.h"
 #include "oracle/Lowering.h"
@@ -248,6 +249,8 @@ CaseReply Executor::makeCase(const CaseRequest &request) {
   auto *death = std::get_if<Death>(&reply);
   if (!death)
     return wire::decode<CaseReply>(std::get<std::string>(reply));
+  if (isInTransformOp(stackNamer.name(death->stack)))
+    return {"", {"(died)"}};
   // It may have been MLIR's parser, on a user's file.
   if (request.kind != CaseRequest::Adopt || death->cause == Death::Time ||
       std::holds_alternative<std::string>(

@@ -60,6 +60,16 @@ double fitSchedule(Setup &setup, ModuleOp program, const Target &target,
                                            target.aim, mutates, random));
 }
 
+bool isInTransformOp(ArrayRef<std::string> frames) {
+  for (StringRef frame : frames) {
+    if (frame.contains("passfuzz::"))
+      return false;
+    if (frame.contains("TransformState::applyTransform"))
+      return true;
+  }
+  return false;
+}
+
 absl::Status useScheduleFile(StringRef path, const Toolchain &toolchain,
                              std::optional<Pipeline> &pipeline) {
   absl::StatusOr<std::string> contents = readFile(path);

@@ -80,7 +80,7 @@ size_t Chain::run(ModuleOp sequence, size_t end) {
     isRunning = started++ < end;
     return success(isRunning);
   });
-  if (succeeded(runSequence(sequence, *program)))
+  if (succeeded(runSequence(sequence, *program, {withoutHandleChecks})))
     lastIsSound = isSound();
   else if (isRunning)
     lastIsSound = false;

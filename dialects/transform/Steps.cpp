@@ -146,8 +146,10 @@ LogicalResult runSequence(ModuleOp schedule, ModuleOp program,
       name = option;
   TransformOpInterface entry =
       mlir::transform::detail::findTransformEntryPoint(schedule, nullptr, name);
-  return entry ? applyTransformNamedSequence(program, entry, nullptr,
-                                             TransformOptions())
+  return entry ? applyTransformNamedSequence(
+                     program, entry, nullptr,
+                     TransformOptions().enableExpensiveChecks(
+                         !llvm::is_contained(options, withoutHandleChecks)))
                : failure();
 }
 

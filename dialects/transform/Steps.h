@@ -56,6 +56,10 @@ private:
   SmallVector<Operation *> checkpoints;
 };
 
+/// An option of `schedulePass`. Its checks follow every handle, also one that
+/// no later step uses, and die on those whose op a step has erased unannounced.
+constexpr StringLiteral withoutHandleChecks = "disable-expensive-checks";
+
 /// Runs a sequence of `schedule` on `program`, without a pass manager.
 /// `options` are those of `schedulePass`.
 LogicalResult runSequence(ModuleOp schedule, ModuleOp program,

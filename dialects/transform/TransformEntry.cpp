@@ -11,6 +11,7 @@ void addTransforms(Registry &registry,
     if (!entry.write)
       continue;
     PassEntry pass{.name = entry.name,
+                   .options = {{withoutHandleChecks}},
                    .rounding = entry.rounding,
                    .dispute = entry.dispute};
     for (const Scenario &scenario : entry.scenarios)
