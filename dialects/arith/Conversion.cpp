@@ -212,7 +212,7 @@ void addConversionOps(Registry &registry) {
       {"arith.sitofp", 0.7, writeFromInteger, types::Floats},
       {"arith.uitofp", 0.7, writeFromInteger, types::Floats},
       {"arith.scaling_extf", 0.1, writeScaling, types::F32},
-      {"arith.scaling_truncf", 0.3, writeScaling, types::F16},
+      {"arith.scaling_truncf", 2, writeScaling, types::F16},
       {"arith.bitcast", 0.3, writeBitcast, types::Floats},
   });
 

@@ -143,7 +143,7 @@ Subscript GenericWriter::complicate(Subscript subscript) {
     int64_t factor = w.random.pick({2, 2, 3});
     subscript = {expr * factor, (size - 1) * factor + 1};
   }
-  if (takes(AddLoop)) {
+  if (takes(AddLoop) && !loops.empty()) {
     Subscript other = drawLoop();
     subscript = {expr + other.expr, size + other.size - 1};
   }

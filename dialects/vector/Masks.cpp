@@ -149,6 +149,8 @@ static bool addMask(Operation *op, Mutation &mutation) {
                        [&](int64_t) { return random.chance(0.6); }));
   if (!mask)
     return false;
+  // The op moves into the new one, so it cannot mark the place.
+  builder.setInsertionPointAfter(op);
   Operation *masked = maskOperation(builder, op, mask);
   for (auto [inner, outer] : llvm::zip(op->getResults(), masked->getResults()))
     inner.replaceAllUsesExcept(outer, op->getNextNode());

@@ -32,7 +32,7 @@ const std::vector<OwningModule> &parents() {
 void expectSound(ModuleOp mutant, ModuleOp parent) {
   ASSERT_TRUE(verifyModule(mutant).ok());
   std::string text = printModule(mutant);
-  SCOPED_TRACE(text);
+  SCOPED_TRACE(text + "from\n" + printModule(parent));
   EXPECT_NE(text, printModule(parent));
   EXPECT_EQ(printModule(*parse(text)), text);
   EXPECT_LE(countOps(mutant), std::max(60, countOps(parent)));
