@@ -8,8 +8,8 @@
 #include "oracle/Footprint.h"
 #include "oracle/Lowering.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
-#include "support/Context.h"
 #include "support/Source.h"
 #include "triage/Statistics.h"
 

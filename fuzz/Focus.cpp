@@ -3,7 +3,7 @@
 #include "fuzz/Focus.h"
 
 #include "fuzz/Executor.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

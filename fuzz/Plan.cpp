@@ -5,7 +5,7 @@
 #include "fuzz/Schedules.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -4,7 +4,7 @@
 
 #include "oracle/Lowering.h"
 #include "passfuzz/Schedule.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "support/Source.h"
 

@@ -4,8 +4,8 @@
 
 #include "generators/Editing.h"
 #include "passfuzz/semantics/Inputs.h"
+#include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
-#include "support/Context.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"

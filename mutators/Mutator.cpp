@@ -6,8 +6,8 @@
 #include "generators/Repair.h"
 #include "mutators/Shrink.h"
 #include "mutators/mutate/Mutations.h"
+#include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
-#include "support/Context.h"
 
 #include "mlir/IR/Verifier.h"
 

@@ -4,7 +4,7 @@
 
 #include "generators/Editing.h"
 #include "mutators/shrink/Moves.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"

@@ -5,7 +5,7 @@
 #include "oracle/Marshal.h"
 #include "oracle/Optimizer.h"
 #include "oracle/Toolchain.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "support/Files.h"
 
 #include "mlir/Target/LLVMIR/Export.h"

@@ -8,7 +8,7 @@
 #include "oracle/Narrowing.h"
 #include "oracle/Verdicts.h"
 #include "passfuzz/Catalogue.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
 

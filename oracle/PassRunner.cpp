@@ -3,7 +3,7 @@
 #include "oracle/PassRunner.h"
 
 #include "oracle/Lowering.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "support/Process.h"
 #include "support/Source.h"
 

@@ -2,7 +2,7 @@
 
 #include "oracle/PassRunner.h"
 #include "passfuzz/Schedule.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 namespace passfuzz {
 

@@ -4,7 +4,7 @@
 
 #include "dialects/Dialects.h"
 #include "passfuzz/Catalogue.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "support/Process.h"
 

@@ -1,6 +1,6 @@
 //===- Context.cpp - MLIR contexts, parsing and printing ------------------===//
 
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"

@@ -2,7 +2,7 @@
 
 #include "passfuzz/Schedule.h"
 
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/Parser/Parser.h"
 

@@ -3,7 +3,7 @@
 #include "support/Source.h"
 
 #include "passfuzz/Schedule.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "support/Upgrade.h"
 
 #include "absl/strings/str_replace.h"

@@ -6,7 +6,7 @@
 
 #include "support/Upgrade.h"
 
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Tosa/Utils/ConversionUtils.h"

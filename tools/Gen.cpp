@@ -3,7 +3,7 @@
 #include "fuzz/Executor.h"
 #include "mutators/Shrink.h"
 #include "passfuzz/generators/Generator.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "support/Source.h"
 #include "tools/Command.h"

@@ -4,7 +4,7 @@
 
 #include "oracle/Lowering.h"
 #include "passfuzz/Editing.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 namespace passfuzz {
 

@@ -7,7 +7,7 @@
 #include "oracle/Refinement.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "triage/RewriteWatcher.h"
 
 namespace passfuzz {

@@ -8,7 +8,7 @@
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/semantics/Inputs.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #include "triage/RewriteWatcher.h"
 
 #include "oracle/Compare.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "absl/strings/str_replace.h"
 #include "mlir/Rewrite/PatternApplicator.h"

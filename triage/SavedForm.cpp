@@ -2,7 +2,7 @@
 
 #include "triage/SavedForm.h"
 
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "triage/Bake.h"
 
 namespace passfuzz {

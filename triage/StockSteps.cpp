@@ -5,7 +5,7 @@
 #include "oracle/Lowering.h"
 #include "oracle/Refinement.h"
 #include "passfuzz/Schedule.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "triage/Template.h"
 
 #include "absl/strings/str_replace.h"

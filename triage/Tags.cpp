@@ -4,7 +4,7 @@
 
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 namespace passfuzz {
 

@@ -4,7 +4,7 @@
 
 #include "mutators/Shrink.h"
 #include "passfuzz/Schedule.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 #include "triage/Bake.h"
 #include "triage/BugReport.h"
 #include "triage/Grouping.h"

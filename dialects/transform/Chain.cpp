@@ -2,7 +2,7 @@
 
 #include "dialects/transform/Schedules.h"
 #include "dialects/transform/StepWriter.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 #include "llvm/ADT/StringExtras.h"

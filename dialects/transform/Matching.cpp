@@ -3,7 +3,7 @@
 #include "dialects/transform/Scenarios.h"
 #include "dialects/transform/Schedules.h"
 #include "passfuzz/generators/Generator.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 namespace passfuzz::dialects::transform {
 

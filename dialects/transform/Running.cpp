@@ -2,7 +2,7 @@
 
 #include "dialects/transform/Schedules.h"
 #include "dialects/transform/TransformEntry.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/IRMapping.h"

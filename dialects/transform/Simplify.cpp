@@ -1,7 +1,7 @@
 //===- Simplify.cpp - Smaller schedules -----------------------------------===//
 
 #include "dialects/transform/Schedules.h"
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 #include "mlir/IR/IRMapping.h"

@@ -6,8 +6,8 @@
 #include "dialects/Dialects.h"
 #include "passfuzz/generators/Generator.h"
 #include "passfuzz/semantics/Reference.h"
+#include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
-#include "support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "gmock/gmock.h"

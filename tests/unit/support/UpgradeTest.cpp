@@ -3,7 +3,7 @@
 #include "support/Upgrade.h"
 #include "Interpret.h"
 
-#include "support/Context.h"
+#include "passfuzz/support/Context.h"
 
 #include "gmock/gmock.h"
 
