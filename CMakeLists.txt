@@ -45,11 +45,12 @@ passfuzz_layer(support LINK passfuzz_mlir absl::statusor absl::strings absl::tim
   absl::random_distributions absl::flat_hash_map absl::flat_hash_set)
 target_include_directories(passfuzz_support PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+passfuzz_layer(compat USES support)
 passfuzz_layer(semantics USES support)
 passfuzz_layer(generators USES semantics)
 passfuzz_layer(mutators USES generators)
 passfuzz_layer(dialects USES mutators)
-passfuzz_layer(oracle USES dialects)
+passfuzz_layer(oracle USES dialects compat)
 passfuzz_layer(triage USES oracle mutators)
 passfuzz_layer(fuzz USES triage)
 passfuzz_layer(tools USES fuzz LINK absl::random_random)
@@ -65,10 +66,17 @@ endif()
 
 include(cmake/LibFuzzer.cmake)
 
+# What an outside tool preloads, so that it starts only once.
+add_library(fork-server MODULE oracle/outside/Preload.c)
+set_target_properties(fork-server PROPERTIES PREFIX "" OUTPUT_NAME ForkServer)
+target_compile_options(fork-server PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all,fuzzer-no-link)
+target_link_options(fork-server PRIVATE -fno-sanitize=all,fuzzer-no-link)
+target_link_libraries(fork-server PRIVATE ${CMAKE_DL_LIBS})
+
 add_executable(passfuzz tools/main/passfuzz.cpp)
 target_link_libraries(passfuzz PRIVATE passfuzz_tools)
 passfuzz_compile(passfuzz)
-add_dependencies(passfuzz coverage-hooks)
+add_dependencies(passfuzz coverage-hooks fork-server)
 
 add_executable(passfuzz-fuzzer tools/main/passfuzz-fuzzer.cpp)
 target_link_libraries(passfuzz-fuzzer PRIVATE passfuzz_fuzz ${PASSFUZZ_FUZZING_ENGINE})

@@ -14,7 +14,7 @@ set_target_properties(passfuzz PROPERTIES INSTALL_RPATH "${rpath}" BUILD_WITH_IN
 set_target_properties(passfuzz-fuzzer PROPERTIES
   INSTALL_RPATH "$ORIGIN/lib;${rpath}" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS passfuzz passfuzz-fuzzer EXPORT passfuzzTargets DESTINATION bin)
-install(TARGETS coverage-hooks DESTINATION lib/passfuzz)
+install(TARGETS coverage-hooks fork-server DESTINATION lib/passfuzz)
 if(PASSFUZZ_INSTRUMENTED_MLIR)
   install(FILES ${PASSFUZZ_INSTRUMENTED_MLIR} DESTINATION lib/passfuzz)
 endif()

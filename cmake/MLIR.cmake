@@ -39,7 +39,7 @@ if(PASSFUZZ_STATIC_MLIR)
   set(llvm_libraries LLVM)
   if(NOT LLVM_LINK_LLVM_DYLIB)
     llvm_map_components_to_libnames(llvm_libraries
-      asmparser nativecodegen object orcjit symbolize)
+      asmparser mcdisassembler native object orcjit symbolize)
   endif()
   # A process may hold one copy of MLIR, so plugins use the executable's.
   set(is_executable $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)

@@ -4,6 +4,7 @@
 
 #include "fuzz/Schedules.h"
 #include "generators/Repair.h"
+#include "generators/learned/Writer.h"
 #include "mutators/Mutator.h"
 #include "mutators/Shrink.h"
 #include "mutators/Site.h"
@@ -48,6 +49,27 @@ struct Attempt {
 };
 } // namespace
 
+/// Null unless `target` has the learned generator, whose programs the mutators
+/// and repair know nothing about.
+static const learned::Model *learnedModel(const Target &target,
+                                          MLIRContext &context) {
+  return target.generator->name == learned::generatorName
+             ? Registry::of(&context).all<learned::Model>().data()
+             : nullptr;
+}
+
+static Attempt attemptLearnedMutant(const TargetedCase &parent,
+                                    const learned::Model &model, bool scrambles,
+                                    Random &random) {
+  Attempt attempt{learned::mutateProgram(model, *parent.module,
+                                         scrambles ? random.between(2, 4) : 1,
+                                         random),
+                  parent.setup,
+                  {"learned"}};
+  attempt.setup.seed = random.bits() >> 32;
+  return attempt;
+}
+
 static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
                             MLIRContext &context, Random &random) {
   const Target &target = plan.targets()[request.number];
@@ -71,6 +93,10 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
     if (random.chance(0.6))
       aim.clear();
     llvm::append_range(aim, request.features);
+  }
+  if (const learned::Model *model = learnedModel(target, context)) {
+    attempt.module = learned::writeProgram(*model, context, random);
+    return attempt;
   }
   // Not every program gives a schedule work. One that only in part suits a
   // user's schedule has to beat a few others.
@@ -227,8 +253,12 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
     if (!request.features.empty())
       aimed.aim.assign(request.features.begin(), request.features.end());
     parent->target = &aimed;
+    const learned::Model *model = learnedModel(*parent->target, context);
     attempt =
-        request.kind == CaseRequest::Splice
+        model
+            ? attemptLearnedMutant(*parent, *model,
+                                   request.kind != CaseRequest::Mutate, random)
+        : request.kind == CaseRequest::Splice
             ? attemptSplice(*parent, request.donor, random)
             : attemptMutant(*parent, request.kind == CaseRequest::Scramble,
                             plan, random);

@@ -7,6 +7,7 @@
 #include "oracle/CrashGuard.h"
 #include "oracle/Footprint.h"
 #include "oracle/Lowering.h"
+#include "oracle/outside/OptTool.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
@@ -73,6 +74,10 @@ void Executor::renewOracle() {
     for (uint64_t kind : footprintOf(before, after))
       shared->trace.add(asFeature(kind));
   };
+  if (OptTool *tool = oracle->passes().outsideTool())
+    tool->onEdge = [this](uint32_t edge) {
+      shared->trace.add(edge % EdgeTrace::firstFootprint);
+    };
   oracle->passes().aroundPassUnderTest = [this](bool starting) {
     if (starting) {
       tracer->beginPass();
@@ -204,10 +209,18 @@ std::string Executor::serve(StringRef request) {
                             : measureHere(text, std::move(watch), setup));
   }
   progress->enter(Phase::Generation);
-  lastMade.parsed.reset();
-  CaseReply made =
-      passfuzz::makeCase(wire::decode<CaseRequest>(request.drop_front()), plan,
-                         oracle->context(), &lastMade.parsed);
+  auto wanted = wire::decode<CaseRequest>(request.drop_front());
+  OptTool *tool = oracle->passes().outsideTool();
+  CaseReply made;
+  // Another version of MLIR may be known by now to lack some op.
+  constexpr int mostAttempts = 5;
+  for (int attempt = 0; attempt < mostAttempts; ++attempt, ++wanted.seed) {
+    lastMade.parsed.reset();
+    made =
+        passfuzz::makeCase(wanted, plan, oracle->context(), &lastMade.parsed);
+    if (!tool || !lastMade.parsed || tool->mayRead(*lastMade.parsed->module))
+      break;
+  }
   lastMade.text = made.text;
   return wire::encode(made);
 }
@@ -289,6 +302,11 @@ Outcome Executor::runJob(StringRef request, StringRef text) {
   if (sandbox && outcome.diagnosis.judgement.verdict == Verdict::InvalidIR)
     sandbox->restart();
   return outcome;
+}
+
+bool Executor::needsBatches() {
+  OptTool *tool = oracle->passes().outsideTool();
+  return tool && !tool->attach().ok();
 }
 
 bool Executor::absorbEdges() {

@@ -72,6 +72,9 @@ public:
     return std::exchange(internalError, {});
   }
 
+  /// Whether an outside tool has to start anew for each run.
+  bool needsBatches();
+
   /// Tells of cases that are about to be run, so that an outside tool can take
   /// them all at once.
   void runAhead(const std::vector<std::string> &texts);

@@ -3,6 +3,7 @@
 #include "fuzz/Plan.h"
 
 #include "fuzz/Schedules.h"
+#include "generators/learned/Writer.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
@@ -58,6 +59,14 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
                 scheduled->schedule, *makeContext(*registry));
         !matching.empty())
       workloads = std::move(matching);
+  // Of the catalogue, only these work on ops of any dialect.
+  if (findGenerator(*registry, learned::generatorName).ok() && !scheduled &&
+      (scope.pipeline ||
+       llvm::is_contained({"canonicalize", "cse", "sccp"}, entry->name)))
+    workloads.push_back({learned::generatorName,
+                         {},
+                         scope.stage.value_or(Stage::Source),
+                         3.0 * workloads.size()});
   auto isOutOfScope = [&](const Workload &workload) {
     return (scope.generator && workload.generator != scope.generator->name) ||
            (scope.stage && workload.stage != *scope.stage);
@@ -154,6 +163,7 @@ PassCall Plan::drawCompanion(const Generator &generator, Stage stage,
 
 Setup Plan::drawSetup(const Target &target, Random &random) const {
   Setup setup{{}, target.stage, random.bits() >> 32};
+  setup.lowerings = scope.lowerings;
   for (const PassCall &call : target.pipeline)
     setup.pipeline.push_back(withOptions(call, random));
   while (!scope.pipeline && setup.pipeline.size() < longestSequence &&
@@ -221,6 +231,10 @@ const Target *Plan::match(const Setup &setup,
     });
   };
   if ((scope.stage && setup.stage != *scope.stage) ||
+      !llvm::equal(setup.lowerings, scope.lowerings,
+                   [](const Pipeline &a, const Pipeline &b) {
+                     return printPipeline(a) == printPipeline(b);
+                   }) ||
       (!scope.pipeline &&
        (setup.pipeline.empty() || !llvm::all_of(setup.pipeline, isInPlan))))
     return nullptr;

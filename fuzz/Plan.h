@@ -14,6 +14,8 @@ struct CampaignScope {
   std::optional<Pipeline> pipeline;
   const Generator *generator = nullptr;
   std::optional<Stage> stage;
+  /// Those of every case: see `Setup`.
+  std::vector<Pipeline> lowerings;
 
   /// Whether a fault in `pass` is what the user is after, and not one of the
   /// lowering that was met on the way.

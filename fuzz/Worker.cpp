@@ -7,6 +7,7 @@
 #include "fuzz/Repeatable.h"
 #include "fuzz/Store.h"
 #include "support/Files.h"
+#include "triage/OlderVersion.h"
 #include "triage/Triage.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -65,6 +66,7 @@ private:
   WorkerConfig config;
   const CampaignOptions &options;
   int socket;
+  OlderVersion olderVersion{config.toolchain, executor.namer()};
   ImportQueue imports;
   PatternCounter patterns;
   llvm::StringMap<llvm::BitVector> edgesByPass;
@@ -171,8 +173,7 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
   std::optional<CaseRequest> request = imports.next(seed);
   if (!request)
     request = strategy.next(parent, donor, seed);
-  if (!config.toolchain.optTool.empty() &&
-      request->kind != CaseRequest::Adopt) {
+  if (executor.needsBatches() && request->kind != CaseRequest::Adopt) {
     // Cases of one request mostly share their pass, and so a start of the tool.
     constexpr int batchSize = 32;
     CaseRequest sibling = *request;
@@ -309,6 +310,8 @@ double Worker::triageShare() const {
 }
 
 void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
+  if (olderVersion.sharesCase(text, failure.judgement.verdict))
+    return;
   if (!knownCauses.likelyCause(failure))
     readOthersFindings();
   auto countAsRepeat = [&] {
@@ -324,6 +327,11 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
 
   Triaged triaged = triageApart(text, &failure, reductionTime);
   std::optional<FindingFiles> &files = triaged.files;
+  // The older tool may not have been able to read the case before it was
+  // reduced.
+  if (files && !files->repro.empty() &&
+      olderVersion.sharesCase(files->repro, files->finding.verdict))
+    files.reset();
   bool isNew = files && !knownCauses.find(files->finding.id);
   bool isSought = files && options.scope.covers(files->finding.pass) &&
                   !options.known.contains(files->finding.id);

@@ -2,6 +2,8 @@
 
 #include "oracle/Compare.h"
 
+#include "compat/LinalgMapCache.h"
+
 #include "mlir/IR/OpDefinition.h"
 
 namespace passfuzz {
@@ -110,8 +112,7 @@ llvm::hash_code hashAlone(Operation *op) {
       llvm::hash_combine(op->getName(), op->hashProperties(),
                          llvm::hash_combine_range(op->getResultTypes()));
   for (NamedAttribute attribute : op->getRawDictionaryAttrs())
-    // A cache that linalg ops fill in whenever someone looks at them.
-    if (attribute.getName() != "linalg.memoized_indexing_maps")
+    if (!compat::isCache(attribute))
       hash = llvm::hash_combine(hash, attribute);
   return hash;
 }

@@ -2,6 +2,7 @@
 
 #include "oracle/Jit.h"
 
+#include "compat/SlowAggregates.h"
 #include "oracle/Marshal.h"
 #include "oracle/Optimizer.h"
 #include "oracle/Toolchain.h"
@@ -9,7 +10,6 @@
 #include "support/Files.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
@@ -115,24 +115,6 @@ static std::string runnerLibrary() {
                                         : joinPath(stockLibraryFolder(), name);
 }
 
-/// Reads the fields of memref descriptors from where they were put. LLVM's fast
-/// instruction selector gives up on a block that builds an aggregate, and the
-/// fallback is several times slower. No arithmetic is touched.
-static void forwardAggregates(llvm::Function &function) {
-  SmallVector<llvm::Instruction *> moves;
-  for (llvm::Instruction &instruction : llvm::instructions(function)) {
-    if (isa<llvm::ExtractValueInst, llvm::InsertValueInst>(instruction))
-      moves.push_back(&instruction);
-    if (auto *extract = dyn_cast<llvm::ExtractValueInst>(&instruction))
-      if (llvm::Value *field = llvm::FindInsertedValue(
-              extract->getAggregateOperand(), extract->getIndices()))
-        extract->replaceAllUsesWith(field);
-  }
-  for (llvm::Instruction *move : llvm::reverse(moves))
-    if (move->use_empty())
-      move->eraseFromParent();
-}
-
 std::optional<int64_t> hostVscale() {
   int length = prctl(PR_SVE_GET_VL);
   return length < 0 ? std::nullopt
@@ -200,7 +182,7 @@ Jit::compile(ModuleOp module, StringRef entry, FunctionType type,
     return badInput("@" + entry +
                     " no longer has the signature that it was written with");
   for (llvm::Function &function : *translated) {
-    forwardAggregates(function);
+    compat::forwardAggregates(function);
     // Nothing unwinds through compiled code, and tables for it take time to
     // load.
     function.setDoesNotThrow();

@@ -142,6 +142,9 @@ static Words packDescriptor(ShapedType type, const Tensor &tensor,
     span += std::max<int64_t>(tensor.shape[d] - 1, 0) * strides[d];
   }
 
+  if (tensor.elements.empty())
+    span = 1;
+
   size_t size = Runtime::sizeOf(tensor.type);
   char *data =
       static_cast<char *>(runtime.allocate((offset + span) * size, 64));

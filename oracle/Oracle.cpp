@@ -6,6 +6,7 @@
 #include "oracle/CompiledRuns.h"
 #include "oracle/Lowering.h"
 #include "oracle/Narrowing.h"
+#include "oracle/UserLowering.h"
 #include "oracle/Verdicts.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
@@ -277,6 +278,8 @@ Observations CaseRunner::run() && {
 
 Judgement Oracle::judge(const Case &testCase, const OracleOptions &options,
                         const Shortcuts &shortcuts) {
+  if (!testCase.setup.lowerings.empty())
+    return judgeThroughLowering(*this, testCase, options, shortcuts);
   return decideVerdict(CaseRunner(*this, testCase, options, shortcuts).run(),
                        options);
 }

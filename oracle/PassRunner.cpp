@@ -3,15 +3,23 @@
 #include "oracle/PassRunner.h"
 
 #include "oracle/Lowering.h"
+#include "oracle/outside/OptTool.h"
 #include "passfuzz/support/Context.h"
-#include "support/Process.h"
-#include "support/Source.h"
 
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
+
+PassRunner::PassRunner(const Toolchain &toolchain, MLIRContext &context,
+                       Progress &progress)
+    : toolchain(toolchain), context(context), progress(progress),
+      tool(toolchain.optTool.empty()
+               ? nullptr
+               : std::make_unique<OptTool>(toolchain, context)) {}
+
+PassRunner::~PassRunner() = default;
 
 std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
                                                     ModuleOp module,
@@ -57,105 +65,14 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
   return std::nullopt;
 }
 
-/// The first line of a tool's complaints that says what went wrong.
-static std::string firstError(StringRef errors) {
-  for (StringRef line : llvm::split(errors, '\n'))
-    if (line.contains("error: ") || line.contains("Assertion") ||
-        line.contains("LLVM ERROR"))
-      return (line.contains("error: ") ? line.split("error: ").second : line)
-          .str();
-  return errors.trim().split('\n').first.str();
-}
-
-/// The innermost MLIR function in the stack that LLVM's tools print as they
-/// die.
-static std::string firstFrame(StringRef errors) {
-  for (StringRef line : llvm::split(errors, '\n'))
-    if (size_t at = line.find(" mlir::");
-        at != StringRef::npos && line.contains(" 0x"))
-      return line.substr(at + 1).split('(').first.str();
-  return "";
-}
-
-static Finished runTool(const Toolchain &toolchain,
-                        std::vector<std::string> flags, StringRef input,
-                        absl::Duration limit) {
-  flags.insert(flags.begin(), {toolchain.optTool, "--mlir-disable-threading"});
-  llvm::append_range(flags, toolchain.pluginFlags);
-  return runCommand(flags, input, limit);
-}
-
 void PassRunner::runAhead(const PassCall &call,
                           ArrayRef<std::string> programs) {
-  constexpr StringLiteral marker = "// -----\n";
-  std::string pipeline = printPipeline(call);
-  Finished batch =
-      runTool(toolchain,
-              {"--split-input-file", "--verify-each=false",
-               "--pass-pipeline=" + pipeline},
-              llvm::join(programs, ("\n" + marker).str()), outsideToolTime);
-  SmallVector<StringRef> outputs;
-  StringRef(batch.output).split(outputs, marker);
-  if ((batch.status != 0 && batch.status != 1) ||
-      outputs.size() != programs.size())
-    return;
-  for (auto [program, output] : llvm::zip_equal(programs, outputs))
-    if (!output.trim().empty())
-      outputsAhead[pipeline + program] = output;
-}
-
-std::optional<PassFailure> PassRunner::runOutside(const PassCall &call,
-                                                  OwningModule &module) {
-  std::string text = printModule(*module), pipeline = printPipeline(call);
-  auto run = [&](std::vector<std::string> flags) {
-    return runTool(toolchain, std::move(flags), text, outsideToolTime);
-  };
-  auto fail = [&](PassFailure::Kind kind, const Twine &message,
-                  std::string frame = "") {
-    return PassFailure{kind, call.name, message.str(), std::move(frame)};
-  };
-
-  Finished pass{.status = 0};
-  if (auto ahead = outputsAhead.find(pipeline + text);
-      ahead != outputsAhead.end()) {
-    pass.output = std::move(ahead->second);
-    outputsAhead.erase(ahead);
-  } else {
-    pass = run({"--verify-each=false", "--pass-pipeline=" + pipeline});
-  }
-  if (pass.status != 0) {
-    // The tool fails alike on a program that it cannot read and on a decline.
-    if (Finished parse = run({}); parse.status != 0)
-      return fail(PassFailure::Foreign, "the tool cannot read the program: " +
-                                            firstError(parse.errors));
-    if (pass.timedOut)
-      return fail(PassFailure::TimedOut,
-                  "runs for more than " +
-                      absl::FormatDuration(outsideToolTime));
-    if (pass.status != 1)
-      return fail(PassFailure::Crashed, "dies in the outside tool",
-                  firstFrame(pass.errors));
-    bool unknown = StringRef(pass.errors).contains("failed to add") ||
-                   StringRef(pass.errors).contains("registered pass");
-    return fail(unknown ? PassFailure::Foreign : PassFailure::Declined,
-                firstError(pass.errors));
-  }
-
-  absl::StatusOr<Program> output =
-      loadProgram(pass.output, "its output", context);
-  if (output.ok()) {
-    module = std::move(output->module);
-    return std::nullopt;
-  }
-  // Versions differ on what is valid, so the tool's own verifier has the last
-  // word.
-  Finished checked = run({"--pass-pipeline=" + pipeline});
-  if (checked.status == 0)
-    return fail(PassFailure::Foreign,
-                "cannot read " + messageOf(output.status()));
-  return fail(PassFailure::InvalidIR, checked.status == 1
-                                          ? firstError(checked.errors)
-                                          : "the verifier dies on it");
+  std::vector<OwningModule> modules;
+  for (const std::string &program : programs)
+    if (absl::StatusOr<OwningModule> module = parseModule(program, context);
+        module.ok())
+      modules.push_back(std::move(*module));
+  tool->runAhead(call, modules, outsideToolTime);
 }
 
 std::optional<PassFailure> PassRunner::lower(const PassCall &call,
@@ -175,8 +92,31 @@ std::optional<PassFailure> PassRunner::lower(const PassCall &call,
   return runInProcess(call, module, /*underTest=*/false, verify);
 }
 
+/// Whether `op` holds something for a pass that is nested in `anchors`.
+static bool holdsAnchors(Operation *op, ArrayRef<std::string> anchors) {
+  if (anchors.empty())
+    return true;
+  for (Region &region : op->getRegions())
+    for (Operation &child : region.getOps())
+      if ((anchors.front() == "any" ||
+           child.getName().getStringRef() == anchors.front()) &&
+          holdsAnchors(&child, anchors.drop_front()))
+        return true;
+  return false;
+}
+
 std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
                                             OwningModule &module) {
+  // MLIR would run nothing, and report success.
+  if (!pipeline.empty() && llvm::none_of(pipeline, [&](const PassCall &call) {
+        return holdsAnchors(*module, call.anchors);
+      })) {
+    module = nullptr;
+    return PassFailure{
+        PassFailure::Foreign, pipeline.front().name,
+        "it never runs, since the module holds no " +
+            llvm::join(llvm::reverse(pipeline.front().anchors), " inside a ")};
+  }
   for (const PassCall &call : pipeline) {
     if (!call.schedule.empty() && !toolchain.optTool.empty())
       if (auto refusal = prepareScheduleForTool(call, *module)) {
@@ -184,15 +124,30 @@ std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
         return refusal;
       }
     std::optional<PassFailure> failure =
-        toolchain.optTool.empty()
-            ? runInProcess(call, *module, /*underTest=*/true, /*verify=*/true)
-            : runOutside(call, module);
+        tool
+            ? tool->runPasses(call, module, outsideToolTime, /*underTest=*/true)
+            : runInProcess(call, *module, /*underTest=*/true, /*verify=*/true);
     if (failure) {
       (void)module.release();
       return failure;
     }
   }
   return std::nullopt;
+}
+
+std::optional<PassFailure> PassRunner::lowerUserOps(ArrayRef<PassCall> lowering,
+                                                    OwningModule &module) {
+  std::optional<PassFailure> failure;
+  if (tool)
+    failure =
+        tool->runPasses(lowering, module, outsideToolTime, /*underTest=*/false);
+  else
+    for (const PassCall &call : lowering)
+      if ((failure = lower(call, *module, /*verify=*/true)))
+        break;
+  if (failure)
+    (void)module.release();
+  return failure;
 }
 
 } // namespace passfuzz

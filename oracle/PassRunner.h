@@ -11,6 +11,8 @@
 
 namespace passfuzz {
 
+class OptTool;
+
 /// Why a pass gave no program.
 struct PassFailure {
   enum Kind : uint8_t {
@@ -25,7 +27,8 @@ struct PassFailure {
   };
   Kind kind;
   std::string pass, message;
-  /// The function in which an outside tool crashed, if it said.
+  /// For a crash of an outside tool: the assertion or the kind of sanitizer
+  /// report, and the function, as far as it said.
   std::string frame;
 };
 
@@ -33,8 +36,8 @@ struct PassFailure {
 class PassRunner {
 public:
   PassRunner(const Toolchain &toolchain, MLIRContext &context,
-             Progress &progress)
-      : toolchain(toolchain), context(context), progress(progress) {}
+             Progress &progress);
+  ~PassRunner();
 
   /// Runs a pass of our own lowering, always in process.
   std::optional<PassFailure> lower(const PassCall &call, ModuleOp module,
@@ -45,9 +48,16 @@ public:
   std::optional<PassFailure> test(ArrayRef<PassCall> pipeline,
                                   OwningModule &module);
 
-  /// Runs the outside tool once on all of `programs`, since starting it costs
-  /// more than a pass does, and keeps the results for `test`. Where it fails,
-  /// `test` runs it again to learn why.
+  /// Runs a user's lowering where the passes under test run, without counting
+  /// its edges. After a failure `module` is null.
+  std::optional<PassFailure> lowerUserOps(ArrayRef<PassCall> lowering,
+                                          OwningModule &module);
+
+  /// Null if the passes under test run in process.
+  OptTool *outsideTool() { return tool.get(); }
+
+  /// Where the outside tool has to start anew for each run, runs it once on all
+  /// of `programs`, and keeps the results for `test`.
   void runAhead(const PassCall &call, ArrayRef<std::string> programs);
 
   /// Called with true just before a pass under test runs in process, and with
@@ -67,15 +77,12 @@ private:
 
   std::optional<PassFailure> runInProcess(const PassCall &call, ModuleOp module,
                                           bool underTest, bool verify);
-  std::optional<PassFailure> runOutside(const PassCall &call,
-                                        OwningModule &module);
 
   const Toolchain &toolchain;
   MLIRContext &context;
   Progress &progress;
   llvm::StringMap<std::unique_ptr<PassManager>> managers;
-  /// From `runAhead`, by pipeline and program.
-  llvm::StringMap<std::string> outputsAhead;
+  std::unique_ptr<OptTool> tool;
 };
 
 } // namespace passfuzz

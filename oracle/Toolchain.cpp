@@ -2,11 +2,14 @@
 
 #include "oracle/Toolchain.h"
 
+#include "compat/PassScheduling.h"
+#include "compat/Reading.h"
 #include "dialects/Dialects.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "support/Process.h"
+#include "support/Source.h"
 
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/Pass.h"
@@ -28,6 +31,7 @@ StringRef stockLibraryFolder() { return PASSFUZZ_LLVM_LIBRARIES; }
 
 Toolchain::Toolchain() : version(LLVM_VERSION_STRING) {
   dialects::registerUpstream(registry);
+  compat::registerReadingWorkarounds(registry);
   // MLIR has one pass registry per process, and it takes a pipeline only once.
   if (!PassInfo::lookup("canonicalize"))
     registerAllPasses();
@@ -88,6 +92,7 @@ absl::Status Toolchain::useOptTool(StringRef path) {
                     " does not answer --help as mlir-opt does: " +
                     StringRef(help.errors).trim());
   optToolHelp = help.output;
+  registry.add(AllowsUnregisteredDialects{});
   std::string banner = runCommand({optTool, "--version"}, "", probeTime).output;
   StringRef number =
       StringRef(banner).split("LLVM version ").second.split('\n').first.trim();
@@ -95,23 +100,70 @@ absl::Status Toolchain::useOptTool(StringRef path) {
   return absl::OkStatus();
 }
 
-bool Toolchain::hasPass(StringRef name) const {
-  if (optTool.empty())
-    return PassInfo::lookup(name) || PassPipelineInfo::lookup(name);
-  return StringRef(optToolHelp).contains((" --" + name + " ").str()) ||
-         (!pluginFlags.empty() && PassInfo::lookup(name));
+void Toolchain::allowUnregisteredDialects() {
+  registry.add(AllowsUnregisteredDialects{});
+  if (std::string flag = "--allow-unregistered-dialect";
+      !llvm::is_contained(pluginFlags, flag))
+    pluginFlags.push_back(flag);
 }
 
-/// `Pass::canScheduleOn` is protected, and running the pass to find out would
-/// put code under test into this process.
-static bool canSchedule(const Pass &pass, RegisteredOperationName op) {
-  struct Access : Pass {
-    static auto member() {
-      return static_cast<bool (Pass::*)(RegisteredOperationName) const>(
-          &Access::canScheduleOn);
-    }
-  };
-  return (pass.*Access::member())(op);
+absl::Status Toolchain::useOlderTool(StringRef path) {
+  older = std::make_unique<Toolchain>();
+  absl::Status status = older->useOptTool(path);
+  return status.ok()
+             ? status
+             : badInput(
+                   "--since" +
+                   StringRef(messageOf(status)).split("--opt-tool").second);
+}
+
+int Toolchain::majorVersion() const {
+  int major = 0;
+  StringRef(version).consumeInteger(10, major);
+  return major;
+}
+
+bool Toolchain::toolHasOption(StringRef name) const {
+  return llvm::any_of(ArrayRef({" ", "="}), [&](const char *end) {
+    return StringRef(optToolHelp).contains((" --" + name + end).str());
+  });
+}
+
+bool Toolchain::hasPass(StringRef name) const {
+  bool isHere = PassInfo::lookup(name) || PassPipelineInfo::lookup(name);
+  if (optTool.empty())
+    return isHere;
+  // The help indents passes further than other options, and their own options
+  // further still.
+  StringRef help = optToolHelp;
+  return help.contains(("\n      --" + name + " ").str()) ||
+         (!help.contains("Passes:") && toolHasOption(name)) ||
+         (isHere && llvm::any_of(pluginFlags, [](StringRef flag) {
+            return flag.starts_with("--load-");
+          }));
+}
+
+/// MLIR takes any name for an anchor, and runs nothing if no op has it.
+absl::Status Toolchain::checkAnchor(StringRef op) const {
+  if (op == "any" || op == "func.func" || op == ModuleOp::getOperationName())
+    return absl::OkStatus();
+  MLIRContext context(registry.dialects, MLIRContext::Threading::DISABLED);
+  context.getOrLoadDialect(op.split('.').first);
+  if (std::optional<RegisteredOperationName> known =
+          RegisteredOperationName::lookup(op, &context))
+    return known->hasTrait<OpTrait::IsIsolatedFromAbove>()
+               ? absl::OkStatus()
+               : badInput("no pass can run on '" + op +
+                          "', which is not isolated from above");
+  if (!optTool.empty() && op.contains('.')) {
+    std::vector<std::string> command = {optTool};
+    llvm::append_range(command, pluginFlags);
+    Finished run =
+        runCommand(command, ("\"" + op + "\"() : () -> ()").str(), probeTime);
+    if (!StringRef(run.errors).contains("unregistered"))
+      return absl::OkStatus();
+  }
+  return badInput("there is no op '" + op + "' to run it on");
 }
 
 /// Fails with whatever would stop `call` from starting.
@@ -135,7 +187,7 @@ absl::Status Toolchain::probe(const PassCall &call,
         RegisteredOperationName::lookup(ModuleOp::getOperationName(), &context);
     if (succeeded(parsed) && call.anchors.empty())
       for (Pass &pass : parsed->getPasses())
-        if (!canSchedule(pass, *module))
+        if (!compat::canSchedule(pass, *module))
           complaint = "unable to schedule pass";
   }
   return complaint.empty() ? absl::OkStatus()
@@ -161,6 +213,9 @@ absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
         call.schedule.empty())
       return badInput("unknown pass '" + call.name +
                       "': " + suggestionFor(registry, call.name));
+    for (const std::string &anchor : call.anchors)
+      if (absl::Status known = checkAnchor(anchor); !known.ok())
+        return badInput("cannot run '" + call.str() + "': " + messageOf(known));
     absl::Status status = probe(call, context);
     StringRef complaint(status.message().data(), status.message().size());
     if (call.anchors.empty() && (complaint.contains("unable to schedule") ||

@@ -22,6 +22,13 @@ struct Toolchain {
   /// From now on the passes under test run in this mlir-opt-like binary.
   absl::Status useOptTool(StringRef path);
 
+  /// As mlir-opt's option does. Programs in an outside tool's own dialects need
+  /// no such leave.
+  void allowUnregisteredDialects();
+
+  /// Makes `older` a toolchain of this mlir-opt-like binary.
+  absl::Status useOlderTool(StringRef path);
+
   /// Checks the names and options of `pipeline`, and nests each pass that
   /// cannot run on a module.
   absl::StatusOr<Pipeline> resolve(Pipeline pipeline,
@@ -30,16 +37,25 @@ struct Toolchain {
   /// Whether the tool that runs the passes under test has one of this name.
   bool hasPass(StringRef name) const;
 
+  /// The release of MLIR that runs the passes under test; 0 if it is unknown.
+  int majorVersion() const;
+
+  /// Whether the outside tool lists this option in its help.
+  bool toolHasOption(StringRef name) const;
+
   Registry registry;
   /// Absolute; empty if the passes run in process.
   std::string optTool;
-  /// What mlir-opt needs in order to load the plugins.
+  /// What mlir-opt needs in order to load the plugins and to read programs.
   std::vector<std::string> pluginFlags;
   /// Of the MLIR that runs the passes under test.
   std::string version;
+  /// If set, a finding that this has too is of no interest.
+  std::unique_ptr<Toolchain> older;
 
 private:
   absl::Status probe(const PassCall &call, MLIRContext &context) const;
+  absl::Status checkAnchor(StringRef op) const;
 
   std::string optToolHelp;
 };

@@ -8,7 +8,7 @@ packages=(
   clang-22 lld-22 libclang-rt-22-dev llvm-22-dev libmlir-22-dev mlir-22-tools
   bolt-22 libbolt-22-dev libabsl-dev zlib1g-dev cmake ninja-build ccache python3
   # Testing and packaging
-  libgtest-dev libgmock-dev llvm-22-tools procps git zip file dpkg-dev
+  libgtest-dev libgmock-dev llvm-22-tools procps git zip file dpkg-dev mlir-19-tools
   # Linting
   clang-format-22 clang-tidy-22 shellcheck flake8 mypy
 )

@@ -387,7 +387,9 @@ LogicalResult Interpreter::chargeElements(Operation *op,
         op, formatv("shape {0} has a negative size", dimsToString(shape)));
   const Limits &limits = runOptions.limits;
   int64_t count = elementCount(shape);
-  if (count > limits.elements)
+  // Compiled code still loops over the sizes that come before an empty one.
+  if (elementCount(shape.take_until([](int64_t size) { return size == 0; })) >
+      limits.elements)
     return fail(Fault::Limit, op,
                 formatv("shape {0} passes the limit of {1} elements",
                         dimsToString(shape), limits.elements));

@@ -31,6 +31,10 @@ std::string printCase(ModuleOp module, const Setup &setup,
          << "\",\n      seed: \"" << setup.seed;
   if (setup.jitOptLevel > 0)
     stream << "\",\n      jit_opt_level: \"" << setup.jitOptLevel;
+  for (auto [number, passes] : llvm::enumerate(setup.lowerings)) {
+    stream << "\",\n      lower_" << number << ": \"";
+    llvm::printEscapedString(printPipeline(passes), stream);
+  }
   stream << "\"\n    }\n  }\n#-}\n";
   return text;
 }
@@ -86,7 +90,15 @@ absl::StatusOr<std::optional<Setup>> SetupReader::finish() const {
         formatv("stage_passes is {0}, but the pipeline has only {1} passes",
                 stagePasses, passes->size()));
   passes->erase(passes->begin(), passes->begin() + stagePasses);
-  return Setup{std::move(*passes), *stage, seed, int(jitOptLevel)};
+  Setup setup{std::move(*passes), *stage, seed, int(jitOptLevel)};
+  for (std::string key; keys.contains(
+           key = formatv("lower_{0}", setup.lowerings.size()).str());) {
+    absl::StatusOr<Pipeline> lowering = parsePipeline(keys.at(key));
+    if (!lowering.ok())
+      return lowering.status();
+    setup.lowerings.push_back(std::move(*lowering));
+  }
+  return setup;
 }
 
 } // namespace passfuzz

@@ -2,6 +2,8 @@
 
 #include "passfuzz/support/Context.h"
 
+#include "support/Source.h"
+
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 
@@ -29,6 +31,8 @@ std::unique_ptr<MLIRContext> makeContext(const Registry &registry) {
   auto context = std::make_unique<MLIRContext>(
       registry.dialects, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
+  context->allowUnregisteredDialects(
+      !registry.all<AllowsUnregisteredDialects>().empty());
   context->getDiagEngine().registerHandler([](Diagnostic &) {});
   context->getOrLoadDialect<RegistryDialect>()->registry = &registry;
   for (const LoadedDialect &dialect : registry.all<LoadedDialect>())

@@ -4,9 +4,9 @@
 
 #include "support/Source.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -21,13 +21,30 @@ std::string joinPath(const Twine &folder, const Twine &name) {
 }
 
 absl::StatusOr<std::string> readFile(StringRef path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!buffer)
-    return badInput("cannot read " + path + ": " + buffer.getError().message());
-  if ((*buffer)->getBufferSize() > maxFileSize)
-    return badInput(formatv("{0} is larger than the limit of {1} MiB", path,
-                            maxFileSize >> 20));
-  return (*buffer)->getBuffer().str();
+  auto cannotRead = [&](llvm::Error error) {
+    return badInput("cannot read " + path + ": " +
+                    llvm::toString(std::move(error)));
+  };
+  llvm::Expected<fs::file_t> file =
+      path == "-" ? fs::getStdinHandle() : fs::openNativeFileForRead(path);
+  if (!file)
+    return cannotRead(file.takeError());
+  llvm::scope_exit close([&] {
+    if (path != "-")
+      (void)fs::closeFile(*file);
+  });
+  // In pieces, since a stream has no size to ask for and may have no end.
+  std::string contents;
+  for (char piece[1 << 16]; contents.size() <= maxFileSize;) {
+    llvm::Expected<size_t> size = fs::readNativeFile(*file, piece);
+    if (!size)
+      return cannotRead(size.takeError());
+    if (*size == 0)
+      return contents;
+    contents.append(piece, *size);
+  }
+  return badInput(formatv("{0} is larger than the limit of {1} MiB", path,
+                          maxFileSize >> 20));
 }
 
 absl::StatusOr<llvm::json::Object> readJsonObject(StringRef path) {

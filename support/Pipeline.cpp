@@ -2,6 +2,7 @@
 
 #include "passfuzz/support/Pipeline.h"
 
+#include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
@@ -85,6 +86,10 @@ absl::StatusOr<Pipeline> parsePipeline(StringRef text) {
   }
   if (!anchors.empty())
     return malformed("'" + anchors.back() + "(' is not closed");
+  if (pipeline.empty() &&
+      absl::StrReplaceAll(text.str(), {{" ", ""}, {"\n", ""}}) !=
+          "builtin.module()")
+    return malformed("it names no pass; 'builtin.module()' runs none");
   return pipeline;
 }
 

@@ -4,7 +4,7 @@
 
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
-#include "support/Upgrade.h"
+#include "support/Markdown.h"
 
 #include "absl/strings/str_replace.h"
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -26,10 +26,9 @@ static bool holdsCode(StringRef text) {
   });
 }
 
-absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
-                                                     StringRef name) {
+absl::StatusOr<std::string> decodeSource(StringRef contents, StringRef name) {
   if (isBytecode(contents))
-    return std::vector{contents.str()};
+    return contents.str();
 
   std::string text;
   ArrayRef<char> bytes(contents.data(), contents.size());
@@ -50,23 +49,44 @@ absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
     return badInput(formatv("{0} is neither text nor MLIR bytecode: byte {1} "
                             "is NUL; if it is UTF-16, save it as UTF-8",
                             name, nul));
+  return text;
+}
 
-  std::vector<std::string> programs;
+/// Adds the sections of `text`, which has `lines` lines before it in its file.
+static void addSections(StringRef text, size_t lines,
+                        std::vector<std::string> &programs) {
   std::string section;
-  size_t lines = 0;
+  size_t start = lines;
   auto close = [&] {
     if (holdsCode(section))
-      programs.push_back(std::move(section));
-    section.assign(lines, '\n');
+      programs.push_back(std::string(start, '\n') + section);
+    section.clear();
+    start = lines;
   };
   for (StringRef line : llvm::split(text, '\n')) {
     ++lines;
     if (line.trim() == "// -----")
       close();
-    else // A fence comes along when a program is copied from a tracker.
+    else // A lone fence comes along when a program is copied from a tracker.
       (section += line.ltrim().starts_with("```") ? "" : line) += '\n';
   }
   close();
+}
+
+absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
+                                                     StringRef name) {
+  absl::StatusOr<std::string> text = decodeSource(contents, name);
+  if (!text.ok())
+    return text.status();
+  if (isBytecode(*text))
+    return std::vector{std::move(*text)};
+
+  std::vector<std::string> programs;
+  std::vector<CodeBlock> blocks = findMlirBlocks(*text);
+  if (blocks.empty())
+    addSections(*text, 0, programs);
+  for (const CodeBlock &block : blocks)
+    addSections(block.text, block.linesBefore, programs);
   if (programs.empty())
     return badInput(name + " holds no program");
   return programs;
@@ -78,27 +98,6 @@ std::string fileAndLine(Location location) {
                          place.getLine())
                      .str()
                : "";
-}
-
-/// The line on which brackets first nest too deeply for MLIR's parser.
-static std::optional<size_t> findDeepNesting(StringRef text) {
-  int depth = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    char c = text[at];
-    if (c == '/' && text.substr(at).starts_with("//")) {
-      at = std::min(text.find('\n', at), text.size());
-    } else if (c == '"') {
-      while (++at < text.size() && text[at] != '"' && text[at] != '\n')
-        at += text[at] == '\\';
-    } else if (c == '(' || c == '[' || c == '{' || c == '<') {
-      if (++depth > maxNesting)
-        return text.take_front(at).count('\n') + 1;
-    } else if (c == ')' || c == ']' || c == '}' ||
-               (c == '>' && at > 0 && text[at - 1] != '-')) {
-      depth = std::max(depth - 1, 0);
-    }
-  }
-  return std::nullopt;
 }
 
 /// Bytecode has no brackets to count.
@@ -123,11 +122,12 @@ static absl::Status describe(const FirstError &error, StringRef name) {
 static absl::StatusOr<Program> load(StringRef text, StringRef name,
                                     MLIRContext &context, bool mustVerify) {
   bool bytecode = isBytecode(text);
-  if (std::optional<size_t> line =
-          bytecode ? std::nullopt : findDeepNesting(text))
-    return badInput(
-        formatv("{0}:{1}: brackets nest deeper than the limit of {2}", name,
-                *line, maxNesting));
+  const Registry &registry = Registry::of(&context);
+  for (const TextCheck &entry : registry.all<TextCheck>())
+    if (absl::Status status =
+            bytecode ? absl::OkStatus() : entry.check(text, name);
+        !status.ok())
+      return status;
 
   ParserConfig config(&context, /*verifyAfterParse=*/false);
   SetupReader reader(config);
@@ -149,8 +149,10 @@ static absl::StatusOr<Program> load(StringRef text, StringRef name,
   if (!complaint.ok()) {
     if (bytecode)
       return complaint;
-    absl::StatusOr<std::optional<Upgraded>> upgraded =
-        upgrade(text, name, context);
+    absl::StatusOr<std::optional<Upgraded>> upgraded = std::nullopt;
+    for (const Upgrader &entry : registry.all<Upgrader>())
+      if (upgraded.ok() && !*upgraded)
+        upgraded = entry.upgrade(text, name, context);
     if (!upgraded.ok() || !*upgraded)
       return upgraded.ok() ? complaint : upgraded.status();
     program.module = std::move((*upgraded)->module);

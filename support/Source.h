@@ -12,10 +12,38 @@ namespace passfuzz {
 constexpr size_t maxFileSize = 64 << 20;
 constexpr int maxNesting = 200;
 
-/// The programs of a file, one per `// -----` section, as plain UTF-8 or as
-/// bytecode. Each keeps its line numbers.
+/// `contents` as UTF-8 with plain spaces and line ends, or as the bytecode that
+/// it is.
+absl::StatusOr<std::string> decodeSource(StringRef contents, StringRef name);
+
+/// The programs of a file: one per `// -----` section, and in a Markdown
+/// document one per block of MLIR. Each keeps its line numbers.
 absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
                                                      StringRef name);
+
+/// An entry of the registry: a reason to keep a text from MLIR's parser.
+struct TextCheck {
+  absl::Status (*check)(StringRef text, StringRef name);
+};
+
+/// A program that was written for an older MLIR, in today's ops.
+struct Upgraded {
+  /// Not verified yet. Each op keeps the line and column that it had.
+  OwningModule module;
+  /// The ops that were respelled, each once.
+  std::vector<std::string> ops;
+};
+
+/// An entry of the registry: a second try at a text that does not parse or
+/// verify. It gives nothing if the text has no spelling that it knows.
+struct Upgrader {
+  absl::StatusOr<std::optional<Upgraded>> (*upgrade)(StringRef text,
+                                                     StringRef name,
+                                                     MLIRContext &context);
+};
+
+/// An entry of the registry: programs may hold ops of unknown dialects.
+struct AllowsUnregisteredDialects {};
 
 /// A program that verifies.
 struct Program {

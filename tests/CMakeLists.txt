@@ -2,6 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 
 add_subdirectory(package)
 add_subdirectory(plugin)
+add_subdirectory(dialect)
 add_subdirectory(cli)
 
 # passfuzz_unit_tests(NAME LAYER): one executable from tests/unit/NAME/*.cpp.
@@ -22,7 +23,7 @@ function(passfuzz_unit_tests name layer)
   add_test(NAME ${name} COMMAND ${name}-tests --gtest_brief=1)
 endfunction()
 
-passfuzz_unit_tests(support semantics)
+passfuzz_unit_tests(support compat)
 passfuzz_unit_tests(semantics semantics)
 passfuzz_unit_tests(tosa-semantics semantics)
 passfuzz_unit_tests(generators generators)

@@ -21,12 +21,21 @@ PassOptions::PassOptions(cl::SubCommand &sub)
                          "affine, scf or scf-parallel")),
       optTool("opt-tool", cl::sub(sub), cl::value_desc("PATH"),
               cl::desc("Run the pass in this mlir-opt-like binary")),
+      since("since", cl::sub(sub), cl::value_desc("TOOL"),
+            cl::desc(
+                "Keep only findings that this older mlir-opt does not have")),
       passPlugins("load-pass-plugin", cl::sub(sub), cl::value_desc("LIB"),
                   cl::desc("Load passes, as mlir-opt does")),
       dialectPlugins("load-dialect-plugin", cl::sub(sub), cl::value_desc("LIB"),
                      cl::desc("Load dialects, as mlir-opt does")),
       modelPlugins("load-model-plugin", cl::sub(sub), cl::value_desc("LIB"),
-                   cl::desc("Load the meanings and recipes of your ops")) {}
+                   cl::desc("Load the meanings and recipes of your ops")),
+      loweringTexts("lower", cl::sub(sub), cl::value_desc("PIPELINE"),
+                    cl::desc("Passes that take your ops to upstream ones; two "
+                             "of them test each other")),
+      allowUnregistered(
+          "allow-unregistered-dialect", cl::sub(sub),
+          cl::desc("Read ops of unknown dialects, as mlir-opt does")) {}
 
 absl::Status PassOptions::apply(Toolchain &toolchain) {
   absl::Status status;
@@ -38,6 +47,23 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
     status.Update(loadModelPlugin(path, toolchain.registry));
   if (optTool.getNumOccurrences())
     status.Update(toolchain.useOptTool(optTool));
+  if (since.getNumOccurrences())
+    status.Update(toolchain.useOlderTool(since));
+  if (allowUnregistered)
+    toolchain.allowUnregisteredDialects();
+  for (const std::string &text : loweringTexts) {
+    if (!status.ok())
+      return status;
+    MLIRContext context(MLIRContext::Threading::DISABLED);
+    absl::StatusOr<Pipeline> lowering = parsePipeline(text);
+    if (lowering.ok())
+      lowering = toolchain.resolve(*lowering, context);
+    if (!lowering.ok())
+      return badInput("--lower: " + messageOf(lowering.status()));
+    if (lowering->empty())
+      return badInput("--lower needs a pass");
+    lowerings.push_back(std::move(*lowering));
+  }
   if (passText.getNumOccurrences()) {
     absl::StatusOr<Pipeline> parsed = parsePipeline(passText);
     status.Update(parsed.status());

@@ -54,10 +54,14 @@ public:
   /// Not resolved yet.
   std::optional<Pipeline> pipeline;
   std::optional<Stage> stage;
+  /// Resolved.
+  std::vector<Pipeline> lowerings;
 
 private:
-  cl::opt<std::string> passText, scheduleFile, stageName, optTool;
-  cl::list<std::string> passPlugins, dialectPlugins, modelPlugins;
+  cl::opt<std::string> passText, scheduleFile, stageName, optTool, since;
+  cl::list<std::string> passPlugins, dialectPlugins, modelPlugins,
+      loweringTexts;
+  cl::opt<bool> allowUnregistered;
 };
 
 void printError(const absl::Status &status);

@@ -1,12 +1,14 @@
 //===- Gen.cpp - passfuzz gen ---------------------------------------------===//
 
 #include "fuzz/Executor.h"
+#include "generators/learned/Writer.h"
 #include "mutators/Shrink.h"
 #include "passfuzz/generators/Generator.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "support/Source.h"
 #include "tools/Command.h"
+#include "tools/Seeds.h"
 
 namespace passfuzz {
 namespace {
@@ -19,11 +21,12 @@ public:
 private:
   cl::opt<std::string> generatorName{
       "generator", cl::sub(sub), cl::value_desc("G"),
-      cl::desc("tosa, affine, linalg or vector")};
-  cl::opt<std::string> passText{
-      "pass", cl::sub(sub), cl::value_desc("P"),
-      cl::desc("Write whole cases for this pass or transform op, as a campaign "
-               "would")};
+      cl::desc("tosa, affine, linalg, vector or learned")};
+  cl::list<std::string> seeds{
+      "seeds", cl::sub(sub), cl::value_desc("DIR"),
+      cl::desc("What the learned generator learns from")};
+  /// With a pass, whole cases are written, as a campaign would.
+  PassOptions passes{sub};
   cl::opt<uint64_t> seed{
       "seed", cl::sub(sub), cl::value_desc("N"),
       cl::desc("The same seed gives the same programs (default: 0)")};
@@ -59,10 +62,19 @@ static absl::StatusOr<std::string> writeCase(const Plan &plan,
 }
 
 absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
-  if (generatorName.empty() && passText.empty())
+  if (absl::Status status = passes.apply(toolchain); !status.ok())
+    return status;
+  if (generatorName.empty() && !passes.pipeline)
     return badInput(
         "gen needs --generator tosa, affine, linalg or vector, or --pass");
-  CampaignScope scope;
+  bool isLearned = generatorName == learned::generatorName;
+  if (isLearned)
+    if (absl::StatusOr<Lesson> lesson = prepareSeeds(
+            *&seeds, generatorName,
+            {.seed = seed, .lowerings = passes.lowerings}, toolchain);
+        !lesson.ok())
+      return lesson.status();
+  CampaignScope scope{passes.pipeline, nullptr, passes.stage, passes.lowerings};
   if (!generatorName.empty()) {
     absl::StatusOr<const Generator *> generator =
         findGenerator(toolchain.registry, generatorName);
@@ -72,11 +84,8 @@ absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
   }
   std::optional<Plan> plan;
   std::optional<Executor> executor;
-  if (!passText.empty()) {
-    absl::StatusOr<Pipeline> pipeline = parsePipeline(passText);
-    scope.pipeline = pipeline.value_or(Pipeline());
-    absl::StatusOr<Plan> made =
-        pipeline.ok() ? Plan::make(scope, toolchain) : pipeline.status();
+  if (passes.pipeline) {
+    absl::StatusOr<Plan> made = Plan::make(scope, toolchain);
     if (!made.ok())
       return made.status();
     executor.emplace(toolchain, plan.emplace(std::move(*made)),
@@ -108,7 +117,13 @@ absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
       text = std::move(*written);
     } else {
       // Defined on the inputs that `replay` draws when it is given no seed.
-      module = generate(*scope.generator, *context, random, /*inputSeed=*/0);
+      while (!module)
+        module =
+            isLearned
+                ? learned::writeProgram(
+                      toolchain.registry.all<learned::Model>().front(),
+                      *context, random)
+                : generate(*scope.generator, *context, random, /*inputSeed=*/0);
       text = printModule(*module);
     }
     llvm::json::Object line{{"generator", generator},

@@ -6,6 +6,7 @@
 #include "passfuzz/semantics/Inputs.h"
 #include "support/Files.h"
 #include "support/Source.h"
+#include "tools/UserFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -48,7 +49,7 @@ absl::Status QuestionOptions::apply(Toolchain &toolchain) {
 absl::StatusOr<Setup> QuestionOptions::setupFor(StringRef name,
                                                 const ProgramSummary &summary,
                                                 Oracle &oracle) const {
-  if (!passes.pipeline && !summary.setup)
+  if (!passes.pipeline && !summary.setup && passes.lowerings.empty())
     return badInput(name + " names no pipeline: give one with --pass");
   Setup setup = summary.setup.value_or(Setup());
   absl::StatusOr<Pipeline> pipeline =
@@ -62,10 +63,20 @@ absl::StatusOr<Setup> QuestionOptions::setupFor(StringRef name,
     if (call.takesSchedule() && call.name != schedulePass &&
         call.schedule.empty())
       return badInput(name + " holds no schedule to try " + call.name + " in");
+  for (Pipeline &lowering : setup.lowerings) {
+    absl::StatusOr<Pipeline> resolved =
+        passes.lowerings.empty()
+            ? oracle.toolchain.resolve(lowering, oracle.context())
+            : Pipeline();
+    if (!resolved.ok())
+      return badInput(name + ": its lowering: " + messageOf(resolved.status()));
+    lowering = std::move(*resolved);
+  }
   return Setup{*pipeline, passes.stage.value_or(setup.stage),
                seed.getNumOccurrences() ? seed : setup.seed,
                jitOptLevel.getNumOccurrences() ? int(jitOptLevel)
-                                               : setup.jitOptLevel};
+                                               : setup.jitOptLevel,
+               passes.lowerings.empty() ? setup.lowerings : passes.lowerings};
 }
 
 std::vector<CaseText>
@@ -73,22 +84,35 @@ QuestionOptions::read(StringRef path, SandboxedOracle &sandbox,
                       function_ref<void(const absl::Status &)> onError) {
   StringRef name = path == "-" ? "<stdin>" : path,
             wanted = StringRef(entry).ltrim('@');
-  absl::StatusOr<std::string> contents = readFile(path);
-  absl::StatusOr<std::vector<std::string>> programs =
-      contents.ok() ? splitSource(*contents, name) : contents.status();
-  if (!programs.ok()) {
-    onError(programs.status());
+  Oracle &oracle = sandbox.oracle();
+  absl::StatusOr<UserFile> file = readUserFile(path, name, oracle.toolchain);
+  if (!file.ok()) {
+    onError(file.status());
     return {};
+  }
+  if (file->command && file->command->allowsUnregisteredDialects &&
+      !oracle.context().allowsUnregisteredDialects()) {
+    oracle.context().allowUnregisteredDialects();
+    sandbox.restart();
   }
 
   std::vector<CaseText> questions;
   std::vector<std::string> functions;
   bool allRead = true;
-  for (const std::string &program : *programs) {
+  for (std::string &program : file->programs) {
     ProgramSummary summary = sandbox.summarize(program, name);
-    absl::StatusOr<Setup> setup =
-        summary.error.empty() ? setupFor(name, summary, sandbox.oracle())
-                              : badInput(summary.error);
+    if (!summary.error.empty() && oracle.passes().outsideTool()) {
+      absl::StatusOr<std::string> translated =
+          translateThroughTool(program, name, oracle);
+      summary = translated.ok()
+                    ? sandbox.summarize(program = *translated, name)
+                    : ProgramSummary{messageOf(translated.status())};
+    }
+    if (!summary.setup && file->command)
+      summary.setup = Setup{file->command->pipeline};
+    absl::StatusOr<Setup> setup = summary.error.empty()
+                                      ? setupFor(name, summary, oracle)
+                                      : badInput(summary.error);
     if (!setup.ok()) {
       allRead = false;
       onError(setup.status());

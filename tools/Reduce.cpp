@@ -5,6 +5,8 @@
 #include "tools/PrintDiagnosis.h"
 #include "tools/Questions.h"
 #include "triage/Bake.h"
+#include "triage/OlderVersion.h"
+#include "triage/Reducer.h"
 #include "triage/SavedForm.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -133,6 +135,7 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
     return status;
   StackNamer namer;
   SandboxedOracle sandbox(toolchain, namer);
+  OlderVersion olderVersion(toolchain, namer);
 
   std::string file = llvm::sys::fs::exists(joinPath(path, "repro.mlir"))
                          ? joinPath(path, "repro.mlir")
@@ -144,6 +147,7 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
          error.Update(status);
        })) {
     JudgedCase judged{caseText, sandbox.diagnose(caseText)};
+    olderVersion.dismiss(caseText, judged.diagnosis);
     if (!isFinding(judged.diagnosis.judgement.verdict)) {
       cleared.push_back(std::move(judged));
       continue;

@@ -4,8 +4,11 @@
 #include "support/Files.h"
 #include "tools/PrintDiagnosis.h"
 #include "tools/Questions.h"
+#include "triage/Finding.h"
 #include "triage/KnownFindings.h"
+#include "triage/OlderVersion.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
@@ -32,6 +35,7 @@ private:
   cl::opt<bool> json{"json", cl::sub(sub),
                      cl::desc("Print a JSON line per entry function")};
 
+  std::optional<OlderVersion> olderVersion;
   bool anyError = false, anyJudged = false;
 };
 
@@ -45,6 +49,7 @@ bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &sandbox) {
          anyError = true;
        })) {
     Diagnosis diagnosis = sandbox.diagnose(caseText);
+    olderVersion->dismiss(caseText, diagnosis);
     if (json) {
       llvm::json::OStream line(llvm::outs());
       line.object([&] { printDiagnosisFields(caseText, diagnosis, line); });
@@ -72,6 +77,8 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
     return status;
   StackNamer namer;
   SandboxedOracle sandbox(toolchain, namer);
+  olderVersion.emplace(toolchain, namer);
+  llvm::scope_exit release([&] { olderVersion.reset(); });
 
   absl::StatusOr<KnownFindings> known =
       KnownFindings::load(*&knownPaths, printWarning);

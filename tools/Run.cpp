@@ -1,11 +1,12 @@
 //===- Run.cpp - passfuzz run ---------------------------------------------===//
 
 #include "fuzz/Coverage.h"
+#include "generators/learned/Writer.h"
+#include "passfuzz/Catalogue.h"
 #include "support/Files.h"
-#include "support/Source.h"
 #include "tools/Command.h"
 #include "tools/Display.h"
-#include "triage/SandboxedOracle.h"
+#include "tools/Seeds.h"
 
 #include "absl/random/random.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,11 +28,12 @@ private:
   absl::Status readFolders(CampaignOptions &options);
   Exit exitFor(const CampaignState &state,
                const CampaignOptions &options) const;
+  absl::Status chooseGenerator(CampaignOptions &options, Toolchain &toolchain);
 
   PassOptions passes{sub};
   cl::opt<std::string> generator{
       "generator", cl::sub(sub), cl::value_desc("G"),
-      cl::desc("Only tosa, affine, linalg or vector programs")};
+      cl::desc("Only tosa, affine, linalg, vector or learned programs")};
   cl::opt<std::string> out{"out", cl::sub(sub), cl::init("passfuzz-out"),
                            cl::value_desc("DIR"),
                            cl::desc("The campaign's folder; one that exists is "
@@ -151,36 +153,37 @@ Exit RunCommand::exitFor(const CampaignState &state,
   return failIfUntested && isUntested ? Exit::NotJudged : Exit::NoFinding;
 }
 
-/// Workers pass over a seed that they cannot read, so say which and why.
-static void warnOfUnreadableSeeds(ArrayRef<std::string> paths,
-                                  const Toolchain &toolchain) {
-  constexpr int mostWarnings = 5;
-  int unreadable = 0;
-  auto warn = [&](StringRef message) {
-    if (++unreadable <= mostWarnings)
-      llvm::WithColor::warning(llvm::errs(), "passfuzz")
-          << "skipping a seed: " << printable(message) << "\n";
-  };
-  StackNamer namer;
-  SandboxedOracle sandbox(toolchain, namer);
-  for (const std::string &path : paths) {
-    for (const std::string &file : findPrograms(path)) {
-      absl::StatusOr<std::string> contents = readFile(file);
-      absl::StatusOr<std::vector<std::string>> programs =
-          contents.ok() ? splitSource(*contents, file) : contents.status();
-      if (!programs.ok())
-        warn(messageOf(programs.status()));
-      for (const std::string &program :
-           programs.value_or(std::vector<std::string>()))
-        if (std::string error = sandbox.summarize(program, file).error;
-            !error.empty())
-          warn(error);
-    }
-  }
-  if (unreadable > mostWarnings)
-    llvm::WithColor::warning(llvm::errs(), "passfuzz")
-        << "skipping " << unreadable - mostWarnings
-        << " more seeds that cannot be read\n";
+absl::Status RunCommand::chooseGenerator(CampaignOptions &options,
+                                         Toolchain &toolchain) {
+  CampaignScope &scope = options.scope;
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  absl::StatusOr<Pipeline> pipeline =
+      toolchain.resolve(scope.pipeline.value_or(Pipeline()), context);
+  if (!pipeline.ok())
+    return pipeline.status();
+  absl::StatusOr<Lesson> lesson = prepareSeeds(*&seeds, generator,
+                                               {.pipeline = *pipeline,
+                                                .seed = options.seed,
+                                                .lowerings = scope.lowerings},
+                                               toolchain);
+  if (!lesson.ok())
+    return lesson.status();
+
+  // Other programs would give a user's own passes nothing to do.
+  bool isUsersOwn = lesson->isLearned && lesson->hasUserOps &&
+                    (!scope.lowerings.empty() ||
+                     (!pipeline->empty() &&
+                      !findPass(toolchain.registry, pipeline->back().name)));
+  if (!isUsersOwn && !generator.getNumOccurrences())
+    return absl::OkStatus();
+  absl::StatusOr<const Generator *> found = findGenerator(
+      toolchain.registry,
+      isUsersOwn ? StringRef(learned::generatorName) : StringRef(generator));
+  scope.generator = found.value_or(nullptr);
+  // The generator holds the seeds now.
+  if (found.ok() && scope.generator->name == learned::generatorName)
+    options.seeds.clear();
+  return found.status();
 }
 
 absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
@@ -206,18 +209,14 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
     if (kind != "new" && kind != "under-test")
       status.Update(
           badInput("unknown --fail-on '" + kind + "': use new or under-test"));
-  options.scope = {passes.pipeline, nullptr, passes.stage};
-  if (generator.getNumOccurrences()) {
-    absl::StatusOr<const Generator *> found =
-        findGenerator(toolchain.registry, generator);
-    status.Update(found.status());
-    options.scope.generator = found.value_or(nullptr);
-  }
+  options.scope = {passes.pipeline, nullptr, passes.stage, passes.lowerings};
+  if (status.ok())
+    status = chooseGenerator(options, toolchain);
   if (!status.ok())
     return status;
-  if (!seeds.empty())
-    warnOfUnreadableSeeds(*&seeds, toolchain);
-  if (options.guided && (!toolchain.optTool.empty() || Coverage().size() == 0))
+  if (!toolchain.optTool.empty())
+    noteOnOutsideTool(toolchain);
+  else if (options.guided && Coverage().size() == 0)
     llvm::WithColor::note(llvm::errs(), "passfuzz")
         << "the passes under test have no edge counters, so the search is "
            "guided only by the ops that they change\n";

@@ -8,6 +8,7 @@
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
+#include "triage/PatternSearch.h"
 #include "triage/RewriteWatcher.h"
 
 namespace passfuzz {
@@ -160,6 +161,11 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
       (void)oracle.passes().lower(suspect->call, *suspect->before,
                                   /*verify=*/false);
     });
+  else if (proven && suspect->underTest && oracle.passes().outsideTool() &&
+           suspect->call.schedule.empty())
+    blame.culprit =
+        searchPatterns(oracle, suspect->call, *suspect->before,
+                       [&](OwningModule module) { return isBroken(*module); });
   if (judgement.brokenPromise != Promise::None && blame.culprit.isUnknown())
     blame.culprit = {Culprit::Promise, nameOf(judgement.brokenPromise).str()};
   return blame;
@@ -169,7 +175,7 @@ Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
                         const Blame &blame) {
   // Looking at IR with a dangling use may be the end of this process.
   if (blame.rule.kind != Culprit::VerifierRule ||
-      !oracle.toolchain.optTool.empty())
+      !testCase.setup.lowerings.empty() || !oracle.toolchain.optTool.empty())
     return {};
   auto breaksRule = [&](ModuleOp module) {
     absl::Status valid = verifyModule(module);

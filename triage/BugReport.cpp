@@ -297,7 +297,10 @@ std::string writeBugReport(const Finding &finding, const Diagnosis &saved,
           {"flaky", finding.flaky},
           {"tags", llvm::json::Array(llvm::map_range(finding.tags, plain))},
           {"program", fenced(steps.program, "mlir")},
-          {"commands", fenced(listCommands(finding, steps, stock, runs), "sh")},
+          {"commands", fenced(!steps.toolCommands.empty()
+                                  ? steps.toolCommands
+                                  : listCommands(finding, steps, stock, runs),
+                              "sh")},
           {"outputs", fenced(listOutputs(judgement))},
           {"after",
            finding.verdict == Verdict::InvalidIR && finding.after.empty()

@@ -3,6 +3,7 @@
 #include "triage/Reducer.h"
 
 #include "generators/Editing.h"
+#include "generators/learned/Generic.h"
 #include "mutators/Shrink.h"
 #include "mutators/Variants.h"
 #include "passfuzz/Catalogue.h"
@@ -73,6 +74,12 @@ void Reducer::pinInput() {
   OwningModule module = parseBest();
   auto entry =
       module ? module->lookupSymbol<func::FuncOp>(best.text.entry) : nullptr;
+  // The arguments of a lowered function need not be those of the user's.
+  // With no input pinned, each candidate needs more draws.
+  if (!best.text.setup.lowerings.empty()) {
+    best.text.options.rounds = std::max(best.text.options.rounds, 4);
+    return;
+  }
   if (!entry || best.text.input || whyNoInputs(entry, best.text.options.limits))
     return;
   if (best.diagnosis.judgement.input.size() == entry.getNumArguments()) {
@@ -147,6 +154,8 @@ void Reducer::simplifySchedule() {
 /// pipeline.
 bool Reducer::startAtBlamedPass(bool mayGrow) {
   Setup setup = best.text.setup;
+  if (!setup.lowerings.empty())
+    return false;
   if (setup.stage == Stage::Source && setup.pipeline.size() == 1 &&
       setup.pipeline.front().name == best.diagnosis.blame.pass &&
       scheduleOf(setup.pipeline).empty())
@@ -250,11 +259,21 @@ void Reducer::shrinkProgram() {
   if (!module)
     return;
 
+  // A lowered type may have values that the user's type has not.
+  auto hasOwnTypes = [&](ModuleOp program) {
+    auto entry = program.lookupSymbol<func::FuncOp>(best.text.entry);
+    return entry &&
+           !(llvm::all_of(entry.getArgumentTypes(), learned::isBuiltinData) &&
+             llvm::all_of(entry.getResultTypes(), learned::isBuiltinData));
+  };
+  bool keepsBuiltinTypes =
+      !best.text.setup.lowerings.empty() && !hasOwnTypes(*module);
   llvm::StringSet<> ops = opNamesIn(*module);
   shrinkWhile(
       {std::move(module), best.text.entry, best.text.setup, best.text.input},
       [&](const Case &candidate) {
-        if (mayTradeFault(candidate, ops) || !accept(textOf(candidate)))
+        if ((keepsBuiltinTypes && hasOwnTypes(*candidate.module)) ||
+            mayTradeFault(candidate, ops) || !accept(textOf(candidate)))
           return false;
         ops = opNamesIn(*candidate.module);
         return true;

@@ -4,6 +4,7 @@
 
 #include "semantics/Entries.h"
 #include "support/Source.h"
+#include "triage/LoweredBlame.h"
 #include "triage/Preconditions.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -83,8 +84,9 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
   excuseBrokenPrecondition(oracle, testCase, options.limits,
                            diagnosis.judgement);
   if (isWrongCode(diagnosis.judgement.verdict))
-    diagnosis.blame =
-        blameWrongCode(oracle, testCase, diagnosis.judgement, options.limits);
+    diagnosis.blame = (testCase.setup.lowerings.empty() ? blameWrongCode
+                                                        : blameThroughLowering)(
+        oracle, testCase, diagnosis.judgement, options.limits);
   else if (isFinding(diagnosis.judgement.verdict))
     diagnosis.blame = blameFailedPass(diagnosis.judgement);
   if (Culprit rewrite = findRuleBreaker(oracle, testCase, diagnosis.blame);

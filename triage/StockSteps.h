@@ -33,6 +33,9 @@ struct StockSteps {
   /// cannot parse those.
   std::vector<std::string> leftoverDialects;
   int optLevel = 0;
+  /// If not empty, what a report gives in place of all these steps: see
+  /// ToolScript.h.
+  std::string toolCommands;
 
   /// Shell commands, for a folder that holds repro.mlir and show.mlir. The
   /// first prints the IR after the passes, or else at the stage.

@@ -20,6 +20,9 @@ std::vector<std::string> findTags(const Finding &finding,
       (setup.stage != Stage::Source || setup.pipeline.size() > 1))
     tags.push_back("earlier passes: it does not show on the blamed pass's "
                    "input alone, so one of them may be at fault");
+  if (isWrong && !setup.lowerings.empty())
+    tags.push_back("judged through --lower: the dialect may leave undefined "
+                   "what its lowering defines");
   if (isWrong && !judgement.checked)
     tags.push_back("unchecked: the interpreter lacks an op, so the program may "
                    "be undefined");

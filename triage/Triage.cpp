@@ -11,6 +11,7 @@
 #include "triage/RegressionTest.h"
 #include "triage/SavedForm.h"
 #include "triage/Tags.h"
+#include "triage/ToolScript.h"
 
 namespace passfuzz {
 
@@ -110,9 +111,12 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   if (judgement.verdict == finding.verdict)
     finding.reason = reasonOf(saved.diagnosis);
 
-  StockSteps steps = planStockSteps(saved, oracle);
   files.repro = printCase(saved.text, oracle.context());
   files.original = printCase(original.text, oracle.context());
+  if (needsToolScript(saved, oracle))
+    return writeToolFiles(saved, oracle, files);
+
+  StockSteps steps = planStockSteps(saved, oracle);
   files.script = writeScript(steps, judgement);
   StockResult stock =
       tryStockTools(steps, judgement, files.repro, files.script);

@@ -4,6 +4,8 @@ find_program(PASSFUZZ_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQU
 file(GENERATE OUTPUT lit.site.cfg.py CONTENT "\
 config.passfuzz = r'''$<TARGET_FILE:passfuzz>'''
 config.plugin = r'''$<TARGET_FILE:planted-passes>'''
+config.fx_plugin = r'''$<TARGET_FILE:fx-plugin>'''
+config.fx_opt = r'''$<TARGET_FILE:fx-opt>'''
 config.llvm_tools = r'''${LLVM_TOOLS_BINARY_DIR}'''
 config.llvm_version = '${LLVM_PACKAGE_VERSION}'
 config.coverage = '${PASSFUZZ_COVERAGE}'

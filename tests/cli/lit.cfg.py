@@ -7,6 +7,7 @@
     %campaign          a seeded `passfuzz run` of one worker, with that plugin
     %scratch           empties the test's own folder, and goes there
     %split             the same, and writes the test's `//--- NAME` parts there
+    %fx-plugin         the flags that load tests/dialect; %fx-opt is its tool, %fx-seeds its tests
     %inputs            the programs that tests share
 """
 
@@ -54,6 +55,10 @@ config.substitutions += [
     ("%exits", shlex.quote(os.path.join(helpers, "exits.sh"))),
     ("%fields", python + " " + shlex.quote(os.path.join(helpers, "fields.py"))),
     ("%handover", python + " " + shlex.quote(os.path.join(helpers, "handover.py"))),
+    ("%fx-plugin", " ".join(
+        shlex.quote(f"--load-{kind}-plugin={config.fx_plugin}") for kind in ("dialect", "pass"))),
+    ("%fx-opt", shlex.quote(config.fx_opt)),
+    ("%fx-seeds", shlex.quote(os.path.join(root, "../../examples/your-dialect/test"))),
     ("%fixed-opt", shlex.quote(os.path.join(helpers, "fixed-opt.sh"))),
     ("%inputs", shlex.quote(os.path.join(root, "Inputs"))),
     ("%cases", shlex.quote(os.path.join(root, "cases"))),

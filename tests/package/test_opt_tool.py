@@ -1,7 +1,6 @@
-"""--opt-tool, with scripts around the stock mlir-opt, and with MLIR 19's if it is there."""
+"""--opt-tool, with scripts around the stock mlir-opt, and with MLIR 19's."""
 
 import os
-import unittest
 from pathlib import Path
 
 from common import MLIR_OPT, PASSFUZZ, PLANTED, Test
@@ -14,7 +13,7 @@ MOD_OF_FLOORDIV = """func.func @f(%n: index) -> index {
   %r = affine.apply affine_map<(d0) -> (((d0 - (d0 + 1)) floordiv 3) mod 3)>(%n)
   return %r : index
 }"""
-MLIR_19 = os.environ.get("MLIR19_OPT", "")
+MLIR_19 = os.environ.get("MLIR19_OPT", "mlir-opt-19")
 
 
 class OptToolTest(Test):
@@ -52,7 +51,6 @@ class OptToolTest(Test):
         self.assertGreater(summary["compared"], 0)
         self.assertLess(len((self.folder / "starts").read_text()), 25)
 
-    @unittest.skipUnless(MLIR_19, "set MLIR19_OPT to what scripts/unpack-mlir.sh 19 prints")
     def test_shows_a_fault_that_mlir_19_had(self) -> None:
         name = "affine-simplify-structures"
         self.assertEqual(self.verdict(MLIR_19, name, MOD_OF_FLOORDIV, 1), "miscompile")

@@ -1,6 +1,7 @@
 //===- FormatsTest.cpp - Pipelines, cases, sources and messages -----------===//
 
 #include "Interpret.h"
+#include "compat/ParserRecursion.h"
 #include "support/Files.h"
 #include "support/Source.h"
 #include "support/Wire.h"
@@ -78,13 +79,12 @@ TEST(Source, SectionsKeepTheirLineNumbers) {
 
 TEST(Source, CountsNoBracketsInCommentsOrStrings) {
   std::string many(2 * maxNesting, '[');
-  EXPECT_TRUE(loadProgram("// " + many + "\nmodule attributes {a.b = \"" +
-                              many + "\"} {}",
-                          "a", context())
-                  .ok());
-  EXPECT_THAT(messageOf(loadProgram("\nmodule attributes {a.b = " + many, "a",
-                                    context())
-                            .status()),
+  EXPECT_TRUE(
+      compat::checkNesting(
+          "// " + many + "\nmodule attributes {a.b = \"" + many + "\"} {}", "a")
+          .ok());
+  EXPECT_THAT(messageOf(compat::checkNesting(
+                  "\nmodule attributes {a.b = " + many, "a")),
               HasSubstr("a:2: brackets nest deeper"));
 }
 

@@ -1,7 +1,7 @@
 //===- UpgradeTest.cpp - Old spellings of ops -----------------------------===//
 
-#include "support/Upgrade.h"
 #include "Interpret.h"
+#include "compat/OldSpellings.h"
 
 #include "passfuzz/support/Context.h"
 
@@ -10,6 +10,7 @@
 namespace passfuzz {
 namespace {
 
+using compat::upgrade;
 using testing::HasSubstr;
 
 class Upgrade : public testing::Test {

@@ -1,10 +1,10 @@
-//===- Upgrade.cpp - Reading MLIR 19's spellings of TOSA ops --------------===//
+//===- OldSpellings.cpp - Reading MLIR 19's spellings of TOSA ops ---------===//
 
 // The parser rejects some old spellings and silently drops the properties of
 // others, so they are first found in the text. Edits that move no character
 // then let the text parse, and the ops are rebuilt in the IR.
 
-#include "support/Upgrade.h"
+#include "compat/OldSpellings.h"
 
 #include "passfuzz/support/Context.h"
 
@@ -13,7 +13,7 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 
-namespace passfuzz {
+namespace passfuzz::compat {
 
 //===----------------------------------------------------------------------===//
 // Finding old spellings
@@ -251,8 +251,7 @@ static void makeParsable(const Spelling &op, StringRef text,
 // Rebuilding ops. They are not verified, and what is amiss is left as it is.
 //===----------------------------------------------------------------------===//
 
-/// The old clamp had bounds for both kinds of type, and saturated them.
-static Attribute convertBound(Attribute integer, Attribute real, Type type) {
+Attribute convertClampBound(Attribute integer, Attribute real, Type type) {
   if (auto quantized = dyn_cast<quant::QuantizedType>(type))
     type = quantized.getStorageType();
   if (auto bound = dyn_cast_or_null<FloatAttr>(real);
@@ -275,8 +274,8 @@ static void upgradeClamp(Operation *op) {
   for (std::string end : {"min", "max"}) {
     Attribute integer = op->removeAttr(end + "_int"),
               real = op->removeAttr(end + "_fp");
-    if (Attribute bound =
-            convertBound(integer, real, getElementTypeOrSelf(op->getResult(0))))
+    if (Attribute bound = convertClampBound(
+            integer, real, getElementTypeOrSelf(op->getResult(0))))
       op->setAttr(end + "_val", bound);
   }
 }
@@ -381,4 +380,4 @@ absl::StatusOr<std::optional<Upgraded>> upgrade(StringRef text, StringRef name,
   return upgraded;
 }
 
-} // namespace passfuzz
+} // namespace passfuzz::compat

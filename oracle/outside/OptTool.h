@@ -1,0 +1,95 @@
+//===- OptTool.h - Running passes in an mlir-opt-like binary ----*- C++ -*-===//
+
+#ifndef PASSFUZZ_ORACLE_OUTSIDE_OPTTOOL_H
+#define PASSFUZZ_ORACLE_OUTSIDE_OPTTOOL_H
+
+#include "oracle/PassRunner.h"
+#include "support/Process.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <list>
+
+namespace passfuzz {
+
+class ForkServer;
+
+/// The tool of `--opt-tool`. Programs cross in the generic form, so ops that
+/// only the tool knows are unregistered ones here.
+class OptTool {
+public:
+  OptTool(const Toolchain &toolchain, MLIRContext &context);
+  ~OptTool();
+
+  /// Replaces `module` by what `passes` make of it, verifying after each.
+  /// `limit` is of time.
+  std::optional<PassFailure> runPasses(ArrayRef<PassCall> passes,
+                                       OwningModule &module,
+                                       absl::Duration limit, bool underTest);
+
+  /// If the tool has to start anew for each run, starts it once for all of
+  /// `modules`, and keeps the results for `runPasses`.
+  void runAhead(ArrayRef<PassCall> passes, ArrayRef<OwningModule> modules,
+                absl::Duration limit);
+
+  /// Has the tool parse and verify a program in its own syntax. The error
+  /// starts with `name` and the line.
+  absl::StatusOr<OwningModule> read(StringRef text, StringRef name);
+
+  /// The steps of `runPasses`, for a caller with flags of its own.
+  std::string write(ModuleOp module) const;
+  Finished run(ArrayRef<std::string> flags, StringRef input,
+               absl::Duration limit, bool observed = false);
+  absl::StatusOr<OwningModule> parseOutput(StringRef output) const;
+
+  /// False if `module` has a kind of op with which programs have often failed
+  /// to cross, and never crossed.
+  bool mayRead(ModuleOp module) const;
+
+  /// Fails with the reason if the tool has to start anew for each run.
+  absl::Status attach();
+
+  /// The files that hold the tool's code, as far as they are known.
+  std::vector<std::string> binaries();
+
+  /// How the messages of these two failures start.
+  static constexpr StringLiteral unreadable =
+                                     "the tool cannot read the program: ",
+                                 tooSlow = "runs for more than ";
+
+  /// If set, it is told the edges that each run of a pass under test reaches.
+  std::function<void(uint32_t)> onEdge;
+
+private:
+  struct Server {
+    std::vector<std::string> command;
+    bool observed;
+    std::unique_ptr<ForkServer> process;
+  };
+
+  std::vector<std::string> commandWith(ArrayRef<std::string> flags) const;
+  ForkServer *findServer(ArrayRef<std::string> flags, bool observed);
+  PassFailure explain(ArrayRef<PassCall> passes, StringRef input,
+                      const Finished &failed, absl::Duration limit);
+  absl::Status checkRoundTrip(ModuleOp module, StringRef text,
+                              absl::Duration limit);
+
+  const Toolchain &toolchain;
+  MLIRContext &context;
+  /// A script may look at its flags, so it needs a server for each set of them.
+  bool isScript;
+  absl::Status attachable;
+  /// The most recently used comes first. They belong to the process `owner`.
+  std::list<Server> servers;
+  pid_t owner = 0;
+  /// By pipeline and program.
+  llvm::StringMap<std::string> outputsAhead;
+  /// The kinds of op that are known to come back as they were sent.
+  DenseSet<size_t> kindsThatCross;
+  /// For each other kind, its share in the programs that did not.
+  DenseMap<size_t, double> failuresToCross;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_ORACLE_OUTSIDE_OPTTOOL_H

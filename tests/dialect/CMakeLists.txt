@@ -1,0 +1,16 @@
+# The dialect of examples/your-dialect, with planted faults that its tests do not
+# show: as a plugin, and as an opt tool. Neither has a sanitizer runtime.
+add_compile_options(-O0 -fno-sanitize=all,fuzzer-no-link)
+add_link_options(-fno-sanitize=all,fuzzer-no-link)
+set(CMAKE_BUILD_RPATH "")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/your-dialect example)
+
+add_library(fx-planted OBJECT Planted.cpp)
+target_link_libraries(fx-planted PUBLIC fx)
+
+add_library(fx-plugin MODULE)
+target_link_libraries(fx-plugin PRIVATE fx-planted)
+set_target_properties(fx-plugin PROPERTIES PREFIX "" OUTPUT_NAME FxPlugin)
+target_link_libraries(fx-opt PRIVATE fx-planted)
