@@ -23,8 +23,8 @@ private:
 } // namespace
 
 absl::StatusOr<Exit> PassesCommand::run(Toolchain &toolchain) {
-  constexpr StringLiteral roundings[] = {"kept", "approximated",
-                                         "reassociated"};
+  constexpr StringLiteral roundings[] = {"kept", "approximated", "reassociated",
+                                         "approximated and reassociated"};
   std::vector<PassEntry> entries = toolchain.registry.all<PassEntry>();
   std::ranges::sort(entries, {}, &PassEntry::name);
   for (const PassEntry &entry : entries) {

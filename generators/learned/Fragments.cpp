@@ -129,7 +129,8 @@ static OwningModule cutFunction(func::FuncOp original,
                     &function.front().back()))
     addResult(function, result);
 
-  for (Operation *op : llvm::reverse(statementsIn(function))) {
+  SmallVector<Operation *> statements = statementsIn(function);
+  for (Operation *op : llvm::reverse(statements)) {
     auto call = dyn_cast<func::CallOp>(op);
     auto callee =
         call ? seed.lookupSymbol<func::FuncOp>(call.getCallee()) : nullptr;
