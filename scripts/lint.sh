@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/build.sh passfuzz_pch
+# Findings are output of passfuzz, kept as it wrote them.
 files() { git ls-files -z -- "$@" ':!crashes' ':!tests/cli/Inputs'; }
 
 files '*.cpp' '*.h' '*.c' | xargs -0 clang-format-22 --dry-run --Werror

@@ -6,7 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/setup.sh
-build=build-sanitize
+build="build-sanitize"
 # MLIR is not sanitized, so it needs no edge counters to show our faults either.
 [ -f "$build/build.ninja" ] || cmake -S . -B "$build" -G Ninja -DPASSFUZZ_TESTS=OFF \
   -DPASSFUZZ_COVERAGE=none \

@@ -8,5 +8,6 @@
 int main(int argc, char **argv) {
 
   example::registerPasses();
-  return passfuzz::passfuzzMain(argc, argv, {}, example::registerModel);
+  return passfuzz::passfuzzMain(argc, argv, mlir::DialectRegistry(),
+                                example::registerModel);
 }

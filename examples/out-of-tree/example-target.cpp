@@ -7,7 +7,8 @@
 
 extern "C" int LLVMFuzzerInitialize(int *argc, char ***argv) {
   example::registerPasses();
-  return passfuzz::initializeStandalone(argc, argv, {}, example::registerModel);
+  return passfuzz::initializeStandalone(argc, argv, mlir::DialectRegistry(),
+                                        example::registerModel);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

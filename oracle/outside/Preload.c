@@ -53,8 +53,10 @@ static int removeBreakpoint(uint64_t address) {
   return 1;
 }
 
-/// LLVM installs its handlers of a crash after the fork, and SIGTRAP is among them.
-int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+/// LLVM installs its handlers of a crash after the fork, and SIGTRAP is among
+/// them.
+int sigaction(int number, const struct sigaction *action,
+              struct sigaction *old) {
   if (number != SIGTRAP || !keepsTraps) {
     __typeof__(sigaction) *next = dlsym(RTLD_NEXT, "sigaction");
     return next(number, action, old);
@@ -93,7 +95,8 @@ static void prepareCoverage(void) {
   }
   struct sigaction action = {.sa_sigaction = onTrap,
                              .sa_flags = SA_SIGINFO | SA_NODEFER};
-  keepsTraps = state->codeCount && sigaction(SIGTRAP, &action, &toolsTrapHandler) == 0;
+  keepsTraps =
+      state->codeCount && sigaction(SIGTRAP, &action, &toolsTrapHandler) == 0;
 }
 
 static void updateBreakpoints(void) {

@@ -82,7 +82,8 @@ class BuildScriptTest(Test):
         for sanitizer, flag in [("address", "Address"), ("undefined", "Undefined"),
                                 ("coverage", ""), ("none", "")]:
             with self.subTest(sanitizer):
-                self.assertIn(f"-DLLVM_USE_SANITIZER={flag} ", self.configure_llvm(sanitizer).stdout)
+                configured = self.configure_llvm(sanitizer)
+                self.assertIn(f"-DLLVM_USE_SANITIZER={flag} ", configured.stdout)
         self.assertIn("SANITIZER=memory is not supported", self.configure_llvm("memory").stderr)
 
     def test_the_project_has_a_licence(self):

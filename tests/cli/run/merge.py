@@ -39,5 +39,6 @@ passfuzz("merge", "a", "b", "--out", "joined")
 total = stored("joined")["total"]
 assert total["cases"] == 80 and total["edges"] == len(edges("a") | edges("b")) > len(edges("a"))
 assert 0 < len(corpus("joined")) < len(corpus("a")) + len(corpus("b"))
-assert fired("joined/corpus") >= fired("a/corpus", "b/corpus") and fired("joined") == fired("a", "b")
+assert fired("joined/corpus") >= fired("a/corpus", "b/corpus")
+assert fired("joined") == fired("a", "b")
 assert all(Path(row["example"]).exists() for row in lines("coverage", "joined") if row["example"])

@@ -47,7 +47,7 @@ error = passfuzz(*RUN, "--focus", "DropIdempotant", status=2).stderr
 assert "did you mean DropIdempotent" in error, error
 assert "arith.addi" in passfuzz(*RUN, "--focus", "arith.adi", status=2).stderr
 
-RUN = ["run", *SEEDED, "--pass", "canonicalize", "--runs", "200"]
+RUN = ["run", *SEEDED, "--pass", "canonicalize", "--generator", "affine", "--runs", "700"]
 passfuzz(*RUN, "--out", "blind", status=None)
 (aimed,) = lines(*RUN, "--focus", "SubIRHSAddConstant", "--out", "aimed", status=None)
 (focus,) = aimed["focus"]
