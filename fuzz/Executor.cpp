@@ -205,8 +205,8 @@ std::string Executor::serve(StringRef request) {
   if (Job(request.front()) != Job::Make) {
     auto [text, watch, setup] = wire::decode<RunRequest>(request.drop_front());
     return wire::encode(Job(request.front()) == Job::Run
-                            ? runHere(text, std::move(watch))
-                            : measureHere(text, std::move(watch), setup));
+                            ? runHere(text, watch)
+                            : measureHere(text, watch, setup));
   }
   progress->enter(Phase::Generation);
   auto wanted = wire::decode<CaseRequest>(request.drop_front());

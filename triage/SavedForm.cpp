@@ -65,7 +65,7 @@ chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
                  ? Diagnosis()
                  : found;
     });
-    if (baked->text.input.value_or(Input(1)).size() > 0 ||
+    if (!baked->text.input || !baked->text.input->empty() ||
         !showsSameFault(baked->diagnosis, reduced.diagnosis))
       baked.reset();
   }

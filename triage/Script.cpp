@@ -29,7 +29,7 @@ plugins=({{{plugins}}})
 log=$(mktemp) || exit 2
 trap 'rm -f "$log" "$log".*.mlir' EXIT
 give_up() { cat "$log" >&2; echo "could not run: $1" >&2; exit 2; }
-opt() { "$bin/mlir-opt" --pass-pipeline="$1" 2>>"$log"; }
+opt() { "$bin/mlir-opt" {{{optPlugins}}}--pass-pipeline="$1" 2>>"$log"; }
 pass() {
   timeout 10 "$tool" "${plugins[@]}" --mlir-disable-threading --pass-pipeline="$pipeline" "$@" 2>>"$log"
 }
@@ -146,6 +146,7 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
       {"pipeline", quote(steps.pipeline)},
       {"plugins", jsonText(llvm::join(
                       llvm::map_range(steps.pluginFlags, shellQuote), " "))},
+      {"optPlugins", steps.needsPluginsToRead() ? R"("${plugins[@]}" )" : ""},
       {"bin", shellQuote(stockToolFolder())},
       {"lib", shellQuote(stockLibraryFolder())},
       {"heap", heapSettings},

@@ -208,9 +208,25 @@ static std::string pipelineFlag(ArrayRef<PassCall> pipeline) {
   return " --pass-pipeline=" + shellQuote(printPipeline(pipeline));
 }
 
+bool StockSteps::needsPluginsToRead() const {
+  return optTool.empty() && llvm::any_of(pluginFlags, [](StringRef flag) {
+           return flag.starts_with("--load-dialect-plugin");
+         });
+}
+
+/// The mlir-opt that stages and lowers.
+static std::string stockOpt(const StockSteps &steps) {
+  std::string command = "mlir-opt";
+  if (steps.needsPluginsToRead())
+    for (const std::string &flag : steps.pluginFlags)
+      command += " " + shellQuote(flag);
+  return command;
+}
+
 std::string StockSteps::transformCommand(StringRef file, bool withPasses,
                                          StringRef flags) const {
-  std::string staging = "mlir-opt " + file.str() + pipelineFlag(stage);
+  std::string staging =
+      stockOpt(*this) + " " + file.str() + pipelineFlag(stage);
   if (!withPasses)
     return staging;
   std::string testing = optTool.empty() ? "mlir-opt" : shellQuote(optTool);
@@ -225,8 +241,8 @@ std::string StockSteps::transformCommand(StringRef file, bool withPasses,
 std::string StockSteps::lowerCommand(StringRef file, bool withPasses) const {
   const Pipeline &lowering = withPasses ? *lowerWith : *lowerWithout;
   if (!withPasses && stage.empty())
-    return "mlir-opt " + file.str() + pipelineFlag(lowering);
-  return transformCommand(file, withPasses) + " |\n  mlir-opt" +
+    return stockOpt(*this) + " " + file.str() + pipelineFlag(lowering);
+  return transformCommand(file, withPasses) + " |\n  " + stockOpt(*this) +
          pipelineFlag(lowering);
 }
 

@@ -37,6 +37,9 @@ struct StockSteps {
   /// ToolScript.h.
   std::string toolCommands;
 
+  /// Whether the program may hold ops that only a plugin knows.
+  bool needsPluginsToRead() const;
+
   /// Shell commands, for a folder that holds repro.mlir and show.mlir. The
   /// first prints the IR after the passes, or else at the stage.
   std::string transformCommand(StringRef file, bool withPasses,

@@ -13,8 +13,9 @@ foreach(name IN LISTS names)
 CXX=${CMAKE_CXX_COMPILER};CC=${CMAKE_C_COMPILER};PASSFUZZ_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
 endforeach()
 
-# Never built: it gives clang-tidy compile commands for the example.
-file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/out-of-tree/*.cpp)
+# Never built: it gives clang-tidy compile commands for what the tests build elsewhere.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/out-of-tree/*.cpp
+  headers/*.cpp)
 add_library(example-sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(example-sources PRIVATE passfuzz_fuzz)
 passfuzz_compile(example-sources)
