@@ -13,6 +13,8 @@ namespace passfuzz::dialects::test_passes {
 using namespace common;
 using namespace feature;
 
+// test-arith-emulate-wide-int is left out: it takes an `index` to be no wider
+// than the narrow type, which does not hold on a 64-bit host.
 static std::vector<PassEntry> scalarAndLoopPasses() {
   const std::vector<Workload> whileLoops = {{"affine", {scfWhile}, Stage::Scf}};
   return {
@@ -29,10 +31,6 @@ static std::vector<PassEntry> scalarAndLoopPasses() {
        .workloads = {{"affine", {straightFloats, feature::math}}},
        .rounding = Rounding::Approximated,
        .dispute = "states no accuracy"},
-      {.name = "test-arith-emulate-wide-int",
-       .workloads = {{"affine", {straightIntegers}}},
-       .options = {{"function-prefix=compute"},
-                   {"widest-int-supported=32", "widest-int-supported=16"}}},
       // Wider loads would change the types of the arguments too.
       {.name = "test-emulate-narrow-int",
        .workloads = {{"affine", {narrowMemory}}},
@@ -48,10 +46,12 @@ static std::vector<PassEntry> scalarAndLoopPasses() {
                       {scfFor, scfNarrowFor, carry, bound},
                       Stage::Scf}},
        .options = {{"unroll-factor=2", "unroll-factor=3", "unroll-factor=-1"}},
+       .dispute = "needs positive bounds",
        .needsItsStage = true},
       {.name = "test-parallel-loop-unrolling",
        .workloads = {{"affine", {scfParallel}, Stage::Scf}},
        .options = {{"unroll-factors=2", "unroll-factors=3"}},
+       .dispute = "needs positive bounds",
        .needsItsStage = true},
       {.name = "test-scf-uplift-while-to-for",
        .workloads = {{"affine",

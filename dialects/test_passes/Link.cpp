@@ -7,7 +7,6 @@ namespace mlir {
 void registerTestAffineLoopUnswitchingPass();
 void registerTestDecomposeAffineOpPass();
 namespace test {
-void registerTestArithEmulateWideIntPass();
 void registerTestComposeSubView();
 void registerTestDataLayoutPropagation();
 void registerTestEmulateNarrowTypePass();
@@ -31,7 +30,6 @@ bool passfuzz::dialects::test_passes::linkTestPasses() {
 #ifdef PASSFUZZ_TEST_PASSES
   mlir::registerTestAffineLoopUnswitchingPass();
   mlir::registerTestDecomposeAffineOpPass();
-  mlir::test::registerTestArithEmulateWideIntPass();
   mlir::test::registerTestComposeSubView();
   mlir::test::registerTestDataLayoutPropagation();
   mlir::test::registerTestEmulateNarrowTypePass();

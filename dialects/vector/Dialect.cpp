@@ -42,12 +42,28 @@ static void addLoweringSteps(Registry &registry) {
   });
 }
 
+static bool movesSubByteLanes(Operation *op) {
+  return isa_and_nonnull<VectorDialect>(op->getDialect()) &&
+         llvm::any_of(op->getOperandTypes(), [](Type type) {
+           auto memRef = dyn_cast<MemRefType>(type);
+           return memRef && memRef.getElementType().isIntOrFloat() &&
+                  memRef.getElementTypeBitWidth() < 8;
+         });
+}
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"vector"});
   registry.add(VscaleOp{"vector.vscale"});
   registry.model("vector").addTraits = [](Operation *, TraitWords &words) {
     words.companions.insert("vector");
   };
+  registry.add(Dispute{"sub-byte memory: the lowering packs such lanes, and "
+                       "expects narrow-type emulation to run first",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass.ends_with("-to-llvm") &&
+                                finding.hasOp(movesSubByteLanes);
+                       }});
   addBitCastOp(registry);
   addContractionOps(registry);
   addElementOps(registry);
