@@ -3,6 +3,7 @@
 #include "fuzz/learning/Prober.h"
 
 #include "generators/learned/Fragments.h"
+#include "generators/learned/Signature.h"
 #include "generators/learned/Types.h"
 #include "generators/learned/Variations.h"
 #include "generators/learned/Writer.h"

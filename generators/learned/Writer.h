@@ -23,13 +23,6 @@ OwningModule writeProgram(const Model &model, MLIRContext &context,
 OwningModule mutateProgram(const Model &model, ModuleOp parent, int edits,
                            Random &random);
 
-/// Where the model has ops for it, computes each argument of a dialect's own
-/// type from builtin ones, and turns each such result into a builtin one. A
-/// lowered type may have values that the dialect's type has not, and two for
-/// one of its.
-void useBuiltinSignature(const Model &model, func::FuncOp function,
-                         Random &random);
-
 } // namespace passfuzz::learned
 
 #endif // PASSFUZZ_GENERATORS_LEARNED_WRITER_H
