@@ -345,8 +345,8 @@ static void attributesToOperands(Parts &parts, int major) {
     Type types[] = {parts.elementOf(0), points.mnemonic == "unary_quant"
                                             ? parts.resultElement()
                                             : parts.elementOf(1)};
-    for (auto [field, type] :
-         llvm::zip_equal(ArrayRef({points.first, points.second}), types)) {
+    StringRef fields[] = {points.first, points.second};
+    for (auto [field, type] : llvm::zip_equal(fields, types)) {
       int64_t number = 0;
       if (info)
         info.getAttrData()

@@ -212,13 +212,13 @@ std::string Executor::serve(StringRef request) {
   auto wanted = wire::decode<CaseRequest>(request.drop_front());
   OptTool *tool = oracle->passes().outsideTool();
   CaseReply made;
-  // Another version of MLIR may be known by now to lack some op.
+  // Another version of MLIR may lack some op.
   constexpr int mostAttempts = 5;
   for (int attempt = 0; attempt < mostAttempts; ++attempt, ++wanted.seed) {
     lastMade.parsed.reset();
     made =
         passfuzz::makeCase(wanted, plan, oracle->context(), &lastMade.parsed);
-    if (!tool || !lastMade.parsed || tool->mayRead(*lastMade.parsed->module))
+    if (!tool || !lastMade.parsed || tool->canRead(*lastMade.parsed->module))
       break;
   }
   lastMade.text = made.text;

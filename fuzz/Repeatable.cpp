@@ -52,8 +52,16 @@ void startFreshHeap() {
        size = size > 2 * largestListed ? size / 2 : size - step)
     while (leak(size - step / 2) - 1 < end) {
     }
+  // The parent's heap has a size that follows its timing, so the new one starts
+  // at a far rounder address. The gap is never touched.
+  constexpr size_t alignment = 256 << 20;
   uintptr_t next = leak(1) + 2 * step;
-  leak(llvm::alignTo(next + 2 * step, stretch) - next - step / 2);
+  for (size_t gap = llvm::alignTo(next + 2 * step, alignment) - next;
+       gap > 0;) {
+    size_t piece = gap < stretch + stretch / 2 ? gap : stretch;
+    leak(piece - step / 2);
+    gap -= piece;
+  }
 }
 
 } // namespace passfuzz

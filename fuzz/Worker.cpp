@@ -6,11 +6,13 @@
 #include "fuzz/ImportQueue.h"
 #include "fuzz/Repeatable.h"
 #include "fuzz/Store.h"
+#include "oracle/CrashGuard.h"
 #include "support/Files.h"
 #include "triage/OlderVersion.h"
 #include "triage/Triage.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -54,6 +56,7 @@ private:
   void handleFailure(StringRef text, const Diagnosis &failure);
   Triaged triageApart(StringRef text, const Diagnosis *failure,
                       absl::Duration limit);
+  void noteTriageDeath(const Death &death, StringRef text);
 
   template <typename Entry>
   static Entry &named(std::vector<Entry> &entries, StringRef name) {
@@ -275,7 +278,7 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
   auto outOfTime = [&] {
     return config.control.hurry || monotonicTime() > began + limit;
   };
-  Child child([&](int parent) {
+  auto triageHere = [&](int parent) {
     SandboxedOracle oracle(config.toolchain, executor.namer());
     ProgramSummary summary = oracle.summarize(text, "case");
     if (summary.entries.empty() || !summary.setup)
@@ -290,16 +293,39 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
       (void)wire::send(parent,
                        wire::encode(triage(oracle, {caseText, diagnosis},
                                            outOfTime, isWanted, findKnown)));
+  };
+  Shared<Progress> progress;
+  Child child([&](int parent) {
+    runGuarded(
+        *progress, [&] { triageHere(parent); },
+        [](const Progress &) { return false; });
   });
   std::optional<std::string> reply = wire::receive(child.socket());
-  if (int status = child.finish(); !reply && isOwnFault(status))
-    onInternalError({formatv("passfuzz dies of SIG{0} in triage",
-                             sigabbrev_np(WTERMSIG(status))),
-                     "while reducing the case\n", text.str()});
+  int status = child.finish();
   ++triages;
   triageTime += monotonicTime() - began;
   report.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
-  return reply ? wire::decode<Triaged>(*reply) : Triaged();
+  if (reply)
+    return wire::decode<Triaged>(*reply);
+  if (!isOwnFault(status))
+    return {};
+  noteTriageDeath(deathAt(*progress, WTERMSIG(status)), text);
+  // An unreduced finding is better than none.
+  return limit > absl::ZeroDuration()
+             ? triageApart(text, failure, absl::ZeroDuration())
+             : Triaged();
+}
+
+void Worker::noteTriageDeath(const Death &death, StringRef text) {
+  // The frames end where a pass begins. One that uses freed memory may die here
+  // although it has survived in the sandbox.
+  std::vector<std::string> frames = executor.namer().name(death.stack);
+  if (llvm::any_of(
+          frames, [](StringRef frame) { return frame.contains("passfuzz::"); }))
+    onInternalError(
+        {formatv("passfuzz {0} in {1}", death.how, tellingFrame(frames)),
+         "while reducing the case\n\n" + llvm::join(frames, "\n") + "\n",
+         text.str()});
 }
 
 double Worker::triageShare() const {

@@ -79,6 +79,8 @@ int catchFatalSignal(function_ref<void()> body, function_ref<bool()> recovers) {
   return number;
 }
 
+void dropInheritedGuards() { handlers.innermost = nullptr; }
+
 Death deathAt(const Progress &progress, int signal) {
   Death death{.cause = Death::Signal,
               .code = signal,

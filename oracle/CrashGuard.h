@@ -14,6 +14,10 @@ namespace passfuzz {
 /// last to the handler that the process had, such as libFuzzer's.
 int catchFatalSignal(function_ref<void()> body, function_ref<bool()> recovers);
 
+/// For a new fork, which will not return into the calls of `catchFatalSignal`
+/// that it has inherited.
+void dropInheritedGuards();
+
 /// Runs `body`, which reports to `progress`, and leaves the stack of a fatal
 /// signal there. Where no child process is allowed, this stands in for a
 /// `Sandbox`, though it limits neither time nor memory and cannot undo harm to

@@ -272,7 +272,8 @@ Observations CaseRunner::run() && {
        forbidsLeaks(oracle.toolchain.registry, testCase.setup.pipeline,
                     [] { return false; })))
     interpretTransformed();
-  runCompiled();
+  if (!options.onlyInterprets)
+    runCompiled();
   return std::move(seen);
 }
 

@@ -30,6 +30,8 @@ struct OracleOptions {
   /// Two compiled runs that differ are a miscompile only if the interpreter has
   /// found the program defined.
   bool needsReference = false;
+  /// Leave out the JIT even where the interpreter has doubts.
+  bool onlyInterprets = false;
 
   static OracleOptions forFuzzing() {
     return {.limits = Limits::forFuzzing(),

@@ -43,6 +43,7 @@ void Sandbox::serve(int socket) {
   for (int number : {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP, SIGINT,
                      SIGTERM, SIGALRM})
     signal(number, SIG_DFL);
+  dropInheritedGuards();
   if (onFork)
     onFork();
 

@@ -8,8 +8,9 @@ cd "$(dirname "$0")/.."
 scripts/setup.sh
 build="build-sanitize"
 # MLIR is not sanitized, so it needs no edge counters to show our faults either.
+# Unoptimized code builds in a third of the time, and keeps every dead object.
 [ -f "$build/build.ninja" ] || cmake -S . -B "$build" -G Ninja -DPASSFUZZ_TESTS=OFF \
-  -DPASSFUZZ_COVERAGE=none \
+  -DPASSFUZZ_COVERAGE=none -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG= \
   -DCMAKE_CXX_FLAGS="-gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
 cmake --build "$build" --parallel "$(nproc)" --target passfuzz
 

@@ -4,6 +4,8 @@
 
 #include "support/Markdown.h"
 
+#include "absl/strings/str_replace.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -14,6 +16,46 @@ bool expectsError(StringRef program) {
   return llvm::any_of(llvm::split(program, '\n'), [](StringRef line) {
     return line.split("//").second.ltrim().starts_with("expected-error");
   });
+}
+
+/// What follows `directive` in `line`, if that is a comment.
+static std::optional<StringRef> afterDirective(StringRef line,
+                                               StringRef directive) {
+  line = line.ltrim();
+  if (!line.consume_front("//") ||
+      !(line = line.ltrim()).consume_front(directive))
+    return std::nullopt;
+  return line.trim();
+}
+
+/// The RUN lines, with the test's own `%{name}` expanded. As in lit, a value
+/// may use the names that were defined before it.
+static std::vector<std::string> findRunLines(StringRef text) {
+  constexpr size_t longestLine = 1 << 16;
+  std::vector<std::string> lines;
+  llvm::MapVector<StringRef, std::string> values;
+  std::string *continued = nullptr;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (std::optional<StringRef> run = afterDirective(line, "RUN:")) {
+      std::string &command = lines.emplace_back(*run);
+      for (const auto &[name, value] : llvm::reverse(values))
+        if (command.size() + value.size() < longestLine)
+          absl::StrReplaceAll({{name.str(), value}}, &command);
+      continue;
+    }
+    std::optional<StringRef> rest = afterDirective(line, "DEFINE:");
+    if (!rest && !(rest = afterDirective(line, "REDEFINE:")))
+      continue;
+    if (!continued) {
+      continued = &(values[rest->split('=').first.rtrim()] = "");
+      rest = rest->split('=').second.ltrim();
+    }
+    bool goesOn = rest->consume_back("\\");
+    (*continued += *rest) += goesOn ? " " : "";
+    if (!goesOn)
+      continued = nullptr;
+  }
+  return lines;
 }
 
 /// With continued lines joined.
@@ -27,10 +69,7 @@ static std::vector<std::string> findCommandLines(StringRef text) {
     continues = line.consume_back("\\") || line.ends_with("|");
     (commands.back() += line) += ' ';
   };
-  for (StringRef line : llvm::split(text, '\n'))
-    if (line = line.ltrim();
-        line.consume_front("//") && (line = line.ltrim()).consume_front("RUN:"))
-      add(line);
+  llvm::for_each(findRunLines(text), add);
   for (const CodeBlock &block : findCodeBlocks(text))
     for (StringRef line : llvm::split(block.text, '\n'))
       if (block.language != "mlir" && (continues || line.contains("opt ")))

@@ -3,6 +3,7 @@
 #include "fuzz/Executor.h"
 #include "generators/learned/Writer.h"
 #include "mutators/Shrink.h"
+#include "oracle/outside/OptTool.h"
 #include "passfuzz/generators/Generator.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
@@ -99,9 +100,13 @@ absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
   constexpr unsigned programsPerContext = 2000;
   Random random(seed);
   std::unique_ptr<MLIRContext> context;
+  std::optional<OptTool> tool;
   for (unsigned number = 0; number < count; ++number) {
-    if (number % programsPerContext == 0)
+    if (number % programsPerContext == 0) {
       context = makeContext(toolchain.registry);
+      if (!toolchain.optTool.empty())
+        tool.emplace(toolchain, *context);
+    }
     StringRef generator = generatorName;
     OwningModule module;
     std::string text;
@@ -117,13 +122,20 @@ absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
       text = std::move(*written);
     } else {
       // Defined on the inputs that `replay` draws when it is given no seed.
-      while (!module)
+      constexpr int mostRefusals = 100;
+      for (int refusals = 0; !module;) {
         module =
             isLearned
                 ? learned::writeProgram(
                       toolchain.registry.all<learned::Model>().front(),
                       *context, random)
                 : generate(*scope.generator, *context, random, /*inputSeed=*/0);
+        if (!module || !tool || tool->canRead(*module))
+          continue;
+        module = nullptr;
+        if (++refusals == mostRefusals)
+          return badInput("--opt-tool reads no program of that generator");
+      }
       text = printModule(*module);
     }
     llvm::json::Object line{{"generator", generator},

@@ -2,8 +2,8 @@
 
 #include "mutators/Shrink.h"
 #include "support/Files.h"
+#include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
-#include "tools/Questions.h"
 #include "triage/Bake.h"
 #include "triage/OlderVersion.h"
 #include "triage/Reducer.h"
@@ -30,7 +30,7 @@ private:
 
   cl::opt<std::string> path{cl::Positional, cl::sub(sub),
                             cl::desc("FILE ('-' is standard input)")};
-  QuestionOptions questions{sub};
+  CaseReader reader{sub};
   cl::opt<std::string> output{
       "o", cl::sub(sub), cl::init("-"), cl::value_desc("FILE"),
       cl::desc("Write the reduced case here (default: standard output)")};
@@ -131,7 +131,7 @@ absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
 absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   if (path.empty())
     return badInput("reduce needs a file; '-' is standard input");
-  if (absl::Status status = questions.apply(toolchain); !status.ok())
+  if (absl::Status status = reader.apply(toolchain); !status.ok())
     return status;
   StackNamer namer;
   SandboxedOracle sandbox(toolchain, namer);
@@ -143,9 +143,8 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   absl::Status error;
   std::vector<JudgedCase> cleared;
   for (const CaseText &caseText :
-       questions.read(file, sandbox, [&](const absl::Status &status) {
-         error.Update(status);
-       })) {
+       reader.read(file, sandbox,
+                   [&](const absl::Status &status) { error.Update(status); })) {
     JudgedCase judged{caseText, sandbox.diagnose(caseText)};
     olderVersion.dismiss(caseText, judged.diagnosis);
     if (!isFinding(judged.diagnosis.judgement.verdict)) {

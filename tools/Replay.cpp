@@ -2,8 +2,8 @@
 
 #include "fuzz/KnownCauses.h"
 #include "support/Files.h"
+#include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
-#include "tools/Questions.h"
 #include "triage/Finding.h"
 #include "triage/KnownFindings.h"
 #include "triage/OlderVersion.h"
@@ -27,7 +27,7 @@ private:
 
   cl::list<std::string> paths{cl::Positional, cl::sub(sub),
                               cl::desc("FILE|DIR... ('-' is standard input)")};
-  QuestionOptions questions{sub};
+  CaseReader reader{sub};
   cl::list<std::string> knownPaths{
       "known", cl::sub(sub), cl::value_desc("DIR|FILE"),
       cl::desc("Do not fail on these findings, or those of the ids in a file")};
@@ -44,7 +44,7 @@ private:
 bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &sandbox) {
   bool fails = false;
   for (const CaseText &caseText :
-       questions.read(path, sandbox, [&](const absl::Status &error) {
+       reader.read(path, sandbox, [&](const absl::Status &error) {
          printError(error);
          anyError = true;
        })) {
@@ -73,7 +73,7 @@ bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &sandbox) {
 absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
   if (paths.empty())
     return badInput("replay needs a file or a folder; '-' is standard input");
-  if (absl::Status status = questions.apply(toolchain); !status.ok())
+  if (absl::Status status = reader.apply(toolchain); !status.ok())
     return status;
   StackNamer namer;
   SandboxedOracle sandbox(toolchain, namer);

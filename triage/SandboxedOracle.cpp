@@ -95,6 +95,12 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
   return diagnosis;
 }
 
+/// MLIR's test passes take only the programs of their tests. The library that
+/// they call is what others use.
+static bool isTestCode(StringRef pass, StringRef frame) {
+  return pass.starts_with("test-") && frame.starts_with("Test");
+}
+
 Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
   Diagnosis diagnosis{judgeDeath(death)};
   Judgement &judgement = diagnosis.judgement;
@@ -108,6 +114,10 @@ Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
   if (std::string frame = tellingFrame(diagnosis.frames); !frame.empty()) {
     blame.culprit = {Culprit::Function, frame};
     judgement.reason += " in " + frame;
+    if (judgement.verdict == Verdict::Crash && isTestCode(death.pass, frame)) {
+      judgement.verdict = Verdict::Declined;
+      judgement.reason += ", which is the test's own code";
+    }
   } else if (judgement.verdict == Verdict::Crash) {
     blame.culprit = death.cause == Death::Signal
                         ? Culprit{Culprit::Signal,
@@ -204,8 +214,16 @@ Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {
       SandboxLimits().harnessTime *
       std::max<int64_t>(caseText.options.limits.steps / Limits().steps, 1);
   auto reply = sandbox.call(char(DiagnosisRequest) + wire::encode(caseText));
-  if (auto *death = std::get_if<Death>(&reply))
-    return diagnoseDeath(*death, namer);
+  if (auto *death = std::get_if<Death>(&reply)) {
+    Diagnosis guess = diagnoseDeath(*death, namer);
+    if (!isWrongCode(guess.judgement.verdict))
+      return guess;
+    // A compiled program has taken the process with it, before any blame.
+    CaseText interpreted = caseText;
+    interpreted.options.onlyInterprets = true;
+    Diagnosis blamed = diagnose(interpreted);
+    return blamed.judgement.verdict == guess.judgement.verdict ? blamed : guess;
+  }
   auto diagnosis = wire::decode<Diagnosis>(std::get<std::string>(reply));
   // A pass that leaves broken IR may have harmed the heap as well.
   if (diagnosis.judgement.verdict == Verdict::InvalidIR)

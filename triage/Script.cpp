@@ -3,6 +3,7 @@
 #include "triage/Script.h"
 
 #include "support/Files.h"
+#include "triage/ScriptParts.h"
 #include "triage/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,24 +12,8 @@
 namespace passfuzz {
 
 // clang-format off
-constexpr StringLiteral prologue = R"sh(#!/usr/bin/env bash
-# Exits 1 while the fault in repro.mlir shows, 0 when it does not, and 2 when it
-# could not run. Set MLIR_BIN and MLIR_LIB to try another build of MLIR, or
-# MLIR_OPT to try only the pass under test from another.
-set -u -o pipefail
-bin={{{bin}}}
-lib={{{lib}}}
-bin=${MLIR_BIN:-$bin} lib=${MLIR_LIB:-$lib}
-tool={{{tool}}}
-tool=${MLIR_OPT:-$tool}
-program=$(dirname -- "$0")/repro.mlir
-stage={{{stage}}}
+constexpr StringLiteral prologue = R"sh(stage={{{stage}}}
 pipeline={{{pipeline}}}
-plugins=({{{plugins}}})
-
-log=$(mktemp) || exit 2
-trap 'rm -f "$log" "$log".*.mlir' EXIT
-give_up() { cat "$log" >&2; echo "could not run: $1" >&2; exit 2; }
 opt() { "$bin/mlir-opt" {{{optPlugins}}}--pass-pipeline="$1" 2>>"$log"; }
 pass() {
   timeout 10 "$tool" "${plugins[@]}" --mlir-disable-threading --pass-pipeline="$pipeline" "$@" 2>>"$log"
@@ -89,11 +74,6 @@ run() {
     --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" 2>>"$log" |
     sed -e '0,/^{{{marker}}}$/d' -e '/^$/d'
 }
-allows() {
-  local range
-  for range in $1; do [ "$2" -ge "${range%:*}" ] && [ "$2" -le "${range#*:}" ] && return 0; done
-  [ -z "$1" ]
-}
 shows=0
 # execute SIDE LOWERED: fills the array SIDE with what the lowered program prints.
 execute() {
@@ -107,7 +87,7 @@ execute() {
 }
 
 staged=$(opt "$stage" <"$program") || give_up "mlir-opt cannot read $program"
-without=() with=()
+without=() with=() sides='{{{sides}}}'
 {{#runsWithout}}
 lowered=$(opt "$lower_without" <<<"$staged") || give_up "it does not lower without the pass"
 execute without "$lowered"
@@ -117,16 +97,7 @@ lowered=$(pass <<<"$staged" | opt "$lower_with") || give_up "it does not lower w
 execute with "$lowered"
 {{/runsWith}}
 
-printf '%-24s %16s %16s %16s\n' element right without with
-for i in "${!rows[@]}"; do
-  IFS='|' read -r name right allowed <<<"${rows[i]}"
-  mark=
-  for side in {{{sides}}}; do
-    bits=$side[2*i+1]
-    allows "$allowed" "${!bits:-none}" 2>/dev/null || { mark+="  wrong $side the pass"; shows=1; }
-  done
-  printf '%-24s %16s %16s %16s%s\n' "$name" "$right" "${without[2*i]:--}" "${with[2*i]:--}" "$mark"
-done
+{{{table}}}
 {{#hidden}}
 [ $shows -eq 1 ] || echo {{{.}}}
 {{/hidden}}
@@ -144,16 +115,11 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
   llvm::json::Object data{
       {"stage", quote(steps.stage)},
       {"pipeline", quote(steps.pipeline)},
-      {"plugins", jsonText(llvm::join(
-                      llvm::map_range(steps.pluginFlags, shellQuote), " "))},
       {"optPlugins", steps.needsPluginsToRead() ? R"("${plugins[@]}" )" : ""},
-      {"bin", shellQuote(stockToolFolder())},
-      {"lib", shellQuote(stockLibraryFolder())},
-      {"heap", heapSettings},
-      {"tool", steps.optTool.empty() ? "$bin/mlir-opt"
-                                     : jsonText(shellQuote(steps.optTool))}};
+      {"heap", heapSettings}};
   if (!isWrongCode(judgement.verdict))
-    return render((prologue + failingPassBody).str(), std::move(data));
+    return renderScript((prologue + failingPassBody).str(), std::move(data),
+                        steps.optTool, steps.pluginFlags);
 
   data["lowerWithout"] = quote(steps.lowerWithout.value_or(Pipeline()));
   data["lowerWith"] = quote(steps.lowerWith.value_or(Pipeline()));
@@ -174,15 +140,13 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
   data["link"] = steps.linkArguments("$log.show.mlir");
   data["optLevel"] = steps.optLevel;
   data["marker"] = driverMarker;
-  data["rows"] =
-      llvm::json::Array(llvm::map_range(steps.driver.rows, [](const Row &row) {
-        return shellQuote(row.name + "|" + row.right + "|" + row.allowed);
-      }));
+  data["rows"] = quoteRows(steps.driver.rows);
   data["hidden"] = judgement.evidence == Evidence::Jit
                        ? llvm::json::Value(false)
                        : jsonText(shellQuote("Stock tools hide this fault: " +
                                              judgement.reason));
-  return render((prologue + wrongCodeBody).str(), std::move(data));
+  return renderScript((prologue + wrongCodeBody).str(), std::move(data),
+                      steps.optTool, steps.pluginFlags);
 }
 
 /// The first row that the script's table marks as wrong on the faulty side.
@@ -210,8 +174,7 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
                  judgement.verdict == Verdict::InvalidIR;
   StockResult result{.shows = true};
   for (int times = mayVary ? 3 : 1; times > 0 && *result.shows; --times) {
-    Finished run =
-        runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90));
+    Finished run = runScript(folder / "repro.sh");
     result.shows = run.status == 1;
     result.wrongRow = findWrongRow(run.output, judgement.verdict);
   }
@@ -220,7 +183,8 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
       (isWrongCode(judgement.verdict) && !*result.shows)) {
     Finished print = runCommand(
         {"bash", "-c",
-         "PATH=" + shellQuote(stockToolFolder()) + ":$PATH\nulimit -c 0\n" +
+         "export LLVM_DISABLE_SYMBOLIZATION=1 PATH=" +
+             shellQuote(stockToolFolder()) + ":$PATH\nulimit -c 0\n" +
              steps.transformCommand(shellQuote(folder / "program.mlir"),
                                     /*withPasses=*/true,
                                     "--verify-each=false")},

@@ -10,6 +10,7 @@
 #include "support/Files.h"
 #include "triage/BugReport.h"
 #include "triage/Driver.h"
+#include "triage/ScriptParts.h"
 #include "triage/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,23 +19,7 @@
 namespace passfuzz {
 
 // clang-format off
-constexpr StringLiteral prologue = R"sh(#!/usr/bin/env bash
-# Exits 1 while the fault in repro.mlir shows, 0 when it does not, and 2 when it
-# could not run. Set MLIR_OPT to try another build of your opt tool, and MLIR_BIN
-# and MLIR_LIB for another build of the stock tools that run the lowered program.
-set -u -o pipefail
-bin={{{bin}}}
-lib={{{lib}}}
-bin=${MLIR_BIN:-$bin} lib=${MLIR_LIB:-$lib}
-tool={{{tool}}}
-tool=${MLIR_OPT:-$tool}
-program=$(dirname -- "$0")/repro.mlir
-plugins=({{{plugins}}})
-
-log=$(mktemp) || exit 2
-trap 'rm -f "$log"' EXIT
-give_up() { cat "$log" >&2; echo "could not run: $1" >&2; exit 2; }
-own() { timeout 10 "$tool" "${plugins[@]}" --mlir-disable-threading "$@" 2>>"$log"; }
+constexpr StringLiteral prologue = R"sh(own() { timeout 10 "$tool" "${plugins[@]}" --mlir-disable-threading "$@" 2>>"$log"; }
 
 # Only passfuzz can run a dialect that is linked into it, or respell ops for
 # another version of MLIR.
@@ -93,28 +78,14 @@ execute() {
   if [ $status -ne 0 ]; then echo "The program dies or spins $1 the pass (status $status)."; shows=1; fi
   mapfile -t "$1" <<<"$output"
 }
-allows() {
-  local range
-  for range in $1; do [ "$2" -ge "${range%:*}" ] && [ "$2" -le "${range#*:}" ] && return 0; done
-  [ -z "$1" ]
-}
 
-without=() with=()
+without=() with=() sides='without with'
 {{#sides}}
 execute {{{side}}} {{{own}}} \
   {{{stock}}}
 {{/sides}}
 
-printf '%-24s %16s %16s %16s\n' element right without with
-for i in "${!rows[@]}"; do
-  IFS='|' read -r name right allowed <<<"${rows[i]}"
-  mark=
-  for side in without with; do
-    bits=$side[2*i+1]
-    allows "$allowed" "${!bits:-none}" 2>/dev/null || { mark+="  wrong $side the pass"; shows=1; }
-  done
-  printf '%-24s %16s %16s %16s%s\n' "$name" "$right" "${without[2*i]:--}" "${with[2*i]:--}" "$mark"
-done
+{{{table}}}
 exit $shows
 )sh";
 // clang-format on
@@ -252,10 +223,7 @@ static LogicalResult describeRuns(const JudgedCase &judged, Oracle &oracle,
   data["driver"] = shellQuote(driver->text);
   data["marker"] = driverMarker;
   data["unwrap"] = unwrap;
-  data["rows"] =
-      llvm::json::Array(llvm::map_range(driver->rows, [](const Row &row) {
-        return shellQuote(row.name + "|" + row.right + "|" + row.allowed);
-      }));
+  data["rows"] = quoteRows(driver->rows);
   return success();
 }
 
@@ -278,11 +246,6 @@ void writeToolFiles(const JudgedCase &judged, Oracle &oracle,
   if (llvm::any_of(setup.pipeline, isBlamed))
     pipeline = shellQuote(printPipeline(setup.pipeline));
   llvm::json::Object data{
-      {"bin", shellQuote(stockToolFolder())},
-      {"lib", shellQuote(stockLibraryFolder())},
-      {"tool",
-       isOutside ? jsonText(shellQuote(toolchain.optTool)) : "$bin/mlir-opt"},
-      {"plugins", jsonText(plugins)},
       {"pipeline", jsonText(pipeline)},
       {"passfuzz", jsonText(passfuzz)},
       {"replayFlags", std::string(isOutside ? "--opt-tool \"$tool\" " : "") +
@@ -307,16 +270,15 @@ void writeToolFiles(const JudgedCase &judged, Oracle &oracle,
   StringRef body = needsPassfuzz ? ""
                    : isWrong     ? StringRef(wrongCodeBody)
                                  : StringRef(failingPassBody);
-  files.script = render((prologue + body).str(), std::move(data));
+  files.script = renderScript((prologue + body).str(), std::move(data),
+                              toolchain.optTool, toolchain.pluginFlags);
 
   ScratchFolder folder;
   if (!needsPassfuzz && writeFile(folder / "repro.mlir", files.repro).ok() &&
       writeFile(folder / "repro.sh", files.script).ok())
-    files.finding.evidence =
-        runCommand({"bash", folder / "repro.sh"}, "", absl::Seconds(90))
-                    .status == 1
-            ? Evidence::Jit
-            : Evidence::Reference;
+    files.finding.evidence = runScript(folder / "repro.sh").status == 1
+                                 ? Evidence::Jit
+                                 : Evidence::Reference;
   files.report = writeBugReport(files.finding, judged.diagnosis, steps, {});
   files.regression = "// RUN: " + replay + " %s\n\n" + files.repro;
 }

@@ -72,6 +72,16 @@ static FailureOr<Scalar> quantize(Interpreter &in, Operation *op,
               join(clamp(low), clamp(high)));
 }
 
+/// The dialect folds a cast of its inverse to the first value, although the
+/// round trip rounds and clamps. Null unless `op` is such a cast.
+static Value beforeRoundTrip(Operation *op) {
+  Operation *inverse = op->getOperand(0).getDefiningOp();
+  return isa_and_present<QuantizeCastOp, DequantizeCastOp>(inverse) &&
+                 inverse->getOperand(0).getType() == op->getResult(0).getType()
+             ? inverse->getOperand(0)
+             : nullptr;
+}
+
 /// Sets the result of `op` from each element of its operand.
 static LogicalResult
 convert(Interpreter &in, Operation *op, QuantizedType type,
@@ -86,9 +96,12 @@ convert(Interpreter &in, Operation *op, QuantizedType type,
                   shapeOf(input)[axis] != int64_t(perAxis.getScales().size())))
     return in.undefined(op, "its axis has not one element for each scale");
 
+  Value original = beforeRoundTrip(op);
   auto element = [&](Index index) -> FailureOr<Scalar> {
-    const Scalar &x =
-        input.isScalar() ? input.scalar() : input.tensor().at(index);
+    auto elementOf = [&](const Datum &datum) {
+      return datum.isScalar() ? datum.scalar() : datum.tensor().at(index);
+    };
+    Scalar x = elementOf(input);
     if (x.isPoison())
       return x;
     auto uniform = dyn_cast<UniformQuantizedType>(type);
@@ -98,7 +111,10 @@ convert(Interpreter &in, Operation *op, QuantizedType type,
     s.zeroPoint = s.roundEitherWay(
         Scalar::real(uniform ? uniform.getZeroPoint()
                              : perAxis.getZeroPoints()[index[axis]]));
-    return rule(s, x);
+    FailureOr<Scalar> result = rule(s, x);
+    if (!original || failed(result) || result->isPoison())
+      return result;
+    return join(*result, elementOf(in.get(original)));
   };
   return input.isScalar()
              ? setResult(in, op, element({}))

@@ -5,8 +5,11 @@
 #include "dialects/linalg/Features.h"
 #include "dialects/test_passes/Link.h"
 #include "dialects/vector/Features.h"
+#include "passfuzz/OracleHints.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 namespace passfuzz::dialects::test_passes {
 
@@ -14,7 +17,8 @@ using namespace common;
 using namespace feature;
 
 // test-arith-emulate-wide-int is left out: it takes an `index` to be no wider
-// than the narrow type, which does not hold on a 64-bit host.
+// than the narrow type, which does not hold on a 64-bit host. So is
+// test-loop-unrolling: transform.loop.unroll reaches the same code.
 static std::vector<PassEntry> scalarAndLoopPasses() {
   const std::vector<Workload> whileLoops = {{"affine", {scfWhile}, Stage::Scf}};
   return {
@@ -41,17 +45,9 @@ static std::vector<PassEntry> scalarAndLoopPasses() {
        .workloads = {{"affine", {mapApply, mapCompose, scfNest}}}},
       {.name = "test-affine-loop-unswitch",
        .workloads = {{"affine", {nestLoop, nestIf}}}},
-      {.name = "test-loop-unrolling",
-       .workloads = {{"affine",
-                      {scfFor, scfNarrowFor, carry, bound},
-                      Stage::Scf}},
-       .options = {{"unroll-factor=2", "unroll-factor=3", "unroll-factor=-1"}},
-       .dispute = "needs positive bounds",
-       .needsItsStage = true},
       {.name = "test-parallel-loop-unrolling",
        .workloads = {{"affine", {scfParallel}, Stage::Scf}},
        .options = {{"unroll-factors=2", "unroll-factors=3"}},
-       .dispute = "needs positive bounds",
        .needsItsStage = true},
       {.name = "test-scf-uplift-while-to-for",
        .workloads = {{"affine",
@@ -82,8 +78,7 @@ static std::vector<PassEntry> tensorPasses() {
        .workloads = generics,
        .options = {{"fuse-generic-ops", "fuse-multiuse-producer",
                     "fuse-with-reshape-by-expansion",
-                    "fuse-with-reshape-by-collapsing",
-                    "collapse-dimensions-control=0,1"}}},
+                    "fuse-with-reshape-by-collapsing"}}},
       {.name = "test-linalg-pad-fusion",
        .workloads = {onTensors({genericParallel, layoutPad})}},
       {.name = "test-linalg-rank-reduce-contraction-ops",
@@ -178,9 +173,25 @@ static std::vector<PassEntry> vectorPasses() {
   };
 }
 
+static bool hasNegativeBound(Operation *op) {
+  auto loop = dyn_cast<mlir::scf::ParallelOp>(op);
+  return loop &&
+         llvm::any_of(
+             llvm::concat<Value>(loop.getLowerBound(), loop.getUpperBound()),
+             [](Value bound) {
+               return getConstantIntValue(bound).value_or(0) < 0;
+             });
+}
+
 void registerDialect(Registry &registry) {
   if (!linkTestPasses())
     return;
+  registry.add(Dispute{"negative bound: the unrolling asks for positive ones",
+                       [](const DisputedFinding &finding) {
+                         return finding.pass ==
+                                    "test-parallel-loop-unrolling" &&
+                                finding.hasOp(hasNegativeBound);
+                       }});
   for (auto family : {scalarAndLoopPasses, tensorPasses, vectorPasses})
     for (PassEntry &entry : family())
       registry.add(std::move(entry));

@@ -57,6 +57,30 @@ static LinalgOp partnerOf(Operation *op) {
   return op->hasOneUse() ? dyn_cast<LinalgOp>(*op->user_begin()) : nullptr;
 }
 
+/// The op gives a packed output a new layout, and undoes that only in an unpack
+/// of the result. It takes the two to be each other's inverse.
+static bool unpacksItsOutput(const Step &step) {
+  return llvm::all_of(step.targets(), [](Operation *target) {
+    LinalgOp partner = partnerOf(target);
+    if (!partner)
+      return true;
+    auto unpack = dyn_cast<UnPackOp>(target);
+    OpOperand *use =
+        unpack ? partner.getDpsInitOperand(
+                     cast<OpResult>(unpack.getSource()).getResultNumber())
+               : &*target->use_begin();
+    if (!partner.isDpsInit(use))
+      return true;
+    auto pack = use->get().getDefiningOp<PackOp>();
+    Value result = partner.getTiedOpResult(use);
+    unpack =
+        result.hasOneUse() ? dyn_cast<UnPackOp>(*result.user_begin()) : nullptr;
+    return pack && unpack &&
+           pack.getInnerDimsPos() == unpack.getInnerDimsPos() &&
+           pack.getOuterDimsPerm() == unpack.getOuterDimsPerm();
+  });
+}
+
 static LogicalResult writePackTranspose(StepWriter &w) {
   Operation *op = w.pickNamed("linalg.pack|linalg.unpack", [](Operation *op) {
     return bool(partnerOf(op));
@@ -123,7 +147,10 @@ void addPacking(Registry &registry) {
        {.name = "transform.structured.pack_transpose",
         .write = writePackTranspose,
         .scenarios = {onTensors({feature::namedMatmul}, packed, contractions),
-                      onTensors({feature::generic}, packed)}},
+                      onTensors({feature::generic}, packed)},
+        .preconditions = {{"an output is packed before the op, and unpacked "
+                           "alike after it",
+                           unpacksItsOutput}}},
        {.name = "transform.structured.lower_pack",
         .write = writeLowerPack,
         .scenarios =

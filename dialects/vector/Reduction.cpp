@@ -9,18 +9,35 @@ namespace passfuzz::dialects::vector {
 
 using namespace common;
 
+/// `op`, and the reductions whose terms a pass may regroup with its own: each
+/// starts from the next.
+static SmallVector<ReductionOp> chainOf(Interpreter &in, ReductionOp op) {
+  SmallVector<ReductionOp> chain = {op};
+  while (permits(in.options().rounding, Rounding::Reassociated) &&
+         op.getAcc() && (op = op.getAcc().getDefiningOp<ReductionOp>()) &&
+         op.getKind() == chain.front().getKind())
+    chain.push_back(op);
+  return chain;
+}
+
 static LogicalResult reduce(Interpreter &in, ReductionOp op) {
-  const Tensor &source = in.tensor(op.getVector());
-  FailureOr<Combiner> combiner = combinerOf(in, op, op.getKind(), source.type);
-  if (failed(combiner) || failed(in.charge(op, source.size())))
+  ScalarType type = in.tensor(op.getVector()).type;
+  FailureOr<Combiner> combiner = combinerOf(in, op, op.getKind(), type);
+  if (failed(combiner))
     return failure();
-  MaskedReduction reduction(*combiner, source.type);
-  if (op.getAcc())
-    reduction.add(in.scalar(op.getAcc()));
-  (void)forEachIndex(source.shape, [&](Index lane) {
-    reduction.add(source.at(lane), maskBit(in, op, lane));
-    return success();
-  });
+  MaskedReduction reduction(*combiner, type);
+  SmallVector<ReductionOp> chain = chainOf(in, op);
+  if (Value start = chain.back().getAcc())
+    reduction.add(in.scalar(start));
+  for (ReductionOp link : llvm::reverse(chain)) {
+    const Tensor &source = in.tensor(link.getVector());
+    if (failed(in.charge(op, source.size())))
+      return failure();
+    (void)forEachIndex(source.shape, [&](Index lane) {
+      reduction.add(source.at(lane), maskBit(in, link, lane));
+      return success();
+    });
+  }
   // The bound covers every order, but not what the other flags allow.
   using enum arith::FastMathFlags;
   Scalar result = reduction.result();

@@ -232,7 +232,11 @@ static bool canBeArgument(const Case &c, Value value) {
       isParameter(value) &&
       (isParameterType(value.getType()) ||
        llvm::none_of(op->getOperands(), llvm::IsaPred<BlockArgument>));
-  return (!c.input || isSmallData(value)) && !isFixed && !value.use_empty() &&
+  // An input holds builtin types only.
+  Type type = value.getType();
+  bool fitsInput =
+      isSmallData(value) && getElementTypeOrSelf(type).isIntOrIndexOrFloat();
+  return (!c.input || fitsInput) && !isFixed && !value.use_empty() &&
          scopeOf(op) == c.entryFunction();
 }
 

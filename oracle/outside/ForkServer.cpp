@@ -101,9 +101,9 @@ void ForkServer::becomeTool(ArrayRef<std::string> command, StringRef library,
                             int socket) const {
   dup2(fcntl(socket, F_DUPFD_CLOEXEC, PASSFUZZ_STATE_FD + 1),
        PASSFUZZ_SOCKET_FD);
-  for (auto [file, number] : llvm::zip_equal(
-           files, ArrayRef({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO,
-                            PASSFUZZ_FLAGS_FD, PASSFUZZ_STATE_FD})))
+  constexpr int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO,
+                             PASSFUZZ_FLAGS_FD, PASSFUZZ_STATE_FD};
+  for (auto [file, number] : llvm::zip_equal(files, numbers))
     dup2(file, number);
   rlimit noCore{};
   setrlimit(RLIMIT_CORE, &noCore);

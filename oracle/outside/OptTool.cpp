@@ -173,7 +173,9 @@ static size_t kindOf(Operation *op) {
   return kind;
 }
 
-bool OptTool::mayRead(ModuleOp module) const {
+bool OptTool::canRead(ModuleOp module) {
+  if (toolchain.majorVersion() == LLVM_VERSION_MAJOR)
+    return true;
   constexpr double mostFailures = 2;
   auto check = [&](Operation *op) {
     size_t kind = kindOf(op);
@@ -182,7 +184,8 @@ bool OptTool::mayRead(ModuleOp module) const {
                ? WalkResult::interrupt()
                : WalkResult::advance();
   };
-  return failuresToCross.empty() || !module.walk(check).wasInterrupted();
+  return !module.walk(check).wasInterrupted() &&
+         checkRoundTrip(module, write(module), readingTime).ok();
 }
 
 /// Another version drops in silence the properties that it does not know, and

@@ -42,9 +42,10 @@ public:
                absl::Duration limit, bool observed = false);
   absl::StatusOr<OwningModule> parseOutput(StringRef output) const;
 
-  /// False if `module` has a kind of op with which programs have often failed
-  /// to cross, and never crossed.
-  bool mayRead(ModuleOp module) const;
+  /// Whether `module` comes back from the tool as it was sent. The tool is
+  /// asked only about kinds of op that have neither crossed nor often failed
+  /// to.
+  bool canRead(ModuleOp module);
 
   /// Fails with the reason if the tool has to start anew for each run.
   absl::Status attach();

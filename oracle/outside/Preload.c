@@ -79,6 +79,26 @@ static void onTrap(int number, siginfo_t *info, void *context) {
   raise(SIGTRAP);
 }
 
+/// Breakpoints make each page of code private, and then each fork copies and
+/// frees an entry for it. That takes longer than most passes, unless the pages
+/// are huge. Where the kernel refuses, the code stays as it is.
+static void moveToHugePages(struct AddressRange code) {
+  const uint64_t huge = 2 << 20, start = (code.start + huge - 1) & -huge,
+                 end = (code.start + code.size) & -huge;
+  if (end <= start)
+    return;
+  uint64_t size = end - start;
+  char *area = mmap(NULL, size + huge, PROT_READ | PROT_WRITE | PROT_EXEC,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (area == MAP_FAILED)
+    return;
+  char *copy = area + (-(uint64_t)area & (huge - 1));
+  if (madvise(copy, size, MADV_HUGEPAGE) == 0)
+    mremap(memcpy(copy, (void *)start, size), size, size,
+           MREMAP_MAYMOVE | MREMAP_FIXED, (void *)start);
+  munmap(area, size + huge);
+}
+
 static void prepareCoverage(void) {
   for (uint32_t i = 0; i < state->countersCount; ++i)
     memset((void *)state->counters[i].start, 0, state->counters[i].size);
@@ -90,8 +110,10 @@ static void prepareCoverage(void) {
                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (copy != MAP_FAILED &&
         mprotect((void *)(code.start - slack), code.size + slack,
-                 PROT_READ | PROT_WRITE | PROT_EXEC) == 0)
+                 PROT_READ | PROT_WRITE | PROT_EXEC) == 0) {
       originals[i] = copy;
+      moveToHugePages(code);
+    }
   }
   struct sigaction action = {.sa_sigaction = onTrap,
                              .sa_flags = SA_SIGINFO | SA_NODEFER};

@@ -1,6 +1,6 @@
-//===- Questions.cpp - From a user's file to questions for the oracle -----===//
+//===- CaseReader.cpp - From a user's file to its cases -------------------===//
 
-#include "tools/Questions.h"
+#include "tools/CaseReader.h"
 
 #include "passfuzz/Schedule.h"
 #include "passfuzz/semantics/Inputs.h"
@@ -13,7 +13,7 @@
 
 namespace passfuzz {
 
-QuestionOptions::QuestionOptions(cl::SubCommand &sub)
+CaseReader::CaseReader(cl::SubCommand &sub)
     : passes(sub), entry("entry", cl::sub(sub), cl::value_desc("NAME"),
                          cl::desc("The function to run (default: @main, or "
                                   "each that nothing calls)")),
@@ -31,7 +31,7 @@ QuestionOptions::QuestionOptions(cl::SubCommand &sub)
                  cl::desc("Let the interpreter take N times as many steps and "
                           "elements (default: 1)")) {}
 
-absl::Status QuestionOptions::apply(Toolchain &toolchain) {
+absl::Status CaseReader::apply(Toolchain &toolchain) {
   if (jitOptLevel > 3)
     return badInput("--jit-opt-level must be 0 to 3");
   if (limitScale < 1 || limitScale > 1000)
@@ -46,9 +46,9 @@ absl::Status QuestionOptions::apply(Toolchain &toolchain) {
   return resolved.status();
 }
 
-absl::StatusOr<Setup> QuestionOptions::setupFor(StringRef name,
-                                                const ProgramSummary &summary,
-                                                Oracle &oracle) const {
+absl::StatusOr<Setup> CaseReader::setupFor(StringRef name,
+                                           const ProgramSummary &summary,
+                                           Oracle &oracle) const {
   if (!passes.pipeline && !summary.setup && passes.lowerings.empty())
     return badInput(name + " names no pipeline: give one with --pass");
   Setup setup = summary.setup.value_or(Setup());
@@ -80,8 +80,8 @@ absl::StatusOr<Setup> QuestionOptions::setupFor(StringRef name,
 }
 
 std::vector<CaseText>
-QuestionOptions::read(StringRef path, SandboxedOracle &sandbox,
-                      function_ref<void(const absl::Status &)> onError) {
+CaseReader::read(StringRef path, SandboxedOracle &sandbox,
+                 function_ref<void(const absl::Status &)> onError) {
   StringRef name = path == "-" ? "<stdin>" : path,
             wanted = StringRef(entry).ltrim('@');
   Oracle &oracle = sandbox.oracle();
@@ -96,7 +96,7 @@ QuestionOptions::read(StringRef path, SandboxedOracle &sandbox,
     sandbox.restart();
   }
 
-  std::vector<CaseText> questions;
+  std::vector<CaseText> cases;
   std::vector<std::string> functions;
   bool allRead = true;
   for (std::string &program : file->programs) {
@@ -135,16 +135,16 @@ QuestionOptions::read(StringRef path, SandboxedOracle &sandbox,
           &oracleOptions.limits.totalElements})
       *limit *= limitScale;
     for (auto [number, function] : llvm::enumerate(summary.entries))
-      questions.push_back({wanted.empty() && !summary.parts.empty()
-                               ? std::move(summary.parts[number])
-                               : program,
-                           name.str(), function, *setup, std::nullopt,
-                           oracleOptions});
+      cases.push_back({wanted.empty() && !summary.parts.empty()
+                           ? std::move(summary.parts[number])
+                           : program,
+                       name.str(), function, *setup, std::nullopt,
+                       oracleOptions});
   }
-  if (questions.empty() && allRead)
+  if (cases.empty() && allRead)
     onError(badInput(name + " has no function @" + wanted +
                      " with a body; it has: " + llvm::join(functions, ", ")));
-  return questions;
+  return cases;
 }
 
 } // namespace passfuzz

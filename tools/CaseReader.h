@@ -1,7 +1,7 @@
-//===- Questions.h - From a user's file to questions ------------*- C++ -*-===//
+//===- CaseReader.h - From a user's file to its cases -----------*- C++ -*-===//
 
-#ifndef PASSFUZZ_TOOLS_QUESTIONS_H
-#define PASSFUZZ_TOOLS_QUESTIONS_H
+#ifndef PASSFUZZ_TOOLS_CASEREADER_H
+#define PASSFUZZ_TOOLS_CASEREADER_H
 
 #include "tools/Command.h"
 #include "triage/SandboxedOracle.h"
@@ -9,9 +9,9 @@
 namespace passfuzz {
 
 /// What `replay` and `reduce` share: making cases of a user's files.
-class QuestionOptions {
+class CaseReader {
 public:
-  explicit QuestionOptions(cl::SubCommand &sub);
+  explicit CaseReader(cl::SubCommand &sub);
 
   /// Loads the plugins, and checks `--pass`.
   absl::Status apply(Toolchain &toolchain);
@@ -34,4 +34,4 @@ private:
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_TOOLS_QUESTIONS_H
+#endif // PASSFUZZ_TOOLS_CASEREADER_H
