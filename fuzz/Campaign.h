@@ -21,6 +21,8 @@ struct CampaignOptions {
   uint64_t seed = 0;
   /// Files and folders of programs to start from.
   std::vector<std::string> seeds;
+  /// By file: what the large programs among the seeds were cut into.
+  std::map<std::string, std::vector<std::string>> pieces;
   KnownFindings known;
   /// The names of ops and patterns to aim at.
   std::vector<std::string> focus;

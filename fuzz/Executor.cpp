@@ -149,8 +149,9 @@ Outcome Executor::runHere(StringRef text, Watch watch) {
   auto worthCompiling = [&](bool changed) {
     if (isSample)
       return true;
-    return changed &&
-           (!options.screen || llvm::any_of(edges(), [&](uint32_t edge) {
+    // A case that misses its aim is one more of a kind that is well tested.
+    bool isScreened = options.screen || tracer->hasMissed();
+    return changed && (!isScreened || llvm::any_of(edges(), [&](uint32_t edge) {
              return !shared->seen[edge];
            }));
   };

@@ -6,12 +6,23 @@
 #include "support/Files.h"
 #include "support/Source.h"
 
+#include "llvm/Support/FileSystem.h"
+
 namespace passfuzz {
 
 void ImportQueue::scan(StringRef path) {
   for (std::string &file : findPrograms(path))
     if (seenFiles.insert(file).second)
       files.push_back(std::move(file));
+}
+
+void ImportQueue::addPieces(StringRef file, ArrayRef<std::string> pieces) {
+  for (const std::string &piece : pieces)
+    requests.push_back({CaseRequest::Adopt, 0, 0, piece});
+  // A short file may have other functions, and is soon read.
+  if (uint64_t size = 0;
+      !llvm::sys::fs::file_size(file, size) && size > 4 * maxCaseSize)
+    ignore(file);
 }
 
 std::optional<CaseRequest> ImportQueue::next(uint64_t seed) {

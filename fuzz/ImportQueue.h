@@ -20,6 +20,8 @@ class ImportQueue {
 public:
   /// Queues the programs at `path` that were not queued or ignored before.
   void scan(StringRef path);
+  /// Queues the small programs that a large one in `file` was cut into.
+  void addPieces(StringRef file, ArrayRef<std::string> pieces);
   void ignore(StringRef file) { seenFiles.insert(file); }
 
   /// An `Adopt` request for the next program, if there is one and its turn has

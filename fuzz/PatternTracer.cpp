@@ -270,6 +270,16 @@ void PatternTracer::noteChange(ModuleOp before, ModuleOp after) {
   }
 }
 
+bool PatternTracer::hasMissed() const {
+  auto isHit = [&](const PatternUse &use) {
+    return use.fired && llvm::is_contained(watch.patterns, use.id);
+  };
+  return !watch.patterns.empty() && llvm::none_of(trace.ops, isHit) &&
+         llvm::none_of(trace.passes, [&](const PassTrace &pass) {
+           return llvm::any_of(pass.uses, isHit);
+         });
+}
+
 PatternTrace PatternTracer::endCase() {
   isTracing = false;
   sites.clear();

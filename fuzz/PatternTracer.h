@@ -27,6 +27,8 @@ public:
   void endPass();
   /// Call this if the passes have changed the program.
   void noteChange(ModuleOp before, ModuleOp after);
+  /// Whether the case was aimed at patterns, and none of them has fired.
+  bool hasMissed() const;
   PatternTrace endCase();
 
 private:

@@ -101,6 +101,8 @@ Worker::Worker(const WorkerConfig &config, int socket)
   for (const std::string &folder : findFindingFolders(options.out))
     if (!llvm::sys::fs::exists(joinPath(folder, "finding.json")))
       imports.scan(joinPath(folder, "original.mlir"));
+  for (const auto &[file, pieces] : options.pieces)
+    imports.addPieces(file, pieces);
   for (const std::string &path : options.seeds)
     imports.scan(path);
   if (options.guided)

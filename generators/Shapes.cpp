@@ -91,10 +91,23 @@ static LogicalResult refit(Operation *op, ShapeRule rule) {
   return success();
 }
 
+/// -1 for a type that has none.
+static int64_t rankOf(Type type) {
+  auto shaped = dyn_cast<ShapedType>(type);
+  return shaped && shaped.hasRank() ? shaped.getRank() : -1;
+}
+
 LogicalResult refitAll(ModuleOp module, ShapeRule rule) {
-  for (Operation *op : opsIn(module))
+  for (Operation *op : opsIn(module)) {
+    auto ranks = llvm::map_to_vector(op->getResultTypes(), rankOf);
     if (failed(refit(op, rule)))
       return failure();
+    // The accessors of an op take the ranks of its operands on trust.
+    for (auto [result, rank] : llvm::zip_equal(op->getResults(), ranks))
+      if (rankOf(result.getType()) != rank &&
+          !llvm::all_of(result.getUsers(), llvm::IsaPred<func::ReturnOp>))
+        return failure();
+  }
   updateFunctionTypes(module);
   return success();
 }

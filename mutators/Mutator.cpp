@@ -17,6 +17,7 @@ using namespace mutating;
 constexpr Mutator mutators[] = {
     {"rewire-operand", 3, rewireOperand},
     {"swap-operands", 1, swapOperands},
+    {"mirror-operand", 1.5, mirrorOperand},
     {"replace-op", 2, replaceOp},
     {"operand-to-constant", 1.5, operandToConstant},
     {"constant-to-argument", 1, constantToArgument},

@@ -5,6 +5,7 @@
 #include "oracle/Compare.h"
 #include "oracle/Lowering.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/OracleHints.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -59,7 +60,9 @@ Execution SideRunner::runOne(Jit::Function &function, const Trial &trial) {
   oracle.progress.enter(side == With ? Phase::RunWith : Phase::RunWithout);
   Execution run = function.run(trial.input, limits);
   // With no interpreter to ask, this at least catches reads of fresh memory.
-  if (!seen.hasReference() && side == Without && !run.trap) {
+  // A graph that is only too large for it is not worth a second run.
+  if (!seen.hasReference() && side == Without && !run.trap &&
+      seen.faulty->reference.fault->kind != Fault::Limit) {
     limits.fill = 0x3C;
     oracle.progress.enter(Phase::RunWithout);
     if (firstDifference(run.results, function.run(trial.input, limits).results))
@@ -204,6 +207,10 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   };
   if (std::optional<StringRef> callee = findOutsideCall(testCase.module.get()))
     return stop("it calls @" + *callee + ", which has no body");
+  for (const auto &ops : oracle.toolchain.registry.all<UncompiledOps>())
+    if (anyOp(testCase.module.get(), ops.contains) &&
+        anyOp(*module, ops.contains))
+      return stop(ops.why);
   bool isScalable = dependsOnVscale(*module);
   if (isScalable && llvm::none_of(seen.inputs, [](const InputRuns &input) {
         return hostVscale() && (!input.vscale || input.vscale == hostVscale());

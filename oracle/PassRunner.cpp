@@ -4,6 +4,7 @@
 
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 
 #include "mlir/Pass/PassRegistry.h"
@@ -118,6 +119,14 @@ std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
             llvm::join(llvm::reverse(pipeline.front().anchors), " inside a ")};
   }
   for (const PassCall &call : pipeline) {
+    for (const auto &condition : toolchain.registry.all<PassPrecondition>())
+      if (condition.pass == call.name && anyOp(*module, condition.isBrokenBy)) {
+        module = nullptr;
+        return PassFailure{
+            PassFailure::Declined, call.name,
+            ("the program breaks its precondition that " + condition.rule)
+                .str()};
+      }
     if (!call.schedule.empty() && !toolchain.optTool.empty())
       if (auto refusal = prepareScheduleForTool(call, *module)) {
         module = nullptr;

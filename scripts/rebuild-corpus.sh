@@ -4,6 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 rm -f corpus/*.mlir
-for generator in tosa affine linalg; do
+for generator in tosa affine linalg vector; do
   build/bin/passfuzz gen --generator "$generator" --seed 1 --count 20 -o corpus
 done

@@ -192,6 +192,19 @@ void InputDrawer::calmAll() {
   }
 }
 
+/// Whether `entry` takes about as many steps on any input.
+static bool hasFixedWork(func::FuncOp entry) {
+  auto isFixed = [](Type type) {
+    return !isa<ShapedType>(type) || cast<ShapedType>(type).hasStaticShape();
+  };
+  return entry.getBody().hasOneBlock() &&
+         llvm::all_of(entry.getArgumentTypes(), isFixed) &&
+         llvm::all_of(entry.getOps(), [&](Operation &op) {
+           return op.getNumRegions() == 0 && !isa<CallOpInterface>(op) &&
+                  llvm::all_of(op.getResultTypes(), isFixed);
+         });
+}
+
 std::vector<Trial> drawTrials(func::FuncOp entry, uint64_t seed,
                               const RunOptions &options) {
   if (entry.getNumArguments() == 0)
@@ -204,7 +217,8 @@ std::vector<Trial> drawTrials(func::FuncOp entry, uint64_t seed,
     drawer.draw(trials.size());
     Run run = interpret(entry, drawer.input, options);
     for (int draw = 1;
-         draw < draws && run.fault && run.fault->kind != Fault::Unsupported;
+         draw < draws && run.fault && run.fault->kind != Fault::Unsupported &&
+         (run.fault->kind != Fault::Limit || !hasFixedWork(entry));
          ++draw) {
       // A run that reaches a limit is too slow to repeat often.
       if (run.fault->kind == Fault::Limit)

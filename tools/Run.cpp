@@ -168,6 +168,7 @@ absl::Status RunCommand::chooseGenerator(CampaignOptions &options,
                                                toolchain);
   if (!lesson.ok())
     return lesson.status();
+  options.pieces = std::move(lesson->pieces);
 
   // Other programs would give a user's own passes nothing to do.
   bool isUsersOwn = lesson->isLearned && lesson->hasUserOps &&

@@ -5,6 +5,7 @@
 #include "generators/learned/Writer.h"
 #include "oracle/outside/OptTool.h"
 #include "passfuzz/support/Context.h"
+#include "support/Files.h"
 #include "tools/Command.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -90,10 +91,20 @@ absl::StatusOr<Lesson> prepareSeeds(ArrayRef<std::string> paths,
     return isAskedFor ? absl::StatusOr<Lesson>(
                             badInput("--generator learned needs --seeds"))
                       : Lesson();
+  constexpr size_t manyFiles = 30;
+  size_t files = 0;
+  for (const std::string &path : paths)
+    files += findPrograms(path).size();
+  if (files >= manyFiles && !toolchain.optTool.empty())
+    note(
+        formatv("learning from {0} seed files, which can take minutes", files));
   Lesson lesson = learnFromSeeds(paths, setup, toolchain,
                                  generator.empty() ? std::nullopt
                                                    : std::optional(isAskedFor));
   printSkipped(lesson);
+  for (const auto &[file, pieces] : lesson.pieces)
+    note(formatv("{0} is too large to fuzz whole, and is cut into {1} seeds",
+                 file, pieces.size()));
   if (lesson.isLearned)
     printLesson(lesson, setup);
   else if (isAskedFor ||

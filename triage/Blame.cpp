@@ -174,8 +174,7 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
 Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
                         const Blame &blame) {
   // Looking at IR with a dangling use may be the end of this process.
-  if (blame.rule.kind != Culprit::VerifierRule ||
-      !testCase.setup.lowerings.empty() || !oracle.toolchain.optTool.empty())
+  if (blame.rule.kind != Culprit::VerifierRule)
     return {};
   auto breaksRule = [&](ModuleOp module) {
     absl::Status valid = verifyModule(module);
@@ -190,9 +189,13 @@ Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
                 OwningModule before = module->clone();
                 if (succeeded(applyPass(oracle, call, underTest, module)))
                   return success();
-                culprit = findCulprit(*before, breaksRule, [&] {
-                  (void)oracle.passes().lower(call, *before, /*verify=*/false);
-                });
+                if (!underTest || !oracle.passes().outsideTool())
+                  culprit = findCulprit(*before, breaksRule, [&] {
+                    (void)oracle.passes().lower(call, *before,
+                                                /*verify=*/false);
+                  });
+                else if (call.schedule.empty())
+                  culprit = searchFailingPattern(oracle, call, *before);
                 (void)before.release();
                 return failure();
               });

@@ -96,24 +96,37 @@ static Culprit culpritOf(StringRef line) {
                                      }).str()};
 }
 
-Culprit searchPatterns(Oracle &oracle, const PassCall &call, ModuleOp before,
-                       function_ref<bool(OwningModule)> isBroken) {
-  LimitedPass pass{oracle.passes(), call, before};
+/// The first try after which `isBroken`, which may give up with nothing.
+static Culprit
+bisect(LimitedPass pass,
+       function_ref<std::optional<bool>(OwningModule)> isBroken) {
   std::vector<std::string> tries = pass.listTries();
   // With no pattern to blame, it is a fold or the pass's own code. A conversion
   // fails without its patterns.
-  OwningModule unpatterned = tries.empty() ? nullptr : pass.run(0);
-  if (!unpatterned || isBroken(std::move(unpatterned)))
+  if (tries.empty() || isBroken(pass.run(0)).value_or(true))
     return {};
   size_t sound = 0, broken = tries.size();
   while (broken - sound > 1) {
     size_t middle = (sound + broken) / 2;
-    OwningModule module = pass.run(middle);
-    if (!module)
+    std::optional<bool> verdict = isBroken(pass.run(middle));
+    if (!verdict)
       return {};
-    (isBroken(std::move(module)) ? broken : sound) = middle;
+    (*verdict ? broken : sound) = middle;
   }
   return culpritOf(tries[broken - 1]);
+}
+
+Culprit searchFailingPattern(Oracle &oracle, const PassCall &call,
+                             ModuleOp before) {
+  return bisect({oracle.passes(), call, before},
+                [](OwningModule module) { return !module; });
+}
+
+Culprit searchPatterns(Oracle &oracle, const PassCall &call, ModuleOp before,
+                       function_ref<bool(OwningModule)> isBroken) {
+  return bisect({oracle.passes(), call, before}, [&](OwningModule module) {
+    return module ? std::optional(isBroken(std::move(module))) : std::nullopt;
+  });
 }
 
 } // namespace passfuzz

@@ -16,6 +16,10 @@ namespace passfuzz {
 Culprit searchPatterns(Oracle &oracle, const PassCall &call, ModuleOp before,
                        function_ref<bool(OwningModule)> isBroken);
 
+/// The same for the pattern after which the pass fails.
+Culprit searchFailingPattern(Oracle &oracle, const PassCall &call,
+                             ModuleOp before);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_TRIAGE_PATTERNSEARCH_H

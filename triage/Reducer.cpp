@@ -4,6 +4,7 @@
 
 #include "generators/Editing.h"
 #include "generators/learned/Generic.h"
+#include "mutators/Pieces.h"
 #include "mutators/Shrink.h"
 #include "mutators/Variants.h"
 #include "passfuzz/Catalogue.h"
@@ -34,6 +35,7 @@ private:
     return loadModule(best.text, sandbox.oracle().context()).value_or(nullptr);
   }
 
+  void cutToPiece();
   void pinInput();
   void dropPasses();
   void dropOptions();
@@ -67,6 +69,42 @@ bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
   if (options.onProgress)
     options.onProgress(best);
   return true;
+}
+
+/// Each run of a real model takes seconds, so a small piece that has the fault
+/// is worth more than any number of moves.
+void Reducer::cutToPiece() {
+  OwningModule module = parseBest();
+  auto entry =
+      module ? module->lookupSymbol<func::FuncOp>(best.text.entry) : nullptr;
+  if (!entry || !isLarge(entry))
+    return;
+  // Past the interpreter's reach, blame has named no more than the passes.
+  bool isBlamed = best.diagnosis.judgement.checked ||
+                  !isWrongCode(best.diagnosis.judgement.verdict);
+  bool isCut = false;
+  auto tryPiece = [&](OwningModule piece) {
+    CaseText candidate = best.text;
+    candidate.program = printModule(*piece);
+    candidate.input.reset();
+    // A few inputs of its own have to make up for the model's data.
+    candidate.options.rounds = 2;
+    candidate.options.looksPastLowering = true;
+    Diagnosis found = sandbox.diagnose(candidate);
+    isCut = isBlamed ? found.site() == site
+                     : isWrongCode(found.judgement.verdict) &&
+                           found.judgement.changed &&
+                           (found.judgement.verdict == Verdict::Miscompile ||
+                            found.blame.culprit.kind == Culprit::Fold);
+    if (isCut) {
+      site = found.site();
+      best = {std::move(candidate), std::move(found)};
+    }
+    return isCut || options.outOfTime();
+  };
+  for (size_t ops : {2, 4, 8})
+    if (!isCut && !options.outOfTime())
+      forEachPiece(entry, ops, tryPiece);
 }
 
 void Reducer::pinInput() {
@@ -282,6 +320,7 @@ void Reducer::shrinkProgram() {
 }
 
 JudgedCase Reducer::run() && {
+  cutToPiece();
   pinInput();
   dropPasses();
   startAtBlamedPass(/*mayGrow=*/false);

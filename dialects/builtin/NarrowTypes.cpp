@@ -3,6 +3,7 @@
 #include "dialects/builtin/Families.h"
 #include "dialects/builtin/Features.h"
 #include "dialects/common/loops/Statements.h"
+#include "dialects/memref/Buffers.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -79,12 +80,42 @@ static void writeFloats(LoopWriter &w) {
   offerElements(w, w.create<arith::ExtFOp>(type, value));
 }
 
+/// A view that gives each element of `buffer` its old subscripts, or a copy.
+static Value renamed(LoopWriter &w, Value buffer) {
+  auto type = cast<MemRefType>(buffer.getType());
+  switch (w.random.below(5)) {
+  case 0: {
+    SmallVector<int64_t> zeros(type.getRank()), ones(type.getRank(), 1);
+    return w.create<mlir::memref::SubViewOp>(buffer, zeros, type.getShape(),
+                                             ones);
+  }
+  case 1:
+    return w.create<mlir::memref::ReinterpretCastOp>(
+        type, buffer, 0, type.getShape(), type.getStridesAndOffset().first);
+  case 2:
+    return w.create<mlir::memref::AssumeAlignmentOp>(buffer, 1);
+  case 3: {
+    Shape longer(type.getShape());
+    longer.push_back(1);
+    SmallVector<ReassociationIndices> groups =
+        *getReassociationIndicesForCollapse(longer, type.getShape());
+    return w.create<mlir::memref::CollapseShapeOp>(
+        w.create<mlir::memref::ExpandShapeOp>(longer, buffer, groups), groups);
+  }
+  default:
+    Value copy = w.create<mlir::memref::AllocOp>(type);
+    w.create<mlir::memref::CopyOp>(buffer, copy);
+    return copy;
+  }
+}
+
 /// A local array of elements that are smaller than a byte.
 static void writeMemory(LoopWriter &w) {
   Type element = w.builder.getIntegerType(w.random.pick({2, 4, 4})),
        i32 = w.builder.getI32Type();
   Shape shape = w.random.pick<Shape>({{8}, {12}, {7}, {2, 4}, {3, 5}});
-  Value buffer = w.create<memref::AllocOp>(MemRefType::get(shape, element));
+  Value buffer =
+      w.create<mlir::memref::AllocOp>(MemRefType::get(shape, element));
   auto subscripts = [&](ArrayRef<int64_t> index) {
     return llvm::map_to_vector(index, [&](int64_t n) { return w.index(n); });
   };
@@ -103,6 +134,10 @@ static void writeMemory(LoopWriter &w) {
   SmallVector<Value> values;
   for (int64_t i = 0; i < length; ++i)
     values.push_back(w.scalars.convert(w.scalars.operand(i32), element));
+  auto drawMask = [&]() -> Value {
+    return w.create<vector::ConstantMaskOp>(
+        vectorType.clone(w.builder.getI1Type()), w.random.between(1, length));
+  };
   if (w.random.chance(0.5)) {
     w.create<vector::StoreOp>(
         w.create<vector::FromElementsOp>(vectorType, values), buffer,
@@ -110,18 +145,39 @@ static void writeMemory(LoopWriter &w) {
   } else {
     Shape index = start;
     for (Value value : values) {
-      w.create<memref::StoreOp>(value, buffer, subscripts(index));
+      w.create<mlir::memref::StoreOp>(value, buffer, subscripts(index));
       ++index.back();
     }
   }
   if (w.random.chance(0.5))
-    w.create<memref::StoreOp>(w.scalars.drawConstant(element), buffer,
-                              drawElement());
-  Value read =
-      w.random.chance(0.5)
-          ? w.create<vector::LoadOp>(vectorType, buffer, subscripts(start))
-                .getResult()
-          : w.create<memref::LoadOp>(buffer, drawElement()).getResult();
+    w.create<mlir::memref::StoreOp>(w.scalars.drawConstant(element), buffer,
+                                    drawElement());
+  if (w.random.chance(0.25))
+    w.create<vector::MaskedStoreOp>(buffer, subscripts(start), drawMask(),
+                                    w.scalars.drawConstant(vectorType));
+
+  Value source = w.random.chance(0.4) ? renamed(w, buffer) : buffer, read;
+  switch (w.random.weighted({3, 2, 1, 1})) {
+  case 0:
+    read = w.create<mlir::memref::LoadOp>(source, drawElement());
+    break;
+  case 1:
+    read = w.create<vector::LoadOp>(vectorType, source, subscripts(start));
+    break;
+  case 2:
+    read = w.create<vector::TransferReadOp>(
+        vectorType, source, subscripts(start), w.scalars.drawConstant(element));
+    break;
+  default:
+    read = w.create<vector::MaskedLoadOp>(vectorType, source, subscripts(start),
+                                          drawMask(),
+                                          w.scalars.drawConstant(vectorType));
+  }
+  if (dialects::memref::wantsFrees(w)) {
+    w.create<mlir::memref::DeallocOp>(buffer);
+    if (source != buffer && source.getDefiningOp<mlir::memref::AllocOp>())
+      w.create<mlir::memref::DeallocOp>(source);
+  }
   offerElements(w, w.scalars.convert(read, withElement(read.getType(), i32)));
 }
 
@@ -131,6 +187,8 @@ void addNarrowTypes(Registry &registry) {
       {feature::narrowFloats, 0.04, writeFloats},
       {feature::narrowMemory, 0.01, writeMemory},
   });
+  registry.add(WrittenOps::by<LoopWriter>(
+      {"vector.constant_mask", "vector.maskedload", "vector.maskedstore"}));
 }
 
 } // namespace passfuzz::dialects::builtin

@@ -40,6 +40,14 @@ static std::vector<Workload> everywhere() {
       {"affine", {feature::complexExpression}, Stage::Source, 0.5},
       {"affine", {feature::narrow}, Stage::Source, 0.3},
       {"affine", {feature::nest}, Stage::Scf, 0.4},
+      // Casts between tensors and buffers are left where only some ops have
+      // been bufferized.
+      {"linalg",
+       {feature::size, feature::element},
+       Stage::Source,
+       0.5,
+       "one-shot-bufferize{dialect-filter=linalg,bufferization "
+       "allow-unknown-ops}"},
       {"tosa", {}, Stage::Linalg, 0.7},
       {"tosa", {}, Stage::Affine, 0.2},
       {"tosa", {}, Stage::ScfParallel, 0.2},

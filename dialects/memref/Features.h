@@ -18,6 +18,7 @@ constexpr Feature bufferCloned("buffer.cloned");
 constexpr Feature neverFreed("lifetime.never-freed");
 /// Every buffer is freed.
 constexpr Feature alwaysFreed("lifetime.always-freed");
+constexpr Feature viewReshape("view.reshape");
 constexpr Feature bytesViewed("bytes.viewed");
 
 } // namespace passfuzz::dialects::feature

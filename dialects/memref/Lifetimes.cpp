@@ -222,6 +222,26 @@ static bool cloned(LoopWriter &w) {
   return true;
 }
 
+/// A buffer on the stack that lives for one scope. That stays one block, as its
+/// lowering needs.
+static bool scoped(LoopWriter &w) {
+  auto scope = w.create<AllocaScopeOp>(w.element);
+  Block &body = scope.getBodyRegion().emplaceBlock();
+  {
+    LoopWriter::Scope inside(w, &body);
+    Value value = w.scalars.operand(w.element);
+    if (w.random.chance(0.7)) {
+      Value cell = w.create<AllocaOp>(MemRefType::get({}, w.element));
+      w.create<StoreOp>(value, cell);
+      value = w.create<LoadOp>(cell);
+    }
+    w.create<AllocaScopeReturnOp>(
+        w.scalars.mix(value, w.scalars.operand(w.element)));
+  }
+  w.scalars.offer(scope.getResults());
+  return true;
+}
+
 void addLifetimes(Registry &registry) {
   registry.add<Recipe>({
       {"buffer.chosen", 0.08, chosen, types::Any, Recipe::Nests},
@@ -231,9 +251,11 @@ void addLifetimes(Registry &registry) {
       {feature::bufferReturned, 0.08, returned, types::Any, Recipe::Nests},
       {feature::bufferResized, 0.05, resized},
       {feature::bufferCloned, 0.05, cloned},
+      {"buffer.scoped", 0.05, scoped, types::Any, Recipe::Nests},
   });
-  registry.add(
-      WrittenOps::by<LoopWriter>({"bufferization.clone", "memref.realloc"}));
+  registry.add(WrittenOps::by<LoopWriter>(
+      {"bufferization.clone", "memref.alloca_scope",
+       "memref.alloca_scope.return", "memref.realloc"}));
 }
 
 } // namespace passfuzz::dialects::memref

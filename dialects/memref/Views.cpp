@@ -316,9 +316,10 @@ void addViewOps(Registry &registry) {
   registry.add(Recipe{feature::bytesViewed, 0.08, writeByteView, types::Any,
                       Recipe::Nests});
   registry.add(WrittenOps::by<LoopWriter>(
-      {"memref.cast", "memref.collapse_shape", "memref.expand_shape",
-       "memref.reinterpret_cast", "memref.subview", "memref.transpose",
-       "memref.view"}));
+      {"memref.assume_alignment", "memref.cast", "memref.collapse_shape",
+       "memref.expand_shape", "memref.extract_strided_metadata",
+       "memref.reshape", "memref.reinterpret_cast", "memref.subview",
+       "memref.transpose", "memref.view"}));
 
   registry.model<CastOp>().refit = common::refitCast;
   registry.model<SubViewOp>().refit = refitSubview;

@@ -18,6 +18,10 @@ void addPasses(Registry &registry) {
     return inLoops(Stage::ScfParallel, std::move(aims));
   };
   const std::vector<Workload> foralls = {{"affine", {feature::scfForall}}};
+  std::vector<Workload> tilesAndSizes =
+      serial({{feature::scfFor, feature::scfParallel, feature::mapTileSize,
+               feature::boundStep}});
+  tilesAndSizes.push_back(onTensors({feature::control, feature::size}, 0.3));
 
   registry.add<PassEntry>({
       // These two leave affine ops where they are not valid, so none may
@@ -32,9 +36,7 @@ void addPasses(Registry &registry) {
            {{"affine", {feature::cf}, Stage::Scf, 2},
             {"affine", {feature::scf}, Stage::Scf, 1, "convert-scf-to-cf"}},
        .needsItsStage = true},
-      {.name = "scf-for-loop-canonicalization",
-       .workloads = serial({{feature::scfFor, feature::scfParallel,
-                             feature::mapTileSize, feature::boundStep}})},
+      {.name = "scf-for-loop-canonicalization", .workloads = tilesAndSizes},
       {.name = "scf-for-loop-peeling",
        .workloads = serial({{feature::scfFor, feature::scfNest,
                              feature::boundStep, feature::boundSymbolic},

@@ -104,10 +104,10 @@ static void writePad(TensorWriter &w) {
 }
 
 static LogicalResult refitPadding(PadOp op, ShapeRule) {
-  // Null if the source has changed its rank.
-  RankedTensorType type = PadOp::inferResultType(
-      op.getSourceType(), op.getStaticLow(), op.getStaticHigh());
-  return type ? edit::refine(op, type.getShape()) : failure();
+  return edit::refine(op, PadOp::inferResultType(op.getSourceType(),
+                                                 op.getStaticLow(),
+                                                 op.getStaticHigh())
+                              .getShape());
 }
 
 constexpr StringRef sideNames[] = {"static_low", "static_high"};

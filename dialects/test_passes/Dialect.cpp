@@ -7,6 +7,7 @@
 #include "dialects/vector/Features.h"
 #include "passfuzz/OracleHints.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -16,9 +17,7 @@ namespace passfuzz::dialects::test_passes {
 using namespace common;
 using namespace feature;
 
-// test-arith-emulate-wide-int is left out: it takes an `index` to be no wider
-// than the narrow type, which does not hold on a 64-bit host. So is
-// test-loop-unrolling: transform.loop.unroll reaches the same code.
+// test-loop-unrolling is left out: transform.loop.unroll reaches the same code.
 static std::vector<PassEntry> scalarAndLoopPasses() {
   const std::vector<Workload> whileLoops = {{"affine", {scfWhile}, Stage::Scf}};
   return {
@@ -35,6 +34,9 @@ static std::vector<PassEntry> scalarAndLoopPasses() {
        .workloads = {{"affine", {straightFloats, feature::math}}},
        .rounding = Rounding::Approximated,
        .dispute = "states no accuracy"},
+      {.name = "test-arith-emulate-wide-int",
+       .workloads = {{"affine", {straightIntegers, typeI64}}},
+       .options = {{"function-prefix=compute"}}},
       // Wider loads would change the types of the arguments too.
       {.name = "test-emulate-narrow-int",
        .workloads = {{"affine", {narrowMemory}}},
@@ -183,15 +185,19 @@ static bool hasNegativeBound(Operation *op) {
              });
 }
 
+/// The emulation takes an `index` to be no wider than its narrow type, which
+/// does not hold on a 64-bit host.
+static bool castsIndex(Operation *op) {
+  return isa<mlir::arith::IndexCastOp, mlir::arith::IndexCastUIOp>(op);
+}
+
 void registerDialect(Registry &registry) {
   if (!linkTestPasses())
     return;
-  registry.add(Dispute{"negative bound: the unrolling asks for positive ones",
-                       [](const DisputedFinding &finding) {
-                         return finding.pass ==
-                                    "test-parallel-loop-unrolling" &&
-                                finding.hasOp(hasNegativeBound);
-                       }});
+  registry.add<PassPrecondition>(
+      {{"test-parallel-loop-unrolling", "no bound is negative",
+        hasNegativeBound},
+       {"test-arith-emulate-wide-int", "no index is cast", castsIndex}});
   for (auto family : {scalarAndLoopPasses, tensorPasses, vectorPasses})
     for (PassEntry &entry : family())
       registry.add(std::move(entry));

@@ -7,6 +7,7 @@ namespace mlir {
 void registerTestAffineLoopUnswitchingPass();
 void registerTestDecomposeAffineOpPass();
 namespace test {
+void registerTestArithEmulateWideIntPass();
 void registerTestComposeSubView();
 void registerTestDataLayoutPropagation();
 void registerTestEmulateNarrowTypePass();
@@ -14,7 +15,6 @@ void registerTestLinalgDecomposeOps();
 void registerTestLinalgElementwiseFusion();
 void registerTestLinalgRankReduceContractionOps();
 void registerTestLinalgTransforms();
-void registerTestLoopUnrollingPass();
 void registerTestMathAlgebraicSimplificationPass();
 void registerTestMathPolynomialApproximationPass();
 void registerTestPadFusion();
@@ -30,6 +30,7 @@ bool passfuzz::dialects::test_passes::linkTestPasses() {
 #ifdef PASSFUZZ_TEST_PASSES
   mlir::registerTestAffineLoopUnswitchingPass();
   mlir::registerTestDecomposeAffineOpPass();
+  mlir::test::registerTestArithEmulateWideIntPass();
   mlir::test::registerTestComposeSubView();
   mlir::test::registerTestDataLayoutPropagation();
   mlir::test::registerTestEmulateNarrowTypePass();
@@ -37,7 +38,6 @@ bool passfuzz::dialects::test_passes::linkTestPasses() {
   mlir::test::registerTestLinalgElementwiseFusion();
   mlir::test::registerTestLinalgRankReduceContractionOps();
   mlir::test::registerTestLinalgTransforms();
-  mlir::test::registerTestLoopUnrollingPass();
   mlir::test::registerTestMathAlgebraicSimplificationPass();
   mlir::test::registerTestMathPolynomialApproximationPass();
   mlir::test::registerTestPadFusion();

@@ -13,10 +13,14 @@ using namespace common;
 // tosa-make-broadcastable, whose input of unequal ranks no longer verifies.
 
 static void addDisputes(Registry &registry) {
-  registry.add(Dispute{
-      "outside the spec: MLIR accepts element types here that the TOSA "
-      "specification does not list",
-      [](const DisputedFinding &finding) { return finding.outsideSpec; }});
+  registry.add(
+      Dispute{"outside the spec: MLIR accepts element types here that the TOSA "
+              "specification does not list",
+              [](const DisputedFinding &finding) {
+                return finding.outsideSpec && finding.hasOp([](Operation *op) {
+                  return isa_and_present<TosaDialect>(op->getDialect());
+                });
+              }});
 }
 
 void addPasses(Registry &registry) {

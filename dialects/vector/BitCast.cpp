@@ -1,6 +1,7 @@
 //===- BitCast.cpp - The bits of a vector as other elements ---------------===//
 
 #include "dialects/vector/VectorWriter.h"
+#include "passfuzz/OracleHints.h"
 
 #include <numeric>
 
@@ -80,10 +81,6 @@ static Value writeNarrow(VectorWriter &w, StringRef, Value subject) {
   int64_t width = w.random.pick({4, 4, 4, 2});
   if (w.policy.wants("type.odd-width", 0.3))
     width = w.random.pick({3, 5, 6});
-  // LLVM itself folds a cast of constants wrongly where lanes straddle bytes.
-  auto operand = [&](Type type) {
-    return 8 % width == 0 ? w.valueOf(type) : w.argument(type);
-  };
   Axes axes = axesOf(subject.getType());
   axes.back().size = 8 / std::gcd(width, 8) * w.random.between(1, 2);
   VectorType type = vectorOf(axes, b.getIntegerType(width));
@@ -92,10 +89,10 @@ static Value writeNarrow(VectorWriter &w, StringRef, Value subject) {
   bytes.back().size = axes.back().size * width / 8;
 
   bool isTruncated = w.random.chance(0.4);
-  Value narrow =
-      isTruncated
-          ? w.scalars.convert(operand(type.clone(wide)), type)
-          : w.create<BitCastOp>(type, operand(vectorOf(bytes, b.getI8Type())));
+  Value narrow = isTruncated
+                     ? w.scalars.convert(w.valueOf(type.clone(wide)), type)
+                     : w.create<BitCastOp>(
+                           type, w.valueOf(vectorOf(bytes, b.getI8Type())));
   if (isTruncated && w.random.chance(0.7))
     return castBits(w, narrow, b.getI8Type());
   if (axes.size() > 1 && w.random.chance(0.3))
@@ -105,7 +102,20 @@ static Value writeNarrow(VectorWriter &w, StringRef, Value subject) {
                                w.random.chance(0.25) ? b.getF32Type() : wide));
 }
 
+static bool straddlesBytes(Operation *op) {
+  auto isOdd = [](VectorType type) {
+    return !type.getElementType().isIndex() &&
+           !llvm::isPowerOf2_32(type.getElementTypeBitWidth());
+  };
+  auto cast = dyn_cast<BitCastOp>(op);
+  return cast && (isOdd(cast.getSourceVectorType()) ||
+                  isOdd(cast.getResultVectorType()));
+}
+
 void addBitCastOp(Registry &registry) {
+  registry.add(
+      UncompiledOps{"LLVM folds a bitcast wrongly where lanes straddle bytes",
+                    straddlesBytes});
   registry.define<BitCastOp>(bitCast);
   registry.add<Recipe>({
       {feature::vectorBitCast, 1.5, writeBitCast, types::Any, Recipe::Dynamic},

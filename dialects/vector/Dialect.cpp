@@ -5,6 +5,8 @@
 #include "passfuzz/OpModel.h"
 #include "passfuzz/OracleHints.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 namespace passfuzz::dialects::vector {
 
 bool needsUnitStrides(ModuleOp module) {
@@ -42,12 +44,13 @@ static void addLoweringSteps(Registry &registry) {
   });
 }
 
+/// The lowering packs such lanes, while it gives each element a byte.
 static bool movesSubByteLanes(Operation *op) {
   return isa_and_nonnull<VectorDialect>(op->getDialect()) &&
          llvm::any_of(op->getOperandTypes(), [](Type type) {
-           auto memRef = dyn_cast<MemRefType>(type);
-           return memRef && memRef.getElementType().isIntOrFloat() &&
-                  memRef.getElementTypeBitWidth() < 8;
+           Type element = getElementTypeOrSelf(type);
+           return isa<MemRefType, TensorType>(type) && element.isIntOrFloat() &&
+                  element.getIntOrFloatBitWidth() < 8;
          });
 }
 
@@ -57,13 +60,9 @@ void registerDialect(Registry &registry) {
   registry.model("vector").addTraits = [](Operation *, TraitWords &words) {
     words.companions.insert("vector");
   };
-  registry.add(Dispute{"sub-byte memory: the lowering packs such lanes, and "
-                       "expects narrow-type emulation to run first",
-                       [](const DisputedFinding &finding) {
-                         return finding.isWrongCode &&
-                                finding.pass.ends_with("-to-llvm") &&
-                                finding.hasOp(movesSubByteLanes);
-                       }});
+  registry.add(UncompiledOps{"a vector op on memory of sub-byte elements needs "
+                             "narrow-type emulation before it is lowered",
+                             movesSubByteLanes});
   addBitCastOp(registry);
   addContractionOps(registry);
   addElementOps(registry);

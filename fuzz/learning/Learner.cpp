@@ -89,6 +89,8 @@ void Learner::read(ArrayRef<std::string> paths) {
               StringRef(result.complaint).starts_with(file)
                   ? result.complaint
                   : file + ": " + result.complaint);
+        if (!result.pieces.empty())
+          llvm::append_range(lesson.pieces[file], result.pieces);
         for (Fragment &fragment : result.fragments)
           if (seen.insert(fragment.op + fragment.text).second)
             candidates[fragment.op].push_back(std::move(fragment));

@@ -6,6 +6,7 @@
 #include "oracle/Toolchain.h"
 #include "passfuzz/Case.h"
 
+#include <map>
 #include <set>
 
 namespace passfuzz {
@@ -15,6 +16,8 @@ struct Lesson {
   int files = 0, sections = 0, expectingErrors = 0;
   /// Why each other section that was skipped cannot be read.
   std::vector<std::string> unreadable;
+  /// By file: the small programs into which its large functions were cut.
+  std::map<std::string, std::vector<std::string>> pieces;
   /// The ops of the seeds that no recipe writes.
   std::set<std::string> newOps;
   /// Some of those have no meaning in the interpreter either.

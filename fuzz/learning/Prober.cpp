@@ -7,6 +7,7 @@
 #include "generators/learned/Types.h"
 #include "generators/learned/Variations.h"
 #include "generators/learned/Writer.h"
+#include "mutators/Pieces.h"
 #include "oracle/Compare.h"
 #include "oracle/Refinement.h"
 #include "oracle/UserLowering.h"
@@ -87,8 +88,22 @@ ProbeResult Prober::read(const DialectProbe &probe) {
             (!toolDialects->empty() &&
              !llvm::is_contained(*toolDialects, dialect)));
   };
-  return {.reach = ProbeResult::Verifies,
-          .fragments = cutIntoFragments(**module, isPlaceholder)};
+  ProbeResult result{ProbeResult::Verifies};
+  constexpr size_t opsPerPiece = 4;
+  for (auto function :
+       llvm::make_early_inc_range((*module)->getOps<func::FuncOp>())) {
+    // A test's large tensors are made small in its fragments.
+    if (!isLarge(function) || llvm::any_of(statementsIn(function), isUserOp))
+      continue;
+    forEachPiece(function, opsPerPiece, [&](OwningModule piece) {
+      result.pieces.push_back(printModule(*piece));
+      return false;
+    });
+    function.eraseBody();
+    function.setPrivate();
+  }
+  result.fragments = cutIntoFragments(**module, isPlaceholder);
+  return result;
 }
 
 ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {

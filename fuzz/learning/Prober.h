@@ -50,6 +50,8 @@ struct ProbeResult {
   std::vector<learned::Fragment> fragments;
   /// What was listed, or the risks of a variation.
   std::vector<std::string> names;
+  /// The small programs into which the large functions that were read are cut.
+  std::vector<std::string> pieces;
 };
 
 inline auto fieldsOf(DialectProbe &p) {
@@ -57,7 +59,7 @@ inline auto fieldsOf(DialectProbe &p) {
 }
 inline auto fieldsOf(ProbeResult &r) {
   return std::tie(r.reach, r.complaint, r.isTooCostly, r.wasRepaired, r.changed,
-                  r.fragments, r.names);
+                  r.fragments, r.names, r.pieces);
 }
 
 /// Answers probes in a sandbox, since a verifier or a lowering may die on them.

@@ -29,6 +29,31 @@ struct NarrowingPass {
   bool narrowsFloats = false;
 };
 
+/// What a pass leaves to its user. On a program that breaks the rule, the pass
+/// counts as having declined.
+struct PassPrecondition {
+  StringRef pass;
+  /// A clause that is true when all is well.
+  StringRef rule;
+  bool (*isBrokenBy)(Operation *op);
+};
+
+/// Ops that are known to go wrong on the stock way to machine code. While a
+/// program keeps such an op of its own, only the interpreter judges it.
+struct UncompiledOps {
+  StringRef why;
+  bool (*contains)(Operation *op);
+};
+
+/// Whether `test` holds of `root` or of an op inside it.
+inline bool anyOp(Operation *root, function_ref<bool(Operation *)> test) {
+  return root
+      ->walk([&](Operation *op) {
+        return test(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 /// A reduced finding, as far as a dispute can depend on it.
 struct DisputedFinding {
   /// The pass that is blamed.
@@ -45,11 +70,7 @@ struct DisputedFinding {
 
   /// Whether `before` has an op of which `test` holds.
   bool hasOp(function_ref<bool(Operation *)> test) const {
-    return ModuleOp(before)
-        .walk([&](Operation *op) {
-          return test(op) ? WalkResult::interrupt() : WalkResult::advance();
-        })
-        .wasInterrupted();
+    return anyOp(before, test);
   }
 };
 

@@ -11,6 +11,7 @@ namespace passfuzz::mutating {
 // Wiring.cpp
 LogicalResult rewireOperand(Mutation &mutation);
 LogicalResult swapOperands(Mutation &mutation);
+LogicalResult mirrorOperand(Mutation &mutation);
 LogicalResult replaceOp(Mutation &mutation);
 LogicalResult operandToConstant(Mutation &mutation);
 LogicalResult constantToArgument(Mutation &mutation);

@@ -1,9 +1,12 @@
 //===- Wiring.cpp - Mutators that change what feeds what ------------------===//
 
 #include "generators/Editing.h"
+#include "mutators/Site.h"
 #include "mutators/Variants.h"
 #include "mutators/mutate/Mutations.h"
 #include "passfuzz/semantics/Inputs.h"
+
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace passfuzz::mutating {
 using namespace edit;
@@ -24,12 +27,26 @@ static OpOperand *pickUse(Mutation &mutation,
     for (OpOperand &use : op->getOpOperands())
       if (isFree(use) && suits(use))
         uses.push_back(&use);
+  auto isNear = [](OpOperand *use) { return isAtSite(use->getOwner()); };
+  if (llvm::any_of(uses, isNear) && mutation.random.chance(siteShare))
+    llvm::erase_if(uses, std::not_fn(isNear));
   return uses.empty() ? nullptr : mutation.random.pick(uses);
 }
 
 static bool isEmptyTensor(Value value) {
   Operation *op = value.getDefiningOp();
   return op && isa<TensorType>(value.getType()) && has(op, OpModel::NoContents);
+}
+
+/// The operands of `op`, of the ops that give those, and of the op around it.
+static DenseSet<Value> valuesNear(Operation *op) {
+  DenseSet<Value> near(llvm::from_range, op->getParentOp()->getOperands());
+  for (Value operand : op->getOperands()) {
+    near.insert(operand);
+    if (Operation *source = operand.getDefiningOp())
+      near.insert_range(source->getOperands());
+  }
+  return near;
 }
 
 LogicalResult rewireOperand(Mutation &mutation) {
@@ -39,9 +56,14 @@ LogicalResult rewireOperand(Mutation &mutation) {
   Value old = use->get();
   Operation *op = use->getOwner();
   auto *accepts = hookOf(op, &OpModel::accepts);
+  // Many patterns want one value twice, as in `(x + y) - y`.
+  DenseSet<Value> near;
+  if (mutation.random.chance(0.35))
+    near = valuesNear(op);
   Value other = pickValue(op, mutation.random, [&](Value value) {
     return value != old && value.getType() == old.getType() &&
-           !isEmptyTensor(value) && (!accepts || (*accepts)(op, *use, value));
+           (near.empty() || near.contains(value)) && !isEmptyTensor(value) &&
+           (!accepts || (*accepts)(op, *use, value));
   });
   if (other)
     use->set(other);
@@ -70,6 +92,47 @@ LogicalResult swapOperands(Mutation &mutation) {
   Value old = first->get();
   first->set(second->get());
   second->set(old);
+  return success();
+}
+
+/// The operand through which data enters `op`, if a copy of `op` could be given
+/// another.
+static OpOperand *dataOperandOf(Operation *op) {
+  if (!op || op->getNumResults() != 1 || op->getNumRegions() > 0 ||
+      !isMemoryEffectFree(op))
+    return nullptr;
+  for (OpOperand &use : op->getOpOperands())
+    if (isFree(use) && !isConstant(use.get().getDefiningOp()))
+      return &use;
+  return nullptr;
+}
+
+/// Many patterns want the same kind of op on both sides, as in `-x * -y`.
+LogicalResult mirrorOperand(Mutation &mutation) {
+  Operation *op = pickOp(mutation, [](Operation *op) {
+    auto pair = isa<func::ReturnOp>(op) ? std::nullopt : twins(op);
+    return pair && (dataOperandOf(pair->first->get().getDefiningOp()) ||
+                    dataOperandOf(pair->second->get().getDefiningOp()));
+  });
+  if (!op)
+    return failure();
+  auto [model, other] = *twins(op);
+  if (!dataOperandOf(model->get().getDefiningOp()) ||
+      (dataOperandOf(other->get().getDefiningOp()) &&
+       mutation.random.chance(0.5)))
+    std::swap(model, other);
+  Operation *copy = OpBuilder(op).clone(*model->get().getDefiningOp());
+  OpOperand &data = *dataOperandOf(copy);
+  Value old = data.get(), fresh = other->get();
+  if (fresh.getType() != old.getType())
+    fresh = pickValue(copy, mutation.random, [&](Value value) {
+      return value != old && value.getType() == old.getType() &&
+             !isEmptyTensor(value);
+    });
+  if (!fresh && isArgumentType(old.getType()) && scopeOf(op) == mutation.entry)
+    fresh = addArgument(mutation.entry, old.getType());
+  data.set(fresh ? fresh : old);
+  other->set(copy->getResult(0));
   return success();
 }
 

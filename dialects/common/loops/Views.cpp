@@ -1,6 +1,7 @@
 //===- Views.cpp - Other names for the same memory ------------------------===//
 
 #include "dialects/common/loops/Statements.h"
+#include "dialects/memref/Features.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -118,10 +119,45 @@ Value reinterpret(LoopWriter &w, const Array &base, Shape &shape) {
                                              ArrayRef(stride));
 }
 
+/// The same elements, by way of the numbers that describe them.
+Value rebuild(LoopWriter &w, const Array &base, Shape &) {
+  auto parts = w.create<memref::ExtractStridedMetadataOp>(base.memref);
+  return w.create<memref::ReinterpretCastOp>(
+      base.type(), parts.getBaseBuffer(), parts.getConstifiedMixedOffset(),
+      parts.getConstifiedMixedSizes(), parts.getConstifiedMixedStrides());
+}
+
+Value assumeAligned(LoopWriter &w, const Array &base, Shape &) {
+  Type element = base.type().getElementType();
+  return w.create<memref::AssumeAlignmentOp>(
+      base.memref, element.isIntOrFloat()
+                       ? std::max(element.getIntOrFloatBitWidth() / 8, 1u)
+                       : 1);
+}
+
+/// The elements in one row, whose length is read from memory.
+Value flatten(LoopWriter &w, const Array &base, Shape &shape) {
+  if (!isPlain(base) || w.here.depth > 0)
+    return {};
+  shape = {llvm::product_of(shape)};
+  Value sizes =
+      w.create<memref::AllocaOp>(MemRefType::get(1, w.builder.getIndexType()));
+  w.create<memref::StoreOp>(w.index(shape[0]), sizes, w.index(0));
+  return w.create<memref::ReshapeOp>(
+      base.type().clone(w.random.pick({shape[0], ShapedType::kDynamic})),
+      base.memref, sizes);
+}
+
 constexpr ViewForm viewForms[] = {
-    {"view.subview", 3, subview},       {"view.cast", 2, forgetShape},
-    {"view.expand", 2, expand},         {"view.collapse", 2, collapse},
-    {"view.transpose", 0.5, transpose}, {"view.reinterpret", 0.5, reinterpret},
+    {"view.subview", 3, subview},
+    {"view.cast", 2, forgetShape},
+    {"view.expand", 2, expand},
+    {"view.collapse", 2, collapse},
+    {"view.transpose", 0.5, transpose},
+    {"view.reinterpret", 0.5, reinterpret},
+    {"view.rebuilt", 0.5, rebuild},
+    {"view.aligned", 0.3, assumeAligned},
+    {feature::viewReshape, 0.3, flatten},
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "dialects/common/scalars/ScalarWriter.h"
 
+#include "dialects/builtin/Features.h"
 #include "dialects/common/scalars/Operands.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Inputs.h"
@@ -26,6 +27,8 @@ SmallVector<Value> ScalarWriter::unused(size_t mark) const {
 }
 
 Type ScalarWriter::drawIntegerType() {
+  if (policy.aimsAt(feature::typeI64))
+    return builder.getI64Type();
   if (policy.wants("type.index", 0.18))
     return builder.getIndexType();
   return builder.getIntegerType(random.pick({8, 8, 16, 32, 32, 32, 64}));
