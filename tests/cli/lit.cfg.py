@@ -8,6 +8,7 @@
     %scratch           empties the test's own folder, and goes there
     %split             the same, and writes the test's `//--- NAME` parts there
     %fx-plugin         the flags that load tests/dialect; %fx-opt is its tool, %fx-seeds its tests
+    %sanitized-opt     an opt tool under ASan and UBSan, whose pass `faulty` trips them
     %inputs            the programs that tests share
 """
 
@@ -58,6 +59,7 @@ config.substitutions += [
     ("%fx-plugin", " ".join(
         shlex.quote(f"--load-{kind}-plugin={config.fx_plugin}") for kind in ("dialect", "pass"))),
     ("%fx-opt", shlex.quote(config.fx_opt)),
+    ("%sanitized-opt", shlex.quote(config.sanitized_opt)),
     ("%fx-seeds", shlex.quote(os.path.join(root, "../../examples/your-dialect/test"))),
     ("%fixed-opt", shlex.quote(os.path.join(helpers, "fixed-opt.sh"))),
     ("%inputs", shlex.quote(os.path.join(root, "Inputs"))),

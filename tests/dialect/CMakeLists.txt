@@ -1,5 +1,5 @@
 # The dialect of examples/your-dialect, with planted faults that its tests do not
-# show: as a plugin, and as an opt tool. Neither has a sanitizer runtime.
+# show: as a plugin, and as an opt tool. Only sanitized-opt has a sanitizer runtime.
 add_compile_options(-O0 -fno-sanitize=all,fuzzer-no-link)
 add_link_options(-fno-sanitize=all,fuzzer-no-link)
 set(CMAKE_BUILD_RPATH "")
@@ -14,3 +14,9 @@ add_library(fx-plugin MODULE)
 target_link_libraries(fx-plugin PRIVATE fx-planted)
 set_target_properties(fx-plugin PROPERTIES PREFIX "" OUTPUT_NAME FxPlugin)
 target_link_libraries(fx-opt PRIVATE fx-planted)
+
+add_executable(sanitized-opt sanitized-opt.cpp)
+target_link_libraries(sanitized-opt PRIVATE passfuzz_mlir)
+set(sanitizers -fsanitize=address,signed-integer-overflow)
+target_compile_options(sanitized-opt PRIVATE ${sanitizers} -fsanitize-coverage=inline-8bit-counters)
+target_link_options(sanitized-opt PRIVATE ${sanitizers})

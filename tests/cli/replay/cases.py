@@ -45,6 +45,6 @@ def complaint(path):
     return None
 
 
-paths = sorted(Path(sys.argv[1]).glob("*.mlir"))
-assert len(paths) > 100
+paths = sorted(Path(sys.argv[1]).rglob("*.mlir"))
+assert len(paths) > 150
 sys.exit("\n".join(f"{path.name}: {why}" for path in paths if (why := complaint(path))) or None)
