@@ -1,33 +1,20 @@
-#map = affine_map<(d0) -> (d0 + 2)>
-func.func @compute(%arg0: f32, %arg1: memref<6x5xf32>) {
-  %cst = arith.constant 1.250000e+00 : f32
+#map = affine_map<(d0)[s0] -> (d0 floordiv s0)>
+func.func @compute(%arg0: memref<6x8xi32>, %arg1: i32, %arg2: memref<8x6xi32>, %arg3: index) {
   %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
   %c2 = arith.constant 2 : index
-  %c1 = arith.constant 1 : index
-  %c3 = arith.constant 3 : index
-  %c-1 = arith.constant -1 : index
-  %0 = arith.cmpf olt, %arg0, %cst : f32
-  %subview = memref.subview %arg1[2, 0] [2, 5] [2, 1] : memref<6x5xf32> to memref<2x5xf32, strided<[10, 1], offset: 10>>
-  scf.if %0 {
-    scf.for %arg2 = %c0 to %c2 step %c1 {
-      scf.for %arg3 = %c0 to %c3 step %c1 {
-        %1 = affine.apply #map(%arg3)
-        %2 = memref.load %subview[%arg2, %1] : memref<2x5xf32, strided<[10, 1], offset: 10>>
-        %3 = arith.addi %arg2, %c2 : index
-        %4 = arith.muli %arg3, %c-1 : index
-        %5 = arith.addi %4, %c2 : index
-        %6 = memref.load %arg1[%3, %5] : memref<6x5xf32>
-        %7 = arith.subf %2, %6 : f32
-        %8 = arith.addi %arg3, %c2 : index
-        memref.store %7, %subview[%arg2, %8] : memref<2x5xf32, strided<[10, 1], offset: 10>>
-      }
+  scf.forall (%arg4) in (6) {
+    %0 = scf.for %arg5 = %c0 to %c4 step %c2 iter_args(%arg6 = %arg1) -> (i32) {
+      %5 = vector.load %arg2[%arg4, %arg5] : memref<8x6xi32>, vector<4xi32>
+      %6 = vector.reduction <add>, %5 : vector<4xi32> into i32
+      %7 = arith.ori %arg6, %6 : i32
+      scf.yield %7 : i32
     }
-  } else {
-    %1 = arith.sitofp %0 : i1 to f32
-    %2 = arith.addf %arg0, %1 : f32
-    %3 = affine.load %arg1[1, 3] : memref<6x5xf32>
-    %4 = arith.subf %2, %3 : f32
-    affine.store %4, %arg1[1, 3] : memref<6x5xf32>
+    %1 = affine.apply #map(%arg4)[%arg3]
+    %2 = memref.load %arg0[%arg4, %1] : memref<6x8xi32>
+    %3 = arith.subi %0, %2 : i32
+    %4 = affine.apply #map(%arg4)[%arg3]
+    memref.store %3, %arg0[%arg4, %4] : memref<6x8xi32>
   }
   return
 }

@@ -1,36 +1,22 @@
-#map = affine_map<(d0) -> (d0 + 2)>
-func.func @compute(%arg0: memref<11xf32>, %arg1: memref<9xf32>, %arg2: index, %arg3: memref<10xf32>) -> (index, f32) {
-  %alloc = memref.alloc() : memref<3xf32>
-  affine.for %arg4 = 0 to 3 {
-    %1 = affine.load %arg0[%arg4 + 1] : memref<11xf32>
-    %cst_0 = arith.constant 9.000000e+00 : f32
-    %2 = arith.addf %1, %cst_0 : f32
-    affine.store %2, %alloc[%arg4] : memref<3xf32>
+func.func @compute(%arg0: memref<12xindex>, %arg1: index, %arg2: index, %arg3: index) -> (index, index) {
+  %c11 = arith.constant 11 : index
+  %c5 = arith.constant 5 : index
+  %c8 = arith.constant 8 : index
+  %c3 = arith.constant 3 : index
+  %0 = vector.transfer_read %arg0[%c11], %c5 : memref<12xindex>, vector<4xindex>
+  %1 = vector.transfer_read %arg0[%c8], %arg1 : memref<12xindex>, vector<4xindex>
+  %2 = vector.shuffle %0, %1 [7, 1, 5] : vector<4xindex>, vector<4xindex>
+  %3 = vector.reduction <add>, %2, %arg2 : vector<3xindex> into index
+  %4:2 = affine.for %arg4 = -3 to -2 iter_args(%arg5 = %3, %arg6 = %3) -> (index, index) {
+    %5:2 = affine.for %arg7 = 5 to 7 iter_args(%arg8 = %arg5, %arg9 = %arg6) -> (index, index) {
+      %6 = affine.load %arg0[-%arg7 + 6] : memref<12xindex>
+      %7 = arith.muli %arg8, %c3 : index
+      %8 = arith.addi %7, %6 : index
+      %9 = arith.muli %arg9, %c3 : index
+      %10 = arith.addi %9, %arg3 : index
+      affine.yield %8, %10 : index, index
+    }
+    affine.yield %5#0, %5#1 : index, index
   }
-  affine.for %arg4 = 0 to 3 {
-    %1 = affine.load %alloc[%arg4] : memref<3xf32>
-    %cst_0 = arith.constant 5.000000e+00 : f32
-    %2 = arith.addf %1, %cst_0 : f32
-    affine.store %2, %arg1[%arg4] : memref<9xf32>
-  }
-  %cst = arith.constant 1.000000e+00 : f32
-  %c0 = arith.constant 0 : index
-  %c2 = arith.constant 2 : index
-  %c1 = arith.constant 1 : index
-  %0:2 = scf.for %arg4 = %c0 to %c2 step %c1 iter_args(%arg5 = %arg2, %arg6 = %cst) -> (index, f32) {
-    %c0_0 = arith.constant 0 : index
-    %1 = arith.addi %arg4, %c0_0 : index
-    %2 = affine.apply #map(%1)
-    %3 = vector.load %arg1[%2] : memref<9xf32>, vector<2xf32>
-    vector.store %3, %arg3[%1] : memref<10xf32>, vector<2xf32>
-    %c3 = arith.constant 3 : index
-    %4 = arith.muli %arg5, %c3 : index
-    %5 = arith.addi %4, %arg2 : index
-    %c3_1 = arith.constant 3 : index
-    %6 = arith.muli %1, %c3_1 : index
-    %7 = memref.load %arg1[%6] : memref<9xf32>
-    %8 = arith.minimumf %arg6, %7 : f32
-    scf.yield %5, %8 : index, f32
-  }
-  return %0#0, %0#1 : index, f32
+  return %4#0, %4#1 : index, index
 }

@@ -1,19 +1,11 @@
-func.func @compute(%arg0: i8, %arg1: memref<5x5xi32>, %arg2: i32) -> i8 {
-  %c32_i64 = arith.constant 32 : i64
+func.func @compute(%arg0: i8, %arg1: i16, %arg2: i64) -> (i16, i1) {
+  %c1_i16 = arith.constant 1 : i16
+  %c-1_i64 = arith.constant -1 : i64
+  %c4_i64 = arith.constant 4 : i64
   %0 = arith.extsi %arg0 : i8 to i16
-  %1 = arith.trunci %0 : i16 to i8
-  affine.for %arg3 = 0 to 3 {
-    affine.for %arg4 = 0 to 3 {
-      %2 = affine.load %arg1[%arg3, %arg4 * 2] : memref<5x5xi32>
-      %3 = affine.load %arg1[%arg3, %arg3 floordiv 2] : memref<5x5xi32>
-      %4 = arith.extui %3 : i32 to i64
-      %5 = arith.extsi %arg2 : i32 to i64
-      %6 = arith.addi %4, %5 : i64
-      %7 = arith.shrsi %6, %c32_i64 : i64
-      %8 = arith.trunci %7 : i64 to i32
-      %9 = arith.xori %2, %8 : i32
-      affine.store %9, %arg1[%arg4, %arg4] : memref<5x5xi32>
-    }
-  }
-  return %1 : i8
+  %1 = arith.ori %arg1, %c1_i16 : i16
+  %2 = arith.ceildivui %0, %1 : i16
+  %3 = arith.subi %arg2, %c-1_i64 : i64
+  %4 = arith.cmpi slt, %3, %c4_i64 : i64
+  return %2, %4 : i16, i1
 }

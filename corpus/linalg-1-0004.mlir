@@ -1,24 +1,9 @@
-#map = affine_map<(d0, d1) -> (d0, d1)>
-func.func @compute(%arg0: tensor<2x2xf32>, %arg1: f32, %arg2: tensor<3x2xf32>, %arg3: tensor<3xf32>) -> (tensor<3x4xf32>, tensor<3x2xf32>, tensor<3xf32>) {
-  %padded = tensor.pad %arg0 low[1, 0] high[0, 0] {
-  ^bb0(%arg4: index, %arg5: index):
-    tensor.yield %arg1 : f32
-  } : tensor<2x2xf32> to tensor<3x2xf32>
-  %padded_0 = tensor.pad %padded low[0, 0] high[0, 2] {
-  ^bb0(%arg4: index, %arg5: index):
-    tensor.yield %arg1 : f32
-  } : tensor<3x2xf32> to tensor<3x4xf32>
-  %0 = tensor.empty() : tensor<3x2xf32>
-  %1 = linalg.generic {indexing_maps = [#map, #map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%padded, %padded, %arg2 : tensor<3x2xf32>, tensor<3x2xf32>, tensor<3x2xf32>) outs(%0 : tensor<3x2xf32>) {
-  ^bb0(%in: f32, %in_2: f32, %in_3: f32, %out: f32):
-    %2 = arith.negf %in_3 : f32
-    %3 = arith.addf %in, %in_2 : f32
-    %4 = arith.addf %3, %2 : f32
-    linalg.yield %4 : f32
-  } -> tensor<3x2xf32>
-  %padded_1 = tensor.pad %arg3 low[0] high[0] {
-  ^bb0(%arg4: index):
-    tensor.yield %arg1 : f32
-  } : tensor<3xf32> to tensor<3xf32>
-  return %padded_0, %1, %padded_1 : tensor<3x4xf32>, tensor<3x2xf32>, tensor<3xf32>
+func.func @compute(%arg0: tensor<1x10x2x2xi8>, %arg1: tensor<4x4x1x2xi8>, %arg2: i32, %arg3: tensor<1x3x2x4xi32>, %arg4: tensor<1x1x3xf64>, %arg5: tensor<1x1x3xf64>, %arg6: f64) -> (tensor<1x3x2x4xi32>, tensor<1x1x1xf64>) {
+  %c-16385_i32 = arith.constant -16385 : i32
+  %0 = linalg.conv_2d_nhwc_fhwc_q {dilations = dense<1> : tensor<2xi64>, strides = dense<[3, 1]> : tensor<2xi64>} ins(%arg0, %arg1, %arg2, %c-16385_i32 : tensor<1x10x2x2xi8>, tensor<4x4x1x2xi8>, i32, i32) outs(%arg3 : tensor<1x3x2x4xi32>) -> tensor<1x3x2x4xi32>
+  %1 = tensor.empty() : tensor<1x1x1xf64>
+  %2 = linalg.fill ins(%arg6 : f64) outs(%1 : tensor<1x1x1xf64>) -> tensor<1x1x1xf64>
+  %3 = linalg.conv_1d_ncw_fcw {dilations = dense<1> : tensor<1xi64>, strides = dense<1> : tensor<1xi64>} ins(%arg4, %arg5 : tensor<1x1x3xf64>, tensor<1x1x3xf64>) outs(%2 : tensor<1x1x1xf64>) -> tensor<1x1x1xf64>
+  %transposed = linalg.transpose ins(%3 : tensor<1x1x1xf64>) outs(%3 : tensor<1x1x1xf64>) permutation = [0, 1, 2] 
+  return %0, %transposed : tensor<1x3x2x4xi32>, tensor<1x1x1xf64>
 }

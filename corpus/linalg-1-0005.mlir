@@ -1,25 +1,14 @@
-#map = affine_map<(d0, d1) -> (d0, d1)>
-#map1 = affine_map<(d0, d1, d2, d3) -> (d3, d1, d0)>
-#map2 = affine_map<(d0, d1, d2, d3) -> (d2, d0, d3)>
-#map3 = affine_map<(d0, d1, d2, d3) -> (d1, d2)>
-func.func @compute(%arg0: tensor<2x5xi32>, %arg1: tensor<1x2x2xi32>) -> (tensor<2x5xi32>, tensor<3x1x2xi32>) {
-  %c2147483647_i32 = arith.constant 2147483647 : i32
-  %c0_i32 = arith.constant 0 : i32
-  %0 = tensor.empty() : tensor<2x5xi32>
-  %1 = linalg.add ins(%arg0, %arg0 : tensor<2x5xi32>, tensor<2x5xi32>) outs(%0 : tensor<2x5xi32>) -> tensor<2x5xi32>
-  %2 = tensor.empty() : tensor<2x5xi32>
-  %3 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%1 : tensor<2x5xi32>) outs(%2 : tensor<2x5xi32>) {
-  ^bb0(%in: i32, %out: i32):
-    linalg.yield %in : i32
-  } -> tensor<2x5xi32>
-  %4 = tensor.empty() : tensor<2x5xi32>
-  %5 = linalg.sub ins(%3, %3 : tensor<2x5xi32>, tensor<2x5xi32>) outs(%4 : tensor<2x5xi32>) -> tensor<2x5xi32>
-  %6 = tensor.empty() : tensor<2x3x2xi32>
-  %7 = linalg.fill ins(%c2147483647_i32 : i32) outs(%6 : tensor<2x3x2xi32>) -> tensor<2x3x2xi32>
-  %8 = tensor.empty() : tensor<3x1xi32>
-  %9 = linalg.fill ins(%c0_i32 : i32) outs(%8 : tensor<3x1xi32>) -> tensor<3x1xi32>
-  %10 = linalg.contract indexing_maps = [#map1, #map2, #map3] {cast = #linalg.type_fn<cast_unsigned>} ins(%7, %arg1 : tensor<2x3x2xi32>, tensor<1x2x2xi32>) outs(%9 : tensor<3x1xi32>) -> tensor<3x1xi32>
-  %11 = tensor.empty() : tensor<3x1x2xi32>
-  %broadcasted = linalg.broadcast ins(%10 : tensor<3x1xi32>) outs(%11 : tensor<3x1x2xi32>) dimensions = [2] 
-  return %5, %broadcasted : tensor<2x5xi32>, tensor<3x1x2xi32>
+func.func @compute() -> tensor<1x7x10xf32> {
+  %cst = arith.constant dense<[[1.100000e+01, 2.750000e+00, -7.750000e+00, 1.125000e+01, 9.000000e+00, 1.500000e+01], [-1.450000e+01, 6.250000e+00, 4.000000e+00, 9.500000e+00, -1.250000e+00, 1.500000e+00], [-1.525000e+01, 1.425000e+01, -3.000000e+00, -1.750000e+00, 1.025000e+01, 9.000000e+00], [-1.550000e+01, 1.350000e+01, -5.500000e+00, -2.000000e+00, -9.000000e+00, -9.500000e+00], [1.300000e+01, -1.600000e+01, -1.425000e+01, 1.050000e+01, 1.325000e+01, 1.500000e+00]]> : tensor<5x6xf32>
+  %cst_0 = arith.constant sparse<[[1, 0], [1, 1]], [4.750000e+00, 3.000000e+00]> : tensor<6x5xf32>
+  %cst_1 = arith.constant dense<[[1.050000e+01, 5.500000e+00, 6.750000e+00], [6.750000e+00, -1.200000e+01, -4.250000e+00], [-1.750000e+00, 4.250000e+00, 1.300000e+01], [-2.750000e+00, -2.500000e-01, -4.500000e+00]]> : tensor<4x3xf32>
+  %cst_2 = arith.constant dense<[[[0x7FC00000, -3.40282347E+38, -3.40282347E+38, 1.100000e+01, 0x4B000001, 0x4B000001, -1.17549435E-38, 1.00000012, -3.40282347E+38, -3.40282347E+38], [0x7FC00000, 0.000000e+00, 0.000000e+00, -1.125000e+01, 1.600000e+01, 1.600000e+01, 0x7FC00000, 4.500000e+00, 4.500000e+00, 4.500000e+00], [4.500000e+00, 4.500000e+00, 0x7FC00000, 2.250000e+00, 1.401300e-45, 1.401300e-45, 1.401300e-45, -6.500000e+00, -6.500000e+00, -6.500000e+00], [-4.250000e+00, -1.401300e-45, -1.401300e-45, -1.401300e-45, -1.401300e-45, 1.00000012, 4.500000e+00, 4.500000e+00, 4.500000e+00, 4.500000e+00], [0x7FC00000, 0x7FC00000, 0x7FC00000, 0x7FC00000, 8.000000e+00, 8.000000e+00, 8.000000e+00, 8.000000e+00, 8.000000e+00, 0x7FC00000], [1.401300e-45, 1.401300e-45, 1.401300e-45, 1.050000e+01, 1.250000e+00, 1.250000e+00, 5.000000e-01, 5.000000e-01, 5.000000e-01, -7.250000e+00], [-7.250000e+00, -7.250000e+00, 1.401300e-45, 9.750000e+00, 9.750000e+00, 0x7FC00000, -1.17549435E-38, -1.17549435E-38, -1.17549435E-38, -1.225000e+01]]]> : tensor<1x7x10xf32>
+  %transposed = linalg.transpose ins(%cst : tensor<5x6xf32>) outs(%cst_0 : tensor<6x5xf32>) permutation = [1, 0] 
+  %extracted_slice = tensor.extract_slice %transposed[1, 0] [4, 3] [1, 2] : tensor<6x5xf32> to tensor<4x3xf32>
+  %0 = linalg.sub ins(%extracted_slice, %cst_1 : tensor<4x3xf32>, tensor<4x3xf32>) outs(%extracted_slice : tensor<4x3xf32>) -> tensor<4x3xf32>
+  %inserted_slice = tensor.insert_slice %0 into %transposed[1, 0] [4, 3] [1, 2] : tensor<4x3xf32> into tensor<6x5xf32>
+  %1 = tensor.empty() : tensor<6x5xf32>
+  %2 = linalg.add ins(%inserted_slice, %inserted_slice : tensor<6x5xf32>, tensor<6x5xf32>) outs(%1 : tensor<6x5xf32>) -> tensor<6x5xf32>
+  %inserted_slice_3 = tensor.insert_slice %2 into %cst_2[0, 1, 0] [1, 6, 5] [1, 1, 2] : tensor<6x5xf32> into tensor<1x7x10xf32>
+  return %inserted_slice_3 : tensor<1x7x10xf32>
 }

@@ -1,42 +1,40 @@
-#map = affine_map<(d0, d1) -> (d1, d0)>
-#map1 = affine_map<(d0, d1) -> (d0, d1)>
-#map2 = affine_map<(d0, d1) -> (d0)>
-#map3 = affine_map<(d0, d1, d2) -> (d2, d1, d0)>
-#map4 = affine_map<(d0, d1, d2) -> ()>
-#map5 = affine_map<(d0, d1, d2) -> (d0)>
-func.func @compute(%arg0: tensor<1x2xi32>, %arg1: tensor<1x4xi32>, %arg2: tensor<1xi32>, %arg3: tensor<1xi32>, %arg4: tensor<1x1x2xi32>, %arg5: tensor<2xi32>, %arg6: tensor<2xi32>) -> (tensor<1x4xi32>, tensor<2xi32>, tensor<2xi32>, tensor<4xi32>) {
-  %c44_i32 = arith.constant 44 : i32
-  %cst = arith.constant dense<[-4, 47, 32, -1]> : tensor<4xi32>
-  %inserted_slice = tensor.insert_slice %arg0 into %arg1[0, 2] [1, 2] [1, 1] : tensor<1x2xi32> into tensor<1x4xi32>
-  %0 = tensor.empty() : tensor<1x4xi32>
-  %1 = linalg.generic {indexing_maps = [#map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%inserted_slice, %inserted_slice : tensor<1x4xi32>, tensor<1x4xi32>) outs(%0 : tensor<1x4xi32>) {
-  ^bb0(%in: i32, %in_1: i32, %out: i32):
-    %4 = arith.subi %in_1, %in : i32
-    linalg.yield %4 : i32
-  } -> tensor<1x4xi32>
-  %2 = linalg.generic {indexing_maps = [#map1, #map2], iterator_types = ["parallel", "reduction"]} ins(%arg1 : tensor<1x4xi32>) outs(%arg2 : tensor<1xi32>) {
-  ^bb0(%in: i32, %out: i32):
-    %c-48_i32 = arith.constant -48 : i32
-    %4 = arith.subi %in, %c-48_i32 : i32
-    %c6_i32 = arith.constant 6 : i32
-    %5 = arith.subi %c6_i32, %4 : i32
-    %6 = arith.addi %out, %5 : i32
-    linalg.yield %6 : i32
-  } -> tensor<1xi32>
-  %concat = tensor.concat dim(0) %arg3, %2 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
-  %3:2 = linalg.generic {indexing_maps = [#map3, #map4, #map5, #map5], iterator_types = ["parallel", "reduction", "reduction"]} ins(%arg4, %c44_i32 : tensor<1x1x2xi32>, i32) outs(%arg5, %arg6 : tensor<2xi32>, tensor<2xi32>) {
-  ^bb0(%in: i32, %in_1: i32, %out: i32, %out_2: i32):
-    %cst_3 = arith.constant 6.000000e+00 : f32
-    %4 = arith.fptoui %cst_3 : f32 to i32
-    %5 = arith.xori %in, %in_1 : i32
-    %6 = arith.xori %5, %4 : i32
-    %7 = arith.maxsi %out, %6 : i32
-    %c-48_i32 = arith.constant -48 : i32
-    %8 = arith.subi %4, %c-48_i32 : i32
-    %9 = arith.subi %8, %c-48_i32 : i32
-    %10 = arith.muli %out_2, %9 : i32
-    linalg.yield %7, %10 : i32, i32
-  } -> (tensor<2xi32>, tensor<2xi32>)
-  %inserted_slice_0 = tensor.insert_slice %3#1 into %cst[2] [2] [1] : tensor<2xi32> into tensor<4xi32>
-  return %1, %concat, %3#0, %inserted_slice_0 : tensor<1x4xi32>, tensor<2xi32>, tensor<2xi32>, tensor<4xi32>
+#map = affine_map<(d0, d1) -> (d0, d1)>
+#map1 = affine_map<(d0, d1) -> (d1 * -2 + 10, d1)>
+func.func @compute(%arg0: tensor<5x6xi1>) -> (tensor<5x6xi1>, tensor<5x6xi1>, tensor<5x6xf32>) {
+  %cst = arith.constant sparse<[[0, 3], [3, 2], [1, 4]], [false, false, true]> : tensor<5x6xi1>
+  %c0 = arith.constant 0 : index
+  %true = arith.constant true
+  %0 = tensor.empty() : tensor<5x6xi1>
+  %1 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%cst : tensor<5x6xi1>) outs(%0 : tensor<5x6xi1>) {
+  ^bb0(%in: i1, %out: i1):
+    %8 = linalg.index 1 : index
+    %9 = arith.index_cast %8 : index to i1
+    %10 = arith.xori %in, %9 : i1
+    linalg.yield %10 : i1
+  } -> tensor<5x6xi1>
+  %2:2 = scf.forall (%arg1) in (5) shared_outs(%arg2 = %arg0, %arg3 = %arg0) -> (tensor<5x6xi1>, tensor<5x6xi1>) {
+    %extracted_slice = tensor.extract_slice %1[%arg1, 0] [1, 6] [1, 1] : tensor<5x6xi1> to tensor<1x6xi1>
+    %extracted_slice_0 = tensor.extract_slice %arg2[%arg1, 0] [1, 6] [1, 1] : tensor<5x6xi1> to tensor<1x6xi1>
+    %8 = linalg.add ins(%extracted_slice, %extracted_slice_0 : tensor<1x6xi1>, tensor<1x6xi1>) outs(%extracted_slice_0 : tensor<1x6xi1>) -> tensor<1x6xi1>
+    %extracted_slice_1 = tensor.extract_slice %1[%arg1, 0] [1, 6] [1, 1] : tensor<5x6xi1> to tensor<1x6xi1>
+    %extracted_slice_2 = tensor.extract_slice %arg3[%arg1, 0] [1, 6] [1, 1] : tensor<5x6xi1> to tensor<1x6xi1>
+    %9 = linalg.add ins(%extracted_slice_1, %extracted_slice_2 : tensor<1x6xi1>, tensor<1x6xi1>) outs(%extracted_slice_2 : tensor<1x6xi1>) -> tensor<1x6xi1>
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %8 into %arg2[%arg1, 0] [1, 6] [1, 1] : tensor<1x6xi1> into tensor<5x6xi1>
+      tensor.parallel_insert_slice %9 into %arg3[%arg1, 0] [1, 6] [1, 1] : tensor<1x6xi1> into tensor<5x6xi1>
+    }
+  }
+  %3 = tensor.empty() : tensor<11x6xi1>
+  %4 = linalg.fill ins(%true : i1) outs(%3 : tensor<11x6xi1>) -> tensor<11x6xi1>
+  %5 = tensor.empty() : tensor<5x6xi1>
+  %6 = tensor.empty() : tensor<5x6xf32>
+  %7:2 = linalg.generic {indexing_maps = [#map, #map, #map1, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%2#1, %2#1, %4 : tensor<5x6xi1>, tensor<5x6xi1>, tensor<11x6xi1>) outs(%5, %6 : tensor<5x6xi1>, tensor<5x6xf32>) {
+  ^bb0(%in: i1, %in_0: i1, %in_1: i1, %out: i1, %out_2: f32):
+    %8 = arith.xori %in, %in_0 : i1
+    %9 = arith.addi %8, %in_1 : i1
+    %10 = arith.sitofp %in : i1 to f32
+    %11 = arith.subf %10, %10 : f32
+    linalg.yield %9, %11 : i1, f32
+  } -> (tensor<5x6xi1>, tensor<5x6xf32>)
+  return %2#0, %7#0, %7#1 : tensor<5x6xi1>, tensor<5x6xi1>, tensor<5x6xf32>
 }

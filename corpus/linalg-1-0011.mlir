@@ -1,40 +1,27 @@
-#map = affine_map<(d0, d1) -> (d0, d1)>
-#map1 = affine_map<(d0, d1, d2, d3) -> (d0, d1, d3)>
-#map2 = affine_map<(d0, d1, d2, d3) -> (d0, d3, d2)>
-#map3 = affine_map<(d0, d1, d2, d3) -> (d0, d1, d2)>
-func.func @compute(%arg0: tensor<2x2xf32>, %arg1: f32, %arg2: tensor<1x1x1xi32>, %arg3: tensor<1x1x2xi32>, %arg4: tensor<1x2x1xi32>) -> (tensor<2x2xf32>, tensor<2x2xf32>, tensor<1x2x1xi32>) {
-  %c3 = arith.constant 3 : index
-  %c0 = arith.constant 0 : index
+func.func @compute(%arg0: tensor<5x6xi32>, %arg1: tensor<11xi32>, %arg2: tensor<1x1x1xi32>, %arg3: tensor<2x3x2xi32>) -> (tensor<30xi32>, tensor<2x3x2xi32>) {
   %c1 = arith.constant 1 : index
+  %c15 = arith.constant 15 : index
   %c2 = arith.constant 2 : index
-  %cst = arith.constant dense<33554433> : tensor<1x1x2xi32>
-  %0 = tensor.empty() : tensor<2x2xf32>
-  %1 = linalg.generic {indexing_maps = [#map, #map, #map], iterator_types = ["parallel", "parallel"]} ins(%arg0, %arg0 : tensor<2x2xf32>, tensor<2x2xf32>) outs(%0 : tensor<2x2xf32>) {
-  ^bb0(%in: f32, %in_0: f32, %out: f32):
-    %8 = arith.negf %in : f32
-    %9 = arith.mulf %8, %in_0 : f32
-    linalg.yield %9 : f32
-  } -> tensor<2x2xf32>
-  %2 = tensor.empty() : tensor<2x2xf32>
-  %3 = linalg.generic {indexing_maps = [#map, #map], iterator_types = ["parallel", "parallel"]} ins(%1 : tensor<2x2xf32>) outs(%2 : tensor<2x2xf32>) {
-  ^bb0(%in: f32, %out: f32):
-    linalg.yield %in : f32
-  } -> tensor<2x2xf32>
-  %4 = scf.for %arg5 = %c0 to %c3 step %c1 iter_args(%arg6 = %3) -> (tensor<2x2xf32>) {
-    %8 = arith.remui %arg5, %c2 : index
-    %9 = arith.remui %arg5, %c2 : index
-    %inserted = tensor.insert %arg1 into %arg6[%8, %9] : tensor<2x2xf32>
-    %10 = linalg.sub ins(%inserted, %arg6 : tensor<2x2xf32>, tensor<2x2xf32>) outs(%arg6 : tensor<2x2xf32>) -> tensor<2x2xf32>
-    scf.yield %10 : tensor<2x2xf32>
-  }
-  %5 = linalg.generic {indexing_maps = [#map1, #map2, #map3], iterator_types = ["parallel", "parallel", "parallel", "reduction"]} ins(%arg2, %cst : tensor<1x1x1xi32>, tensor<1x1x2xi32>) outs(%arg3 : tensor<1x1x2xi32>) {
-  ^bb0(%in: i32, %in_0: i32, %out: i32):
-    %8 = arith.muli %in, %in_0 : i32
-    %9 = arith.addi %out, %8 : i32
-    linalg.yield %9 : i32
-  } -> tensor<1x1x2xi32>
-  %6 = tensor.empty() : tensor<1x2x1xi32>
-  %transposed = linalg.transpose ins(%5 : tensor<1x1x2xi32>) outs(%6 : tensor<1x2x1xi32>) permutation = [1, 2, 0] 
-  %7 = linalg.elementwise kind=#linalg.elementwise_kind<mul> ins(%transposed, %arg4 : tensor<1x2x1xi32>, tensor<1x2x1xi32>) outs(%arg4 : tensor<1x2x1xi32>) -> tensor<1x2x1xi32>
-  return %3, %4, %7 : tensor<2x2xf32>, tensor<2x2xf32>, tensor<1x2x1xi32>
+  %c13_i32 = arith.constant 13 : i32
+  %c0 = arith.constant 0 : index
+  %0 = tensor.empty() : tensor<30xi32>
+  %unpack = linalg.unpack %arg0 inner_dims_pos = [0] inner_tiles = [6] into %0 : tensor<5x6xi32> -> tensor<30xi32>
+  %extracted_slice = tensor.extract_slice %unpack[0] [11] [2] : tensor<30xi32> to tensor<11xi32>
+  %1 = tensor.empty() : tensor<11xi32>
+  %2 = linalg.sub ins(%extracted_slice, %arg1 : tensor<11xi32>, tensor<11xi32>) outs(%1 : tensor<11xi32>) -> tensor<11xi32>
+  %inserted_slice = tensor.insert_slice %2 into %unpack[0] [11] [2] : tensor<11xi32> into tensor<30xi32>
+  %from_elements = tensor.from_elements %c1, %c15, %c2 : tensor<3xindex>
+  %reshape = tensor.reshape %arg0(%from_elements) : (tensor<5x6xi32>, tensor<3xindex>) -> tensor<1x15x2xi32>
+  %alloc = memref.alloc() : memref<1x15x2xi32>
+  bufferization.materialize_in_destination %reshape in writable %alloc : (tensor<1x15x2xi32>, memref<1x15x2xi32>) -> ()
+  %alloc_0 = memref.alloc() : memref<1x15x2xi32>
+  bufferization.materialize_in_destination %reshape in writable %alloc_0 : (tensor<1x15x2xi32>, memref<1x15x2xi32>) -> ()
+  %alloc_1 = memref.alloc() : memref<1x15x2xi32>
+  linalg.min ins(%alloc, %alloc_0 : memref<1x15x2xi32>, memref<1x15x2xi32>) outs(%alloc_1 : memref<1x15x2xi32>)
+  %3 = bufferization.to_tensor %alloc_1 restrict : memref<1x15x2xi32> to tensor<1x15x2xi32>
+  %extracted_slice_2 = tensor.extract_slice %3[0, 5, 1] [1, 1, 1] [1, 1, 1] : tensor<1x15x2xi32> to tensor<1x1x1xi32>
+  %4 = vector.transfer_read %extracted_slice_2[%c0, %c0, %c0], %c13_i32 {in_bounds = [true]} : tensor<1x1x1xi32>, vector<1xi32>
+  %5 = vector.transfer_write %4, %arg2[%c0, %c0, %c0] {in_bounds = [true]} : vector<1xi32>, tensor<1x1x1xi32>
+  %inserted_slice_3 = tensor.insert_slice %5 into %arg3[1, 2, 1] [1, 1, 1] [1, 1, 1] : tensor<1x1x1xi32> into tensor<2x3x2xi32>
+  return %inserted_slice, %inserted_slice_3 : tensor<30xi32>, tensor<2x3x2xi32>
 }

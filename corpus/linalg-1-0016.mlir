@@ -1,57 +1,39 @@
-#map = affine_map<(d0, d1, d2) -> (d0, d1, d2)>
-#map1 = affine_map<(d0, d1, d2) -> ()>
-func.func @compute(%arg0: i32, %arg1: tensor<i32>, %arg2: tensor<2x5xi32>, %arg3: tensor<i32>, %arg4: tensor<2x1x1xi32>) -> (tensor<3x3xi32>, tensor<4x2x2xi32>) {
+func.func @compute(%arg0: tensor<1x3x2x5xi32>, %arg1: i32) -> (tensor<1x3x2x5xi32>, tensor<1x1x1x1x3xi32>) {
+  %c3_i32 = arith.constant 3 : i32
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
-  %c3_i32 = arith.constant 3 : i32
-  %c4 = arith.constant 4 : index
-  %0 = tensor.empty() : tensor<3x3xi32>
-  %1 = linalg.fill ins(%arg0 : i32) outs(%0 : tensor<3x3xi32>) -> tensor<3x3xi32>
-  %2 = tensor.empty() : tensor<4x2x2xi32>
-  %3 = linalg.fill ins(%arg0 : i32) outs(%2 : tensor<4x2x2xi32>) -> tensor<4x2x2xi32>
-  %4 = scf.for %arg5 = %c0 to %c0 step %c1 iter_args(%arg6 = %3) -> (tensor<4x2x2xi32>) {
-    %8 = tensor.empty() : tensor<4x2x2xi32>
-    %9 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel", "parallel", "parallel"]} ins(%arg6, %arg1 : tensor<4x2x2xi32>, tensor<i32>) outs(%8 : tensor<4x2x2xi32>) {
-    ^bb0(%in: i32, %in_1: i32, %out: i32):
-      %c2_i32 = arith.constant 2 : i32
-      %15 = arith.subi %in_1, %c2_i32 : i32
-      %16 = arith.subi %in, %15 : i32
-      linalg.yield %16 : i32
-    } -> tensor<4x2x2xi32>
-    %extracted_slice = tensor.extract_slice %arg2[0, 2] [2, 1] [1, 1] : tensor<2x5xi32> to tensor<2x1xi32>
-    %10 = linalg.sub ins(%9, %arg6 : tensor<4x2x2xi32>, tensor<4x2x2xi32>) outs(%arg6 : tensor<4x2x2xi32>) -> tensor<4x2x2xi32>
-    %extracted = tensor.extract %extracted_slice[%c0, %c0] : tensor<2x1xi32>
-    %11 = arith.remui %arg5, %c2 : index
-    %12 = arith.remui %arg5, %c2 : index
-    %extracted_0 = tensor.extract %10[%c1, %11, %12] : tensor<4x2x2xi32>
-    %13 = arith.muli %extracted_0, %c3_i32 : i32
-    %14 = arith.addi %13, %extracted : i32
-    %inserted = tensor.insert %14 into %10[%c1, %11, %12] : tensor<4x2x2xi32>
-    scf.yield %inserted : tensor<4x2x2xi32>
-  }
-  %5 = tensor.empty() : tensor<4x2x2xi32>
-  %6 = linalg.generic {indexing_maps = [#map, #map1, #map], iterator_types = ["parallel", "parallel", "parallel"]} ins(%4, %arg3 : tensor<4x2x2xi32>, tensor<i32>) outs(%5 : tensor<4x2x2xi32>) {
-  ^bb0(%in: i32, %in_0: i32, %out: i32):
-    %8 = arith.trunci %in_0 : i32 to i8
-    %9 = arith.extsi %8 : i8 to i32
-    %10 = arith.subi %9, %in : i32
-    linalg.yield %10 : i32
-  } -> tensor<4x2x2xi32>
-  %7 = scf.for %arg5 = %c0 to %c1 step %c1 iter_args(%arg6 = %6) -> (tensor<4x2x2xi32>) {
-    %extracted_slice = tensor.extract_slice %arg6[0, 1, 0] [2, 1, 1] [3, 1, 1] : tensor<4x2x2xi32> to tensor<2x1x1xi32>
-    %8 = arith.maxsi %extracted_slice, %arg4 : tensor<2x1x1xi32>
-    %9 = arith.remui %arg5, %c2 : index
-    %10 = arith.remui %arg5, %c1 : index
-    %11 = arith.remui %arg5, %c1 : index
-    %extracted = tensor.extract %8[%9, %10, %11] : tensor<2x1x1xi32>
-    %12 = arith.remui %arg5, %c4 : index
-    %13 = arith.remui %arg5, %c2 : index
-    %extracted_0 = tensor.extract %arg6[%12, %13, %c0] : tensor<4x2x2xi32>
-    %14 = arith.muli %extracted_0, %c3_i32 : i32
-    %15 = arith.addi %14, %extracted : i32
-    %inserted = tensor.insert %15 into %arg6[%12, %13, %c0] : tensor<4x2x2xi32>
-    scf.yield %inserted : tensor<4x2x2xi32>
-  }
-  return %1, %7 : tensor<3x3xi32>, tensor<4x2x2xi32>
+  %c6 = arith.constant 6 : index
+  %cast = tensor.cast %arg0 : tensor<1x3x2x5xi32> to tensor<1x?x?x5xi32>
+  %splat = tensor.splat %c3_i32 : tensor<1x3x2x5xi32>
+  %cast_0 = tensor.cast %splat : tensor<1x3x2x5xi32> to tensor<?x?x2x5xi32>
+  %dim = tensor.dim %arg0, %c0 : tensor<1x3x2x5xi32>
+  %dim_1 = tensor.dim %arg0, %c1 : tensor<1x3x2x5xi32>
+  %inserted_slice = tensor.insert_slice %cast_0 into %cast[%c0, %c0, %c0, %c0] [%dim, %dim_1, 2, 5] [1, 1, 1, 1] : tensor<?x?x2x5xi32> into tensor<1x?x?x5xi32>
+  %dim_2 = tensor.dim %arg0, %c0 : tensor<1x3x2x5xi32>
+  %dim_3 = tensor.dim %arg0, %c1 : tensor<1x3x2x5xi32>
+  %dim_4 = tensor.dim %arg0, %c2 : tensor<1x3x2x5xi32>
+  %dim_5 = tensor.dim %arg0, %c1 : tensor<1x3x2x5xi32>
+  %0 = tensor.empty(%dim_2, %dim_3, %dim_4, %dim_5) : tensor<?x?x?x?xi32>
+  %1 = linalg.fill ins(%arg1 : i32) outs(%0 : tensor<?x?x?x?xi32>) -> tensor<?x?x?x?xi32>
+  %cast_6 = tensor.cast %1 : tensor<?x?x?x?xi32> to tensor<1x?x?x?xi32>
+  %dim_7 = tensor.dim %arg0, %c1 : tensor<1x3x2x5xi32>
+  %dim_8 = tensor.dim %arg0, %c2 : tensor<1x3x2x5xi32>
+  %dim_9 = tensor.dim %arg0, %c1 : tensor<1x3x2x5xi32>
+  %dim_10 = tensor.dim %arg0, %c0 : tensor<1x3x2x5xi32>
+  %dim_11 = tensor.dim %arg0, %c0 : tensor<1x3x2x5xi32>
+  %inserted_slice_12 = tensor.insert_slice %cast_6 into %inserted_slice[0, 0, 0, 0] [1, %dim_7, %dim_8, %dim_9] [1, 1, %dim_10, %dim_11] : tensor<1x?x?x?xi32> into tensor<1x?x?x5xi32>
+  %2 = tensor.empty() : tensor<1x1x6x1x3xi32>
+  %3 = linalg.fill ins(%arg1 : i32) outs(%2 : tensor<1x1x6x1x3xi32>) -> tensor<1x1x6x1x3xi32>
+  %cast_13 = tensor.cast %3 : tensor<1x1x6x1x3xi32> to tensor<?x?x6x1x?xi32>
+  %dim_14 = tensor.dim %inserted_slice, %c0 : tensor<1x?x?x5xi32>
+  %dim_15 = tensor.dim %inserted_slice, %c1 : tensor<1x?x?x5xi32>
+  %4 = tensor.empty(%c6, %dim_14, %dim_15) : tensor<1x?x?x?xi32>
+  %5 = linalg.fill ins(%arg1 : i32) outs(%4 : tensor<1x?x?x?xi32>) -> tensor<1x?x?x?xi32>
+  %cast_16 = tensor.cast %5 : tensor<1x?x?x?xi32> to tensor<1x?x1x?xi32>
+  %6 = tensor.empty() : tensor<1x1x1x1x3xi32>
+  %7 = linalg.fill ins(%arg1 : i32) outs(%6 : tensor<1x1x1x1x3xi32>) -> tensor<1x1x1x1x3xi32>
+  %8 = linalg.depthwise_conv_3d_ndhwc_dhwc {dilations = dense<1> : tensor<3xi64>, strides = dense<1> : tensor<3xi64>} ins(%cast_13, %cast_16 : tensor<?x?x6x1x?xi32>, tensor<1x?x1x?xi32>) outs(%7 : tensor<1x1x1x1x3xi32>) -> tensor<1x1x1x1x3xi32>
+  %cast_17 = tensor.cast %inserted_slice_12 : tensor<1x?x?x5xi32> to tensor<1x3x2x5xi32>
+  return %cast_17, %8 : tensor<1x3x2x5xi32>, tensor<1x1x1x1x3xi32>
 }

@@ -1,8 +1,6 @@
-func.func @compute(%arg0: f32) -> (tensor<1x1xf32>, tensor<1xf32>) {
-  %c1 = arith.constant 1 : index
-  %from_elements = tensor.from_elements %arg0 : tensor<1x1xf32>
-  %from_elements_0 = tensor.from_elements %c1, %c1 : tensor<2xindex>
-  %reshape = tensor.reshape %from_elements(%from_elements_0) : (tensor<1x1xf32>, tensor<2xindex>) -> tensor<1x1xf32>
-  %collapsed = tensor.collapse_shape %reshape [[0, 1]] : tensor<1x1xf32> into tensor<1xf32>
-  return %reshape, %collapsed : tensor<1x1xf32>, tensor<1xf32>
+func.func @compute(%arg0: tensor<2x3x2xf32>, %arg1: tensor<1x1x1xf32>, %arg2: tensor<1x7x6xi8>, %arg3: tensor<1x4x6xi8>) -> (tensor<2x3x2xf32>, tensor<1x4x6xi8>) {
+  %inserted_slice = tensor.insert_slice %arg1 into %arg0[0, 2, 0] [1, 1, 1] [3, 3, 2] : tensor<1x1x1xf32> into tensor<2x3x2xf32>
+  %0 = tensor.empty() : tensor<3xi8>
+  %1 = linalg.pooling_nwc_max_unsigned {dilations = dense<1> : tensor<1xi64>, strides = dense<1> : tensor<1xi64>} ins(%arg2, %0 : tensor<1x7x6xi8>, tensor<3xi8>) outs(%arg3 : tensor<1x4x6xi8>) -> tensor<1x4x6xi8>
+  return %inserted_slice, %1 : tensor<2x3x2xf32>, tensor<1x4x6xi8>
 }

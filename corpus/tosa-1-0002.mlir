@@ -1,8 +1,10 @@
-func.func @compute(%arg0: tensor<8x4xi16>) -> tensor<8x4xi32> {
-  %0 = "tosa.const"() <{values = dense<748977819> : tensor<1xi32>}> : () -> tensor<1xi32>
-  %1 = "tosa.const"() <{values = dense<31> : tensor<1xi8>}> : () -> tensor<1xi8>
-  %2 = "tosa.const"() <{values = dense<0> : tensor<1xi16>}> : () -> tensor<1xi16>
-  %3 = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
-  %4 = tosa.rescale %arg0, %0, %1, %2, %3 {input_unsigned = false, output_unsigned = false, per_channel = false, rounding_mode = SINGLE_ROUND, scale32 = true} : (tensor<8x4xi16>, tensor<1xi32>, tensor<1xi8>, tensor<1xi16>, tensor<1xi32>) -> tensor<8x4xi32>
-  return %4 : tensor<8x4xi32>
+func.func @compute(%arg0: tensor<4xi1>, %arg1: tensor<4xi1>) -> tensor<2xi1> {
+  %0 = tosa.logical_or %arg0, %arg1 : (tensor<4xi1>, tensor<4xi1>) -> tensor<4xi1>
+  %1 = tosa.const_shape  {values = dense<0> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %2 = tosa.const_shape  {values = dense<3> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %3 = tosa.slice %0, %1, %2 : (tensor<4xi1>, !tosa.shape<1>, !tosa.shape<1>) -> tensor<3xi1>
+  %4 = tosa.const_shape  {values = dense<1> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %5 = tosa.const_shape  {values = dense<2> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %6 = tosa.slice %3, %4, %5 : (tensor<3xi1>, !tosa.shape<1>, !tosa.shape<1>) -> tensor<2xi1>
+  return %6 : tensor<2xi1>
 }

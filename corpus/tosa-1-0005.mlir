@@ -1,5 +1,9 @@
-func.func @compute(%arg0: tensor<bf16>, %arg1: tensor<3x4xbf16>) -> (tensor<bf16>, tensor<3x4xbf16>) {
-  %0 = tosa.identity %arg0 : (tensor<bf16>) -> tensor<bf16>
-  %1 = tosa.log %arg1 : (tensor<3x4xbf16>) -> tensor<3x4xbf16>
-  return %0, %1 : tensor<bf16>, tensor<3x4xbf16>
+func.func @compute(%arg0: tensor<2x2x2xi16>) -> tensor<2x2x12xi16> {
+  %0 = tosa.const_shape  {values = dense<[1, 1, 6]> : tensor<3xindex>} : () -> !tosa.shape<3>
+  %1 = tosa.tile %arg0, %0 : (tensor<2x2x2xi16>, !tosa.shape<3>) -> tensor<2x2x12xi16>
+  %2 = tosa.const_shape  {values = dense<1> : tensor<3xindex>} : () -> !tosa.shape<3>
+  %3 = tosa.tile %1, %2 : (tensor<2x2x12xi16>, !tosa.shape<3>) -> tensor<2x2x12xi16>
+  %4 = "tosa.const"() <{values = dense<0> : tensor<2x2x12xi16>}> : () -> tensor<2x2x12xi16>
+  %5 = tosa.bitwise_or %3, %4 : (tensor<2x2x12xi16>, tensor<2x2x12xi16>) -> tensor<2x2x12xi16>
+  return %5 : tensor<2x2x12xi16>
 }

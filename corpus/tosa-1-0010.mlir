@@ -1,16 +1,21 @@
-func.func @compute() -> (tensor<3x2xi8>, tensor<3x2xi8>, tensor<3x2xi32>) {
-  %0 = "tosa.const"() <{values = dense<1> : tensor<6xi8>}> : () -> tensor<6xi8>
-  %1 = tosa.const_shape  {values = dense<[3, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>
-  %2 = tosa.reshape %0, %1 : (tensor<6xi8>, !tosa.shape<2>) -> tensor<3x2xi8>
-  %3 = tosa.abs %2 : (tensor<3x2xi8>) -> tensor<3x2xi8>
-  %4 = tosa.abs %2 : (tensor<3x2xi8>) -> tensor<3x2xi8>
-  %5 = "tosa.const"() <{values = dense<-9> : tensor<6xi8>}> : () -> tensor<6xi8>
-  %6 = tosa.const_shape  {values = dense<[3, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>
-  %7 = tosa.reshape %5, %6 : (tensor<6xi8>, !tosa.shape<2>) -> tensor<3x2xi8>
-  %8 = "tosa.const"() <{values = dense<-45> : tensor<6xi8>}> : () -> tensor<6xi8>
-  %9 = tosa.const_shape  {values = dense<[3, 2]> : tensor<2xindex>} : () -> !tosa.shape<2>
-  %10 = tosa.reshape %8, %9 : (tensor<6xi8>, !tosa.shape<2>) -> tensor<3x2xi8>
-  %11 = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
-  %12 = tosa.mul %7, %10, %11 : (tensor<3x2xi8>, tensor<3x2xi8>, tensor<1xi8>) -> tensor<3x2xi32>
-  return %3, %4, %12 : tensor<3x2xi8>, tensor<3x2xi8>, tensor<3x2xi32>
+func.func @compute(%arg0: tensor<3x2xf64>) -> tensor<3x3xf64> {
+  %0 = tosa.const_shape  {values = dense<[0, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %1 = tosa.const_shape  {values = dense<[2, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %2 = tosa.slice %arg0, %0, %1 : (tensor<3x2xf64>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<2x1xf64>
+  %3 = tosa.const_shape  {values = dense<0> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %4 = tosa.const_shape  {values = dense<[2, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %5 = tosa.slice %2, %3, %4 : (tensor<2x1xf64>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<2x1xf64>
+  %6 = tosa.const_shape  {values = dense<[0, 0, 0, 1]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %7 = "tosa.const"() <{values = dense<-4.000000e+00> : tensor<1xf64>}> : () -> tensor<1xf64>
+  %8 = tosa.pad %5, %6, %7 : (tensor<2x1xf64>, !tosa.shape<4>, tensor<1xf64>) -> tensor<2x2xf64>
+  %9 = tosa.const_shape  {values = dense<[1, 0, 1, 0]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %10 = "tosa.const"() <{values = dense<-61.119308350433954> : tensor<1xf64>}> : () -> tensor<1xf64>
+  %11 = tosa.pad %8, %9, %10 : (tensor<2x2xf64>, !tosa.shape<4>, tensor<1xf64>) -> tensor<3x3xf64>
+  %12 = "tosa.const"() <{values = dense<0.000000e+00> : tensor<1xf64>}> : () -> tensor<1xf64>
+  %13 = "tosa.const"() <{values = dense<0.000000e+00> : tensor<1xf64>}> : () -> tensor<1xf64>
+  %14 = tosa.negate %11, %12, %13 : (tensor<3x3xf64>, tensor<1xf64>, tensor<1xf64>) -> tensor<3x3xf64>
+  %15 = tosa.greater %14, %11 : (tensor<3x3xf64>, tensor<3x3xf64>) -> tensor<3x3xi1>
+  %16 = tosa.logical_not %15 : (tensor<3x3xi1>) -> tensor<3x3xi1>
+  %17 = tosa.select %16, %11, %14 : (tensor<3x3xi1>, tensor<3x3xf64>, tensor<3x3xf64>) -> tensor<3x3xf64>
+  return %17 : tensor<3x3xf64>
 }

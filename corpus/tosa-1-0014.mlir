@@ -1,4 +1,5 @@
-func.func @compute(%arg0: tensor<5x4xf32>) -> tensor<1x4xf32> {
-  %0 = tosa.reduce_sum %arg0 {axis = 0 : i32} : (tensor<5x4xf32>) -> tensor<1x4xf32>
-  return %0 : tensor<1x4xf32>
+func.func @compute(%arg0: tensor<2xf32>, %arg1: tensor<2xf32>) -> tensor<2xi1> {
+  %0 = tosa.greater %arg0, %arg1 : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xi1>
+  %1 = tosa.identity %0 : (tensor<2xi1>) -> tensor<2xi1>
+  return %1 : tensor<2xi1>
 }

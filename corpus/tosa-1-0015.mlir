@@ -1,7 +1,11 @@
-func.func @compute(%arg0: tensor<2x2x4x2xbf16>, %arg1: tensor<8xi32>) -> (tensor<2x2x4x2xbf16>, tensor<?xi32>) {
-  %0 = tosa.clamp %arg0 {max_val = 1.375000e+01 : bf16, min_val = -6.750000e+00 : bf16} : (tensor<2x2x4x2xbf16>) -> tensor<2x2x4x2xbf16>
-  %1 = tosa.reduce_sum %arg1 {axis = 0 : i32} : (tensor<8xi32>) -> tensor<1xi32>
-  %2 = tosa.abs %1 : (tensor<1xi32>) -> tensor<1xi32>
-  %3 = tosa.abs %2 : (tensor<1xi32>) -> tensor<?xi32>
-  return %0, %3 : tensor<2x2x4x2xbf16>, tensor<?xi32>
+func.func @compute(%arg0: tensor<2x1xi8>, %arg1: tensor<1x1x2xi8>) -> (tensor<1x1x2xi8>, tensor<?x?x?xf64>) {
+  %0 = tosa.const_shape  {values = dense<[1, 1, 2]> : tensor<3xindex>} : () -> !tosa.shape<3>
+  %1 = tosa.reshape %arg0, %0 : (tensor<2x1xi8>, !tosa.shape<3>) -> tensor<1x1x2xi8>
+  %2 = tosa.equal %1, %arg1 : (tensor<1x1x2xi8>, tensor<1x1x2xi8>) -> tensor<1x1x2xi1>
+  %3 = tosa.logical_not %2 : (tensor<1x1x2xi1>) -> tensor<1x1x2xi1>
+  %4 = tosa.select %3, %1, %arg1 : (tensor<1x1x2xi1>, tensor<1x1x2xi8>, tensor<1x1x2xi8>) -> tensor<1x1x2xi8>
+  %5 = "tosa.const"() <{values = dense<127> : tensor<1x1x2xi8>}> : () -> tensor<1x1x2xi8>
+  %cast = tensor.cast %5 : tensor<1x1x2xi8> to tensor<?x?x?xi8>
+  %6 = tosa.cast %cast : (tensor<?x?x?xi8>) -> tensor<?x?x?xf64>
+  return %4, %6 : tensor<1x1x2xi8>, tensor<?x?x?xf64>
 }

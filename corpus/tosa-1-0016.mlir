@@ -1,19 +1,16 @@
-func.func @compute(%arg0: tensor<2xi32>, %arg1: tensor<7xi32>) -> (tensor<7xi32>, tensor<7xi32>, tensor<7xi32>, tensor<7xi32>) {
-  %0 = tosa.const_shape  {values = dense<[1, 4]> : tensor<2xindex>} : () -> !tosa.shape<2>
-  %1 = "tosa.const"() <{values = dense<-54> : tensor<1xi32>}> : () -> tensor<1xi32>
-  %2 = tosa.pad %arg0, %0, %1 : (tensor<2xi32>, !tosa.shape<2>, tensor<1xi32>) -> tensor<7xi32>
-  %3 = tosa.sub %2, %arg1 : (tensor<7xi32>, tensor<7xi32>) -> tensor<7xi32>
-  %4 = tosa.transpose %3 {perms = array<i32: 0>} : (tensor<7xi32>) -> tensor<7xi32>
-  %5 = tosa.transpose %4 {perms = array<i32: 0>} : (tensor<7xi32>) -> tensor<7xi32>
-  %6 = "tosa.const"() <{values = dense<false> : tensor<i1>}> : () -> tensor<i1>
-  %7 = tosa.cond_if %6 (%arg2 = %5) : tensor<i1> (tensor<7xi32>) -> tensor<7xi32> {
-  ^bb0(%arg2: tensor<7xi32>):
-    tosa.yield %arg2 : tensor<7xi32>
-  } else {
-  ^bb0(%arg2: tensor<7xi32>):
-    %8 = "tosa.const"() <{values = dense<[20, -3, -20, 27, -35, 1, -19]> : tensor<7xi32>}> : () -> tensor<7xi32>
-    %9 = tosa.minimum %arg2, %8 : (tensor<7xi32>, tensor<7xi32>) -> tensor<7xi32>
-    tosa.yield %9 : tensor<7xi32>
-  }
-  return %3, %4, %5, %7 : tensor<7xi32>, tensor<7xi32>, tensor<7xi32>, tensor<7xi32>
+func.func private @callee0(%arg0: tensor<1x1x?x?xi32>, %arg1: tensor<1x?x?x?xi32>) -> (tensor<1x?x?x?xi32>, tensor<1x1x?x?xi32>) {
+  %0 = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
+  %1 = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
+  %2 = tosa.negate %arg0, %0, %1 : (tensor<1x1x?x?xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<1x1x?x?xi32>
+  return %arg1, %2 : tensor<1x?x?x?xi32>, tensor<1x1x?x?xi32>
+}
+func.func @compute(%arg0: tensor<2x2x2x2xi32>, %arg1: tensor<2x1x1x2xi32>) -> (tensor<1x?x?x?xi32>, tensor<2x1x8x2xi32>) {
+  %0 = tosa.const_shape  {values = dense<[1, 1, 8, 2]> : tensor<4xindex>} : () -> !tosa.shape<4>
+  %1 = tosa.reshape %arg0, %0 : (tensor<2x2x2x2xi32>, !tosa.shape<4>) -> tensor<1x1x8x2xi32>
+  %cast = tensor.cast %1 : tensor<1x1x8x2xi32> to tensor<1x1x?x?xi32>
+  %cast_0 = tensor.cast %cast : tensor<1x1x?x?xi32> to tensor<1x?x?x?xi32>
+  %2:2 = call @callee0(%cast, %cast_0) : (tensor<1x1x?x?xi32>, tensor<1x?x?x?xi32>) -> (tensor<1x?x?x?xi32>, tensor<1x1x?x?xi32>)
+  %3 = "tosa.const"() <{values = dense<false> : tensor<1x1x1x1xi1>}> : () -> tensor<1x1x1x1xi1>
+  %4 = tosa.select %3, %2#1, %arg1 : (tensor<1x1x1x1xi1>, tensor<1x1x?x?xi32>, tensor<2x1x1x2xi32>) -> tensor<2x1x8x2xi32>
+  return %2#0, %4 : tensor<1x?x?x?xi32>, tensor<2x1x8x2xi32>
 }

@@ -9,6 +9,7 @@
 #include "oracle/UserLowering.h"
 #include "oracle/Verdicts.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/semantics/Floats.h"
 #include "passfuzz/support/Context.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -126,6 +127,16 @@ static bool hasLoops(ModuleOp module) {
       .wasInterrupted();
 }
 
+/// Zeros and infinities stay as they are.
+static void loosen(std::vector<Tensor> &results, int ulps) {
+  for (Tensor &result : results)
+    for (Scalar &element : result.elements)
+      if (element.isFloat() && std::isnormal(element.asFloat()))
+        element = floats::widen(element, [&](double end) {
+          return ulps * floats::ulp(end, result.type);
+        });
+}
+
 void CaseRunner::interpretOriginal() {
   seen.noInputs =
       entry ? whyNoInputs(entry, options.limits) : "it has no function to run";
@@ -140,6 +151,8 @@ void CaseRunner::interpretOriginal() {
     for (Trial &trial : drawAllTrials(vscale)) {
       seen.outsideSpec |= trial.reference.outsideSpec;
       const std::optional<Fault> &fault = trial.reference.fault;
+      if (options.slack > 0)
+        loosen(trial.reference.results, options.slack);
       if (!fault)
         seen.inputs.push_back({std::move(trial), isScalable
                                                      ? std::optional(vscale)

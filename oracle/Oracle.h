@@ -32,6 +32,8 @@ struct OracleOptions {
   bool needsReference = false;
   /// Leave out the JIT even where the interpreter has doubts.
   bool onlyInterprets = false;
+  /// By how many units in the last place a float result may miss the reference.
+  int slack = 0;
 
   static OracleOptions forFuzzing() {
     return {.limits = Limits::forFuzzing(),

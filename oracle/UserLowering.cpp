@@ -3,8 +3,10 @@
 #include "oracle/UserLowering.h"
 
 #include "oracle/Compare.h"
+#include "passfuzz/OracleHints.h"
 
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace passfuzz {
@@ -73,8 +75,18 @@ static Judgement compareLowerings(Oracle &oracle, const Case &testCase,
   return judgement;
 }
 
+static bool approximates(Operation *op) {
+  return op->getNumResults() > 0 &&
+         isa<FloatType>(getElementTypeOrSelf(op->getResult(0))) &&
+         llvm::any_of(Registry::of(op->getContext()).all<InexactDialect>(),
+                      [&](const InexactDialect &dialect) {
+                        return dialect.name ==
+                               op->getName().getDialectNamespace();
+                      });
+}
+
 Judgement judgeThroughLowering(Oracle &oracle, const Case &testCase,
-                               const OracleOptions &options,
+                               OracleOptions options,
                                const Shortcuts &shortcuts) {
   const std::vector<Pipeline> &lowerings = testCase.setup.lowerings;
   Case reference = testCase.clone();
@@ -86,6 +98,9 @@ Judgement judgeThroughLowering(Oracle &oracle, const Case &testCase,
     reference.module = ModuleOp::create(testCase.module.get().getLoc());
   if (func::FuncOp entry = reference.entryFunction())
     entry.setPublic();
+  constexpr int ulpsOfApproximation = 4;
+  if (anyOp(*reference.module, approximates))
+    options.slack = ulpsOfApproximation;
 
   bool changed = false;
   auto onChange = oracle.onChange;

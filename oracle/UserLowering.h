@@ -16,7 +16,7 @@ lowerToUpstream(Oracle &oracle, const Pipeline &lowering, OwningModule &module);
 /// the meaning of the user's ops, before the passes and after them. If the
 /// passes are cleared, each other lowering is compared with it.
 Judgement judgeThroughLowering(Oracle &oracle, const Case &testCase,
-                               const OracleOptions &options,
+                               OracleOptions options,
                                const Shortcuts &shortcuts);
 
 /// Whether `judgement` says that two of the user's lowerings differ. Its `pass`

@@ -255,6 +255,8 @@ FailureOr<Data> Interpreter::call(func::FuncOp callee,
 
 FailureOr<Tensor> Interpreter::observe(Operation *op, const Datum &datum,
                                        Type type, const Twine &use) {
+  if (!ScalarType::of(type))
+    return unsupported(op, formatv("a value of type {0} {1}", type, use.str()));
   FailureOr<Tensor> seen =
       datum.isMemRef()   ? heap.read(op, datum.memRef())
       : datum.isTensor() ? datum.tensor()

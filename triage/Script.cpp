@@ -27,12 +27,15 @@ pass </dev/null >/dev/null || [ $? -gt 127 ] || grep -q 'nested named sequence' 
 constexpr StringLiteral failingPassBody = R"sh(
 staged=$(opt "$stage" <"$program") || give_up "mlir-opt cannot read $program"
 "$tool" "${plugins[@]}" <<<"$staged" >/dev/null 2>>"$log" || give_up "$tool cannot read $program"
-ulimit -c 0 -v 6000000 2>/dev/null
+ulimit -c 0
+# This stops a pass that takes all memory, but a sanitizer cannot start under it.
+(ulimit -v 6000000 && "$tool" --version; exit) >/dev/null 2>&1 && ulimit -v 6000000
 # Freed memory is overwritten, so that a use of it shows every time.
 export {{{heap}}}
 pass <<<"$staged" >/dev/null
 status=$?
 head -n 30 "$log"
+if grep -q -E 'Sanitizer|runtime error: ' "$log"; then echo "The pass dies."; exit 1; fi
 case $status in
   0) echo "The pass succeeds."; exit 0 ;;
   1) # A decline fails with the verifier off too.

@@ -184,7 +184,7 @@ static void writeMemory(LoopWriter &w) {
 void addNarrowTypes(Registry &registry) {
   registry.add<Recipe>({
       {"narrow.integers", 0.2, writeIntegers},
-      {feature::narrowFloats, 0.04, writeFloats},
+      {feature::narrowFloats, 0.025, writeFloats},
       {feature::narrowMemory, 0.01, writeMemory},
   });
   registry.add(WrittenOps::by<LoopWriter>(

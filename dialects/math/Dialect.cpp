@@ -2,6 +2,7 @@
 
 #include "dialects/math/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 
 namespace passfuzz::dialects::math {
 
@@ -18,6 +19,7 @@ static void addLoweringSteps(Registry &registry) {
 }
 
 void registerDialect(Registry &registry) {
+  registry.add(InexactDialect{"math"});
   registry.add(LoadedDialect{"math"});
   addFloatOps(registry);
   addIntegerOps(registry);

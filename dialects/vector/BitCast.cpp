@@ -79,7 +79,9 @@ static Value writeBitCast(VectorWriter &w, StringRef, Value subject) {
 static Value writeNarrow(VectorWriter &w, StringRef, Value subject) {
   Builder &b = w.builder;
   int64_t width = w.random.pick({4, 4, 4, 2});
-  if (w.policy.wants("type.odd-width", 0.3))
+  // Only the interpreter judges these, so they are rare unless aimed at.
+  if (w.policy.wants("type.odd-width",
+                     w.policy.aimsAt(feature::chainNarrow) ? 0.3 : 0.02))
     width = w.random.pick({3, 5, 6});
   Axes axes = axesOf(subject.getType());
   axes.back().size = 8 / std::gcd(width, 8) * w.random.between(1, 2);

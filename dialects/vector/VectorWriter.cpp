@@ -177,7 +177,7 @@ Type VectorWriter::drawAnyElement(TypeSet allowed) {
           random.chance(0.8) ? builder.getF32Type() : builder.getF64Type();
     if (policy.wants(feature::typeHalf, 0.04))
       element = builder.getF16Type();
-    if (policy.wants("type.index", 0.03))
+    if (policy.wants("type.index", 0.012))
       element = builder.getIndexType();
     if (allowed & types::nearest(element))
       return element;

@@ -21,6 +21,12 @@ struct RangeCheckingDialect {
   StringRef name;
 };
 
+/// A dialect whose float ops are approximations. So is a user's op that lowers
+/// to them, and its folder need not round as its lowering does.
+struct InexactDialect {
+  StringRef name;
+};
+
 /// A pass whose job is to turn 64-bit values into 32-bit ones. It is judged
 /// only on inputs for which every such value of the program fits exactly.
 struct NarrowingPass {

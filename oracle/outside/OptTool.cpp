@@ -243,10 +243,12 @@ PassFailure OptTool::explain(ArrayRef<PassCall> passes, StringRef input,
         errors.contains("OperationVerifier"))
       return fail(PassFailure::InvalidIR, "the verifier dies on it");
     std::string frame = findTellingFrame(errors);
+    std::string cause =
+        fatal + (fatal.empty() || frame.empty() ? "" : " in ") + frame;
     return fail(PassFailure::Crashed,
                 "dies in the outside tool" +
-                    (fatal.empty() ? "" : ": " + fatal),
-                fatal + (fatal.empty() || frame.empty() ? "" : " in ") + frame);
+                    (cause.empty() ? "" : ": " + cause),
+                cause);
   }
   if (errors.contains("failed to add") || errors.contains("registered pass"))
     return fail(PassFailure::Foreign, firstError(errors));

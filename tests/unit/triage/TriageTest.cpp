@@ -56,6 +56,23 @@ TEST(Grouping, TwoFoldsThatBreakOneRuleStayApart) {
   EXPECT_FALSE(mayShareCause(stored, abs));
 }
 
+// Otherwise a file of n functions is parsed n times.
+TEST(SandboxedOracle, EachEntryGetsAProgramOfItsOwn) {
+  Toolchain toolchain;
+  StackNamer namer;
+  ProgramSummary summary = SandboxedOracle(toolchain, namer)
+                               .summarize(R"(
+    func.func private @helper() { return }
+    func.func @first() { call @helper() : () -> ()  return }
+    func.func @second() { return })",
+                                          "file");
+  using ::testing::AllOf, ::testing::HasSubstr, ::testing::Not;
+  EXPECT_THAT(
+      summary.parts,
+      ElementsAre(AllOf(HasSubstr("helper"), Not(HasSubstr("second"))),
+                  AllOf(HasSubstr("second"), Not(HasSubstr("helper")))));
+}
+
 TEST(Grouping, ALeakIsNoWrongValue) {
   Diagnosis wrong = diagnosisOf(Verdict::Miscompile, "p", {}), leak = wrong;
   leak.judgement.symptom = Symptom::Leak;
