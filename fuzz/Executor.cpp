@@ -99,6 +99,21 @@ PatternTrace Executor::endTrace() {
   return trace;
 }
 
+bool Executor::hasNewEdge() const {
+  return llvm::any_of(edges(),
+                      [&](uint32_t edge) { return !shared->seen[edge]; });
+}
+
+/// Tracing takes several runs of the tool, so it gets one run for every ten
+/// cases. A case with a new edge may take its runs in advance.
+void Executor::sampleToolPatterns(const Case &testCase, PatternTrace &trace) {
+  constexpr int casesPerRun = 10, advance = 50 * casesPerRun, mostTests = 2;
+  int &debt = shared->tracingDebt;
+  if (--debt >= (hasNewEdge() ? advance : 0))
+    return;
+  debt += casesPerRun * toolTracer.trace(*oracle, testCase, mostTests, trace);
+}
+
 Outcome Executor::measureHere(StringRef text, Watch watch,
                               std::optional<Setup> setup) {
   progress->enter(Phase::Parser);
@@ -117,7 +132,10 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
   tracer->beginCase(*testCase.module, std::move(watch));
   // With no entry, nothing is interpreted or compiled.
   Diagnosis diagnosis{oracle->judge(testCase, OracleOptions::forFuzzing())};
-  return {true, std::move(diagnosis), endTrace()};
+  PatternTrace trace = endTrace();
+  if (oracle->passes().outsideTool())
+    toolTracer.trace(*oracle, testCase, /*mostTests=*/SIZE_MAX, trace);
+  return {true, std::move(diagnosis), std::move(trace)};
 }
 
 Outcome Executor::runHere(StringRef text, Watch watch) {
@@ -151,9 +169,7 @@ Outcome Executor::runHere(StringRef text, Watch watch) {
       return true;
     // A case that misses its aim is one more of a kind that is well tested.
     bool isScreened = options.screen || tracer->hasMissed();
-    return changed && (!isScreened || llvm::any_of(edges(), [&](uint32_t edge) {
-             return !shared->seen[edge];
-           }));
+    return changed && (!isScreened || hasNewEdge());
   };
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
   oracleOptions.sparesBaseline = options.screen && !isSample;
@@ -161,6 +177,9 @@ Outcome Executor::runHere(StringRef text, Watch watch) {
   Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
                                      {worthCompiling, parsed->trials})};
   outcome.patterns = endTrace();
+  if (oracle->passes().outsideTool() &&
+      !isFinding(outcome.diagnosis.judgement.verdict))
+    sampleToolPatterns(*parsed, outcome.patterns);
   outcome.target = parsed->target - plan.targets().data();
   outcome.pipeline = pipeline;
   Judgement &judgement = outcome.diagnosis.judgement;
@@ -263,7 +282,7 @@ CaseReply Executor::makeCase(const CaseRequest &request) {
   auto *death = std::get_if<Death>(&reply);
   if (!death)
     return wire::decode<CaseReply>(std::get<std::string>(reply));
-  if (isInTransformOp(stackNamer.name(death->stack)))
+  if (isInRewrite(stackNamer.name(death->stack)))
     return {"", {"(died)"}};
   // It may have been MLIR's parser, on a user's file.
   if (request.kind != CaseRequest::Adopt || death->cause == Death::Time ||

@@ -5,6 +5,7 @@
 
 #include "fuzz/CaseFactory.h"
 #include "fuzz/PatternTracer.h"
+#include "fuzz/ToolTracer.h"
 #include "triage/SandboxedOracle.h"
 
 #include <bitset>
@@ -101,6 +102,8 @@ private:
     EdgeTrace trace;
     char passKey[128];
     std::bitset<EdgeTrace::edgeLimit> seen;
+    /// What tracing has cost in an outside tool, less what cases have paid off.
+    int tracingDebt;
   };
 
   std::variant<std::string, Death> call(StringRef request);
@@ -110,6 +113,8 @@ private:
   Outcome runHere(StringRef text, Watch watch);
   Outcome measureHere(StringRef text, Watch watch, std::optional<Setup> setup);
   PatternTrace endTrace();
+  bool hasNewEdge() const;
+  void sampleToolPatterns(const Case &testCase, PatternTrace &trace);
   void runAheadHere(ArrayRef<std::string> texts);
   void renewOracle();
 
@@ -122,6 +127,7 @@ private:
   Shared<Progress> progress;
   std::optional<Oracle> oracle;
   std::optional<PatternTracer> tracer;
+  ToolTracer toolTracer;
   int callsOnOracle = 0;
   std::optional<InternalError> internalError;
   /// The last case made, which is most often the next case to run.

@@ -13,7 +13,8 @@ Fuzzer::Fuzzer(const Toolchain &toolchain, const Plan &plan,
                options.repeatable ? Strategy::ByLength : Strategy::ByClock),
       guided(options.guided),
       barsSlowCases(!options.repeatable && toolchain.optTool.empty()) {
-  if (options.guided || !options.focus.empty())
+  // Steering needs the patterns of every case, and not of a sample.
+  if ((options.guided && toolchain.optTool.empty()) || !options.focus.empty())
     strategy.aimAtPatterns(toolchain.registry, options.focus);
 }
 

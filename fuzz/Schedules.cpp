@@ -60,11 +60,12 @@ double fitSchedule(Setup &setup, ModuleOp program, const Target &target,
                                            target.aim, mutates, random));
 }
 
-bool isInTransformOp(ArrayRef<std::string> frames) {
+bool isInRewrite(ArrayRef<std::string> frames) {
   for (StringRef frame : frames) {
     if (frame.contains("passfuzz::"))
       return false;
-    if (frame.contains("TransformState::applyTransform"))
+    if (frame.contains("TransformState::applyTransform") ||
+        frame.contains("PassManager::run") || frame.contains("matchAndRewrite"))
       return true;
   }
   return false;

@@ -20,10 +20,10 @@ bool hasOwnSchedule(ArrayRef<PassCall> pipeline);
 double fitSchedule(Setup &setup, ModuleOp program, const Target &target,
                    Random &random, bool mutates = false);
 
-/// Whether the stack `frames` ends in one of MLIR's transform ops. While a case
-/// is made, that is no error of passfuzz, and a finding once the op is under
-/// test.
-bool isInTransformOp(ArrayRef<std::string> frames);
+/// Whether the stack `frames` ends in a pass, a pattern or a transform op.
+/// These run while a schedule is fitted. A death there is no error of passfuzz,
+/// and a finding once they are under test.
+bool isInRewrite(ArrayRef<std::string> frames);
 
 /// Reads the file of `--schedule`, and gives it to the pass of `pipeline` that
 /// takes one. Without a pipeline, that pass is all.

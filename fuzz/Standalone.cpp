@@ -3,6 +3,7 @@
 #include "passfuzz/fuzz/Standalone.h"
 
 #include "fuzz/Fuzzer.h"
+#include "fuzz/Schedules.h"
 #include "oracle/CrashGuard.h"
 #include "oracle/Lowering.h"
 #include "oracle/ModelPlugin.h"
@@ -25,6 +26,7 @@ struct Settings {
   std::unique_ptr<Toolchain> toolchain = std::make_unique<Toolchain>();
   CampaignScope scope;
   std::vector<Finding> known;
+  std::optional<std::string> scheduleFile;
   bool screen = false, minimizing = false;
 };
 
@@ -223,8 +225,9 @@ void Standalone::onInternalError(InternalError error) {
 //===----------------------------------------------------------------------===//
 
 constexpr StringLiteral usage =
-    "the flags are --pass=P, --generator=G, --stage=S, --known=DIR, --screen, "
-    "--load-pass-plugin=LIB, --load-dialect-plugin=LIB and "
+    "the flags are --pass=P, --generator=G, --stage=S, --schedule=FILE, "
+    "--known=DIR, --screen, --load-pass-plugin=LIB, --load-dialect-plugin=LIB "
+    "and "
     "--load-model-plugin=LIB; -help=1 lists "
     "libFuzzer's";
 
@@ -259,6 +262,10 @@ static absl::Status applyFlag(StringRef flag, Settings &settings) {
     return absl::OkStatus();
   if (flag == "--screen") {
     settings.screen = true;
+    return absl::OkStatus();
+  }
+  if (flag.consume_front("--schedule=")) {
+    settings.scheduleFile = flag.str();
     return absl::OkStatus();
   }
   if (flag.consume_front("--pass="))
@@ -298,6 +305,9 @@ int initializeStandalone(int *argc, char ***argv,
   absl::Status status;
   for (const std::string &flag : flags)
     status.Update(applyFlag(flag, settings));
+  if (status.ok() && settings.scheduleFile)
+    status = useScheduleFile(*settings.scheduleFile, *settings.toolchain,
+                             settings.scope.pipeline);
   absl::StatusOr<Plan> plan =
       status.ok() ? Plan::make(settings.scope, *settings.toolchain) : status;
   if (!plan.ok()) {

@@ -2,26 +2,42 @@
 """Measure passfuzz beside the script loop: mlir-opt | mlir-runner, with and without the pass."""
 
 import argparse
-import os
 import subprocess
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
-from campaigns import PASSFUZZ, json_lines, run_campaign
+from campaigns import json_lines, run_campaign
 
 TOOLS = Path("/usr/lib/llvm-22")
 TO_LLVM = ("lower-affine,convert-vector-to-scf,expand-strided-metadata,lower-affine,"
            "convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,"
            "convert-to-llvm,reconcile-unrealized-casts")
+FROM_TENSORS = ("convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries},"
+                "convert-linalg-to-loops,")
 FROM_TOSA = ("func.func(tosa-to-scf),tosa-to-mlprogram,func.func(tosa-to-linalg-named,"
-             "tosa-to-linalg,tosa-to-tensor,tosa-to-arith{include-apply-rescale=true}),cse,"
-             "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-boundaries},"
-             "convert-linalg-to-loops,")
-WORKLOADS = [("tosa", "canonicalize", "canonicalize", FROM_TOSA + TO_LLVM),
-             ("affine", "affine-loop-unroll", "func.func(affine-loop-unroll)", TO_LLVM)]
-MODES: list[tuple[str, int, list[str]]] = [
-    ("one job", 1, []), ("--screen", 1, ["--screen"]), ("two jobs", 2, [])]
+             "tosa-to-linalg,tosa-to-tensor,tosa-to-arith{include-apply-rescale=true}),cse,")
+
+
+@dataclass
+class Workload:
+    generator: str
+    name: str
+    """The value for --pass."""
+    pipeline: str
+    """The same for mlir-opt."""
+    lowering: str
+
+
+WORKLOADS = {
+    "tosa": Workload("tosa", "canonicalize", "canonicalize", FROM_TOSA + FROM_TENSORS + TO_LLVM),
+    "affine": Workload("affine", "affine-loop-unroll", "func.func(affine-loop-unroll)", TO_LLVM),
+    "vector": Workload("vector", "canonicalize", "canonicalize", FROM_TENSORS
+                       + "func.func(lower-vector-multi-reduction,lower-vector-mask)," + TO_LLVM),
+    "schedule": Workload("linalg", "transform.structured.tile_using_for", "transform-interpreter",
+                         "test-transform-dialect-erase-schedule," + FROM_TENSORS + TO_LLVM),
+}
 
 
 def run_with_stock_tools(text: str, pipeline: str) -> bool:
@@ -47,43 +63,38 @@ def script_loop_rate(programs: list[Path], under_test: str, lowering: str) -> fl
     return len(times) / sum(times)
 
 
+def measure(workload: Workload, duration: str, programs: int) -> None:
+    scope = ["--generator", workload.generator, "--pass", workload.name]
+    with tempfile.TemporaryDirectory() as folder:
+        # A schedule is written for its program.
+        json_lines("gen", *(scope if workload.name.startswith("transform.") else scope[:2]),
+                   "--count", str(programs), "-o", folder)
+        baseline = script_loop_rate(
+            sorted(Path(folder).iterdir()), workload.pipeline, workload.lowering)
+    print(f"  script loop {baseline:6.1f} comparisons/s", flush=True)
+
+    for label, flags in [("default", []), ("--screen", ["--screen"])]:
+        campaign = run_campaign([*scope, "--time", duration, "--seed", "1", "--jobs", "1", *flags])
+        seconds, cases = campaign.summary["seconds"], campaign.summary["cases"]
+        compared = campaign.summary["compared"] / seconds
+        print(f"  {label:11} {compared:6.1f} comparisons/s ({compared / baseline:.1f}x),"
+              f" {cases / seconds:.0f} cases/s ({cases / seconds / baseline:.1f}x)")
+        phases = campaign.statistics["phase_seconds"]
+        phases["triage"] = campaign.statistics["triage_seconds"]
+        phases["harness"] -= phases["triage"]
+        print("    ms a case:", ", ".join(
+            f"{phase} {1000 * spent / cases:.2f}" for phase, spent in phases.items()), flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workloads", nargs="*", help=f"only these, of {', '.join(WORKLOADS)}")
     parser.add_argument("--time", default="1m", help="for each campaign")
     parser.add_argument("--programs", type=int, default=40, help="for the script loop")
     options = parser.parse_args()
-    cores = sorted(os.sched_getaffinity(0))
-
-    for generator, name, under_test, lowering in WORKLOADS:
-        print(f"{generator} with {name}")
-        os.sched_setaffinity(0, cores[:1])
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as known:
-            json_lines("gen", "--generator", generator, "--count", str(options.programs),
-                       "-o", folder)
-            baseline = script_loop_rate(sorted(Path(folder).iterdir()), under_test, lowering)
-            print(f"  script loop      {baseline:6.1f} comparisons/s", flush=True)
-            start = time.monotonic()
-            rows = json_lines("replay", "--pass", name, "--inputs", "8", folder)
-            print(f"  replay, the same {len(rows) / (time.monotonic() - start):6.1f} programs/s")
-
-            # A long campaign soon knows its shallow bugs, so these are told them.
-            focus = ["--pass", name, "--generator", generator, "--time", options.time]
-            subprocess.run([PASSFUZZ, "run", *focus, "--screen", "--jobs", "1", "--out", known],
-                           capture_output=True)
-            for label, jobs, flags in MODES:
-                os.sched_setaffinity(0, cores[:jobs])
-                campaign = run_campaign(
-                    [*focus, "--seed", "1", "--jobs", str(jobs), "--known", known, *flags])
-                seconds, cases = campaign.summary["seconds"], campaign.summary["cases"]
-                compared = campaign.summary["compared"] / seconds
-                print(f"  {label:16} {compared:6.1f} comparisons/s ({compared / baseline:.1f}x),"
-                      f" {cases / seconds:.0f} cases/s ({cases / seconds / baseline:.1f}x)")
-                phases = campaign.statistics["phase_seconds"]
-                phases["triage"] = campaign.statistics["triage_seconds"]
-                phases["harness"] -= phases["triage"]
-                print("    ms a case:", ", ".join(
-                    f"{phase} {1000 * spent / cases:.2f}" for phase, spent in phases.items()),
-                    flush=True)
+    for name in options.workloads or WORKLOADS:
+        print(f"{name}: {WORKLOADS[name].name}")
+        measure(WORKLOADS[name], options.time, options.programs)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Running passfuzz, for the benchmark scripts."""
 
 import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -8,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
+# Set PASSFUZZ_BUILD to measure another build beside this one.
+BUILD = Path(os.environ.get("PASSFUZZ_BUILD", Path(__file__).resolve().parent.parent / "build"))
 PASSFUZZ = BUILD / "bin" / "passfuzz"
 PLANTED = ["--load-pass-plugin", str(BUILD / "tests" / "PlantedPasses.so")]
 

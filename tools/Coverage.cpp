@@ -87,7 +87,7 @@ absl::Status CoverageCommand::add(StringRef path, const Toolchain &toolchain) {
   }
   printWarning((statistics.ok() ? path.str() + " has no record of patterns"
                                 : messageOf(statistics.status())) +
-               "; its corpus is run instead, with the passes in this process");
+               "; its corpus is run instead");
   return measure(corpusFolder(path), toolchain);
 }
 
@@ -153,9 +153,6 @@ void CoverageCommand::printJson() const {
 absl::StatusOr<Exit> CoverageCommand::run(Toolchain &toolchain) {
   if (absl::Status status = passes.apply(toolchain); !status.ok())
     return status;
-  if (!toolchain.optTool.empty())
-    return badInput("the patterns of an --opt-tool cannot be seen: load its "
-                    "passes with --load-pass-plugin");
   std::set<fs::UniqueID> seen;
   for (const std::string &path :
        paths.empty() ? std::vector<std::string>{"passfuzz-out"} : *&paths) {

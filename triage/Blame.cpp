@@ -6,6 +6,7 @@
 #include "oracle/Lowering.h"
 #include "oracle/Refinement.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
 #include "triage/PatternSearch.h"
@@ -63,6 +64,30 @@ static size_t countOpen(ArrayRef<Tensor> results) {
   return open;
 }
 
+/// The lowering of such ops is not to blame, but the pass that wrote them.
+static bool gainsUncompiledOps(ModuleOp before, ModuleOp after) {
+  return llvm::any_of(Registry::of(before.getContext()).all<UncompiledOps>(),
+                      [&](const UncompiledOps &ops) {
+                        return anyOp(after, ops.contains) &&
+                               !anyOp(before, ops.contains);
+                      });
+}
+
+/// How many of the first passes under test are not to blame, because the
+/// compiled program is still right on `input` after them.
+static size_t countSoundPasses(Oracle &oracle, const Case &testCase,
+                               const Input &input, const Limits &limits) {
+  Case shorter = testCase.clone();
+  shorter.input = input;
+  for (shorter.setup.pipeline.pop_back(); !shorter.setup.pipeline.empty();
+       shorter.setup.pipeline.pop_back()) {
+    Judgement judgement = oracle.judge(shorter, {.limits = limits});
+    if (judgement.verdict == Verdict::Agree && judgement.with)
+      break;
+  }
+  return shorter.setup.pipeline.size();
+}
+
 Blame blameWrongCode(Oracle &oracle, const Case &testCase,
                      const Judgement &judgement, const Limits &limits) {
   bool isMiscompile = judgement.verdict == Verdict::Miscompile;
@@ -116,38 +141,50 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
   std::optional<Suspect> suspect;
   bool proven = false;
   OwningModule module = testCase.module.get().clone();
-  forEachPass(testCase.setup, isMiscompile, module,
-              [&](const PassCall &call, bool underTest) {
-                OwningModule before = module->clone();
-                if (failed(applyPass(oracle, call, underTest, module)))
-                  return failure();
-                if (underTest)
-                  passesSoFar.push_back(call);
-                Refinement refinement = check(*module);
-                proven = refinement.isBroken();
-                bool holds = refinement.status == Refinement::Holds;
-                bool blurred = holds && countOpen(refinement.results) >
-                                            countOpen(trial.reference.results);
-                bool hidesFault =
-                    underTest ? blurred || refinement.undecided
-                              : holds && firstDifference(
-                                             trial.reference.results,
-                                             nominalValues(refinement.results));
-                if (holds && !hidesFault) {
-                  if (!blurred)
-                    suspect.reset();
-                } else if (!suspect || (!suspect->hidesFault &&
-                                        (proven || hidesFault ||
-                                         (underTest && !suspect->underTest)))) {
-                  suspect = {call, underTest, std::move(before),
-                             module->clone(), hidesFault};
-                }
-                return failure(proven);
-              });
+  forEachPass(
+      testCase.setup, isMiscompile, module,
+      [&](const PassCall &call, bool underTest) {
+        OwningModule before = module->clone();
+        if (failed(applyPass(oracle, call, underTest, module)))
+          return failure();
+        if (underTest)
+          passesSoFar.push_back(call);
+        Refinement refinement = check(*module);
+        proven = refinement.isBroken();
+        bool holds = refinement.status == Refinement::Holds;
+        bool blurred =
+            holds && (countOpen(refinement.results) >
+                          countOpen(trial.reference.results) ||
+                      gainsUncompiledOps(testCase.module.get(), *module));
+        bool hidesFault =
+            underTest
+                ? blurred || refinement.undecided
+                : holds && firstDifference(trial.reference.results,
+                                           nominalValues(refinement.results));
+        if (holds && !hidesFault) {
+          if (!blurred)
+            suspect.reset();
+        } else if (!suspect || (!suspect->hidesFault &&
+                                (proven || hidesFault ||
+                                 (underTest && !suspect->underTest)))) {
+          suspect = {call, underTest, std::move(before), module->clone(),
+                     hidesFault};
+        }
+        return failure(proven);
+      });
   if (!suspect)
     return {.pass = isMiscompile ? testCase.setup.pipeline.back().name
                                  : "convert-to-llvm",
             .traits = traitsOf(testCase.module.get())};
+
+  if (!proven && suspect->underTest && !suspect->hidesFault) {
+    size_t sound = countSoundPasses(oracle, testCase, judgement.input, limits);
+    ArrayRef<PassCall> pipeline = testCase.setup.pipeline;
+    if (std::ranges::count(pipeline.take_front(sound), suspect->call.name,
+                           &PassCall::name))
+      return {.pass = pipeline[sound].name,
+              .traits = traitsOf(testCase.module.get())};
+  }
 
   Blame blame{suspect->call.name,
               {},

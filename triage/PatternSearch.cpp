@@ -2,24 +2,21 @@
 
 #include "triage/PatternSearch.h"
 
-#include "oracle/outside/OptTool.h"
+#include "oracle/outside/PatternTries.h"
+#include "triage/CoverageRecord.h"
 
-#include "absl/strings/str_replace.h"
 #include "mlir/Rewrite/PatternApplicator.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
 
 namespace {
 /// Runs a pass with a limit on its patterns, in process or in the tool.
 struct LimitedPass {
-  /// A line for each try of a pattern, as MLIR logs it.
-  std::vector<std::string> listTries();
+  std::vector<PatternTry> listTries();
   /// Null if the pass fails.
   OwningModule run(size_t tries);
 
   OwningModule runHere(function_ref<bool(const tracing::Action &)> allows);
-  Finished runOutside(const Twine &flag);
 
   PassRunner &runner;
   const PassCall &call;
@@ -41,30 +38,19 @@ LimitedPass::runHere(function_ref<bool(const tracing::Action &)> allows) {
   return module;
 }
 
-Finished LimitedPass::runOutside(const Twine &flag) {
-  OptTool &tool = *runner.outsideTool();
-  return tool.run({flag.str(), "--pass-pipeline=" + printPipeline(call)},
-                  tool.write(before), runner.outsideToolTime);
-}
-
-std::vector<std::string> LimitedPass::listTries() {
-  std::vector<std::string> tries;
-  if (!runner.outsideTool()) {
-    runHere([&](const tracing::Action &action) {
-      llvm::raw_string_ostream stream(tries.emplace_back());
-      action.print(stream);
-      stream
-          << " ("
-          << cast<Operation *>(action.getContextIRUnits().front())->getName();
-      return true;
-    });
-    return tries;
-  }
-  Finished logged = runOutside("--log-actions-to=-");
-  std::string log = logged.output + logged.errors;
-  for (StringRef line : llvm::split(log, '\n'))
-    if (line.contains(" begins ") && line.contains("`apply-pattern"))
-      tries.push_back(line.str());
+std::vector<PatternTry> LimitedPass::listTries() {
+  if (runner.outsideTool())
+    return PassInTool(runner, call, before).listTries();
+  std::vector<PatternTry> tries;
+  runHere([&](const tracing::Action &action) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    action.print(stream);
+    auto *op = cast<Operation *>(action.getContextIRUnits().front());
+    tries.push_back({StringRef(text).split("pattern: ").second.str(),
+                     op->getName().getStringRef().str()});
+    return true;
+  });
   return tries;
 }
 
@@ -73,34 +59,25 @@ OwningModule LimitedPass::run(size_t tries) {
     return runHere([&, seen = size_t(0)](const tracing::Action &) mutable {
       return seen++ < tries;
     });
-  Finished limited = runOutside(
-      "--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count=" +
-      Twine(tries));
+  Finished limited = PassInTool(runner, call, before).runFirstTries(tries);
   return limited.status == 0 ? runner.outsideTool()
                                    ->parseOutput(limited.output)
                                    .value_or(nullptr)
                              : nullptr;
 }
 
-/// `line` ends in "pattern: NAME (%0 = dialect.op ...".
-static Culprit culpritOf(StringRef line) {
-  std::string text = absl::StrReplaceAll(
-      line.split("pattern: ").second.str(),
-      {{"(anonymous namespace)::", ""}, {"{anonymous}::", ""}, {"mlir::", ""}});
-  auto [name, op] = StringRef(text).split(" (");
-  if (!name.empty() && !name.contains("FnPattern"))
-    return {Culprit::Pattern, name.str()};
-  op = (op.starts_with("%") ? op.split("= ").second : op).ltrim('"');
-  return {Culprit::UnnamedPattern, op.take_until([](char c) {
-                                       return StringRef("\" ()").contains(c);
-                                     }).str()};
+static Culprit culpritOf(const PatternTry &one) {
+  PatternName name = PatternName::ofPattern(one.pattern, one.root);
+  if (name == PatternName::ofPattern("", one.root))
+    return {Culprit::UnnamedPattern, one.root};
+  return {Culprit::Pattern, name.pattern};
 }
 
 /// The first try after which `isBroken`, which may give up with nothing.
 static Culprit
 bisect(LimitedPass pass,
        function_ref<std::optional<bool>(OwningModule)> isBroken) {
-  std::vector<std::string> tries = pass.listTries();
+  std::vector<PatternTry> tries = pass.listTries();
   // With no pattern to blame, it is a fold or the pass's own code. A conversion
   // fails without its patterns.
   if (tries.empty() || isBroken(pass.run(0)).value_or(true))

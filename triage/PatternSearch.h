@@ -1,5 +1,4 @@
-//===- PatternSearch.h - Blame by switching patterns off -*- C++
-//-*-===//
+//===- PatternSearch.h - Blame by switching patterns off --------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TRIAGE_PATTERNSEARCH_H
 #define PASSFUZZ_TRIAGE_PATTERNSEARCH_H

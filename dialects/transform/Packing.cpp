@@ -1,6 +1,7 @@
 //===- Packing.cpp - Packing operands, and lowering packs -----------------===//
 
 #include "dialects/transform/Scenarios.h"
+#include "passfuzz/OracleHints.h"
 
 namespace passfuzz::dialects::transform {
 
@@ -127,7 +128,19 @@ static LogicalResult writeLowerUnpack(StepWriter &w) {
                !transform.op<"tensor.extract_slice">))");
 }
 
+static bool isPaddedPack(Operation *op) {
+  return isa<PackOp>(op) && cast<PackOp>(op).getPaddingValue();
+}
+
 void addPacking(Registry &registry) {
+  registry.add(Dispute{
+      "zero padding: the op does not say that zeros must be neutral in the "
+      "body, though it pads partial tiles with them",
+      [](const DisputedFinding &finding) {
+        return finding.pass.starts_with("transform.structured.pack") &&
+               finding.after && !finding.hasOp(isPaddedPack) &&
+               anyOp(finding.after, isPaddedPack);
+      }});
   constexpr StringLiteral packed =
       "structured.pack:exact|structured.pack_greedily";
   addTransforms(

@@ -32,7 +32,7 @@ static SmallVector<Attribute> drawPadding(LinalgOp op, Random &random) {
 }
 
 static bool isPaddable(LinalgOp op) {
-  return isStructuredOnTensors(op) &&
+  return isStructuredOnTensors(op) && op.getNumDpsInits() > 0 &&
          llvm::all_of(op->getOperands(), [](Value operand) {
            return getElementTypeOrSelf(operand).isIntOrFloat();
          });
@@ -42,11 +42,11 @@ static bool isPaddable(LinalgOp op) {
 static SmallVector<int64_t> drawLoops(LinalgOp op, ArrayRef<Attribute> values,
                                       Random &random) {
   bool takesAll = random.chance(0.6);
-  return llvm::filter_to_vector(llvm::seq<int64_t>(op.getNumLoops()),
-                                [&](int64_t loop) {
-                                  return (takesAll || random.chance(0.6)) &&
-                                         toleratesPadding(op, loop, values);
-                                });
+  SmallVector<int64_t> loops;
+  for (int64_t loop = 0; loop < op.getNumLoops(); ++loop)
+    if ((takesAll || random.chance(0.6)) && toleratesPadding(op, loop, values))
+      loops.push_back(loop);
+  return loops;
 }
 
 static LogicalResult writePad(StepWriter &w) {
@@ -119,9 +119,11 @@ static bool padIsHarmless(const Step &step) {
     SmallVector<int64_t> trips = op.getStaticLoopRanges();
     for (auto [place, loop] :
          llvm::enumerate(step.numbers("padding_dimensions"))) {
+      if (size_t(loop) >= trips.size())
+        return false;
       int64_t multiple = place < multiples.size() ? multiples[place] : 1;
-      bool isWhole = size_t(loop) < trips.size() && trips[loop] >= 0 &&
-                     multiple > 0 && trips[loop] % multiple == 0;
+      bool isWhole =
+          trips[loop] >= 0 && multiple > 0 && trips[loop] % multiple == 0;
       if (!isWhole && !toleratesPadding(op, loop, paddingOf(step, op)))
         return false;
     }

@@ -63,6 +63,13 @@ void registerDialect(Registry &registry) {
   registry.add(UncompiledOps{"a vector op on memory of sub-byte elements needs "
                              "narrow-type emulation before it is lowered",
                              movesSubByteLanes});
+  registry.add(Dispute{"sub-byte memory: the lowering packs such lanes, and "
+                       "expects narrow-type emulation to run first",
+                       [](const DisputedFinding &finding) {
+                         return finding.after &&
+                                !finding.hasOp(movesSubByteLanes) &&
+                                anyOp(finding.after, movesSubByteLanes);
+                       }});
   addBitCastOp(registry);
   addContractionOps(registry);
   addElementOps(registry);

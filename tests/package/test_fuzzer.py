@@ -101,6 +101,20 @@ class FuzzerTest(Test):
                         status=CRASHED).stderr
         self.assertIn("FuzzerHash=crash:planted-crash", log)
 
+    def test_fuzzes_a_schedule(self) -> None:
+        (self.folder / "corpus").mkdir()
+        (self.folder / "schedule.mlir").write_text("""
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    transform.apply_cse to %root : !transform.any_op
+    transform.yield
+  }
+}""")
+        self.call(FUZZER, "-seed=1", "-runs=20", "--generator=affine", "--stage=source",
+                  "--schedule=schedule.mlir", "corpus")
+        self.assertTrue(any("transform.apply_cse" in case.read_text()
+                            for case in self.folder.glob("corpus/*")))
+
     def test_refuses_bad_flags(self) -> None:
         for flag, cause in [("--pass=nonesuch", "unknown pass"), ("--stage=x", "stage"),
                             ("--known=missing", "missing"), ("--pas=cse", "unknown flag")]:

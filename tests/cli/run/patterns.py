@@ -58,3 +58,13 @@ assert 0 < focus["compared"] <= focus["fired"] <= focus["tried"]
 text = passfuzz("run", *SEEDED, "--pass", "lower-affine", "--focus", "affine.if", "--runs", "20",
                 "--fail-if-untested", "--out", "op", status=None).stdout
 assert int(text.split("affine.if: tried in ")[1].split()[0]) >= 10, text
+
+# An outside tool's patterns are read from its log, in a campaign and for given programs.
+TOOL = ["--opt-tool", "mlir-opt", "--pass", "canonicalize"]
+passfuzz("run", *SEEDED, *TOOL, "--generator", "affine", "--stage", "source", "--seeds", "add.mlir",
+         "--runs", "1", "--out", "outside")
+for rows in table("outside"), table("add.mlir", *TOOL):
+    counts = {name: (row["root"], row["tried"], row["fired"]) for name, row in rows.items()}
+    assert counts["AddIAddConstant"] == ("arith.addi", 1, 1), counts
+    assert counts["AddISubConstantRHS"] == ("arith.addi", 1, 0), counts
+    assert sum(fired for _, _, fired in counts.values()) == 1, counts
