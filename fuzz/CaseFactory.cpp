@@ -9,6 +9,7 @@
 #include "mutators/Shrink.h"
 #include "mutators/Site.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "semantics/Entries.h"
 #include "support/Source.h"
@@ -100,7 +101,7 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
   }
   // Not every program gives a schedule work. One that only in part suits a
   // user's schedule has to beat a few others.
-  constexpr int mostPrograms = 24, rivals = 3;
+  constexpr int mostPrograms = 24, rivals = 3, triesForOp = 8;
   Setup drawn = attempt.setup;
   double bestFit = 0;
   for (int count = 0, fitting = 0;
@@ -109,6 +110,14 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
     Provenance provenance;
     OwningModule module = generate(*target.generator, context, random,
                                    setup.seed, aim, &provenance);
+    // Not every recipe is named for its ops, so an aim may not be enough.
+    if (!request.wantedOp.empty() && count < triesForOp &&
+        !anyOp(
+            *module,
+            [&](Operation *op) {
+              return op->getName().getStringRef() == request.wantedOp;
+            }))
+      continue;
     double fit = fitSchedule(setup, *module, target, random);
     fitting += fit > 0;
     if (fit > bestFit) {

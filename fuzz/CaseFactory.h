@@ -37,6 +37,8 @@ struct CaseRequest {
   std::vector<std::string> features;
   /// The op of `parent` to mutate around: see Site.h.
   std::optional<size_t> site;
+  /// An op that a new program should have, if a few tries can give it.
+  std::string wantedOp;
 };
 
 /// The answer to a `CaseRequest`.
@@ -55,7 +57,7 @@ struct CaseReply {
 
 inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.setup,
-                  o.features, o.site);
+                  o.features, o.site, o.wantedOp);
 }
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.setup, o.features);

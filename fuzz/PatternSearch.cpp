@@ -214,6 +214,8 @@ PatternSearch::Aimed PatternSearch::next(Random &random) {
   const Example &example = drawExample(goal, random);
   if (example.depth == 0 || random.chance(goal.ways ? 0.2 : 0.4)) {
     aimFresh(request, goal, example, random);
+    if (writes(request.number, goal.name.root))
+      request.wantedOp = goal.name.root;
   } else {
     request.kind =
         random.chance(0.6) ? CaseRequest::Mutate : CaseRequest::Scramble;

@@ -94,21 +94,52 @@ static LogicalResult getGlobal(Interpreter &in, GetGlobalOp op) {
   return in.set(op.getResult(), *in.global(global));
 }
 
+/// Whether nothing is done with `address` but to test it for equality. The
+/// deallocation passes first store it in a table, which they give to a helper.
+static bool isOnlyCompared(Value address) {
+  // Each is an address, or a table of them.
+  llvm::SmallSetVector<Value, 8> holders;
+  holders.insert(address);
+  auto follow = [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto compare = dyn_cast<arith::CmpIOp>(user))
+      return compare.getPredicate() == arith::CmpIPredicate::eq ||
+             compare.getPredicate() == arith::CmpIPredicate::ne;
+    if (auto store = dyn_cast<StoreOp>(user)) {
+      if (&use != &store.getValueMutable())
+        return &use == &store.getMemrefMutable();
+      holders.insert(store.getMemref());
+      return isa_and_present<AllocOp, AllocaOp>(
+          store.getMemref().getDefiningOp());
+    }
+    if (isa<func::CallOp>(user)) {
+      auto callee = dyn_cast_if_present<func::FuncOp>(
+          cast<CallOpInterface>(user).resolveCallable());
+      if (!callee || callee.isExternal())
+        return false;
+      holders.insert(callee.getArgument(use.getOperandNumber()));
+      return true;
+    }
+    if (isa<CastOp, LoadOp>(user))
+      holders.insert(user->getResult(0));
+    return isa<CastOp, LoadOp, DimOp, DeallocOp>(user) &&
+           use.getOperandNumber() == 0;
+  };
+  for (size_t next = 0; next < holders.size(); ++next)
+    if (!llvm::all_of(holders[next].getUses(), follow))
+      return false;
+  return true;
+}
+
 /// Of an address, only whether it equals another is known.
 static LogicalResult addressOf(Interpreter &in,
                                ExtractAlignedPointerAsIndexOp op) {
-  auto testsEquality = [](Operation *user) {
-    auto compare = dyn_cast<arith::CmpIOp>(user);
-    return compare &&
-           (compare.getPredicate() == arith::CmpIPredicate::eq ||
-            compare.getPredicate() == arith::CmpIPredicate::ne) &&
-           compare.getLhs().getDefiningOp<ExtractAlignedPointerAsIndexOp>() &&
-           compare.getRhs().getDefiningOp<ExtractAlignedPointerAsIndexOp>();
-  };
-  // A freed buffer's address may have been given to another.
+  // No program has a reason to compare an address with a number like these.
+  constexpr int64_t firstAddress = 0x5a5a'0000'0000;
   const Buffer &buffer = *in.memRef(op.getSource()).buffer;
-  Scalar address = Scalar::integer(buffer.id);
-  bool known = buffer.alive && llvm::all_of(op->getUsers(), testsEquality);
+  Scalar address = Scalar::integer(firstAddress + buffer.id);
+  // A freed buffer's address may have been given to another.
+  bool known = buffer.alive && isOnlyCompared(op);
   return in.set(op.getResult(), known ? address : address.opened());
 }
 

@@ -113,6 +113,16 @@ ArrayRef<Example> memoryExamples() {
     {column + R"(%p = memref.extract_aligned_pointer_as_index %m : memref<2x3xi32> -> index
                  %q = memref.extract_aligned_pointer_as_index %col : memref<2xi32, strided<[3], offset: 1>> -> index
                  %r = arith.cmpi eq, %p, %q : index)", "1"},
+    {R"(%p = memref.extract_aligned_pointer_as_index %m : memref<2x3xi32> -> index
+        %table = memref.alloca() : memref<index>
+        memref.store %p, %table[] : memref<index>
+        %q = memref.load %table[] : memref<index>
+        %r = arith.cmpi ne, %p, %q : index)", "0"},
+    {R"(%p = memref.extract_aligned_pointer_as_index %m : memref<2x3xi32> -> index
+        %table = memref.alloca() : memref<index>
+        memref.store %p, %table[] : memref<index>
+        %q = memref.load %table[] : memref<index>
+        %r = arith.cmpi ult, %p, %q : index)", "?"},
 
     {R"(%a = memref.subview %m[0, 0] [1, 3] [%c2, 1] : memref<2x3xi32> to memref<1x3xi32, strided<[?, 1]>>
         %b:6 = memref.extract_strided_metadata %a : memref<1x3xi32, strided<[?, 1]>> -> memref<i32>, index, index, index, index, index
