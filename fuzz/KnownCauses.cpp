@@ -24,6 +24,26 @@ const Finding *KnownCauses::find(StringRef id) const {
   return nullptr;
 }
 
+SmallVector<const Finding *> KnownCauses::withCulprit(StringRef culprit,
+                                                      Verdict verdict) const {
+  SmallVector<const Finding *> found;
+  for (const auto &site : sites)
+    for (const Finding &finding : site.second.findings)
+      if (!culprit.empty() && finding.culprit == culprit &&
+          (finding.verdict == verdict ||
+           (isWrongCode(finding.verdict) && isWrongCode(verdict))))
+        found.push_back(&finding);
+  llvm::sort(found, [](auto *a, auto *b) { return a->id < b->id; });
+  return found;
+}
+
+void KnownCauses::addOtherPass(StringRef id, StringRef pass) {
+  for (auto &site : sites)
+    for (Finding &finding : site.second.findings)
+      if (finding.id == id)
+        finding.addOtherPass(pass);
+}
+
 const Finding *KnownCauses::likelyCause(const Diagnosis &failure) const {
   for (auto [number, name] : llvm::enumerate(possibleSites(failure))) {
     auto site = sites.find(name);
@@ -38,6 +58,10 @@ const Finding *KnownCauses::likelyCause(const Diagnosis &failure) const {
     if (best)
       return best;
   }
+  for (const Finding *finding :
+       withCulprit(failure.blame.culprit.key(), failure.judgement.verdict))
+    if (llvm::is_contained(finding->otherPasses, failure.blame.pass))
+      return finding;
   return nullptr;
 }
 

@@ -22,6 +22,13 @@ public:
   void add(const Finding &finding);
   const Finding *find(StringRef id) const;
 
+  /// The findings that blame `culprit` for the same kind of `verdict`.
+  SmallVector<const Finding *> withCulprit(StringRef culprit,
+                                           Verdict verdict) const;
+
+  /// Notes that `pass` reaches the cause of the finding `id` too.
+  void addOtherPass(StringRef id, StringRef pass);
+
   /// The finding that `failure` most likely repeats: the same site, and the
   /// most traits among those that its program has. Null if none fits.
   const Finding *likelyCause(const Diagnosis &failure) const;

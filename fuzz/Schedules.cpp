@@ -61,9 +61,12 @@ double fitSchedule(Setup &setup, ModuleOp program, const Target &target,
 }
 
 bool isInRewrite(ArrayRef<std::string> frames) {
+  bool isVerifying = false;
   for (StringRef frame : frames) {
-    if (frame.contains("passfuzz::"))
-      return false;
+    if (frame.starts_with("passfuzz::verify"))
+      isVerifying = true;
+    else if (frame.contains("passfuzz::"))
+      return isVerifying && frame.contains("::transform::");
     if (frame.contains("TransformState::applyTransform") ||
         frame.contains("PassManager::run") || frame.contains("matchAndRewrite"))
       return true;

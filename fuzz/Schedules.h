@@ -20,9 +20,9 @@ bool hasOwnSchedule(ArrayRef<PassCall> pipeline);
 double fitSchedule(Setup &setup, ModuleOp program, const Target &target,
                    Random &random, bool mutates = false);
 
-/// Whether the stack `frames` ends in a pass, a pattern or a transform op.
-/// These run while a schedule is fitted. A death there is no error of passfuzz,
-/// and a finding once they are under test.
+/// Whether the stack `frames` ends in a pass, a pattern, a transform op or the
+/// verifier of what that op left. These run while a schedule is fitted. A death
+/// there is no error of passfuzz, and a finding once they are under test.
 bool isInRewrite(ArrayRef<std::string> frames);
 
 /// Reads the file of `--schedule`, and gives it to the pass of `pipeline` that

@@ -277,6 +277,16 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
     const Finding *stored = knownCauses.find(id);
     return !stored && options.known.contains(id) ? &idAlone : stored;
   };
+  // A fault of a pass under test must not be filed under one that is not.
+  auto withCulpritOf = [&](const Finding &finding) {
+    auto others = knownCauses.withCulprit(finding.culprit, finding.verdict);
+    llvm::erase_if(others, [&](const Finding *other) {
+      return !failure || (!options.known.contains(other->id) &&
+                          options.scope.covers(finding.pass) &&
+                          !options.scope.covers(other->pass));
+    });
+    return others;
+  };
   auto outOfTime = [&] {
     return config.control.hurry || monotonicTime() > began + limit;
   };
@@ -292,9 +302,9 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
                       .options = OracleOptions::forFuzzing()};
     Diagnosis diagnosis = failure ? *failure : oracle.diagnose(caseText);
     if (isFinding(diagnosis.judgement.verdict))
-      (void)wire::send(parent,
-                       wire::encode(triage(oracle, {caseText, diagnosis},
-                                           outOfTime, isWanted, findKnown)));
+      (void)wire::send(
+          parent, wire::encode(triage(oracle, {caseText, diagnosis}, outOfTime,
+                                      isWanted, {findKnown, withCulpritOf})));
   };
   Shared<Progress> progress;
   Child child([&](int parent) {
@@ -355,6 +365,13 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
 
   Triaged triaged = triageApart(text, &failure, reductionTime);
   std::optional<FindingFiles> &files = triaged.files;
+  if (!triaged.sameAs.empty()) {
+    knownCauses.recordTriage(failure, /*foundNew=*/false);
+    knownCauses.addOtherPass(triaged.sameAs, files->finding.pass);
+    report.hits.push_back(triaged.sameAs);
+    report.otherPasses.push_back({triaged.sameAs, files->finding.pass});
+    return sendReport();
+  }
   // The older tool may not have been able to read the case before it was
   // reduced.
   if (files && !files->repro.empty() &&

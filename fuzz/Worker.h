@@ -28,6 +28,11 @@ struct WorkerReport {
     int64_t cases = 0;
   };
 
+  /// One more pass that reaches the cause of the finding `id`.
+  struct OtherPass {
+    std::string id, name;
+  };
+
   std::vector<Pass> passes;
   std::vector<PassCounts> patterns;
   /// One for each focus, or none.
@@ -40,6 +45,7 @@ struct WorkerReport {
   std::vector<std::string> entries;
   /// The id of a finding, for each failure.
   std::vector<std::string> hits;
+  std::vector<OtherPass> otherPasses;
   /// A cause that is new to this worker, or a better reproducer of one.
   std::optional<FindingFiles> files;
   /// The id of an unfinished finding whose reduction gave `files`.
@@ -59,11 +65,14 @@ inline auto fieldsOf(WorkerReport::Mutator &m) {
 inline auto fieldsOf(WorkerReport::Obstacle &o) {
   return std::tie(o.name, o.cases);
 }
+inline auto fieldsOf(WorkerReport::OtherPass &p) {
+  return std::tie(p.id, p.name);
+}
 inline auto fieldsOf(WorkerReport &r) {
   return std::tie(r.passes, r.patterns, r.focus, r.obstacles, r.internalErrors,
                   r.skippedSeeds, r.finished, r.mutators, r.entries, r.hits,
-                  r.files, r.seconds, r.triageSeconds, r.phaseTimes,
-                  r.startsTriage);
+                  r.otherPasses, r.files, r.seconds, r.triageSeconds,
+                  r.phaseTimes, r.startsTriage);
 }
 
 /// What the supervisor and its workers share.

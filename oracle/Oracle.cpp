@@ -29,8 +29,12 @@ std::optional<PassFailure> Oracle::lower(ModuleOp module, bool verify,
     if (trail)
       trail->push_back(call);
     failure = runner.lower(call, module, verify);
+    // Choosing the next pass is the first look at IR that may be broken.
+    if (!verify)
+      progress.enter(Phase::Verifier);
     return success(!failure);
   });
+  progress.enter(Phase::Harness);
   return failure;
 }
 

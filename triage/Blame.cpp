@@ -203,6 +203,8 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
     blame.culprit =
         searchPatterns(oracle, suspect->call, *suspect->before,
                        [&](OwningModule module) { return isBroken(*module); });
+  else if (!proven && gainsUncompiledOps(*suspect->before, *suspect->after))
+    blame.culprit = {Culprit::UncompiledOps};
   if (judgement.brokenPromise != Promise::None && blame.culprit.isUnknown())
     blame.culprit = {Culprit::Promise, nameOf(judgement.brokenPromise).str()};
   return blame;

@@ -27,6 +27,8 @@ std::string Culprit::key() const {
     return "a value is used where it does not exist";
   case Promise:
     return "wrong " + name;
+  case UncompiledOps:
+    return "ops that the lowering does not take";
   }
   llvm_unreachable("unknown culprit");
 }
@@ -50,6 +52,8 @@ std::string Culprit::describe() const {
     return "a value is used where it does not exist";
   case Promise:
     return "wrong " + name;
+  case UncompiledOps:
+    return "ops that the lowering does not take";
   }
   llvm_unreachable("unknown culprit");
 }

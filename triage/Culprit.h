@@ -28,6 +28,8 @@ struct Culprit {
     DanglingUse,
     /// The kind of claim in LLVM IR that does not hold.
     Promise,
+    /// None: the pass writes ops that the lowering is known to get wrong.
+    UncompiledOps,
   };
   Kind kind = Unknown;
   std::string name;

@@ -43,6 +43,11 @@ struct Finding {
   bool unfinished = false;
   Mark mark;
 
+  void addOtherPass(StringRef other) {
+    if (other != pass && !llvm::is_contained(otherPasses, other))
+      otherPasses.push_back(other.str());
+  }
+
   /// Whether this is a better reproducer than `other`, of the same cause.
   bool improvesOn(const Finding &other) const {
     return std::tie(flaky, unfinished, evidence, ops) <

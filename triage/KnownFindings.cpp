@@ -56,7 +56,12 @@ absl::StatusOr<KnownFindings> KnownFindings::load(ArrayRef<std::string> paths,
 }
 
 bool KnownFindings::covers(const Finding &finding) const {
-  return contains(finding.id) ||
+  auto listsIt = [&](const Finding &known) {
+    return !known.culprit.empty() && known.culprit == finding.culprit &&
+           isWrongCode(known.verdict) == isWrongCode(finding.verdict) &&
+           llvm::is_contained(known.otherPasses, finding.pass);
+  };
+  return contains(finding.id) || llvm::any_of(described, listsIt) ||
          llvm::any_of(finding.aliases, [&](const std::string &alias) {
            return contains(alias) &&
                   llvm::none_of(described, [&](const Finding &known) {

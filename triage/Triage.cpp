@@ -3,7 +3,6 @@
 #include "triage/Triage.h"
 
 #include "mutators/Shrink.h"
-#include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
 #include "triage/Bake.h"
 #include "triage/BugReport.h"
@@ -59,11 +58,11 @@ static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
   // chance.
   bool mayBeShared = blame.culprit.kind == Culprit::Fold
                          ? !isWrongCode(verdict)
-                         : blame.culprit.kind == Culprit::Pattern ||
+                         : verdict == Verdict::Hang ||
+                               blame.culprit.kind == Culprit::Pattern ||
                                blame.culprit.kind == Culprit::Function;
   if (!mayBeShared || blame.pass == sharedRewritesPass ||
       reduced.text.setup.pipeline.size() != 1 ||
-      !scheduleOf(reduced.text.setup.pipeline).empty() ||
       !sandbox.oracle().toolchain.hasPass(sharedRewritesPass))
     return std::nullopt;
   CaseText text = reduced.text;
@@ -79,20 +78,38 @@ static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
 /// Notes the id under which `diagnosis`, of the same cause as `finding`, may be
 /// stored. If it is, `finding` takes that id.
 static void addAlias(Finding &finding, const Diagnosis &diagnosis,
-                     const Traits &traits, KnownFindingLookup findKnown) {
+                     const Traits &traits, StoredFindings stored) {
   Diagnosis coarse = byRuleAlone(diagnosis);
   std::string alias = idOf(coarse, traits);
   if (alias == finding.id || llvm::is_contained(finding.aliases, alias))
     return;
-  const Finding *stored = findKnown ? findKnown(alias) : nullptr;
-  if (stored && !mayShareCause(*stored, diagnosis))
+  const Finding *old = stored.find(alias);
+  if (old && !mayShareCause(*old, diagnosis))
     return;
-  if (stored && !findKnown(finding.id)) {
+  if (old && !stored.find(finding.id)) {
     std::swap(finding.id, alias);
     finding.site = coarse.site();
     finding.culprit = coarse.blame.culprit.key();
   }
   finding.aliases.push_back(std::move(alias));
+}
+
+/// Many passes share a pattern or a function. A name alone may be chance, so
+/// the passes of `reduced` must also fail there on the program of `other`.
+static bool hasSameCause(SandboxedOracle &sandbox, const JudgedCase &reduced,
+                         const Finding &other) {
+  const Diagnosis &own = reduced.diagnosis;
+  if (own.blame.culprit.kind != Culprit::Pattern &&
+      own.blame.culprit.kind != Culprit::Function)
+    return false;
+  ProgramSummary summary = sandbox.summarize(other.before, other.id);
+  if (summary.entries.empty())
+    return false;
+  CaseText text = reduced.text;
+  text.program = other.before;
+  text.entry = summary.entries.front();
+  text.input.reset();
+  return sandbox.diagnose(text).site() == own.site();
 }
 
 /// Fills in the files beside `files.finding`.
@@ -108,8 +125,14 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   const Judgement &judgement = saved.diagnosis.judgement;
   if (isWrongCode(judgement.verdict))
     finding.verdict = judgement.verdict;
-  if (judgement.verdict == finding.verdict)
+  if (judgement.verdict == finding.verdict) {
     finding.reason = reasonOf(saved.diagnosis);
+    // The saved form may have another input than the one that was reduced.
+    Diagnosis titled{judgement, reduced.diagnosis.blame};
+    finding.title =
+        titleOf(titled, *loadModule(reduced.text, oracle.context()).value(),
+                finding.traits);
+  }
 
   files.repro = printCase(saved.text, oracle.context());
   files.original = printCase(original.text, oracle.context());
@@ -131,7 +154,7 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
 Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
                function_ref<bool()> outOfTime,
                function_ref<bool(const Finding &)> isWanted,
-               KnownFindingLookup findKnown) {
+               StoredFindings stored) {
   JudgedCase original = failure;
   original.text.options.verifyLowering = true;
   original.text.setup.jitOptLevel = failure.diagnosis.judgement.jitOptLevel;
@@ -164,12 +187,18 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   finding.flaky = !repeats;
   finding.tags = findTags(finding, reduced, repeats && !triaged.cutShort,
                           oracle.context());
-  addAlias(finding, reduced.diagnosis, finding.traits, findKnown);
+  addAlias(finding, reduced.diagnosis, finding.traits, stored);
   if (bystander) {
     finding.otherPasses = {bystander->diagnosis.blame.pass};
     addAlias(finding, bystander->diagnosis, describe(*bystander, oracle).traits,
-             findKnown);
+             stored);
   }
+  if (repeats && !stored.find(finding.id))
+    for (const Finding *other : stored.withCulpritOf(finding))
+      if (hasSameCause(sandbox, reduced, *other)) {
+        triaged.sameAs = other->id;
+        return triaged;
+      }
   if (isWanted(finding))
     writeFiles(sandbox, reduced, original, files);
   return triaged;

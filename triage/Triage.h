@@ -13,22 +13,32 @@ struct Triaged {
   std::optional<FindingFiles> files;
   /// Reduction ran out of time, so the traits may hold more than the cause.
   bool cutShort = false;
+  /// The id of a stored finding with the same cause, under another pass. Then
+  /// `files` has only the finding.
+  std::string sameAs;
 };
-inline auto fieldsOf(Triaged &t) { return std::tie(t.files, t.cutShort); }
+inline auto fieldsOf(Triaged &t) {
+  return std::tie(t.files, t.cutShort, t.sameAs);
+}
 
-/// The stored finding with an id, or null.
-using KnownFindingLookup = function_ref<const Finding *(StringRef id)>;
+/// The findings that a campaign has already.
+struct StoredFindings {
+  /// The one with an id, or null.
+  function_ref<const Finding *(StringRef id)> find;
+  /// Those that have the culprit of a finding, and may take it in.
+  function_ref<SmallVector<const Finding *>(const Finding &)> withCulpritOf;
+};
 
 /// Confirms `failure` in a fresh process, reduces it, blames it, and checks
 /// the reproducer with stock tools.
 ///
 /// `isWanted` sees the finding once it is reduced; if it says no, the result
 /// has the finding but no files, which spares the stock tools their run.
-/// A cause that `findKnown` has under one of its aliases keeps that id.
+/// A cause that `stored` has under one of its aliases keeps that id.
 Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
                function_ref<bool()> outOfTime,
                function_ref<bool(const Finding &)> isWanted,
-               KnownFindingLookup findKnown = nullptr);
+               StoredFindings stored);
 
 } // namespace passfuzz
 

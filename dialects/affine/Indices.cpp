@@ -47,12 +47,12 @@ static LogicalResult runDelinearize(Interpreter &in,
   Scalar rest = in.scalar(op.getLinearIndex());
   if (Scalar product = productOf(in, op, basis); product.isPoison())
     rest = product;
-  else if (op.hasOuterBound() && basis.front().isExact() &&
-           basis.front().asInt() <= 0)
-    rest = in.poison(
-        op,
-        formatv("the outer bound {0} is not positive", basis.front().asInt()),
-        Fault::Undefined);
+  // A lowering may use any size for any digit.
+  for (const Scalar &size : basis)
+    if (size.isExact() && size.asInt() <= 0)
+      rest = in.poison(
+          op, formatv("size {0} of the basis is not positive", size.asInt()),
+          Fault::Undefined);
   for (size_t d = digits.size() - 1; d > 0; --d) {
     Scalar size = basis.pop_back_val();
     FailureOr<Scalar> digit, quotient;

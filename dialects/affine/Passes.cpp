@@ -34,7 +34,8 @@ static void addDisputes(Registry &registry) {
   registry.add(
       Dispute{"tests no dependence", [](const DisputedFinding &finding) {
                 return finding.isWrongCode &&
-                       finding.pass == "affine-loop-unroll-jam" &&
+                       (finding.pass == "affine-loop-unroll-jam" ||
+                        finding.pass == "transform.loop.unroll_and_jam") &&
                        finding.hasOp(writesInLoop);
               }});
 }

@@ -90,8 +90,12 @@ static Scalar floatToInteger(const Element &e, double least, double end) {
     return e.poison(formatv("{0} does not fit in {1} i{2}", e.a().str(e.type),
                             least < 0 ? "a signed" : "an unsigned",
                             unsigned(e.result.width)));
+  if (low < least || high >= end)
+    return e.in.poison(e.op,
+                       "the float rule leaves open whether the operand fits",
+                       Fault::Undecided);
   double nominal = std::trunc(e.a().asFloat());
-  Scalar result = e.wrap(nominal >= least && nominal < end ? Wide(nominal) : 0);
+  Scalar result = e.wrap(std::isnan(nominal) ? 0 : Wide(nominal));
   return low == high && !e.a().mayBeNaN() ? result : result.opened();
 }
 

@@ -85,11 +85,15 @@ static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
 }
 
 /// Whether `tensor`, or one made from it, may be used once `op` has started.
+/// The tensor that `op` writes out does not count, since it keeps its value.
 static bool isUsedFrom(Value tensor, Operation *op) {
+  auto writeOut = dyn_cast<MaterializeInDestinationOp>(op);
   Operation *limit = tensor.getParentBlock()->findAncestorOpInBlock(*op);
   SetVector<Value> tensors;
   tensors.insert(tensor);
   for (size_t next = 0; next < tensors.size(); ++next) {
+    if (writeOut && tensors[next] == writeOut.getSource())
+      continue;
     for (Operation *user : tensors[next].getUsers()) {
       Operation *place = tensor.getParentBlock()->findAncestorOpInBlock(*user);
       if (!place || !limit || !place->isBeforeInBlock(limit))
@@ -122,9 +126,8 @@ static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
   }
   view.buffer->watchers.emplace_back([&in, tensor = Value(op)](
                                          Operation *writer, int64_t) {
-    // Bufferization itself orders these two with the uses of tensors.
-    if (isa<MaterializeInDestinationOp, ToTensorOp>(writer) ||
-        !isUsedFrom(tensor, writer))
+    // Bufferization itself orders the updates of a writable tensor.
+    if (isa<ToTensorOp>(writer) || !isUsedFrom(tensor, writer))
       return success();
     return in.undecided(writer, "writes to a buffer that a tensor may live in");
   });

@@ -254,9 +254,7 @@ void addLoops(Registry &registry) {
        {.name = "transform.loop.unroll_and_jam",
         .write = writeUnrollAndJam,
         .scenarios = nests,
-        .rounding = Rounding::Reassociated,
-        .dispute = "no dependence test: the op may leave it to its user that "
-                   "the loops can be interchanged"},
+        .rounding = Rounding::Reassociated},
        {.name = "transform.loop.coalesce",
         .write = onOpNamed("scf.for|affine.for", 1, holdsLoop),
         .scenarios = {nests[0], nests[1],

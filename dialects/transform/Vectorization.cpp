@@ -153,11 +153,16 @@ static void compareWithVectorSizes(const Step &step, CmpIPredicate predicate,
 
 static bool coversStaticSizes(const Step &step) {
   SmallVector<int64_t> sizes = step.sizes("static_vector_sizes");
-  for (Operation *target : step.targets())
-    for (auto [extent, size] :
-         llvm::zip(extentsOf(target).value_or(SmallVector<Extent>()), sizes))
+  for (Operation *target : step.targets()) {
+    auto extents = extentsOf(target);
+    if (!extents || sizes.empty())
+      continue;
+    if (extents->size() != sizes.size())
+      return false;
+    for (auto [extent, size] : llvm::zip_equal(*extents, sizes))
       if (size >= 0 && extent.size() > size)
         return false;
+  }
   return true;
 }
 
@@ -244,7 +249,7 @@ static LogicalResult writeHoistBroadcasts(StepWriter &w) {
 
 void addVectorization(Registry &registry) {
   constexpr StringLiteral covers =
-      "each vector size is at least the size of its loop";
+      "each loop has a vector size, and it is at least the size of the loop";
   const std::vector<Scenario> whole = {
       onTensors({feature::generic, feature::bodyIndex}),
       onTensors({feature::genericGather, feature::bodyExtract}),

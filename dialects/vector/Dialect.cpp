@@ -66,9 +66,10 @@ void registerDialect(Registry &registry) {
   registry.add(Dispute{"sub-byte memory: the lowering packs such lanes, and "
                        "expects narrow-type emulation to run first",
                        [](const DisputedFinding &finding) {
-                         return finding.after &&
-                                !finding.hasOp(movesSubByteLanes) &&
-                                anyOp(finding.after, movesSubByteLanes);
+                         return finding.after && finding.undefinedOp.empty() &&
+                                (anyOp(finding.after, movesSubByteLanes) ||
+                                 (finding.pass == "convert-vector-to-llvm" &&
+                                  finding.hasOp(movesSubByteLanes)));
                        }});
   addBitCastOp(registry);
   addContractionOps(registry);

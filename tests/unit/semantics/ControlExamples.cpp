@@ -39,7 +39,8 @@ ArrayRef<Example> controlExamples() {
     // The product of a basis must be a positive index.
     {"%r:3 = affine.delinearize_index %c5 into (4294967296, 4294967296) : index, index, index", "undefined:"},
     {"%r:2 = affine.delinearize_index %c5 into (4294967296, 4294967296) : index, index", "undefined:"},
-    {"%r:2 = affine.delinearize_index %c5 into (%minus, 3) : index, index", "undefined: the outer bound -1"},
+    {"%r:2 = affine.delinearize_index %c5 into (%minus, 3) : index, index", "undefined: size -1 of the basis"},
+    {"%a, %b, %r = affine.delinearize_index %c5 into (1, %minus, 3) : index, index, index", "undefined:"},
     {"%r:3 = affine.delinearize_index %c5 into (1073741824, 4294967296) : index, index, index", "0 | 0 | 5"},
     {"%r = affine.linearize_index [%c0, %c0, %c1] by (4294967296, 4294967296) : index", "undefined:"},
     // Scaling by a power of two, and by another number.

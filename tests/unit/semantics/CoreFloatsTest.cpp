@@ -127,6 +127,17 @@ TEST(CoreFloats, AStepInsideASetIsOpen) {
   EXPECT_TRUE(setOf(one + "%r = math.round %x : f32").isExact());
 }
 
+TEST(CoreFloats, AConversionThatMayNotFitIsUndecided) {
+  EXPECT_THAT(evaluate(R"(
+    func.func @f() -> i8 {
+      %x = arith.constant 7.0 : f32
+      %y = math.exp2 %x : f32
+      %r = arith.fptosi %y : f32 to i8
+      return %r : i8
+    })"),
+              testing::StartsWith("undecided:"));
+}
+
 /// Each op that reduces the four f32 of `list` with `kind`, "add" or "mul".
 std::vector<std::pair<std::string, Rounding>> reductions(StringRef kind,
                                                          StringRef list) {

@@ -176,6 +176,13 @@ ArrayRef<Example> memoryExamples() {
     {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
                %y = tensor.extract %x[%c2] : tensor<?xi32>  memref.store %y, %a[%c0] : memref<?xi32>
                %r = memref.load %a[%c0] : memref<?xi32>)", "9"},
+    {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
+               bufferization.materialize_in_destination %d in writable %a : (tensor<?xi32>, memref<?xi32>) -> ()
+               %r = tensor.extract %x[%c0] : tensor<?xi32>)", "undecided:"},
+    {heap + R"(%x = bufferization.to_tensor %a restrict writable : memref<?xi32> to tensor<?xi32>
+               %y = tensor.insert %one into %x[%c0] : tensor<?xi32>
+               bufferization.materialize_in_destination %y in writable %a : (tensor<?xi32>, memref<?xi32>) -> ()
+               %r = tensor.extract %y[%c0] : tensor<?xi32>)", "1"},
     {heap + R"(%x = bufferization.to_tensor %a restrict writable : memref<?xi32> to tensor<?xi32>
                %y = tensor.insert %one into %x[%c0] : tensor<?xi32>  %r = memref.load %a[%c0] : memref<?xi32>)", "?"},
     {thenShow(R"(%z = arith.constant dense<0> : tensor<2x3xi32>
