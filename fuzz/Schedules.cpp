@@ -71,7 +71,8 @@ bool isInRewrite(ArrayRef<std::string> frames) {
         frame.contains("PassManager::run") || frame.contains("matchAndRewrite"))
       return true;
   }
-  return false;
+  // Our code can be unwound, so a stack that breaks off does so in MLIR's.
+  return !frames.empty();
 }
 
 absl::Status useScheduleFile(StringRef path, const Toolchain &toolchain,

@@ -3,6 +3,7 @@
 #include "triage/RewriteWatcher.h"
 
 #include "oracle/Compare.h"
+#include "oracle/CrashGuard.h"
 #include "passfuzz/support/Context.h"
 
 #include "absl/strings/str_replace.h"
@@ -118,8 +119,15 @@ Culprit Watcher::conclude() {
       break;
     OperationName name = ops[place]->getName();
     bool changed = false, erased = false;
-    (void)applyOpPatternsGreedily(ops[place], noPatterns, config, &changed,
-                                  &erased);
+    auto fold = [&] {
+      (void)applyOpPatternsGreedily(ops[place], noPatterns, config, &changed,
+                                    &erased);
+    };
+    // A fold that the pass did not try may have a fault of its own.
+    if (catchFatalSignal(fold, [] { return true; })) {
+      (void)lastSound.release();
+      break;
+    }
     if (changed && isBroken(*lastSound))
       return mayHaveFolded(name)
                  ? Culprit{Culprit::Fold, name.getStringRef().str(),

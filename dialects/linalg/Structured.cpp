@@ -77,12 +77,24 @@ private:
 
 } // namespace
 
+static bool fitsLoops(AffineMap map, unsigned loops) {
+  bool fits = true;
+  map.walkExprs([&](AffineExpr part) {
+    auto loop = dyn_cast<AffineDimExpr>(part);
+    fits &= !loop || loop.getPosition() < loops;
+  });
+  return fits;
+}
+
 LogicalResult StructuredRun::collectOperands() {
   for (auto [value, map] :
        llvm::zip(op->getOperands(), op.getIndexingMapsArray())) {
     if (isa<VectorType>(value.getType()) || holdsVectors(value.getType()) ||
         shapeOf(in.get(value)).size() != map.getNumResults())
       return in.unsupported(op, "it computes on whole vectors");
+    // Only a rewrite can build such a map, and the verifier does not look.
+    if (!fitsLoops(map, op.getNumLoops()))
+      return in.undefined(op, "a subscript uses a loop that the op lacks");
     Operand &operand = operands.emplace_back(Operand{in.get(value), map});
     if (llvm::all_of(map.getResults(), llvm::IsaPred<AffineDimExpr>)) {
       operand.loops.emplace();
