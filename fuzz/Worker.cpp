@@ -8,6 +8,7 @@
 #include "fuzz/Store.h"
 #include "oracle/CrashGuard.h"
 #include "support/Files.h"
+#include "triage/Grouping.h"
 #include "triage/OlderVersion.h"
 #include "triage/Triage.h"
 
@@ -359,7 +360,12 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
   };
   double share = triageShare();
   // The lowering's own faults must not hold up the search in the user's pass.
-  if ((!options.scope.covers(failure.blame.pass) && share >= triageBudget) ||
+  // A wrong fold shows first in the lowering, but is under test with the
+  // others.
+  bool isUnderTest = options.scope.covers(failure.blame.pass) ||
+                     (failure.blame.culprit.kind == Culprit::Fold &&
+                      options.scope.covers(sharedRewritesPass));
+  if ((!isUnderTest && share >= triageBudget) ||
       !knownCauses.shouldTriage(failure, share))
     return countAsRepeat();
 

@@ -11,7 +11,8 @@ static Scalar toScalar(const APInt &value) {
 }
 
 static Scalar toScalar(const APFloat &value) {
-  return Scalar::real(value.convertToDouble());
+  // APFloat converts the NaN of a type with no significand to an infinity.
+  return Scalar::real(value.isNaN() ? NAN : value.convertToDouble());
 }
 
 Scalar toScalar(Attribute attribute) {

@@ -151,9 +151,8 @@ Scalar Scalar::fromBits(uint64_t bits, ScalarType type) {
     return integer(type.wrap(bits));
   if (type.kind == ScalarType::F32)
     return real(std::bit_cast<float>(uint32_t(bits)));
-  return real(
-      APFloat(type.semantics(), APInt(type.width, type.asUnsigned(bits)))
-          .convertToDouble());
+  APFloat value(type.semantics(), APInt(type.width, type.asUnsigned(bits)));
+  return real(value.isNaN() ? NAN : value.convertToDouble());
 }
 
 uint64_t Scalar::toBits(ScalarType type) const {

@@ -288,6 +288,14 @@ static LogicalResult retypeGlobal(GlobalOp op, function_ref<Type(Type)> map) {
   return edit::conformContents(op, getTensorTypeFromMemRefType(op.getType()));
 }
 
+static void addGlobalTraits(Operation *op, TraitWords &words) {
+  op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()->walk(
+      [&](GetGlobalOp other) {
+        if (other != op && other.getName() == cast<GetGlobalOp>(op).getName())
+          words.companions.insert("aliased global");
+      });
+}
+
 void addAllocations(Registry &registry) {
   registry.define<AllocOp>(allocate<AllocOp>);
   registry.define<AllocaOp>(allocate<AllocaOp>);
@@ -300,7 +308,7 @@ void addAllocations(Registry &registry) {
     return in.memory().free(op, in.memRef(op.getMemref()));
   });
   registry.define<ReallocOp>(reallocate);
-  registry.define<GetGlobalOp>(getGlobal);
+  registry.define<GetGlobalOp>(getGlobal).addTraits = addGlobalTraits;
   registry.define<ExtractAlignedPointerAsIndexOp>(addressOf);
 
   registry.add<Recipe>({

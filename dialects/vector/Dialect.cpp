@@ -57,8 +57,11 @@ static bool movesSubByteLanes(Operation *op) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"vector"});
   registry.add(VscaleOp{"vector.vscale"});
-  registry.model("vector").addTraits = [](Operation *, TraitWords &words) {
+  registry.model("vector").addTraits = [](Operation *op, TraitWords &words) {
     words.companions.insert("vector");
+    if (auto maskable = dyn_cast<MaskableOpInterface>(op);
+        maskable && maskable.isMasked())
+      words.companions.insert("mask");
   };
   registry.add(UncompiledOps{"a vector op on memory of sub-byte elements needs "
                              "narrow-type emulation before it is lowered",

@@ -82,6 +82,8 @@ ArrayRef<Example> typeExamples() {
     {narrowed("17.0, 448.0, 1000.0", "f8E4M3FN"), "16.0 448.0 ?"},
     {narrowed("1.1, 1.0e6, -0.3", "f8E5M2"), "1.0 inf -0.3125"},
     {narrowed("4.0, 3.0, -1.0", "f8E8M0FNU"), "4.0 ? ?"},
+    {"%x = arith.constant 0xFF : f8E8M0FNU  %r = arith.extf %x : f8E8M0FNU to f32", "nan"},
+    {"%b = arith.constant -1 : i8  %x = arith.bitcast %b : i8 to f8E8M0FNU  %r = arith.extf %x : f8E8M0FNU to f32", "nan"},
   };
   return examples;
 }
