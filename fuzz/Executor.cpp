@@ -246,8 +246,15 @@ std::string Executor::serve(StringRef request) {
 }
 
 std::variant<std::string, Death> Executor::call(StringRef request) {
-  if (sandbox)
-    return sandbox->call(request);
+  if (sandbox) {
+    auto reply = sandbox->call(request);
+    // A pass may have harmed the heap in an earlier case, and lived. An error
+    // of our own repeats in the fresh process.
+    auto *death = std::get_if<Death>(&reply);
+    return death && judgeDeath(*death).verdict == Verdict::InternalError
+               ? sandbox->call(request)
+               : reply;
+  }
   if (++callsOnOracle >= callsPerContext) {
     callsOnOracle = 0;
     renewOracle();

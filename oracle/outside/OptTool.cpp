@@ -35,6 +35,9 @@ OptTool::commandWith(ArrayRef<std::string> flags) const {
   // Printing an op that a pass has broken may end the tool.
   if (toolchain.toolHasOption("mlir-print-op-on-diagnostic"))
     command.push_back("--mlir-print-op-on-diagnostic=false");
+  // See `namedStack`.
+  if (toolchain.toolHasOption("disable-symbolication"))
+    command.push_back("--disable-symbolication");
   llvm::append_range(command, toolchain.pluginFlags);
   llvm::append_range(command, flags);
   return command;
@@ -216,6 +219,22 @@ absl::Status OptTool::checkRoundTrip(ModuleOp module, StringRef text,
   return absl::OkStatus();
 }
 
+/// The errors of a crash like `failed`, with the names of its frames. Naming
+/// them takes as long as a hundred runs, so it is done once for each stack.
+StringRef OptTool::namedStack(ArrayRef<PassCall> passes, StringRef input,
+                              const Finished &failed, absl::Duration limit) {
+  std::string key = unnamedStackKey(failed.errors);
+  if (key.empty() || !toolchain.toolHasOption("disable-symbolication"))
+    return failed.errors;
+  auto [named, isNew] = namedStacks.try_emplace(key, failed.errors);
+  if (isNew)
+    if (Finished again = run({"--disable-symbolication=false", flagFor(passes)},
+                             input, limit + readingTime);
+        StringRef(again.errors).contains("Stack dump"))
+      named->second = std::move(again.errors);
+  return named->second;
+}
+
 /// The tool exits with 1 alike on a program that it cannot read, a decline, IR
 /// that does not verify and a sanitizer's report.
 PassFailure OptTool::explain(ArrayRef<PassCall> passes, StringRef input,
@@ -239,10 +258,10 @@ PassFailure OptTool::explain(ArrayRef<PassCall> passes, StringRef input,
     return fail(PassFailure::TimedOut, tooSlow + absl::FormatDuration(limit));
   std::string fatal = findFatalError(errors);
   if (failed.status != 1 || !fatal.empty()) {
-    if (errors.contains("mlir::verify(") ||
-        errors.contains("OperationVerifier"))
+    StringRef stack = namedStack(passes, input, failed, limit);
+    if (stack.contains("mlir::verify(") || stack.contains("OperationVerifier"))
       return fail(PassFailure::InvalidIR, "the verifier dies on it");
-    std::string frame = findTellingFrame(errors);
+    std::string frame = findTellingFrame(stack);
     std::string cause =
         fatal + (fatal.empty() || frame.empty() ? "" : " in ") + frame;
     return fail(PassFailure::Crashed,

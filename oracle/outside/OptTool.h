@@ -70,6 +70,8 @@ private:
 
   std::vector<std::string> commandWith(ArrayRef<std::string> flags) const;
   ForkServer *findServer(ArrayRef<std::string> flags, bool observed);
+  StringRef namedStack(ArrayRef<PassCall> passes, StringRef input,
+                       const Finished &failed, absl::Duration limit);
   PassFailure explain(ArrayRef<PassCall> passes, StringRef input,
                       const Finished &failed, absl::Duration limit);
   absl::Status checkRoundTrip(ModuleOp module, StringRef text,
@@ -85,6 +87,8 @@ private:
   pid_t owner = 0;
   /// By pipeline and program.
   llvm::StringMap<std::string> outputsAhead;
+  /// By `unnamedStackKey`.
+  llvm::StringMap<std::string> namedStacks;
   /// The kinds of op that are known to come back as they were sent.
   DenseSet<size_t> kindsThatCross;
   /// For each other kind, its share in the programs that did not.

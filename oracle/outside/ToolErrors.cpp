@@ -76,4 +76,15 @@ std::string findTellingFrame(StringRef errors) {
   return "";
 }
 
+std::string unnamedStackKey(StringRef errors) {
+  // Address space randomization leaves the last three digits alone.
+  static const llvm::Regex frame("^[0-9]+ +([^ ]+) +0x[0-9a-f]*([0-9a-f]{3})");
+  std::string key;
+  for (StringRef line :
+       llvm::split(errors.split("without symbol names").second, '\n'))
+    if (SmallVector<StringRef> groups; frame.match(line, &groups))
+      key += (groups[1] + " " + groups[2] + "\n").str();
+  return key;
+}
+
 } // namespace passfuzz

@@ -18,6 +18,10 @@ std::string findFatalError(StringRef errors);
 /// runtime library. Empty if there is none.
 std::string findTellingFrame(StringRef errors);
 
+/// What tells one stack from another, in a dump that has no names. Empty if
+/// `errors` has no such dump.
+std::string unnamedStackKey(StringRef errors);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_ORACLE_OUTSIDE_TOOLERRORS_H

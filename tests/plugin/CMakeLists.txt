@@ -1,5 +1,5 @@
 # Deliberately wrong passes, and sound ones, for passfuzz and mlir-opt to load.
-add_library(planted-passes MODULE Blatant.cpp Plugin.cpp Sound.cpp Subtle.cpp)
+add_library(planted-passes MODULE Blatant.cpp Codegen.cpp Plugin.cpp Sound.cpp Subtle.cpp)
 passfuzz_compile(planted-passes)
 target_link_libraries(planted-passes PRIVATE passfuzz_mlir)
 set_target_properties(planted-passes PROPERTIES

@@ -20,6 +20,7 @@ struct PassSpec {
 std::vector<PassSpec> blatantPasses();
 /// Each fault here needs one pattern and one kind of input.
 std::vector<PassSpec> subtlePasses();
+std::vector<PassSpec> codegenPasses();
 std::vector<PassSpec> soundPasses();
 
 /// The region of a named linalg op follows from its name, and must not change.

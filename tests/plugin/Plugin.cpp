@@ -40,7 +40,7 @@ private:
 } // namespace
 
 static void registerPasses() {
-  for (auto *family : {blatantPasses, subtlePasses, soundPasses})
+  for (auto *family : {blatantPasses, subtlePasses, codegenPasses, soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }
