@@ -47,6 +47,8 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
   renewOracle();
   if (this->options.recovers)
     return;
+  if (OptTool *tool = oracle->passes().outsideTool())
+    tool->startForSandbox();
   sandbox.emplace(progress, fuzzingLimits,
                   [this](StringRef request) { return serve(request); });
   if (this->options.repeatable)

@@ -2,6 +2,7 @@
 
 #include "triage/SandboxedOracle.h"
 
+#include "oracle/outside/OptTool.h"
 #include "semantics/Entries.h"
 #include "support/Source.h"
 #include "triage/LoweredBlame.h"
@@ -130,7 +131,10 @@ Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
 SandboxedOracle::SandboxedOracle(const Toolchain &toolchain, StackNamer &namer)
     : namer(namer), warmOracle(toolchain, *progress),
       sandbox(progress, {},
-              [this](StringRef request) { return serve(request); }) {}
+              [this](StringRef request) { return serve(request); }) {
+  if (OptTool *tool = warmOracle.passes().outsideTool())
+    tool->startForSandbox();
+}
 
 void SandboxedOracle::setPassTime(absl::Duration limit) {
   sandbox.limits.passTime = warmOracle.passes().outsideToolTime = limit;

@@ -175,6 +175,9 @@ static absl::Duration cpuTimeOf(pid_t process) {
 std::optional<Finished> ForkServer::run(ArrayRef<std::string> flags,
                                         StringRef input, absl::Duration limit,
                                         function_ref<void(uint32_t)> onEdge) {
+  // An answer that was meant for another process would be taken for ours.
+  if (std::exchange(state->isAsked, true))
+    return std::nullopt;
   refill(files[Input], input);
   refill(files[Output], "");
   refill(files[Errors], "");
@@ -195,6 +198,7 @@ std::optional<Finished> ForkServer::run(ArrayRef<std::string> flags,
   std::optional<int32_t> status = receiveNumber(socket);
   if (!status)
     return std::nullopt;
+  state->isAsked = false;
   if (coverage)
     coverage->collect(onEdge);
   return Finished{WIFEXITED(*status) ? WEXITSTATUS(*status) : -1, timedOut,

@@ -45,7 +45,7 @@ OptTool::commandWith(ArrayRef<std::string> flags) const {
 
 ForkServer *OptTool::findServer(ArrayRef<std::string> flags, bool observed) {
   constexpr size_t mostServers = 6;
-  if (std::exchange(owner, getpid()) != getpid())
+  if (std::exchange(owner, getpid()) != getpid() && !forksShareServers)
     servers.clear();
   if (!attachable.ok())
     return nullptr;
@@ -71,11 +71,18 @@ ForkServer *OptTool::findServer(ArrayRef<std::string> flags, bool observed) {
 absl::Status OptTool::attach() {
   // A fork leaves without the destructors of globals, which a tool may need in
   // order to write its output.
-  if (attachable.ok() && (owner != getpid() || servers.empty()) &&
-      findServer({}, /*observed=*/false) &&
+  bool hasServers =
+      (owner == getpid() || forksShareServers) && !servers.empty();
+  if (attachable.ok() && !hasServers && findServer({}, /*observed=*/false) &&
       !StringRef(run({}, "", readingTime).output).contains("module"))
     attachable = badInput("its forks write nothing");
   return attachable;
+}
+
+void OptTool::startForSandbox() {
+  forksShareServers = true;
+  if (attach().ok() && onEdge)
+    findServer({}, /*observed=*/true);
 }
 
 std::vector<std::string> OptTool::binaries() {

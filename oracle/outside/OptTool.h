@@ -50,6 +50,10 @@ public:
   /// Fails with the reason if the tool has to start anew for each run.
   absl::Status attach();
 
+  /// Starts the tool now, so that it outlives the forks of this process, and
+  /// keeps its breakpoints. Only one of them may run at a time.
+  void startForSandbox();
+
   /// The files that hold the tool's code, as far as they are known.
   std::vector<std::string> binaries();
 
@@ -85,6 +89,7 @@ private:
   /// The most recently used comes first. They belong to the process `owner`.
   std::list<Server> servers;
   pid_t owner = 0;
+  bool forksShareServers = false;
   /// By pipeline and program.
   llvm::StringMap<std::string> outputsAhead;
   /// By `unnamedStackKey`.

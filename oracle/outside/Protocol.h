@@ -29,6 +29,8 @@ struct AddressRange {
 struct ForkServerState {
   /// The fork that is running.
   int32_t child;
+  /// A request has yet to be answered. It stays set if the asker has died.
+  int32_t isAsked;
   /// Set before the first run: the code that may get breakpoints, and
   /// SanitizerCoverage's counters.
   uint32_t codeCount, countersCount;
