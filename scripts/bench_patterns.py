@@ -15,7 +15,7 @@ from campaigns import Json, json_lines, run_campaign
 
 TOOLS = Path("/usr/lib/llvm-22")
 # The libraries of a CPU code generator: each dialect's own, and the conversions out of it.
-FAMILIES = {
+FAMILIES: dict[str, tuple[list[str], list[str]]] = {
     "tosa": (["Tosa"], ["TosaToArith", "TosaToLinalg", "TosaToMLProgram", "TosaToSCF",
                         "TosaToTensor"]),
     "affine": (["Affine"], ["AffineToStandard"]),
@@ -27,7 +27,8 @@ FAMILIES = {
     "vector": (["Vector"], ["VectorToSCF"]),
     "complex": (["Complex"], ["ComplexToStandard"]),
 }
-BASE_CLASSES = {"detail::OpOrInterfaceRewritePatternBase", "vector::MaskableOpRewritePattern"}
+BASE_CLASSES = {"ConversionPattern", "OpConversionPattern", "vector::MaskableOpRewritePattern",
+                "detail::OpOrInterfaceRewritePatternBase"}
 
 
 def output_of(*command: str | Path) -> str:

@@ -38,6 +38,7 @@ WORKLOADS = {
     "schedule": Workload("linalg", "transform.structured.tile_using_for", "transform-interpreter",
                          "test-transform-dialect-erase-schedule," + FROM_TENSORS + TO_LLVM),
 }
+MODES: dict[str, list[str]] = {"default": [], "--screen": ["--screen"]}
 
 
 def run_with_stock_tools(text: str, pipeline: str) -> bool:
@@ -73,7 +74,7 @@ def measure(workload: Workload, duration: str, programs: int) -> None:
             sorted(Path(folder).iterdir()), workload.pipeline, workload.lowering)
     print(f"  script loop {baseline:6.1f} comparisons/s", flush=True)
 
-    for label, flags in [("default", []), ("--screen", ["--screen"])]:
+    for label, flags in MODES.items():
         campaign = run_campaign([*scope, "--time", duration, "--seed", "1", "--jobs", "1", *flags])
         seconds, cases = campaign.summary["seconds"], campaign.summary["cases"]
         compared = campaign.summary["compared"] / seconds
