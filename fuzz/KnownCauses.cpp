@@ -24,14 +24,12 @@ const Finding *KnownCauses::find(StringRef id) const {
   return nullptr;
 }
 
-SmallVector<const Finding *> KnownCauses::withCulprit(StringRef culprit,
-                                                      Verdict verdict) const {
+SmallVector<const Finding *>
+KnownCauses::select(function_ref<bool(const Finding &)> test) const {
   SmallVector<const Finding *> found;
   for (const auto &site : sites)
     for (const Finding &finding : site.second.findings)
-      if (!culprit.empty() && finding.culprit == culprit &&
-          (finding.verdict == verdict ||
-           (isWrongCode(finding.verdict) && isWrongCode(verdict))))
+      if (test(finding))
         found.push_back(&finding);
   llvm::sort(found, [](auto *a, auto *b) { return a->id < b->id; });
   return found;
@@ -58,11 +56,19 @@ const Finding *KnownCauses::likelyCause(const Diagnosis &failure) const {
     if (best)
       return best;
   }
-  for (const Finding *finding :
-       withCulprit(failure.blame.culprit.key(), failure.judgement.verdict))
-    if (llvm::is_contained(finding->otherPasses, failure.blame.pass))
-      return finding;
-  return nullptr;
+  SmallVector<const Finding *> listing = select([&](const Finding &stored) {
+    const Blame &blame = failure.blame;
+    // The case is not reduced yet, so it may have more traits than its cause.
+    return llvm::is_contained(stored.otherPasses, blame.pass) &&
+           resembles({.verdict = failure.judgement.verdict,
+                      .pass = blame.pass,
+                      .culprit = blame.culprit.key(),
+                      .traits = includes(blame.traits, stored.traits)
+                                    ? stored.traits
+                                    : blame.traits},
+                     stored);
+  });
+  return listing.empty() ? nullptr : listing.front();
 }
 
 const Finding *KnownCauses::neighbour(const Diagnosis &failure) const {

@@ -22,9 +22,9 @@ public:
   void add(const Finding &finding);
   const Finding *find(StringRef id) const;
 
-  /// The findings that blame `culprit` for the same kind of `verdict`.
-  SmallVector<const Finding *> withCulprit(StringRef culprit,
-                                           Verdict verdict) const;
+  /// The findings of which `test` holds, in the order of their ids.
+  SmallVector<const Finding *>
+  select(function_ref<bool(const Finding &)> test) const;
 
   /// Notes that `pass` reaches the cause of the finding `id` too.
   void addOtherPass(StringRef id, StringRef pass);

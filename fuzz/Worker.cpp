@@ -279,8 +279,9 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
     return !stored && options.known.contains(id) ? &idAlone : stored;
   };
   // A fault of a pass under test must not be filed under one that is not.
-  auto withCulpritOf = [&](const Finding &finding) {
-    auto others = knownCauses.withCulprit(finding.culprit, finding.verdict);
+  auto resembling = [&](const Finding &finding) {
+    auto others = knownCauses.select(
+        [&](const Finding &other) { return resembles(finding, other); });
     llvm::erase_if(others, [&](const Finding *other) {
       return !failure || (!options.known.contains(other->id) &&
                           options.scope.covers(finding.pass) &&
@@ -305,7 +306,7 @@ Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
     if (isFinding(diagnosis.judgement.verdict))
       (void)wire::send(
           parent, wire::encode(triage(oracle, {caseText, diagnosis}, outOfTime,
-                                      isWanted, {findKnown, withCulpritOf})));
+                                      isWanted, {findKnown, resembling})));
   };
   Shared<Progress> progress;
   Child child([&](int parent) {

@@ -31,6 +31,11 @@ private:
   bool isWrong(const Runs &runs, size_t input) const {
     return runs[input] && seen.inputs[input].rejects(*runs[input], side);
   }
+  /// Whether the run shows that the program no longer ends.
+  bool isEndless(const std::optional<Execution> &run) const {
+    return (seen.hasReference() || side == With) && run && run->trap &&
+           run->trap->kind == Trap::Timeout;
+  }
   bool anyIsWrong(const Runs &runs) const {
     return llvm::any_of(llvm::seq(runs.size()),
                         [&](size_t input) { return isWrong(runs, input); });
@@ -92,7 +97,11 @@ absl::StatusOr<Runs> SideRunner::runAll(const CodegenOptions &codegen) {
     runs.push_back(hasAllowedValues && suitsHost
                        ? std::optional(runOne(**function, input.trial))
                        : std::nullopt);
+    // One such run settles the verdict, and each takes the whole time limit.
+    if (isEndless(runs.back()))
+      break;
   }
+  runs.resize(seen.inputs.size());
   return runs;
 }
 
@@ -109,8 +118,7 @@ void SideRunner::dropHostFaults(Runs &runs, int optLevel) {
   auto restsOnJitAlone = [&](size_t input) {
     const std::optional<Refinement> &after = seen.inputs[input].transformed;
     // A second run that ends in time would say more of the load than the CPU.
-    return isWrong(runs, input) &&
-           !(runs[input]->trap && runs[input]->trap->kind == Trap::Timeout) &&
+    return isWrong(runs, input) && !isEndless(runs[input]) &&
            !(side == With && after && after->isBroken());
   };
   // The baseline CPU has no scalable vectors.
@@ -119,7 +127,8 @@ void SideRunner::dropHostFaults(Runs &runs, int optLevel) {
   absl::StatusOr<Runs> baseline =
       runAll({.forBaselineCpu = true, .optLevel = optLevel});
   for (size_t input = 0; baseline.ok() && input < runs.size(); ++input) {
-    if (restsOnJitAlone(input) && !isWrong(*baseline, input)) {
+    if (restsOnJitAlone(input) && (*baseline)[input] &&
+        !isWrong(*baseline, input)) {
       omit(Omission::HostCpu, runs, input);
       runs[input] = std::move((*baseline)[input]);
     }
@@ -188,6 +197,12 @@ void SideRunner::run() {
     seen.compilations[side].ran |= run.has_value();
     input.compiled[side] = std::move(run);
   }
+  // Later inputs did not run on this side, so the other cannot be held to them.
+  auto endless = llvm::find_if(seen.inputs, [&](const InputRuns &input) {
+    return isEndless(input.compiled[side]);
+  });
+  if (endless != seen.inputs.end())
+    seen.inputs.erase(std::next(endless), seen.inputs.end());
 }
 
 /// A function that `module` calls, but that neither it nor the runtime has.

@@ -2,7 +2,6 @@
 """Count the pattern classes that a campaign's corpus fires in stock mlir-opt, and time --focus."""
 
 import argparse
-import functools
 import json
 import os
 import random
@@ -11,7 +10,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from campaigns import Json, json_lines, run_campaign
+from campaigns import BUILD, Json, json_lines, run_campaign
 
 TOOLS = Path("/usr/lib/llvm-22")
 # The libraries of a CPU code generator: each dialect's own, and the conversions out of it.
@@ -55,27 +54,17 @@ def classes_in(dialects: list[str], conversions: list[str]) -> set[str]:
     return {method[1] for method in methods if method} - BASE_CLASSES
 
 
-def fires_in_stock_tool(row: Json) -> bool:
-    """Whether some try of the pattern on its example changes what mlir-opt prints."""
-    command = [TOOLS / "bin/mlir-opt", "--run-reproducer", "--mlir-disable-threading",
-               row["example"]]
-
-    @functools.cache
-    def after(tries: int) -> str:
-        return output_of(*command, "--mlir-print-ir-after-failure",
-                         f"--mlir-debug-counter=apply-pattern-skip=0,apply-pattern-count={tries}")
-
-    log = output_of(*command, "--log-actions-to=-", "-o", os.devnull)
-    tried = re.findall(r" begins .*`apply-pattern pattern: (.*)", log)
-    name = class_of(row["pattern"]) + " ("
-    return any(class_of(line).startswith(name) and after(index) != after(index + 1)
-               for index, line in enumerate(tried))
+def fired_in_stock_tool(case: str) -> set[str]:
+    log = output_of(TOOLS / "bin/mlir-opt", "--run-reproducer", "--mlir-disable-threading", case,
+                    f"--load-dialect-plugin={BUILD}/tests/PatternLog.so", "-o", os.devnull)
+    return {class_of(name) for name in re.findall(r"^fired .*pattern: (.*)", log, re.MULTILINE)}
 
 
 def count_classes(fired: list[Json], list_rest: bool) -> None:
+    """Runs only each pattern's example, so the whole corpus may fire more."""
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as cores:
-        confirmed = {class_of(row["pattern"]) for row, fires
-                     in zip(fired, cores.map(fires_in_stock_tool, fired)) if fires}
+        examples = {row["example"] for row in fired}
+        confirmed = set[str]().union(*cores.map(fired_in_stock_tool, examples))
     families = {name: classes_in(*libraries) for name, libraries in FAMILIES.items()}
     families["all"] = set().union(*families.values())
     for name, classes in families.items():

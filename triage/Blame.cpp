@@ -191,7 +191,8 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
               {},
               printModule(*suspect->before),
               printModule(*suspect->after),
-              traitsOf(*suspect->before)};
+              traitsOf(*suspect->before),
+              !proven && !suspect->hidesFault && !suspect->underTest};
   if (proven && !suspect->hidesFault && !check(*suspect->before).isBroken() &&
       (!suspect->underTest || oracle.toolchain.optTool.empty()))
     blame.culprit = findCulprit(*suspect->before, isBroken, [&] {

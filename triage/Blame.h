@@ -19,10 +19,14 @@ struct Blame {
   /// former.
   std::string before, after;
   Traits traits;
+  /// `pass` is only the lowering pass after which the interpreter can no longer
+  /// run the program. The fault may lie in a later one.
+  bool isGuess = false;
 };
 
 inline auto fieldsOf(Blame &b) {
-  return std::tie(b.pass, b.culprit, b.rule, b.before, b.after, b.traits);
+  return std::tie(b.pass, b.culprit, b.rule, b.before, b.after, b.traits,
+                  b.isGuess);
 }
 
 /// Replays `testCase`, of which `judgement` says `miscompile` or `lowering`,

@@ -55,4 +55,14 @@ bool mayShareCause(const Finding &stored, const Diagnosis &diagnosis) {
   return false;
 }
 
+bool resembles(const Finding &finding, const Finding &stored) {
+  bool areWrongCode =
+      isWrongCode(finding.verdict) && isWrongCode(stored.verdict);
+  if (finding.culprit.empty())
+    return areWrongCode && finding.pass != stored.pass &&
+           finding.traits == stored.traits;
+  return finding.culprit == stored.culprit &&
+         (areWrongCode || finding.verdict == stored.verdict);
+}
+
 } // namespace passfuzz

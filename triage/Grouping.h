@@ -27,6 +27,10 @@ std::vector<std::string> possibleSites(const Diagnosis &diagnosis);
 /// can have the same cause. Many rewrites may break one rule.
 bool mayShareCause(const Finding &stored, const Diagnosis &diagnosis);
 
+/// Whether `stored` may have the cause of `finding` though their ids differ: it
+/// has the same culprit, or, for wrong code with none, the same traits.
+bool resembles(const Finding &finding, const Finding &stored);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_TRIAGE_GROUPING_H

@@ -3,6 +3,7 @@
 #include "triage/KnownFindings.h"
 
 #include "support/Files.h"
+#include "triage/Grouping.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -57,8 +58,7 @@ absl::StatusOr<KnownFindings> KnownFindings::load(ArrayRef<std::string> paths,
 
 bool KnownFindings::covers(const Finding &finding) const {
   auto listsIt = [&](const Finding &known) {
-    return !known.culprit.empty() && known.culprit == finding.culprit &&
-           isWrongCode(known.verdict) == isWrongCode(finding.verdict) &&
+    return resembles(finding, known) &&
            llvm::is_contained(known.otherPasses, finding.pass);
   };
   return contains(finding.id) || llvm::any_of(described, listsIt) ||

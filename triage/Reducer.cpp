@@ -59,12 +59,18 @@ bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
   const Judgement &found = diagnosis.judgement,
                   &wanted = best.diagnosis.judgement;
   lastVerdict = found.verdict;
-  if (!isFinding(found.verdict) || diagnosis.site() != site ||
-      diagnosis.blame.pass != best.diagnosis.blame.pass ||
+  // A guess must not keep ops that only stand in the interpreter's way.
+  bool isSameFault =
+      best.diagnosis.blame.isGuess
+          ? found.symptom == wanted.symptom && isWrongCode(found.verdict)
+          : diagnosis.site() == site &&
+                diagnosis.blame.pass == best.diagnosis.blame.pass;
+  if (!isFinding(found.verdict) || !isSameFault ||
       (found.verdict != wanted.verdict && !verdictMayChange) ||
       found.evidence > wanted.evidence ||
       found.passIsUnderTest < wanted.passIsUnderTest)
     return false;
+  site = diagnosis.site();
   best = {candidate, std::move(diagnosis)};
   if (options.onProgress)
     options.onProgress(best);
@@ -290,7 +296,9 @@ void Reducer::shrinkProgram() {
   // Most candidates lose the fault, and the interpreter says so for far less.
   CaseText screened = best.text;
   screened.screen = true;
-  if (!best.text.screen)
+  if (best.diagnosis.blame.isGuess)
+    best.text.screen = false;
+  else if (!best.text.screen)
     accept(screened);
 
   OwningModule module = parseBest();

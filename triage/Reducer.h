@@ -23,8 +23,9 @@ struct ReduceOptions {
 };
 
 /// Reduces the program, pipeline, options and input of a finding together. The
-/// result has the same site and evidence, and is defined if the original was.
-/// Its case has one explicit input, if one can be drawn.
+/// result has the same evidence, the same site unless that was a guess, and is
+/// defined if the original was. Its case has one explicit input, if one can be
+/// drawn.
 JudgedCase reduce(SandboxedOracle &sandbox, JudgedCase finding,
                   const ReduceOptions &options);
 

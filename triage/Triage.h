@@ -25,8 +25,8 @@ inline auto fieldsOf(Triaged &t) {
 struct StoredFindings {
   /// The one with an id, or null.
   function_ref<const Finding *(StringRef id)> find;
-  /// Those that have the culprit of a finding, and may take it in.
-  function_ref<SmallVector<const Finding *>(const Finding &)> withCulpritOf;
+  /// Those that resemble a finding, and may take it in.
+  function_ref<SmallVector<const Finding *>(const Finding &)> resembling;
 };
 
 /// Confirms `failure` in a fresh process, reduces it, blames it, and checks

@@ -198,6 +198,15 @@ void registerDialect(Registry &registry) {
       {{"test-parallel-loop-unrolling", "no bound is negative",
         hasNegativeBound},
        {"test-arith-emulate-wide-int", "no index is cast", castsIndex}});
+  registry.add(Dispute{
+      "wide conversion: the emulation is meant to be exact only for integers "
+      "that the float type holds",
+      [](const DisputedFinding &finding) {
+        return finding.isWrongCode && finding.undefinedOp.empty() &&
+               finding.pass.ends_with("emulate-wide-int") &&
+               finding.hasOp(
+                   llvm::IsaPred<mlir::arith::SIToFPOp, mlir::arith::UIToFPOp>);
+      }});
   for (auto family : {scalarAndLoopPasses, tensorPasses, vectorPasses})
     for (PassEntry &entry : family())
       registry.add(std::move(entry));

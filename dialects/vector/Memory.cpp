@@ -28,23 +28,24 @@ static bool outranks(ArrayRef<int64_t> vector, const MemRef &view) {
          elementCount(vector.drop_back(view.shape.size())) > 1;
 }
 
-/// Whether a vector passes the end of a row, but only into the rows that follow
-/// it in memory. That is out of bounds by the documentation, yet it works on
-/// CPUs, and MLIR's own folding of collapse_shape relies on it.
-static bool runsIntoNextRow(const MemRef &view, Index start,
-                            ArrayRef<int64_t> vector) {
+/// Whether a vector leaves its row, but only for the rows that adjoin it in
+/// memory. That is out of bounds by the documentation, yet it works on CPUs,
+/// and MLIR's folding of collapse_shape and its lowering of gather rely on it.
+static bool reachesOtherRows(const MemRef &view, Index start,
+                             ArrayRef<int64_t> vector) {
   if (vector.empty() || start.size() != view.shape.size() || start.empty() ||
       elementCount(vector.drop_back()) > 1)
     return false;
-  Wide last = Wide(start.back()) + vector.back() - 1, span = view.shape.back();
-  if (last < span)
+  Wide first = start.back(), span = view.shape.back();
+  auto fits = [&] { return first >= 0 && first + vector.back() <= span; };
+  if (fits())
     return false;
   for (size_t d = start.size() - 1; d-- > 0 && span <= INT64_MAX;) {
     if (view.shape[d] > 1 && view.strides[d] != span)
       return false;
-    last += start[d] * span;
+    first += start[d] * span;
     span *= view.shape[d];
-    if (last < span)
+    if (fits())
       return true;
   }
   return false;
@@ -60,11 +61,12 @@ static LogicalResult checkStart(Interpreter &in, Operation *op,
                                 ArrayRef<int64_t> vector) {
   if (outranks(vector, view))
     return in.unsupported(op, "the vector has a higher rank than the memref");
-  if (failed(in.checkBounds(op, start, view.shape)))
+  if (!reachesOtherRows(view, start, vector))
+    return in.checkBounds(op, start, view.shape);
+  if (failed(in.checkBounds(op, start.drop_back(),
+                            ArrayRef(view.shape).drop_back())))
     return failure();
-  if (runsIntoNextRow(view, start, vector))
-    return spansRows(in, op);
-  return success();
+  return spansRows(in, op);
 }
 
 FailureOr<Tensor> loadVector(Interpreter &in, Operation *op, const MemRef &view,
@@ -149,7 +151,7 @@ forEachSetLane(Interpreter &in, OpT op,
     if (packs)
       offset.back() = setInRow++;
     if (mask.rank() == 1 && startsInside &&
-        runsIntoNextRow(view, *start, offset.back() + 1))
+        reachesOtherRows(view, *start, offset.back() + 1))
       return spansRows(in, op);
     return visit(lane, locate(view, *start, offset));
   });

@@ -12,3 +12,11 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(planted-passes PRIVATE -fno-sanitize=all)
   set_target_properties(planted-passes PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
+
+add_library(pattern-log MODULE PatternLog.cpp)
+target_link_libraries(pattern-log PRIVATE passfuzz_mlir)
+target_compile_options(pattern-log PRIVATE -fno-sanitize=all,fuzzer-no-link)
+target_link_options(pattern-log PRIVATE -fno-sanitize=all,fuzzer-no-link)
+set_target_properties(pattern-log PROPERTIES
+  PREFIX "" OUTPUT_NAME PatternLog
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -57,6 +57,9 @@ ArrayRef<Example> vectorExamples() {
     {"%r = vector.load %m[%c0, %c1] : memref<2x3xi32>, vector<2x2xi32>", "2 3 5 6"},
     {"%r = vector.load %m[%c1, %c1] : memref<2x3xi32>, vector<4xi32>", "out of bounds: element [1, 3] is outside shape [2, 3]"},
     {"%r = vector.load %m[%c0, %c2] : memref<2x3xi32>, vector<4xi32>", "undecided: whether a vector may span rows"},
+    {"%r = vector.load %m[%c0, %c3] : memref<2x3xi32>, vector<1xi32>", "undecided: whether a vector may span rows"},
+    {"%r = vector.load %m[%c1, %minus] : memref<2x3xi32>, vector<1xi32>", "undecided: whether a vector may span rows"},
+    {"%r = vector.load %m[%c1, %c3] : memref<2x3xi32>, vector<1xi32>", "out of bounds:"},
     {R"(%a = memref.subview %m[0, 0] [2, 2] [1, 1] : memref<2x3xi32> to memref<2x2xi32, strided<[3, 1]>>
         %r = vector.load %a[%c0, %c0] : memref<2x2xi32, strided<[3, 1]>>, vector<3xi32>)", "out of bounds:"},
     {"%x = vector.load %m[%c1, %c1] : memref<2x3xi32>, vector<4xi32>  %r = vector.extract %x[1] : i32 from vector<4xi32>", "6"},
