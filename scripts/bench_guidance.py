@@ -6,7 +6,7 @@ import os
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 
-from campaigns import PLANTED, first_finding, planted_faults, run_campaign
+from campaigns import BUILD, PLANTED, first_finding, planted_faults, run_campaign
 
 PASSES = ["canonicalize", "affine-loop-fusion", "affine-simplify-structures",
           "int-range-optimizations", "linalg-fuse-elementwise-ops", "tosa-reduce-transposes"]
@@ -19,7 +19,7 @@ def edges_reached(name: str, arguments: list[str]) -> float:
 
 
 def seconds_to_fault(name: str, arguments: list[str]) -> float:
-    finding = first_finding(name, [*PLANTED, *arguments])
+    finding = first_finding(name, arguments)
     return float(finding["seconds"] if finding else "inf")
 
 
@@ -27,13 +27,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("passes", nargs="*", help="only these")
     parser.add_argument("--planted", action="store_true", help="time planted faults instead")
+    parser.add_argument("--counted", action="store_true",
+                        help="take them from the target counted-passes, which has edge counters")
     parser.add_argument("--time", default="30s", help="for each campaign")
     options = parser.parse_args()
     measure = seconds_to_fault if options.planted else edges_reached
     names = options.passes or (planted_faults() if options.planted else PASSES)
+    plugin = [PLANTED[0], str(BUILD / "tests/CountedPasses.so")] if options.counted else PLANTED
 
     def run(name: str, mode: str, seed: str) -> float:
-        limits = ["--screen", "--time", options.time]
+        limits = ["--screen", "--time", options.time, *(plugin if options.planted else [])]
         return measure(name, [*limits, "--guidance", mode, "--seed", seed])
 
     print(f"{'median, and each seed':36}" + "".join(f"{mode:34}" for mode in MODES))

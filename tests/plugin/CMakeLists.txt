@@ -1,5 +1,6 @@
 # Deliberately wrong passes, and sound ones, for passfuzz and mlir-opt to load.
-add_library(planted-passes MODULE Blatant.cpp Codegen.cpp Plugin.cpp Sound.cpp Subtle.cpp)
+set(sources Blatant.cpp Codegen.cpp Plugin.cpp Sound.cpp Subtle.cpp)
+add_library(planted-passes MODULE ${sources})
 passfuzz_compile(planted-passes)
 target_link_libraries(planted-passes PRIVATE passfuzz_mlir)
 set_target_properties(planted-passes PROPERTIES
@@ -12,6 +13,14 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(planted-passes PRIVATE -fno-sanitize=all)
   set_target_properties(planted-passes PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
+
+# The same with edge counters, as docs/your-pass.md advises, for scripts/bench_guidance.py.
+add_library(counted-passes MODULE EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(counted-passes PRIVATE passfuzz_mlir)
+target_compile_options(counted-passes PRIVATE -fsanitize=fuzzer-no-link)
+set_target_properties(counted-passes PROPERTIES
+  PREFIX "" OUTPUT_NAME CountedPasses EXPORT_COMPILE_COMMANDS OFF
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_library(pattern-log MODULE PatternLog.cpp)
 target_link_libraries(pattern-log PRIVATE passfuzz_mlir)
