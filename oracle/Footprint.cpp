@@ -45,14 +45,21 @@ static void addKinds(Operation *op, std::vector<uint64_t> &kinds) {
       add(attribute.getName(), attribute.getValue());
 }
 
-std::vector<uint64_t> footprintOf(ModuleOp before, ModuleOp after) {
+SmallVector<Operation *> changedOps(ModuleOp before, ModuleOp after) {
   DenseMap<size_t, int> kept;
   after.getBody()->walk([&](Operation *op) { ++kept[identityOf(op)]; });
-  std::vector<uint64_t> kinds;
+  SmallVector<Operation *> changed;
   before.getBody()->walk([&](Operation *op) {
     if (kept[identityOf(op)]-- <= 0 && !op->hasTrait<OpTrait::ConstantLike>())
-      addKinds(op, kinds);
+      changed.push_back(op);
   });
+  return changed;
+}
+
+std::vector<uint64_t> footprintOf(ModuleOp before, ModuleOp after) {
+  std::vector<uint64_t> kinds;
+  for (Operation *op : changedOps(before, after))
+    addKinds(op, kinds);
   return kinds;
 }
 

@@ -7,6 +7,10 @@
 
 namespace passfuzz {
 
+/// The ops of `before` that `after` does not have in the same form, constants
+/// aside. An op comes before its users.
+SmallVector<Operation *> changedOps(ModuleOp before, ModuleOp after);
+
 /// Numbers for the kinds of op in `before` that are not in `after` as they
 /// were: each op with its element type, its rank, each of its switches, and the
 /// op behind each operand. They are the same in every process.

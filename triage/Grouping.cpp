@@ -59,8 +59,9 @@ bool resembles(const Finding &finding, const Finding &stored) {
   bool areWrongCode =
       isWrongCode(finding.verdict) && isWrongCode(stored.verdict);
   if (finding.culprit.empty())
-    return areWrongCode && finding.pass != stored.pass &&
-           finding.traits == stored.traits;
+    return areWrongCode &&
+           (finding.pass == stored.pass ? stored.culprit.empty()
+                                        : finding.traits == stored.traits);
   return finding.culprit == stored.culprit &&
          (areWrongCode || finding.verdict == stored.verdict);
 }

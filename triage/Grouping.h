@@ -28,7 +28,7 @@ std::vector<std::string> possibleSites(const Diagnosis &diagnosis);
 bool mayShareCause(const Finding &stored, const Diagnosis &diagnosis);
 
 /// Whether `stored` may have the cause of `finding` though their ids differ: it
-/// has the same culprit, or, for wrong code with none, the same traits.
+/// has the same culprit, or, for wrong code with none, the same pass or traits.
 bool resembles(const Finding &finding, const Finding &stored);
 
 } // namespace passfuzz

@@ -8,6 +8,7 @@
 #include "triage/BugReport.h"
 #include "triage/Grouping.h"
 #include "triage/RegressionTest.h"
+#include "triage/SameCause.h"
 #include "triage/SavedForm.h"
 #include "triage/Tags.h"
 #include "triage/ToolScript.h"
@@ -94,60 +95,6 @@ static void addAlias(Finding &finding, const Diagnosis &diagnosis,
   finding.aliases.push_back(std::move(alias));
 }
 
-/// What the passes of `reduced` make of the program of `other`.
-static std::optional<Diagnosis> tryOnProgramOf(SandboxedOracle &sandbox,
-                                               const JudgedCase &reduced,
-                                               const Finding &other) {
-  ProgramSummary summary = sandbox.summarize(other.before, other.id);
-  if (summary.entries.empty())
-    return std::nullopt;
-  CaseText text = reduced.text;
-  text.program = other.before;
-  text.entry = summary.entries.front();
-  // A finding does not store its input, so more draws have to meet it.
-  text.input.reset();
-  text.options.rounds = 16;
-  return sandbox.diagnose(text);
-}
-
-/// What the passes of `other` make of the program of `reduced`. A finding does
-/// not store its schedule, so one that needs it gives nothing.
-static std::optional<Diagnosis> tryPassesOf(SandboxedOracle &sandbox,
-                                            const JudgedCase &reduced,
-                                            const Finding &other) {
-  absl::StatusOr<Pipeline> passes = parsePipeline(other.pipeline);
-  if (!passes.ok() || passes->size() != 1 || passes->front().takesSchedule() ||
-      !sandbox.oracle().toolchain.hasPass(passes->front().name))
-    return std::nullopt;
-  CaseText text = reduced.text;
-  text.setup.pipeline = std::move(*passes);
-  return sandbox.diagnose(text);
-}
-
-/// Passes share code. A like name or a like program may be chance, so it takes
-/// an experiment to show that `reduced` has the cause of `other`.
-static bool hasSameCause(SandboxedOracle &sandbox, const JudgedCase &reduced,
-                         const Finding &other) {
-  const Diagnosis &own = reduced.diagnosis;
-  if (own.blame.culprit.kind == Culprit::Pattern ||
-      own.blame.culprit.kind == Culprit::Function) {
-    std::optional<Diagnosis> found = tryOnProgramOf(sandbox, reduced, other);
-    return found && found->site() == own.site();
-  }
-  // With no culprit, both passes must write the very same wrong program.
-  auto writes = [](const std::optional<Diagnosis> &found, StringRef pass,
-                   StringRef program) {
-    return found && isWrongCode(found->judgement.verdict) &&
-           found->blame.pass == pass && !program.empty() &&
-           found->blame.after == program;
-  };
-  return own.blame.culprit.isUnknown() &&
-         (writes(tryPassesOf(sandbox, reduced, other), other.pass,
-                 own.blame.after) ||
-          writes(tryOnProgramOf(sandbox, reduced, other), own.blame.pass,
-                 other.after));
-}
-
 /// Fills in the files beside `files.finding`.
 static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
                        const JudgedCase &original, FindingFiles &files) {
@@ -229,12 +176,21 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
     addAlias(finding, bystander->diagnosis, describe(*bystander, oracle).traits,
              stored);
   }
-  if (repeats && !stored.find(finding.id))
-    for (const Finding *other : stored.resembling(finding))
-      if (hasSameCause(sandbox, reduced, *other)) {
-        triaged.sameAs = other->id;
-        return triaged;
-      }
+  for (const Finding *other : repeats && !stored.find(finding.id)
+                                  ? stored.resembling(finding)
+                                  : SmallVector<const Finding *>()) {
+    if (other->site == finding.site && finding.culprit.empty()) {
+      if (!isVariantOf(sandbox, reduced, finding, *other))
+        continue;
+      // Under that id, the better of the two reproducers stays.
+      finding.aliases.push_back(std::exchange(finding.id, other->id));
+      break;
+    }
+    if (sharesCode(sandbox, reduced, *other)) {
+      triaged.sameAs = other->id;
+      return triaged;
+    }
+  }
   if (isWanted(finding))
     writeFiles(sandbox, reduced, original, files);
   return triaged;

@@ -1,0 +1,25 @@
+//===- SameCause.h - Whether two findings have one cause --------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_SAMECAUSE_H
+#define PASSFUZZ_TRIAGE_SAMECAUSE_H
+
+#include "triage/Finding.h"
+#include "triage/Reducer.h"
+
+/// Like names or like programs may be chance, and a wrong join hides a bug. So
+/// each of these runs an experiment.
+namespace passfuzz {
+
+/// Whether `reduced` fails in code that the pass of `other` runs too.
+bool sharesCode(SandboxedOracle &sandbox, const JudgedCase &reduced,
+                const Finding &other);
+
+/// For two findings of wrong code in one pass, with no culprit: whether they
+/// differ only in what the rewrite ignores, which is the element type or the
+/// ops around it. `finding` describes `reduced`.
+bool isVariantOf(SandboxedOracle &sandbox, const JudgedCase &reduced,
+                 const Finding &finding, const Finding &other);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_SAMECAUSE_H
