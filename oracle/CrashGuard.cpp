@@ -2,6 +2,8 @@
 
 #include "oracle/CrashGuard.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <csetjmp>
 #include <csignal>
 #include <execinfo.h>
@@ -24,6 +26,8 @@ struct Handlers {
   void restore();
 
   Guard *innermost;
+  /// Where to record the stack. A guard may be overwritten with the stack.
+  Progress *progress;
   struct sigaction displaced[NSIG];
   stack_t displacedStack;
   /// Endless recursion leaves no room on the ordinary stack.
@@ -36,7 +40,16 @@ struct Handlers {
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 static Handlers handlers;
 
+static void recordStack(Progress &progress) {
+  // The unwinder may die on a smashed stack, and its first frames still count.
+  std::ranges::fill(progress.stack, nullptr);
+  progress.stackDepth = std::size(progress.stack);
+  progress.stackDepth = backtrace(progress.stack, std::size(progress.stack));
+}
+
 static void onSignal(int number, siginfo_t *info, void *) {
+  if (handlers.progress)
+    recordStack(*handlers.progress);
   for (Guard *guard = std::exchange(handlers.innermost, nullptr); guard;
        guard = guard->outer)
     if (guard->recovers())
@@ -79,7 +92,10 @@ int catchFatalSignal(function_ref<void()> body, function_ref<bool()> recovers) {
   return number;
 }
 
-void dropInheritedGuards() { handlers.innermost = nullptr; }
+void dropInheritedGuards() {
+  handlers.innermost = nullptr;
+  handlers.progress = nullptr;
+}
 
 Death deathAt(const Progress &progress, int signal) {
   Death death{.cause = Death::Signal,
@@ -93,7 +109,8 @@ Death deathAt(const Progress &progress, int signal) {
     return death;
   death.how = formatv("dies of SIG{0}", sigabbrev_np(signal));
   for (void *address : ArrayRef(progress.stack, progress.stackDepth))
-    death.stack.push_back(reinterpret_cast<uintptr_t>(address));
+    if (address)
+      death.stack.push_back(reinterpret_cast<uintptr_t>(address));
   return death;
 }
 
@@ -102,10 +119,8 @@ std::optional<Death> runGuarded(Progress &progress, function_ref<void()> body,
   backtrace(progress.stack, 1); // Loads the unwinder, which a handler cannot.
   progress.enter(Phase::Harness);
   progress.defined = false;
-  int signal = catchFatalSignal(body, [&] {
-    progress.stackDepth = backtrace(progress.stack, std::size(progress.stack));
-    return recovers(progress);
-  });
+  llvm::SaveAndRestore record(handlers.progress, &progress);
+  int signal = catchFatalSignal(body, [&] { return recovers(progress); });
   return signal ? std::optional(deathAt(progress, signal)) : std::nullopt;
 }
 

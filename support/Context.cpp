@@ -96,8 +96,12 @@ static WalkResult verifyDenseData(Operation *op) {
   for (NamedAttribute attribute : op->getAttrDictionary()) {
     auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute.getValue());
     bool isSplat = false;
-    if (dense && !DenseElementsAttr::isValidRawBuffer(
-                     dense.getType(), dense.getRawData(), isSplat))
+    // A negative size is for MLIR's verifier, whose words stock tools print.
+    if (dense &&
+        llvm::none_of(dense.getType().getShape(),
+                      [](int64_t size) { return size < 0; }) &&
+        !DenseElementsAttr::isValidRawBuffer(dense.getType(),
+                                             dense.getRawData(), isSplat))
       return op->emitOpError()
              << "has " << dense.getRawData().size()
              << " bytes of data, which do not fit " << dense.getType();

@@ -171,6 +171,12 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   finding.tags = findTags(finding, reduced, repeats && !triaged.cutShort,
                           oracle.context());
   addAlias(finding, reduced.diagnosis, finding.traits, stored);
+  // An earlier release may have named no culprit.
+  if (isWrongCode(finding.verdict)) {
+    Diagnosis unnamed = reduced.diagnosis;
+    unnamed.blame.culprit = {};
+    addAlias(finding, unnamed, finding.traits, stored);
+  }
   if (bystander) {
     finding.otherPasses = {bystander->diagnosis.blame.pass};
     addAlias(finding, bystander->diagnosis, describe(*bystander, oracle).traits,
