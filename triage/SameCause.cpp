@@ -3,11 +3,29 @@
 #include "triage/SameCause.h"
 
 #include "oracle/Footprint.h"
+#include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
 
 #include "absl/strings/str_replace.h"
 
 namespace passfuzz {
+
+/// Reduction makes subscripts arguments and sizes small, and then few draws
+/// stay in bounds.
+static std::optional<Input> drawWithZeroIndices(const CaseText &text,
+                                                MLIRContext &context) {
+  OwningModule module = loadModule(text, context).value_or(nullptr);
+  auto entry =
+      module ? module->lookupSymbol<func::FuncOp>(text.entry) : nullptr;
+  if (!entry || whyNoInputs(entry, text.options.limits))
+    return std::nullopt;
+  Input input =
+      drawTrials(entry, text.setup.seed, {text.options.limits}).back().input;
+  for (auto [type, argument] : llvm::zip(entry.getArgumentTypes(), input))
+    if (type.isIndex())
+      argument.elements.front() = Scalar::integer(0);
+  return input;
+}
 
 /// What the passes of `reduced` make of another program.
 static std::optional<Diagnosis>
@@ -21,6 +39,10 @@ tryOn(SandboxedOracle &sandbox, const JudgedCase &reduced, StringRef program) {
   // A finding does not store its input, so more draws have to meet it.
   text.input.reset();
   text.options.rounds = 16;
+  Diagnosis found = sandbox.diagnose(text);
+  if (found.judgement.verdict != Verdict::Undefined)
+    return found;
+  text.input = drawWithZeroIndices(text, sandbox.oracle().context());
   return sandbox.diagnose(text);
 }
 
@@ -60,15 +82,20 @@ bool sharesCode(SandboxedOracle &sandbox, const JudgedCase &reduced,
                  other.after));
 }
 
+/// A program, or the name of an op, with integers in place of floats.
+static std::string retype(const std::string &text) {
+  return absl::StrReplaceAll(text, {{"bf16", "i16"},
+                                    {"f16", "i16"},
+                                    {"f32", "i32"},
+                                    {"f64", "i64"},
+                                    {"arith.addf", "arith.addi"},
+                                    {"arith.mulf", "arith.muli"}});
+}
+
 /// Whether the passes of `reduced` rewrite the program of `finding` in the same
 /// wrong way once its floats are integers.
 static bool ignoresFloats(SandboxedOracle &sandbox, const JudgedCase &reduced,
                           const Finding &finding) {
-  auto retype = [](const std::string &program) {
-    return absl::StrReplaceAll(
-        program,
-        {{"bf16", "i16"}, {"f16", "i16"}, {"f32", "i32"}, {"f64", "i64"}});
-  };
   std::optional<Diagnosis> found =
       tryOn(sandbox, reduced, retype(finding.before));
   return found && found->site() == finding.site &&
@@ -101,6 +128,8 @@ static std::optional<Rewrite> rewriteOf(const Finding &finding,
 
 static Traits withoutFloat(Traits traits) {
   llvm::erase(traits, "float");
+  llvm::transform(traits, traits.begin(), retype);
+  llvm::sort(traits);
   return traits;
 }
 
@@ -115,8 +144,9 @@ bool isVariantOf(SandboxedOracle &sandbox, const JudgedCase &reduced,
   Traits ownEssence = withoutFloat(finding.traits),
          theirEssence = withoutFloat(other.traits);
   // The traits of a loop are the rewrite's business if it rewrites that loop.
-  bool surrounds = !own->opHasRegions && (includes(own->traits, theirEssence) ||
-                                          includes(theirs->traits, ownEssence));
+  bool surrounds = !own->opHasRegions &&
+                   (includes(withoutFloat(own->traits), theirEssence) ||
+                    includes(withoutFloat(theirs->traits), ownEssence));
   if (ownEssence != theirEssence && !surrounds)
     return false;
 
