@@ -5,13 +5,6 @@ func.func @compute(%arg0: memref<1xi32>, %arg1: i32) {
   }
   return
 }
-memref.global "private" @input : memref<1xi32> = dense<0>
-func.func @main() -> memref<1xi32> {
-  %0 = memref.get_global @input : memref<1xi32>
-  %c0_i32 = arith.constant 0 : i32
-  call @compute(%0, %c0_i32) : (memref<1xi32>, i32) -> ()
-  return %0 : memref<1xi32>
-}
 
 {-#
   external_resources: {

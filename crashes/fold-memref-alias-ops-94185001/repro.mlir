@@ -4,16 +4,6 @@ func.func @compute(%arg0: memref<4x1x1xi32>, %arg1: vector<1xi1>, %arg2: index, 
   vector.mask %arg1 { vector.transfer_write %arg4, %subview[%arg2, %c0, %c0] {in_bounds = [true]} : vector<1xi32>, memref<3x1x1xi32, strided<[1, 1, 1], offset: ?>> } : vector<1xi1>
   return
 }
-memref.global "private" @input : memref<4x1x1xi32> = dense<0>
-func.func @main() -> memref<4x1x1xi32> {
-  %0 = memref.get_global @input : memref<4x1x1xi32>
-  %cst = arith.constant dense<false> : vector<1xi1>
-  %c0 = arith.constant 0 : index
-  %c0_0 = arith.constant 0 : index
-  %cst_1 = arith.constant dense<0> : vector<1xi32>
-  call @compute(%0, %cst, %c0, %c0_0, %cst_1) : (memref<4x1x1xi32>, vector<1xi1>, index, index, vector<1xi32>) -> ()
-  return %0 : memref<4x1x1xi32>
-}
 
 {-#
   external_resources: {

@@ -5,13 +5,6 @@ func.func @compute(%arg0: tensor<1x1xf32>, %arg1: tensor<1xi32>, %arg2: tensor<1
   %0 = linalg.matmul indexing_maps = [#map, #map1, #map2] ins(%arg0, %arg1 : tensor<1x1xf32>, tensor<1xi32>) outs(%arg2 : tensor<1x1xf32>) -> tensor<1x1xf32>
   return %0 : tensor<1x1xf32>
 }
-func.func @main() -> tensor<1x1xf32> {
-  %cst = arith.constant dense<0.000000e+00> : tensor<1x1xf32>
-  %cst_0 = arith.constant dense<0> : tensor<1xi32>
-  %cst_1 = arith.constant dense<0.000000e+00> : tensor<1x1xf32>
-  %0 = call @compute(%cst, %cst_0, %cst_1) : (tensor<1x1xf32>, tensor<1xi32>, tensor<1x1xf32>) -> tensor<1x1xf32>
-  return %0 : tensor<1x1xf32>
-}
 
 {-#
   external_resources: {

@@ -7,14 +7,6 @@ func.func @compute(%arg0: index, %arg1: memref<1xi32>, %arg2: i32) {
   }
   return
 }
-memref.global "private" @input : memref<1xi32> = dense<0>
-func.func @main() -> memref<1xi32> {
-  %c0 = arith.constant 0 : index
-  %0 = memref.get_global @input : memref<1xi32>
-  %c0_i32 = arith.constant 0 : i32
-  call @compute(%c0, %0, %c0_i32) : (index, memref<1xi32>, i32) -> ()
-  return %0 : memref<1xi32>
-}
 
 {-#
   external_resources: {

@@ -2,11 +2,6 @@ func.func @compute(%arg0: tensor<1x1xf32>) -> tensor<?xi32> {
   %0 = tosa.argmax %arg0 {axis = 0 : i32} : (tensor<1x1xf32>) -> tensor<?xi32>
   return %0 : tensor<?xi32>
 }
-func.func @main() -> tensor<?xi32> {
-  %cst = arith.constant dense<0.000000e+00> : tensor<1x1xf32>
-  %0 = call @compute(%cst) : (tensor<1x1xf32>) -> tensor<?xi32>
-  return %0 : tensor<?xi32>
-}
 
 {-#
   external_resources: {
