@@ -2,11 +2,15 @@
 
 #include "triage/SameCause.h"
 
+#include "generators/Editing.h"
 #include "oracle/Footprint.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
 
 #include "absl/strings/str_replace.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
+
+#include <set>
 
 namespace passfuzz {
 
@@ -107,11 +111,28 @@ namespace {
 struct Rewrite {
   /// The first op that it changed.
   OperationName op;
-  bool opHasRegions;
+  bool opHasRegions, opHasDestinations;
+  /// The attributes that it changed, if it kept every op.
+  std::set<StringRef> attributes;
   /// All those of the program, and not only its essence.
   Traits traits;
 };
 } // namespace
+
+static std::set<StringRef> changedAttributes(ModuleOp before, ModuleOp after) {
+  SmallVector<Operation *> oldOps = edit::opsIn(before),
+                           newOps = edit::opsIn(after);
+  if (!std::ranges::equal(oldOps, newOps, {}, &Operation::getName,
+                          &Operation::getName))
+    return {};
+  std::set<StringRef> names;
+  for (auto [oldOp, newOp] : llvm::zip_equal(oldOps, newOps))
+    for (NamedAttribute attribute : oldOp->getAttrDictionary())
+      if (!oldOp->hasTrait<OpTrait::ConstantLike>() &&
+          newOp->getAttr(attribute.getName()) != attribute.getValue())
+        names.insert(attribute.getName());
+  return names;
+}
 
 static std::optional<Rewrite> rewriteOf(const Finding &finding,
                                         MLIRContext &context) {
@@ -122,8 +143,10 @@ static std::optional<Rewrite> rewriteOf(const Finding &finding,
   SmallVector<Operation *> changed = changedOps(*before, *after);
   if (changed.empty())
     return std::nullopt;
-  return Rewrite{changed.front()->getName(),
-                 changed.front()->getNumRegions() > 0, traitsOf(*before)};
+  Operation *op = changed.front();
+  return Rewrite{op->getName(), op->getNumRegions() > 0,
+                 isa<mlir::DestinationStyleOpInterface>(op),
+                 changedAttributes(*before, *after), traitsOf(*before)};
 }
 
 static Traits withoutFloat(Traits traits) {
@@ -138,7 +161,14 @@ bool isVariantOf(SandboxedOracle &sandbox, const JudgedCase &reduced,
   MLIRContext &context = sandbox.oracle().context();
   std::optional<Rewrite> own = rewriteOf(finding, context),
                          theirs = rewriteOf(other, context);
-  if (!own || !theirs || own->op != theirs->op)
+  if (!own || !theirs)
+    return false;
+  // Rewrites take structured ops through their interface, whatever the name.
+  if (!own->attributes.empty() && own->attributes == theirs->attributes &&
+      (own->op == theirs->op ||
+       (own->opHasDestinations && theirs->opHasDestinations)))
+    return true;
+  if (own->op != theirs->op)
     return false;
 
   Traits ownEssence = withoutFloat(finding.traits),

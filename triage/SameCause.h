@@ -15,8 +15,9 @@ bool sharesCode(SandboxedOracle &sandbox, const JudgedCase &reduced,
                 const Finding &other);
 
 /// For two findings of wrong code in one pass, with no culprit: whether they
-/// differ only in what the rewrite ignores, which is the element type or the
-/// ops around it. `finding` describes `reduced`.
+/// change the same attributes and no more, or differ only in what the rewrite
+/// ignores, which is the element type or the ops around it. `finding` describes
+/// `reduced`.
 bool isVariantOf(SandboxedOracle &sandbox, const JudgedCase &reduced,
                  const Finding &finding, const Finding &other);
 
