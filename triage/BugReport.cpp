@@ -264,10 +264,10 @@ static std::string listCommands(const Finding &finding, const StockSteps &steps,
   std::string text = "PATH=$PATH:" + shellQuote(stockToolFolder()) + "\n";
   if (runs && finding.evidence == Evidence::Jit)
     return text + runCommands(finding.verdict, steps, stock);
-  std::string command =
-      steps.transformCommand("repro.mlir", /*withPasses=*/true);
   if (isWrongCode(finding.verdict))
-    return text + command;
+    return text + steps.transformCommand("repro.mlir", /*withPasses=*/true);
+  std::string command =
+      steps.transformCommand("repro.mlir", /*withPasses=*/true, oneThread);
   // In a subshell, so that the reader's own keeps its settings.
   return formatv("{0}({1}\n{2})", text,
                  finding.verdict == Verdict::Hang

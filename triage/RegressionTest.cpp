@@ -34,7 +34,8 @@ static std::string endOfCommands(const Finding &finding) {
 
 static std::string testPassSurvives(const Finding &finding,
                                     const StockSteps &steps) {
-  std::string command = steps.transformCommand(thisFile, /*withPasses=*/true);
+  std::string command =
+      steps.transformCommand(thisFile, /*withPasses=*/true, oneThread);
   // The last command of the pipe is the one that runs the pass.
   size_t start = command.rfind(" |\n  ");
   command.insert(start == std::string::npos ? 0 : start + 5,

@@ -57,6 +57,9 @@ struct StockSteps {
 constexpr StringLiteral heapSettings =
     "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90";
 
+/// With threads, mlir-opt's crash handler hangs if malloc is what aborted.
+constexpr StringLiteral oneThread = "--mlir-disable-threading";
+
 /// For wrong code, it runs the passes of `saved` in this process.
 StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle);
 

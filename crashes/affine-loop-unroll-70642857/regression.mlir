@@ -1,4 +1,4 @@
-// RUN: timeout 10 mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-unroll{cleanup-unroll}))' \
+// RUN: timeout 10 mlir-opt %s --pass-pipeline='builtin.module(func.func(affine-loop-unroll{cleanup-unroll}))' --mlir-disable-threading \
 // RUN:   | FileCheck %s
 // END.
 

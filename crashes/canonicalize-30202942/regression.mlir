@@ -1,4 +1,4 @@
-// RUN: env GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 mlir-opt %s --pass-pipeline='builtin.module(canonicalize)' \
+// RUN: env GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 mlir-opt %s --pass-pipeline='builtin.module(canonicalize)' --mlir-disable-threading \
 // RUN:   | FileCheck %s
 // END.
 

@@ -1,4 +1,4 @@
-// RUN: env GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 mlir-opt %s --pass-pipeline='builtin.module(control-flow-sink)' \
+// RUN: env GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 mlir-opt %s --pass-pipeline='builtin.module(control-flow-sink)' --mlir-disable-threading \
 // RUN:   | FileCheck %s
 // END.
 

@@ -1,4 +1,4 @@
-// RUN: env GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 mlir-opt %s --pass-pipeline='builtin.module(linalg-block-pack-matmul{block-factors=3,2,1})' \
+// RUN: env GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90 mlir-opt %s --pass-pipeline='builtin.module(linalg-block-pack-matmul{block-factors=3,2,1})' --mlir-disable-threading \
 // RUN:   | FileCheck %s
 // END.
 

@@ -48,6 +48,7 @@ def main():
     folders = sorted(path.parent for path in root.glob("crashes/*/finding.json"))
     # Freed memory is overwritten at once, so that a use of it shows every time.
     os.environ["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"
+    os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     with ThreadPoolExecutor(os.cpu_count()) as cores:
         results = cores.map(lambda folder: list(problems(passfuzz, folder, listing)), folders)
     failed = 0

@@ -20,6 +20,7 @@ config.name = "upstream"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".mlir"]
 config.environment["PATH"] = os.environ["PATH"]
+config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 config.substitutions += [("%mlir_c_runner_utils", "{lib}/libmlir_c_runner_utils.so"),
                          ("%mlir_runner_utils", "{lib}/libmlir_runner_utils.so")]
 """
@@ -33,7 +34,7 @@ def first_block(report: str, language: str) -> str:
 
 def paste(report: str, folder: Path) -> int:
     (folder / "repro.mlir").write_text(first_block(report, "mlir"))
-    return subprocess.call(["sh", "-c", first_block(report, "sh")], cwd=folder)
+    return subprocess.call(["sh", "-c", first_block(report, "sh")], cwd=folder, timeout=120)
 
 
 def run_lit(test: str, folder: Path) -> int:
