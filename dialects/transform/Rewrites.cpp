@@ -14,6 +14,19 @@ static LogicalResult writeGeneralize(StepWriter &w) {
       1);
 }
 
+/// Whether MLIR is likely to find a named op for a generic one.
+static bool looksNamed(Operation *op) {
+  namespace linalg = mlir::linalg;
+  auto generic = cast<GenericOp>(op);
+  return linalg::isaCopyOpInterface(generic) ||
+         linalg::isaFillOpInterface(generic) ||
+         linalg::isaBroadcastOpInterface(generic) ||
+         linalg::isaTransposeOpInterface(generic) ||
+         (linalg::isaContractionOpInterface(generic) &&
+          generic.getNumReductionLoops() == 1 && generic.getNumLoops() >= 3) ||
+         linalg::isaConvolutionOpInterface(generic);
+}
+
 static LogicalResult writeInterchange(StepWriter &w) {
   auto op =
       w.pick<GenericOp>([](GenericOp op) { return op.getNumLoops() > 1; });
@@ -76,11 +89,12 @@ void addRewrites(Registry &registry) {
         .scenarios = {onTensors({feature::named, feature::category}),
                       onLoweredTosa()}},
        {.name = "transform.structured.specialize",
-        .write = onOpNamed("linalg.generic", 1),
+        .write = onOpNamed("linalg.generic", 1, looksNamed),
         .scenarios = {onTensors({feature::lookalike}),
-                      onTensors({feature::named}, "structured.generalize"),
+                      onTensors({feature::lookalikeContraction}),
+                      onTensors({feature::lookalikeConvolution}),
                       onTensors({feature::namedContraction},
-                                "structured.generalize,structured.interchange?",
+                                "structured.generalize,structured.interchange",
                                 contractions)}},
        {.name = "transform.structured.interchange",
         .write = writeInterchange,
