@@ -139,8 +139,10 @@ forEachSetLane(Interpreter &in, OpT op,
       failed(bits = in.concrete(op, mask)) ||
       failed(in.charge(op, mask.size())))
     return failure();
-  bool startsInside = llvm::equal(*start, view.shape,
-                                  [](uint64_t i, uint64_t n) { return i < n; });
+  bool namesOneRow =
+      mask.rank() == 1 &&
+      llvm::equal(llvm::drop_end(*start), llvm::drop_end(view.shape),
+                  [](uint64_t i, uint64_t n) { return i < n; });
   int64_t setInRow = 0;
   return forEachIndex(mask.shape, [&](Index lane) {
     if (lane.back() == 0)
@@ -150,8 +152,7 @@ forEachSetLane(Interpreter &in, OpT op,
     Dims offset(lane);
     if (packs)
       offset.back() = setInRow++;
-    if (mask.rank() == 1 && startsInside &&
-        reachesOtherRows(view, *start, offset.back() + 1))
+    if (namesOneRow && reachesOtherRows(view, *start, offset.back() + 1))
       return spansRows(in, op);
     return visit(lane, locate(view, *start, offset));
   });

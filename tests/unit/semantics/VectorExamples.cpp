@@ -66,6 +66,7 @@ ArrayRef<Example> vectorExamples() {
     {"%x = arith.addi %v, %v : vector<2x3xi32>  vector.store %x, %m[%c0, %c0] : memref<2x3xi32>, vector<2x3xi32>" + show, "2 4 6 8 10 12"},
     {"vector.store %w, %m[%c0, %c0] : memref<2x3xi32>, vector<4xi32>", "undecided:"},
     {"vector.store %w, %m[%c1, %c0] : memref<2x3xi32>, vector<4xi32>", "out of bounds:"},
+    {twoOfFour + "vector.maskedstore %m[%c0, %c3], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32>", "undecided:"},
     {twoOfFour + "vector.maskedstore %m[%c0, %c2], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32>", "undecided:"},
     {twoOfFour + "%r = vector.maskedload %m[%c1, %c1], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>", "5 6 30 40"},
     {twoOfFour + "%r = vector.maskedload %m[%c1, %c2], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>", "out of bounds:"},
