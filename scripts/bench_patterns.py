@@ -10,9 +10,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from campaigns import BUILD, Json, json_lines, run_campaign
+from campaigns import BUILD, TOOLS, Json, json_lines, run_campaign
 
-TOOLS = Path("/usr/lib/llvm-22")
 # The libraries of a CPU code generator: each dialect's own, and the conversions out of it.
 FAMILIES: dict[str, tuple[list[str], list[str]]] = {
     "tosa": (["Tosa"], ["TosaToArith", "TosaToLinalg", "TosaToMLProgram", "TosaToSCF",

@@ -8,9 +8,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from campaigns import json_lines, run_campaign
+from campaigns import TOOLS, json_lines, run_campaign
 
-TOOLS = Path("/usr/lib/llvm-22")
 TO_LLVM = ("lower-affine,convert-vector-to-scf,expand-strided-metadata,lower-affine,"
            "convert-scf-to-cf,convert-math-to-llvm,convert-math-to-libm,convert-vector-to-llvm,"
            "convert-to-llvm,reconcile-unrealized-casts")

@@ -12,6 +12,7 @@ from typing import Any
 # Set PASSFUZZ_BUILD to measure another build beside this one.
 BUILD = Path(os.environ.get("PASSFUZZ_BUILD", Path(__file__).resolve().parent.parent / "build"))
 PASSFUZZ = BUILD / "bin" / "passfuzz"
+TOOLS = Path("/usr/lib/llvm-22")
 PLANTED = ["--load-pass-plugin", str(BUILD / "tests" / "PlantedPasses.so")]
 
 Json = dict[str, Any]

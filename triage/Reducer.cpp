@@ -23,8 +23,7 @@ class Reducer {
 public:
   Reducer(SandboxedOracle &sandbox, JudgedCase finding,
           const ReduceOptions &options)
-      : sandbox(sandbox), best(std::move(finding)), site(best.diagnosis.site()),
-        options(options) {}
+      : sandbox(sandbox), best(std::move(finding)), options(options) {}
 
   JudgedCase run() &&;
 
@@ -47,7 +46,6 @@ private:
 
   SandboxedOracle &sandbox;
   JudgedCase best;
-  std::string site;
   const ReduceOptions &options;
   Verdict lastVerdict = Verdict::Agree;
 };
@@ -63,14 +61,13 @@ bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
   bool isSameFault =
       best.diagnosis.blame.isGuess
           ? found.symptom == wanted.symptom && isWrongCode(found.verdict)
-          : diagnosis.site() == site &&
+          : diagnosis.site() == best.diagnosis.site() &&
                 diagnosis.blame.pass == best.diagnosis.blame.pass;
   if (!isFinding(found.verdict) || !isSameFault ||
       (found.verdict != wanted.verdict && !verdictMayChange) ||
       found.evidence > wanted.evidence ||
       found.passIsUnderTest < wanted.passIsUnderTest)
     return false;
-  site = diagnosis.site();
   best = {candidate, std::move(diagnosis)};
   if (options.onProgress)
     options.onProgress(best);
@@ -97,13 +94,12 @@ void Reducer::cutToPiece() {
     candidate.options.rounds = 2;
     candidate.options.looksPastLowering = true;
     Diagnosis found = sandbox.diagnose(candidate);
-    isCut = isBlamed ? found.site() == site
+    isCut = isBlamed ? found.site() == best.diagnosis.site()
                      : isWrongCode(found.judgement.verdict) &&
                            found.judgement.changed &&
                            (found.judgement.verdict == Verdict::Miscompile ||
                             found.blame.culprit.kind == Culprit::Fold);
     if (isCut) {
-      site = found.site();
       best = {std::move(candidate), std::move(found)};
     }
     return isCut || options.outOfTime();
@@ -284,7 +280,8 @@ bool Reducer::mayTradeFault(const Case &candidate,
     if (oldOps.contains(sibling) || failed(replaceBySibling(op, sibling)) ||
         failed(verify(*witness.module)))
       continue;
-    failing += sandbox.diagnose(textOf(witness)).site() == site;
+    failing +=
+        sandbox.diagnose(textOf(witness)).site() == best.diagnosis.site();
     if (++witnesses == mostWitnesses)
       break;
   }

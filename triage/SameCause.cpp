@@ -42,7 +42,7 @@ tryOn(SandboxedOracle &sandbox, const JudgedCase &reduced, StringRef program) {
   text.entry = summary.entries.front();
   // A finding does not store its input, so more draws have to meet it.
   text.input.reset();
-  text.options.rounds = 16;
+  text.options.rounds = OracleOptions().rounds;
   Diagnosis found = sandbox.diagnose(text);
   if (found.judgement.verdict != Verdict::Undefined)
     return found;

@@ -7,7 +7,7 @@
 #include "triage/Reducer.h"
 
 /// Like names or like programs may be chance, and a wrong join hides a bug. So
-/// each of these runs an experiment.
+/// these go by what the passes make of the programs.
 namespace passfuzz {
 
 /// Whether `reduced` fails in code that the pass of `other` runs too.

@@ -182,9 +182,10 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
     addAlias(finding, bystander->diagnosis, describe(*bystander, oracle).traits,
              stored);
   }
-  for (const Finding *other : repeats && !stored.find(finding.id)
-                                  ? stored.resembling(finding)
-                                  : SmallVector<const Finding *>()) {
+  SmallVector<const Finding *> candidates;
+  if (repeats && !stored.find(finding.id))
+    candidates = stored.resembling(finding);
+  for (const Finding *other : candidates) {
     if (other->site == finding.site && finding.culprit.empty()) {
       if (!isVariantOf(sandbox, reduced, finding, *other))
         continue;
