@@ -72,7 +72,7 @@ struct WorkerProcess {
     return status;
   }
 
-  /// Of the worker and its sandbox. Pages that they share count twice.
+  /// Of the worker and its first child. Pages that they share count twice.
   size_t residentBytes() const {
     size_t bytes = passfuzz::residentBytes(process.id());
     std::ifstream children(

@@ -187,6 +187,33 @@ static Attempt attemptSplice(const TargetedCase &parent, StringRef donorText,
   return attempt;
 }
 
+/// Uses `programText` if there is one, and if no schedule has to go into it.
+static std::string printCase(ModuleOp module, const Setup &setup,
+                             StringRef programText) {
+  if (programText.empty() || findScheduled(setup.pipeline))
+    return printCase(module, setup);
+  return programText.str() +
+         printSetup(setup, passesToStage(module, setup.stage));
+}
+
+/// Turns `testCase` into its sibling, or leaves it as it is.
+static CaseReply makeSibling(TargetedCase &testCase, const Target &target,
+                             const Plan &plan, Random &random) {
+  Setup setup = plan.drawSetup(target, random);
+  setup.seed = testCase.setup.seed;
+  // A user's schedule would mark the program.
+  const PassCall *scheduled = findScheduled(setup.pipeline);
+  if (setup.stage != testCase.setup.stage ||
+      (scheduled && !hasOwnSchedule(setup.pipeline)) ||
+      fitSchedule(setup, *testCase.module, target, random) == 0 ||
+      setup.pipeline == testCase.setup.pipeline)
+    return {"", {"sibling"}};
+  testCase.setup = setup;
+  testCase.target = &target;
+  return {printCase(*testCase.module, setup, testCase.programText),
+          {"sibling"}};
+}
+
 static CaseReply makeSmaller(TargetedCase parent, Random &random) {
   func::FuncOp entry = parent.entryFunction();
   if (whyNoInputs(entry, Limits::forFuzzing()))
@@ -247,6 +274,13 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
   if (request.kind == CaseRequest::Adopt)
     return adopt(request.parent, request.number, plan, context, random);
 
+  if (request.kind == CaseRequest::Sibling) {
+    std::optional<TargetedCase> own, &parent = parsed ? *parsed : own;
+    if (!parent && !(parent = parseCase(request.parent, plan, context)))
+      return {};
+    return makeSibling(*parent, plan.targets()[request.number], plan, random);
+  }
+
   Attempt attempt;
   if (request.kind == CaseRequest::Fresh ||
       request.kind == CaseRequest::Aimed ||
@@ -275,15 +309,18 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
   if (!attempt.module)
     return {"", std::move(attempt.tried)};
 
-  CaseReply made{.text = printCase(*attempt.module, attempt.setup),
+  CaseReply made{.text = printCase(*attempt.module, attempt.setup,
+                                   attempt.provenance.text),
                  .tried = std::move(attempt.tried),
                  .setup = attempt.setup,
                  .features = std::move(attempt.provenance.features)};
   // Only repair gives trials, and what it returns has been parsed from its
   // text.
   if (parsed && !attempt.provenance.trials.empty() &&
-      (*parsed = matchCase(std::move(attempt.module), attempt.setup, plan)))
+      (*parsed = matchCase(std::move(attempt.module), attempt.setup, plan))) {
     (*parsed)->trials = std::move(attempt.provenance.trials);
+    (*parsed)->programText = std::move(attempt.provenance.text);
+  }
   return made;
 }
 

@@ -4,6 +4,7 @@
 #define PASSFUZZ_FUZZ_CASEFACTORY_H
 
 #include "fuzz/Plan.h"
+#include "oracle/Oracle.h"
 
 namespace passfuzz {
 
@@ -27,6 +28,8 @@ struct CaseRequest {
     /// A new program for the target `number`, with all of `features`, and under
     /// the passes of `setup` if it has any.
     Aimed,
+    /// The program of `parent` as it is, under passes of the target `number`.
+    Sibling,
   };
   Kind kind;
   uint64_t seed;
@@ -68,10 +71,14 @@ struct TargetedCase : Case {
   const Target *target;
   /// As `Provenance` has them; empty if they are yet to be drawn.
   std::vector<Trial> trials;
+  /// What `printModule` gives for the program; empty if that is not at hand.
+  std::string programText;
+  SharedWork sharedWork;
 };
 
 /// Where it can, it leaves in `parsed` what `parseCase` would make of the
-/// reply's text, which spares a parse and the interpreter's runs.
+/// reply's text, which spares a parse and the interpreter's runs. For a
+/// `Sibling`, `parsed` may hold the parent, and the two then share their work.
 CaseReply makeCase(const CaseRequest &request, const Plan &plan,
                    MLIRContext &context,
                    std::optional<TargetedCase> *parsed = nullptr);

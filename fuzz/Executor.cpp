@@ -27,8 +27,11 @@ struct RunRequest {
   std::string text;
   Watch watch;
   std::optional<Setup> setup;
+  uint64_t thinning = 1;
 };
-auto fieldsOf(RunRequest &r) { return std::tie(r.text, r.watch, r.setup); }
+auto fieldsOf(RunRequest &r) {
+  return std::tie(r.text, r.watch, r.setup, r.thinning);
+}
 } // namespace
 
 /// The number that stands for `hash` among the edges of a case.
@@ -56,7 +59,7 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
 }
 
 void Executor::renewOracle() {
-  lastMade.parsed.reset();
+  current.parsed.reset();
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
   // A guard would jump past the removal of hooks.
@@ -140,9 +143,9 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
   return {true, std::move(diagnosis), std::move(trace)};
 }
 
-Outcome Executor::runHere(StringRef text, Watch watch) {
-  std::optional<TargetedCase> parsed = std::exchange(lastMade.parsed, {});
-  if (!parsed || text != lastMade.text) {
+Outcome Executor::runHere(StringRef text, Watch watch, uint64_t thinning) {
+  std::optional<TargetedCase> parsed = std::exchange(current.parsed, {});
+  if (!parsed || text != current.text || current.hasRun) {
     progress->enter(Phase::Parser);
     parsed = parseCase(text, plan, oracle->context());
     progress->enter(Phase::Harness);
@@ -158,26 +161,31 @@ Outcome Executor::runHere(StringRef text, Watch watch) {
   *llvm::copy(key.take_front(sizeof(shared->passKey) - 1), shared->passKey) = 0;
 
   // The case itself decides the sample, so that it fares the same every time.
-  constexpr uint64_t oneIn = 32;
-  bool isSample = pipeline.empty() || llvm::xxh3_64bits(text) % oneIn == 0;
+  uint64_t draw = llvm::xxh3_64bits(text), oneIn = 32 * thinning;
+  bool isSample = draw % oneIn == 0, hadOptionalRun = false;
   // Optimizing costs several times as much as all the rest.
-  constexpr uint64_t optimizedOneIn = 4 * oneIn;
-  parsed->setup.jitOptLevel =
-      options.jitOptLevel.value_or(llvm::xxh3_64bits(text) % optimizedOneIn == 0
-                                       ? 3
-                                       : parsed->setup.jitOptLevel);
+  parsed->setup.jitOptLevel = options.jitOptLevel.value_or(
+      draw % (4 * oneIn) == 0 ? 3 : parsed->setup.jitOptLevel);
   auto worthCompiling = [&](bool changed) {
-    if (isSample)
-      return true;
     // A case that misses its aim is one more of a kind that is well tested.
     bool isScreened = options.screen || tracer->hasMissed();
-    return changed && (!isScreened || hasNewEdge());
+    hadOptionalRun = isSample || (changed && isScreened &&
+                                  draw % thinning == 0 && hasNewEdge());
+    return hadOptionalRun || (changed && !isScreened) || pipeline.empty();
   };
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
-  oracleOptions.sparesBaseline = options.screen && !isSample;
+  oracleOptions.sparesBaseline =
+      options.screen && !isSample && !pipeline.empty();
   tracer->beginCase(*parsed->module, std::move(watch));
   Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
-                                     {worthCompiling, parsed->trials})};
+                                     {.worthCompiling = worthCompiling,
+                                      .firstTrials = parsed->trials,
+                                      .sharedWork = &parsed->sharedWork})};
+  // A user's lowering shares no work.
+  outcome.hasNewResult = parsed->setup.lowerings.empty()
+                             ? parsed->sharedWork.lastResultIsNew
+                             : outcome.diagnosis.judgement.changed;
+  outcome.hadOptionalRun = hadOptionalRun;
   outcome.patterns = endTrace();
   if (oracle->passes().outsideTool() &&
       !isFinding(outcome.diagnosis.judgement.verdict))
@@ -189,6 +197,9 @@ Outcome Executor::runHere(StringRef text, Watch watch) {
   judgement.reference = judgement.without = judgement.with = std::nullopt;
   if (isFinding(judgement.verdict) && outcome.diagnosis.blame.traits.empty())
     outcome.diagnosis.blame.traits = traitsOf(*parsed->module);
+  // Running the same text again has to do all the work again.
+  if (!isFinding(judgement.verdict))
+    current = {text.str(), std::move(parsed), /*hasRun=*/true};
   return outcome;
 }
 
@@ -225,9 +236,10 @@ std::string Executor::serve(StringRef request) {
     return "";
   }
   if (Job(request.front()) != Job::Make) {
-    auto [text, watch, setup] = wire::decode<RunRequest>(request.drop_front());
+    auto [text, watch, setup, thinning] =
+        wire::decode<RunRequest>(request.drop_front());
     return wire::encode(Job(request.front()) == Job::Run
-                            ? runHere(text, watch)
+                            ? runHere(text, watch, thinning)
                             : measureHere(text, watch, setup));
   }
   progress->enter(Phase::Generation);
@@ -237,13 +249,16 @@ std::string Executor::serve(StringRef request) {
   // Another version of MLIR may lack some op.
   constexpr int mostAttempts = 5;
   for (int attempt = 0; attempt < mostAttempts; ++attempt, ++wanted.seed) {
-    lastMade.parsed.reset();
-    made =
-        passfuzz::makeCase(wanted, plan, oracle->context(), &lastMade.parsed);
-    if (!tool || !lastMade.parsed || tool->canRead(*lastMade.parsed->module))
+    if (wanted.kind != CaseRequest::Sibling || wanted.parent != current.text)
+      current.parsed.reset();
+    made = passfuzz::makeCase(wanted, plan, oracle->context(), &current.parsed);
+    if (!tool || !current.parsed || tool->canRead(*current.parsed->module))
       break;
   }
-  lastMade.text = made.text;
+  if (wanted.kind == CaseRequest::Sibling && made.text.empty())
+    current.text = wanted.parent;
+  else
+    current = {made.text, std::move(current.parsed)};
   return wire::encode(made);
 }
 
@@ -308,9 +323,11 @@ void Executor::runAhead(const std::vector<std::string> &texts) {
   (void)call(char(Job::RunAhead) + wire::encode(texts));
 }
 
-Outcome Executor::run(StringRef text, const Watch &watch) {
-  return runJob(char(Job::Run) + wire::encode(RunRequest{text.str(), watch}),
-                text);
+Outcome Executor::run(StringRef text, const Watch &watch, uint64_t thinning) {
+  return runJob(
+      char(Job::Run) +
+          wire::encode(RunRequest{text.str(), watch, std::nullopt, thinning}),
+      text);
 }
 
 Outcome Executor::measure(StringRef text, const Watch &watch,

@@ -22,9 +22,14 @@ struct Outcome {
   PatternTrace patterns;
   size_t target = 0;
   Pipeline pipeline;
+  /// The passes gave a program that they gave for none of its siblings.
+  bool hasNewResult = false;
+  /// It got a JIT run that only a sample or new coverage asked for.
+  bool hadOptionalRun = false;
 };
 inline auto fieldsOf(Outcome &o) {
-  return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline);
+  return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline,
+                  o.hasNewResult, o.hadOptionalRun);
 }
 
 /// A death in passfuzz's own code.
@@ -61,7 +66,8 @@ public:
            ExecutorOptions options);
 
   CaseReply makeCase(const CaseRequest &request);
-  Outcome run(StringRef text, const Watch &watch = {});
+  /// Makes one in `thinning` of the optional JIT runs: see JitShare.h.
+  Outcome run(StringRef text, const Watch &watch = {}, uint64_t thinning = 1);
 
   /// Runs the passes of any case, be it of the plan or not, for its edges and
   /// its patterns alone. A program that names no passes gets `setup`.
@@ -110,7 +116,7 @@ private:
   std::string serve(StringRef request);
   Outcome runJob(StringRef request, StringRef text);
   Diagnosis diagnose(const Death &death, StringRef text, StringRef activity);
-  Outcome runHere(StringRef text, Watch watch);
+  Outcome runHere(StringRef text, Watch watch, uint64_t thinning);
   Outcome measureHere(StringRef text, Watch watch, std::optional<Setup> setup);
   PatternTrace endTrace();
   bool hasNewEdge() const;
@@ -130,11 +136,13 @@ private:
   ToolTracer toolTracer;
   int callsOnOracle = 0;
   std::optional<InternalError> internalError;
-  /// The last case made, which is most often the next case to run.
+  /// The last case made or run. Most often it is the next to run, or to get a
+  /// sibling.
   struct {
     std::string text;
     std::optional<TargetedCase> parsed;
-  } lastMade;
+    bool hasRun = false;
+  } current;
   std::optional<Sandbox> sandbox;
 };
 

@@ -12,7 +12,8 @@ Fuzzer::Fuzzer(const Toolchain &toolchain, const Plan &plan,
       strategy(plan,
                options.repeatable ? Strategy::ByLength : Strategy::ByClock),
       guided(options.guided),
-      barsSlowCases(!options.repeatable && toolchain.optTool.empty()) {
+      barsSlowCases(!options.repeatable && toolchain.optTool.empty()),
+      makesSiblings(toolchain.optTool.empty()) {
   // Steering needs the patterns of every case, and not of a sample.
   if ((options.guided && toolchain.optTool.empty()) || !options.focus.empty())
     strategy.aimAtPatterns(toolchain.registry, options.focus);
@@ -35,7 +36,7 @@ bool Fuzzer::test(StringRef text) {
     return false;
   willRun();
   absl::Duration began = monotonicTime();
-  Outcome outcome = executor.run(text, strategy.watch());
+  Outcome outcome = executor.run(text, strategy.watch(), jitShare.oneIn());
   passOnInternalError();
   if (!outcome.ran)
     return false;
@@ -51,8 +52,10 @@ bool Fuzzer::test(StringRef text) {
                                        : Fate::Known;
   bool isKept = guided && fate != Fate::Barred;
   strategy.recordPatterns(text, outcome, /*mayBeParent=*/fate != Fate::Barred);
-  strategy.record(text, judgement.changed || fails,
+  strategy.record(text, outcome.hasNewResult || fails,
                   isKept ? executor.edges() : ArrayRef<uint32_t>());
+  if (makesSiblings && fate != Fate::Barred)
+    strategy.offerSibling(text, outcome.target);
   if (isKept)
     reportEdges(executor.edges());
   onOutcome(text, outcome, fate);

@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_FUZZER_H
 #define PASSFUZZ_FUZZ_FUZZER_H
 
+#include "fuzz/JitShare.h"
 #include "fuzz/KnownCauses.h"
 #include "fuzz/LibFuzzer.h"
 #include "fuzz/Strategy.h"
@@ -43,11 +44,15 @@ protected:
   Executor executor;
   Strategy strategy;
   KnownCauses knownCauses;
+  /// It stays whole unless the subclass tells it of runs.
+  JitShare jitShare;
 
 private:
   void passOnInternalError();
 
   bool guided, barsSlowCases;
+  /// An outside tool takes cases in batches, and costs more than they share.
+  bool makesSiblings;
 };
 
 } // namespace passfuzz

@@ -114,10 +114,15 @@ void PatternTracer::noteTry(uint64_t id, Root root, bool fired) {
 }
 
 void PatternTracer::onOffer(const Pattern &pattern) {
-  uint64_t id = idOf(pattern.getDebugName(), pattern.getRootKind());
+  // Every case offers hundreds. A name is that of a type, with one address.
+  std::optional<OperationName> root = pattern.getRootKind();
   currentPass();
-  if (offers.insert({passHash, id}).second || watch.allOffers)
-    useOf(id);
+  uint64_t offer =
+      passHash + reinterpret_cast<uintptr_t>(pattern.getDebugName().data());
+  if (offers.insert({offer, root ? root->getAsOpaquePointer() : nullptr})
+          .second ||
+      watch.allOffers)
+    useOf(idOf(pattern.getDebugName(), root));
 }
 
 void PatternTracer::onFold(Operation *op, bool folded) {

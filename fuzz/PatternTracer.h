@@ -63,8 +63,9 @@ private:
   DenseMap<OperationName, uint64_t> foldIds;
   /// The hashes of the debug names of patterns that match more than one op.
   DenseSet<uint64_t> rootless;
-  /// The hash of a pass's name, and a pattern that it has been seen to offer.
-  DenseSet<std::pair<uint64_t, uint64_t>> offers;
+  /// A hash of a pass and of a pattern that it has offered, and that one's
+  /// root.
+  DenseSet<std::pair<uint64_t, const void *>> offers;
 
   // These last for a case.
   Watch watch;

@@ -18,13 +18,29 @@ public:
   size_t draw(Random &random) const;
   void record(size_t target, bool changed, bool novel);
 
+  /// A target for a sibling of a case of `parent`: one with the same generator
+  /// and stage. `promise` is the chance that it gives a new result.
+  struct Sibling {
+    size_t target;
+    double promise;
+  };
+  Sibling drawSibling(size_t parent, Random &random) const;
+  void recordSibling(size_t parent, size_t target, bool hasNewResult);
+
 private:
   /// Moving averages, which start out optimistic.
   struct Record {
     double changed = 1, novel = 1;
     /// A pass may act on one program in hundreds, which an average forgets.
     bool everChanged = false;
+    /// How often it gives a new result as a sibling: on the programs of other
+    /// passes, and on those of its own.
+    double asSibling[2] = {0.5, 0.5};
   };
+  bool sharePasses(size_t a, size_t b) const {
+    return haveSamePasses(plan.targets()[a].pipeline,
+                          plan.targets()[b].pipeline);
+  }
 
   const Plan &plan;
   std::vector<Record> records;

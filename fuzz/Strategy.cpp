@@ -26,6 +26,8 @@ constexpr Method methods[] = {
     {CaseRequest::Scramble, true, 2.5},
     // libFuzzer offers a donor only every other time.
     {CaseRequest::Splice, false, 0.6},
+    // Times the square of its promise: an old result is worth nothing.
+    {CaseRequest::Sibling, false, 24},
     // `PatternSearch` decides the kind.
     {CaseRequest::Aimed, false, 3},
 };
@@ -72,7 +74,12 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
            : method.kind == CaseRequest::Similar ? generated
                                                  : any;
   };
-  auto isOpen = [&](const Method &method) {
+  std::optional<LastCase> last = std::exchange(lastCase, {});
+  Scheduler::Sibling sibling =
+      last ? scheduler.drawSibling(last->target, random) : Scheduler::Sibling{};
+  auto opennessOf = [&](const Method &method) -> double {
+    if (method.kind == CaseRequest::Sibling)
+      return sibling.promise * sibling.promise;
     if (method.kind == CaseRequest::Aimed)
       return patterns && patterns->hasGoal();
     if (method.followsRareCase)
@@ -86,7 +93,7 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   // cases, a costly method gets fewer.
   SmallVector<double> weights;
   for (auto [method, record] : llvm::zip_equal(methods, records))
-    weights.push_back(isOpen(method) * method.share *
+    weights.push_back(opennessOf(method) * method.share *
                       (1 + record.yield / record.cost) / record.cost);
   constexpr double focusShare = 0.9;
   size_t chosen = patterns && patterns->hasFocus() && random.chance(focusShare)
@@ -97,6 +104,15 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
     request.seed = random.bits();
     pending = {.method = chosen, .since = monotonicTime(), .pattern = pattern};
     return request;
+  }
+
+  if (methods[chosen].kind == CaseRequest::Sibling) {
+    pending = {.method = chosen,
+               .target = sibling.target,
+               .since = monotonicTime(),
+               .parentTarget = last->target};
+    return {CaseRequest::Sibling, random.bits(), sibling.target,
+            std::move(last->text)};
   }
 
   CaseRequest request{methods[chosen].kind};
@@ -145,6 +161,8 @@ void Strategy::record(StringRef text, bool changed, ArrayRef<uint32_t> edges) {
   CaseRequest::Kind kind = methods[request->method].kind;
   if (kind == CaseRequest::Fresh)
     scheduler.record(request->target, changed, novel);
+  if (kind == CaseRequest::Sibling)
+    scheduler.recordSibling(request->parentTarget, request->target, changed);
   if (novel && (kind == CaseRequest::Fresh || kind == CaseRequest::Similar))
     novel->similar = {.kind = CaseRequest::Similar,
                       .number = request->target,

@@ -28,6 +28,11 @@ public:
   /// time.
   void aimAtPatterns(const Registry &registry, ArrayRef<Focus> focus);
 
+  /// Lets the next case be a sibling of `text`, which has just run.
+  void offerSibling(StringRef text, size_t target) {
+    lastCase = {text.str(), target};
+  }
+
   /// `parent` and `donor` are libFuzzer's picks from its corpus.
   CaseRequest next(StringRef parent, StringRef donor, uint64_t seed);
 
@@ -41,7 +46,8 @@ public:
   void recordPatterns(StringRef text, const Outcome &outcome, bool mayBeParent);
 
   /// Tells what a case did, whether it was requested or not. With no `edges`,
-  /// only its cost is learnt.
+  /// only its cost is learnt. A sibling has `changed` its program only if it
+  /// has a new result.
   void record(StringRef text, bool changed, ArrayRef<uint32_t> edges);
 
 private:
@@ -59,6 +65,12 @@ private:
     absl::Duration since;
     CaseReply made;
     std::optional<uint64_t> pattern;
+    /// For a sibling.
+    size_t parentTarget = 0;
+  };
+  struct LastCase {
+    std::string text;
+    size_t target;
   };
 
   const Plan &plan;
@@ -69,6 +81,7 @@ private:
   RareCases rareCases;
   std::vector<Record> records;
   std::optional<Pending> pending;
+  std::optional<LastCase> lastCase;
 };
 
 } // namespace passfuzz

@@ -6,14 +6,12 @@
 #include "fuzz/ImportQueue.h"
 #include "fuzz/Repeatable.h"
 #include "fuzz/Store.h"
-#include "oracle/CrashGuard.h"
+#include "fuzz/TriageJob.h"
 #include "support/Files.h"
 #include "triage/Grouping.h"
 #include "triage/OlderVersion.h"
-#include "triage/Triage.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -53,11 +51,13 @@ private:
   [[noreturn]] void finish();
   void readOthersFindings();
   void count(const Outcome &outcome);
-  double triageShare() const;
-  void handleFailure(StringRef text, const Diagnosis &failure);
-  Triaged triageApart(StringRef text, const Diagnosis *failure,
-                      absl::Duration limit);
-  void noteTriageDeath(const Death &death, StringRef text);
+  double triageShare(int more = 0) const;
+  void handleFailure(StringRef text, const Outcome &outcome);
+  Triaged await(TriageJob &job);
+  void awaitHang();
+  void countAsRepeat(const Diagnosis &failure);
+  void fileFinding(Triaged triaged, const Diagnosis &failure,
+                   bool byOptionalRun);
 
   template <typename Entry>
   static Entry &named(std::vector<Entry> &entries, StringRef name) {
@@ -78,6 +78,8 @@ private:
   std::string lastMutator;
   /// Cases that an outside tool has had already.
   std::vector<std::string> batch;
+  /// A hang takes half a minute to confirm, so fuzzing goes on meanwhile.
+  std::unique_ptr<TriageJob> hangJob;
   WorkerReport report;
   absl::Duration start, lastReport, lastScan, triageTime;
   int64_t cases = 0, triages = 0;
@@ -127,9 +129,10 @@ void Worker::finishEarlierFindings() {
     if (!old.ok() || !old->unfinished || config.control.stop ||
         !loadMark(folder).value_or(Mark()).isOpen())
       continue;
-    Triaged triaged =
-        triageApart(readFile(joinPath(folder, "original.mlir")).value_or(""),
-                    nullptr, 3 * reductionTime);
+    TriageJob job(config, knownCauses, executor.namer(),
+                  readFile(joinPath(folder, "original.mlir")).value_or(""),
+                  std::nullopt, 3 * reductionTime);
+    Triaged triaged = await(job);
     if (!triaged.files || config.control.hurry)
       continue;
     // One that takes even longer is as small as it will get.
@@ -152,6 +155,7 @@ void Worker::sendReport() {
 }
 
 void Worker::finish() {
+  awaitHang();
   sendReport();
   _exit(0);
 }
@@ -160,8 +164,11 @@ void Worker::doPeriodicWork() {
   if (config.control.stop)
     finish();
   absl::Duration now = monotonicTime();
-  if (now - lastReport > reportPeriod)
+  if (now - lastReport > reportPeriod) {
+    if (hangJob && hangJob->isDone())
+      awaitHang();
     sendReport();
+  }
   if (options.jobs > 1 && options.guided && now - lastScan > scanPeriod) {
     lastScan = now;
     imports.scan(corpusFolder(options.out));
@@ -257,120 +264,79 @@ void Worker::onOutcome(StringRef text, const Outcome &outcome, Fate fate) {
     report.entries.push_back(text.str());
   if (isKept && (fate == Fate::Novel || isExample))
     imports.ignore(corpusPath(options.out, text));
+  if (outcome.hadOptionalRun)
+    jitShare.noteRun();
   if (isFinding(outcome.diagnosis.judgement.verdict))
-    handleFailure(text, outcome.diagnosis);
+    handleFailure(text, outcome);
 }
 
-/// Triages in a fork, since it edits IR and runs passes in its own process.
-/// With no `failure`, it judges `text` first.
-Triaged Worker::triageApart(StringRef text, const Diagnosis *failure,
-                            absl::Duration limit) {
+/// Waits for `job`, which counts as time in triage.
+Triaged Worker::await(TriageJob &job) {
+  absl::Duration began = monotonicTime();
   report.startsTriage = true;
   sendReport();
-  absl::Duration began = monotonicTime();
-  auto isWanted = [&](const Finding &finding) {
-    const Finding *old = knownCauses.find(finding.id);
-    return !options.known.contains(finding.id) &&
-           (!old || !failure || finding.improvesOn(*old));
-  };
-  const Finding idAlone;
-  auto findKnown = [&](StringRef id) {
-    const Finding *stored = knownCauses.find(id);
-    return !stored && options.known.contains(id) ? &idAlone : stored;
-  };
-  // A fault of a pass under test must not be filed under one that is not.
-  auto resembling = [&](const Finding &finding) {
-    auto others = knownCauses.select(
-        [&](const Finding &other) { return resembles(finding, other); });
-    llvm::erase_if(others, [&](const Finding *other) {
-      return !failure || (!options.known.contains(other->id) &&
-                          options.scope.covers(finding.pass) &&
-                          !options.scope.covers(other->pass));
-    });
-    return others;
-  };
-  auto outOfTime = [&] {
-    return config.control.hurry || monotonicTime() > began + limit;
-  };
-  auto triageHere = [&](int parent) {
-    SandboxedOracle oracle(config.toolchain, executor.namer());
-    ProgramSummary summary = oracle.summarize(text, "case");
-    if (summary.entries.empty() || !summary.setup)
-      return;
-    CaseText caseText{.program = text.str(),
-                      .name = "case",
-                      .entry = summary.entries.front(),
-                      .setup = *summary.setup,
-                      .options = OracleOptions::forFuzzing()};
-    Diagnosis diagnosis = failure ? *failure : oracle.diagnose(caseText);
-    if (isFinding(diagnosis.judgement.verdict))
-      (void)wire::send(
-          parent, wire::encode(triage(oracle, {caseText, diagnosis}, outOfTime,
-                                      isWanted, {findKnown, resembling})));
-  };
-  Shared<Progress> progress;
-  Child child([&](int parent) {
-    runGuarded(
-        *progress, [&] { triageHere(parent); },
-        [](const Progress &) { return false; });
-  });
-  std::optional<std::string> reply = wire::receive(child.socket());
-  int status = child.finish();
+  Triaged triaged =
+      job.finish([&](InternalError error) { onInternalError(error); });
   ++triages;
   triageTime += monotonicTime() - began;
   report.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
-  if (reply)
-    return wire::decode<Triaged>(*reply);
-  if (!isOwnFault(status))
-    return {};
-  noteTriageDeath(deathAt(*progress, WTERMSIG(status)), text);
-  // An unreduced finding is better than none.
-  return limit > absl::ZeroDuration()
-             ? triageApart(text, failure, absl::ZeroDuration())
-             : Triaged();
+  return triaged;
 }
 
-void Worker::noteTriageDeath(const Death &death, StringRef text) {
-  // The frames end where a pass begins. One that uses freed memory may die here
-  // although it has survived in the sandbox.
-  std::vector<std::string> frames = executor.namer().name(death.stack);
-  if (llvm::any_of(
-          frames, [](StringRef frame) { return frame.contains("passfuzz::"); }))
-    onInternalError(
-        {formatv("passfuzz {0} in {1}", death.how, tellingFrame(frames)),
-         "while reducing the case\n\n" + llvm::join(frames, "\n") + "\n",
-         text.str()});
+void Worker::awaitHang() {
+  if (std::unique_ptr<TriageJob> job = std::move(hangJob))
+    fileFinding(await(*job), *job->failure, /*byOptionalRun=*/false);
 }
 
-double Worker::triageShare() const {
-  if (!options.isRepeatable())
-    return absl::FDivDuration(triageTime, monotonicTime() - start);
+/// The share of time that triage has taken, if it had `more` usual cases.
+double Worker::triageShare(int more) const {
+  constexpr absl::Duration usualTriage = absl::Seconds(1);
   constexpr int64_t casesPerTriage = 100;
-  return double(triages * casesPerTriage) / (triages * casesPerTriage + cases);
+  if (!options.isRepeatable())
+    return absl::FDivDuration(triageTime + more * usualTriage,
+                              monotonicTime() - start + more * usualTriage);
+  double spent = (triages + more) * casesPerTriage;
+  return spent / (spent + cases);
 }
 
-void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
+void Worker::countAsRepeat(const Diagnosis &failure) {
+  if (const Finding *cause = knownCauses.likelyCause(failure);
+      cause || (cause = knownCauses.neighbour(failure)))
+    report.hits.push_back(cause->id);
+}
+
+void Worker::handleFailure(StringRef text, const Outcome &outcome) {
+  const Diagnosis &failure = outcome.diagnosis;
+  if (hangJob && hangJob->failure->site() == failure.site())
+    return;
   if (olderVersion.sharesCase(text, failure.judgement.verdict))
     return;
   if (!knownCauses.likelyCause(failure))
     readOthersFindings();
-  auto countAsRepeat = [&] {
-    if (const Finding *cause = knownCauses.likelyCause(failure);
-        cause || (cause = knownCauses.neighbour(failure)))
-      report.hits.push_back(cause->id);
-  };
-  double share = triageShare();
   // The lowering's own faults must not hold up the search in the user's pass.
   // A wrong fold shows first in the lowering, but is under test with the
   // others.
   bool isUnderTest = options.scope.covers(failure.blame.pass) ||
                      (failure.blame.culprit.kind == Culprit::Fold &&
                       options.scope.covers(sharedRewritesPass));
-  if ((!isUnderTest && share >= triageBudget) ||
-      !knownCauses.shouldTriage(failure, share))
-    return countAsRepeat();
+  if ((!isUnderTest && triageShare(/*more=*/1) >= triageBudget) ||
+      !knownCauses.shouldTriage(failure, triageShare()))
+    return countAsRepeat(failure);
 
-  Triaged triaged = triageApart(text, &failure, reductionTime);
+  bool inBackground =
+      failure.judgement.verdict == Verdict::Hang && !options.isRepeatable();
+  if (inBackground)
+    awaitHang();
+  auto job = std::make_unique<TriageJob>(config, knownCauses, executor.namer(),
+                                         text.str(), failure, reductionTime);
+  if (inBackground)
+    hangJob = std::move(job);
+  else
+    fileFinding(await(*job), failure, outcome.hadOptionalRun);
+}
+
+void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
+                         bool byOptionalRun) {
   std::optional<FindingFiles> &files = triaged.files;
   if (!triaged.sameAs.empty()) {
     knownCauses.recordTriage(failure, /*foundNew=*/false);
@@ -393,7 +359,7 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
                  knownCauses.neighbour(failure);
   knownCauses.recordTriage(failure, isNew && !isNoise);
   if (isNoise) {
-    countAsRepeat();
+    countAsRepeat(failure);
   } else if (files) {
     report.hits.push_back(files->finding.id);
     files->finding.unfinished = triaged.cutShort;
@@ -404,8 +370,14 @@ void Worker::handleFailure(StringRef text, const Diagnosis &failure) {
       report.files = std::move(files);
   }
   sendReport();
-  if (options.stopAtFirst && isNew && !isNoise && isSought)
+  if (!isNew || isNoise || !isSought)
+    return;
+  if (byOptionalRun)
+    jitShare.noteNewFinding();
+  if (options.stopAtFirst) {
+    hangJob.reset();
     finish();
+  }
 }
 
 bool isOwnFault(int status) {

@@ -179,7 +179,11 @@ static LogicalResult mend(func::FuncOp entry, const Input &input, Fault fault,
     removeDeadCode(entry);
     if (failed(verify(entry->getParentOp())))
       return failure();
-    Run run = interpret(entry, input, {Limits::forFuzzing()});
+    // A loop that a remedy has left endless need not run for as long again.
+    RunOptions options{Limits::forFuzzing()};
+    if (fault.kind == Fault::Limit)
+      options.limits.steps /= 4;
+    Run run = interpret(entry, input, options);
     if (!run.fault || run.fault->kind == Fault::Unsupported)
       return success();
     fault = std::move(*run.fault);
@@ -187,16 +191,19 @@ static LogicalResult mend(func::FuncOp entry, const Input &input, Fault fault,
   return failure();
 }
 
-/// The program that `module`'s text stands for. One round of parsing can leave
-/// affine expressions that the next would simplify further.
-static OwningModule reparse(ModuleOp module) {
+/// The program that `module`'s text stands for, and in `text` that text. One
+/// round of parsing can leave affine expressions that the next would simplify
+/// further.
+static OwningModule reparse(ModuleOp module, std::string &text) {
   constexpr int mostRounds = 4;
-  std::string text = printModule(module);
+  text = printModule(module);
   for (int round = 0; round < mostRounds; ++round) {
     absl::StatusOr<OwningModule> parsed =
         parseModule(text, *module.getContext());
     if (!parsed.ok())
       break;
+    if (!StringRef(text).contains("affine"))
+      return std::move(*parsed);
     std::string again = printModule(**parsed);
     if (again == text)
       return std::move(*parsed);
@@ -213,7 +220,7 @@ OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
     provenance->trials.clear();
   const RunOptions options{Limits::forFuzzing()};
   int edits = 10;
-  while ((module = reparse(*module))) {
+  for (std::string text; (module = reparse(*module, text));) {
     SmallVector<func::FuncOp> entries = findEntries(*module);
     if (entries.empty() || whyNoInputs(entries.front(), options.limits))
       return module;
@@ -222,8 +229,10 @@ OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
       return trial.reference.fault.has_value();
     });
     if (faulty == trials.end()) {
-      if (provenance)
+      if (provenance) {
         provenance->trials = std::move(trials);
+        provenance->text = std::move(text);
+      }
       return module;
     }
     if (faulty->reference.fault->kind == Fault::Unsupported)

@@ -137,7 +137,7 @@ static OwningModule derive(ModuleOp parent,
     if (found.trials.empty() && canInterpret(parent, inputSeed))
       break;
     if (provenance)
-      provenance->trials = std::move(found.trials);
+      *provenance = std::move(found);
     return module;
   }
   return nullptr;

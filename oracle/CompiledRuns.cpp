@@ -180,7 +180,7 @@ void SideRunner::adoptAsReference(const Runs &runs) {
 }
 
 void SideRunner::run() {
-  absl::StatusOr<Runs> runs = runAll({});
+  absl::StatusOr<Runs> runs = runAll({.verifies = options.verifyLowering});
   if (!runs.ok()) {
     seen.compilations[side].obstacle = messageOf(runs.status());
     return;

@@ -165,7 +165,7 @@ Jit::compile(ModuleOp module, StringRef entry, FunctionType type,
   auto context = std::make_unique<llvm::LLVMContext>();
   context->setDiscardValueNames(true);
   std::unique_ptr<llvm::Module> translated =
-      translateModuleToLLVMIR(module, *context);
+      translateModuleToLLVMIR(module, *context, "case", !options.verifies);
   if (!translated)
     return badInput("it cannot be translated to LLVM IR: " + error.message);
   translated->setDataLayout(engine->getDataLayout());

@@ -38,6 +38,8 @@ struct CodegenOptions {
   int optLevel = 0;
   /// The optimizer is not told of this kind of promise, nor of those before it.
   Promise dropPromisesUpTo = Promise::None;
+  /// Without LLVM's verifier, invalid IR may end the process.
+  bool verifies = true;
 };
 
 /// Nothing if this host has no scalable vectors.

@@ -53,13 +53,15 @@ public:
   CaseRunner(Oracle &oracle, const Case &testCase, const OracleOptions &options,
              const Shortcuts &shortcuts)
       : oracle(oracle), testCase(testCase), entry(testCase.entryFunction()),
-        options(options), shortcuts(shortcuts) {}
+        options(options), shortcuts(shortcuts),
+        work(shortcuts.sharedWork ? *shortcuts.sharedWork : ownWork) {}
 
   Observations run() &&;
 
 private:
   std::vector<Trial> drawAllTrials(int64_t vscale) const;
   void interpretOriginal();
+  LogicalResult lowerToStage();
   LogicalResult transform();
   void interpretTransformed();
   void runCompiled();
@@ -69,7 +71,9 @@ private:
   func::FuncOp entry;
   const OracleOptions &options;
   const Shortcuts &shortcuts;
-  OwningModule staged, transformed;
+  SharedWork ownWork, &work;
+  ModuleOp staged;
+  OwningModule transformed;
   Observations seen;
 };
 
@@ -196,16 +200,25 @@ void CaseRunner::interpretOriginal() {
       seen.inputs.push_back({{std::move(input)}});
 }
 
-LogicalResult CaseRunner::transform() {
-  staged = testCase.module.get().clone();
-  for (const PassCall &call : passesToStage(*staged, testCase.setup.stage)) {
-    if ((seen.failure =
-             oracle.passes().lower(call, *staged, /*verify=*/true))) {
-      (void)staged.release();
+LogicalResult CaseRunner::lowerToStage() {
+  Pipeline passes;
+  if (!work.staged)
+    passes = passesToStage(*testCase.module, testCase.setup.stage);
+  if (!passes.empty())
+    work.staged = testCase.module.get().clone();
+  for (const PassCall &call : passes) {
+    bool verify = options.verifyLowering || &call == &passes.back();
+    if ((seen.failure = oracle.passes().lower(call, *work.staged, verify))) {
+      (void)work.staged.release();
       return failure();
     }
   }
-  transformed = staged->clone();
+  staged = work.staged ? *work.staged : testCase.module.get();
+  return success();
+}
+
+LogicalResult CaseRunner::transform() {
+  transformed = staged.clone();
   seen.failure =
       shortcuts.transform
           ? shortcuts.transform(transformed)
@@ -214,9 +227,13 @@ LogicalResult CaseRunner::transform() {
     seen.failureIsUnderTest = true;
     return failure();
   }
-  seen.changed = structuralHash(*staged) != structuralHash(*transformed);
+  llvm::hash_code result = structuralHash(*transformed);
+  seen.changed = result != structuralHash(staged);
+  work.lastResultIsNew =
+      seen.changed && !llvm::is_contained(work.results, result);
+  work.results.push_back(result);
   if (seen.changed && oracle.onChange)
-    oracle.onChange(testCase, *staged, *transformed);
+    oracle.onChange(testCase, staged, *transformed);
   return success();
 }
 
@@ -237,11 +254,11 @@ void CaseRunner::interpretTransformed() {
     input.transformed = check(*transformed);
     if (input.transformed->leak &&
         forbidsLeaks(registry, testCase.setup.pipeline,
-                     [&] { return freesAll(*staged, check(*staged)); }))
+                     [&] { return freesAll(staged, check(staged)); }))
       input.transformed->rejectLeak();
     if (input.transformed->isBroken() && !stageIsBroken &&
         testCase.setup.stage != Stage::Source) {
-      input.staged = check(*staged);
+      input.staged = check(staged);
       stageIsBroken = input.staged->isBroken();
     }
   }
@@ -255,33 +272,46 @@ void CaseRunner::runCompiled() {
                           input.transformed->status != Refinement::Holds;
                  });
   if (!inDoubt && shortcuts.worthCompiling &&
-      !shortcuts.worthCompiling(seen.changed))
+      !shortcuts.worthCompiling(work.lastResultIsNew))
     return;
 
   auto run = [&](Side side) {
     compileAndRun(oracle, testCase, options,
-                  std::move(side == With ? transformed : staged), side, seen);
+                  side == With ? std::move(transformed)
+                               : OwningModule(staged.clone()),
+                  side, seen);
   };
-  bool withComesFirst = options.sparesBaseline && seen.changed && !inDoubt;
+  auto isRight = [&](Side side) {
+    return seen.compilations[side].ran &&
+           llvm::none_of(seen.inputs, [&](const InputRuns &input) {
+             return input.isWrong(side);
+           });
+  };
+  bool withComesFirst = (options.sparesBaseline || work.baselineIsRight) &&
+                        seen.changed && !inDoubt;
   if (withComesFirst) {
     run(With);
-    if (seen.failure || (seen.compilations[With].ran &&
-                         llvm::none_of(seen.inputs, [](const InputRuns &input) {
-                           return input.isWrong(With);
-                         })))
+    seen.compilations[Without].ran = work.baselineIsRight;
+    if (seen.failure || isRight(With))
       return;
   }
   run(Without);
+  // Passes may have fewer inputs, or looser results, than the next ones.
+  work.baselineIsRight =
+      isRight(Without) && seen.inputs.size() == shortcuts.firstTrials.size() &&
+      roundingOf(oracle.toolchain.registry, testCase.setup.pipeline) ==
+          Rounding::Kept;
   if (!seen.failure && seen.changed && !withComesFirst)
     run(With);
 }
 
 Observations CaseRunner::run() && {
+  work.lastResultIsNew = false;
   interpretOriginal();
   if (options.requireDefined && !seen.hasReference())
     return std::move(seen);
   // The passes run even with no input, since they can still crash.
-  if (failed(transform()) || seen.inputs.empty())
+  if (failed(lowerToStage()) || failed(transform()) || seen.inputs.empty())
     return std::move(seen);
   // A pass that promises to free may break that by doing nothing.
   if (seen.hasReference() &&

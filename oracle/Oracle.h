@@ -16,6 +16,7 @@ struct OracleOptions {
   Limits limits;
   /// What a compiled program may take beyond the interpreter's time for it.
   absl::Duration runTime = absl::Seconds(1);
+  /// After each pass of a lowering, and not only at the stage.
   bool verifyLowering = true;
   /// Run no pass on a program that is not known to be defined.
   bool requireDefined = false;
@@ -45,16 +46,30 @@ struct OracleOptions {
   }
 };
 
+/// What the cases that differ only in their passes under test have in common.
+struct SharedWork {
+  /// The program at its stage; null at first, and if that is the source.
+  OwningModule staged;
+  /// The baseline has run, and is right on every input.
+  bool baselineIsRight = false;
+  /// The `structuralHash` of each program that the passes have given.
+  SmallVector<llvm::hash_code> results;
+  /// Whether the last passes gave one that is not the stage's, nor seen before.
+  bool lastResultIsNew = false;
+};
+
 /// What a caller can do to spare the oracle work on one case.
 struct Shortcuts {
   /// Asked when the interpreter has found nothing wrong, and told whether the
-  /// passes changed the program.
+  /// passes changed the program, and to one that `sharedWork` has not seen.
   function_ref<bool(bool changed)> worthCompiling;
   /// What `drawTrials` gives for the case's seed, with the limits of the
   /// `OracleOptions` and no change of rounding, if the caller has that already.
   ArrayRef<Trial> firstTrials;
   /// If set, it stands in for the passes under test.
   function_ref<std::optional<PassFailure>(OwningModule &)> transform;
+  /// If set, it is used and brought up to date.
+  SharedWork *sharedWork = nullptr;
 };
 
 /// A pass can take the process with it, so this lives in a `Sandbox` wherever a

@@ -18,7 +18,7 @@ namespace passfuzz {
 
 Interpreter::Interpreter(ModuleOp module, const RunOptions &options)
     : registry(Registry::of(module.getContext())), runOptions(options),
-      heap(*this) {}
+      heap(*this), meanings(32) {}
 
 Data Interpreter::get(ValueRange values) const {
   Data data;
@@ -178,11 +178,25 @@ static LogicalResult checkShape(Interpreter &in, Operation *op,
                                   dimsToString(shape), Type(type)));
 }
 
+/// The common case of `checkShape`, at a fraction of its cost.
+static bool hasStaticShapeOf(const Datum &datum, Type type) {
+  if (auto tensor = dyn_cast<RankedTensorType>(type))
+    return datum.isTensor() &&
+           tensor.getShape() == ArrayRef(datum.tensor().shape);
+  auto memRef = dyn_cast<MemRefType>(type);
+  return memRef && datum.isMemRef() &&
+         memRef.getShape() == ArrayRef(datum.memRef().shape);
+}
+
 LogicalResult Interpreter::checkShapes(Operation *op) {
-  for (Value result : op->getResults())
+  for (Value result : op->getResults()) {
+    const Datum &datum = get(result);
+    if (hasStaticShapeOf(datum, result.getType()))
+      continue;
     if (auto type = dyn_cast<ShapedType>(result.getType()))
-      if (failed(checkShape(*this, op, get(result), type)))
+      if (failed(checkShape(*this, op, datum, type)))
         return failure();
+  }
   return success();
 }
 
@@ -198,7 +212,9 @@ LogicalResult Interpreter::execute(Operation *op) {
 
   bool shaped = false;
   for (Type type : op->getResultTypes()) {
-    if (isa<IndexType, Float32Type>(type) || type.isSignlessInteger(32))
+    if (auto integer = dyn_cast<IntegerType>(type);
+        integer ? integer.getWidth() - 1 < 64
+                : isa<IndexType, Float32Type, Float64Type>(type))
       continue;
     auto memRefType = dyn_cast<MemRefType>(type);
     if (!ScalarType::orComplex(memRefType ? memRefType.getElementType() : type))

@@ -5,6 +5,7 @@
 #include "passfuzz/Registry.h"
 
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <charconv>
 
@@ -18,12 +19,21 @@ static std::optional<ScalarType> modelled(Type type) {
   return std::nullopt;
 }
 
+/// The interpreter asks this for every op that it runs, and `ShapedType` is an
+/// interface that takes a search to cast to.
+static Type elementOrSelf(Type type) {
+  return llvm::TypeSwitch<Type, Type>(type)
+      .Case<IntegerType, IndexType, Float32Type>([&](Type) { return type; })
+      .Case<RankedTensorType, MemRefType, VectorType>(
+          [](auto shaped) { return shaped.getElementType(); })
+      .Default([](Type other) { return getElementTypeOrSelf(other); });
+}
+
 std::optional<ScalarType> ScalarType::of(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type);
       tensor && tensor.getEncoding())
     return std::nullopt;
-  bool isElement = isa<ShapedType>(type);
-  type = getElementTypeOrSelf(type);
+  Type whole = std::exchange(type, elementOrSelf(type));
   if (auto integerType = dyn_cast<IntegerType>(type)) {
     unsigned width = integerType.getWidth();
     return width >= 1 && width <= 64 ? std::optional(integer(width))
@@ -43,7 +53,7 @@ std::optional<ScalarType> ScalarType::of(Type type) {
     return ScalarType{
         Narrow, uint8_t(narrow.getWidth()),
         uint8_t(APFloat::SemanticsToEnum(narrow.getFloatSemantics()))};
-  return isElement ? std::nullopt : modelled(type);
+  return type != whole ? std::nullopt : modelled(type);
 }
 
 std::optional<ScalarType> ScalarType::orComplex(Type type) {

@@ -12,10 +12,15 @@ namespace passfuzz {
 
 std::string printCase(ModuleOp module, const Setup &setup,
                       ArrayRef<PassCall> lowering) {
+  return printWithSchedule(module, scheduleOf(setup.pipeline)) +
+         printSetup(setup, lowering);
+}
+
+std::string printSetup(const Setup &setup, ArrayRef<PassCall> lowering) {
   Pipeline whole(lowering.begin(), lowering.end());
   llvm::append_range(whole, setup.pipeline);
 
-  std::string text = printWithSchedule(module, scheduleOf(setup.pipeline));
+  std::string text;
   llvm::raw_string_ostream stream(text);
   stream << "\n{-#\n  external_resources: {\n    mlir_reproducer: {\n      "
             "pipeline: \"";

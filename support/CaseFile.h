@@ -27,6 +27,9 @@ inline auto fieldsOf(Setup &setup) {
 std::string printCase(ModuleOp module, const Setup &setup,
                       ArrayRef<PassCall> lowering);
 
+/// The part of a case that follows its program and its schedule.
+std::string printSetup(const Setup &setup, ArrayRef<PassCall> lowering);
+
 /// Collects a setup from the resources of a file as it is parsed.
 class SetupReader {
 public:

@@ -7,13 +7,17 @@
 namespace passfuzz {
 
 Contents::Contents(ModuleOp module) : module(module) {
+  llvm::SmallDenseSet<OperationName, 64> kinds;
   module.walk([&](Operation *op) {
-    if (opNames.insert(op->getName().getStringRef()).second)
+    if (kinds.insert(op->getName()).second) {
+      opNames.insert(op->getName().getStringRef());
       dialectNames.insert(op->getName().getDialectNamespace());
+    }
     auto isTensor = llvm::IsaPred<TensorType>;
     bool onTensors = llvm::any_of(op->getResultTypes(), isTensor) ||
                      llvm::any_of(op->getOperandTypes(), isTensor);
-    if (auto function = dyn_cast<FunctionOpInterface>(op))
+    if (auto function =
+            op->getNumRegions() ? dyn_cast<FunctionOpInterface>(op) : nullptr)
       onTensors = llvm::any_of(function.getArgumentTypes(), isTensor);
     tensors |= onTensors;
     elementwiseOnTensors |=

@@ -27,8 +27,16 @@ static LogicalResult setView(Interpreter &in, Operation *op, MemRef view) {
     return in.set(result, std::move(view));
   Dims strides;
   int64_t offset = 0;
-  if (failed(type.getStridesAndOffset(strides, offset)))
+  // MLIR would build and simplify an affine map to find these.
+  if (auto strided = dyn_cast<StridedLayoutAttr>(type.getLayout())) {
+    strides.assign(strided.getStrides());
+    offset = strided.getOffset();
+  } else if (type.getLayout().isIdentity() && type.hasStaticShape() &&
+             type.getNumElements() > 0) {
+    strides = rowMajorStrides(type.getShape());
+  } else if (failed(type.getStridesAndOffset(strides, offset))) {
     return in.unsupported(op, "its layout is not strided");
+  }
 
   bool isEmpty = llvm::is_contained(view.shape, 0);
   auto conform = [&](int64_t &actual, int64_t claimed, bool matters) {

@@ -52,6 +52,8 @@ struct Provenance {
   /// What `drawTrials` gives for its seed, within the limits for fuzzing.
   /// Empty if the interpreter cannot run the program.
   std::vector<Trial> trials;
+  /// What `printModule` gives for it, if it has trials.
+  std::string text;
 };
 
 /// A program of `generator` that is defined on every input that `drawTrials`
