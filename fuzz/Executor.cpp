@@ -176,6 +176,9 @@ Outcome Executor::runHere(StringRef text, Watch watch, uint64_t thinning) {
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
   oracleOptions.sparesBaseline =
       options.screen && !isSample && !pipeline.empty();
+  // Most failures repeat a known cause, and a worker's triage compiles the
+  // rest.
+  oracleOptions.trustsInterpreter = options.screen && !options.recovers;
   tracer->beginCase(*parsed->module, std::move(watch));
   Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
                                      {.worthCompiling = worthCompiling,
@@ -348,6 +351,15 @@ Outcome Executor::runJob(StringRef request, StringRef text) {
   if (sandbox && outcome.diagnosis.judgement.verdict == Verdict::InvalidIR)
     sandbox->restart();
   return outcome;
+}
+
+void Executor::expectHangs(StringRef pass, bool hangs) {
+  if (!sandbox || options.repeatable)
+    return;
+  if (hangs)
+    sandbox->hangingPasses.insert(pass);
+  else
+    sandbox->hangingPasses.erase(pass);
 }
 
 bool Executor::needsBatches() {

@@ -79,6 +79,9 @@ public:
     return std::exchange(internalError, {});
   }
 
+  /// A pass that is known to hang gets less time for each case.
+  void expectHangs(StringRef pass, bool hangs);
+
   /// Whether an outside tool has to start anew for each run.
   bool needsBatches();
 

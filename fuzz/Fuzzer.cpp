@@ -54,7 +54,8 @@ bool Fuzzer::test(StringRef text) {
   strategy.recordPatterns(text, outcome, /*mayBeParent=*/fate != Fate::Barred);
   strategy.record(text, outcome.hasNewResult || fails,
                   isKept ? executor.edges() : ArrayRef<uint32_t>());
-  if (makesSiblings && fate != Fate::Barred)
+  // Other options seldom give a pass work where it has found none.
+  if (makesSiblings && fate != Fate::Barred && judgement.changed)
     strategy.offerSibling(text, outcome.target);
   if (isKept)
     reportEdges(executor.edges());

@@ -27,7 +27,7 @@ constexpr Method methods[] = {
     // libFuzzer offers a donor only every other time.
     {CaseRequest::Splice, false, 0.6},
     // Times the square of its promise: an old result is worth nothing.
-    {CaseRequest::Sibling, false, 24},
+    {CaseRequest::Sibling, false, 48},
     // `PatternSearch` decides the kind.
     {CaseRequest::Aimed, false, 3},
 };

@@ -55,7 +55,11 @@ std::optional<Triaged> TriageJob::triageHere() const {
                     .entry = summary.entries.front(),
                     .setup = *summary.setup,
                     .options = OracleOptions::forFuzzing()};
-  Diagnosis diagnosis = failure ? *failure : oracle.diagnose(caseText);
+  bool isGuess = failure && isWrongCode(failure->judgement.verdict) &&
+                 failure->judgement.evidence == Evidence::Reference &&
+                 !failure->judgement.ranWith;
+  Diagnosis diagnosis =
+      failure && !isGuess ? *failure : oracle.diagnose(caseText);
   if (!isFinding(diagnosis.judgement.verdict))
     return std::nullopt;
 

@@ -284,8 +284,12 @@ Triaged Worker::await(TriageJob &job) {
 }
 
 void Worker::awaitHang() {
-  if (std::unique_ptr<TriageJob> job = std::move(hangJob))
-    fileFinding(await(*job), *job->failure, /*byOptionalRun=*/false);
+  std::unique_ptr<TriageJob> job = std::move(hangJob);
+  if (!job)
+    return;
+  const Diagnosis &hang = *job->failure;
+  fileFinding(await(*job), hang, /*byOptionalRun=*/false);
+  executor.expectHangs(hang.blame.pass, knownCauses.neighbour(hang));
 }
 
 /// The share of time that triage has taken, if it had `more` usual cases.
@@ -307,7 +311,11 @@ void Worker::countAsRepeat(const Diagnosis &failure) {
 
 void Worker::handleFailure(StringRef text, const Outcome &outcome) {
   const Diagnosis &failure = outcome.diagnosis;
-  if (hangJob && hangJob->failure->site() == failure.site())
+  bool isHang = failure.judgement.verdict == Verdict::Hang,
+       isInTriage = hangJob && hangJob->failure->site() == failure.site();
+  if (isHang && (isInTriage || knownCauses.neighbour(failure)))
+    executor.expectHangs(failure.blame.pass, true);
+  if (isInTriage)
     return;
   if (olderVersion.sharesCase(text, failure.judgement.verdict))
     return;
@@ -323,8 +331,7 @@ void Worker::handleFailure(StringRef text, const Outcome &outcome) {
       !knownCauses.shouldTriage(failure, triageShare()))
     return countAsRepeat(failure);
 
-  bool inBackground =
-      failure.judgement.verdict == Verdict::Hang && !options.isRepeatable();
+  bool inBackground = isHang && !options.isRepeatable();
   if (inBackground)
     awaitHang();
   auto job = std::make_unique<TriageJob>(config, knownCauses, executor.namer(),

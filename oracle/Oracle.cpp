@@ -319,7 +319,11 @@ Observations CaseRunner::run() && {
        forbidsLeaks(oracle.toolchain.registry, testCase.setup.pipeline,
                     [] { return false; })))
     interpretTransformed();
-  if (!options.onlyInterprets)
+  auto isBroken = [](const InputRuns &input) {
+    return input.transformed && input.transformed->isBroken();
+  };
+  if (!options.onlyInterprets &&
+      !(options.trustsInterpreter && llvm::any_of(seen.inputs, isBroken)))
     runCompiled();
   return std::move(seen);
 }

@@ -33,6 +33,9 @@ struct OracleOptions {
   bool needsReference = false;
   /// Leave out the JIT even where the interpreter has doubts.
   bool onlyInterprets = false;
+  /// Leave it out where the interpreter finds the passes wrong. Such a verdict
+  /// is a guess: it takes the JIT to rule out a fault of the interpreter.
+  bool trustsInterpreter = false;
   /// By how many units in the last place a float result may miss the reference.
   int slack = 0;
 

@@ -62,6 +62,12 @@ void Sandbox::serve(int socket) {
   runGuarded(*progress, serveAll, [](const Progress &) { return false; });
 }
 
+absl::Duration Sandbox::timeLimit(Phase phase, StringRef pass) const {
+  if (!isPass(phase))
+    return limits.harnessTime;
+  return hangingPasses.contains(pass) ? limits.passTime / 8 : limits.passTime;
+}
+
 Death Sandbox::reap(std::optional<Death::Cause> exceeded) {
   int status = child->finish();
   child.reset();
@@ -86,8 +92,7 @@ Death Sandbox::reap(std::optional<Death::Cause> exceeded) {
     break;
   case Death::Time:
     death.how = "runs for more than " +
-                absl::FormatDuration(isPass(death.phase) ? limits.passTime
-                                                         : limits.harnessTime);
+                absl::FormatDuration(timeLimit(death.phase, death.pass));
     break;
   case Death::Memory:
     death.how =
@@ -122,8 +127,7 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
       memoryAtStart = residentBytes(child->id());
     }
     // A pass that deadlocks uses no CPU, so the wall clock has a say as well.
-    absl::Duration limit =
-        isPass(progress->phase) ? limits.passTime : limits.harnessTime;
+    absl::Duration limit = timeLimit(progress->phase, progress->pass);
     if (child->cpuTime() - cpuAtStart > limit ||
         monotonicTime() - wallAtStart > 10 * limit + absl::Seconds(10))
       return reap(Death::Time);

@@ -4,8 +4,10 @@
 #define PASSFUZZ_ORACLE_SANDBOX_H
 
 #include "oracle/Progress.h"
+
 #include "support/Process.h"
 #include "support/Wire.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <variant>
 
@@ -65,10 +67,13 @@ public:
   void restart() { child.reset(); }
 
   SandboxLimits limits;
+  /// These get an eighth of the time of other passes.
+  llvm::StringSet<> hangingPasses;
   /// If set, it runs in each new fork.
   std::function<void()> onFork;
 
 private:
+  absl::Duration timeLimit(Phase phase, StringRef pass) const;
   void serve(int socket);
   Death reap(std::optional<Death::Cause> exceeded);
 

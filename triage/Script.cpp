@@ -18,13 +18,16 @@ opt() { "$bin/mlir-opt" {{{optPlugins}}}--pass-pipeline="$1" 2>>"$log"; }
 pass() {
   timeout 10 "$tool" "${plugins[@]}" --mlir-disable-threading --pass-pipeline="$pipeline" "$@" 2>>"$log"
 }
-# An empty program holds no schedule, which is no fault of the tool.
-pass </dev/null >/dev/null || [ $? -gt 127 ] || grep -q 'nested named sequence' "$log" ||
-  give_up "$tool cannot run $pipeline"
-: >"$log"
+check_tool() {
+  # An empty program holds no schedule, which is no fault of the tool.
+  pass </dev/null >/dev/null || [ $? -gt 127 ] || grep -q 'nested named sequence' "$log" ||
+    give_up "$tool cannot run $pipeline"
+}
 )sh";
 
 constexpr StringLiteral failingPassBody = R"sh(
+check_tool
+: >"$log"
 staged=$(opt "$stage" <"$program") || give_up "mlir-opt cannot read $program"
 "$tool" "${plugins[@]}" <<<"$staged" >/dev/null 2>>"$log" || give_up "$tool cannot read $program"
 ulimit -c 0
@@ -89,14 +92,15 @@ execute() {
   mapfile -t "$1" <<<"$output"
 }
 
-staged=$(opt "$stage" <"$program") || give_up "mlir-opt cannot read $program"
+staged=$({{{staging}}}) || give_up "mlir-opt cannot read $program"
 without=() with=() sides='{{{sides}}}'
 {{#runsWithout}}
 lowered=$(opt "$lower_without" <<<"$staged") || give_up "it does not lower without the pass"
 execute without "$lowered"
 {{/runsWithout}}
 {{#runsWith}}
-lowered=$(pass <<<"$staged" | opt "$lower_with") || give_up "it does not lower with the pass"
+lowered=$(pass <<<"$staged" | opt "$lower_with") ||
+  { check_tool; give_up "it does not lower with the pass"; }
 execute with "$lowered"
 {{/runsWith}}
 
@@ -124,6 +128,10 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
     return renderScript((prologue + failingPassBody).str(), std::move(data),
                         steps.optTool, steps.pluginFlags);
 
+  // Each start of mlir-opt costs more than the whole reduction often does.
+  data["staging"] = steps.stage.empty() && steps.optTool.empty()
+                        ? R"(cat -- "$program")"
+                        : R"(opt "$stage" <"$program")";
   data["lowerWithout"] = quote(steps.lowerWithout.value_or(Pipeline()));
   data["lowerWith"] = quote(steps.lowerWith.value_or(Pipeline()));
   data["runsWithout"] = steps.lowerWithout.has_value();
@@ -174,7 +182,7 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
   // Wild memory may happen to hold the right value, or to be mapped.
   bool mayVary = judgement.becameUndefined() ||
                  judgement.verdict == Verdict::Crash ||
-                 judgement.verdict == Verdict::InvalidIR;
+                 judgement.symptom == Symptom::VerifierDies;
   StockResult result{.shows = true};
   for (int times = mayVary ? 3 : 1; times > 0 && *result.shows; --times) {
     Finished run = runScript(folder / "repro.sh");
