@@ -147,6 +147,7 @@ absl::Status CampaignRecord::add(WorkerReport report) {
   Statistics &statistics = current.statistics;
   statistics.workerSeconds += report.seconds;
   statistics.triageSeconds += report.triageSeconds;
+  statistics.effort += report.effort;
   for (auto [name, time] : llvm::zip_equal(phaseNames, report.phaseTimes))
     statistics.phaseSeconds[name.str()] += absl::ToDoubleSeconds(time);
   for (const WorkerReport::Pass &pass : report.passes)

@@ -71,8 +71,18 @@ static Attempt attemptLearnedMutant(const TargetedCase &parent,
   return attempt;
 }
 
+/// A schedule is written for its program, so it has no drafts to reject.
+static auto draftFilter(CaseFilter filter, const Setup &setup,
+                        const Target &target) {
+  return [filter, &setup, &target](ModuleOp draft) {
+    return !filter || findScheduled(setup.pipeline) ||
+           filter(draft, setup, target);
+  };
+}
+
 static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
-                            MLIRContext &context, Random &random) {
+                            MLIRContext &context, CaseFilter filter,
+                            Random &random) {
   const Target &target = plan.targets()[request.number];
   Attempt attempt{nullptr,
                   plan.drawSetup(target, random),
@@ -108,8 +118,9 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
        count < mostPrograms && bestFit < 1 && fitting <= rivals; ++count) {
     Setup setup = drawn;
     Provenance provenance;
-    OwningModule module = generate(*target.generator, context, random,
-                                   setup.seed, aim, &provenance);
+    OwningModule module =
+        generate(*target.generator, context, random, setup.seed, aim,
+                 &provenance, draftFilter(filter, setup, target));
     // Not every recipe is named for its ops, so an aim may not be enough.
     if (!request.wantedOp.empty() && count < triesForOp &&
         !anyOp(
@@ -130,7 +141,8 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
 }
 
 static Attempt attemptMutant(const TargetedCase &parent, bool scrambles,
-                             const Plan &plan, Random &random) {
+                             const Plan &plan, CaseFilter filter,
+                             Random &random) {
   constexpr int attempts = 6;
   constexpr double scheduleShare = 0.25, pipelineShare = 0.1, inputShare = 0.03;
   Attempt attempt;
@@ -160,8 +172,10 @@ static Attempt attemptMutant(const TargetedCase &parent, bool scrambles,
                                   random);
       const Mutator &mutator = scrambles ? severalEdits() : drawMutator(random);
       attempt.tried.push_back(mutator.name.str());
-      attempt.module = mutate(mutator, *parent.module, attempt.setup.seed,
-                              parent.target->aim, random, &attempt.provenance);
+      attempt.module =
+          mutate(mutator, *parent.module, attempt.setup.seed,
+                 parent.target->aim, random, &attempt.provenance,
+                 draftFilter(filter, attempt.setup, *parent.target));
     }
     if (attempt.module &&
         fitSchedule(attempt.setup, *attempt.module, *parent.target, random,
@@ -172,7 +186,7 @@ static Attempt attemptMutant(const TargetedCase &parent, bool scrambles,
 }
 
 static Attempt attemptSplice(const TargetedCase &parent, StringRef donorText,
-                             Random &random) {
+                             CaseFilter filter, Random &random) {
   absl::StatusOr<Program> donor =
       looksLikeCase(donorText)
           ? loadProgram(donorText, "case", *parent.module.get().getContext())
@@ -180,7 +194,8 @@ static Attempt attemptSplice(const TargetedCase &parent, StringRef donorText,
   Attempt attempt{nullptr, parent.setup, {"splice"}};
   if (donor.ok())
     attempt.module = splice(*parent.module, *donor->module, parent.setup.seed,
-                            random, &attempt.provenance);
+                            random, &attempt.provenance,
+                            draftFilter(filter, parent.setup, *parent.target));
   if (attempt.module &&
       fitSchedule(attempt.setup, *attempt.module, *parent.target, random) == 0)
     attempt.module = nullptr;
@@ -269,7 +284,8 @@ static CaseReply adopt(StringRef text, size_t entryNumber, const Plan &plan,
 }
 
 CaseReply makeCase(const CaseRequest &request, const Plan &plan,
-                   MLIRContext &context, std::optional<TargetedCase> *parsed) {
+                   MLIRContext &context, std::optional<TargetedCase> *parsed,
+                   CaseFilter filter) {
   Random random(request.seed);
   if (request.kind == CaseRequest::Adopt)
     return adopt(request.parent, request.number, plan, context, random);
@@ -285,7 +301,7 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
   if (request.kind == CaseRequest::Fresh ||
       request.kind == CaseRequest::Aimed ||
       request.kind == CaseRequest::Similar) {
-    attempt = attemptFresh(request, plan, context, random);
+    attempt = attemptFresh(request, plan, context, filter, random);
   } else if (std::optional<TargetedCase> parent =
                  parseCase(request.parent, plan, context)) {
     if (request.kind == CaseRequest::Shrink)
@@ -302,9 +318,9 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
             ? attemptLearnedMutant(*parent, *model,
                                    request.kind != CaseRequest::Mutate, random)
         : request.kind == CaseRequest::Splice
-            ? attemptSplice(*parent, request.donor, random)
+            ? attemptSplice(*parent, request.donor, filter, random)
             : attemptMutant(*parent, request.kind == CaseRequest::Scramble,
-                            plan, random);
+                            plan, filter, random);
   }
   if (!attempt.module)
     return {"", std::move(attempt.tried)};

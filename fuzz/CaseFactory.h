@@ -56,6 +56,8 @@ struct CaseReply {
   /// For a generated program: what `CaseRequest::Similar` needs.
   Setup setup;
   std::vector<std::string> features;
+  /// The programs that were dropped for it: see Prescreen.h.
+  int drafts = 0;
 };
 
 inline auto fieldsOf(CaseRequest &o) {
@@ -63,7 +65,7 @@ inline auto fieldsOf(CaseRequest &o) {
                   o.features, o.site, o.wantedOp);
 }
 inline auto fieldsOf(CaseReply &o) {
-  return std::tie(o.text, o.tried, o.entries, o.setup, o.features);
+  return std::tie(o.text, o.tried, o.entries, o.setup, o.features, o.drafts);
 }
 
 /// A case, with the target of the plan that it belongs to.
@@ -76,12 +78,17 @@ struct TargetedCase : Case {
   SharedWork sharedWork;
 };
 
+/// A `DraftFilter` that knows which passes the program is for.
+using CaseFilter =
+    function_ref<bool(ModuleOp draft, const Setup &, const Target &)>;
+
 /// Where it can, it leaves in `parsed` what `parseCase` would make of the
 /// reply's text, which spares a parse and the interpreter's runs. For a
 /// `Sibling`, `parsed` may hold the parent, and the two then share their work.
 CaseReply makeCase(const CaseRequest &request, const Plan &plan,
                    MLIRContext &context,
-                   std::optional<TargetedCase> *parsed = nullptr);
+                   std::optional<TargetedCase> *parsed = nullptr,
+                   CaseFilter filter = nullptr);
 
 /// Nothing unless `text` is a case that `plan` could have made. Any bytes may
 /// come.

@@ -4,6 +4,7 @@
 
 #include "fuzz/Repeatable.h"
 #include "fuzz/Schedules.h"
+#include "mutators/Shrink.h"
 #include "oracle/CrashGuard.h"
 #include "oracle/Footprint.h"
 #include "oracle/Lowering.h"
@@ -189,11 +190,14 @@ Outcome Executor::runHere(StringRef text, Watch watch, uint64_t thinning) {
                              ? parsed->sharedWork.lastResultIsNew
                              : outcome.diagnosis.judgement.changed;
   outcome.hadOptionalRun = hadOptionalRun;
+  outcome.ops = countOps(*parsed->module);
   outcome.patterns = endTrace();
   if (oracle->passes().outsideTool() &&
       !isFinding(outcome.diagnosis.judgement.verdict))
     sampleToolPatterns(*parsed, outcome.patterns);
-  outcome.target = parsed->target - plan.targets().data();
+  outcome.target = parsed->target->number;
+  shared->prescreen.noteCase(outcome.target,
+                             outcome.diagnosis.judgement.changed);
   outcome.pipeline = pipeline;
   Judgement &judgement = outcome.diagnosis.judgement;
   judgement.input.clear();
@@ -228,6 +232,50 @@ void Executor::runAheadHere(ArrayRef<std::string> texts) {
     oracle->passes().runAhead(call, programs);
 }
 
+/// A draft that only gets further into a pass than any before it is of use too.
+bool Executor::hasWorkOn(ModuleOp draft, const Setup &setup) {
+  shared->trace.count = 0;
+  bool hasWork = actOn(*oracle, setup, draft);
+  progress->enter(Phase::Generation);
+  for (uint32_t edge : edges()) {
+    hasWork |= !shared->seen[edge] && !shared->seenInDrafts[edge];
+    shared->seenInDrafts[edge] = true;
+  }
+  return hasWork;
+}
+
+CaseReply Executor::makeHere(CaseRequest request) {
+  progress->enter(Phase::Generation);
+  OptTool *tool = oracle->passes().outsideTool();
+  shared->prescreen.beginCase();
+  auto filter = [&](ModuleOp draft, const Setup &setup, const Target &target) {
+    // A death on a draft takes a sandbox to come back from. A search for a
+    // pattern learns from the cases in which it fails.
+    return !sandbox || tool || setup.pipeline.empty() ||
+           request.kind == CaseRequest::Aimed ||
+           shared->prescreen.accepts(target.number,
+                                     [&] { return hasWorkOn(draft, setup); });
+  };
+  bool isSibling = request.kind == CaseRequest::Sibling;
+  CaseReply made;
+  // Another version of MLIR may lack some op.
+  constexpr int mostAttempts = 5;
+  for (int attempt = 0; attempt < mostAttempts; ++attempt, ++request.seed) {
+    if (!isSibling || request.parent != current.text)
+      current.parsed.reset();
+    made = passfuzz::makeCase(request, plan, oracle->context(), &current.parsed,
+                              filter);
+    if (!tool || !current.parsed || tool->canRead(*current.parsed->module))
+      break;
+  }
+  if (isSibling && made.text.empty())
+    current.text = request.parent;
+  else
+    current = {made.text, std::move(current.parsed)};
+  made.drafts = shared->prescreen.dropped();
+  return made;
+}
+
 std::string Executor::serve(StringRef request) {
   if (Job(request.front()) == Job::RunAhead) {
     runAheadHere(wire::decode<std::vector<std::string>>(request.drop_front()));
@@ -245,24 +293,8 @@ std::string Executor::serve(StringRef request) {
                             ? runHere(text, watch, thinning)
                             : measureHere(text, watch, setup));
   }
-  progress->enter(Phase::Generation);
-  auto wanted = wire::decode<CaseRequest>(request.drop_front());
-  OptTool *tool = oracle->passes().outsideTool();
-  CaseReply made;
-  // Another version of MLIR may lack some op.
-  constexpr int mostAttempts = 5;
-  for (int attempt = 0; attempt < mostAttempts; ++attempt, ++wanted.seed) {
-    if (wanted.kind != CaseRequest::Sibling || wanted.parent != current.text)
-      current.parsed.reset();
-    made = passfuzz::makeCase(wanted, plan, oracle->context(), &current.parsed);
-    if (!tool || !current.parsed || tool->canRead(*current.parsed->module))
-      break;
-  }
-  if (wanted.kind == CaseRequest::Sibling && made.text.empty())
-    current.text = wanted.parent;
-  else
-    current = {made.text, std::move(current.parsed)};
-  return wire::encode(made);
+  return wire::encode(
+      makeHere(wire::decode<CaseRequest>(request.drop_front())));
 }
 
 std::variant<std::string, Death> Executor::call(StringRef request) {
@@ -309,6 +341,8 @@ CaseReply Executor::makeCase(const CaseRequest &request) {
   auto *death = std::get_if<Death>(&reply);
   if (!death)
     return wire::decode<CaseReply>(std::get<std::string>(reply));
+  if (shared->prescreen.prepareRetry())
+    return makeCase(request);
   if (isInRewrite(stackNamer.name(death->stack)))
     return {"", {"(died)"}};
   // It may have been MLIR's parser, on a user's file.

@@ -5,6 +5,7 @@
 
 #include "fuzz/CaseFactory.h"
 #include "fuzz/PatternTracer.h"
+#include "fuzz/Prescreen.h"
 #include "fuzz/ToolTracer.h"
 #include "triage/SandboxedOracle.h"
 
@@ -26,10 +27,12 @@ struct Outcome {
   bool hasNewResult = false;
   /// It got a JIT run that only a sample or new coverage asked for.
   bool hadOptionalRun = false;
+  /// In the program as written.
+  int ops = 0;
 };
 inline auto fieldsOf(Outcome &o) {
   return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline,
-                  o.hasNewResult, o.hadOptionalRun);
+                  o.hasNewResult, o.hadOptionalRun, o.ops);
 }
 
 /// A death in passfuzz's own code.
@@ -113,6 +116,9 @@ private:
     std::bitset<EdgeTrace::edgeLimit> seen;
     /// What tracing has cost in an outside tool, less what cases have paid off.
     int tracingDebt;
+    Prescreen prescreen;
+    /// The edges that have got a draft accepted.
+    std::bitset<EdgeTrace::edgeLimit> seenInDrafts;
   };
 
   std::variant<std::string, Death> call(StringRef request);
@@ -121,6 +127,8 @@ private:
   Diagnosis diagnose(const Death &death, StringRef text, StringRef activity);
   Outcome runHere(StringRef text, Watch watch, uint64_t thinning);
   Outcome measureHere(StringRef text, Watch watch, std::optional<Setup> setup);
+  CaseReply makeHere(CaseRequest request);
+  bool hasWorkOn(ModuleOp draft, const Setup &setup);
   PatternTrace endTrace();
   bool hasNewEdge() const;
   void sampleToolPatterns(const Case &testCase, PatternTrace &trace);

@@ -89,12 +89,12 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
       passes = toolchain.resolve(parsePipeline(workload.after).value(), context)
                    .value_or(Pipeline());
     llvm::append_range(passes, pipeline);
-    all.push_back(
-        {std::move(passes),
-         *findGenerator(*registry, workload.generator),
-         {workload.aim.begin(), workload.aim.end()},
-         workload.stage,
-         workload.weight / total * (scheduled ? transformWeight : 1)});
+    all.push_back({std::move(passes),
+                   *findGenerator(*registry, workload.generator),
+                   {workload.aim.begin(), workload.aim.end()},
+                   workload.stage,
+                   workload.weight / total * (scheduled ? transformWeight : 1),
+                   all.size()});
   }
 }
 

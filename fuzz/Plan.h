@@ -38,6 +38,8 @@ struct Target {
   /// The targets of one pass weigh 1 together, and those of a transform op
   /// less.
   double weight;
+  /// Its place in the plan.
+  size_t number = 0;
 };
 
 /// Whatever their options.

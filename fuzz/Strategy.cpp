@@ -147,6 +147,7 @@ void Strategy::record(StringRef text, bool changed, ArrayRef<uint32_t> edges) {
     rareCases.count(result);
     return;
   }
+  result.cost += 2e-4 * request->made.drafts;
   if (costing == ByClock)
     result.cost = absl::ToDoubleSeconds(monotonicTime() - request->since);
   RareCase *novel = rareCases.count(result);

@@ -211,6 +211,7 @@ std::string Worker::makeCounted(const CaseRequest &request, size_t maxSize) {
                                       : monotonicTime() - began))
     report.skippedSeeds.push_back(std::move(*why));
 
+  report.effort.drafts += made.drafts;
   for (const std::string &name : made.tried)
     ++named(report.mutators, name).tally.tried;
   lastMutator =
@@ -235,6 +236,9 @@ void Worker::count(const Outcome &outcome) {
                  judgement.changed || passFailed, compared, tested};
   if (!tested && verdict != Verdict::Agree && !isFinding(verdict))
     ++named(report.obstacles, judgement.reason).cases;
+  report.effort += {.ops = outcome.ops,
+                    .inputs = judgement.definedInputs,
+                    .elements = judgement.elements};
   report.focus.resize(config.focus.size());
   for (auto [focus, tally] : llvm::zip_equal(config.focus, report.focus))
     tally.count(focus, outcome.patterns, compared);

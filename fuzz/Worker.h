@@ -51,6 +51,7 @@ struct WorkerReport {
   /// The id of an unfinished finding whose reduction gave `files`.
   std::string finished;
   double seconds = 0, triageSeconds = 0;
+  Effort effort;
   decltype(Progress::spent) phaseTimes = {};
   /// The worker may now be silent for minutes.
   bool startsTriage = false;
@@ -71,7 +72,7 @@ inline auto fieldsOf(WorkerReport::OtherPass &p) {
 inline auto fieldsOf(WorkerReport &r) {
   return std::tie(r.passes, r.patterns, r.focus, r.obstacles, r.internalErrors,
                   r.skippedSeeds, r.finished, r.mutators, r.entries, r.hits,
-                  r.otherPasses, r.files, r.seconds, r.triageSeconds,
+                  r.otherPasses, r.files, r.seconds, r.triageSeconds, r.effort,
                   r.phaseTimes, r.startsTriage);
 }
 

@@ -4,6 +4,7 @@
 
 #include "generators/Repair.h"
 
+#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
@@ -36,12 +37,14 @@ const Generator &generatorFor(ModuleOp module) {
 
 OwningModule generate(const Generator &generator, MLIRContext &context,
                       Random &random, uint64_t inputSeed, Aim aim,
-                      Provenance *provenance) {
+                      Provenance *provenance, DraftFilter filter) {
   while (true) {
     Policy policy(random, aim);
     Provenance found;
-    OwningModule module = repair(generator.write(context, policy, random),
-                                 inputSeed, random, &found);
+    OwningModule module = generator.write(context, policy, random);
+    if (filter && module && (failed(verify(*module)) || !filter(*module)))
+      continue;
+    module = repair(std::move(module), inputSeed, random, &found);
     if (!module || (found.trials.empty() && !generator.mayLackMeaning))
       continue;
     found.features = policy.used();

@@ -111,7 +111,7 @@ static bool canInterpret(ModuleOp module, uint64_t inputSeed) {
 static OwningModule derive(ModuleOp parent,
                            function_ref<LogicalResult(Mutation &)> apply,
                            uint64_t inputSeed, Aim aim, Random &random,
-                           Provenance *provenance) {
+                           Provenance *provenance, DraftFilter filter) {
   // Larger programs cost more to judge and to reduce, and find no more.
   constexpr int mostOps = 60;
   // An edit that misses costs far less than the repair of one that lands.
@@ -125,7 +125,7 @@ static OwningModule derive(ModuleOp parent,
       continue;
     if (mutation.entry)
       keepAllLive(mutation.entry);
-    if (countOps(*module) > sizeLimit)
+    if (countOps(*module) > sizeLimit || (filter && !filter(*module)))
       continue;
     Provenance found;
     module = repair(std::move(module), inputSeed, random, &found);
@@ -144,18 +144,21 @@ static OwningModule derive(ModuleOp parent,
 }
 
 OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
-                    Aim aim, Random &random, Provenance *provenance) {
-  return derive(parent, mutator.apply, inputSeed, aim, random, provenance);
+                    Aim aim, Random &random, Provenance *provenance,
+                    DraftFilter filter) {
+  return derive(parent, mutator.apply, inputSeed, aim, random, provenance,
+                filter);
 }
 
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
-                    Random &random, Provenance *provenance) {
+                    Random &random, Provenance *provenance,
+                    DraftFilter filter) {
   func::FuncOp source = firstEntry(donor);
   if (!source || !firstEntry(parent))
     return nullptr;
   return derive(
       parent, [&](Mutation &mutation) { return splicePiece(mutation, source); },
-      inputSeed, {}, random, provenance);
+      inputSeed, {}, random, provenance, filter);
 }
 
 } // namespace passfuzz

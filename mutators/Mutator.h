@@ -29,12 +29,14 @@ const Mutator &severalEdits();
 /// dead code. Null if the edit did not apply, broke the program or changed
 /// nothing.
 OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
-                    Aim aim, Random &random, Provenance *provenance = nullptr);
+                    Aim aim, Random &random, Provenance *provenance = nullptr,
+                    DraftFilter filter = nullptr);
 
 /// The same for a copy of `parent` into which a piece of `donor` is spliced.
 /// Both are in one context.
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
-                    Random &random, Provenance *provenance = nullptr);
+                    Random &random, Provenance *provenance = nullptr,
+                    DraftFilter filter = nullptr);
 
 } // namespace passfuzz
 

@@ -34,6 +34,7 @@ Statistics &Statistics::operator+=(const Statistics &other) {
   workerSeconds += other.workerSeconds;
   triageSeconds += other.triageSeconds;
   internalErrors += other.internalErrors;
+  effort += other.effort;
   for (const auto &[name, time] : other.phaseSeconds)
     phaseSeconds[name] += time;
   for (const auto &[name, tally] : other.mutators)
@@ -80,6 +81,18 @@ static bool fromJSON(const json::Value &value, MutatorTally &t,
          fields.map("valid", t.valid) && fields.map("novel", t.novel);
 }
 
+static json::Value toJSON(const Effort &e) {
+  return json::Object{{"ops", e.ops},
+                      {"inputs", e.inputs},
+                      {"elements", e.elements},
+                      {"drafts", e.drafts}};
+}
+static bool fromJSON(const json::Value &value, Effort &e, json::Path path) {
+  json::ObjectMapper fields(value, path);
+  return fields && fields.map("ops", e.ops) && fields.map("inputs", e.inputs) &&
+         fields.map("elements", e.elements) && fields.map("drafts", e.drafts);
+}
+
 static json::Value toJSON(const Sample &s) {
   return json::Object{{"seconds", s.seconds},
                       {"cases", s.cases},
@@ -119,6 +132,7 @@ absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
                fields.map("known_hits", s.knownHits) &&
                fields.map("timeline", s.timeline) &&
                fields.mapOptional("internal_errors", s.internalErrors) &&
+               fields.mapOptional("effort", s.effort) &&
                fields.mapOptional("coverage", s.coverage);
       });
   if (!read.ok())
@@ -138,6 +152,7 @@ absl::Status saveStatistics(const Statistics &s, StringRef folder) {
                                    {"triage_seconds", s.triageSeconds},
                                    {"phase_seconds", objectOf(s.phaseSeconds)},
                                    {"total", s.total},
+                                   {"effort", s.effort},
                                    {"passes", objectOf(s.passes)},
                                    {"mutators", objectOf(s.mutators)},
                                    {"known_hits", objectOf(s.knownHits)},

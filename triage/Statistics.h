@@ -37,6 +37,23 @@ struct MutatorTally {
   }
 };
 
+/// How much went into cases, summed over them.
+struct Effort {
+  int64_t ops = 0, inputs = 0;
+  /// Those of the results, on all inputs.
+  int64_t elements = 0;
+  /// Programs that were dropped before they became cases.
+  int64_t drafts = 0;
+
+  Effort &operator+=(const Effort &other) {
+    ops += other.ops;
+    inputs += other.inputs;
+    elements += other.elements;
+    drafts += other.drafts;
+    return *this;
+  }
+};
+
 struct Sample {
   double seconds;
   int64_t cases, edges, findings;
@@ -52,6 +69,7 @@ struct Statistics {
   /// The workers' time by phase. "harness" takes in triage.
   std::map<std::string, double> phaseSeconds;
   Tally total;
+  Effort effort;
   /// Cases of several passes count under `sequencesKey`.
   std::map<std::string, Tally> passes;
   std::map<std::string, MutatorTally> mutators;

@@ -56,11 +56,16 @@ struct Provenance {
   std::string text;
 };
 
+/// Says whether a program that verifies is worth making defined. It has to
+/// accept one in the end.
+using DraftFilter = function_ref<bool(ModuleOp draft)>;
+
 /// A program of `generator` that is defined on every input that `drawTrials`
 /// gives for `inputSeed`, and that printing and parsing leave as it is.
 OwningModule generate(const Generator &generator, MLIRContext &context,
                       Random &random, uint64_t inputSeed, Aim aim = {},
-                      Provenance *provenance = nullptr);
+                      Provenance *provenance = nullptr,
+                      DraftFilter filter = nullptr);
 
 } // namespace passfuzz
 
