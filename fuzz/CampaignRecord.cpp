@@ -63,9 +63,11 @@ absl::Status CampaignRecord::addFinding(FindingFiles files,
     // The report lists a failing case among its hits, and those come next.
     int64_t earlierHits = isNew ? 0 : old->second.hits;
     finding.hits = earlierHits + (isNew || finished.empty());
-    if (!isNew)
+    if (!isNew) {
       for (StringRef pass : old->second.otherPasses)
         finding.addOtherPass(pass);
+      finding.joined = old->second.joined;
+    }
     status = folder->saveFindingFiles(files);
     if (status.ok() && isBack)
       status = changeState(finding.mark, State::Regression, path);
@@ -175,10 +177,13 @@ absl::Status CampaignRecord::add(WorkerReport report) {
   if (report.files)
     status.Update(addFinding(std::move(*report.files), report.finished));
   // Each comes with a hit, which has the finding saved.
-  for (const auto &[id, pass] : report.otherPasses)
+  for (const auto &[id, pass, ownId] : report.joins) {
     if (auto finding = current.findings.find(id);
-        finding != current.findings.end())
+        finding != current.findings.end()) {
       finding->second.addOtherPass(pass);
+      finding->second.addJoined(ownId);
+    }
+  }
   for (const std::string &id : report.hits) {
     if (auto finding = current.findings.find(id);
         finding != current.findings.end()) {

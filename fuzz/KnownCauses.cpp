@@ -42,13 +42,21 @@ void KnownCauses::addOtherPass(StringRef id, StringRef pass) {
         finding.addOtherPass(pass);
 }
 
+void KnownCauses::addRepeat(Finding repeat, StringRef id) {
+  repeat.id = id;
+  std::vector<Finding> &repeats = sites[repeat.site].repeats;
+  if (std::ranges::count(repeats, repeat.traits, &Finding::traits) == 0)
+    repeats.push_back(std::move(repeat));
+}
+
 const Finding *KnownCauses::likelyCause(const Diagnosis &failure) const {
   for (auto [number, name] : llvm::enumerate(possibleSites(failure))) {
     auto site = sites.find(name);
     if (site == sites.end())
       continue;
     const Finding *best = nullptr;
-    for (const Finding &finding : site->second.findings)
+    for (const Finding &finding : llvm::concat<const Finding>(
+             site->second.findings, site->second.repeats))
       if (includes(failure.blame.traits, distinguishingTraits(finding)) &&
           (number == 0 || mayShareCause(finding, failure)) &&
           (!best || finding.traits.size() > best->traits.size()))

@@ -29,6 +29,9 @@ public:
   /// Notes that `pass` reaches the cause of the finding `id` too.
   void addOtherPass(StringRef id, StringRef pass);
 
+  /// Makes the failures that fit `repeat` count for the finding `id`.
+  void addRepeat(Finding repeat, StringRef id);
+
   /// The finding that `failure` most likely repeats: the same site, and the
   /// most traits among those that its program has. Null if none fits.
   const Finding *likelyCause(const Diagnosis &failure) const;
@@ -51,6 +54,8 @@ private:
   };
   struct Site {
     std::vector<Finding> findings;
+    /// Each has the id of a finding, and the traits with which it showed here.
+    std::vector<Finding> repeats;
     /// For failures that fit one of `findings`, and for those that fit none.
     Backoff recognized, unrecognized;
   };

@@ -37,7 +37,8 @@ SmallVector<const Finding *>
 TriageJob::findResembling(const Finding &finding) const {
   const CampaignOptions &options = config.options;
   return knownCauses.select([&](const Finding &other) {
-    return failure && resembles(finding, other) &&
+    return failure &&
+           (finding.pass == other.pass || resembles(finding, other)) &&
            (options.known.contains(other.id) ||
             !options.scope.covers(finding.pass) ||
             options.scope.covers(other.pass));

@@ -353,7 +353,9 @@ void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
     knownCauses.recordTriage(failure, /*foundNew=*/false);
     knownCauses.addOtherPass(triaged.sameAs, files->finding.pass);
     report.hits.push_back(triaged.sameAs);
-    report.otherPasses.push_back({triaged.sameAs, files->finding.pass});
+    report.joins.push_back(
+        {triaged.sameAs, files->finding.pass, files->finding.id});
+    knownCauses.addRepeat(std::move(files->finding), triaged.sameAs);
     return sendReport();
   }
   // The older tool may not have been able to read the case before it was

@@ -28,9 +28,10 @@ struct WorkerReport {
     int64_t cases = 0;
   };
 
-  /// One more pass that reaches the cause of the finding `id`.
-  struct OtherPass {
-    std::string id, name;
+  /// A pass that reaches the cause of the finding `id`, and the id that this
+  /// would have had on its own.
+  struct Join {
+    std::string id, pass, ownId;
   };
 
   std::vector<Pass> passes;
@@ -45,7 +46,7 @@ struct WorkerReport {
   std::vector<std::string> entries;
   /// The id of a finding, for each failure.
   std::vector<std::string> hits;
-  std::vector<OtherPass> otherPasses;
+  std::vector<Join> joins;
   /// A cause that is new to this worker, or a better reproducer of one.
   std::optional<FindingFiles> files;
   /// The id of an unfinished finding whose reduction gave `files`.
@@ -66,13 +67,13 @@ inline auto fieldsOf(WorkerReport::Mutator &m) {
 inline auto fieldsOf(WorkerReport::Obstacle &o) {
   return std::tie(o.name, o.cases);
 }
-inline auto fieldsOf(WorkerReport::OtherPass &p) {
-  return std::tie(p.id, p.name);
+inline auto fieldsOf(WorkerReport::Join &j) {
+  return std::tie(j.id, j.pass, j.ownId);
 }
 inline auto fieldsOf(WorkerReport &r) {
   return std::tie(r.passes, r.patterns, r.focus, r.obstacles, r.internalErrors,
                   r.skippedSeeds, r.finished, r.mutators, r.entries, r.hits,
-                  r.otherPasses, r.files, r.seconds, r.triageSeconds, r.effort,
+                  r.joins, r.files, r.seconds, r.triageSeconds, r.effort,
                   r.phaseTimes, r.startsTriage);
 }
 

@@ -87,6 +87,9 @@ LogicalResult Memory::free(Operation *op, const MemRef &view) {
                             "frees memory that is not on the heap");
   if (!std::exchange(view.buffer->alive, false))
     return interpreter.fail(Fault::Lifetime, op, "frees memory twice");
+  for (const auto &watcher : view.buffer->watchers)
+    if (failed(watcher(op, /*cell=*/-1)))
+      return failure();
   return success();
 }
 

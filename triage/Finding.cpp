@@ -69,6 +69,7 @@ json::Object toJson(const Finding &f) {
                       {"pass", jsonText(f.pass)},
                       {"culprit", jsonText(f.culprit)},
                       {"other_passes", texts(f.otherPasses)},
+                      {"joined", texts(f.joined)},
                       {"aliases", texts(f.aliases)},
                       {"site", jsonText(f.site)},
                       {"traits", texts(f.traits)},
@@ -97,6 +98,7 @@ absl::StatusOr<Finding> loadFinding(StringRef folder) {
                fields.map("evidence", evidence) && fields.map("pass", f.pass) &&
                fields.map("culprit", f.culprit) && fields.map("site", f.site) &&
                fields.mapOptional("other_passes", f.otherPasses) &&
+               fields.mapOptional("joined", f.joined) &&
                fields.mapOptional("aliases", f.aliases) &&
                fields.map("traits", f.traits) && fields.map("title", f.title) &&
                fields.map("reason", f.reason) &&

@@ -23,6 +23,8 @@ struct Finding {
   std::vector<std::string> otherPasses;
   /// Other ids under which this cause may be stored.
   std::vector<std::string> aliases;
+  /// The ids of later findings that proved to have this cause.
+  std::vector<std::string> joined;
   /// See `Diagnosis::site`. With `traits`, it tells causes apart.
   std::string site;
   /// The essence of the reduced program.
@@ -43,6 +45,10 @@ struct Finding {
   bool unfinished = false;
   Mark mark;
 
+  void addJoined(StringRef other) {
+    if (other != id && !llvm::is_contained(joined, other))
+      joined.push_back(other.str());
+  }
   void addOtherPass(StringRef other) {
     if (other != pass && !llvm::is_contained(otherPasses, other))
       otherPasses.push_back(other.str());
@@ -62,10 +68,11 @@ struct FindingFiles {
 };
 
 inline auto fieldsOf(Finding &f) {
-  return std::tie(f.id, f.otherPasses, f.aliases, f.verdict, f.evidence, f.pass,
-                  f.culprit, f.site, f.traits, f.title, f.reason, f.pipeline,
-                  f.mlirVersion, f.tags, f.before, f.after, f.ops, f.hits,
-                  f.seconds, f.reduceSeconds, f.flaky, f.unfinished, f.mark);
+  return std::tie(f.id, f.otherPasses, f.aliases, f.joined, f.verdict,
+                  f.evidence, f.pass, f.culprit, f.site, f.traits, f.title,
+                  f.reason, f.pipeline, f.mlirVersion, f.tags, f.before,
+                  f.after, f.ops, f.hits, f.seconds, f.reduceSeconds, f.flaky,
+                  f.unfinished, f.mark);
 }
 inline auto fieldsOf(FindingFiles &d) {
   return std::tie(d.finding, d.repro, d.original, d.report, d.script,

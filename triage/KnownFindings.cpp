@@ -50,6 +50,7 @@ absl::StatusOr<KnownFindings> KnownFindings::load(ArrayRef<std::string> paths,
         continue;
       }
       known.ids.insert(finding.id);
+      known.ids.insert_range(finding.joined);
       known.described.push_back(std::move(finding));
     }
   }

@@ -8,6 +8,7 @@
 #include "triage/BugReport.h"
 #include "triage/Grouping.h"
 #include "triage/RegressionTest.h"
+#include "triage/Repeats.h"
 #include "triage/SameCause.h"
 #include "triage/SavedForm.h"
 #include "triage/Tags.h"
@@ -186,6 +187,12 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   if (repeats && !stored.find(finding.id))
     candidates = stored.resembling(finding);
   for (const Finding *other : candidates) {
+    if (isRepeatOf(finding, *other, oracle.context())) {
+      triaged.sameAs = other->id;
+      return triaged;
+    }
+    if (!resembles(finding, *other))
+      continue;
     if (other->site == finding.site && finding.culprit.empty()) {
       if (!isVariantOf(sandbox, reduced, finding, *other))
         continue;

@@ -129,7 +129,7 @@ static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
     // Bufferization itself orders the updates of a writable tensor.
     if (isa<ToTensorOp>(writer) || !isUsedFrom(tensor, writer))
       return success();
-    return in.undecided(writer, "writes to a buffer that a tensor may live in");
+    return in.undecided(writer, "changes a buffer that a tensor may live in");
   });
   return setResult(in, op, contents);
 }

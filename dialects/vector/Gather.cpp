@@ -38,6 +38,11 @@ static Dims advance(const Datum &base, Index start, int64_t distance) {
   return index;
 }
 
+static bool isInside(Index index, ArrayRef<int64_t> shape) {
+  return llvm::equal(index, shape,
+                     [](uint64_t i, uint64_t n) { return i < n; });
+}
+
 /// Visits each lane that the masks of `op` set, and the element that it stands
 /// for. The other lanes may have any index, even poison.
 template <typename OpT>
@@ -54,6 +59,8 @@ forEachSetLane(Interpreter &in, OpT op,
   FailureOr<Dims> start = in.concrete(op, ValueRange(op.getOffsets()));
   if (failed(start) || failed(in.charge(op, mask.size())))
     return failure();
+  bool namesOneRow =
+      isInside(Index(*start).drop_back(), shapeOf(base).drop_back());
   return forEachIndex(mask.shape, [&](Index lane) -> LogicalResult {
     FailureOr<int64_t> isSet =
         in.concrete(op, selectLane(maskBit(in, op, lane), mask.at(lane),
@@ -64,6 +71,8 @@ forEachSetLane(Interpreter &in, OpT op,
     if (failed(distance))
       return failure();
     Dims index = advance(base, *start, *distance);
+    if (!namesOneRow && isInside(index, shapeOf(base)))
+      return in.undecided(op, "it counts from a row that does not exist");
     if (base.isMemRef() && failed(in.memory().checkAlignment(
                                op, base.memRef(), index, op.getAlignment())))
       return failure();

@@ -23,8 +23,9 @@ struct Buffer {
   Operation *origin;
   /// The bytes to which its start is known to be aligned.
   int64_t alignment = 1;
-  /// Each is told before an op writes a cell, and may report a fault. They are
-  /// for ops that leave open whether the buffer is shared with another value.
+  /// Each is told before an op writes a cell or, with -1, frees the buffer, and
+  /// may report a fault. They are for ops that leave open whether the buffer is
+  /// shared with another value.
   std::vector<std::function<LogicalResult(Operation *, int64_t cell)>> watchers;
 };
 

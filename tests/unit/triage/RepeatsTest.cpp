@@ -1,0 +1,89 @@
+//===- RepeatsTest.cpp - Findings that differ only in a name --------------===//
+
+#include "triage/Repeats.h"
+
+#include "Interpret.h"
+#include "triage/Culprit.h"
+
+namespace passfuzz::test {
+namespace {
+
+bool repeats(const Finding &a, const Finding &b) {
+  bool forward = isRepeatOf(a, b, context());
+  EXPECT_EQ(forward, isRepeatOf(b, a, context()));
+  return forward;
+}
+
+Finding invalid(StringRef complaint, StringRef before = "",
+                StringRef culprit = "") {
+  return {.verdict = Verdict::InvalidIR,
+          .pass = "p",
+          .culprit = culprit.empty() ? Culprit::ofComplaint(complaint).key()
+                                     : culprit.str(),
+          .reason = ("p leaves IR that does not verify: " + complaint).str(),
+          .before = before.str()};
+}
+
+/// A finding in which the op `name` of linalg has operands that do not fit.
+Finding misfit(StringRef name, StringRef left, StringRef right, StringRef out) {
+  return invalid(
+      formatv("'linalg.{0}' op inferred operand #1 has shape's", name).str(),
+      formatv("func.func @f(%a: memref<{1}xf32>, %b: memref<{2}xf32>, "
+              "%c: memref<{3}xf32>) {{ linalg.{0} ins(%a, %b : memref<{1}xf32>,"
+              " memref<{2}xf32>) outs(%c : memref<{3}xf32>) return }",
+              name, left, right, out)
+          .str());
+}
+
+TEST(Repeats, OnePatternInTwoPassesOfTheCatalogue) {
+  auto wrongIn = [](std::string pass, std::string culprit) {
+    return Finding{.pass = std::move(pass), .culprit = std::move(culprit)};
+  };
+  Finding first = wrongIn("convert-vector-to-scf", "pattern Unroll");
+  EXPECT_TRUE(repeats(first, wrongIn("canonicalize", "pattern Unroll")));
+  EXPECT_FALSE(repeats(first, wrongIn("canonicalize", "pattern Other")));
+  EXPECT_FALSE(repeats(first, wrongIn("a-users-pass", "pattern Unroll")));
+  EXPECT_FALSE(repeats(wrongIn("cse", "pattern for math.exp"),
+                       wrongIn("sccp", "pattern for math.exp")));
+  Finding crash = wrongIn("canonicalize", "pattern Unroll");
+  crash.verdict = Verdict::InvalidIR;
+  EXPECT_FALSE(repeats(first, crash));
+}
+
+TEST(Repeats, OneRuleInTwoInstancesOfATemplate) {
+  StringRef rule = "'vector.mask' op expects only one operation to mask";
+  Finding read = invalid(rule, "", "pattern Fold<ReadOp>");
+  EXPECT_TRUE(repeats(read, invalid(rule, "", "pattern Fold<WriteOp>")));
+  EXPECT_FALSE(repeats(read, invalid(rule, "", "pattern Split<WriteOp>")));
+  EXPECT_FALSE(repeats(invalid(rule, "", "pattern FoldRead"),
+                       invalid(rule, "", "pattern FoldWrite")));
+  EXPECT_FALSE(repeats(read, invalid("'vector.mask' op expects a", "",
+                                     "pattern Fold<WriteOp>")));
+}
+
+TEST(Repeats, OneRuleInTwoKindsOfAnIntrinsic) {
+  auto signless = [](std::string op) {
+    return invalid("'" + op + "' op operand #0 must be signless");
+  };
+  EXPECT_TRUE(repeats(signless("llvm.intr.vp.reduce.or"),
+                      signless("llvm.intr.vp.reduce.add")));
+  EXPECT_FALSE(repeats(signless("arith.ori"), signless("arith.addi")));
+}
+
+TEST(Repeats, OneRuleInStructuredOpsWithLikeSubscripts) {
+  Finding matvec = misfit("matvec", "2x3", "3", "2");
+  EXPECT_TRUE(repeats(matvec, misfit("vecmat", "2", "2x3", "3")));
+  EXPECT_FALSE(repeats(matvec, misfit("conv_1d", "4", "2", "3")));
+}
+
+TEST(Repeats, HangsThatDifferInTheirFloats) {
+  auto hangOn = [](Traits traits) {
+    return Finding{
+        .verdict = Verdict::Hang, .pass = "p", .traits = std::move(traits)};
+  };
+  EXPECT_TRUE(repeats(hangOn({"float", "x.a"}), hangOn({"x.a"})));
+  EXPECT_FALSE(repeats(hangOn({"x.b"}), hangOn({"x.a"})));
+}
+
+} // namespace
+} // namespace passfuzz::test

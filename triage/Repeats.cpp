@@ -1,0 +1,121 @@
+//===- Repeats.cpp - Findings that differ only in a name ------------------===//
+
+#include "triage/Repeats.h"
+
+#include "passfuzz/Catalogue.h"
+#include "passfuzz/support/Context.h"
+#include "triage/Culprit.h"
+
+#include "mlir/Interfaces/IndexingMapOpInterface.h"
+
+#include <set>
+
+namespace passfuzz {
+namespace {
+
+/// A rule of the verifier, and the op that breaks it if the rule names one.
+struct Complaint {
+  std::string op, words;
+};
+
+/// All that a rewrite sees of a structured op is its indexing maps.
+enum class Subscript : uint8_t { OneLoop, Window, Other };
+
+} // namespace
+
+static std::optional<Complaint> complaintOf(const Finding &finding) {
+  StringRef message = StringRef(finding.reason).split("verify: ").second;
+  Culprit rule = Culprit::ofComplaint(message);
+  if (message.empty() || rule.kind != Culprit::VerifierRule)
+    return std::nullopt;
+  auto [op, words] = StringRef(rule.name).split("' op ");
+  if (words.empty())
+    return Complaint{"", rule.name};
+  return Complaint{op.drop_front().str(), words.str()};
+}
+
+/// The kinds of subscript of the structured ops that the blamed pass got.
+static std::set<Subscript> subscriptsOf(const Finding &finding,
+                                        MLIRContext &context) {
+  std::set<Subscript> kinds;
+  OwningModule module = parseModule(finding.before, context).value_or(nullptr);
+  if (!module)
+    return kinds;
+  module->walk([&](mlir::IndexingMapOpInterface op) {
+    for (AffineMap map : op.getIndexingMapsArray())
+      for (AffineExpr subscript : map.getResults()) {
+        int loops = llvm::count_if(llvm::seq(map.getNumDims()), [&](int loop) {
+          return subscript.isFunctionOfDim(loop);
+        });
+        kinds.insert(isa<AffineDimExpr>(subscript) ? Subscript::OneLoop
+                     : loops > 1                   ? Subscript::Window
+                                                   : Subscript::Other);
+      }
+  });
+  return kinds;
+}
+
+static bool isStructured(StringRef op, MLIRContext &context) {
+  auto known = RegisteredOperationName::lookup(op, &context);
+  return known && known->hasInterface<mlir::IndexingMapOpInterface>();
+}
+
+/// As `llvm.intr.vp.reduce.add` and `llvm.intr.vp.reduce.or` are.
+static bool areKindsOfOneOp(StringRef a, StringRef b) {
+  return a.count('.') > 2 && a.rsplit('.').first == b.rsplit('.').first;
+}
+
+/// The class template of a pattern; empty if its class is none.
+static StringRef templateOf(StringRef culprit) {
+  return culprit.starts_with("pattern ") && culprit.contains('<')
+             ? culprit.split('<').first
+             : "";
+}
+
+static bool breaksRuleAlike(const Finding &a, const Finding &b,
+                            MLIRContext &context) {
+  std::optional<Complaint> first = complaintOf(a), second = complaintOf(b);
+  if (!first || !second || first->words != second->words)
+    return false;
+  if (StringRef name = templateOf(a.culprit); !name.empty())
+    return name == templateOf(b.culprit);
+
+  // What is left must have no culprit but the op of the complaint.
+  auto sansOp = [](const Finding &finding, const Complaint &complaint) {
+    auto [before, after] = StringRef(finding.culprit).split(complaint.op);
+    return std::pair(before, after);
+  };
+  if (first->op.empty() || second->op.empty() ||
+      sansOp(a, *first) != sansOp(b, *second))
+    return false;
+  return areKindsOfOneOp(first->op, second->op) ||
+         (isStructured(first->op, context) &&
+          isStructured(second->op, context) &&
+          subscriptsOf(a, context) == subscriptsOf(b, context));
+}
+
+static Traits withoutFloat(Traits traits) {
+  llvm::erase(traits, "float");
+  return traits;
+}
+
+bool isRepeatOf(const Finding &finding, const Finding &other,
+                MLIRContext &context) {
+  if (finding.verdict != other.verdict &&
+      !(isWrongCode(finding.verdict) && isWrongCode(other.verdict)))
+    return false;
+  // In a user's passes, two classes may have one name by chance.
+  if (finding.pass != other.pass) {
+    const Registry &registry = Registry::of(&context);
+    StringRef culprit = finding.culprit;
+    return culprit == other.culprit && culprit.starts_with("pattern ") &&
+           !culprit.starts_with("pattern for ") &&
+           findPass(registry, finding.pass) && findPass(registry, other.pass);
+  }
+  if (finding.verdict == Verdict::Hang)
+    return withoutFloat(finding.traits) == withoutFloat(other.traits);
+  return finding.verdict == Verdict::InvalidIR &&
+         breaksRuleAlike(finding, other, context);
+}
+
+} // namespace passfuzz
