@@ -3,6 +3,7 @@
 #include "fuzz/Campaign.h"
 
 #include "fuzz/CampaignRecord.h"
+#include "fuzz/Repeatable.h"
 
 #include <csignal>
 #include <fcntl.h>
@@ -295,6 +296,9 @@ std::optional<std::string> whyNothingWasTested(const CampaignState &state) {
 absl::StatusOr<CampaignState> runCampaign(const Toolchain &toolchain,
                                           const CampaignOptions &options,
                                           CampaignListener &listener) {
+  // MLIR's tables that are made from here on must not follow a path's length.
+  if (options.isRepeatable())
+    startFreshHeap();
   absl::StatusOr<Plan> plan = Plan::make(options.scope, toolchain);
   if (!plan.ok())
     return plan.status();

@@ -43,7 +43,7 @@ void startFreshHeap() {
   };
   // Blocks come from elsewhere under a sanitizer or another allocator.
   uintptr_t block = leak(1), end = reinterpret_cast<uintptr_t>(sbrk(0));
-  if (end - block > 1u << 30)
+  if (end - block > uint64_t(4) << 30)
     return;
 
   // The largest sizes first, and then each that has a list of its own.

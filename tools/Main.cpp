@@ -38,8 +38,10 @@ static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
   // The options are not parsed yet, since a file of them may be a pipe.
   if (name == "run" && llvm::any_of(words, [](StringRef word) {
         return word.starts_with("@") || word.ltrim('-').starts_with("runs");
-      }))
+      })) {
     restartAtFixedAddresses();
+    startFreshHeap();
+  }
   Toolchain toolchain;
   if (name == "--version") {
     llvm::outs() << "passfuzz " PASSFUZZ_VERSION ", with MLIR "

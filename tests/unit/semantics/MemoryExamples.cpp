@@ -176,7 +176,8 @@ ArrayRef<Example> memoryExamples() {
     {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
                memref.dealloc %a : memref<?xi32>  %r = tensor.extract %x[%c0] : tensor<?xi32>)", "undecided:"},
     {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
-               %r = tensor.extract %x[%c2] : tensor<?xi32>  memref.dealloc %a : memref<?xi32>)", "9"},
+               %y = tensor.extract %x[%c2] : tensor<?xi32>  memref.dealloc %a : memref<?xi32>
+               %r = arith.addi %y, %one : i32)", "10"},
     {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
                %y = tensor.extract %x[%c2] : tensor<?xi32>  memref.store %y, %a[%c0] : memref<?xi32>
                %r = memref.load %a[%c0] : memref<?xi32>)", "9"},
