@@ -120,6 +120,7 @@ private:
   Interrupts interrupts;
   std::list<WorkerProcess> workers;
   std::optional<absl::Duration> stoppedAt;
+  absl::Duration triageTime;
   int failedStarts = 0;
   bool isFirstWorker = true, hasWarned = false;
   absl::Status status;
@@ -154,6 +155,7 @@ bool Supervisor::listenTo(WorkerProcess &worker) {
     worker.lastHeard = monotonicTime();
     worker.heard = true;
     worker.triaging = report.startsTriage;
+    triageTime += absl::Seconds(report.triageSeconds);
     failedStarts = 0;
     status.Update(record.add(std::move(report)));
     return true;
@@ -206,8 +208,11 @@ void Supervisor::considerWarning() {
   constexpr int64_t enoughCases = 300;
   constexpr absl::Duration enoughTime = absl::Seconds(20);
   const CampaignState &state = record.state();
+  // Time in triage says nothing of whether cases get tested.
   if (hasWarned ||
-      (state.total.cases < enoughCases && state.elapsed < enoughTime))
+      llvm::any_of(workers, std::mem_fn(&WorkerProcess::triaging)) ||
+      (state.total.cases < enoughCases &&
+       state.elapsed < enoughTime + triageTime))
     return;
   hasWarned = true;
   if (std::optional<std::string> why = whyNothingWasTested(state))

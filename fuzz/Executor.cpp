@@ -28,10 +28,10 @@ struct RunRequest {
   std::string text;
   Watch watch;
   std::optional<Setup> setup;
-  uint64_t thinning = 1;
+  JitSavings savings;
 };
 auto fieldsOf(RunRequest &r) {
-  return std::tie(r.text, r.watch, r.setup, r.thinning);
+  return std::tie(r.text, r.watch, r.setup, r.savings);
 }
 } // namespace
 
@@ -144,7 +144,7 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
   return {true, std::move(diagnosis), std::move(trace)};
 }
 
-Outcome Executor::runHere(StringRef text, Watch watch, uint64_t thinning) {
+Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
   std::optional<TargetedCase> parsed = std::exchange(current.parsed, {});
   if (!parsed || text != current.text || current.hasRun) {
     progress->enter(Phase::Parser);
@@ -162,16 +162,18 @@ Outcome Executor::runHere(StringRef text, Watch watch, uint64_t thinning) {
   *llvm::copy(key.take_front(sizeof(shared->passKey) - 1), shared->passKey) = 0;
 
   // The case itself decides the sample, so that it fares the same every time.
-  uint64_t draw = llvm::xxh3_64bits(text), oneIn = 32 * thinning;
+  uint64_t draw = llvm::xxh3_64bits(text), oneIn = 32 * savings.thinning;
   bool isSample = draw % oneIn == 0, hadOptionalRun = false;
   // Optimizing costs several times as much as all the rest.
   parsed->setup.jitOptLevel = options.jitOptLevel.value_or(
       draw % (4 * oneIn) == 0 ? 3 : parsed->setup.jitOptLevel);
   auto worthCompiling = [&](bool changed) {
+    if (savings.isReplay)
+      return false;
     // A case that misses its aim is one more of a kind that is well tested.
     bool isScreened = options.screen || tracer->hasMissed();
     hadOptionalRun = isSample || (changed && isScreened &&
-                                  draw % thinning == 0 && hasNewEdge());
+                                  draw % savings.thinning == 0 && hasNewEdge());
     return hadOptionalRun || (changed && !isScreened) || pipeline.empty();
   };
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
@@ -287,10 +289,10 @@ std::string Executor::serve(StringRef request) {
     return "";
   }
   if (Job(request.front()) != Job::Make) {
-    auto [text, watch, setup, thinning] =
+    auto [text, watch, setup, savings] =
         wire::decode<RunRequest>(request.drop_front());
     return wire::encode(Job(request.front()) == Job::Run
-                            ? runHere(text, watch, thinning)
+                            ? runHere(text, watch, savings)
                             : measureHere(text, watch, setup));
   }
   return wire::encode(
@@ -360,11 +362,10 @@ void Executor::runAhead(const std::vector<std::string> &texts) {
   (void)call(char(Job::RunAhead) + wire::encode(texts));
 }
 
-Outcome Executor::run(StringRef text, const Watch &watch, uint64_t thinning) {
-  return runJob(
-      char(Job::Run) +
-          wire::encode(RunRequest{text.str(), watch, std::nullopt, thinning}),
-      text);
+Outcome Executor::run(StringRef text, const Watch &watch, JitSavings savings) {
+  return runJob(char(Job::Run) + wire::encode(RunRequest{
+                                     text.str(), watch, std::nullopt, savings}),
+                text);
 }
 
 Outcome Executor::measure(StringRef text, const Watch &watch,

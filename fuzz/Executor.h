@@ -4,6 +4,7 @@
 #define PASSFUZZ_FUZZ_EXECUTOR_H
 
 #include "fuzz/CaseFactory.h"
+#include "fuzz/JitShare.h"
 #include "fuzz/PatternTracer.h"
 #include "fuzz/Prescreen.h"
 #include "fuzz/ToolTracer.h"
@@ -69,8 +70,7 @@ public:
            ExecutorOptions options);
 
   CaseReply makeCase(const CaseRequest &request);
-  /// Makes one in `thinning` of the optional JIT runs: see JitShare.h.
-  Outcome run(StringRef text, const Watch &watch = {}, uint64_t thinning = 1);
+  Outcome run(StringRef text, const Watch &watch = {}, JitSavings savings = {});
 
   /// Runs the passes of any case, be it of the plan or not, for its edges and
   /// its patterns alone. A program that names no passes gets `setup`.
@@ -125,7 +125,7 @@ private:
   std::string serve(StringRef request);
   Outcome runJob(StringRef request, StringRef text);
   Diagnosis diagnose(const Death &death, StringRef text, StringRef activity);
-  Outcome runHere(StringRef text, Watch watch, uint64_t thinning);
+  Outcome runHere(StringRef text, Watch watch, JitSavings savings);
   Outcome measureHere(StringRef text, Watch watch, std::optional<Setup> setup);
   CaseReply makeHere(CaseRequest request);
   bool hasWorkOn(ModuleOp draft, const Setup &setup);

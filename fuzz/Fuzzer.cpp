@@ -36,7 +36,9 @@ bool Fuzzer::test(StringRef text) {
     return false;
   willRun();
   absl::Duration began = monotonicTime();
-  Outcome outcome = executor.run(text, strategy.watch(), jitShare.oneIn());
+  Outcome outcome =
+      executor.run(text, strategy.watch(),
+                   {jitShare.oneIn(), std::exchange(nextIsReplay, false)});
   passOnInternalError();
   if (!outcome.ran)
     return false;

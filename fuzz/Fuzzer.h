@@ -3,7 +3,6 @@
 #ifndef PASSFUZZ_FUZZ_FUZZER_H
 #define PASSFUZZ_FUZZ_FUZZER_H
 
-#include "fuzz/JitShare.h"
 #include "fuzz/KnownCauses.h"
 #include "fuzz/LibFuzzer.h"
 #include "fuzz/Strategy.h"
@@ -46,6 +45,8 @@ protected:
   KnownCauses knownCauses;
   /// It stays whole unless the subclass tells it of runs.
   JitShare jitShare;
+  /// The next case comes from the corpus of this campaign.
+  bool nextIsReplay = false;
 
 private:
   void passOnInternalError();

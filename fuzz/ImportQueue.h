@@ -37,6 +37,9 @@ public:
                                       const CaseReply &made,
                                       absl::Duration time);
 
+  /// The file of the last request.
+  StringRef source() const { return currentFile; }
+
 private:
   llvm::StringSet<> seenFiles;
   std::deque<std::string> files;

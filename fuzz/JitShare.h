@@ -7,6 +7,14 @@
 
 namespace passfuzz {
 
+/// Which JIT runs one case may do without.
+struct JitSavings {
+  /// One optional run in this many is made.
+  uint64_t thinning = 1;
+  /// It was compiled when it joined the corpus.
+  bool isReplay = false;
+};
+
 /// A JIT run is optional if only a sample or new coverage asks for it. The
 /// share of these that is made halves as they keep finding nothing that the
 /// interpreter does not, and is whole again once they do.

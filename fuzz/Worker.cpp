@@ -55,6 +55,8 @@ private:
   void handleFailure(StringRef text, const Outcome &outcome);
   Triaged await(TriageJob &job);
   void awaitHang();
+  std::unique_ptr<TriageJob> startFinishing(StringRef id);
+  void fileFinished(Triaged triaged, StringRef id);
   void countAsRepeat(const Diagnosis &failure);
   void fileFinding(Triaged triaged, const Diagnosis &failure,
                    bool byOptionalRun);
@@ -80,6 +82,8 @@ private:
   std::vector<std::string> batch;
   /// A hang takes half a minute to confirm, so fuzzing goes on meanwhile.
   std::unique_ptr<TriageJob> hangJob;
+  /// Those that earlier runs have left. The last may be that of `hangJob`.
+  SmallVector<std::string> unfinishedHangs;
   WorkerReport report;
   absl::Duration start, lastReport, lastScan, triageTime;
   int64_t cases = 0, triages = 0;
@@ -129,19 +133,29 @@ void Worker::finishEarlierFindings() {
     if (!old.ok() || !old->unfinished || config.control.stop ||
         !loadMark(folder).value_or(Mark()).isOpen())
       continue;
-    TriageJob job(config, knownCauses, executor.namer(),
-                  readFile(joinPath(folder, "original.mlir")).value_or(""),
-                  std::nullopt, 3 * reductionTime);
-    Triaged triaged = await(job);
-    if (!triaged.files || config.control.hurry)
-      continue;
-    // One that takes even longer is as small as it will get.
-    triaged.files->finding.unfinished = false;
-    knownCauses.add(triaged.files->finding);
-    report.finished = old->id;
-    report.files = std::move(triaged.files);
-    sendReport();
+    if (old->verdict == Verdict::Hang && !options.isRepeatable())
+      unfinishedHangs.push_back(old->id);
+    else
+      fileFinished(await(*startFinishing(old->id)), old->id);
   }
+}
+
+std::unique_ptr<TriageJob> Worker::startFinishing(StringRef id) {
+  std::string path = joinPath(findingFolder(options.out, id), "original.mlir");
+  return std::make_unique<TriageJob>(config, knownCauses, executor.namer(),
+                                     readFile(path).value_or(""), std::nullopt,
+                                     3 * reductionTime);
+}
+
+void Worker::fileFinished(Triaged triaged, StringRef id) {
+  if (!triaged.files || config.control.hurry)
+    return;
+  // One that takes even longer is as small as it will get.
+  triaged.files->finding.unfinished = false;
+  knownCauses.add(triaged.files->finding);
+  report.finished = id;
+  report.files = std::move(triaged.files);
+  sendReport();
 }
 
 void Worker::sendReport() {
@@ -167,6 +181,8 @@ void Worker::doPeriodicWork() {
   if (now - lastReport > reportPeriod) {
     if (hangJob && hangJob->isDone())
       awaitHang();
+    if (!hangJob && !unfinishedHangs.empty())
+      hangJob = startFinishing(unfinishedHangs.back());
     sendReport();
   }
   if (options.jobs > 1 && options.guided && now - lastScan > scanPeriod) {
@@ -211,6 +227,8 @@ std::string Worker::makeCounted(const CaseRequest &request, size_t maxSize) {
                                       : monotonicTime() - began))
     report.skippedSeeds.push_back(std::move(*why));
 
+  nextIsReplay = request.kind == CaseRequest::Adopt &&
+                 imports.source() == corpusPath(options.out, made.text);
   report.effort.drafts += made.drafts;
   for (const std::string &name : made.tried)
     ++named(report.mutators, name).tally.tried;
@@ -291,6 +309,8 @@ void Worker::awaitHang() {
   std::unique_ptr<TriageJob> job = std::move(hangJob);
   if (!job)
     return;
+  if (!job->failure)
+    return fileFinished(await(*job), unfinishedHangs.pop_back_val());
   const Diagnosis &hang = *job->failure;
   fileFinding(await(*job), hang, /*byOptionalRun=*/false);
   executor.expectHangs(hang.blame.pass, knownCauses.neighbour(hang));
@@ -316,7 +336,8 @@ void Worker::countAsRepeat(const Diagnosis &failure) {
 void Worker::handleFailure(StringRef text, const Outcome &outcome) {
   const Diagnosis &failure = outcome.diagnosis;
   bool isHang = failure.judgement.verdict == Verdict::Hang,
-       isInTriage = hangJob && hangJob->failure->site() == failure.site();
+       isInTriage = hangJob && hangJob->failure &&
+                    hangJob->failure->site() == failure.site();
   if (isHang && (isInTriage || knownCauses.neighbour(failure)))
     executor.expectHangs(failure.blame.pass, true);
   if (isInTriage)

@@ -82,6 +82,9 @@ def measure(workload: Workload, duration: str, programs: int) -> None:
         phases = campaign.statistics["phase_seconds"]
         phases["triage"] = campaign.statistics["triage_seconds"]
         phases["harness"] -= phases["triage"]
+        if effort := campaign.statistics.get("effort"):
+            print("    a case has:", ", ".join(
+                f"{effort[key] / cases:.1f} {key}" for key in ("ops", "inputs", "elements")))
         print("    ms a case:", ", ".join(
             f"{phase} {1000 * spent / cases:.2f}" for phase, spent in phases.items()), flush=True)
 

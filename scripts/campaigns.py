@@ -33,10 +33,11 @@ def json_lines(*arguments: str | Path) -> list[Json]:
     return [json.loads(line) for line in run.stdout.splitlines()]
 
 
-def run_campaign(arguments: Sequence[str]) -> Campaign:
+def run_campaign(arguments: Sequence[str], build: Path = BUILD) -> Campaign:
     """Fuzz without seeds in a fresh folder."""
     with tempfile.TemporaryDirectory() as out:
-        command = [str(PASSFUZZ), "run", "--no-seeds", "--json", "--out", out, *arguments]
+        command = [str(build / "bin/passfuzz"), "run", "--no-seeds", "--json", "--out", out]
+        command += arguments
         run = subprocess.run(command, capture_output=True, text=True)
         if run.returncode not in (0, 1):
             raise SystemExit(f"{' '.join(command)} failed: {run.stderr}")
@@ -44,17 +45,17 @@ def run_campaign(arguments: Sequence[str]) -> Campaign:
         return Campaign(json.loads(run.stdout), statistics)
 
 
-def first_finding(name: str, arguments: Sequence[str]) -> Json | None:
+def first_finding(name: str, arguments: Sequence[str], build: Path = BUILD) -> Json | None:
     """The first finding that a one-core campaign on the pass `name` blames on it."""
-    campaign = run_campaign(["--pass", name, "--jobs", "1", "--stop-at-first", *arguments])
+    campaign = run_campaign(["--pass", name, "--jobs", "1", "--stop-at-first", *arguments], build)
     findings: list[Json] = [f for f in campaign.summary["findings"] if f["pass"] == name]
     return min(findings, key=lambda finding: float(finding["seconds"])) if findings else None
 
 
-def planted_faults() -> list[str]:
+def planted_faults(plugin: str = PLANTED[1]) -> list[str]:
     """The names of the test plugin's subtle faults."""
     listing = subprocess.run(
-        ["mlir-opt-22", f"{PLANTED[0]}={PLANTED[1]}", "--list-passes"],
+        ["mlir-opt-22", f"{PLANTED[0]}={plugin}", "--list-passes"],
         check=True, stdout=subprocess.PIPE, text=True).stdout
     names = {word.lstrip("-") for word in listing.split()}
     return sorted(name for name in names if name.startswith("planted-") and name[8].isdigit())
