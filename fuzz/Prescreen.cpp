@@ -4,12 +4,13 @@
 
 #include "oracle/Compare.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/support/Context.h"
 
 namespace passfuzz {
 
 /// For one case. The last is taken as it is, so that a campaign on a pass that
 /// never acts still has cases to say so with.
-constexpr int mostDrafts = 16;
+constexpr int mostDrafts = 32;
 
 void Prescreen::beginCase() {
   answersToRepeat = std::exchange(retriesNext, false) ? drafts : -1;
@@ -49,18 +50,22 @@ bool Prescreen::prepareRetry() {
 
 bool actOn(Oracle &oracle, const Setup &setup, ModuleOp draft) {
   OwningModule module = draft.clone();
-  Pipeline staging = passesToStage(draft, setup.stage);
-  for (const PassCall &call : staging) {
-    if (oracle.passes().lower(call, *module, &call == &staging.back())) {
+  for (const PassCall &call : passesToStage(draft, setup.stage)) {
+    if (oracle.passes().lower(call, *module, /*verify=*/false)) {
       (void)module.release();
       return false;
     }
   }
+  // IR that a pass has broken has changed, or its hash kills the process.
   llvm::hash_code before = structuralHash(*module);
-  if (std::optional<PassFailure> failure =
-          oracle.passes().test(setup.pipeline, module))
-    return failure->kind == PassFailure::InvalidIR;
-  return structuralHash(*module) != before;
+  if (oracle.passes().test(setup.pipeline, module, /*verify=*/false))
+    return false;
+  if (structuralHash(*module) == before)
+    return false;
+  // It may not even be safe to free.
+  if (!verifyModule(*module).ok())
+    (void)module.release();
+  return true;
 }
 
 } // namespace passfuzz

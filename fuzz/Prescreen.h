@@ -45,7 +45,7 @@ private:
   int answersToRepeat = -1;
 };
 
-/// Whether the passes of `setup` change `draft`, or fail on it.
+/// Whether the passes of `setup` change `draft`. They may end the process.
 bool actOn(Oracle &oracle, const Setup &setup, ModuleOp draft);
 
 } // namespace passfuzz

@@ -4,7 +4,6 @@
 
 #include "generators/Repair.h"
 
-#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
@@ -42,7 +41,7 @@ OwningModule generate(const Generator &generator, MLIRContext &context,
     Policy policy(random, aim);
     Provenance found;
     OwningModule module = generator.write(context, policy, random);
-    if (filter && module && (failed(verify(*module)) || !filter(*module)))
+    if (filter && module && !filter(*module))
       continue;
     module = repair(std::move(module), inputSeed, random, &found);
     if (!module || (found.trials.empty() && !generator.mayLackMeaning))

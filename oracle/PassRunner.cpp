@@ -107,7 +107,7 @@ static bool holdsAnchors(Operation *op, ArrayRef<std::string> anchors) {
 }
 
 std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
-                                            OwningModule &module) {
+                                            OwningModule &module, bool verify) {
   // MLIR would run nothing, and report success.
   if (!pipeline.empty() && llvm::none_of(pipeline, [&](const PassCall &call) {
         return holdsAnchors(*module, call.anchors);
@@ -135,7 +135,7 @@ std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
     std::optional<PassFailure> failure =
         tool
             ? tool->runPasses(call, module, outsideToolTime, /*underTest=*/true)
-            : runInProcess(call, *module, /*underTest=*/true, /*verify=*/true);
+            : runInProcess(call, *module, /*underTest=*/true, verify);
     if (failure) {
       (void)module.release();
       return failure;

@@ -46,7 +46,7 @@ public:
   /// Runs passes under test, verifying after each. After a failure `module` is
   /// null: what a broken pass leaves cannot even be freed safely.
   std::optional<PassFailure> test(ArrayRef<PassCall> pipeline,
-                                  OwningModule &module);
+                                  OwningModule &module, bool verify = true);
 
   /// Runs a user's lowering where the passes under test run, without counting
   /// its edges. After a failure `module` is null.

@@ -19,6 +19,10 @@ static void merge(Summary::Cause &cause, Summary::Cause other) {
   Finding &finding = cause.finding;
   finding.hits += other.finding.hits;
   finding.seconds = std::min(finding.seconds, other.finding.seconds);
+  for (StringRef pass : other.finding.otherPasses)
+    finding.addOtherPass(pass);
+  for (StringRef id : other.finding.joined)
+    finding.addJoined(id);
   Mark older = other.finding.mark;
   if (older.time > finding.mark.time)
     std::swap(finding.mark, older);

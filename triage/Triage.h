@@ -13,8 +13,8 @@ struct Triaged {
   std::optional<FindingFiles> files;
   /// Reduction ran out of time, so the traits may hold more than the cause.
   bool cutShort = false;
-  /// The id of a stored finding with the same cause, under another pass. Then
-  /// `files` has only the finding.
+  /// The id of a stored finding with the same cause. Then `files` has only the
+  /// finding.
   std::string sameAs;
 };
 inline auto fieldsOf(Triaged &t) {
@@ -25,7 +25,7 @@ inline auto fieldsOf(Triaged &t) {
 struct StoredFindings {
   /// The one with an id, or null.
   function_ref<const Finding *(StringRef id)> find;
-  /// Those that resemble a finding, and may take it in.
+  /// Those that may take a finding in: they resemble it, or are of its pass.
   function_ref<SmallVector<const Finding *>(const Finding &)> resembling;
 };
 

@@ -56,7 +56,7 @@ struct Provenance {
   std::string text;
 };
 
-/// Says whether a program that verifies is worth making defined. It has to
+/// Says whether a program is worth making defined. It has to
 /// accept one in the end.
 using DraftFilter = function_ref<bool(ModuleOp draft)>;
 

@@ -52,7 +52,15 @@ assert crash["id"] not in report("markdown", "a", "--known", "ids")
 assert not run("crash", "c", "--known", "ids", status=0)
 assert "is not the id" in passfuzz("report", "a", "--known", SEED, status=2).stderr
 
+# A finding stands for those that were joined to it, also after a merge.
+for folder, other in [("a", "elsewhere-00000000"), ("b", invalid["id"])]:
+    path = Path(folder, "crashes", crash["id"], "finding.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"joined": [other]}))
+assert not run("invalid-ir", "e", "--known", "b", status=0)
+
 passfuzz("merge", "b", "a", "./a", "--out", "joined")
+assert {other for finding in findings("joined") for other in finding["joined"]} == {
+    "elsewhere-00000000", invalid["id"]}
 assert {finding["id"]: finding["hits"] for finding in findings("joined")} == {
     crash["id"]: 3, invalid["id"]: 1}
 assert run("decline", "joined")["crash"]["url"] == "https://example.org/1"

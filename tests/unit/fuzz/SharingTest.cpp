@@ -35,8 +35,8 @@ TEST(Prescreen, TriesDraftsOnlyForIdlePassesAndNotWithoutEnd) {
   EXPECT_EQ(tries, 0);
   while (!prescreen.accepts(0, hasNoWork) && tries < 100)
     ;
-  EXPECT_EQ(tries, 16);
-  EXPECT_EQ(prescreen.dropped(), 16);
+  EXPECT_EQ(tries, 32);
+  EXPECT_EQ(prescreen.dropped(), 32);
 }
 
 TEST(Prescreen, ARetryStopsAtTheDraftThatKilledThePass) {
