@@ -357,10 +357,14 @@ void Worker::handleFailure(StringRef text, const Outcome &outcome) {
     return countAsRepeat(failure);
 
   bool inBackground = isHang && !options.isRepeatable();
-  if (inBackground)
+  absl::Duration limit = reductionTime;
+  if (inBackground) {
     awaitHang();
+    // Each step waits for a timeout, which a long campaign can afford.
+    limit = std::clamp((monotonicTime() - start) / 4, limit, 6 * limit);
+  }
   auto job = std::make_unique<TriageJob>(config, knownCauses, executor.namer(),
-                                         text.str(), failure, reductionTime);
+                                         text.str(), failure, limit);
   if (inBackground)
     hangJob = std::move(job);
   else

@@ -137,6 +137,9 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
     /// It left open what was exact, or allows a wrong value beside right ones,
     /// which hid the fault until later.
     bool hidesFault = false;
+    /// It only wrote ops that the lowering does not take. The interpreter does,
+    /// so a later pass that it proves wrong is at fault by itself.
+    bool onlyHidesFromJit = false;
   };
   std::optional<Suspect> suspect;
   bool proven = false;
@@ -152,10 +155,11 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
         Refinement refinement = check(*module);
         proven = refinement.isBroken();
         bool holds = refinement.status == Refinement::Holds;
+        bool opens = holds && countOpen(refinement.results) >
+                                  countOpen(trial.reference.results);
         bool blurred =
-            holds && (countOpen(refinement.results) >
-                          countOpen(trial.reference.results) ||
-                      gainsUncompiledOps(testCase.module.get(), *module));
+            opens ||
+            (holds && gainsUncompiledOps(testCase.module.get(), *module));
         bool hidesFault =
             underTest
                 ? blurred || refinement.undecided
@@ -164,11 +168,16 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
         if (holds && !hidesFault) {
           if (!blurred)
             suspect.reset();
-        } else if (!suspect || (!suspect->hidesFault &&
-                                (proven || hidesFault ||
-                                 (underTest && !suspect->underTest)))) {
-          suspect = {call, underTest, std::move(before), module->clone(),
-                     hidesFault};
+        } else if (!suspect || (proven && suspect->onlyHidesFromJit) ||
+                   (!suspect->hidesFault &&
+                    (proven || hidesFault ||
+                     (underTest && !suspect->underTest)))) {
+          suspect = {call,
+                     underTest,
+                     std::move(before),
+                     module->clone(),
+                     hidesFault,
+                     underTest && blurred && !opens};
         }
         return failure(proven);
       });

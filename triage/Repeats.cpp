@@ -7,6 +7,8 @@
 #include "triage/Culprit.h"
 
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <set>
 
@@ -99,6 +101,39 @@ static Traits withoutFloat(Traits traits) {
   return traits;
 }
 
+/// The dialect and the words of the undefined behaviour that the pass brings
+/// in, without their numbers. Empty if it brings in none.
+static std::string undefinedBehaviourOf(const Finding &finding) {
+  static const llvm::Regex fault("[ (]([a-z_]+)\\.[a-z_0-9.]+: ([^)]*)");
+  SmallVector<StringRef, 3> parts;
+  if (!fault.match(finding.reason, &parts))
+    return "";
+  std::string words = (parts[1] + ":" + parts[2]).str();
+  llvm::erase_if(words, [](char c) { return !llvm::isAlpha(c); });
+  return words;
+}
+
+static bool isUndefinedAlike(const Finding &a, const Finding &b,
+                             MLIRContext &context) {
+  std::string behaviour = undefinedBehaviourOf(a);
+  if (behaviour.empty() || behaviour != undefinedBehaviourOf(b) ||
+      a.culprit != b.culprit || a.tags != b.tags)
+    return false;
+  // A pure op is moved for what it declares, whatever the loop around it.
+  if (llvm::any_of(a.tags, [](StringRef tag) {
+        return tag.starts_with("speculation:");
+      }))
+    return true;
+  auto sansStructured = [&](Traits traits) {
+    llvm::erase_if(traits,
+                   [&](StringRef op) { return isStructured(op, context); });
+    return withoutFloat(std::move(traits));
+  };
+  std::set<Subscript> subscripts = subscriptsOf(a, context);
+  return !subscripts.empty() && subscripts == subscriptsOf(b, context) &&
+         sansStructured(a.traits) == sansStructured(b.traits);
+}
+
 bool isRepeatOf(const Finding &finding, const Finding &other,
                 MLIRContext &context) {
   if (finding.verdict != other.verdict &&
@@ -114,6 +149,8 @@ bool isRepeatOf(const Finding &finding, const Finding &other,
   }
   if (finding.verdict == Verdict::Hang)
     return withoutFloat(finding.traits) == withoutFloat(other.traits);
+  if (isWrongCode(finding.verdict))
+    return isUndefinedAlike(finding, other, context);
   return finding.verdict == Verdict::InvalidIR &&
          breaksRuleAlike(finding, other, context);
 }

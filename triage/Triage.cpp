@@ -50,19 +50,33 @@ static Diagnosis diagnoseAfresh(SandboxedOracle &sandbox, CaseText caseText) {
   return sandbox.diagnose(caseText);
 }
 
+/// Whether `shared` shows the fault of `own`, as far as `own` can tell.
+static bool failsAlike(const Diagnosis &own, const Diagnosis &shared) {
+  const Culprit &culprit = own.blame.culprit;
+  if (shared.judgement.verdict != own.judgement.verdict)
+    return false;
+  // Not every driver shows its patterns and folds.
+  if (isWrongCode(own.judgement.verdict) && culprit.isUnknown())
+    return shared.judgement.effect == own.judgement.effect;
+  return culprit.key() == shared.blame.culprit.key() ||
+         culprit.key() == byRuleAlone(shared).blame.culprit.key();
+}
+
 /// Most passes fold, and some canonicalize. If `sharedRewritesPass` alone fails
-/// in the same code, the blamed pass is a bystander: this gives that case.
+/// alike, the blamed pass is a bystander: this gives that case.
 static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
                                                  const JudgedCase &reduced) {
   const Blame &blame = reduced.diagnosis.blame;
   Verdict verdict = reduced.diagnosis.judgement.verdict;
   // A wrong fold has one id in any pass, and a lowering meets it only by
   // chance.
-  bool mayBeShared = blame.culprit.kind == Culprit::Fold
-                         ? !isWrongCode(verdict)
-                         : verdict == Verdict::Hang ||
-                               blame.culprit.kind == Culprit::Pattern ||
-                               blame.culprit.kind == Culprit::Function;
+  bool mayBeShared =
+      blame.culprit.kind == Culprit::Fold
+          ? !isWrongCode(verdict)
+          : llvm::is_contained({Culprit::Unknown, Culprit::Pattern,
+                                Culprit::Function, Culprit::VerifierRule,
+                                Culprit::DanglingUse},
+                               blame.culprit.kind);
   if (!mayBeShared || blame.pass == sharedRewritesPass ||
       reduced.text.setup.pipeline.size() != 1 ||
       !sandbox.oracle().toolchain.hasPass(sharedRewritesPass))
@@ -70,9 +84,8 @@ static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
   CaseText text = reduced.text;
   text.setup.pipeline = {{sharedRewritesPass.str()}};
   Diagnosis found = sandbox.diagnose(text);
-  if (found.judgement.verdict != verdict ||
-      found.blame.pass != sharedRewritesPass ||
-      found.blame.culprit.key() != blame.culprit.key())
+  if (found.blame.pass != sharedRewritesPass ||
+      !failsAlike(reduced.diagnosis, found))
     return std::nullopt;
   return JudgedCase{std::move(text), std::move(found)};
 }

@@ -73,8 +73,75 @@ static LogicalResult cloneBuffer(Interpreter &in, CloneOp op) {
   return setResult(in, op, clone);
 }
 
+/// Whether `value`, or a tensor or buffer like it that is made from it, may be
+/// used once `op` has started. The tensor that `op` writes out does not count,
+/// since it keeps its value.
+static bool isUsedFrom(Value value, Operation *op) {
+  auto writeOut = dyn_cast<MaterializeInDestinationOp>(op);
+  Block *block = value.getParentBlock();
+  Operation *limit = block->findAncestorOpInBlock(*op);
+  SetVector<Value> values;
+  values.insert(value);
+  for (size_t next = 0; next < values.size(); ++next) {
+    if (writeOut && values[next] == writeOut.getSource())
+      continue;
+    for (Operation *user : values[next].getUsers()) {
+      Operation *place = block->findAncestorOpInBlock(*user);
+      if (!place || !limit || !place->isBeforeInBlock(limit))
+        return true;
+      for (Value result : place->getResults())
+        if (isa<TensorType>(value.getType())
+                ? isa<TensorType>(result.getType())
+                : isa<BaseMemRefType>(result.getType()))
+          values.insert(result);
+    }
+  }
+  return false;
+}
+
+static bool onlyReads(Operation *user) {
+  return user->getNumRegions() == 0 &&
+         llvm::none_of(user->getResultTypes(), llvm::IsaPred<TensorType>);
+}
+
+/// Whether the user's results may come to live in the buffer of this operand.
+static bool mayLendBuffer(OpOperand &use) {
+  auto user = dyn_cast<DestinationStyleOpInterface>(use.getOwner());
+  return isa<TensorType>(use.get().getType()) && !onlyReads(use.getOwner()) &&
+         (!user || user.isDpsInit(&use));
+}
+
+/// Whether a tensor that may share the buffer of `op` may be updated in place
+/// while that buffer is in use.
+static bool mayBeOverwritten(ToBufferOp op) {
+  SetVector<Value> tensors;
+  tensors.insert(op.getTensor());
+  for (size_t next = 0; next < tensors.size(); ++next) {
+    Value tensor = tensors[next];
+    if (Operation *producer = tensor.getDefiningOp())
+      for (OpOperand &use : producer->getOpOperands())
+        if (mayLendBuffer(use))
+          tensors.insert(use.get());
+    for (OpOperand &use : make_filter_range(tensor.getUses(), mayLendBuffer)) {
+      Operation *user = use.getOwner(),
+                *place = op->getBlock()->findAncestorOpInBlock(*user);
+      // The others only give a view, which a later op may update.
+      bool updates = isa<DestinationStyleOpInterface, CallOpInterface>(user) ||
+                     user->getNumRegions() > 0;
+      if (updates && place && op->isBeforeInBlock(place) &&
+          isUsedFrom(op, user))
+        return true;
+      tensors.insert_range(user->getResults());
+    }
+  }
+  return false;
+}
+
 /// The buffer may be the tensor's own, so it is neither to change nor to free.
 static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
+  if (mayBeOverwritten(op))
+    return in.undecided(op, "its tensor may be updated in place while the "
+                            "buffer is in use");
   FailureOr<MemRef> view =
       newBuffer(in, op, in.tensor(op.getTensor()), Storage::Global);
   if (succeeded(view))
@@ -84,28 +151,6 @@ static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
   return setResult(in, op, view);
 }
 
-/// Whether `tensor`, or one made from it, may be used once `op` has started.
-/// The tensor that `op` writes out does not count, since it keeps its value.
-static bool isUsedFrom(Value tensor, Operation *op) {
-  auto writeOut = dyn_cast<MaterializeInDestinationOp>(op);
-  Operation *limit = tensor.getParentBlock()->findAncestorOpInBlock(*op);
-  SetVector<Value> tensors;
-  tensors.insert(tensor);
-  for (size_t next = 0; next < tensors.size(); ++next) {
-    if (writeOut && tensors[next] == writeOut.getSource())
-      continue;
-    for (Operation *user : tensors[next].getUsers()) {
-      Operation *place = tensor.getParentBlock()->findAncestorOpInBlock(*user);
-      if (!place || !limit || !place->isBeforeInBlock(limit))
-        return true;
-      for (Value result : place->getResults())
-        if (isa<TensorType>(result.getType()))
-          tensors.insert(result);
-    }
-  }
-  return false;
-}
-
 /// The tensor may live in the buffer. So it may see a later write, and if it is
 /// `writable`, the ops that update it may change the buffer.
 static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
@@ -113,10 +158,6 @@ static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
   FailureOr<Tensor> contents = in.memory().read(op, view);
   if (failed(contents))
     return failure();
-  auto onlyReads = [](Operation *user) {
-    return user->getNumRegions() == 0 &&
-           llvm::none_of(user->getResultTypes(), llvm::IsaPred<TensorType>);
-  };
   if (op.getWritable() && !llvm::all_of(op->getUsers(), onlyReads)) {
     Tensor unknown = *contents;
     for (Scalar &element : unknown.elements)

@@ -64,7 +64,9 @@ static LogicalResult runPad(Interpreter &in, PadOp op) {
   for (auto [before, size, after] : llvm::zip(*low, source.shape, *high)) {
     if (before < 0 || after < 0)
       return in.undecided(op, "negative padding is not documented");
-    shape.push_back(std::min<Wide>(Wide(before) + size + after, INT64_MAX));
+    if (Wide(before) + size + after > INT64_MAX)
+      return in.undefined(op, "the padded size overflows");
+    shape.push_back(before + size + after);
   }
   bool isConstant = bool(op.getConstantPaddingValue());
   auto element = [&](Index index) -> FailureOr<Scalar> {

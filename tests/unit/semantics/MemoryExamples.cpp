@@ -171,6 +171,12 @@ ArrayRef<Example> memoryExamples() {
     {"%r = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>", "7 8 9"},
     {"%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>  memref.store %nine, %a[%c0] : memref<?xi32>",
      "undefined: writes to the buffer of a tensor"},
+    {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>
+        %y = tensor.insert %one into %d[%c0] : tensor<?xi32>  %r = memref.load %a[%c0] : memref<?xi32>)", "undecided:"},
+    {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>
+        %y = tensor.insert %one into %static[%c0] : tensor<3xi32>  %r = memref.load %a[%c0] : memref<?xi32>)", "undecided:"},
+    {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>  %x = memref.load %a[%c2] : memref<?xi32>
+        %r = tensor.insert %x into %d[%c0] : tensor<?xi32>)", "9 8 9"},
     {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>
                memref.store %one, %a[%c0] : memref<?xi32>  %r = tensor.extract %x[%c0] : tensor<?xi32>)", "undecided:"},
     {heap + R"(%x = bufferization.to_tensor %a restrict : memref<?xi32> to tensor<?xi32>

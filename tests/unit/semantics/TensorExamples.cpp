@@ -38,6 +38,8 @@ ArrayRef<Example> tensorExamples() {
     {R"(%r = tensor.pad %d low[0] high[1] { ^bb0(%i: index):
           %x = arith.index_cast %i : index to i32  %y = arith.divsi %one, %x : i32  tensor.yield %y : i32 } : tensor<?xi32> to tensor<?xi32>)", "undefined:"},
     {"%r = tensor.pad %d low[%minus] high[0] { ^bb0(%i: index): tensor.yield %one : i32 } : tensor<?xi32> to tensor<?xi32>", "undecided:"},
+    {"%r = tensor.pad %d low[0] high[9223372036854775807] { ^bb0(%i: index): tensor.yield %one : i32 } : tensor<?xi32> to tensor<?xi32>",
+     "undefined: the padded size overflows"},
     {"%r = tensor.concat dim(1) %t, %t : (tensor<2x3xi32>, tensor<2x3xi32>) -> tensor<2x6xi32>", "1 2 3 1 2 3 4 5 6 4 5 6"},
     {R"(%e = tensor.splat %one[%c3] : tensor<?x1xi32>
         %r = tensor.concat dim(1) %t, %e : (tensor<2x3xi32>, tensor<?x1xi32>) -> tensor<2x4xi32>)", "undefined:"},

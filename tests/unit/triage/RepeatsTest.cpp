@@ -76,6 +76,43 @@ TEST(Repeats, OneRuleInStructuredOpsWithLikeSubscripts) {
   EXPECT_FALSE(repeats(matvec, misfit("conv_1d", "4", "2", "3")));
 }
 
+TEST(Repeats, OneUndefinedBehaviourInStructuredOpsWithLikeSubscripts) {
+  auto undefined = [](Finding finding, std::string op, StringRef fault) {
+    return Finding{.pass = "p",
+                   .traits = {op},
+                   .reason = formatv(
+                       "the program has become undefined: {0}: {1}", op, fault),
+                   .before = finding.before};
+  };
+  Finding matvec = misfit("matvec", "2x3", "3", "2"),
+          vecmat = misfit("vecmat", "2", "2x3", "3");
+  Finding first = undefined(matvec, "linalg.matvec", "subscript 3 is outside");
+  EXPECT_TRUE(repeats(
+      first, undefined(vecmat, "linalg.vecmat", "subscript -1 is outside")));
+  EXPECT_FALSE(
+      repeats(first, undefined(vecmat, "linalg.vecmat", "shapes differ")));
+  EXPECT_FALSE(
+      repeats(first, undefined(misfit("conv_1d", "4", "2", "3"),
+                               "linalg.conv_1d", "subscript 3 is outside")));
+
+  // Two wrong values may have any two causes.
+  Finding wrong = first;
+  wrong.reason = "result 0[0] is 1.5 with the pass, and should be 2.0";
+  EXPECT_FALSE(repeats(wrong, wrong));
+}
+
+TEST(Repeats, OneSpeculatedDialectInAnyLoop) {
+  auto hoists = [](std::string loop, StringRef op) {
+    return Finding{.pass = "p",
+                   .traits = {loop},
+                   .reason = formatv("it dies ({0}: division by zero)", op),
+                   .tags = {"speculation: the op is pure"}};
+  };
+  Finding first = hoists("scf.for", "arith.remui");
+  EXPECT_TRUE(repeats(first, hoists("affine.for", "arith.remsi")));
+  EXPECT_FALSE(repeats(first, hoists("scf.for", "index.remu")));
+}
+
 TEST(Repeats, HangsThatDifferInTheirFloats) {
   auto hangOn = [](Traits traits) {
     return Finding{
