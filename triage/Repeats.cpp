@@ -113,25 +113,49 @@ static std::string undefinedBehaviourOf(const Finding &finding) {
   return words;
 }
 
+/// The traits of `finding` that name an op outside its structured ops.
+static std::set<StringRef> surroundingsOf(const Finding &finding,
+                                          MLIRContext &context) {
+  std::set<StringRef> names;
+  if (OwningModule module =
+          parseModule(finding.before, context).value_or(nullptr))
+    module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (isa<mlir::IndexingMapOpInterface>(op))
+        return WalkResult::skip();
+      if (StringRef name = op->getName().getStringRef();
+          llvm::is_contained(finding.traits, name))
+        names.insert(name);
+      return WalkResult::advance();
+    });
+  return names;
+}
+
 static bool isUndefinedAlike(const Finding &a, const Finding &b,
                              MLIRContext &context) {
   std::string behaviour = undefinedBehaviourOf(a);
   if (behaviour.empty() || behaviour != undefinedBehaviourOf(b) ||
-      a.culprit != b.culprit || a.tags != b.tags)
+      a.tags != b.tags)
+    return false;
+  if (StringRef name = templateOf(a.culprit); !name.empty())
+    return name == templateOf(b.culprit);
+  if (a.culprit != b.culprit)
     return false;
   // A pure op is moved for what it declares, whatever the loop around it.
   if (llvm::any_of(a.tags, [](StringRef tag) {
         return tag.starts_with("speculation:");
       }))
     return true;
-  auto sansStructured = [&](Traits traits) {
-    llvm::erase_if(traits,
-                   [&](StringRef op) { return isStructured(op, context); });
-    return withoutFloat(std::move(traits));
-  };
   std::set<Subscript> subscripts = subscriptsOf(a, context);
   return !subscripts.empty() && subscripts == subscriptsOf(b, context) &&
-         sansStructured(a.traits) == sansStructured(b.traits);
+         surroundingsOf(a, context) == surroundingsOf(b, context);
+}
+
+/// Whether `unnamed` is what `named` gives when its culprit is not found.
+static bool lacksOnlyCulprit(const Finding &unnamed, const Finding &named) {
+  return llvm::is_contained(named.aliases, unnamed.id) &&
+         includes(unnamed.traits, withoutFloat(named.traits)) &&
+         (!isWrongCode(named.verdict) ||
+          undefinedBehaviourOf(unnamed) == undefinedBehaviourOf(named));
 }
 
 bool isRepeatOf(const Finding &finding, const Finding &other,
@@ -147,6 +171,8 @@ bool isRepeatOf(const Finding &finding, const Finding &other,
            !culprit.starts_with("pattern for ") &&
            findPass(registry, finding.pass) && findPass(registry, other.pass);
   }
+  if (lacksOnlyCulprit(finding, other) || lacksOnlyCulprit(other, finding))
+    return true;
   if (finding.verdict == Verdict::Hang)
     return withoutFloat(finding.traits) == withoutFloat(other.traits);
   if (isWrongCode(finding.verdict))

@@ -113,6 +113,33 @@ TEST(Repeats, OneSpeculatedDialectInAnyLoop) {
   EXPECT_FALSE(repeats(first, hoists("scf.for", "index.remu")));
 }
 
+TEST(Repeats, OneUndefinedBehaviourInTwoInstancesOfATemplate) {
+  auto wrongIn = [](std::string culprit, std::string reason) {
+    return Finding{.pass = "p", .culprit = culprit, .reason = reason};
+  };
+  std::string negative = "it is undefined: memref.subview: size -1 is negative";
+  Finding read = wrongIn("pattern Fold<ReadOp>", negative);
+  EXPECT_TRUE(repeats(read, wrongIn("pattern Fold<WriteOp>", negative)));
+  EXPECT_FALSE(repeats(read, wrongIn("pattern Split<WriteOp>", negative)));
+  EXPECT_FALSE(repeats(read, wrongIn("pattern Fold<WriteOp>", "it gives 1")));
+}
+
+TEST(Repeats, AFindingWhoseCulpritIsNotFound) {
+  Finding named{.id = "p-1",
+                .pass = "p",
+                .culprit = "pattern Fold",
+                .aliases = {"p-2"},
+                .traits = {"float", "x.a"}};
+  EXPECT_TRUE(
+      repeats(named, {.id = "p-2", .pass = "p", .traits = {"x.a", "x.b"}}));
+  EXPECT_FALSE(repeats(named, {.id = "p-2", .pass = "p", .traits = {"x.b"}}));
+  EXPECT_FALSE(repeats(named, {.id = "p-2",
+                               .pass = "p",
+                               .traits = {"x.a"},
+                               .reason = "undefined: x.a: it overflows"}));
+  EXPECT_FALSE(repeats(named, {.id = "p-3", .pass = "p", .traits = {"x.a"}}));
+}
+
 TEST(Repeats, HangsThatDifferInTheirFloats) {
   auto hangOn = [](Traits traits) {
     return Finding{
