@@ -63,6 +63,7 @@ void Executor::renewOracle() {
   current.parsed.reset();
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
+  watchAbandoning(oracle->context(), shared->hasAbandoned);
   // A guard would jump past the removal of hooks.
   tracer.emplace(oracle->context(), *progress, coverage, shared->trace,
                  /*usesHooks=*/!options.recovers);
@@ -250,6 +251,7 @@ CaseReply Executor::makeHere(CaseRequest request) {
   progress->enter(Phase::Generation);
   OptTool *tool = oracle->passes().outsideTool();
   shared->prescreen.beginCase();
+  shared->hasAbandoned = false;
   auto filter = [&](ModuleOp draft, const Setup &setup, const Target &target) {
     // A death on a draft takes a sandbox to come back from. A search for a
     // pattern learns from the cases in which it fails.
@@ -345,7 +347,7 @@ CaseReply Executor::makeCase(const CaseRequest &request) {
     return wire::decode<CaseReply>(std::get<std::string>(reply));
   if (shared->prescreen.prepareRetry())
     return makeCase(request);
-  if (isInRewrite(stackNamer.name(death->stack)))
+  if (shared->hasAbandoned || isInRewrite(stackNamer.name(death->stack)))
     return {"", {"(died)"}};
   // It may have been MLIR's parser, on a user's file.
   if (request.kind != CaseRequest::Adopt || death->cause == Death::Time ||

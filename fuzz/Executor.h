@@ -119,6 +119,8 @@ private:
     Prescreen prescreen;
     /// The edges that have got a draft accepted.
     std::bitset<EdgeTrace::edgeLimit> seenInDrafts;
+    /// A rewrite has gone wrong while the last case was made.
+    bool hasAbandoned = false;
   };
 
   std::variant<std::string, Death> call(StringRef request);

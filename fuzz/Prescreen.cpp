@@ -52,7 +52,7 @@ bool actOn(Oracle &oracle, const Setup &setup, ModuleOp draft) {
   OwningModule module = draft.clone();
   for (const PassCall &call : passesToStage(draft, setup.stage)) {
     if (oracle.passes().lower(call, *module, /*verify=*/false)) {
-      (void)module.release();
+      abandon(module);
       return false;
     }
   }
@@ -62,9 +62,8 @@ bool actOn(Oracle &oracle, const Setup &setup, ModuleOp draft) {
     return false;
   if (structuralHash(*module) == before)
     return false;
-  // It may not even be safe to free.
   if (!verifyModule(*module).ok())
-    (void)module.release();
+    abandon(module);
   return true;
 }
 

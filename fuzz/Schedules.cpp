@@ -36,7 +36,7 @@ static OwningModule runPasses(ModuleOp program, ArrayRef<PassCall> passes) {
   PassManager manager(program.getContext());
   static_cast<OpPassManager &>(manager) = std::move(*parsed);
   if (failed(manager.run(*module)))
-    (void)module.release(); // It may not even be safe to free.
+    abandon(module);
   return module;
 }
 

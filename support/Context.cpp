@@ -20,11 +20,22 @@ struct RegistryDialect : Dialect {
   static StringRef getDialectNamespace() { return "passfuzz_registry"; }
 
   const Registry *registry = nullptr;
+  bool *hasAbandoned = nullptr;
 };
 } // namespace
 
 const Registry &Registry::of(MLIRContext *context) {
   return *context->getLoadedDialect<RegistryDialect>()->registry;
+}
+
+void abandon(OwningModule &module) {
+  MLIRContext *context = module.release().getContext();
+  if (bool *flag = context->getLoadedDialect<RegistryDialect>()->hasAbandoned)
+    *flag = true;
+}
+
+void watchAbandoning(MLIRContext &context, bool &flag) {
+  context.getLoadedDialect<RegistryDialect>()->hasAbandoned = &flag;
 }
 
 std::unique_ptr<MLIRContext> makeContext(const Registry &registry) {

@@ -86,9 +86,8 @@ size_t Chain::run(ModuleOp sequence, size_t end) {
     lastIsSound = false;
   size_t sound = started - (started > 0 && !lastIsSound);
   if (sound < std::min(end + 1, stepsOf(sequence).size())) {
-    // What a failed step leaves cannot even be freed safely.
     if (!lastIsSound)
-      (void)program.release();
+      abandon(program);
     program = std::move(before);
   }
   return sound;

@@ -26,6 +26,13 @@ std::string printModule(ModuleOp module);
 /// Fails with the verifier's first complaint.
 absl::Status verifyModule(Operation *op);
 
+/// Gives up `module`, on which a rewrite has failed, without freeing it: that
+/// may not be safe. The rewrite may have harmed the context too.
+void abandon(OwningModule &module);
+
+/// Has `flag` set when a module of `context` is abandoned.
+void watchAbandoning(MLIRContext &context, bool &flag);
+
 /// Keeps the first error that is reported while it lives.
 class FirstError : ScopedDiagnosticHandler {
 public:

@@ -58,5 +58,28 @@ TEST(InternalError, IsCountedApartAndSavedWithItsCase) {
               HasSubstr("a planted assertion fails"));
 }
 
+bool makingIsInternalError(decltype(Generator::write) write) {
+  Toolchain toolchain;
+  Generator dying = *findGenerator(toolchain.registry, "affine").value();
+  dying.name = "dying";
+  dying.write = write;
+  toolchain.registry.add(dying);
+  Plan plan = Plan::make({*parsePipeline("cse"), &dying}, toolchain).value();
+  Executor executor(toolchain, plan, {});
+  EXPECT_EQ(executor.makeCase({}).text, "");
+  return executor.takeInternalError().has_value();
+}
+
+TEST(InternalError, IsNoneInAContextThatARewriteMayHaveHarmed) {
+  EXPECT_TRUE(makingIsInternalError(
+      [](MLIRContext &, Policy &, Random &) -> OwningModule { std::abort(); }));
+  EXPECT_FALSE(makingIsInternalError(
+      [](MLIRContext &context, Policy &, Random &) -> OwningModule {
+        OwningModule broken = ModuleOp::create(UnknownLoc::get(&context));
+        abandon(broken);
+        std::abort();
+      }));
+}
+
 } // namespace
 } // namespace passfuzz::test
