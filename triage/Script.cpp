@@ -160,14 +160,25 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
                       steps.optTool, steps.pluginFlags);
 }
 
-/// The first row that the script's table marks as wrong on the faulty side.
-static std::optional<size_t> findWrongRow(StringRef output, Verdict verdict) {
+/// A row that the script's table marks as wrong on the faulty side. The one
+/// that `judgement` names comes first, since LLVM may spoil others on this CPU.
+static std::optional<size_t> findWrongRow(StringRef output,
+                                          const Judgement &judgement) {
   StringRef table = output.substr(output.find("element  ")).split('\n').second;
-  size_t mark = table.find(verdict == Verdict::Miscompile ? "wrong with the"
-                                                          : "wrong without");
-  return mark == StringRef::npos
-             ? std::nullopt
-             : std::optional(table.take_front(mark).count('\n'));
+  StringRef mark = judgement.verdict == Verdict::Miscompile ? "wrong with the"
+                                                            : "wrong without";
+  std::string named =
+      (StringRef(judgement.effect).split(" is ").first + " ").str();
+  std::optional<size_t> first;
+  SmallVector<StringRef> lines(llvm::split(table, '\n'));
+  for (auto [row, line] : llvm::enumerate(lines)) {
+    if (!line.contains(mark))
+      continue;
+    if (line.starts_with(named))
+      return row;
+    first = first.value_or(row);
+  }
+  return first;
 }
 
 StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
@@ -187,7 +198,7 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
   for (int times = mayVary ? 3 : 1; times > 0 && *result.shows; --times) {
     Finished run = runScript(folder / "repro.sh");
     result.shows = run.status == 1;
-    result.wrongRow = findWrongRow(run.output, judgement.verdict);
+    result.wrongRow = findWrongRow(run.output, judgement);
   }
 
   if (judgement.verdict == Verdict::InvalidIR ||
