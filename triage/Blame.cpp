@@ -143,6 +143,14 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
   };
   std::optional<Suspect> suspect;
   bool proven = false;
+  // What the lowering to the stage has hidden, no pass under test hides.
+  size_t openAtStage = countOpen(trial.reference.results);
+  bool undecidedAtStage = false;
+  auto hidesWrongValue = [&](const Refinement &refinement) {
+    return refinement.status == Refinement::Holds &&
+           firstDifference(trial.reference.results,
+                           nominalValues(refinement.results));
+  };
   OwningModule module = testCase.module.get().clone();
   forEachPass(
       testCase.setup, isMiscompile, module,
@@ -155,16 +163,20 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
         Refinement refinement = check(*module);
         proven = refinement.isBroken();
         bool holds = refinement.status == Refinement::Holds;
-        bool opens = holds && countOpen(refinement.results) >
-                                  countOpen(trial.reference.results);
-        bool blurred =
-            opens ||
-            (holds && gainsUncompiledOps(testCase.module.get(), *module));
-        bool hidesFault =
-            underTest
-                ? blurred || refinement.undecided
-                : holds && firstDifference(trial.reference.results,
-                                           nominalValues(refinement.results));
+        size_t open = countOpen(refinement.results);
+        if (passesSoFar.empty()) {
+          openAtStage = std::max(openAtStage, open);
+          undecidedAtStage = refinement.undecided;
+        }
+        bool opens = holds && open > openAtStage,
+             uncompiled =
+                 holds && gainsUncompiledOps(testCase.module.get(), *module),
+             blurred = uncompiled ||
+                       (holds && open > countOpen(trial.reference.results));
+        bool hidesFault = underTest
+                              ? opens || uncompiled ||
+                                    (refinement.undecided && !undecidedAtStage)
+                              : hidesWrongValue(refinement);
         if (holds && !hidesFault) {
           if (!blurred)
             suspect.reset();
@@ -177,7 +189,7 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
                      std::move(before),
                      module->clone(),
                      hidesFault,
-                     underTest && blurred && !opens};
+                     underTest && uncompiled && !opens};
         }
         return failure(proven);
       });
@@ -202,12 +214,21 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
               printModule(*suspect->after),
               traitsOf(*suspect->before),
               !proven && !suspect->hidesFault && !suspect->underTest};
+  auto runSuspect = [&] {
+    (void)oracle.passes().lower(suspect->call, *suspect->before,
+                                /*verify=*/false);
+  };
   if (proven && !suspect->hidesFault && !check(*suspect->before).isBroken() &&
       (!suspect->underTest || oracle.toolchain.optTool.empty()))
-    blame.culprit = findCulprit(*suspect->before, isBroken, [&] {
-      (void)oracle.passes().lower(suspect->call, *suspect->before,
-                                  /*verify=*/false);
-    });
+    blame.culprit = findCulprit(*suspect->before, isBroken, runSuspect);
+  else if (suspect->hidesFault && !suspect->underTest)
+    blame.culprit = findCulprit(
+        *suspect->before,
+        [&](ModuleOp module) {
+          return isBroken(module) ||
+                 (verifyModule(module).ok() && hidesWrongValue(check(module)));
+        },
+        runSuspect);
   else if (proven && suspect->underTest && oracle.passes().outsideTool() &&
            suspect->call.schedule.empty())
     blame.culprit =

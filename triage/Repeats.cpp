@@ -6,6 +6,7 @@
 #include "passfuzz/support/Context.h"
 #include "triage/Culprit.h"
 
+#include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -90,10 +91,16 @@ static bool breaksRuleAlike(const Finding &a, const Finding &b,
   if (first->op.empty() || second->op.empty() ||
       sansOp(a, *first) != sansOp(b, *second))
     return false;
+  if (isStructured(first->op, context) || isStructured(second->op, context))
+    return isStructured(first->op, context) &&
+           isStructured(second->op, context) &&
+           subscriptsOf(a, context) == subscriptsOf(b, context);
+  // The pass has not written these ops, but handed them what they cannot take.
+  auto dialectOf = [](StringRef op) { return op.split('.').first; };
   return areKindsOfOneOp(first->op, second->op) ||
-         (isStructured(first->op, context) &&
-          isStructured(second->op, context) &&
-          subscriptsOf(a, context) == subscriptsOf(b, context));
+         (dialectOf(first->op) == dialectOf(second->op) &&
+          StringRef(a.before).contains(first->op + " ") &&
+          StringRef(b.before).contains(second->op + " "));
 }
 
 static Traits withoutFloat(Traits traits) {
@@ -150,6 +157,42 @@ static bool isUndefinedAlike(const Finding &a, const Finding &b,
          surroundingsOf(a, context) == surroundingsOf(b, context);
 }
 
+/// What the structured ops of `finding` compute, whatever their names and their
+/// types. Nothing if the pass does not keep them, and so may look at a name.
+static std::optional<std::multiset<StringRef>>
+arithmeticOf(const Finding &finding, MLIRContext &context) {
+  OwningModule before = parseModule(finding.before, context).value_or(nullptr),
+               after = parseModule(finding.after, context).value_or(nullptr);
+  if (!before || !after)
+    return std::nullopt;
+  std::set<StringRef> kept;
+  after->walk(
+      [&](Operation *op) { kept.insert(op->getName().getStringRef()); });
+  std::multiset<StringRef> arithmetic;
+  bool keepsAll = true;
+  before->walk([&](mlir::IndexingMapOpInterface structured) {
+    keepsAll &= kept.contains(structured->getName().getStringRef());
+    for (Region &body : structured->getRegions())
+      for (Operation &op : body.getOps())
+        if (!isa<CastOpInterface>(op))
+          arithmetic.insert(op.getName().getStringRef().rtrim("if"));
+  });
+  if (!keepsAll || arithmetic.empty())
+    return std::nullopt;
+  return arithmetic;
+}
+
+static bool isWrongAlike(const Finding &a, const Finding &b,
+                         MLIRContext &context) {
+  if (!a.culprit.empty() || !b.culprit.empty() || a.tags != b.tags ||
+      !undefinedBehaviourOf(a).empty() || !undefinedBehaviourOf(b).empty())
+    return false;
+  std::optional<std::multiset<StringRef>> arithmetic = arithmeticOf(a, context);
+  return arithmetic && arithmetic == arithmeticOf(b, context) &&
+         subscriptsOf(a, context) == subscriptsOf(b, context) &&
+         surroundingsOf(a, context) == surroundingsOf(b, context);
+}
+
 /// Whether `unnamed` is what `named` gives when its culprit is not found.
 static bool lacksOnlyCulprit(const Finding &unnamed, const Finding &named) {
   return llvm::is_contained(named.aliases, unnamed.id) &&
@@ -176,7 +219,8 @@ bool isRepeatOf(const Finding &finding, const Finding &other,
   if (finding.verdict == Verdict::Hang)
     return withoutFloat(finding.traits) == withoutFloat(other.traits);
   if (isWrongCode(finding.verdict))
-    return isUndefinedAlike(finding, other, context);
+    return isUndefinedAlike(finding, other, context) ||
+           isWrongAlike(finding, other, context);
   return finding.verdict == Verdict::InvalidIR &&
          breaksRuleAlike(finding, other, context);
 }

@@ -262,8 +262,21 @@ static Value writeSetLanes(VectorWriter &w, StringRef, Value subject) {
   return subject;
 }
 
-/// Writes elements and loads them as one vector. LLVM pads a row of any other
-/// size than a power of two, and aligns it to its size.
+/// A view lists the dimensions of its vectors too, so it stays the same. But
+/// LLVM pads a row of a vector to a power of two, and aligns it to that size.
+static LogicalResult typeCast(Interpreter &in, TypeCastOp op) {
+  const MemRef &view = in.memRef(op.getMemref());
+  MemRefType source = op.getMemRefType();
+  if (!isa<VectorType>(source.getElementType()) && source.getRank() > 0) {
+    uint64_t row =
+        source.getShape().back() * llvm::divideCeil(view.type.width, 8);
+    if (!llvm::isPowerOf2_64(row) || uint64_t(view.buffer->alignment) < row)
+      return in.undecided(op, "the rows of its vector are not aligned");
+  }
+  return in.set(op.getResult(), in.get(op.getMemref()));
+}
+
+/// Writes elements and loads them as one vector.
 static Value writeTypeCast(VectorWriter &w, StringRef, Value subject) {
   VectorType type = vectorTypeOf(subject);
   if (!llvm::is_contained({1, 2, 4, 8}, type.getShape().back()))
@@ -296,8 +309,7 @@ void addMemoryOps(Registry &registry) {
   registry.define<MaskedStoreOp>(storeSetLanes<MaskedStoreOp>);
   registry.define<ExpandLoadOp>(loadSetLanes<ExpandLoadOp>);
   registry.define<CompressStoreOp>(storeSetLanes<CompressStoreOp>);
-  // A view lists the dimensions of its vectors too, so it stays the same.
-  registry.define<TypeCastOp>(forwardOperands);
+  registry.define<TypeCastOp>(typeCast);
   using types::Numbers;
   constexpr unsigned scalable = Recipe::Dynamic;
   registry.add<Recipe>({

@@ -74,6 +74,12 @@ ArrayRef<Example> vectorExamples() {
     {R"(%a = memref.alloca() : memref<vector<2x3xi32>>  memref.store %v, %a[] : memref<vector<2x3xi32>>
         %rows = vector.type_cast %a : memref<vector<2x3xi32>> to memref<2xvector<3xi32>>
         %r = memref.load %rows[%c1] : memref<2xvector<3xi32>>)", "4 5 6"},
+    {R"(%a = memref.alloca() {alignment = 8} : memref<2xi32>
+        memref.store %one, %a[%c0] : memref<2xi32>  memref.store %nine, %a[%c1] : memref<2xi32>
+        %whole = vector.type_cast %a : memref<2xi32> to memref<vector<2xi32>>
+        %r = memref.load %whole[] : memref<vector<2xi32>>)", "1 9"},
+    {"%a = memref.alloca() : memref<2xi32>  %r = vector.type_cast %a : memref<2xi32> to memref<vector<2xi32>>", "undecided:"},
+    {"%a = memref.alloca() {alignment = 64} : memref<2x3xi32>  %r = vector.type_cast %a : memref<2x3xi32> to memref<vector<2x3xi32>>", "undecided:"},
 
     // Transfers.
     {"%r = vector.transfer_read %m[%c1, %c1], %nine : memref<2x3xi32>, vector<4xi32>", "5 6 9 9"},

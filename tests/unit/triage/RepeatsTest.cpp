@@ -101,6 +101,31 @@ TEST(Repeats, OneUndefinedBehaviourInStructuredOpsWithLikeSubscripts) {
   EXPECT_FALSE(repeats(wrong, wrong));
 }
 
+TEST(Repeats, WrongValuesOfStructuredOpsThatComputeAlike) {
+  auto keeps = [](const Finding &finding) {
+    return Finding{
+        .pass = "p", .before = finding.before, .after = finding.before};
+  };
+  Finding matvec = keeps(misfit("matvec", "2x3", "3", "2")),
+          vecmat = keeps(misfit("vecmat", "2", "2x3", "3"));
+  EXPECT_TRUE(repeats(matvec, vecmat));
+  EXPECT_FALSE(repeats(matvec, keeps(misfit("conv_1d", "4", "2", "3"))));
+  EXPECT_FALSE(repeats(matvec, keeps(misfit("max", "2", "2", "2"))));
+  // A pass that replaces an op may do so by its name.
+  vecmat.after = matvec.before;
+  EXPECT_FALSE(repeats(matvec, vecmat));
+}
+
+TEST(Repeats, OneRuleInTwoOpsOfADialectThatThePassDidNotWrite) {
+  auto givenVector = [](std::string op, StringRef before) {
+    return invalid("'" + op + "' op operand #0 must be index", before);
+  };
+  Finding first = givenVector("index.sub", "%0 = index.sub %a, %b");
+  EXPECT_TRUE(repeats(first, givenVector("index.rems", "index.rems %a, %b")));
+  EXPECT_FALSE(repeats(first, givenVector("index.rems", "arith.remsi %a, %b")));
+  EXPECT_FALSE(repeats(first, givenVector("affine.min", "affine.min #map()")));
+}
+
 TEST(Repeats, OneSpeculatedDialectInAnyLoop) {
   auto hoists = [](std::string loop, StringRef op) {
     return Finding{.pass = "p",
