@@ -26,8 +26,10 @@ std::vector<std::string> findTags(const Finding &finding,
   if (isWrong && !judgement.checked)
     tags.push_back("unchecked: the interpreter lacks an op, so the program may "
                    "be undefined");
+  // A fold is wrong whatever the pass that met it promises.
   if (const PassEntry *entry = findPass(registry, finding.pass);
-      isWrong && entry && !entry->dispute.empty())
+      isWrong && entry && !entry->dispute.empty() &&
+      reduced.diagnosis.blame.culprit.kind != Culprit::Fold)
     tags.push_back(entry->dispute.str());
 
   // What reaches a pass may not survive printing.

@@ -157,7 +157,9 @@ static bool staysDefined(LinalgOp op, const DenseMap<Value, Attribute> &known) {
   auto isSafe = [&](Operation *inner) {
     if (isa<mlir::tensor::ExtractOp>(inner))
       return false;
-    if (isPure(inner) && !inner->getName().stripDialect().starts_with("rem"))
+    // MLIR declares some divisions pure.
+    StringRef name = inner->getName().stripDialect();
+    if (isPure(inner) && !name.starts_with("rem") && !name.contains("div"))
       return true;
     // What is left is a division, or has effects.
     if (!isMemoryEffectFree(inner) || inner->getNumOperands() != 2)
