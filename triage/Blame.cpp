@@ -143,8 +143,9 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
   };
   std::optional<Suspect> suspect;
   bool proven = false;
+  const size_t openAtSource = countOpen(trial.reference.results);
   // What the lowering to the stage has hidden, no pass under test hides.
-  size_t openAtStage = countOpen(trial.reference.results);
+  size_t openAtStage = openAtSource;
   bool undecidedAtStage = false;
   auto hidesWrongValue = [&](const Refinement &refinement) {
     return refinement.status == Refinement::Holds &&
@@ -152,47 +153,45 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
                            nominalValues(refinement.results));
   };
   OwningModule module = testCase.module.get().clone();
-  forEachPass(
-      testCase.setup, isMiscompile, module,
-      [&](const PassCall &call, bool underTest) {
-        OwningModule before = module->clone();
-        if (failed(applyPass(oracle, call, underTest, module)))
-          return failure();
-        if (underTest)
-          passesSoFar.push_back(call);
-        Refinement refinement = check(*module);
-        proven = refinement.isBroken();
-        bool holds = refinement.status == Refinement::Holds;
-        size_t open = countOpen(refinement.results);
-        if (passesSoFar.empty()) {
-          openAtStage = std::max(openAtStage, open);
-          undecidedAtStage = refinement.undecided;
-        }
-        bool opens = holds && open > openAtStage,
-             uncompiled =
-                 holds && gainsUncompiledOps(testCase.module.get(), *module),
-             blurred = uncompiled ||
-                       (holds && open > countOpen(trial.reference.results));
-        bool hidesFault = underTest
-                              ? opens || uncompiled ||
+  forEachPass(testCase.setup, isMiscompile, module,
+              [&](const PassCall &call, bool underTest) {
+                OwningModule before = module->clone();
+                if (failed(applyPass(oracle, call, underTest, module)))
+                  return failure();
+                if (underTest)
+                  passesSoFar.push_back(call);
+                Refinement refinement = check(*module);
+                proven = refinement.isBroken();
+                bool holds = refinement.status == Refinement::Holds;
+                size_t open = countOpen(refinement.results);
+                if (passesSoFar.empty()) {
+                  openAtStage = std::max(openAtStage, open);
+                  undecidedAtStage = refinement.undecided;
+                }
+                bool opens = holds && open > openAtStage,
+                     uncompiled = holds && gainsUncompiledOps(
+                                               testCase.module.get(), *module),
+                     blurred = uncompiled || (holds && open > openAtSource);
+                bool hidesFault =
+                    underTest ? opens || uncompiled ||
                                     (refinement.undecided && !undecidedAtStage)
                               : hidesWrongValue(refinement);
-        if (holds && !hidesFault) {
-          if (!blurred)
-            suspect.reset();
-        } else if (!suspect || (proven && suspect->onlyHidesFromJit) ||
-                   (!suspect->hidesFault &&
-                    (proven || hidesFault ||
-                     (underTest && !suspect->underTest)))) {
-          suspect = {call,
-                     underTest,
-                     std::move(before),
-                     module->clone(),
-                     hidesFault,
-                     underTest && uncompiled && !opens};
-        }
-        return failure(proven);
-      });
+                if (holds && !hidesFault) {
+                  if (!blurred)
+                    suspect.reset();
+                } else if (!suspect || (proven && suspect->onlyHidesFromJit) ||
+                           (!suspect->hidesFault &&
+                            (proven || hidesFault ||
+                             (underTest && !suspect->underTest)))) {
+                  suspect = {call,
+                             underTest,
+                             std::move(before),
+                             module->clone(),
+                             hidesFault,
+                             underTest && uncompiled && !opens};
+                }
+                return failure(proven);
+              });
   if (!suspect)
     return {.pass = isMiscompile ? testCase.setup.pipeline.back().name
                                  : "convert-to-llvm",

@@ -137,6 +137,14 @@ static std::set<StringRef> surroundingsOf(const Finding &finding,
   return names;
 }
 
+/// Whether their structured ops are alike in their subscripts and in the ops
+/// around them.
+static bool haveLikeStructure(const Finding &a, const Finding &b,
+                              MLIRContext &context) {
+  return subscriptsOf(a, context) == subscriptsOf(b, context) &&
+         surroundingsOf(a, context) == surroundingsOf(b, context);
+}
+
 static bool isUndefinedAlike(const Finding &a, const Finding &b,
                              MLIRContext &context) {
   std::string behaviour = undefinedBehaviourOf(a);
@@ -152,9 +160,7 @@ static bool isUndefinedAlike(const Finding &a, const Finding &b,
         return tag.starts_with("speculation:");
       }))
     return true;
-  std::set<Subscript> subscripts = subscriptsOf(a, context);
-  return !subscripts.empty() && subscripts == subscriptsOf(b, context) &&
-         surroundingsOf(a, context) == surroundingsOf(b, context);
+  return !subscriptsOf(a, context).empty() && haveLikeStructure(a, b, context);
 }
 
 /// What the structured ops of `finding` compute, whatever their names and their
@@ -189,8 +195,7 @@ static bool isWrongAlike(const Finding &a, const Finding &b,
     return false;
   std::optional<std::multiset<StringRef>> arithmetic = arithmeticOf(a, context);
   return arithmetic && arithmetic == arithmeticOf(b, context) &&
-         subscriptsOf(a, context) == subscriptsOf(b, context) &&
-         surroundingsOf(a, context) == surroundingsOf(b, context);
+         haveLikeStructure(a, b, context);
 }
 
 /// Whether `unnamed` is what `named` gives when its culprit is not found.
