@@ -2,12 +2,12 @@
 
 #include "oracle/Oracle.h"
 
-#include "oracle/Compare.h"
-#include "oracle/CompiledRuns.h"
 #include "oracle/Lowering.h"
-#include "oracle/Narrowing.h"
 #include "oracle/UserLowering.h"
-#include "oracle/Verdicts.h"
+#include "oracle/jit/CompiledRuns.h"
+#include "oracle/verdict/Compare.h"
+#include "oracle/verdict/Narrowing.h"
+#include "oracle/verdict/Verdicts.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/semantics/Floats.h"
 #include "passfuzz/support/Context.h"

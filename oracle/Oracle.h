@@ -3,9 +3,9 @@
 #ifndef PASSFUZZ_ORACLE_ORACLE_H
 #define PASSFUZZ_ORACLE_ORACLE_H
 
-#include "oracle/Jit.h"
-#include "oracle/Judgement.h"
 #include "oracle/PassRunner.h"
+#include "oracle/jit/Jit.h"
+#include "oracle/verdict/Judgement.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "support/CaseFile.h"
 

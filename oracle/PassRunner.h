@@ -3,8 +3,8 @@
 #ifndef PASSFUZZ_ORACLE_PASSRUNNER_H
 #define PASSFUZZ_ORACLE_PASSRUNNER_H
 
-#include "oracle/Progress.h"
 #include "oracle/Toolchain.h"
+#include "oracle/sandbox/Progress.h"
 
 #include "absl/time/time.h"
 #include "mlir/Pass/PassManager.h"

@@ -2,7 +2,7 @@
 
 #include "oracle/UserLowering.h"
 
-#include "oracle/Compare.h"
+#include "oracle/verdict/Compare.h"
 #include "passfuzz/OracleHints.h"
 
 #include "mlir/IR/Iterators.h"

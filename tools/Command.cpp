@@ -3,7 +3,7 @@
 #include "tools/Command.h"
 #include "oracle/ModelPlugin.h"
 
-#include "fuzz/Schedules.h"
+#include "fuzz/cases/Schedules.h"
 
 #include "llvm/Support/WithColor.h"
 

@@ -2,7 +2,7 @@
 
 #include "passfuzz/generators/Generator.h"
 #include "tools/Command.h"
-#include "triage/Template.h"
+#include "triage/repro/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,12 +1,12 @@
 //===- Coverage.cpp - passfuzz coverage -----------------------------------===//
 
-#include "fuzz/Executor.h"
-#include "fuzz/PatternCounter.h"
-#include "fuzz/Store.h"
+#include "fuzz/campaign/Store.h"
+#include "fuzz/engine/Executor.h"
+#include "fuzz/feedback/PatternCounter.h"
 #include "support/Files.h"
 #include "support/Source.h"
 #include "tools/Command.h"
-#include "triage/StoredJson.h"
+#include "triage/store/StoredJson.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,7 @@
 
 #include "tools/Display.h"
 
-#include "fuzz/Store.h"
+#include "fuzz/campaign/Store.h"
 #include "support/Files.h"
 #include "tools/Command.h"
 

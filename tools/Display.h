@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TOOLS_DISPLAY_H
 #define PASSFUZZ_TOOLS_DISPLAY_H
 
-#include "fuzz/Campaign.h"
+#include "fuzz/campaign/Campaign.h"
 
 namespace passfuzz {
 

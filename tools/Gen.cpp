@@ -1,6 +1,6 @@
 //===- Gen.cpp - passfuzz gen ---------------------------------------------===//
 
-#include "fuzz/Executor.h"
+#include "fuzz/engine/Executor.h"
 #include "generators/learned/Writer.h"
 #include "mutators/Shrink.h"
 #include "oracle/outside/OptTool.h"

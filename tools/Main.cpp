@@ -2,7 +2,7 @@
 
 #include "passfuzz/tools/Main.h"
 
-#include "fuzz/Repeatable.h"
+#include "fuzz/campaign/Repeatable.h"
 #include "tools/Command.h"
 
 #include "absl/strings/str_replace.h"

@@ -1,6 +1,6 @@
 //===- Mark.cpp - passfuzz mark -------------------------------------------===//
 
-#include "fuzz/Store.h"
+#include "fuzz/campaign/Store.h"
 #include "support/Files.h"
 #include "tools/Command.h"
 

@@ -1,6 +1,6 @@
 //===- Merge.cpp - passfuzz merge -----------------------------------------===//
 
-#include "fuzz/Merge.h"
+#include "fuzz/campaign/Merge.h"
 #include "tools/Command.h"
 
 namespace passfuzz {

@@ -2,7 +2,7 @@
 
 #include "tools/PrintDiagnosis.h"
 
-#include "oracle/Compare.h"
+#include "oracle/verdict/Compare.h"
 #include "support/Files.h"
 #include "tools/Command.h"
 

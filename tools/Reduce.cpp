@@ -4,10 +4,10 @@
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
-#include "triage/Bake.h"
-#include "triage/OlderVersion.h"
-#include "triage/Reducer.h"
-#include "triage/SavedForm.h"
+#include "triage/blame/OlderVersion.h"
+#include "triage/reduce/Bake.h"
+#include "triage/reduce/Reducer.h"
+#include "triage/reduce/SavedForm.h"
 
 #include "llvm/Support/FileSystem.h"
 

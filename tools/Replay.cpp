@@ -1,12 +1,12 @@
 //===- Replay.cpp - passfuzz replay ---------------------------------------===//
 
-#include "fuzz/KnownCauses.h"
+#include "fuzz/campaign/KnownCauses.h"
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
-#include "triage/Finding.h"
-#include "triage/KnownFindings.h"
-#include "triage/OlderVersion.h"
+#include "triage/blame/OlderVersion.h"
+#include "triage/group/KnownFindings.h"
+#include "triage/store/Finding.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"

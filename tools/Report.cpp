@@ -2,8 +2,8 @@
 
 #include "support/Files.h"
 #include "tools/Command.h"
-#include "triage/HtmlReport.h"
-#include "triage/TextReports.h"
+#include "triage/report/HtmlReport.h"
+#include "triage/report/TextReports.h"
 
 namespace passfuzz {
 namespace {

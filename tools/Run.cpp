@@ -1,6 +1,6 @@
 //===- Run.cpp - passfuzz run ---------------------------------------------===//
 
-#include "fuzz/Coverage.h"
+#include "fuzz/feedback/Coverage.h"
 #include "generators/learned/Writer.h"
 #include "passfuzz/Catalogue.h"
 #include "support/Files.h"

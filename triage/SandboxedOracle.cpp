@@ -5,8 +5,8 @@
 #include "oracle/outside/OptTool.h"
 #include "semantics/Entries.h"
 #include "support/Source.h"
-#include "triage/LoweredBlame.h"
-#include "triage/Preconditions.h"
+#include "triage/blame/LoweredBlame.h"
+#include "triage/blame/Preconditions.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/SetVector.h"

@@ -3,8 +3,8 @@
 #ifndef PASSFUZZ_TRIAGE_SANDBOXEDORACLE_H
 #define PASSFUZZ_TRIAGE_SANDBOXEDORACLE_H
 
-#include "triage/Blame.h"
-#include "triage/Stack.h"
+#include "triage/blame/Blame.h"
+#include "triage/blame/Stack.h"
 
 namespace passfuzz {
 

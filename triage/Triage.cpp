@@ -4,15 +4,15 @@
 
 #include "mutators/Shrink.h"
 #include "passfuzz/support/Context.h"
-#include "triage/Bake.h"
-#include "triage/BugReport.h"
-#include "triage/Grouping.h"
-#include "triage/RegressionTest.h"
-#include "triage/Repeats.h"
-#include "triage/SameCause.h"
-#include "triage/SavedForm.h"
-#include "triage/Tags.h"
-#include "triage/ToolScript.h"
+#include "triage/blame/Tags.h"
+#include "triage/group/Grouping.h"
+#include "triage/group/Repeats.h"
+#include "triage/group/SameCause.h"
+#include "triage/reduce/Bake.h"
+#include "triage/reduce/SavedForm.h"
+#include "triage/report/BugReport.h"
+#include "triage/repro/RegressionTest.h"
+#include "triage/repro/ToolScript.h"
 
 namespace passfuzz {
 

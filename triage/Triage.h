@@ -3,8 +3,8 @@
 #ifndef PASSFUZZ_TRIAGE_TRIAGE_H
 #define PASSFUZZ_TRIAGE_TRIAGE_H
 
-#include "triage/Finding.h"
-#include "triage/Reducer.h"
+#include "triage/reduce/Reducer.h"
+#include "triage/store/Finding.h"
 
 namespace passfuzz {
 

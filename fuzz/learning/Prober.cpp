@@ -8,10 +8,10 @@
 #include "generators/learned/Variations.h"
 #include "generators/learned/Writer.h"
 #include "mutators/Pieces.h"
-#include "oracle/Compare.h"
-#include "oracle/Refinement.h"
 #include "oracle/UserLowering.h"
 #include "oracle/outside/OptTool.h"
+#include "oracle/verdict/Compare.h"
+#include "oracle/verdict/Refinement.h"
 #include "passfuzz/support/Context.h"
 #include "support/Source.h"
 

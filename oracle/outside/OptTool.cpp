@@ -3,9 +3,9 @@
 #include "oracle/outside/OptTool.h"
 
 #include "compat/OlderTosa.h"
-#include "oracle/Compare.h"
 #include "oracle/outside/ForkServer.h"
 #include "oracle/outside/ToolErrors.h"
+#include "oracle/verdict/Compare.h"
 #include "support/Source.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,6 +1,6 @@
 //===- CrashGuardTest.cpp - Outliving a fatal signal ----------------------===//
 
-#include "oracle/CrashGuard.h"
+#include "oracle/sandbox/CrashGuard.h"
 
 #include <csignal>
 #include <gtest/gtest.h>

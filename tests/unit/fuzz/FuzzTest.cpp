@@ -1,10 +1,10 @@
 //===- FuzzTest.cpp - Coverage, plans and grouping ------------------------===//
 
 #include "Interpret.h"
-#include "fuzz/Executor.h"
-#include "fuzz/KnownCauses.h"
-#include "fuzz/LibFuzzer.h"
-#include "fuzz/Scheduler.h"
+#include "fuzz/campaign/KnownCauses.h"
+#include "fuzz/engine/Executor.h"
+#include "fuzz/engine/LibFuzzer.h"
+#include "fuzz/search/Scheduler.h"
 #include "oracle/Lowering.h"
 
 #include <set>

@@ -1,7 +1,7 @@
 //===- InternalErrorTest.cpp - Deaths in passfuzz's own code --------------===//
 
 #include "Interpret.h"
-#include "fuzz/CampaignRecord.h"
+#include "fuzz/campaign/CampaignRecord.h"
 #include "oracle/Lowering.h"
 #include "support/Files.h"
 

@@ -2,10 +2,10 @@
 
 #include "passfuzz/Schedule.h"
 #include "Interpret.h"
-#include "fuzz/CaseFactory.h"
-#include "oracle/Compare.h"
+#include "fuzz/cases/CaseFactory.h"
 #include "oracle/Lowering.h"
 #include "oracle/Oracle.h"
+#include "oracle/verdict/Compare.h"
 
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/Support/Process.h"

@@ -1,7 +1,7 @@
 //===- SearchTest.cpp - Rare cases, the strategy and making cases ---------===//
 
 #include "Interpret.h"
-#include "fuzz/Strategy.h"
+#include "fuzz/search/Strategy.h"
 
 #include <map>
 

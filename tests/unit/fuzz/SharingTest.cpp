@@ -1,8 +1,8 @@
 //===- SharingTest.cpp - Drafts, siblings and optional JIT runs -----------===//
 
 #include "Interpret.h"
-#include "fuzz/Executor.h"
-#include "fuzz/JitShare.h"
+#include "fuzz/engine/Executor.h"
+#include "fuzz/search/JitShare.h"
 #include "oracle/Lowering.h"
 
 namespace passfuzz::test {

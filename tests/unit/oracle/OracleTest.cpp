@@ -3,8 +3,8 @@
 #include "oracle/Oracle.h"
 
 #include "Interpret.h"
-#include "oracle/Compare.h"
 #include "oracle/Lowering.h"
+#include "oracle/verdict/Compare.h"
 #include "passfuzz/Catalogue.h"
 
 #include <csignal>

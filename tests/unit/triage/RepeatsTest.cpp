@@ -1,9 +1,9 @@
 //===- RepeatsTest.cpp - Findings that differ only in a name --------------===//
 
-#include "triage/Repeats.h"
+#include "triage/group/Repeats.h"
 
 #include "Interpret.h"
-#include "triage/Culprit.h"
+#include "triage/blame/Culprit.h"
 
 namespace passfuzz::test {
 namespace {

@@ -1,6 +1,6 @@
 //===- TraitsTest.cpp - The traits that ids are made from -----------------===//
 
-#include "triage/Traits.h"
+#include "triage/group/Traits.h"
 #include "Interpret.h"
 #include "support/Files.h"
 

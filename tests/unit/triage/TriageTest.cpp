@@ -2,9 +2,9 @@
 
 #include "Interpret.h"
 #include "passfuzz/OracleHints.h"
-#include "triage/Grouping.h"
-#include "triage/SavedForm.h"
-#include "triage/Script.h"
+#include "triage/group/Grouping.h"
+#include "triage/reduce/SavedForm.h"
+#include "triage/repro/Script.h"
 
 #include "llvm/Support/Regex.h"
 

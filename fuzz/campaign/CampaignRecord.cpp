@@ -1,0 +1,233 @@
+//===- CampaignRecord.cpp - Adding up what workers report -----------------===//
+
+#include "fuzz/campaign/CampaignRecord.h"
+
+#include "support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace passfuzz {
+
+absl::StatusOr<CampaignRecord>
+CampaignRecord::open(const CampaignOptions &options, StringRef counters,
+                     CampaignListener &listener) {
+  absl::StatusOr<std::unique_ptr<Store>> store = Store::open(options.out);
+  if (!store.ok())
+    return store.status();
+  auto warn = [&](const Twine &message) { listener.onWarning(message); };
+  absl::StatusOr<Statistics> statistics = (*store)->loadStatistics(warn);
+  if (!statistics.ok())
+    return statistics.status();
+  absl::StatusOr<std::vector<Finding>> findings = (*store)->loadFindings(warn);
+  if (!findings.ok())
+    return findings.status();
+
+  CampaignRecord record(options, listener);
+  record.folder = std::move(*store);
+  if (CoverageRecord &coverage = statistics->coverage;
+      !counters.empty() && coverage.counters != counters) {
+    coverage.counters = counters;
+    coverage.edges.clear();
+  }
+  record.edgesEver = statistics->coverage.allEdges();
+  record.earlierSeconds = statistics->seconds;
+  record.current.statistics = std::move(*statistics);
+  record.current.focus.resize(options.focus.size());
+  for (Finding &finding : *findings)
+    if (!options.known.contains(finding.id))
+      record.current.findings.emplace(finding.id, finding);
+  if (absl::Status writable = record.save(); !writable.ok())
+    return writable;
+  return record;
+}
+
+/// `finished` is the id of the unfinished finding that `files` replace, if any.
+absl::Status CampaignRecord::addFinding(FindingFiles files,
+                                        StringRef finished) {
+  Finding &finding = files.finding;
+  if (options.known.contains(finding.id))
+    return absl::OkStatus();
+  std::string path = findingFolder(options.out, finding.id);
+  auto old = current.findings.find(finding.id);
+  bool isNew = old == current.findings.end();
+  // The user may have marked it since this run began.
+  finding.mark = loadMark(path).value_or(Mark());
+  if (const Mark *fixed = options.known.findFixed(finding.id); fixed && isNew)
+    finding.mark = *fixed;
+  bool isBack = finding.mark.state == State::Fixed;
+
+  absl::Status status;
+  if (isNew || isBack || finding.id == finished ||
+      finding.improvesOn(old->second)) {
+    finding.seconds = isNew ? current.statistics.seconds : old->second.seconds;
+    // The report lists a failing case among its hits, and those come next.
+    int64_t earlierHits = isNew ? 0 : old->second.hits;
+    finding.hits = earlierHits + (isNew || finished.empty());
+    if (!isNew) {
+      for (StringRef pass : old->second.otherPasses)
+        finding.addOtherPass(pass);
+      finding.joined = old->second.joined;
+    }
+    status = folder->saveFindingFiles(files);
+    if (status.ok() && isBack)
+      status = changeState(finding.mark, State::Regression, path);
+    if (!status.ok())
+      return status;
+    if (isNew || isBack) {
+      current.newFindings.insert(finding.id);
+      listener.onFinding(finding, path);
+    }
+    finding.hits -= finished.empty();
+    current.findings.insert_or_assign(finding.id, finding);
+  }
+
+  // Its traits were too many, and so its id was not that of its cause.
+  if (auto stale = current.findings.find(finished.str());
+      stale != current.findings.end() && finished != finding.id) {
+    stale->second.unfinished = false;
+    stale->second.mark.note = "it reduces to " + finding.id;
+    unsaved.insert(finished);
+    status = changeState(stale->second.mark, State::Duplicate,
+                         findingFolder(options.out, finished));
+  }
+  return status;
+}
+
+void CampaignRecord::addPass(const WorkerReport::Pass &pass) {
+  Statistics &statistics = current.statistics;
+  Tally &tally = statistics.passes[pass.name] += pass.tally;
+  statistics.total += pass.tally;
+  current.total += pass.tally;
+  if (pass.edges.empty())
+    return;
+  // The stored count may be the larger, if its edges were of other counters.
+  auto add = [&](llvm::BitVector &edges, int64_t &count) {
+    edges.resize(std::max(edges.size(), *llvm::max_element(pass.edges) + 1));
+    for (uint32_t edge : pass.edges)
+      edges.set(edge);
+    count = std::max<int64_t>(count, edges.count());
+  };
+  add(statistics.coverage.edges[pass.name], tally.edges);
+  add(edgesEver, statistics.total.edges);
+  add(edgesNow, current.total.edges);
+}
+
+absl::Status CampaignRecord::addPatterns(const PassCounts &counts) {
+  absl::Status status;
+  addCounts(current.statistics.coverage, counts, [&](StringRef example) {
+    status.Update(folder->saveEntry(example));
+    return corpusPath(options.out, example);
+  });
+  addCounts(current.coverage, counts, [](StringRef) { return ""; });
+  return status;
+}
+
+absl::Status CampaignRecord::addInternalError(const InternalError &error) {
+  constexpr size_t mostSaved = 100;
+  ++current.internalErrors;
+  ++current.statistics.internalErrors;
+  if (errorsSeen.size() >= mostSaved || !errorsSeen.insert(error.title).second)
+    return absl::OkStatus();
+  std::string path = joinPath(internalErrorFolder(options.out),
+                              digest(error.title).substr(0, 8));
+  listener.onWarning("internal error: " + error.title + "\n  " + path);
+  absl::Status status = makeFolder(path);
+  status.Update(writeFile(joinPath(path, "error.txt"),
+                          error.title + "\n" + error.details));
+  if (!error.text.empty())
+    status.Update(writeFile(joinPath(path, "case.mlir"), error.text));
+  return status;
+}
+
+void CampaignRecord::warnOfSeed(StringRef why) {
+  constexpr size_t mostWarnings = 5;
+  if (seedsSkipped.size() < mostWarnings && seedsSkipped.insert(why).second)
+    listener.onWarning("skipping a seed: " + why);
+}
+
+absl::Status CampaignRecord::add(WorkerReport report) {
+  Statistics &statistics = current.statistics;
+  statistics.workerSeconds += report.seconds;
+  statistics.triageSeconds += report.triageSeconds;
+  statistics.effort += report.effort;
+  for (auto [name, time] : llvm::zip_equal(phaseNames, report.phaseTimes))
+    statistics.phaseSeconds[name.str()] += absl::ToDoubleSeconds(time);
+  for (const WorkerReport::Pass &pass : report.passes)
+    addPass(pass);
+  for (const auto &[name, tally] : report.mutators)
+    statistics.mutators[name] += tally;
+  for (auto [sum, tally] : llvm::zip(current.focus, report.focus))
+    sum = {sum.tried + tally.tried, sum.fired + tally.fired,
+           sum.compared + tally.compared};
+  // They are of interest only until something is tested.
+  constexpr size_t mostObstacles = 1000;
+  for (const auto &[reason, cases] : report.obstacles)
+    if (current.total.tested == 0 &&
+        (current.obstacles.size() < mostObstacles ||
+         current.obstacles.contains(reason)))
+      current.obstacles[reason] += cases;
+  for (StringRef why : report.skippedSeeds)
+    warnOfSeed(why);
+
+  absl::Status status;
+  for (const PassCounts &counts : report.patterns)
+    status.Update(addPatterns(counts));
+  for (const InternalError &error : report.internalErrors)
+    status.Update(addInternalError(error));
+  if (report.files)
+    status.Update(addFinding(std::move(*report.files), report.finished));
+  // Each comes with a hit, which has the finding saved.
+  for (const auto &[id, pass, ownId] : report.joins) {
+    if (auto finding = current.findings.find(id);
+        finding != current.findings.end()) {
+      finding->second.addOtherPass(pass);
+      finding->second.addJoined(ownId);
+    }
+  }
+  for (const std::string &id : report.hits) {
+    if (auto finding = current.findings.find(id);
+        finding != current.findings.end()) {
+      ++finding->second.hits;
+      unsaved.insert(id);
+      foundInScope |= options.scope.covers(finding->second.pass);
+    } else if (options.known.contains(id)) {
+      ++statistics.knownHits[id];
+      ++current.knownHits;
+    }
+  }
+  for (const std::string &entry : report.entries)
+    status.Update(folder->saveEntry(entry));
+  return status;
+}
+
+void CampaignRecord::advance(absl::Duration elapsed, size_t residentBytes) {
+  Statistics &statistics = current.statistics;
+  current.elapsed = elapsed;
+  statistics.seconds = earlierSeconds + absl::ToDoubleSeconds(elapsed);
+
+  // Samples grow sparser with time, so that a night makes a few hundred. The
+  // last one follows the present until the next is due.
+  std::vector<Sample> &timeline = statistics.timeline;
+  double gap = std::max(1.0, statistics.seconds / 60);
+  if (timeline.size() < 2 ||
+      timeline.back().seconds - timeline[timeline.size() - 2].seconds >= gap)
+    timeline.emplace_back();
+  timeline.back() = {statistics.seconds, statistics.total.cases,
+                     statistics.total.edges, int64_t(current.findings.size()),
+                     std::max<int64_t>(timeline.back().residentMegabytes,
+                                       residentBytes >> 20)};
+}
+
+absl::Status CampaignRecord::save() {
+  absl::Status status = saveStatistics(current.statistics, options.out);
+  for (StringRef id : unsaved.keys()) {
+    // The user may have moved a finding away meanwhile.
+    if (std::string path = findingFolder(options.out, id);
+        llvm::sys::fs::exists(path))
+      status.Update(saveFinding(current.findings.at(id.str()), path));
+  }
+  unsaved.clear();
+  return status;
+}
+
+} // namespace passfuzz

@@ -1,0 +1,456 @@
+//===- Worker.cpp - One libFuzzer process of a campaign -------------------===//
+
+#include "fuzz/campaign/Worker.h"
+
+#include "fuzz/campaign/Repeatable.h"
+#include "fuzz/campaign/Store.h"
+#include "fuzz/campaign/TriageJob.h"
+#include "fuzz/cases/ImportQueue.h"
+#include "fuzz/engine/Fuzzer.h"
+#include "support/Files.h"
+#include "triage/blame/OlderVersion.h"
+#include "triage/group/Grouping.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern "C" int LLVMFuzzerRunDriver(int *argc, char ***argv,
+                                   int (*test)(const uint8_t *data,
+                                               size_t size));
+
+namespace passfuzz {
+namespace {
+
+constexpr absl::Duration reportPeriod = absl::Milliseconds(250),
+                         scanPeriod = absl::Seconds(5),
+                         reductionTime = absl::Seconds(20);
+
+class Worker : public Fuzzer {
+public:
+  Worker(const WorkerConfig &config, int socket);
+
+  std::string mutate(StringRef parent, StringRef donor, size_t maxSize,
+                     uint64_t seed) override;
+
+  void finishEarlierFindings();
+
+private:
+  void willRun() override;
+  void onOutcome(StringRef text, const Outcome &outcome, Fate fate) override;
+  void onInternalError(InternalError error) override {
+    report.internalErrors.push_back(std::move(error));
+  }
+
+  void doPeriodicWork();
+  std::string makeCounted(const CaseRequest &request, size_t maxSize);
+  void sendReport();
+  [[noreturn]] void finish();
+  void readOthersFindings();
+  void count(const Outcome &outcome);
+  double triageShare(int more = 0) const;
+  void handleFailure(StringRef text, const Outcome &outcome);
+  Triaged await(TriageJob &job);
+  void awaitHang();
+  std::unique_ptr<TriageJob> startFinishing(StringRef id);
+  void fileFinished(Triaged triaged, StringRef id);
+  void countAsRepeat(const Diagnosis &failure);
+  void fileFinding(Triaged triaged, const Diagnosis &failure,
+                   bool byOptionalRun);
+
+  template <typename Entry>
+  static Entry &named(std::vector<Entry> &entries, StringRef name) {
+    auto found = llvm::find_if(
+        entries, [&](const Entry &entry) { return entry.name == name; });
+    return found != entries.end() ? *found
+                                  : entries.emplace_back(Entry{name.str()});
+  }
+
+  WorkerConfig config;
+  const CampaignOptions &options;
+  int socket;
+  OlderVersion olderVersion{config.toolchain, executor.namer()};
+  ImportQueue imports;
+  PatternCounter patterns;
+  llvm::StringMap<llvm::BitVector> edgesByPass;
+  /// What made the case that libFuzzer is about to test.
+  std::string lastMutator;
+  /// Cases that an outside tool has had already.
+  std::vector<std::string> batch;
+  /// A hang takes half a minute to confirm, so fuzzing goes on meanwhile.
+  std::unique_ptr<TriageJob> hangJob;
+  /// Those that earlier runs have left. The last may be that of `hangJob`.
+  SmallVector<std::string> unfinishedHangs;
+  WorkerReport report;
+  absl::Duration start, lastReport, lastScan, triageTime;
+  int64_t cases = 0, triages = 0;
+};
+
+} // namespace
+
+Worker::Worker(const WorkerConfig &config, int socket)
+    : Fuzzer(config.toolchain, config.plan,
+             {.executor = {.repeatable = config.options.isRepeatable(),
+                           .screen = config.options.screen,
+                           .jitOptLevel = config.options.jitOptLevel},
+              .repeatable = config.options.isRepeatable(),
+              .guided = config.options.guided,
+              .focus = config.focus}),
+      config(config), options(config.options), socket(socket),
+      start(monotonicTime()), lastReport(start), lastScan(start) {
+  for (const Finding &finding : options.known.findings())
+    knownCauses.add(finding);
+  readOthersFindings();
+  // The case of a finding whose description is lost will file it again.
+  for (const std::string &folder : findFindingFolders(options.out))
+    if (!llvm::sys::fs::exists(joinPath(folder, "finding.json")))
+      imports.scan(joinPath(folder, "original.mlir"));
+  for (const auto &[file, pieces] : options.pieces)
+    imports.addPieces(file, pieces);
+  for (const std::string &path : options.seeds)
+    imports.scan(path);
+  if (options.guided)
+    imports.scan(corpusFolder(options.out));
+}
+
+/// A failing case that looks like a fixed finding gets a triage of its own, so
+/// that only the fault itself can reopen it.
+void Worker::readOthersFindings() {
+  for (const std::string &folder : findFindingFolders(options.out))
+    if (!knownCauses.find(llvm::sys::path::filename(folder)))
+      if (absl::StatusOr<Finding> finding = loadFinding(folder);
+          finding.ok() &&
+          loadMark(folder).value_or(Mark()).state != State::Fixed)
+        knownCauses.add(*finding);
+}
+
+void Worker::finishEarlierFindings() {
+  for (const std::string &folder : findFindingFolders(options.out)) {
+    absl::StatusOr<Finding> old = loadFinding(folder);
+    if (!old.ok() || !old->unfinished || config.control.stop ||
+        !loadMark(folder).value_or(Mark()).isOpen())
+      continue;
+    if (old->verdict == Verdict::Hang && !options.isRepeatable())
+      unfinishedHangs.push_back(old->id);
+    else
+      fileFinished(await(*startFinishing(old->id)), old->id);
+  }
+}
+
+std::unique_ptr<TriageJob> Worker::startFinishing(StringRef id) {
+  std::string path = joinPath(findingFolder(options.out, id), "original.mlir");
+  return std::make_unique<TriageJob>(config, knownCauses, executor.namer(),
+                                     readFile(path).value_or(""), std::nullopt,
+                                     3 * reductionTime);
+}
+
+void Worker::fileFinished(Triaged triaged, StringRef id) {
+  if (!triaged.files || config.control.hurry)
+    return;
+  // One that takes even longer is as small as it will get.
+  triaged.files->finding.unfinished = false;
+  knownCauses.add(triaged.files->finding);
+  report.finished = id;
+  report.files = std::move(triaged.files);
+  sendReport();
+}
+
+void Worker::sendReport() {
+  absl::Duration now = monotonicTime();
+  report.seconds = absl::ToDoubleSeconds(now - std::exchange(lastReport, now));
+
+  report.patterns = patterns.take();
+  report.phaseTimes = executor.takePhaseTimes();
+  if (failed(wire::send(socket, wire::encode(std::exchange(report, {})))))
+    _exit(1);
+}
+
+void Worker::finish() {
+  awaitHang();
+  sendReport();
+  _exit(0);
+}
+
+void Worker::doPeriodicWork() {
+  if (config.control.stop)
+    finish();
+  absl::Duration now = monotonicTime();
+  if (now - lastReport > reportPeriod) {
+    if (hangJob && hangJob->isDone())
+      awaitHang();
+    if (!hangJob && !unfinishedHangs.empty())
+      hangJob = startFinishing(unfinishedHangs.back());
+    sendReport();
+  }
+  if (options.jobs > 1 && options.guided && now - lastScan > scanPeriod) {
+    lastScan = now;
+    imports.scan(corpusFolder(options.out));
+  }
+}
+
+std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
+                           uint64_t seed) {
+  doPeriodicWork();
+  if (!batch.empty()) {
+    std::string text = std::move(batch.back());
+    batch.pop_back();
+    return text;
+  }
+  std::optional<CaseRequest> request = imports.next(seed);
+  if (!request)
+    request = strategy.next(parent, donor, seed);
+  if (executor.needsBatches() && request->kind != CaseRequest::Adopt) {
+    // Cases of one request mostly share their pass, and so a start of the tool.
+    constexpr int batchSize = 32;
+    CaseRequest sibling = *request;
+    Random random(seed);
+    for (int count = 0; count < batchSize; ++count) {
+      sibling.seed = random.bits();
+      batch.push_back(makeCounted(sibling, maxSize));
+    }
+    executor.runAhead(batch);
+  }
+  return makeCounted(*request, maxSize);
+}
+
+std::string Worker::makeCounted(const CaseRequest &request, size_t maxSize) {
+  absl::Duration began = monotonicTime();
+  CaseReply made = makeCase(request);
+  if (request.kind != CaseRequest::Adopt)
+    imports.earn(made.text.size());
+  else if (std::optional<std::string> why = imports.followUp(
+               request, made,
+               options.isRepeatable() ? absl::ZeroDuration()
+                                      : monotonicTime() - began))
+    report.skippedSeeds.push_back(std::move(*why));
+
+  nextIsReplay = request.kind == CaseRequest::Adopt &&
+                 imports.source() == corpusPath(options.out, made.text);
+  report.effort.drafts += made.drafts;
+  for (const std::string &name : made.tried)
+    ++named(report.mutators, name).tally.tried;
+  lastMutator =
+      made.text.empty() || made.text.size() > maxSize ? "" : made.tried.back();
+  if (!lastMutator.empty())
+    ++named(report.mutators, lastMutator).tally.valid;
+  return made.text;
+}
+
+void Worker::count(const Outcome &outcome) {
+  const Judgement &judgement = outcome.diagnosis.judgement;
+  Verdict verdict = judgement.verdict;
+  bool passFailed = verdict <= Verdict::InvalidIR && judgement.passIsUnderTest,
+       compared = judgement.ranWithout && judgement.ranWith;
+  // With no pass, it is the lowering that is under test.
+  bool acted =
+      judgement.changed || (outcome.pipeline.empty() && judgement.ranWithout);
+  bool tested = passFailed ||
+                (acted && (verdict == Verdict::Agree || isFinding(verdict)));
+  WorkerReport::Pass &pass = named(report.passes, executor.passKey());
+  pass.tally += {1, judgement.definedInputs > 0,
+                 judgement.changed || passFailed, compared, tested};
+  if (!tested && verdict != Verdict::Agree && !isFinding(verdict))
+    ++named(report.obstacles, judgement.reason).cases;
+  report.effort += {.ops = outcome.ops,
+                    .inputs = judgement.definedInputs,
+                    .elements = judgement.elements};
+  report.focus.resize(config.focus.size());
+  for (auto [focus, tally] : llvm::zip_equal(config.focus, report.focus))
+    tally.count(focus, outcome.patterns, compared);
+
+  llvm::BitVector &reached =
+      edgesByPass.try_emplace(pass.name, EdgeTrace::edgeLimit).first->second;
+  for (uint32_t edge : executor.edges()) {
+    if (!reached.test(edge) && edge < EdgeTrace::firstFootprint)
+      pass.edges.push_back(edge);
+    reached.set(edge);
+  }
+}
+
+void Worker::willRun() {
+  ++cases;
+  if (++config.control.cases > options.runs.value_or(INT64_MAX))
+    finish();
+}
+
+void Worker::onOutcome(StringRef text, const Outcome &outcome, Fate fate) {
+  count(outcome);
+  if (fate == Fate::Novel && !lastMutator.empty())
+    ++named(report.mutators, lastMutator).tally.novel;
+  bool isKept = options.guided && fate != Fate::Barred;
+  bool isExample = patterns.add(outcome.patterns, isKept ? text : "");
+  if (isKept && fate == Fate::Novel)
+    report.entries.push_back(text.str());
+  if (isKept && (fate == Fate::Novel || isExample))
+    imports.ignore(corpusPath(options.out, text));
+  if (outcome.hadOptionalRun)
+    jitShare.noteRun();
+  if (isFinding(outcome.diagnosis.judgement.verdict))
+    handleFailure(text, outcome);
+}
+
+/// Waits for `job`, which counts as time in triage.
+Triaged Worker::await(TriageJob &job) {
+  absl::Duration began = monotonicTime();
+  report.startsTriage = true;
+  sendReport();
+  Triaged triaged =
+      job.finish([&](InternalError error) { onInternalError(error); });
+  ++triages;
+  triageTime += monotonicTime() - began;
+  report.triageSeconds = absl::ToDoubleSeconds(monotonicTime() - began);
+  return triaged;
+}
+
+void Worker::awaitHang() {
+  std::unique_ptr<TriageJob> job = std::move(hangJob);
+  if (!job)
+    return;
+  if (!job->failure)
+    return fileFinished(await(*job), unfinishedHangs.pop_back_val());
+  const Diagnosis &hang = *job->failure;
+  fileFinding(await(*job), hang, /*byOptionalRun=*/false);
+  executor.expectHangs(hang.blame.pass, knownCauses.neighbour(hang));
+}
+
+/// The share of time that triage has taken, if it had `more` usual cases.
+double Worker::triageShare(int more) const {
+  constexpr absl::Duration usualTriage = absl::Seconds(1);
+  constexpr int64_t casesPerTriage = 100;
+  if (!options.isRepeatable())
+    return absl::FDivDuration(triageTime + more * usualTriage,
+                              monotonicTime() - start + more * usualTriage);
+  double spent = (triages + more) * casesPerTriage;
+  return spent / (spent + cases);
+}
+
+void Worker::countAsRepeat(const Diagnosis &failure) {
+  if (const Finding *cause = knownCauses.likelyCause(failure);
+      cause || (cause = knownCauses.neighbour(failure)))
+    report.hits.push_back(cause->id);
+}
+
+void Worker::handleFailure(StringRef text, const Outcome &outcome) {
+  const Diagnosis &failure = outcome.diagnosis;
+  bool isHang = failure.judgement.verdict == Verdict::Hang,
+       isInTriage = hangJob && hangJob->failure &&
+                    hangJob->failure->site() == failure.site();
+  if (isHang && (isInTriage || knownCauses.neighbour(failure)))
+    executor.expectHangs(failure.blame.pass, true);
+  if (isInTriage)
+    return;
+  if (olderVersion.sharesCase(text, failure.judgement.verdict))
+    return;
+  if (!knownCauses.likelyCause(failure))
+    readOthersFindings();
+  // The lowering's own faults must not hold up the search in the user's pass.
+  // A wrong fold shows first in the lowering, but is under test with the
+  // others.
+  bool isUnderTest = options.scope.covers(failure.blame.pass) ||
+                     (failure.blame.culprit.kind == Culprit::Fold &&
+                      options.scope.covers(sharedRewritesPass));
+  if ((!isUnderTest && triageShare(/*more=*/1) >= triageBudget) ||
+      !knownCauses.shouldTriage(failure, triageShare()))
+    return countAsRepeat(failure);
+
+  bool inBackground = isHang && !options.isRepeatable();
+  absl::Duration limit = reductionTime;
+  if (inBackground) {
+    awaitHang();
+    // Each step waits for a timeout, which a long campaign can afford.
+    limit = std::clamp((monotonicTime() - start) / 4, limit, 6 * limit);
+  }
+  auto job = std::make_unique<TriageJob>(config, knownCauses, executor.namer(),
+                                         text.str(), failure, limit);
+  if (inBackground)
+    hangJob = std::move(job);
+  else
+    fileFinding(await(*job), failure, outcome.hadOptionalRun);
+}
+
+void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
+                         bool byOptionalRun) {
+  std::optional<FindingFiles> &files = triaged.files;
+  if (!triaged.sameAs.empty()) {
+    knownCauses.recordTriage(failure, /*foundNew=*/false);
+    knownCauses.addOtherPass(triaged.sameAs, files->finding.pass);
+    report.hits.push_back(triaged.sameAs);
+    report.joins.push_back(
+        {triaged.sameAs, files->finding.pass, files->finding.id});
+    knownCauses.addRepeat(std::move(files->finding), triaged.sameAs);
+    return sendReport();
+  }
+  // The older tool may not have been able to read the case before it was
+  // reduced.
+  if (files && !files->repro.empty() &&
+      olderVersion.sharesCase(files->repro, files->finding.verdict))
+    files.reset();
+  bool isNew = files && !knownCauses.find(files->finding.id);
+  bool isSought = files && options.scope.covers(files->finding.pass) &&
+                  !options.known.contains(files->finding.id);
+  // Beside a sound finding, one that is half reduced or does not repeat is
+  // noise.
+  bool isNoise = isNew && (triaged.cutShort || files->finding.flaky) &&
+                 knownCauses.neighbour(failure);
+  knownCauses.recordTriage(failure, isNew && !isNoise);
+  if (isNoise) {
+    countAsRepeat(failure);
+  } else if (files) {
+    report.hits.push_back(files->finding.id);
+    files->finding.unfinished = triaged.cutShort;
+    // A finding that --known gives by its id alone is recognized from now on.
+    if (isNew || !files->repro.empty())
+      knownCauses.add(files->finding);
+    if (!files->repro.empty())
+      report.files = std::move(files);
+  }
+  sendReport();
+  if (!isNew || isNoise || !isSought)
+    return;
+  if (byOptionalRun)
+    jitShare.noteNewFinding();
+  if (options.stopAtFirst) {
+    hangJob.reset();
+    finish();
+  }
+}
+
+bool isOwnFault(int status) {
+  return WIFSIGNALED(status) &&
+         llvm::is_contained({SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP},
+                            WTERMSIG(status));
+}
+
+void runWorker(const WorkerConfig &config, int socket) {
+  if (config.options.isRepeatable())
+    startFreshHeap();
+  auto worker = std::make_unique<Worker>(config, socket);
+  if (config.isFirst)
+    worker->finishEarlierFindings();
+  installClient(std::move(worker));
+  // The supervisor and the sandbox do the watching, and libFuzzer's own would
+  // start a thread and write files.
+  std::vector<std::string> flags = {
+      "passfuzz", formatv("-seed={0}", config.seed % INT32_MAX + 1),
+      formatv("-max_len={0}", maxCaseSize), "-len_control=0",
+      // Without a corpus, the only parents are the cases just before.
+      config.options.guided ? "-mutate_depth=1" : "-mutate_depth=3",
+      // `RareCases` does this job, and counts what a case costs.
+      "-entropic=0", "-verbosity=0", "-timeout=0", "-rss_limit_mb=0",
+      "-malloc_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000"};
+  for (StringRef signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term",
+                           "xfsz", "usr1", "usr2"})
+    flags.push_back(("-handle_" + signal + "=0").str());
+  auto pointers =
+      llvm::map_to_vector(flags, [](std::string &flag) { return flag.data(); });
+  int argc = pointers.size();
+  pointers.push_back(nullptr);
+  char **argv = pointers.data();
+  LLVMFuzzerRunDriver(&argc, &argv, testOneInput);
+  _exit(1);
+}
+
+} // namespace passfuzz

@@ -1,0 +1,109 @@
+//===- Worker.h - One libFuzzer process of a campaign -----------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_CAMPAIGN_WORKER_H
+#define PASSFUZZ_FUZZ_CAMPAIGN_WORKER_H
+
+#include "fuzz/campaign/Campaign.h"
+#include "fuzz/engine/Executor.h"
+#include "fuzz/feedback/PatternCounter.h"
+
+namespace passfuzz {
+
+/// What a worker has done since its last report.
+struct WorkerReport {
+  struct Pass {
+    std::string name;
+    Tally tally;
+    /// Those that are new to this worker, for this pass.
+    std::vector<uint32_t> edges;
+  };
+  struct Mutator {
+    std::string name;
+    MutatorTally tally;
+  };
+
+  /// Why some cases tested nothing.
+  struct Obstacle {
+    std::string name;
+    int64_t cases = 0;
+  };
+
+  /// A pass that reaches the cause of the finding `id`, and the id that this
+  /// would have had on its own.
+  struct Join {
+    std::string id, pass, ownId;
+  };
+
+  std::vector<Pass> passes;
+  std::vector<PassCounts> patterns;
+  /// One for each focus, or none.
+  std::vector<FocusTally> focus;
+  std::vector<Obstacle> obstacles;
+  std::vector<InternalError> internalErrors;
+  std::vector<std::string> skippedSeeds;
+  std::vector<Mutator> mutators;
+  /// Cases with new coverage.
+  std::vector<std::string> entries;
+  /// The id of a finding, for each failure.
+  std::vector<std::string> hits;
+  std::vector<Join> joins;
+  /// A cause that is new to this worker, or a better reproducer of one.
+  std::optional<FindingFiles> files;
+  /// The id of an unfinished finding whose reduction gave `files`.
+  std::string finished;
+  double seconds = 0, triageSeconds = 0;
+  Effort effort;
+  decltype(Progress::spent) phaseTimes = {};
+  /// The worker may now be silent for minutes.
+  bool startsTriage = false;
+};
+
+inline auto fieldsOf(WorkerReport::Pass &p) {
+  return std::tie(p.name, p.tally, p.edges);
+}
+inline auto fieldsOf(WorkerReport::Mutator &m) {
+  return std::tie(m.name, m.tally);
+}
+inline auto fieldsOf(WorkerReport::Obstacle &o) {
+  return std::tie(o.name, o.cases);
+}
+inline auto fieldsOf(WorkerReport::Join &j) {
+  return std::tie(j.id, j.pass, j.ownId);
+}
+inline auto fieldsOf(WorkerReport &r) {
+  return std::tie(r.passes, r.patterns, r.focus, r.obstacles, r.internalErrors,
+                  r.skippedSeeds, r.finished, r.mutators, r.entries, r.hits,
+                  r.joins, r.files, r.seconds, r.triageSeconds, r.effort,
+                  r.phaseTimes, r.startsTriage);
+}
+
+/// What the supervisor and its workers share.
+struct WorkerControl {
+  /// Finish the case at hand.
+  std::atomic<bool> stop;
+  /// And cut short its reduction.
+  std::atomic<bool> hurry;
+  /// Cases begun, by all workers.
+  std::atomic<int64_t> cases;
+};
+
+struct WorkerConfig {
+  const Toolchain &toolchain;
+  const Plan &plan;
+  const CampaignOptions &options;
+  ArrayRef<Focus> focus;
+  WorkerControl &control;
+  uint64_t seed;
+  /// It is the one to finish what earlier runs have left unfinished.
+  bool isFirst;
+};
+
+/// Whether a process with this status from `waitpid` died of a bug of its own.
+bool isOwnFault(int status);
+
+/// Fuzzes, and sends reports down `socket`. Exits with 0 when told to stop.
+[[noreturn]] void runWorker(const WorkerConfig &config, int socket);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_CAMPAIGN_WORKER_H

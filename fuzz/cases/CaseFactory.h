@@ -1,0 +1,105 @@
+//===- CaseFactory.h - Making the next case ---------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_CASES_CASEFACTORY_H
+#define PASSFUZZ_FUZZ_CASES_CASEFACTORY_H
+
+#include "fuzz/cases/Plan.h"
+#include "oracle/Oracle.h"
+
+namespace passfuzz {
+
+/// Asks for a case to be made.
+struct CaseRequest {
+  enum Kind : uint8_t {
+    /// A new program for the target `number`.
+    Fresh,
+    Mutate,
+    /// `parent` with a piece of `donor`.
+    Splice,
+    Shrink,
+    /// A case from the entry function `number` of `parent`, which may be any
+    /// program. One that is a case of this plan stays as it is.
+    Adopt,
+    /// Several edits of `parent` at once.
+    Scramble,
+    /// A new program for the target `number`, under `setup` and with some of
+    /// `features`.
+    Similar,
+    /// A new program for the target `number`, with all of `features`, and under
+    /// the passes of `setup` if it has any.
+    Aimed,
+    /// The program of `parent` as it is, under passes of the target `number`.
+    Sibling,
+  };
+  Kind kind;
+  uint64_t seed;
+  size_t number = 0;
+  std::string parent, donor;
+  Setup setup;
+  /// A mutation aims at these, if there are any, and not at its target's.
+  std::vector<std::string> features;
+  /// The op of `parent` to mutate around: see Site.h.
+  std::optional<size_t> site;
+  /// An op that a new program should have, if a few tries can give it.
+  std::string wantedOp;
+};
+
+/// The answer to a `CaseRequest`.
+struct CaseReply {
+  /// A case file; empty if none could be made.
+  std::string text;
+  /// The mutators that were tried, in order. If there is a text, the last made
+  /// it.
+  std::vector<std::string> tried;
+  /// For `Adopt`: how many entry functions the parent has.
+  size_t entries = 0;
+  /// For a generated program: what `CaseRequest::Similar` needs.
+  Setup setup;
+  std::vector<std::string> features;
+  /// The programs that were dropped for it: see Prescreen.h.
+  int drafts = 0;
+};
+
+inline auto fieldsOf(CaseRequest &o) {
+  return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.setup,
+                  o.features, o.site, o.wantedOp);
+}
+inline auto fieldsOf(CaseReply &o) {
+  return std::tie(o.text, o.tried, o.entries, o.setup, o.features, o.drafts);
+}
+
+/// A case, with the target of the plan that it belongs to.
+struct TargetedCase : Case {
+  const Target *target;
+  /// As `Provenance` has them; empty if they are yet to be drawn.
+  std::vector<Trial> trials;
+  /// What `printModule` gives for the program; empty if that is not at hand.
+  std::string programText;
+  SharedWork sharedWork;
+};
+
+/// A `DraftFilter` that knows which passes the program is for.
+using CaseFilter =
+    function_ref<bool(ModuleOp draft, const Setup &, const Target &)>;
+
+/// Where it can, it leaves in `parsed` what `parseCase` would make of the
+/// reply's text, which spares a parse and the interpreter's runs. For a
+/// `Sibling`, `parsed` may hold the parent, and the two then share their work.
+CaseReply makeCase(const CaseRequest &request, const Plan &plan,
+                   MLIRContext &context,
+                   std::optional<TargetedCase> *parsed = nullptr,
+                   CaseFilter filter = nullptr);
+
+/// Nothing unless `text` is a case that `plan` could have made. Any bytes may
+/// come.
+std::optional<TargetedCase> parseCase(StringRef text, const Plan &plan,
+                                      MLIRContext &context);
+
+/// Whether `text` can be a case at all, without parsing it.
+inline bool looksLikeCase(StringRef text) {
+  return text.contains("passfuzz: {");
+}
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_CASES_CASEFACTORY_H

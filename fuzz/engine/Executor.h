@@ -1,0 +1,164 @@
+//===- Executor.h - Where cases are made and judged -------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H
+#define PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H
+
+#include "fuzz/cases/CaseFactory.h"
+#include "fuzz/feedback/PatternTracer.h"
+#include "fuzz/feedback/ToolTracer.h"
+#include "fuzz/search/JitShare.h"
+#include "fuzz/search/Prescreen.h"
+#include "triage/SandboxedOracle.h"
+
+#include <bitset>
+
+namespace passfuzz {
+
+/// What became of a case.
+struct Outcome {
+  /// False if it is no case of the plan, or was skipped.
+  bool ran = false;
+  /// Without its input and results.
+  Diagnosis diagnosis;
+  /// These are empty if the process died.
+  PatternTrace patterns;
+  size_t target = 0;
+  Pipeline pipeline;
+  /// The passes gave a program that they gave for none of its siblings.
+  bool hasNewResult = false;
+  /// It got a JIT run that only a sample or new coverage asked for.
+  bool hadOptionalRun = false;
+  /// In the program as written.
+  int ops = 0;
+};
+inline auto fieldsOf(Outcome &o) {
+  return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline,
+                  o.hasNewResult, o.hadOptionalRun, o.ops);
+}
+
+/// A death in passfuzz's own code.
+struct InternalError {
+  /// One line that is the same for the same fault.
+  std::string title;
+  /// The stack, and what the process wrote to standard error.
+  std::string details;
+  /// The case, or the one from which a case was being made.
+  std::string text;
+};
+inline auto fieldsOf(InternalError &e) {
+  return std::tie(e.title, e.details, e.text);
+}
+
+struct ExecutorOptions {
+  /// If set, the work is done in this process and not in a sandbox, and this
+  /// says whether to come back from a fatal signal: see `runGuarded`.
+  std::function<bool(const Progress &)> recovers;
+  /// Give each sandbox the same addresses in every run.
+  bool repeatable = false;
+  /// Use the JIT only on doubt, on new coverage and on a sample.
+  bool screen = false;
+  /// Of every compiled run. Nothing to optimize only a sample of them.
+  std::optional<int> jitOptLevel;
+  /// Whether to leave a case alone, asked before any pass runs on it.
+  std::function<bool(const TargetedCase &)> skips;
+};
+
+/// The part of a fuzzer that touches MLIR.
+class Executor {
+public:
+  Executor(const Toolchain &toolchain, const Plan &plan,
+           ExecutorOptions options);
+
+  CaseReply makeCase(const CaseRequest &request);
+  Outcome run(StringRef text, const Watch &watch = {}, JitSavings savings = {});
+
+  /// Runs the passes of any case, be it of the plan or not, for its edges and
+  /// its patterns alone. A program that names no passes gets `setup`.
+  Outcome measure(StringRef text, const Watch &watch = {},
+                  const std::optional<Setup> &setup = std::nullopt);
+
+  /// That of the last call, if it had one.
+  std::optional<InternalError> takeInternalError() {
+    return std::exchange(internalError, {});
+  }
+
+  /// A pass that is known to hang gets less time for each case.
+  void expectHangs(StringRef pass, bool hangs);
+
+  /// Whether an outside tool has to start anew for each run.
+  bool needsBatches();
+
+  /// Tells of cases that are about to be run, so that an outside tool can take
+  /// them all at once.
+  void runAhead(const std::vector<std::string> &texts);
+
+  /// Of the last `run`, even if it died: the edges, and the name of the pass
+  /// under test (`sequencesKey` for several).
+  ArrayRef<uint32_t> edges() const { return shared->trace.edges(); }
+  StringRef passKey() const { return shared->passKey; }
+
+  /// Counts `edges()` as seen, and says whether any was new.
+  bool absorbEdges();
+
+  /// The time in each phase since the last call.
+  auto takePhaseTimes() {
+    progress->enter(Phase::Harness);
+    return std::exchange(progress->spent, {});
+  }
+
+  StackNamer &namer() { return stackNamer; }
+
+private:
+  /// Shared with the sandbox.
+  struct SharedState {
+    EdgeTrace trace;
+    char passKey[128];
+    std::bitset<EdgeTrace::edgeLimit> seen;
+    /// What tracing has cost in an outside tool, less what cases have paid off.
+    int tracingDebt;
+    Prescreen prescreen;
+    /// The edges that have got a draft accepted.
+    std::bitset<EdgeTrace::edgeLimit> seenInDrafts;
+    /// A rewrite has gone wrong while the last case was made.
+    bool hasAbandoned = false;
+  };
+
+  std::variant<std::string, Death> call(StringRef request);
+  std::string serve(StringRef request);
+  Outcome runJob(StringRef request, StringRef text);
+  Diagnosis diagnose(const Death &death, StringRef text, StringRef activity);
+  Outcome runHere(StringRef text, Watch watch, JitSavings savings);
+  Outcome measureHere(StringRef text, Watch watch, std::optional<Setup> setup);
+  CaseReply makeHere(CaseRequest request);
+  bool hasWorkOn(ModuleOp draft, const Setup &setup);
+  PatternTrace endTrace();
+  bool hasNewEdge() const;
+  void sampleToolPatterns(const Case &testCase, PatternTrace &trace);
+  void runAheadHere(ArrayRef<std::string> texts);
+  void renewOracle();
+
+  const Toolchain &toolchain;
+  const Plan &plan;
+  ExecutorOptions options;
+  Coverage coverage;
+  StackNamer stackNamer;
+  Shared<SharedState> shared;
+  Shared<Progress> progress;
+  std::optional<Oracle> oracle;
+  std::optional<PatternTracer> tracer;
+  ToolTracer toolTracer;
+  int callsOnOracle = 0;
+  std::optional<InternalError> internalError;
+  /// The last case made or run. Most often it is the next to run, or to get a
+  /// sibling.
+  struct {
+    std::string text;
+    std::optional<TargetedCase> parsed;
+    bool hasRun = false;
+  } current;
+  std::optional<Sandbox> sandbox;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H

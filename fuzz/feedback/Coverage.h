@@ -1,0 +1,51 @@
+//===- Coverage.h - Edge counts from the pass under test --------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_FEEDBACK_COVERAGE_H
+#define PASSFUZZ_FUZZ_FEEDBACK_COVERAGE_H
+
+#include "passfuzz/support/Basics.h"
+
+namespace passfuzz {
+
+/// The edges that one case reached. Plain data, so that forks can share it.
+struct EdgeTrace {
+  /// Edge numbers are below this.
+  static constexpr uint32_t edgeLimit = 1 << 21;
+
+  /// Numbers from here up stand for what a pass has touched: see Footprint.h.
+  static constexpr uint32_t firstFootprint = edgeLimit - (1 << 16);
+
+  void add(uint32_t edge) {
+    if (count < std::size(hits))
+      hits[count++] = edge;
+  }
+  ArrayRef<uint32_t> edges() const { return {hits, count}; }
+
+  uint32_t count;
+  /// An edge appears once for each pass that reached it.
+  uint32_t hits[1 << 18];
+};
+
+/// The byte counters in this process: BOLT's, in the instrumented libMLIR, and
+/// SanitizerCoverage's, in plugins or in an MLIR that was built with it.
+class Coverage {
+public:
+  /// Finds the counters of every library that is loaded now.
+  Coverage();
+
+  size_t size() const;
+  /// The same wherever edges are numbered alike; empty if there are none.
+  std::string id() const;
+
+  /// Call just before a pass under test, and just after it. Whatever else runs
+  /// MLIR's code is thereby left out.
+  void clear();
+  void collect(EdgeTrace &trace) const;
+
+private:
+  std::vector<MutableArrayRef<uint8_t>> regions;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_FEEDBACK_COVERAGE_H

@@ -1,0 +1,72 @@
+//===- PatternTrace.h - What patterns did on one case -----------*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_FEEDBACK_PATTERNTRACE_H
+#define PASSFUZZ_FUZZ_FEEDBACK_PATTERNTRACE_H
+
+#include "triage/store/CoverageRecord.h"
+
+namespace passfuzz {
+
+/// A pattern that was neither tried nor fired was only offered.
+struct PatternUse {
+  /// See `PatternName::id`.
+  uint64_t id;
+  bool tried = false, fired = false;
+  /// A bit for each way in which it fired. The types of its root, and the ops
+  /// that give the root its operands, decide the way.
+  uint8_t ways = 0;
+  /// An op of the case that it was tried on, by its place in a walk; -1 if that
+  /// is not known.
+  int32_t site = -1;
+};
+
+struct PassTrace {
+  std::string pass;
+  bool changed = false;
+  std::vector<PatternUse> uses;
+};
+
+/// How far a watched pattern got.
+struct Probe {
+  uint64_t id;
+  /// What it reached, and the site of the try that reached the most.
+  std::vector<uint32_t> edges;
+  int32_t site = -1;
+};
+
+struct PatternTrace {
+  /// Each id is named in the first trace of a process that has it.
+  std::vector<PatternName> names;
+  /// Those that ran, in order. Each pass appears once.
+  std::vector<PassTrace> passes;
+  std::vector<Probe> probes;
+  /// For each op of `Watch::ops`, under the id of `anyRewriteOf`. It is tried
+  /// if the passes met that op, and has fired if they changed one.
+  std::vector<PatternUse> ops;
+};
+
+/// What to look at more closely than the rest.
+struct Watch {
+  std::vector<uint64_t> patterns;
+  std::vector<std::string> ops;
+  /// Report each pattern that is offered, and not only those that are news.
+  bool allOffers = false;
+};
+
+/// Stands for whatever a pass does to `op`, by a pattern or not.
+inline PatternName anyRewriteOf(StringRef op) { return {"", op.str()}; }
+
+inline auto fieldsOf(PassTrace &t) {
+  return std::tie(t.pass, t.changed, t.uses);
+}
+inline auto fieldsOf(Probe &p) { return std::tie(p.id, p.edges, p.site); }
+inline auto fieldsOf(PatternTrace &t) {
+  return std::tie(t.names, t.passes, t.probes, t.ops);
+}
+inline auto fieldsOf(Watch &w) {
+  return std::tie(w.patterns, w.ops, w.allOffers);
+}
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_FEEDBACK_PATTERNTRACE_H

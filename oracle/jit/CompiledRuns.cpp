@@ -1,0 +1,248 @@
+//===- CompiledRuns.cpp - One side of a case, through the JIT -------------===//
+
+#include "oracle/jit/CompiledRuns.h"
+
+#include "oracle/Lowering.h"
+#include "oracle/verdict/Compare.h"
+#include "passfuzz/Catalogue.h"
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace passfuzz {
+namespace {
+
+/// One per input; missing where the input was not run.
+using Runs = std::vector<std::optional<Execution>>;
+
+/// Runs a module in the LLVM dialect.
+class SideRunner {
+public:
+  SideRunner(Oracle &oracle, const Case &testCase, const OracleOptions &options,
+             ModuleOp module, Side side, bool isScalable, Observations &seen)
+      : oracle(oracle), testCase(testCase), options(options), module(module),
+        side(side), isScalable(isScalable), seen(seen) {}
+
+  void run();
+
+private:
+  absl::StatusOr<Runs> runAll(const CodegenOptions &codegen);
+  Execution runOne(Jit::Function &function, const Trial &trial);
+  bool isWrong(const Runs &runs, size_t input) const {
+    return runs[input] && seen.inputs[input].rejects(*runs[input], side);
+  }
+  /// Whether the run shows that the program no longer ends.
+  bool isEndless(const std::optional<Execution> &run) const {
+    return (seen.hasReference() || side == With) && run && run->trap &&
+           run->trap->kind == Trap::Timeout;
+  }
+  bool anyIsWrong(const Runs &runs) const {
+    return llvm::any_of(llvm::seq(runs.size()),
+                        [&](size_t input) { return isWrong(runs, input); });
+  }
+  void omit(Omission::Check check, const Runs &runs, size_t input);
+  void dropHostFaults(Runs &runs, int optLevel);
+  void tryOptimized(Runs &runs);
+  void adoptAsReference(const Runs &runs);
+
+  Oracle &oracle;
+  const Case &testCase;
+  const OracleOptions &options;
+  ModuleOp module;
+  Side side;
+  bool isScalable;
+  Observations &seen;
+};
+
+} // namespace
+
+Execution SideRunner::runOne(Jit::Function &function, const Trial &trial) {
+  int64_t elements = seen.hasReference() ? 1024 : options.limits.elements;
+  for (const Tensor &result : trial.reference.results)
+    elements += 2 * result.size();
+  ExecutionLimits limits{
+      options.runTime + absl::Microseconds(trial.reference.steps), elements};
+  oracle.progress.enter(side == With ? Phase::RunWith : Phase::RunWithout);
+  Execution run = function.run(trial.input, limits);
+  // With no interpreter to ask, this at least catches reads of fresh memory.
+  // A graph that is only too large for it is not worth a second run.
+  if (!seen.hasReference() && side == Without && !run.trap &&
+      seen.faulty->reference.fault->kind != Fault::Limit) {
+    limits.fill = 0x3C;
+    oracle.progress.enter(Phase::RunWithout);
+    if (firstDifference(run.results, function.run(trial.input, limits).results))
+      run.trap = Trap{Trap::ReadsFreshMemory};
+  }
+  oracle.progress.enter(Phase::Harness);
+  if (seen.hasReference() && !run.trap)
+    regroupPrinted(run.results, trial.reference.results, seen.type);
+  return run;
+}
+
+absl::StatusOr<Runs> SideRunner::runAll(const CodegenOptions &codegen) {
+  oracle.progress.enter(Phase::Codegen);
+  auto function =
+      oracle.jit().compile(module, testCase.entry, seen.type, codegen);
+  oracle.progress.enter(Phase::Harness);
+  if (!function.ok())
+    return function.status();
+
+  Runs runs;
+  for (const InputRuns &input : seen.inputs) {
+    const std::optional<Execution> &baseline = input.compiled[Without];
+    bool hasAllowedValues =
+        seen.hasReference() || side == Without || (baseline && !baseline->trap);
+    bool suitsHost =
+        !isScalable || !input.vscale || input.vscale == hostVscale();
+    runs.push_back(hasAllowedValues && suitsHost
+                       ? std::optional(runOne(**function, input.trial))
+                       : std::nullopt);
+    // One such run settles the verdict, and each takes the whole time limit.
+    if (isEndless(runs.back()))
+      break;
+  }
+  runs.resize(seen.inputs.size());
+  return runs;
+}
+
+void SideRunner::omit(Omission::Check check, const Runs &runs, size_t input) {
+  if (llvm::none_of(seen.omissions, [&](const Omission &omission) {
+        return omission.check == check;
+      }))
+    seen.omissions.push_back(
+        {check, seen.inputs[input].explain(*runs[input], side, seen.type)});
+}
+
+/// Replaces each wrong run that only this host's CPU gives.
+void SideRunner::dropHostFaults(Runs &runs, int optLevel) {
+  auto restsOnJitAlone = [&](size_t input) {
+    const std::optional<Refinement> &after = seen.inputs[input].transformed;
+    // A second run that ends in time would say more of the load than the CPU.
+    return isWrong(runs, input) && !isEndless(runs[input]) &&
+           !(side == With && after && after->isBroken());
+  };
+  // The baseline CPU has no scalable vectors.
+  if (isScalable || llvm::none_of(llvm::seq(runs.size()), restsOnJitAlone))
+    return;
+  absl::StatusOr<Runs> baseline =
+      runAll({.forBaselineCpu = true, .optLevel = optLevel});
+  for (size_t input = 0; baseline.ok() && input < runs.size(); ++input) {
+    if (restsOnJitAlone(input) && (*baseline)[input] &&
+        !isWrong(*baseline, input)) {
+      omit(Omission::HostCpu, runs, input);
+      runs[input] = std::move((*baseline)[input]);
+    }
+  }
+}
+
+/// Replaces `runs`, which are right, by optimized ones that a false claim in
+/// the IR makes wrong. Any other wrong run may be the optimizer's own fault.
+void SideRunner::tryOptimized(Runs &runs) {
+  int level = testCase.setup.jitOptLevel;
+  absl::StatusOr<Runs> optimized = runAll({.optLevel = level});
+  if (!optimized.ok())
+    return;
+  dropHostFaults(*optimized, level);
+  if (!anyIsWrong(*optimized))
+    return;
+
+  // Each step drops one more kind, since several may carry the same claim.
+  for (Promise promise :
+       {Promise::IntegerFlags, Promise::AddressFlags, Promise::FloatFlags,
+        Promise::Alignment, Promise::NoAlias}) {
+    absl::StatusOr<Runs> cautious =
+        runAll({.optLevel = level, .dropPromisesUpTo = promise});
+    if (cautious.ok() && !anyIsWrong(*cautious)) {
+      runs = std::move(*optimized);
+      seen.compilations[side].optLevel = level;
+      seen.compilations[side].brokenPromise = promise;
+      return;
+    }
+  }
+  omit(Omission::Optimized, *optimized,
+       *llvm::find_if(llvm::seq(runs.size()), [&](size_t input) {
+         return isWrong(*optimized, input);
+       }));
+}
+
+void SideRunner::adoptAsReference(const Runs &runs) {
+  bool floatsMayMove = roundingOf(oracle.toolchain.registry,
+                                  testCase.setup.pipeline) != Rounding::Kept;
+  for (auto [input, run] : llvm::zip_equal(seen.inputs, runs)) {
+    if (!run || run->trap)
+      continue;
+    input.trial.reference.results = run->results;
+    for (Tensor &result : input.trial.reference.results)
+      for (Scalar &element : result.elements)
+        if (element.isFloat() && floatsMayMove)
+          element = element.opened();
+  }
+}
+
+void SideRunner::run() {
+  absl::StatusOr<Runs> runs = runAll({.verifies = options.verifyLowering});
+  if (!runs.ok()) {
+    seen.compilations[side].obstacle = messageOf(runs.status());
+    return;
+  }
+  if (!seen.hasReference() && side == Without)
+    adoptAsReference(*runs);
+  else
+    dropHostFaults(*runs, /*optLevel=*/0);
+  // An optimizer may do anything to a program that is not known to be defined.
+  if (testCase.setup.jitOptLevel > 0 && seen.hasReference() &&
+      !anyIsWrong(*runs))
+    tryOptimized(*runs);
+  for (auto [input, run] : llvm::zip_equal(seen.inputs, *runs)) {
+    seen.compilations[side].ran |= run.has_value();
+    input.compiled[side] = std::move(run);
+  }
+  // Later inputs did not run on this side, so the other cannot be held to them.
+  auto endless = llvm::find_if(seen.inputs, [&](const InputRuns &input) {
+    return isEndless(input.compiled[side]);
+  });
+  if (endless != seen.inputs.end())
+    seen.inputs.erase(std::next(endless), seen.inputs.end());
+}
+
+/// A function that `module` calls, but that neither it nor the runtime has.
+static std::optional<StringRef> findOutsideCall(ModuleOp module) {
+  for (auto function : module.getOps<FunctionOpInterface>())
+    if (function.isExternal() && !Runtime::provides(function.getName()) &&
+        !SymbolTable::symbolKnownUseEmpty(function, module))
+      return function.getName();
+  return std::nullopt;
+}
+
+void compileAndRun(Oracle &oracle, const Case &testCase,
+                   const OracleOptions &options, OwningModule module, Side side,
+                   Observations &seen) {
+  auto stop = [&](const Twine &obstacle) {
+    seen.compilations[side].obstacle = obstacle.str();
+  };
+  if (std::optional<StringRef> callee = findOutsideCall(testCase.module.get()))
+    return stop("it calls @" + *callee + ", which has no body");
+  for (const auto &ops : oracle.toolchain.registry.all<UncompiledOps>())
+    if (anyOp(testCase.module.get(), ops.contains) &&
+        anyOp(*module, ops.contains))
+      return stop(ops.why);
+  bool isScalable = dependsOnVscale(*module);
+  if (isScalable && llvm::none_of(seen.inputs, [](const InputRuns &input) {
+        return hostVscale() && (!input.vscale || input.vscale == hostVscale());
+      }))
+    return stop("this host cannot run its scalable vectors");
+
+  if (std::optional<PassFailure> failure =
+          oracle.lower(*module, options.verifyLowering)) {
+    (void)module.release();
+    if (failure->kind != PassFailure::InvalidIR)
+      return stop(failure->pass + ": " + failure->message);
+    seen.failure = std::move(failure);
+    return;
+  }
+  if (Operation *op = findUnlowered(*module))
+    return stop(op->getName().getStringRef() + " has no lowering");
+  SideRunner(oracle, testCase, options, *module, side, isScalable, seen).run();
+}
+
+} // namespace passfuzz

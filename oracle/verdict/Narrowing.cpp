@@ -1,0 +1,80 @@
+//===- Narrowing.cpp - The contract of a pass that narrows ----------------===//
+
+#include "oracle/verdict/Narrowing.h"
+
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+namespace passfuzz {
+
+static bool isWide(Type type, const NarrowingPass &pass) {
+  Type element = getElementTypeOrSelf(type);
+  return pass.narrowsFloats ? element.isF64() : element.isInteger(64);
+}
+
+static bool fits(const Scalar &value) {
+  if (!value.isFloat())
+    return value.isExact() && llvm::isInt<32>(value.asInt());
+  return value.isNaN() ||
+         (value.isExact() && double(float(value.asFloat())) == value.asFloat());
+}
+
+/// Makes `entry` return each wide value of its program. Fails if one lies where
+/// it cannot be returned from.
+static LogicalResult returnWideValues(func::FuncOp entry,
+                                      const NarrowingPass &pass) {
+  SmallVector<Value> wide;
+  entry->getParentOp()->walk([&](Block *block) {
+    llvm::append_range(wide, block->getArguments());
+    for (Operation &op : *block)
+      llvm::append_range(wide, op.getResults());
+  });
+  llvm::erase_if(wide,
+                 [&](Value value) { return !isWide(value.getType(), pass); });
+  if (wide.empty())
+    return success();
+  if (!entry.getBody().hasOneBlock() || llvm::any_of(wide, [&](Value value) {
+        return value.getParentBlock() != &entry.front();
+      }))
+    return failure();
+  entry.front().getTerminator()->setOperands(wide);
+  entry.setType(entry.getFunctionType().clone(entry.getArgumentTypes(),
+                                              ValueRange(wide).getTypes()));
+  return success();
+}
+
+void dropInputsThatDoNotFit(const Case &testCase, const Limits &limits,
+                            Observations &seen) {
+  for (const NarrowingPass &pass :
+       Registry::of(testCase.module.get().getContext()).all<NarrowingPass>()) {
+    if (llvm::none_of(testCase.setup.pipeline, [&](const PassCall &call) {
+          return call.name == pass.name;
+        }))
+      continue;
+    Case probe = testCase.clone();
+    func::FuncOp entry = probe.entryFunction();
+    if (failed(returnWideValues(entry, pass)))
+      seen.inputs.clear();
+    llvm::erase_if(seen.inputs, [&](const InputRuns &input) {
+      Run run =
+          interpret(entry, input.trial.input,
+                    {.limits = limits, .vscale = input.vscale.value_or(1)});
+      return run.fault ||
+             llvm::any_of(llvm::zip(entry.getResultTypes(), run.results),
+                          [&](const auto &result) {
+                            const auto &[type, tensor] = result;
+                            return isWide(type, pass) &&
+                                   !llvm::all_of(tensor.elements, fits);
+                          });
+    });
+    if (seen.inputs.empty()) {
+      seen.noInputs = formatv("{0} assumes that 64-bit values fit in 32 bits, "
+                              "and on no input are they known to",
+                              pass.name);
+      return;
+    }
+  }
+}
+
+} // namespace passfuzz

@@ -1,0 +1,68 @@
+//===- Refinement.h - Interpreting a program after a pass -------*- C++ -*-===//
+
+#ifndef PASSFUZZ_ORACLE_VERDICT_REFINEMENT_H
+#define PASSFUZZ_ORACLE_VERDICT_REFINEMENT_H
+
+#include "passfuzz/Registry.h"
+#include "passfuzz/semantics/Inputs.h"
+#include "passfuzz/support/Pipeline.h"
+
+namespace passfuzz {
+
+/// Whether a transformed program still does what the original must.
+struct Refinement {
+  enum Status : uint8_t {
+    Holds,
+    /// A result is not among the allowed ones.
+    Differs,
+    /// It has become undefined.
+    Undefined,
+    /// It would hold, but for a leak that the passes promise not to leave.
+    Leaks,
+    /// The interpreter cannot tell.
+    Unknown,
+  };
+  Status status;
+  /// The fault, unless it holds or differs.
+  std::string reason;
+  std::vector<Tensor> results;
+  /// It is unknown because the semantics leave the outcome open.
+  bool undecided = false;
+  /// The name of the op at which the run stopped, if it did.
+  std::string faultyOp;
+  /// A heap buffer that the run neither frees nor returns.
+  std::optional<std::string> leak;
+
+  bool isBroken() const { return status != Holds && status != Unknown; }
+  /// For a program that `forbidsLeaks` applies to.
+  void rejectLeak() {
+    if (status == Holds && leak) {
+      status = Leaks;
+      reason = *leak;
+    }
+  }
+};
+
+/// Interprets the namesake of `original` in `transformed` on the input of
+/// `trial`, which is defined. `limits` are those that the trial ran under.
+Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
+                           const Trial &trial, const Limits &limits,
+                           int64_t vscale = 1);
+
+/// Whether `module`, of which `run` is a run, has frees and leaks nothing.
+bool freesAll(ModuleOp module, const Refinement &run);
+
+/// Whether a leak after `pipeline` is a fault of it. `freedAllBefore` gives
+/// `freesAll` of the program before it.
+bool forbidsLeaks(const Registry &registry, ArrayRef<PassCall> pipeline,
+                  function_ref<bool()> freedAllBefore);
+
+/// Whether `module` has a scalable vector, or asks for vscale.
+bool dependsOnVscale(ModuleOp module);
+
+/// "dialect.div at a.mlir:3: division by zero", or without the place.
+std::string describeFault(const Fault &fault, bool withPlace = true);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_ORACLE_VERDICT_REFINEMENT_H

@@ -1,0 +1,56 @@
+//===- Blame.h - Which pass, and which part of it, is at fault --*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_BLAME_BLAME_H
+#define PASSFUZZ_TRIAGE_BLAME_BLAME_H
+
+#include "oracle/Oracle.h"
+#include "triage/blame/Culprit.h"
+#include "triage/group/Traits.h"
+
+namespace passfuzz {
+
+struct Blame {
+  /// The first pass after which the program is wrong.
+  std::string pass;
+  Culprit culprit;
+  /// For invalid IR. It is the culprit too, unless a rewrite is.
+  Culprit rule;
+  /// For wrong code: the IR before and after the pass, and the traits of the
+  /// former.
+  std::string before, after;
+  Traits traits;
+  /// `pass` is only the lowering pass after which the interpreter can no longer
+  /// run the program. The fault may lie in a later one.
+  bool isGuess = false;
+};
+
+inline auto fieldsOf(Blame &b) {
+  return std::tie(b.pass, b.culprit, b.rule, b.before, b.after, b.traits,
+                  b.isGuess);
+}
+
+/// Replays `testCase`, of which `judgement` says `miscompile` or `lowering`,
+/// pass by pass under the interpreter.
+Blame blameWrongCode(Oracle &oracle, const Case &testCase,
+                     const Judgement &judgement, const Limits &limits);
+
+/// The rewrite with which `blame.pass` breaks `blame.rule` in `testCase`, if it
+/// is one that can be watched.
+Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
+                        const Blame &blame);
+
+/// Calls `run` with each pass of `setup`, on the side with the
+/// passes under test or on that without, until it fails. `run` is told whether
+/// the pass is under test, and must apply it to `module`, a copy of the
+/// program.
+void forEachPass(
+    const Setup &setup, bool withPassesUnderTest, OwningModule &module,
+    function_ref<LogicalResult(const PassCall &, bool underTest)> run);
+
+/// Runs one such pass. After a failure `module` is null.
+LogicalResult applyPass(Oracle &oracle, const PassCall &call, bool underTest,
+                        OwningModule &module);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_BLAME_BLAME_H

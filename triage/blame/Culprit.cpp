@@ -1,0 +1,83 @@
+//===- Culprit.cpp - The part of a pass that is at fault ------------------===//
+
+#include "triage/blame/Culprit.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+namespace passfuzz {
+
+std::string Culprit::key() const {
+  switch (kind) {
+  case Unknown:
+  case Function:
+  case VerifierRule:
+    return name;
+  case Pattern:
+    return "pattern " + name;
+  case UnnamedPattern:
+    return "pattern for " + name;
+  case Fold:
+    return "fold of " + name;
+  case Signal:
+    return "dies of " + name;
+  case Exit:
+    return "exits with status " + name;
+  case DanglingUse:
+    return "a value is used where it does not exist";
+  case Promise:
+    return "wrong " + name;
+  case UncompiledOps:
+    return "ops that the lowering does not take";
+  }
+  llvm_unreachable("unknown culprit");
+}
+
+std::string Culprit::describe() const {
+  switch (kind) {
+  case Unknown:
+  case Function:
+  case Signal:
+  case VerifierRule:
+    return name;
+  case Pattern:
+    return "pattern " + name;
+  case UnnamedPattern:
+    return "a pattern for " + name;
+  case Fold:
+    return "fold of " + name;
+  case Exit:
+    return "exit status " + name;
+  case DanglingUse:
+    return "a value is used where it does not exist";
+  case Promise:
+    return "wrong " + name;
+  case UncompiledOps:
+    return "ops that the lowering does not take";
+  }
+  llvm_unreachable("unknown culprit");
+}
+
+Culprit Culprit::ofComplaint(StringRef complaint) {
+  // What the verifier makes of a dangling use is a matter of chance.
+  static const llvm::Regex dangling(
+      "does not dominate|null operand|defined outside the region|verifier "
+      "dies|uninitialized");
+  if (dangling.match(complaint))
+    return {DanglingUse};
+
+  // The op, and the words of the rule up to the first of its particulars.
+  auto [op, rule] = complaint.split(" op ");
+  std::string general = rule.empty() ? "" : (op + " op ").str();
+  if (rule.empty())
+    rule = complaint;
+  for (char c :
+       rule.take_until([](char c) { return StringRef("'\"(:<[").contains(c); }))
+    if (!llvm::isDigit(c) && c != '#' &&
+        !(c == ' ' && StringRef(general).ends_with(" ")))
+      general += c;
+  return {VerifierRule,
+          StringRef(general).split(" but ").first.rtrim(" ,").str()};
+}
+
+} // namespace passfuzz

@@ -1,0 +1,153 @@
+//===- RewriteWatcher.cpp - The rewrite that breaks a program -------------===//
+
+#include "triage/blame/RewriteWatcher.h"
+
+#include "oracle/sandbox/CrashGuard.h"
+#include "oracle/verdict/Compare.h"
+#include "passfuzz/support/Context.h"
+
+#include "absl/strings/str_replace.h"
+#include "mlir/Rewrite/PatternApplicator.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace passfuzz {
+namespace {
+
+/// Looks at the program around each action of a pattern driver. Dialect
+/// conversion is left alone: its program is not whole between patterns.
+class Watcher {
+public:
+  Watcher(ModuleOp module, function_ref<bool(ModuleOp)> isBroken)
+      : module(module), isBroken(isBroken), lastSound(module.clone()),
+        lastHash(structuralHash(module)) {}
+
+  void handle(function_ref<void()> perform, const tracing::Action &action);
+  Culprit conclude();
+
+private:
+  /// Blames `suspect` if the program has just become broken.
+  void look(Culprit suspect);
+
+  ModuleOp module;
+  function_ref<bool(ModuleOp)> isBroken;
+  OwningModule lastSound;
+  llvm::hash_code lastHash;
+  /// A fold has no name yet.
+  std::optional<Culprit> culprit;
+  bool inDriver = false, inPattern = false;
+};
+
+} // namespace
+
+void Watcher::look(Culprit suspect) {
+  if (culprit)
+    return;
+  llvm::hash_code hash = structuralHash(module);
+  if (std::exchange(lastHash, hash) == hash)
+    return;
+  if (isBroken(module))
+    culprit = std::move(suspect);
+  else if (verifyModule(module).ok())
+    lastSound = module.clone();
+}
+
+static std::string patternName(const tracing::Action &action) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  action.print(stream);
+  return absl::StrReplaceAll(
+      StringRef(text).split("pattern: ").second.str(),
+      {{"(anonymous namespace)::", ""}, {"{anonymous}::", ""}, {"mlir::", ""}});
+}
+
+void Watcher::handle(function_ref<void()> perform,
+                     const tracing::Action &action) {
+  StringRef tag = action.getTag();
+  if (!inDriver && (tag == "GreedyPatternRewriteIteration" ||
+                    tag == "walk-and-apply-patterns")) {
+    llvm::SaveAndRestore enter(inDriver, true);
+    look({});
+    perform();
+    look({Culprit::Fold});
+  } else if (inDriver && !inPattern && tag == ApplyPatternAction::tag) {
+    llvm::SaveAndRestore enter(inPattern, true);
+    // Folds are no actions: they are what happens between patterns.
+    look({Culprit::Fold});
+    StringRef root = cast<Operation *>(action.getContextIRUnits().front())
+                         ->getName()
+                         .getStringRef();
+    perform();
+    if (!culprit && structuralHash(module) != lastHash) {
+      std::string name = patternName(action);
+      look(name.empty() || StringRef(name).contains("FnPattern")
+               ? Culprit{Culprit::UnnamedPattern, root.str(), root.str()}
+               : Culprit{Culprit::Pattern, name, root.str()});
+    }
+  } else {
+    perform();
+  }
+}
+
+static int countNamed(ModuleOp module, OperationName name) {
+  int count = 0;
+  module.walk([&](Operation *op) { count += op->getName() == name; });
+  return count;
+}
+
+Culprit Watcher::conclude() {
+  if (culprit && culprit->kind != Culprit::Fold)
+    return *culprit;
+  OwningModule unfolded = lastSound->clone();
+  // Dialect conversion folds too, unseen. The op is then gone.
+  auto mayHaveFolded = [&](OperationName name) {
+    return culprit || countNamed(module, name) < countNamed(*unfolded, name);
+  };
+
+  // Fold the last sound program one op at a time. Each op's place in the walk
+  // finds it again, whatever the folds before it have erased.
+  GreedyRewriteConfig config;
+  config.setStrictness(GreedyRewriteStrictness::ExistingOps);
+  FrozenRewritePatternSet noPatterns;
+  for (size_t place = 0, budget = 10'000; budget > 0; --budget) {
+    SmallVector<Operation *> ops;
+    lastSound->getBody()->walk([&](Operation *op) {
+      if (!op->hasTrait<OpTrait::ConstantLike>())
+        ops.push_back(op);
+    });
+    if (place >= ops.size())
+      break;
+    OperationName name = ops[place]->getName();
+    bool changed = false, erased = false;
+    auto fold = [&] {
+      (void)applyOpPatternsGreedily(ops[place], noPatterns, config, &changed,
+                                    &erased);
+    };
+    // A fold that the pass did not try may have a fault of its own.
+    if (catchFatalSignal(fold, [] { return true; })) {
+      (void)lastSound.release();
+      break;
+    }
+    if (changed && isBroken(*lastSound))
+      return mayHaveFolded(name)
+                 ? Culprit{Culprit::Fold, name.getStringRef().str(),
+                           name.getStringRef().str()}
+                 : Culprit();
+    place += !erased;
+  }
+  return {};
+}
+
+Culprit findCulprit(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
+                    function_ref<void()> runPass) {
+  Watcher watcher(module, isBroken);
+  module.getContext()->registerActionHandler(
+      [&](function_ref<void()> perform, const tracing::Action &action) {
+        watcher.handle(perform, action);
+      });
+  runPass();
+  module.getContext()->registerActionHandler(nullptr);
+  return watcher.conclude();
+}
+
+} // namespace passfuzz

@@ -1,0 +1,41 @@
+//===- KnownFindings.h - The findings of --known ----------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_GROUP_KNOWNFINDINGS_H
+#define PASSFUZZ_TRIAGE_GROUP_KNOWNFINDINGS_H
+
+#include "triage/store/Finding.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace passfuzz {
+
+/// Findings to count, but not to report. One that is marked fixed is not among
+/// them, since its return is news.
+class KnownFindings {
+public:
+  /// Each path is a folder that `findFindingFolders` takes, or a file with an
+  /// id at the start of each line and `#` before comments.
+  static absl::StatusOr<KnownFindings> load(ArrayRef<std::string> paths,
+                                            WarningHandler warn);
+
+  bool contains(StringRef id) const { return ids.contains(id); }
+  /// By its id, or by an alias. An alias may stand for several causes, so a
+  /// known finding of that id must have the same traits.
+  bool covers(const Finding &finding) const;
+  /// Null unless a finding of this id was marked fixed.
+  const Mark *findFixed(StringRef id) const;
+
+  /// Those that came from folders, and so are more than an id.
+  ArrayRef<Finding> findings() const { return described; }
+
+private:
+  absl::Status addIds(StringRef path);
+
+  std::vector<Finding> described;
+  llvm::StringSet<> ids;
+  llvm::StringMap<Mark> fixed;
+};
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_GROUP_KNOWNFINDINGS_H

@@ -1,0 +1,27 @@
+//===- Traits.h - What a program is made of, for grouping -------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_GROUP_TRAITS_H
+#define PASSFUZZ_TRIAGE_GROUP_TRAITS_H
+
+#include "passfuzz/support/Basics.h"
+
+namespace passfuzz {
+
+/// Sorted names of ops and of features such as "iter_args" or "view".
+using Traits = std::vector<std::string>;
+
+/// Every trait of `module`.
+Traits traitsOf(ModuleOp module);
+
+/// The traits of a reduced program that can be what triggers its fault.
+/// Reduction leaves some arithmetic and some way to observe it in any program,
+/// and those would split one cause into many groups.
+Traits essenceOf(ModuleOp reduced);
+
+inline bool includes(const Traits &all, const Traits &some) {
+  return std::ranges::includes(all, some);
+}
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_GROUP_TRAITS_H

@@ -1,0 +1,71 @@
+//===- StockSteps.h - How stock tools run a reproducer ----------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_REPRO_STOCKSTEPS_H
+#define PASSFUZZ_TRIAGE_REPRO_STOCKSTEPS_H
+
+#include "triage/reduce/Reducer.h"
+#include "triage/repro/Driver.h"
+
+#include <map>
+
+namespace passfuzz {
+
+/// What repro.sh, report.md and regression.mlir each spell in their own way.
+///
+/// The driver joins the program only once that is in the LLVM dialect. So the
+/// passes see what they saw when the fault was found, and nothing more.
+struct StockSteps {
+  /// repro.mlir without the resources that say how to run it.
+  std::string program;
+  Pipeline stage, pipeline;
+  /// The tool that runs `pipeline`, if it is not mlir-opt, and its flags.
+  std::string optTool;
+  std::vector<std::string> pluginFlags;
+
+  /// From the stage to the LLVM dialect. Nothing for a side that cannot be run.
+  std::optional<Pipeline> lowerWithout, lowerWith;
+  /// The files that those pipelines name, by name.
+  std::map<std::string, StringRef> schedules;
+  /// show.mlir, and the passes that lower it.
+  Driver driver;
+  Pipeline lowerDriver;
+  /// The dialects of attributes that a lowering leaves behind. mlir-runner
+  /// cannot parse those.
+  std::vector<std::string> leftoverDialects;
+  int optLevel = 0;
+  /// If not empty, what a report gives in place of all these steps: see
+  /// ToolScript.h.
+  std::string toolCommands;
+
+  /// Whether the program may hold ops that only a plugin knows.
+  bool needsPluginsToRead() const;
+
+  /// Shell commands, for a folder that holds repro.mlir and show.mlir. The
+  /// first prints the IR after the passes, or else at the stage.
+  std::string transformCommand(StringRef file, bool withPasses,
+                               StringRef flags = "") const;
+  /// Prints the program in the LLVM dialect. That side must have a lowering.
+  std::string lowerCommand(StringRef file, bool withPasses) const;
+  /// Arguments for sed that put the driver in `file` into a lowered program.
+  std::string linkArguments(StringRef file) const;
+  /// Links and runs the lowered program on standard input.
+  std::string runCommand(StringRef separator, StringRef libraries) const;
+};
+
+/// Fills fresh memory and overwrites freed memory, so that reading either shows
+/// every time.
+constexpr StringLiteral heapSettings =
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90";
+
+/// With threads, mlir-opt's crash handler hangs if malloc is what aborted.
+constexpr StringLiteral oneThread = "--mlir-disable-threading";
+
+/// For wrong code, it runs the passes of `saved` in this process.
+StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle);
+
+/// An extended regular expression for the bit patterns that `row` allows.
+std::string allowedBitsRegex(const Row &row);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_REPRO_STOCKSTEPS_H

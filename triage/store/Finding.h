@@ -1,0 +1,122 @@
+//===- Finding.h - A finding and its folder ---------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TRIAGE_STORE_FINDING_H
+#define PASSFUZZ_TRIAGE_STORE_FINDING_H
+
+#include "oracle/verdict/Judgement.h"
+#include "triage/group/Traits.h"
+#include "triage/store/Mark.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace passfuzz {
+
+/// One cause, as finding.json describes it: see docs/formats.md.
+struct Finding {
+  /// The name of its folder. It depends on the cause alone, so it is the same
+  /// in every campaign.
+  std::string id;
+  Verdict verdict = Verdict::Miscompile;
+  Evidence evidence = Evidence::Jit;
+  std::string pass, culprit;
+  /// Bystanders: the passes through which a fault of shared code was met.
+  std::vector<std::string> otherPasses;
+  /// Other ids under which this cause may be stored.
+  std::vector<std::string> aliases;
+  /// The ids of later findings that proved to have this cause.
+  std::vector<std::string> joined;
+  /// See `Diagnosis::site`. With `traits`, it tells causes apart.
+  std::string site;
+  /// The essence of the reduced program.
+  Traits traits;
+  std::string title, reason, pipeline, mlirVersion;
+  /// Why upstream might dispute it.
+  std::vector<std::string> tags;
+  /// The reduced program before and after the pass.
+  std::string before, after;
+  /// Of the reduced program, without the @main that feeds it.
+  int64_t ops = 0;
+  int64_t hits = 1;
+  /// Into the campaign when it was first seen, and spent on reducing it.
+  double seconds = 0, reduceSeconds = 0;
+  /// It did not repeat in a fresh process.
+  bool flaky = false;
+  /// Its reduction was cut short, and the next run on its folder finishes it.
+  bool unfinished = false;
+  Mark mark;
+
+  void addJoined(StringRef other) {
+    if (other != id && !llvm::is_contained(joined, other))
+      joined.push_back(other.str());
+  }
+  void addOtherPass(StringRef other) {
+    if (other != pass && !llvm::is_contained(otherPasses, other))
+      otherPasses.push_back(other.str());
+  }
+
+  /// Whether this is a better reproducer than `other`, of the same cause.
+  bool improvesOn(const Finding &other) const {
+    return std::tie(flaky, unfinished, evidence, ops) <
+           std::tie(other.flaky, other.unfinished, other.evidence, other.ops);
+  }
+};
+
+/// A finding with the other files of its folder.
+struct FindingFiles {
+  Finding finding;
+  std::string repro, original, report, script, regression;
+};
+
+inline auto fieldsOf(Finding &f) {
+  return std::tie(f.id, f.otherPasses, f.aliases, f.joined, f.verdict,
+                  f.evidence, f.pass, f.culprit, f.site, f.traits, f.title,
+                  f.reason, f.pipeline, f.mlirVersion, f.tags, f.before,
+                  f.after, f.ops, f.hits, f.seconds, f.reduceSeconds, f.flaky,
+                  f.unfinished, f.mark);
+}
+inline auto fieldsOf(FindingFiles &d) {
+  return std::tie(d.finding, d.repro, d.original, d.report, d.script,
+                  d.regression);
+}
+
+/// Those of its traits that tell it from other findings at its site.
+Traits distinguishingTraits(const Finding &finding);
+
+/// Whether a maintainer should look at `a` first: see docs/campaigns.md.
+bool ranksBefore(const Finding &a, const Finding &b);
+
+/// Whether `text` has the form of an id, and so can name a folder.
+bool isFindingId(StringRef text);
+
+using WarningHandler = function_ref<void(const Twine &message)>;
+
+llvm::json::Object toJson(const Finding &finding);
+
+/// Without its mark.
+absl::StatusOr<Finding> loadFinding(StringRef folder);
+
+/// The finding folders in `folder`, which may be one itself, a folder of them
+/// or a campaign's.
+std::vector<std::string> findFindingFolders(StringRef folder);
+
+/// The findings of `findFindingFolders(folder)`, with their marks. A damaged
+/// file is passed over with a warning.
+absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder,
+                                                  WarningHandler warn);
+
+/// Creates or replaces `folder` in one step, so that a kill at any moment
+/// leaves a whole finding. `draft` is a path to build it at, on the same file
+/// system.
+absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
+                              StringRef draft);
+
+/// Moves the folder `draft` to `folder` in one step. Files that only `folder`
+/// has stay there.
+absl::Status replaceFolder(StringRef draft, StringRef folder);
+
+/// Rewrites finding.json alone.
+absl::Status saveFinding(const Finding &finding, StringRef folder);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TRIAGE_STORE_FINDING_H
