@@ -226,7 +226,9 @@ LogicalResult Interpreter::execute(Operation *op) {
   constexpr int64_t stepsPerOp = 5;
   if (failed(charge(op, stepsPerOp)) || failed((*meaning)(*this, op)))
     return failure();
-  return shaped ? checkShapes(op) : success();
+  if (shaped && failed(checkShapes(op)))
+    return failure();
+  return runOptions.afterOp ? runOptions.afterOp(*this, op) : success();
 }
 
 FailureOr<Data> Interpreter::run(Region &region, ArrayRef<Datum> arguments) {

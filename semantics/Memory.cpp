@@ -90,6 +90,9 @@ LogicalResult Memory::free(Operation *op, const MemRef &view) {
   for (const auto &watcher : view.buffer->watchers)
     if (failed(watcher(op, /*cell=*/-1)))
       return failure();
+  for (const auto &detector : raceDetectors)
+    if (failed(detector(op, *view.buffer, /*cell=*/-1, {.writes = true})))
+      return failure();
   return success();
 }
 
@@ -127,6 +130,44 @@ LogicalResult Memory::checkAlignment(Operation *op, const MemRef &view,
                   *bytes, known));
 }
 
+std::optional<Fault::Kind> Memory::Use::conflictWith(Use other) const {
+  if (!writes && !other.writes)
+    return std::nullopt;
+  if (!atomic || !other.atomic)
+    return Fault::Race;
+  if (atomic != other.atomic || atomic == Atomic::InOrder)
+    return Fault::Undecided;
+  return std::nullopt;
+}
+
+LogicalResult Memory::ParallelLoop::note(Operation *op, const Buffer &buffer,
+                                         int64_t cell, ArrayRef<int64_t> index,
+                                         Use use) {
+  SmallVectorImpl<Users> &seen = accesses[{buffer.id, cell}];
+  bool isNew = true;
+  for (Users &users : seen) {
+    int32_t rival = users.first != iteration ? users.first : users.other;
+    if (std::optional<Fault::Kind> kind = use.conflictWith(users.use);
+        kind && rival != iteration)
+      return memory.interpreter.fail(
+          *kind, loop,
+          formatv("{0} {1} and {2} {3} element {4}, which {5} {6}", noun, rival,
+                  iteration,
+                  kind == Fault::Race ? "race on"
+                                      : "take turns in any order at",
+                  dimsToString(index), op->getName(),
+                  use.writes ? "writes" : "reads"));
+    if (users.use == use) {
+      isNew = false;
+      if (users.first != iteration)
+        users.other = iteration;
+    }
+  }
+  if (isNew)
+    seen.push_back({use, iteration, iteration});
+  return success();
+}
+
 FailureOr<Scalar *> Memory::access(Operation *op, Buffer &buffer, uint64_t cell,
                                    ArrayRef<int64_t> index, bool writes) {
   if (cell >= buffer.cells.size())
@@ -141,22 +182,12 @@ FailureOr<Scalar *> Memory::access(Operation *op, Buffer &buffer, uint64_t cell,
       if (failed(watcher(op, cell)))
         return failure();
 
-  for (ParallelLoop *loop : parallelLoops) {
-    ParallelLoop::Access &seen =
-        loop->accesses
-            .try_emplace({buffer.id, cell},
-                         ParallelLoop::Access{loop->iteration})
-            .first->second;
-    int64_t rival = writes ? seen.first : seen.writer;
-    if (rival != 0 && rival != loop->iteration)
-      return interpreter.fail(
-          Fault::Race, loop->loop,
-          formatv("iterations {0} and {1} race on element {2}, which {3} {4}",
-                  rival - 1, loop->iteration - 1, dimsToString(index),
-                  op->getName(), writes ? "writes" : "reads"));
-    if (writes)
-      seen.writer = loop->iteration;
-  }
+  for (ParallelLoop *loop : parallelLoops)
+    if (failed(loop->note(op, buffer, cell, index, {writes, atomic})))
+      return failure();
+  for (const auto &detector : raceDetectors)
+    if (failed(detector(op, buffer, cell, {writes, atomic})))
+      return failure();
   return &buffer.cells[cell];
 }
 

@@ -43,6 +43,9 @@ struct PassEntry {
   bool freesBuffers = false;
   /// If a program has frees and no leak, it has no leak after this pass either.
   bool keepsFrees = false;
+  /// It takes only its own workloads, or leaves programs that other passes do
+  /// not expect, so it joins no sequence of passes.
+  bool standsAlone = false;
 };
 
 /// Null for a pass outside the catalogue.

@@ -117,6 +117,7 @@ public:
   Run start(func::FuncOp entry, const Input &input) &&;
 
 private:
+  friend class Thread;
   using Frame = DenseMap<Value, Datum>;
 
   LogicalResult execute(Operation *op);

@@ -85,30 +85,80 @@ public:
     size_t base;
   };
 
+  /// How a cell is accessed, as far as a race depends on it.
+  struct Use {
+    bool writes;
+    /// 0 for a plain access. Atomic ones of one kind give the same in any
+    /// order, unless that is `Atomic::InOrder`.
+    uint8_t atomic = 0;
+
+    bool operator==(const Use &) const = default;
+    /// The fault if two threads make these accesses in no fixed order.
+    std::optional<Fault::Kind> conflictWith(Use other) const;
+  };
+
+  /// While one lives, accesses are atomic.
+  class Atomic {
+  public:
+    /// The kind of an update that commutes with no other.
+    static constexpr uint8_t InOrder = 255;
+    Atomic(Memory &memory, uint8_t kind)
+        : memory(memory), outer(std::exchange(memory.atomic, kind)) {}
+    ~Atomic() { memory.atomic = outer; }
+
+  private:
+    Memory &memory;
+    uint8_t outer;
+  };
+
   /// While one lives, two of its iterations that touch one cell, with at least
   /// one write, are a race. Loops nest.
   class ParallelLoop {
   public:
-    ParallelLoop(Memory &memory, Operation *loop) : memory(memory), loop(loop) {
+    /// Messages call its iterations `noun`.
+    ParallelLoop(Memory &memory, Operation *loop, StringRef noun = "iterations")
+        : memory(memory), loop(loop), noun(noun) {
       memory.parallelLoops.push_back(this);
     }
     ~ParallelLoop() { memory.parallelLoops.pop_back(); }
     /// Call before each iteration.
     void nextIteration() { ++iteration; }
+    /// For iterations that take turns. They count from 0.
+    void switchTo(int64_t number) { iteration = number; }
+    /// No access before this races with one after it.
+    void barrier() { accesses.clear(); }
 
   private:
     friend Memory;
-    /// The first iteration that touched a cell, and the one that wrote it.
-    struct Access {
-      int64_t first, writer = 0;
+    /// Two iterations that used a cell in one way, or the same one twice.
+    struct Users {
+      Use use;
+      int32_t first, other;
     };
+    LogicalResult note(Operation *op, const Buffer &buffer, int64_t cell,
+                       ArrayRef<int64_t> index, Use use);
+
     Memory &memory;
     Operation *loop;
-    int64_t iteration = 0;
-    DenseMap<std::pair<uint32_t, int64_t>, Access> accesses;
+    StringRef noun;
+    int32_t iteration = -1;
+    DenseMap<std::pair<uint32_t, int64_t>, SmallVector<Users, 2>> accesses;
   };
 
+  /// For threads that are no loop's iterations. Each is told before an op
+  /// accesses a cell or, with -1, frees a buffer, and may report a race.
+  std::vector<std::function<LogicalResult(Operation *, const Buffer &,
+                                          int64_t cell, Use)>>
+      raceDetectors;
+
+  /// Whether another thread may be running now.
+  bool isShared() const {
+    return !parallelLoops.empty() || !raceDetectors.empty();
+  }
+
 private:
+  friend class Thread;
+
   /// `offsetOf`, if the buffer is alive and the element is inside the view.
   FailureOr<int64_t> locate(Operation *op, const MemRef &view,
                             ArrayRef<int64_t> index);
@@ -117,6 +167,7 @@ private:
 
   Interpreter &interpreter;
   uint32_t buffers = 0;
+  uint8_t atomic = 0;
   SmallVector<std::shared_ptr<Buffer>> stack, heap;
   SmallVector<ParallelLoop *> parallelLoops;
 };

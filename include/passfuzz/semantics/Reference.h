@@ -9,6 +9,8 @@
 
 namespace passfuzz {
 
+class Interpreter;
+
 /// Why a run stopped without results.
 struct Fault {
   enum Kind : uint8_t {
@@ -70,6 +72,8 @@ struct RunOptions {
   SmallVector<size_t> scratchArguments;
   /// The factor of every scalable dimension.
   int64_t vscale = 1;
+  /// If set, it is called after each op that has run, and may report a fault.
+  function_ref<LogicalResult(Interpreter &, Operation *)> afterOp;
 };
 
 /// One tensor per argument of the entry function; rank 0 for a scalar.
