@@ -1,16 +1,16 @@
 //===- Conditions.cpp - affine.if -----------------------------------------===//
 
 #include "dialects/affine/Formula.h"
+#include "dialects/affine/generator/Loops.h"
 #include "dialects/common/Access.h"
 #include "dialects/common/Wrapping.h"
-#include "dialects/common/loops/Loops.h"
 
 #include "mlir/IR/IntegerSet.h"
 
 namespace passfuzz::dialects::affine {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

@@ -1,7 +1,7 @@
 //===- Dialect.cpp - Registering and lowering affine ----------------------===//
 
 #include "dialects/affine/Families.h"
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::affine {
@@ -24,7 +24,7 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"affine"});
-  common::loops::addGenerator(registry);
+  loops::addGenerator(registry);
   addAccessOps(registry);
   addConditionOps(registry);
   addIndexOps(registry);

@@ -1,13 +1,13 @@
 //===- Indices.cpp - Splitting an index, and joining several --------------===//
 
 #include "dialects/affine/Formula.h"
+#include "dialects/affine/generator/Expressions.h"
 #include "dialects/common/Access.h"
-#include "dialects/common/loops/Expressions.h"
 
 namespace passfuzz::dialects::affine {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

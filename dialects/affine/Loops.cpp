@@ -2,13 +2,13 @@
 
 #include "dialects/common/Loops.h"
 #include "dialects/affine/Formula.h"
+#include "dialects/affine/generator/Loops.h"
 #include "dialects/common/Wrapping.h"
-#include "dialects/common/loops/Loops.h"
 
 namespace passfuzz::dialects::affine {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

@@ -1,15 +1,15 @@
 //===- Maps.cpp - affine.apply, affine.min and affine.max -----------------===//
 
 #include "dialects/affine/Formula.h"
+#include "dialects/affine/generator/Expressions.h"
 #include "dialects/common/Access.h"
-#include "dialects/common/loops/Expressions.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace passfuzz::dialects::affine {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

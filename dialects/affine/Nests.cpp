@@ -1,14 +1,14 @@
 //===- Nests.cpp - Affine loops and conditions ----------------------------===//
 
 #include "dialects/affine/Families.h"
-#include "dialects/common/loops/Loops.h"
+#include "dialects/affine/generator/Loops.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace passfuzz::dialects::affine {
 
-using namespace common::loops;
+using namespace loops;
 
 constexpr LoopKind kind = LoopKind::Affine;
 

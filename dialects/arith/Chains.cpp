@@ -1,12 +1,12 @@
 //===- Chains.cpp - Runs of ops that folders look for ---------------------===//
 
 #include "dialects/arith/Families.h"
-#include "dialects/common/scalars/Operands.h"
+#include "dialects/arith/generator/Operands.h"
 #include "passfuzz/semantics/Inputs.h"
 
 namespace passfuzz::dialects::arith {
 
-using namespace common::scalars;
+using namespace scalars;
 
 namespace {
 

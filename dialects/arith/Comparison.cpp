@@ -1,9 +1,9 @@
 //===- Comparison.cpp - Comparisons and arith.select ----------------------===//
 
 #include "dialects/arith/Families.h"
+#include "dialects/arith/generator/Operands.h"
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
-#include "dialects/common/scalars/Operands.h"
 #include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -11,7 +11,7 @@
 namespace passfuzz::dialects::arith {
 
 using namespace common;
-using namespace common::scalars;
+using namespace scalars;
 
 //===----------------------------------------------------------------------===//
 // Meanings

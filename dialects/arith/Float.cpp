@@ -1,15 +1,15 @@
 //===- Float.cpp - The float ops and casts of arith -----------------------===//
 
 #include "dialects/arith/Families.h"
+#include "dialects/arith/generator/Operands.h"
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
-#include "dialects/common/scalars/Operands.h"
 #include "passfuzz/Editing.h"
 
 namespace passfuzz::dialects::arith {
 
 using namespace common;
-using namespace common::scalars;
+using namespace scalars;
 
 //===----------------------------------------------------------------------===//
 // Meanings

@@ -1,8 +1,8 @@
 //===- Integer.cpp - The integer ops of arith, and index ------------------===//
 
 #include "dialects/arith/Families.h"
+#include "dialects/arith/generator/Operands.h"
 #include "dialects/common/Elementwise.h"
-#include "dialects/common/scalars/Operands.h"
 #include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -11,7 +11,7 @@
 namespace passfuzz::dialects::arith {
 
 using namespace common;
-using namespace common::scalars;
+using namespace scalars;
 
 //===----------------------------------------------------------------------===//
 // Meanings

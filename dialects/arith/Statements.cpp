@@ -1,11 +1,11 @@
 //===- Statements.cpp - Statements on scalars alone -----------------------===//
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 #include "dialects/arith/Families.h"
 
 namespace passfuzz::dialects::arith {
 
-using namespace common::loops;
+using namespace loops;
 
 static bool computeSome(LoopWriter &w, Type type) {
   for (int64_t count = w.random.between(1, 2); count > 0; --count)

@@ -1,8 +1,8 @@
 //===- NarrowTypes.cpp - Recipes on integers and floats of odd widths -----===//
 
+#include "dialects/affine/generator/Statements.h"
 #include "dialects/builtin/Families.h"
 #include "dialects/builtin/Features.h"
-#include "dialects/common/loops/Statements.h"
 #include "dialects/memref/Buffers.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -11,7 +11,7 @@
 
 namespace passfuzz::dialects::builtin {
 
-using namespace common::loops;
+using namespace loops;
 
 /// `element`, or now and then a vector of it.
 static Type maybeVector(LoopWriter &w, Type element) {

@@ -1,8 +1,8 @@
 //===- Branches.cpp - Unstructured control flow ---------------------------===//
 
+#include "dialects/affine/generator/Loops.h"
 #include "dialects/cf/Families.h"
 #include "dialects/common/Meanings.h"
-#include "dialects/common/loops/Loops.h"
 #include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -12,7 +12,7 @@
 
 namespace passfuzz::dialects::cf {
 
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

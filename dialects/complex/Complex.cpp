@@ -1,8 +1,8 @@
 //===- Complex.cpp - Arithmetic on complex numbers ------------------------===//
 
+#include "dialects/affine/generator/LoopWriter.h"
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
-#include "dialects/common/loops/LoopWriter.h"
 #include "dialects/complex/Families.h"
 #include "dialects/complex/Features.h"
 #include "passfuzz/semantics/Constants.h"

@@ -1,7 +1,7 @@
 //===- Func.cpp - Calls and returns ---------------------------------------===//
 
+#include "dialects/affine/generator/Statements.h"
 #include "dialects/common/Meanings.h"
-#include "dialects/common/loops/Statements.h"
 #include "dialects/func/Families.h"
 #include "passfuzz/OpModel.h"
 
@@ -10,7 +10,7 @@
 
 namespace passfuzz::dialects::func {
 
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

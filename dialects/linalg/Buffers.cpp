@@ -7,7 +7,7 @@
 
 namespace passfuzz::dialects::linalg {
 
-using namespace common::tensors;
+using namespace tensors;
 
 /// A new buffer for `tensor`, at times a strided part of a larger one.
 static Value allocateLike(TensorWriter &w, Value tensor) {

@@ -4,7 +4,7 @@
 
 namespace passfuzz::dialects::linalg {
 
-using common::tensors::TensorWriter;
+using tensors::TensorWriter;
 
 namespace {
 

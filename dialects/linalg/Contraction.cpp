@@ -5,7 +5,7 @@
 
 namespace passfuzz::dialects::linalg {
 
-using namespace common::tensors;
+using namespace tensors;
 
 namespace {
 

@@ -1,7 +1,7 @@
 //===- Dialect.cpp - Registering and lowering linalg ----------------------===//
 
-#include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Families.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::linalg {
@@ -37,7 +37,7 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"linalg"});
-  common::tensors::addGenerator(registry);
+  tensors::addGenerator(registry);
   addStructuredOps(registry);
   addPack(registry);
   addSoftmax(registry);

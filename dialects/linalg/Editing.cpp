@@ -57,7 +57,7 @@ LogicalResult refitStructured(LinalgOp op, Case *shrunk) {
             {size, map.compose(first)[d] + 1, map.compose(last)[d] + 1});
     }
     if (isa<TensorType>(operand.get().getType()) &&
-        failed(common::tensors::fitOperand(operand, shape, shrunk)))
+        failed(tensors::fitOperand(operand, shape, shrunk)))
       return failure();
   }
   for (auto [result, output] : llvm::zip(op->getResults(), op.getDpsInits()))

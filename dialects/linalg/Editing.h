@@ -3,8 +3,8 @@
 #ifndef PASSFUZZ_DIALECTS_LINALG_EDITING_H
 #define PASSFUZZ_DIALECTS_LINALG_EDITING_H
 
-#include "dialects/common/tensors/Fitting.h"
 #include "dialects/linalg/Families.h"
+#include "dialects/linalg/generator/Fitting.h"
 
 namespace passfuzz::dialects::linalg {
 

@@ -6,7 +6,7 @@
 
 namespace passfuzz::dialects::linalg {
 
-using namespace common::tensors;
+using namespace tensors;
 
 using utils::IteratorType;
 

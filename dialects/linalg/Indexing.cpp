@@ -143,7 +143,7 @@ static LogicalResult dropLoop(GenericOp generic, unsigned loop, Case &c) {
         shape.erase(shape.begin() + d);
       }
     map = map.replaceDimsAndSymbols(renamed, {}, count - 1, 0);
-    if (failed(common::tensors::fitOperand(operand, shape, &c)))
+    if (failed(tensors::fitOperand(operand, shape, &c)))
       return failure();
   }
   for (IndexOp index : generic.getBody()->getOps<IndexOp>()) {

@@ -4,7 +4,7 @@
 
 namespace passfuzz::dialects::linalg {
 
-using namespace common::tensors;
+using namespace tensors;
 
 static GenericOp generalize(TensorWriter &w, LinalgOp op) {
   auto generic = w.create<GenericOp>(

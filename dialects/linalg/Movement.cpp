@@ -7,7 +7,7 @@
 
 namespace passfuzz::dialects::linalg {
 
-using namespace common::tensors;
+using namespace tensors;
 
 LinalgOp writeTranspose(TensorWriter &w, Value source) {
   Dims permutation = iota(tensorTypeOf(source).getRank());

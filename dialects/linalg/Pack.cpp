@@ -1,14 +1,14 @@
 //===- Pack.cpp - Packing a tensor into tiles, and unpacking it -----------===//
 
 #include "dialects/common/Shapes.h"
-#include "dialects/common/tensors/Fitting.h"
 #include "dialects/linalg/Recipes.h"
+#include "dialects/linalg/generator/Fitting.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::linalg {
 
 using namespace common;
-using namespace common::tensors;
+using namespace tensors;
 
 namespace {
 

@@ -6,7 +6,7 @@
 
 namespace passfuzz::dialects::linalg {
 
-using namespace common::tensors;
+using namespace tensors;
 
 void offerResults(TensorWriter &w, LinalgOp op) {
   for (auto [result, output] : llvm::zip(op->getResults(), op.getDpsInits()))

@@ -3,13 +3,13 @@
 #ifndef PASSFUZZ_DIALECTS_LINALG_RECIPES_H
 #define PASSFUZZ_DIALECTS_LINALG_RECIPES_H
 
-#include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Families.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 
 namespace passfuzz::dialects::linalg {
 
-using common::tensors::TensorWriter;
+using tensors::TensorWriter;
 
 // Ops on operands from the pool. Their results are not offered yet.
 LinalgOp writeContraction(TensorWriter &writer);

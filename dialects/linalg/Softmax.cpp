@@ -3,8 +3,8 @@
 #include "dialects/common/FloatRules.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/common/Shapes.h"
-#include "dialects/common/tensors/Fitting.h"
 #include "dialects/linalg/Recipes.h"
+#include "dialects/linalg/generator/Fitting.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::linalg {

@@ -1,15 +1,15 @@
 //===- Float.cpp - Functions of floats ------------------------------------===//
 
+#include "dialects/arith/generator/Operands.h"
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
-#include "dialects/common/scalars/Operands.h"
 #include "dialects/math/Families.h"
 #include "passfuzz/OpModel.h"
 
 namespace passfuzz::dialects::math {
 
 using namespace common;
-using namespace common::scalars;
+using namespace scalars;
 
 //===----------------------------------------------------------------------===//
 // Meanings

@@ -12,7 +12,7 @@
 namespace passfuzz::dialects::memref {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

@@ -3,14 +3,14 @@
 #ifndef PASSFUZZ_DIALECTS_MEMREF_BUFFERS_H
 #define PASSFUZZ_DIALECTS_MEMREF_BUFFERS_H
 
-#include "dialects/common/loops/Loops.h"
+#include "dialects/affine/generator/Loops.h"
 #include "dialects/memref/Families.h"
 #include "dialects/memref/Features.h"
 
 namespace passfuzz::dialects::memref {
 
-using common::loops::Array;
-using common::loops::LoopWriter;
+using loops::Array;
+using loops::LoopWriter;
 
 /// Writes a statement or two that are likely to use `array`.
 void workOn(LoopWriter &w, const Array &array);

@@ -7,7 +7,7 @@
 
 namespace passfuzz::dialects::memref {
 
-using namespace common::loops;
+using namespace loops;
 
 namespace {
 

@@ -1,7 +1,7 @@
 //===- Dialect.cpp - Uniformly quantized values ---------------------------===//
 
+#include "dialects/affine/generator/LoopWriter.h"
 #include "dialects/common/Shapes.h"
-#include "dialects/common/loops/LoopWriter.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/semantics/Floats.h"

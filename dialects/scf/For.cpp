@@ -1,8 +1,8 @@
 //===- For.cpp - scf.for --------------------------------------------------===//
 
+#include "dialects/affine/generator/Loops.h"
 #include "dialects/common/Loops.h"
 #include "dialects/common/Wrapping.h"
-#include "dialects/common/loops/Loops.h"
 #include "dialects/scf/Families.h"
 #include "dialects/scf/Shared.h"
 #include "passfuzz/Editing.h"
@@ -10,7 +10,7 @@
 namespace passfuzz::dialects::scf {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

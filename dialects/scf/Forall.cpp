@@ -12,7 +12,7 @@
 namespace passfuzz::dialects::scf {
 
 using namespace common;
-using namespace common::tensors;
+using namespace tensors;
 
 namespace {
 

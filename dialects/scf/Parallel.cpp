@@ -1,9 +1,9 @@
 //===- Parallel.cpp - Parallel loops over buffers -------------------------===//
 
+#include "dialects/affine/generator/Loops.h"
 #include "dialects/common/Loops.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/common/Wrapping.h"
-#include "dialects/common/loops/Loops.h"
 #include "dialects/scf/Families.h"
 #include "dialects/scf/Shared.h"
 #include "passfuzz/Editing.h"
@@ -11,7 +11,7 @@
 namespace passfuzz::dialects::scf {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

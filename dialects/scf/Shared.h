@@ -3,14 +3,14 @@
 #ifndef PASSFUZZ_DIALECTS_SCF_SHARED_H
 #define PASSFUZZ_DIALECTS_SCF_SHARED_H
 
-#include "dialects/common/loops/LoopWriter.h"
+#include "dialects/affine/generator/LoopWriter.h"
 #include "dialects/scf/Families.h"
 #include "passfuzz/OpModel.h"
 
 namespace passfuzz::dialects::scf {
 
 /// Writes an scf.if with statements inside, and offers its results.
-void writeIf(common::loops::LoopWriter &w, Value condition, TypeRange types);
+void writeIf(loops::LoopWriter &w, Value condition, TypeRange types);
 
 // For an scf.for or scf.parallel, whose operands start with the lower bounds,
 // the upper bounds and the steps.

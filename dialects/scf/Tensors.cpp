@@ -9,7 +9,7 @@
 
 namespace passfuzz::dialects::scf {
 
-using namespace common::tensors;
+using namespace tensors;
 
 /// Makes `target` depend on `value`, by updates that can be done in place.
 static Value absorb(TensorWriter &w, Value target, Value value) {

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_DIALECTS_SCF_TENSORS_H
 #define PASSFUZZ_DIALECTS_SCF_TENSORS_H
 
-#include "dialects/common/tensors/TensorWriter.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 
 namespace passfuzz::dialects::scf {
 
@@ -11,8 +11,8 @@ namespace passfuzz::dialects::scf {
 constexpr int maxTensorDepth = 2;
 
 /// Writes a few recipes, and gives `target` updated by all that they compute.
-Value updateTensor(common::tensors::TensorWriter &writer, Value target,
-                   common::tensors::TensorWriter::Unused unused);
+Value updateTensor(tensors::TensorWriter &writer, Value target,
+                   tensors::TensorWriter::Unused unused);
 
 } // namespace passfuzz::dialects::scf
 

@@ -1,7 +1,7 @@
 //===- While.cpp - scf.while ----------------------------------------------===//
 
+#include "dialects/affine/generator/Loops.h"
 #include "dialects/common/Loops.h"
-#include "dialects/common/loops/Loops.h"
 #include "dialects/scf/Families.h"
 #include "dialects/scf/Shared.h"
 #include "passfuzz/Editing.h"
@@ -9,7 +9,7 @@
 namespace passfuzz::dialects::scf {
 
 using namespace common;
-using namespace common::loops;
+using namespace loops;
 
 //===----------------------------------------------------------------------===//
 // Meanings

@@ -1,8 +1,8 @@
 //===- Elements.cpp - Making tensors, and accessing their elements --------===//
 
 #include "dialects/common/Shapes.h"
-#include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 #include "dialects/tensor/Families.h"
 #include "passfuzz/Editing.h"
 #include "passfuzz/semantics/Inputs.h"
@@ -10,7 +10,7 @@
 namespace passfuzz::dialects::tensor {
 
 using namespace common;
-using namespace common::tensors;
+using namespace tensors;
 
 static LogicalResult runEmpty(Interpreter &in, EmptyOp op) {
   FailureOr<Dims> shape =

@@ -1,14 +1,14 @@
 //===- Gather.cpp - Gathering and scattering slices -----------------------===//
 
 #include "dialects/common/Shapes.h"
-#include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 #include "dialects/tensor/Families.h"
 
 namespace passfuzz::dialects::tensor {
 
 using namespace common;
-using namespace common::tensors;
+using namespace tensors;
 
 /// Visits each element of the slices that a gather or scatter names, with its
 /// position among those slices and its position in `whole`.

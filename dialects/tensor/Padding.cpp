@@ -1,15 +1,15 @@
 //===- Padding.cpp - Ops whose region gives elements by their subscripts --===//
 
 #include "dialects/common/Shapes.h"
-#include "dialects/common/tensors/Fitting.h"
-#include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/linalg/generator/Fitting.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 #include "dialects/tensor/Families.h"
 
 namespace passfuzz::dialects::tensor {
 
 using namespace common;
-using namespace common::tensors;
+using namespace tensors;
 
 /// What the region of a generate or a pad yields at `index`.
 static FailureOr<Scalar> yieldAt(Interpreter &in, Region &region, Index index) {

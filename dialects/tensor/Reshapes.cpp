@@ -2,14 +2,14 @@
 
 #include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
-#include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 #include "dialects/tensor/Families.h"
 
 namespace passfuzz::dialects::tensor {
 
 using namespace common;
-using namespace common::tensors;
+using namespace tensors;
 
 static void writeCast(TensorWriter &w) {
   Value source = w.input(1);

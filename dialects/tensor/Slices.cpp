@@ -2,9 +2,9 @@
 
 #include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
-#include "dialects/common/tensors/Fitting.h"
-#include "dialects/common/tensors/TensorWriter.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/linalg/generator/Fitting.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 #include "dialects/tensor/Families.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -13,7 +13,7 @@
 namespace passfuzz::dialects::tensor {
 
 using namespace common;
-using namespace common::tensors;
+using namespace tensors;
 
 static LogicalResult runExtractSlice(Interpreter &in, ExtractSliceOp op) {
   const Tensor &source = in.tensor(op.getSource());

@@ -1,6 +1,6 @@
 //===- Arithmetic.cpp - Arithmetic and loops around vector ops ------------===//
 
-#include "dialects/common/scalars/Operands.h"
+#include "dialects/arith/generator/Operands.h"
 #include "dialects/vector/VectorWriter.h"
 
 namespace passfuzz::dialects::vector {
@@ -29,7 +29,7 @@ static Value anyElementwise(VectorWriter &w, Value left, Value right) {
     return w.scalars.convert(left,
                              vectorTypeOf(left).clone(w.drawAnyElement()));
   Value condition = w.random.chance(0.5)
-                        ? common::scalars::compare(w.scalars, left, right)
+                        ? scalars::compare(w.scalars, left, right)
                     : w.random.chance(0.3) ? w.argument(w.builder.getI1Type())
                                            : w.maskFor(left.getType());
   return w.create<arith::SelectOp>(condition, left, right);
@@ -78,7 +78,7 @@ static Value ofComparison(VectorWriter &w, VectorType type) {
     return {};
   Type compared = type.clone(w.drawElement());
   Value left = w.valueOf(compared);
-  return common::scalars::compare(w.scalars, left, w.valueOf(compared));
+  return scalars::compare(w.scalars, left, w.valueOf(compared));
 }
 
 static Value ofConstant(VectorWriter &w, VectorType type) {
@@ -96,7 +96,7 @@ void addArithmetic(Registry &registry) {
       {feature::chainSink, 1, writeSink, Numbers, scalable},
       {feature::lanesLoop, 0.6, writeLoop, Numbers, scalable},
   });
-  registry.add<Source>({
+  registry.add<Recipe>({
       {"lanes.argument", 4,
        [](VectorWriter &w, VectorType type) { return w.argument(type); }},
       {"lanes.constant", 2, ofConstant},

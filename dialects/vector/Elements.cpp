@@ -279,7 +279,7 @@ void addElementOps(Registry &registry) {
       {feature::vectorToElements, 1.2, writeRegrouping},
       {featureOf<PrintOp>, 0.15, writePrint, types::I32 | types::F32, 0, 0, 2},
   });
-  registry.add<Source>({{feature::vectorInsert, 0.6, insertAll},
+  registry.add<Recipe>({{feature::vectorInsert, 0.6, insertAll},
                         {feature::vectorFromElements, 0.8, ofScalars},
                         {feature::vectorStep, 0.6, laneNumbers}});
 

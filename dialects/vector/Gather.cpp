@@ -214,7 +214,7 @@ void addGatherOps(Registry &registry) {
   registry.define<ScatterOp>(scatter);
   registry.add(Recipe{feature::vectorScatter, 1, writeScatter, types::Numbers,
                       Recipe::Dynamic, 1, 2});
-  registry.add(Source{feature::vectorGather, 1, ofGather, types::Numbers});
+  registry.add(Recipe{feature::vectorGather, 1, ofGather, types::Numbers});
 
   registry.model<GatherOp>().repair = countUp<GatherOp>;
   registry.model<ScatterOp>().repair = countUp<ScatterOp>;

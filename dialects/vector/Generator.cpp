@@ -43,21 +43,14 @@ static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
   return exit ? append(exit, random.between(1, 2), policy, random) : failure();
 }
 
-static std::vector<StringRef> ops(const Registry &registry) {
-  std::vector<StringRef> names = opsWrittenBy<VectorWriter>(registry);
-  for (const Source &source : registry.all<Source>())
-    if (registry.findModel(source.name))
-      names.push_back(source.name);
-  return names;
-}
-
 static int likeness(ModuleOp module) {
   auto uses = [&](StringRef name) { return edit::usesDialect(module, name); };
   return uses("vector") && !uses("affine") && !uses("linalg") ? 25 : 0;
 }
 
 void addGenerator(Registry &registry) {
-  registry.add(Generator{"vector", write, grow, ops, likeness});
+  registry.add(
+      Generator{"vector", write, grow, opsWrittenBy<VectorWriter>, likeness});
   registry.add(WrittenOps::by<VectorWriter>({"arith.cmpf",
                                              "arith.cmpi",
                                              "arith.constant",

@@ -142,7 +142,7 @@ void addLayoutOps(Registry &registry) {
       {feature::vectorShapeCast, 2.5, writeShapeCast, Any, scalable},
       {feature::chainLayouts, 2.5, writeLayouts, Any, scalable},
   });
-  registry.add(Source{feature::vectorBroadcast, 2, ofSmaller});
+  registry.add(Recipe{feature::vectorBroadcast, 2, ofSmaller});
 
   registry.model<TransposeOp>().mutateBy(Change::Attribute, changePermutation);
   registry.model<ShapeCastOp>().refit = refitShapeCast;

@@ -170,7 +170,7 @@ void addMaskOps(Registry &registry) {
   registry.defineYields<YieldOp>();
   registry.add(Recipe{"mask.empty", 0.06, writeEmptyMask, types::Numbers,
                       Recipe::Dynamic, 1});
-  registry.add<Source>({{feature::vectorCreateMask, 10, ofBounds, types::I1},
+  registry.add<Recipe>({{feature::vectorCreateMask, 10, ofBounds, types::I1},
                         {feature::vectorConstantMask, 4, ofSizes, types::I1}});
 
   registry.model<ConstantMaskOp>()

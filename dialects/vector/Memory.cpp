@@ -320,7 +320,7 @@ void addMemoryOps(Registry &registry) {
        Numbers, 0, 1, 1},
       {featureOf<TypeCastOp>, 0.15, writeTypeCast, Numbers, 0, 1, 2},
   });
-  registry.add<Source>({
+  registry.add<Recipe>({
       {feature::vectorLoad, 2, ofLoad, Numbers},
       {feature::vectorMaskedLoad, 1, ofSetLanes<MaskedLoadOp>, Numbers},
       {feature::vectorExpandLoad, 0.6, ofSetLanes<ExpandLoadOp>, Numbers},

@@ -351,7 +351,7 @@ void addTransferOps(Registry &registry) {
       {feature::vectorTransferRead, 1, writeTransferRead, Numbers, scalable},
       {feature::vectorTransferWrite, 3, writeTransferWrite, Numbers, scalable},
   });
-  registry.add(Source{feature::vectorTransferRead, 3, ofTransfer, Numbers});
+  registry.add(Recipe{feature::vectorTransferRead, 3, ofTransfer, Numbers});
 
   for (OpModel *model : modelsOf<TransferReadOp, TransferWriteOp>(registry)) {
     model->is(OpModel::Subscripted)

@@ -60,9 +60,11 @@ VectorWriter::VectorWriter(func::ReturnOp exit, Policy &policy, Random &random)
     : ProgramWriter(policy, random), builder(exit),
       scalars(builder, policy, random),
       isScalable(wantsUnlowered(feature::shapeScalable)), exit(exit),
-      recipes(recipesFor<VectorWriter>(Registry::of(exit.getContext()))),
       mainSize(random.pick({2, 2, 3, 4, 4})),
       isLarge(policy.wants(feature::shapeLarge, 0.04)) {
+  for (const Recipe *recipe :
+       recipesFor<VectorWriter>(Registry::of(exit.getContext())))
+    (recipe->build.takesType() ? sources : recipes).push_back(recipe);
   mainElement = drawAnyElement();
   for (Value value : edit::valuesBefore(exit)) {
     if (!isUsable(value))
@@ -238,14 +240,15 @@ Value VectorWriter::valueOf(Type type) {
 
 Value VectorWriter::fresh(VectorType type) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  SmallVector<Source, 16> fitting;
-  for (const Source &source : Registry::of(type.getContext()).all<Source>())
-    if (source.types & types::nearest(type))
-      fitting.push_back(source);
+  auto fitting = llvm::filter_to_vector(sources, [&](const Recipe *source) {
+    return source->types & types::nearest(type);
+  });
   // A mask may still be made for a source that is another's operand.
   int deepest = type.getElementType().isInteger(1) ? 3 : 2;
   for (int attempt = 0; attempt < 3 && depth <= deepest; ++attempt)
-    if (Value vector = policy.choose(fitting).build(*this, type))
+    if (Value vector = policy.choose(llvm::make_pointee_range(fitting))
+                           .write(*this, type)
+                           .value_or(Value()))
       return vector;
   return argument(type);
 }

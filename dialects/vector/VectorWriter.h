@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_DIALECTS_VECTOR_VECTORWRITER_H
 #define PASSFUZZ_DIALECTS_VECTOR_VECTORWRITER_H
 
-#include "dialects/common/scalars/ScalarWriter.h"
+#include "dialects/arith/generator/ScalarWriter.h"
 #include "dialects/vector/Features.h"
 #include "dialects/vector/Lanes.h"
 
@@ -39,22 +39,11 @@ struct Array {
   bool isTensor() const { return isa<TensorType>(value.getType()); }
 };
 
-class VectorWriter;
-
-/// A way to write a new vector of a given type. Add one to the registry.
-struct Source {
-  /// Its feature: the op that it writes.
-  StringRef name;
-  double weight;
-  /// Null if `type` does not suit it.
-  Value (*build)(VectorWriter &w, VectorType type);
-  TypeSet types = types::Any;
-};
-
 /// Appends ops to a function, before its return. A recipe for it takes a vector
 /// as its subject, mostly the latest, and gives the value to go on with: the
 /// subject again if it only stores. It is given a scalable subject only if it
-/// has the trait `Recipe::Dynamic`.
+/// has the trait `Recipe::Dynamic`. A recipe that takes a type is a source: it
+/// writes a new vector of that type.
 ///
 /// What it writes is defined on any data, for a `vscale` of up to 4, as long as
 /// no `index` argument is negative.
@@ -126,7 +115,7 @@ public:
   void leaveLoops();
 
   OpBuilder builder;
-  common::scalars::ScalarWriter scalars;
+  scalars::ScalarWriter scalars;
   /// Whether this program has scalable vectors.
   const bool isScalable;
   /// What can be read and written here: see Arrays.h.
@@ -143,7 +132,7 @@ private:
   void expose(Value value, SmallVectorImpl<Value> &results);
 
   func::ReturnOp exit;
-  SmallVector<const Recipe *, 0> recipes;
+  SmallVector<const Recipe *, 0> recipes, sources;
   Type mainElement;
   /// Most sizes are this one, so that confusing two axes still verifies.
   int64_t mainSize;

@@ -48,8 +48,9 @@ struct Request {
 /// The function of a recipe. It takes a writer, and then what it needs of the
 /// request:
 ///
-///     Value (Writer &, Type type)
+///     Value (Writer &, Type type), or VectorType where only those are asked
 ///     Value (Writer &, StringRef name, Type type)
+///     Value (Writer &, Value subject)
 ///     Value (Writer &, StringRef name, Value subject)
 ///     bool or void (Writer &)
 ///
@@ -65,6 +66,8 @@ public:
     using Writer = std::remove_reference_t<
         typename llvm::function_traits<Fn>::template arg_t<0>>;
     writer = TypeID::get<Writer>();
+    isSource = std::is_invocable_v<Fn, Writer &, VectorType> ||
+               std::is_invocable_v<Fn, Writer &, StringRef, Type>;
     erased = [fn](ProgramWriter &any, const Request &request) {
       return invoke(fn, static_cast<Writer &>(any), request);
     };
@@ -74,6 +77,9 @@ public:
   bool takes() const {
     return writer == TypeID::get<Writer>();
   }
+
+  /// Whether it is asked for a type, and not given a subject.
+  bool takesType() const { return isSource; }
 
   /// Fails if the recipe declines. A recipe that gives no value gives null.
   FailureOr<Value> operator()(ProgramWriter &any,
@@ -89,6 +95,10 @@ private:
     };
     if constexpr (std::is_invocable_v<Fn, Writer &, Type>)
       return orFailure(fn(w, r.type));
+    else if constexpr (std::is_invocable_v<Fn, Writer &, VectorType>)
+      return orFailure(fn(w, cast<VectorType>(r.type)));
+    else if constexpr (std::is_invocable_v<Fn, Writer &, Value>)
+      return orFailure(fn(w, r.subject));
     else if constexpr (std::is_invocable_v<Fn, Writer &, StringRef, Type>)
       return orFailure(fn(w, r.name, r.type));
     else if constexpr (std::is_invocable_v<Fn, Writer &, StringRef, Value>)
@@ -100,6 +110,7 @@ private:
   }
 
   TypeID writer;
+  bool isSource;
   std::function<FailureOr<Value>(ProgramWriter &, const Request &)> erased;
 };
 

@@ -1,11 +1,11 @@
 //===- Loops.cpp - What all kinds of loops share --------------------------===//
 
-#include "dialects/common/loops/Loops.h"
+#include "dialects/affine/generator/Loops.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 //===----------------------------------------------------------------------===//
 // Bounds
@@ -407,4 +407,4 @@ SmallVector<Value> carryOn(LoopWriter &w, ValueRange carried) {
   return next;
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

@@ -1,8 +1,8 @@
 //===- Expressions.cpp - Drawing affine expressions -----------------------===//
 
-#include "dialects/common/loops/Expressions.h"
+#include "dialects/affine/generator/Expressions.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 AffineExpr drawSymbolicDivisor(LoopWriter &w) {
   Value value = w.symbol();
@@ -123,4 +123,4 @@ AffineExpr drawExpression(LoopWriter &w, int depth, bool forAffineOps) {
   return Vocabulary(w, forAffineOps).draw(depth);
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

@@ -1,14 +1,14 @@
 //===- ScalarWriter.h - Arithmetic over a pool of values --------*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_SCALARS_SCALARWRITER_H
-#define PASSFUZZ_DIALECTS_COMMON_SCALARS_SCALARWRITER_H
+#ifndef PASSFUZZ_DIALECTS_ARITH_GENERATOR_SCALARWRITER_H
+#define PASSFUZZ_DIALECTS_ARITH_GENERATOR_SCALARWRITER_H
 
 #include "dialects/common/Features.h"
 #include "passfuzz/generators/Recipe.h"
 
 #include <functional>
 
-namespace passfuzz::dialects::common::scalars {
+namespace passfuzz::dialects::scalars {
 
 /// Writes arith, math and index ops at a builder's insertion point, on the
 /// values that were offered to it. A type here is a signless integer, `index`,
@@ -90,6 +90,6 @@ private:
 /// Every op that `ScalarWriter` writes on scalar types.
 std::vector<StringRef> scalarOps(const Registry &registry);
 
-} // namespace passfuzz::dialects::common::scalars
+} // namespace passfuzz::dialects::scalars
 
-#endif // PASSFUZZ_DIALECTS_COMMON_SCALARS_SCALARWRITER_H
+#endif // PASSFUZZ_DIALECTS_ARITH_GENERATOR_SCALARWRITER_H

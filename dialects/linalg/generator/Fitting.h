@@ -1,12 +1,12 @@
 //===- Fitting.h - Giving an operand another shape --------------*- C++ -*-===//
 //-*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_TENSORS_FITTING_H
-#define PASSFUZZ_DIALECTS_COMMON_TENSORS_FITTING_H
+#ifndef PASSFUZZ_DIALECTS_LINALG_GENERATOR_FITTING_H
+#define PASSFUZZ_DIALECTS_LINALG_GENERATOR_FITTING_H
 
 #include "passfuzz/Editing.h"
 
-namespace passfuzz::dialects::common::tensors {
+namespace passfuzz::dialects::tensors {
 
 /// Makes a tensor operand agree with the static sizes of `shape`, by replacing
 /// it with an empty tensor or a constant. While shrinking `shrunk`, an argument
@@ -19,6 +19,6 @@ LogicalResult fitOperand(OpOperand &use, ArrayRef<int64_t> shape,
 LogicalResult dropEntries(Operation *op, ArrayRef<StringRef> names,
                           int64_t axis);
 
-} // namespace passfuzz::dialects::common::tensors
+} // namespace passfuzz::dialects::tensors
 
-#endif // PASSFUZZ_DIALECTS_COMMON_TENSORS_FITTING_H
+#endif // PASSFUZZ_DIALECTS_LINALG_GENERATOR_FITTING_H

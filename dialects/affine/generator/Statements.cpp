@@ -1,14 +1,14 @@
 //===- Statements.cpp - What recipes of statements share ------------------===//
 
-#include "dialects/common/loops/Statements.h"
-#include "dialects/common/loops/Loops.h"
+#include "dialects/affine/generator/Statements.h"
+#include "dialects/affine/generator/Loops.h"
 #include "passfuzz/semantics/Constants.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include <numeric>
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 Array newGlobal(LoopWriter &w, ArrayRef<int64_t> shape, bool isConstant) {
   Tensor contents{*ScalarType::of(w.element), Dims(shape)};
@@ -133,4 +133,4 @@ Value accessInCallee(LoopWriter &w, const Access &access, Value value) {
   return value ? Value() : call.getResult(0);
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

@@ -1,11 +1,11 @@
 //===- Expressions.h - Drawing affine expressions ---------------*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_LOOPS_EXPRESSIONS_H
-#define PASSFUZZ_DIALECTS_COMMON_LOOPS_EXPRESSIONS_H
+#ifndef PASSFUZZ_DIALECTS_AFFINE_GENERATOR_EXPRESSIONS_H
+#define PASSFUZZ_DIALECTS_AFFINE_GENERATOR_EXPRESSIONS_H
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 /// Draws expressions from a small vocabulary. Simplifiers act where two parts
 /// of an expression are equal, which independent draws almost never are.
@@ -43,6 +43,6 @@ private:
   AffineExpr lastDivisor;
 };
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops
 
-#endif // PASSFUZZ_DIALECTS_COMMON_LOOPS_EXPRESSIONS_H
+#endif // PASSFUZZ_DIALECTS_AFFINE_GENERATOR_EXPRESSIONS_H

@@ -1,6 +1,6 @@
-//===- Statements.cpp - Statements on vectors -----------------------------===//
+//===- LoopStatements.cpp - Vectors in programs of loops ------------------===//
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 #include "dialects/vector/Families.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -8,7 +8,7 @@
 
 namespace passfuzz::dialects::vector {
 
-using namespace common::loops;
+using namespace loops;
 
 // A statement reads or builds one vector, passes it through a few steps, and
 // stores or reduces it. No vector outlives its statement.
@@ -135,35 +135,23 @@ static Value fromElements(LoopWriter &w, VectorType type) {
   return w.create<FromElementsOp>(type, elements);
 }
 
-namespace {
-
-struct Source {
-  StringRef name;
-  double weight;
-  /// Null if `type` does not suit it.
-  Value (*build)(LoopWriter &w, VectorType type);
-};
-
-} // namespace
-
-constexpr Source sources[] = {
-    {"plain", 3, transferIn},
-    {"source.load", 3, loadVector},
-    {"source.elements", 0.7, fromElements},
-    {"source.broadcast", 1,
-     [](LoopWriter &w, VectorType type) {
-       return w.scalars.convert(w.scalars.variable(type.getElementType()),
-                                type);
-     }},
-    {"source.constant", 1,
-     [](LoopWriter &w, VectorType type) {
-       return w.scalars.drawConstant(type);
-     }},
-};
-
 static Value drawVector(LoopWriter &w, VectorType type) {
+  static const Recipe sources[] = {
+      {"plain", 3, transferIn},
+      {"source.load", 3, loadVector},
+      {"source.elements", 0.7, fromElements},
+      {"source.broadcast", 1,
+       [](LoopWriter &w, VectorType type) {
+         return w.scalars.convert(w.scalars.variable(type.getElementType()),
+                                  type);
+       }},
+      {"source.constant", 1,
+       [](LoopWriter &w, VectorType type) {
+         return w.scalars.drawConstant(type);
+       }},
+  };
   for (int attempt = 0; attempt < 3; ++attempt)
-    if (Value vector = chooseForm(w, sources).build(w, type))
+    if (Value vector = chooseForm(w, sources).write(w, type).value_or(Value()))
       return vector;
   return w.scalars.drawConstant(type);
 }
@@ -254,33 +242,20 @@ static Value slice(LoopWriter &w, Value vector) {
                                         vector, offsets, strides);
 }
 
-namespace {
-
-struct Step {
-  StringRef name;
-  double weight;
-  /// Null if `vector` does not suit it.
-  Value (*build)(LoopWriter &w, Value vector);
-};
-
-} // namespace
-
-constexpr Step steps[] = {
-    {"step.elementwise", 3, elementwise}, {"step.shuffle", 1, shuffle},
-    {"step.insert", 1.5, insert},         {"step.extract", 1, extractRow},
-    {"step.transpose", 1.5, transpose},   {"step.reshape", 1, reshape},
-    {"step.repeat", 1, repeat},           {"step.slice", 2, slice},
-};
-
 /// A source and a few steps.
 static Value computeVector(LoopWriter &w, int64_t rank) {
+  static const Recipe steps[] = {
+      {"step.elementwise", 3, elementwise}, {"step.shuffle", 1, shuffle},
+      {"step.insert", 1.5, insert},         {"step.extract", 1, extractRow},
+      {"step.transpose", 1.5, transpose},   {"step.reshape", 1, reshape},
+      {"step.repeat", 1, repeat},           {"step.slice", 2, slice},
+  };
   Shape shape(rank);
   for (int64_t &size : shape)
     size = w.random.between(2, rank == 1 ? 4 : 3);
   Value vector = drawVector(w, VectorType::get(shape, w.element));
   for (int count = w.random.pick({0, 1, 1, 2, 3}); count > 0; --count)
-    if (Value next = w.policy.choose(steps).build(w, vector))
-      vector = next;
+    vector = w.policy.choose(steps).write(w, {}, vector).value_or(vector);
   return vector;
 }
 

@@ -1,14 +1,14 @@
 //===- LoopWriter.h - The state of a function being written -----*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_LOOPS_LOOPWRITER_H
-#define PASSFUZZ_DIALECTS_COMMON_LOOPS_LOOPWRITER_H
+#ifndef PASSFUZZ_DIALECTS_AFFINE_GENERATOR_LOOPWRITER_H
+#define PASSFUZZ_DIALECTS_AFFINE_GENERATOR_LOOPWRITER_H
 
-#include "dialects/common/loops/Indices.h"
-#include "dialects/common/scalars/ScalarWriter.h"
+#include "dialects/affine/generator/Indices.h"
+#include "dialects/arith/generator/ScalarWriter.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 using scalars::ScalarWriter;
 using Shape = SmallVector<int64_t, 4>;
@@ -154,6 +154,6 @@ const Form &chooseForm(LoopWriter &w, const Form (&forms)[N]) {
   return form;
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops
 
-#endif // PASSFUZZ_DIALECTS_COMMON_LOOPS_LOOPWRITER_H
+#endif // PASSFUZZ_DIALECTS_AFFINE_GENERATOR_LOOPWRITER_H

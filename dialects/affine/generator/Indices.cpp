@@ -1,12 +1,12 @@
 //===- Indices.cpp - Index values, their ranges and maps ------------------===//
 
-#include "dialects/common/loops/Indices.h"
+#include "dialects/affine/generator/Indices.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 /// Small enough that no expression over such values overflows.
 constexpr int64_t largestIndex = 1000;
@@ -174,4 +174,4 @@ std::optional<Interval> Indices::rangeOf(Value value) const {
   return range;
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

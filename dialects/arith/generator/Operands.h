@@ -1,15 +1,15 @@
 //===- Operands.h - Operands for the scalar recipes -------------*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_SCALARS_OPERANDS_H
-#define PASSFUZZ_DIALECTS_COMMON_SCALARS_OPERANDS_H
+#ifndef PASSFUZZ_DIALECTS_ARITH_GENERATOR_OPERANDS_H
+#define PASSFUZZ_DIALECTS_ARITH_GENERATOR_OPERANDS_H
 
-#include "dialects/common/scalars/ScalarWriter.h"
+#include "dialects/arith/generator/ScalarWriter.h"
 #include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"
 
-namespace passfuzz::dialects::common::scalars {
+namespace passfuzz::dialects::scalars {
 
 // These look at the elements of a vector.
 inline unsigned widthOf(Type type) { return ScalarType::of(type)->width; }
@@ -46,6 +46,6 @@ Value compare(ScalarWriter &s, Value left, Value right);
 /// Sets the flags of the op that defines `value`.
 Value withFlags(Value value, arith::IntegerOverflowFlags flags);
 
-} // namespace passfuzz::dialects::common::scalars
+} // namespace passfuzz::dialects::scalars
 
-#endif // PASSFUZZ_DIALECTS_COMMON_SCALARS_OPERANDS_H
+#endif // PASSFUZZ_DIALECTS_ARITH_GENERATOR_OPERANDS_H

@@ -1,9 +1,9 @@
 //===- TensorWriter.h - The state of one linalg program ---------*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_TENSORS_TENSORWRITER_H
-#define PASSFUZZ_DIALECTS_COMMON_TENSORS_TENSORWRITER_H
+#ifndef PASSFUZZ_DIALECTS_LINALG_GENERATOR_TENSORWRITER_H
+#define PASSFUZZ_DIALECTS_LINALG_GENERATOR_TENSORWRITER_H
 
-#include "dialects/common/scalars/ScalarWriter.h"
+#include "dialects/arith/generator/ScalarWriter.h"
 #include "passfuzz/semantics/Datum.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -11,7 +11,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 /// The generator of linalg and tensor ops.
-namespace passfuzz::dialects::common::tensors {
+namespace passfuzz::dialects::tensors {
 
 using scalars::ScalarWriter;
 
@@ -156,6 +156,6 @@ inline RankedTensorType tensorTypeOf(Value tensor) {
 /// Adds `--generator linalg`.
 void addGenerator(Registry &registry);
 
-} // namespace passfuzz::dialects::common::tensors
+} // namespace passfuzz::dialects::tensors
 
-#endif // PASSFUZZ_DIALECTS_COMMON_TENSORS_TENSORWRITER_H
+#endif // PASSFUZZ_DIALECTS_LINALG_GENERATOR_TENSORWRITER_H

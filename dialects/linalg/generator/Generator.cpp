@@ -2,10 +2,10 @@
 
 #include "passfuzz/generators/Generator.h"
 #include "dialects/common/Callers.h"
-#include "dialects/common/tensors/TensorWriter.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 #include "passfuzz/Editing.h"
 
-namespace passfuzz::dialects::common::tensors {
+namespace passfuzz::dialects::tensors {
 
 static LogicalResult write(func::ReturnOp exit, int steps, Policy &policy,
                            Random &random) {
@@ -62,4 +62,4 @@ void addGenerator(Registry &registry) {
   registry.add(Generator{"linalg", writeProgram, grow, ops, likeness});
 }
 
-} // namespace passfuzz::dialects::common::tensors
+} // namespace passfuzz::dialects::tensors

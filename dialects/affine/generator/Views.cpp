@@ -1,11 +1,11 @@
 //===- Views.cpp - Other names for the same memory ------------------------===//
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 #include "dialects/memref/Features.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 namespace {
 
 struct ViewForm {
@@ -184,4 +184,4 @@ Array maybeView(LoopWriter &w, Array array) {
   return view;
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

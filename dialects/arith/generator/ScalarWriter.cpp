@@ -1,9 +1,9 @@
 //===- ScalarWriter.cpp - Arithmetic over a pool of values ----------------===//
 
-#include "dialects/common/scalars/ScalarWriter.h"
+#include "dialects/arith/generator/ScalarWriter.h"
 
+#include "dialects/arith/generator/Operands.h"
 #include "dialects/builtin/Features.h"
-#include "dialects/common/scalars/Operands.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Inputs.h"
 
@@ -11,7 +11,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
-namespace passfuzz::dialects::common::scalars {
+namespace passfuzz::dialects::scalars {
 
 static ArrayRef<int64_t> shapeOf(Type type) {
   auto vector = dyn_cast<VectorType>(type);
@@ -257,4 +257,4 @@ std::vector<StringRef> scalarOps(const Registry &registry) {
   return names;
 }
 
-} // namespace passfuzz::dialects::common::scalars
+} // namespace passfuzz::dialects::scalars

@@ -1,6 +1,6 @@
 //===- TensorWriter.cpp - The state of one linalg program -----------------===//
 
-#include "dialects/common/tensors/TensorWriter.h"
+#include "dialects/linalg/generator/TensorWriter.h"
 
 #include "dialects/linalg/Features.h"
 #include "passfuzz/Editing.h"
@@ -10,7 +10,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-namespace passfuzz::dialects::common::tensors {
+namespace passfuzz::dialects::tensors {
 
 constexpr int64_t mediumElements = 512, largeElements = 4096;
 // Sizes that tiles divide, and their neighbours.
@@ -478,4 +478,4 @@ Value TensorWriter::recast(Value value, double probability) {
       shape);
 }
 
-} // namespace passfuzz::dialects::common::tensors
+} // namespace passfuzz::dialects::tensors

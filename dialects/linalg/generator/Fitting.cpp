@@ -1,11 +1,11 @@
 //===- Fitting.cpp - Giving an operand the shape that an edit needs -------===//
 
-#include "dialects/common/tensors/Fitting.h"
+#include "dialects/linalg/generator/Fitting.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/TypeUtilities.h"
 
-namespace passfuzz::dialects::common::tensors {
+namespace passfuzz::dialects::tensors {
 
 static bool retypeArgument(Value value, Type type, Case &c) {
   auto argument = dyn_cast<BlockArgument>(value);
@@ -70,4 +70,4 @@ LogicalResult dropEntries(Operation *op, ArrayRef<StringRef> names,
   return success();
 }
 
-} // namespace passfuzz::dialects::common::tensors
+} // namespace passfuzz::dialects::tensors

@@ -1,12 +1,12 @@
 //===- LoopWriter.cpp - The state of a function being written -------------===//
 
-#include "dialects/common/loops/LoopWriter.h"
+#include "dialects/affine/generator/LoopWriter.h"
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 /// These keep a run to a few hundred ops.
 constexpr int deepestRegion = 3;
@@ -194,4 +194,4 @@ void LoopWriter::offerIndex(Value value) {
   scalars.offer(value);
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

@@ -2,15 +2,15 @@
 
 #include "passfuzz/generators/Generator.h"
 
+#include "dialects/affine/generator/Statements.h"
 #include "dialects/common/Callers.h"
-#include "dialects/common/loops/Statements.h"
 #include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Iterators.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 /// Appends `values` to the results of the function that `exit` ends.
 static void addResults(func::ReturnOp exit, ValueRange values) {
@@ -230,4 +230,4 @@ void addGenerator(Registry &registry) {
       Generator{"affine", write, grow, ops, [](ModuleOp) { return 10; }});
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

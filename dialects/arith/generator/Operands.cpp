@@ -1,8 +1,8 @@
 //===- Operands.cpp - Operands, some with bounded ranges ------------------===//
 
-#include "dialects/common/scalars/Operands.h"
+#include "dialects/arith/generator/Operands.h"
 
-namespace passfuzz::dialects::common::scalars {
+namespace passfuzz::dialects::scalars {
 
 int64_t drawLimit(ScalarWriter &s, Type type) {
   if (s.random.chance(0.4))
@@ -140,4 +140,4 @@ Value ternary(ScalarWriter &s, StringRef name, Type type) {
   return s.create(name, operands);
 }
 
-} // namespace passfuzz::dialects::common::scalars
+} // namespace passfuzz::dialects::scalars

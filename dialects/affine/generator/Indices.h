@@ -1,13 +1,13 @@
 //===- Indices.h - Index values, their ranges and maps ----------*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_LOOPS_INDICES_H
-#define PASSFUZZ_DIALECTS_COMMON_LOOPS_INDICES_H
+#ifndef PASSFUZZ_DIALECTS_AFFINE_GENERATOR_INDICES_H
+#define PASSFUZZ_DIALECTS_AFFINE_GENERATOR_INDICES_H
 
 #include "passfuzz/support/Basics.h"
 
 #include "mlir/IR/AffineMap.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 /// `low..high`, both included.
 struct Interval {
@@ -62,6 +62,6 @@ private:
   DenseMap<Value, Interval> assumed;
 };
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops
 
-#endif // PASSFUZZ_DIALECTS_COMMON_LOOPS_INDICES_H
+#endif // PASSFUZZ_DIALECTS_AFFINE_GENERATOR_INDICES_H

@@ -1,11 +1,11 @@
 //===- Statements.h - What recipes of statements share ----------*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_LOOPS_STATEMENTS_H
-#define PASSFUZZ_DIALECTS_COMMON_LOOPS_STATEMENTS_H
+#ifndef PASSFUZZ_DIALECTS_AFFINE_GENERATOR_STATEMENTS_H
+#define PASSFUZZ_DIALECTS_AFFINE_GENERATOR_STATEMENTS_H
 
-#include "dialects/common/loops/LoopWriter.h"
+#include "dialects/affine/generator/LoopWriter.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 //===----------------------------------------------------------------------===//
 // Expressions.cpp
@@ -74,6 +74,6 @@ Value accessInCallee(LoopWriter &w, const Access &access, Value value = {});
 /// Adds `--generator affine`.
 void addGenerator(Registry &registry);
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops
 
-#endif // PASSFUZZ_DIALECTS_COMMON_LOOPS_STATEMENTS_H
+#endif // PASSFUZZ_DIALECTS_AFFINE_GENERATOR_STATEMENTS_H

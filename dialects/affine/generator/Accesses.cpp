@@ -1,12 +1,12 @@
 //===- Accesses.cpp - Choosing, loading and storing elements --------------===//
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 /// The counter that goes with the dimension `fromLast` places before the last.
 static AffineExpr counterFor(LoopWriter &w, size_t fromLast) {
@@ -271,4 +271,4 @@ void store(LoopWriter &w, Value value, const Access &access) {
   w.here.accesses.push_back(access);
 }
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops

@@ -1,11 +1,11 @@
 //===- Loops.h - What all kinds of loops share ------------------*- C++ -*-===//
 
-#ifndef PASSFUZZ_DIALECTS_COMMON_LOOPS_LOOPS_H
-#define PASSFUZZ_DIALECTS_COMMON_LOOPS_LOOPS_H
+#ifndef PASSFUZZ_DIALECTS_AFFINE_GENERATOR_LOOPS_H
+#define PASSFUZZ_DIALECTS_AFFINE_GENERATOR_LOOPS_H
 
-#include "dialects/common/loops/Statements.h"
+#include "dialects/affine/generator/Statements.h"
 
-namespace passfuzz::dialects::common::loops {
+namespace passfuzz::dialects::loops {
 
 enum class LoopKind : uint8_t { Affine, Scf };
 
@@ -53,6 +53,6 @@ SmallVector<Value> carryOn(LoopWriter &w, ValueRange carried);
 /// An op that may combine values of `type` in any order.
 StringRef drawReduction(LoopWriter &w, Type type);
 
-} // namespace passfuzz::dialects::common::loops
+} // namespace passfuzz::dialects::loops
 
-#endif // PASSFUZZ_DIALECTS_COMMON_LOOPS_LOOPS_H
+#endif // PASSFUZZ_DIALECTS_AFFINE_GENERATOR_LOOPS_H
