@@ -38,7 +38,8 @@ FailureOr<int64_t> Interpreter::concrete(Operation *op, const Scalar &scalar) {
     return poisonReached(scalar, "decides what " +
                                      op->getName().getStringRef() + " does");
   if (scalar.isOpen())
-    return undecided(op, "depends on a value that the float rule leaves open");
+    return undecided(op, "open-control",
+                     "depends on a value that the float rule leaves open");
   return scalar.asInt();
 }
 
@@ -361,6 +362,7 @@ LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
 }
 
 Run Interpreter::start(func::FuncOp entry, const Input &input) && {
+  runEnvironment = input.environment;
   if (failed(runEntry(entry, input))) {
     outcome.results.clear();
     (void)unsupported(entry, "the interpreter stopped without a reason");
@@ -375,14 +377,20 @@ Run Interpreter::start(func::FuncOp entry, const Input &input) && {
 
 LogicalResult Interpreter::fail(Fault::Kind kind, Operation *op,
                                 const Twine &message) {
-  if (!outcome.fault)
-    outcome.fault = Fault{kind, op, message.str()};
+  if (outcome.fault)
+    return failure();
+  outcome.fault = Fault{kind, op, message.str()};
+  if (kind == Fault::Undecided &&
+      llvm::none_of(outcome.exemptions, [](const Exemption &exemption) {
+        return exemption.kind == Exemption::Undecided;
+      }))
+    exempt({Exemption::Undecided, op->getName().getStringRef()});
   return failure();
 }
 
 LogicalResult Interpreter::poisonReached(const Scalar &poison,
                                          const Twine &use) {
-  const Fault &note = poisonNotes[poison.poisonNote()];
+  const Fault &note = originOf(poison);
   return fail(note.kind, note.op,
               note.message +
                   (note.kind == Fault::Unwritten ? ", and its value "
@@ -424,6 +432,11 @@ LogicalResult Interpreter::outOfSteps(Operation *op) {
   return fail(Fault::Limit, op,
               formatv("the run passes the limit of {0} steps",
                       runOptions.limits.steps));
+}
+
+std::string Exemption::id() const {
+  constexpr StringLiteral kinds[] = {"undecided", "precondition", "tolerance"};
+  return (kinds[kind] + "/" + name).str();
 }
 
 Limits Limits::forFuzzing() { return {200'000, 1 << 14, 1 << 18, 64}; }

@@ -42,6 +42,8 @@ struct PassPrecondition {
   /// A clause that is true when all is well.
   StringRef rule;
   bool (*isBrokenBy)(Operation *op);
+  /// A campaign counts such programs under it, or else under the pass's name.
+  StringRef id;
 };
 
 /// Ops that are known to go wrong on the stock way to machine code. While a

@@ -61,6 +61,10 @@ enum class Symptom : uint8_t {
   Leak,
   /// The IR is so broken that the verifier dies instead of complaining.
   VerifierDies,
+  /// A public function is gone, or has another signature.
+  LostFunction,
+  /// An `unrealized_conversion_cast` is left that nothing resolves.
+  UnresolvedCast,
 };
 
 /// A check that an `agree` did not get, or got only in part.
@@ -111,6 +115,10 @@ struct Judgement {
   /// does: "result 0 is 1, and should be 0".
   std::string effect;
   std::vector<Omission> omissions;
+  /// The id of each `Exemption` that applied, sorted.
+  std::vector<std::string> exemptions;
+  /// For `agree`: every value of the arguments was tried.
+  bool exhaustive = false;
 
   /// For a crash, a hang, invalid IR or a decline: the pass, and whether it is
   /// one under test.
@@ -160,12 +168,16 @@ Judgement judgeDeath(const Death &death);
 inline auto fieldsOf(Tensor &tensor) {
   return std::tie(tensor.type, tensor.shape, tensor.elements);
 }
+inline auto fieldsOf(Input &input) {
+  return std::tie(static_cast<std::vector<Tensor> &>(input), input.environment);
+}
 inline auto fieldsOf(Omission &o) { return std::tie(o.check, o.why); }
 inline auto fieldsOf(Judgement &j) {
   return std::tie(j.verdict, j.reason, j.evidence, j.symptom, j.effect,
-                  j.omissions, j.pass, j.passIsUnderTest, j.complaint, j.stack,
-                  j.errors, j.definedInputs, j.elements, j.openElements,
-                  j.checked, j.changed, j.ranWithout, j.ranWith, j.outsideSpec,
+                  j.omissions, j.exemptions, j.exhaustive, j.pass,
+                  j.passIsUnderTest, j.complaint, j.stack, j.errors,
+                  j.definedInputs, j.elements, j.openElements, j.checked,
+                  j.changed, j.ranWithout, j.ranWith, j.outsideSpec,
                   j.undefinedOp, j.jitOptLevel, j.brokenPromise, j.input,
                   j.vscale, j.reference, j.without, j.with);
 }

@@ -25,6 +25,7 @@ public:
 
   const RunOptions &options() const { return runOptions; }
   Memory &memory() { return heap; }
+  const Environment &environment() const { return runEnvironment; }
 
   //===--- Values. References last until the next `set` or `run`. ---===//
 
@@ -63,6 +64,10 @@ public:
                 Fault::Kind kind = Fault::Poison);
   /// What unwritten memory or an empty tensor that `op` made holds.
   Scalar unwritten(Operation *op);
+  /// What made `poison`.
+  const Fault &originOf(const Scalar &poison) const {
+    return poisonNotes[poison.poisonNote()];
+  }
 
   //===--- Control ---===//
 
@@ -102,6 +107,11 @@ public:
   LogicalResult unsupported(Operation *op, const Twine &message) {
     return fail(Fault::Unsupported, op, message);
   }
+  /// A campaign counts such runs under `id`, or else under the op's name.
+  LogicalResult undecided(Operation *op, StringRef id, const Twine &message) {
+    exempt({Exemption::Undecided, id});
+    return undecided(op, message);
+  }
   LogicalResult undecided(Operation *op, const Twine &message) {
     return fail(Fault::Undecided, op, message);
   }
@@ -111,7 +121,16 @@ public:
   LogicalResult checkBounds(Operation *op, ArrayRef<int64_t> index,
                             ArrayRef<int64_t> shape);
 
+  //===--- Notes on the run ---===//
+
   void noteOutsideSpec() { outcome.outsideSpec = true; }
+  void noteEvent(Event event) { outcome.events.push_back(std::move(event)); }
+  void exempt(Exemption exemption) {
+    if (!llvm::is_contained(outcome.exemptions, exemption))
+      outcome.exemptions.push_back(exemption);
+  }
+  /// Says that the rule with this id allows more than one value.
+  void tolerate(StringRef id) { exempt({Exemption::Tolerance, id}); }
 
   /// Runs `entry` from a clean state. Call it once.
   Run start(func::FuncOp entry, const Input &input) &&;
@@ -129,6 +148,7 @@ private:
 
   const Registry &registry;
   RunOptions runOptions;
+  Environment runEnvironment;
   Memory heap;
   SymbolTableCollection symbols;
   Frame *frame = nullptr;

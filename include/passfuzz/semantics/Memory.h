@@ -72,6 +72,8 @@ public:
 
   /// The op that allocated the first live heap buffer that is not among `kept`.
   Operation *findLeak(ArrayRef<Datum> kept) const;
+  /// Every heap buffer of the run so far, freed or not.
+  ArrayRef<std::shared_ptr<Buffer>> heapBuffers() const { return heap; }
 
   /// While one lives, it owns the new `Stack` buffers.
   class StackFrame {

@@ -7,6 +7,8 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
+#include <map>
+
 namespace passfuzz {
 
 class Interpreter;
@@ -74,10 +76,70 @@ struct RunOptions {
   int64_t vscale = 1;
   /// If set, it is called after each op that has run, and may report a fault.
   function_ref<LogicalResult(Interpreter &, Operation *)> afterOp;
+  /// Poison in a result is no fault, and stays there: see `Run::poison`.
+  bool keepsPoison = false;
+};
+
+/// What a run depends on beside the values of its arguments.
+struct Environment {
+  /// Decides what opaque ops give, and what globals without contents hold.
+  uint64_t seed = 0;
+  /// Decides the strides and offsets that the types of buffer arguments leave
+  /// dynamic. With 0 such a buffer is contiguous.
+  uint64_t layout = 0;
+  /// An op or a call without a meaning is an `Event`, and no fault.
+  bool runsOpaqueOps = false;
+  /// An element of a result that was never written is open, and no fault.
+  bool opensUnwritten = false;
 };
 
 /// One tensor per argument of the entry function; rank 0 for a scalar.
-using Input = std::vector<Tensor>;
+struct Input : std::vector<Tensor> {
+  using vector::vector;
+  Input() = default;
+  Input(std::vector<Tensor> values) : vector(std::move(values)) {}
+
+  Environment environment;
+};
+
+/// A reason for which a run, or a part of it, is not held to one exact result.
+struct Exemption {
+  enum Kind : uint8_t {
+    /// The run judges nothing.
+    Undecided,
+    /// The program is outside what the pass takes.
+    Precondition,
+    /// More than one value is allowed.
+    Tolerance,
+  };
+  Kind kind;
+  /// Never changes once released. It outlives the run.
+  StringRef name;
+
+  bool operator==(const Exemption &) const = default;
+  /// "undecided/open-divisor".
+  std::string id() const;
+};
+
+/// An opaque op or call that has run, or the last contents of a public global.
+struct Event {
+  Operation *op;
+  /// The name of the op, or "@" and that of the callee or the global.
+  std::string name;
+  /// As they were at that time. They may hold poison.
+  std::vector<Tensor> values;
+  /// It ran in a parallel loop, so it has no order among its like.
+  bool isUnordered = false;
+};
+
+/// A buffer that the program allocated on the heap, or was given.
+struct Allocation {
+  Operation *origin;
+  ScalarType type;
+  int64_t cells;
+  enum Fate : uint8_t { Freed, Returned, Kept } fate;
+  bool isArgument = false;
+};
 
 /// The outcome of one run.
 struct Run {
@@ -92,6 +154,14 @@ struct Run {
   /// is no fault of a program, but may be one of a pass.
   std::optional<Fault> leak;
   int64_t steps = 0;
+  /// Each one that applied, once.
+  SmallVector<Exemption, 2> exemptions;
+  /// What compiled code cannot show: the events in their order, and the
+  /// globals.
+  std::vector<Event> events, globals;
+  std::vector<Allocation> allocations;
+  /// Under `keepsPoison`: by its note, the fault that poison in a result is.
+  std::map<uint32_t, Fault> poison;
 };
 
 /// Interprets `entry`, in a module that verifies. Never calls a folder, the
