@@ -219,7 +219,7 @@ bool isDead(Operation *op) {
   return isOpTriviallyDead(op);
 }
 
-SmallVector<Operation *> unusedSymbols(ModuleOp module, func::FuncOp entry) {
+SmallVector<Operation *> unusedSymbols(ModuleOp module, Operation *entry) {
   Block &symbols = *module.getBody();
   if (!entry || llvm::hasSingleElement(symbols))
     return {};
@@ -269,7 +269,7 @@ static bool eraseDeadOps(Operation *root) {
   return erased;
 }
 
-void removeDeadCode(ModuleOp module, func::FuncOp entry) {
+void removeDeadCode(ModuleOp module, Operation *entry) {
   for (bool erased = true; erased;) {
     erased = eraseDeadOps(module);
     for (Operation *symbol : unusedSymbols(module, entry)) {

@@ -78,10 +78,10 @@ bool isDead(Operation *op);
 
 /// The symbols of `module` that nothing else names, but for `entry`. None if
 /// that is null, since any of them may then be the program.
-SmallVector<Operation *> unusedSymbols(ModuleOp module, func::FuncOp entry);
+SmallVector<Operation *> unusedSymbols(ModuleOp module, Operation *entry);
 
 /// `entry` may be null.
-void removeDeadCode(ModuleOp module, func::FuncOp entry);
+void removeDeadCode(ModuleOp module, Operation *entry);
 
 } // namespace passfuzz::edit
 

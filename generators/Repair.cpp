@@ -156,7 +156,7 @@ constexpr LogicalResult (*remedies[])(Operation *, Fault::Kind, Random &) = {
 
 /// Mends `entry` until the interpreter sees no fault on `input`, on which it
 /// has `fault`. Each edit uses up one of `edits`.
-static LogicalResult mend(func::FuncOp entry, const Input &input, Fault fault,
+static LogicalResult mend(EntryPoint entry, const Input &input, Fault fault,
                           int &edits, Random &random) {
   // While one op keeps failing, each try goes on to a harsher remedy. Ops
   // are told apart by their places in the text, since addresses get reused.
@@ -164,7 +164,7 @@ static LogicalResult mend(func::FuncOp entry, const Input &input, Fault fault,
   size_t next = 0;
   while (edits-- > 0) {
     Operation *op = fault.op;
-    if (!op || !op->getParentOfType<func::FuncOp>())
+    if (!op || !op->getParentOfType<FunctionOpInterface>())
       return failure();
     if (hasImpliedBody(op->getParentOp()))
       op = op->getParentOp();
@@ -176,7 +176,7 @@ static LogicalResult mend(func::FuncOp entry, const Input &input, Fault fault,
         return failure();
     } while (failed(remedies[next++](op, fault.kind, random)));
 
-    removeDeadCode(entry);
+    removeDeadCode(cast<ModuleOp>(entry->getParentOp()), entry);
     if (failed(verify(entry->getParentOp())))
       return failure();
     // A loop that a remedy has left endless need not run for as long again.
@@ -221,7 +221,7 @@ OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
   const RunOptions options{Limits::forFuzzing()};
   int edits = 10;
   for (std::string text; (module = reparse(*module, text));) {
-    SmallVector<func::FuncOp> entries = findEntries(*module);
+    SmallVector<EntryPoint> entries = findEntries(*module);
     if (entries.empty() || whyNoInputs(entries.front(), options.limits))
       return module;
     std::vector<Trial> trials = drawTrials(entries.front(), inputSeed, options);

@@ -90,14 +90,14 @@ static void keepAllLive(func::FuncOp entry) {
   edit::updateFunctionType(entry);
 }
 
-static func::FuncOp firstEntry(ModuleOp module) {
-  SmallVector<func::FuncOp> entries = findEntries(module);
+static EntryPoint firstEntry(ModuleOp module) {
+  SmallVector<EntryPoint> entries = findEntries(module);
   return entries.empty() ? nullptr : entries.front();
 }
 
 static bool canInterpret(ModuleOp module, uint64_t inputSeed) {
   const RunOptions options{Limits::forFuzzing()};
-  func::FuncOp entry = firstEntry(module);
+  EntryPoint entry = firstEntry(module);
   if (!entry || whyNoInputs(entry, options.limits))
     return false;
   return llvm::none_of(edit::opsIn(module), edit::isUnknown) &&
@@ -120,7 +120,7 @@ static OwningModule derive(ModuleOp parent,
   Policy policy(random, aim);
   for (int attempt = 0; attempt < attempts; ++attempt) {
     OwningModule module = parent.clone();
-    Mutation mutation{*module, firstEntry(*module), policy, random};
+    Mutation mutation{*module, firstEntry(*module).asFunc(), policy, random};
     if (failed(apply(mutation)) || failed(verify(*module)))
       continue;
     if (mutation.entry)
@@ -153,8 +153,8 @@ OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
                     Random &random, Provenance *provenance,
                     DraftFilter filter) {
-  func::FuncOp source = firstEntry(donor);
-  if (!source || !firstEntry(parent))
+  func::FuncOp source = firstEntry(donor).asFunc();
+  if (!source || !firstEntry(parent).asFunc())
     return nullptr;
   return derive(
       parent, [&](Mutation &mutation) { return splicePiece(mutation, source); },

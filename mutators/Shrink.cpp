@@ -16,12 +16,12 @@ using namespace shrinking;
 
 int countOps(ModuleOp module) {
   return llvm::count_if(edit::opsIn(module), [](Operation *op) {
-    return !isa<ModuleOp, func::FuncOp>(op) && !edit::isTerminator(op);
+    return !isa<ModuleOp, FunctionOpInterface>(op) && !edit::isTerminator(op);
   });
 }
 
 Run shrinking::study(const Case &c) {
-  func::FuncOp entry = c.entryFunction();
+  EntryPoint entry = c.entryPoint();
   if (!entry || !c.input)
     return {.fault = Fault{Fault::Unsupported, nullptr, "there is no input"}};
   return interpret(entry, *c.input, {Limits{1'000'000, 1 << 16, 1 << 20, 100}});
@@ -93,7 +93,7 @@ ArrayRef<ShrinkMove> allShrinkMoves() { return moves; }
 
 static bool hasDeadCode(const Case &c) {
   return llvm::any_of(edit::opsIn(c.module.get()), edit::isDead) ||
-         !edit::unusedSymbols(c.module.get(), c.entryFunction()).empty();
+         !edit::unusedSymbols(c.module.get(), c.entryPoint()).empty();
 }
 
 static bool isEmptyRange(OpFoldResult lower, OpFoldResult upper) {
@@ -135,7 +135,7 @@ struct Parent {
     if (failed(verify(*child.module)))
       return std::nullopt;
     if (!keepsDeadCode)
-      edit::removeDeadCode(*child.module, child.entryFunction());
+      edit::removeDeadCode(*child.module, child.entryPoint());
     if (complexityOf(child) >= complexity ||
         countEmptyLoops(child) > countEmptyLoops(*original))
       return std::nullopt;

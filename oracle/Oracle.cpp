@@ -52,7 +52,7 @@ class CaseRunner {
 public:
   CaseRunner(Oracle &oracle, const Case &testCase, const OracleOptions &options,
              const Shortcuts &shortcuts)
-      : oracle(oracle), testCase(testCase), entry(testCase.entryFunction()),
+      : oracle(oracle), testCase(testCase), entry(testCase.entryPoint()),
         options(options), shortcuts(shortcuts),
         work(shortcuts.sharedWork ? *shortcuts.sharedWork : ownWork) {}
 
@@ -68,7 +68,7 @@ private:
 
   Oracle &oracle;
   const Case &testCase;
-  func::FuncOp entry;
+  EntryPoint entry;
   const OracleOptions &options;
   const Shortcuts &shortcuts;
   SharedWork ownWork, &work;
@@ -83,7 +83,7 @@ private:
 constexpr int64_t vscales[] = {1, 2, 4};
 
 /// Whether the scalable arguments of `entry` have the sizes of `input`.
-static bool fitsVscale(func::FuncOp entry, const Input &input, int64_t vscale) {
+static bool fitsVscale(EntryPoint entry, const Input &input, int64_t vscale) {
   for (auto [type, value] : llvm::zip(entry.getArgumentTypes(), input))
     if (auto vector = dyn_cast<VectorType>(type))
       for (auto [size, isScalable, actual] :

@@ -96,7 +96,7 @@ Judgement judgeThroughLowering(Oracle &oracle, const Case &testCase,
       lowerToUpstream(oracle, lowerings.front(), reference.module);
   if (notLowered)
     reference.module = ModuleOp::create(testCase.module.get().getLoc());
-  if (func::FuncOp entry = reference.entryFunction())
+  if (EntryPoint entry = reference.entryPoint())
     entry.setPublic();
   constexpr int ulpsOfApproximation = 4;
   if (anyOp(*reference.module, approximates))

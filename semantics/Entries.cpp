@@ -6,10 +6,11 @@
 
 namespace passfuzz {
 
-SmallVector<func::FuncOp> findEntries(ModuleOp module) {
-  SmallVector<func::FuncOp> entries;
-  for (auto function : module.getOps<func::FuncOp>()) {
-    if (function.isExternal())
+SmallVector<EntryPoint> findEntries(ModuleOp module) {
+  SmallVector<EntryPoint> entries;
+  for (auto function : module.getOps<FunctionOpInterface>()) {
+    if (function.isExternal() ||
+        function->getName().getDialectNamespace() == "transform")
       continue;
     if (function.getName() == "main")
       return {function};
@@ -19,17 +20,21 @@ SmallVector<func::FuncOp> findEntries(ModuleOp module) {
     return entries;
 
   llvm::StringSet<> called;
-  for (func::FuncOp caller : entries)
-    caller.walk([&](func::CallOp call) {
-      if (call.getCallee() != caller.getName())
-        called.insert(call.getCallee());
+  for (EntryPoint caller : entries)
+    caller.getBody().walk([&](Operation *op) {
+      for (NamedAttribute attribute : op->getAttrDictionary())
+        if (auto symbol = dyn_cast<FlatSymbolRefAttr>(attribute.getValue());
+            symbol && symbol.getValue() != caller.getName())
+          called.insert(symbol.getValue());
     });
-  llvm::erase_if(entries, [&](func::FuncOp function) {
+  llvm::erase_if(entries, [&](EntryPoint function) {
     return called.contains(function.getName());
   });
   // A private function that has lost its last caller is the least likely entry.
-  auto firstPublic = llvm::find_if(
-      entries, [](func::FuncOp function) { return function.isPublic(); });
+  auto firstPublic = llvm::find_if(entries, [](EntryPoint function) {
+    return SymbolTable::getSymbolVisibility(function) ==
+           SymbolTable::Visibility::Public;
+  });
   if (firstPublic != entries.end())
     std::rotate(entries.begin(), firstPublic, firstPublic + 1);
   return entries;

@@ -3,14 +3,13 @@
 #ifndef PASSFUZZ_SEMANTICS_ENTRIES_H
 #define PASSFUZZ_SEMANTICS_ENTRIES_H
 
-#include "passfuzz/support/Basics.h"
-
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "passfuzz/semantics/EntryPoint.h"
 
 namespace passfuzz {
 
-/// @main if there is one, else each function with a body that no other calls.
-SmallVector<func::FuncOp> findEntries(ModuleOp module);
+/// @main if there is one, else each function with a body that no other
+/// function names.
+SmallVector<EntryPoint> findEntries(ModuleOp module);
 
 } // namespace passfuzz
 

@@ -15,7 +15,7 @@ namespace {
 /// Draws the arguments of one function.
 class InputDrawer {
 public:
-  InputDrawer(func::FuncOp entry, uint64_t seed, int64_t vscale = 1);
+  InputDrawer(EntryPoint entry, uint64_t seed, int64_t vscale = 1);
 
   /// A fresh input, as adventurous as its place among the trials asks.
   void draw(size_t trial);
@@ -31,7 +31,7 @@ private:
   void drawDynamicSize();
   void plantLandmark(Tensor &tensor);
 
-  func::FuncOp entry;
+  EntryPoint entry;
   int64_t vscale;
   Random random;
   SmallVector<Flavor> flavors;
@@ -46,7 +46,7 @@ private:
 
 } // namespace
 
-InputDrawer::InputDrawer(func::FuncOp entry, uint64_t seed, int64_t vscale)
+InputDrawer::InputDrawer(EntryPoint entry, uint64_t seed, int64_t vscale)
     : input(entry.getNumArguments()), entry(entry), vscale(vscale),
       random(seed), flavors(input.size()) {
   hasDynamicSize = llvm::any_of(entry.getArgumentTypes(), [](Type type) {
@@ -95,7 +95,7 @@ void InputDrawer::plantLandmark(Tensor &tensor) {
 
 void InputDrawer::drawArgument(unsigned position) {
   BlockArgument argument = entry.getArgument(position);
-  Type type = argument.getType();
+  Type type = entry.getArgumentTypes()[position];
   Flavor flavor = flavors[position];
   Dims shape;
   if (auto shaped = dyn_cast<ShapedType>(type)) {
@@ -143,8 +143,7 @@ void InputDrawer::draw(size_t trial) {
 }
 
 /// The arguments of `entry` from which `op` takes values or control.
-static SmallVector<unsigned> argumentsBehind(Operation *op,
-                                             func::FuncOp entry) {
+static SmallVector<unsigned> argumentsBehind(Operation *op, EntryPoint entry) {
   SmallVector<unsigned> positions;
   llvm::SetVector<Operation *> slice;
   slice.insert(op);
@@ -193,7 +192,7 @@ void InputDrawer::calmAll() {
 }
 
 /// Whether `entry` takes about as many steps on any input.
-static bool hasFixedWork(func::FuncOp entry) {
+static bool hasFixedWork(EntryPoint entry) {
   auto isFixed = [](Type type) {
     return !isa<ShapedType>(type) || cast<ShapedType>(type).hasStaticShape();
   };
@@ -205,7 +204,7 @@ static bool hasFixedWork(func::FuncOp entry) {
          });
 }
 
-std::vector<Trial> drawTrials(func::FuncOp entry, uint64_t seed,
+std::vector<Trial> drawTrials(EntryPoint entry, uint64_t seed,
                               const RunOptions &options) {
   if (entry.getNumArguments() == 0)
     return {{{}, interpret(entry, {}, options)}};
@@ -238,7 +237,7 @@ std::vector<Trial> drawTrials(func::FuncOp entry, uint64_t seed,
   return trials;
 }
 
-std::vector<Input> drawUncheckedInputs(func::FuncOp entry, uint64_t seed) {
+std::vector<Input> drawUncheckedInputs(EntryPoint entry, uint64_t seed) {
   // Nothing can tell whether these are defined, so they are the likeliest to
   // be.
   InputDrawer drawer(entry, seed);
@@ -251,8 +250,7 @@ std::vector<Input> drawUncheckedInputs(func::FuncOp entry, uint64_t seed) {
   return inputs;
 }
 
-std::optional<std::string> whyNoInputs(func::FuncOp entry,
-                                       const Limits &limits) {
+std::optional<std::string> whyNoInputs(EntryPoint entry, const Limits &limits) {
   int64_t total = 0;
   for (Type type : entry.getArgumentTypes()) {
     auto shaped = dyn_cast<ShapedType>(type);

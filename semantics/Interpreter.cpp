@@ -3,12 +3,15 @@
 #include "passfuzz/semantics/Interpreter.h"
 
 #include "passfuzz/OpModel.h"
+#include "passfuzz/semantics/Bytes.h"
+#include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Floats.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 namespace passfuzz {
 
@@ -162,7 +165,7 @@ Scalar Interpreter::unwritten(Operation *op) {
 /// Succeeds if `datum` is of the kind, and has the static sizes, of `type`.
 static LogicalResult checkShape(Interpreter &in, Operation *op,
                                 const Datum &datum, ShapedType type) {
-  if (datum.isScalar() || !type.hasRank())
+  if (datum.isScalar() || datum.isObject() || !type.hasRank())
     return success();
   ArrayRef<int64_t> shape =
       datum.isTensor() ? datum.tensor().shape : datum.memRef().shape;
@@ -201,15 +204,40 @@ LogicalResult Interpreter::checkShapes(Operation *op) {
   return success();
 }
 
+static bool takesObjects(const Registry &registry, Operation *op) {
+  auto declares = [&](StringRef name) {
+    const OpModel *model = registry.findModel(name);
+    return model && model->properties & OpModel::Objects;
+  };
+  return op->hasTrait<OpTrait::IsTerminator>() ||
+         isa<CallOpInterface, RegionBranchOpInterface>(op) ||
+         declares(op->getName().getStringRef()) ||
+         declares(op->getName().getDialectNamespace());
+}
+
+static bool isObjectType(const Registry &registry, Type type) {
+  return !isa<IndexType, Float32Type, Float64Type, MemRefType>(type) &&
+         !type.isInteger(32) && !type.isInteger(64) &&
+         llvm::any_of(registry.all<ObjectType>(), [&](const ObjectType &types) {
+           return types.contains(type);
+         });
+}
+
 LogicalResult Interpreter::execute(Operation *op) {
   auto [entry, fresh] = meanings.try_emplace(op->getName());
   if (fresh)
     if (const OpModel *model = registry.findModel(op->getName().getStringRef());
         model && model->meaning)
-      entry->second = &model->meaning;
-  const Meaning *meaning = entry->second;
+      entry->second = {&model->meaning, takesObjects(registry, op)};
+  auto [meaning, withObjects] = entry->second;
   if (!meaning)
     return unsupported(op, "the interpreter lacks this op");
+
+  if (hasObjects && !withObjects)
+    for (Type type : op->getOperandTypes())
+      if (isObjectType(registry, type))
+        return unsupported(op,
+                           formatv("the interpreter lacks it on {0}", type));
 
   bool shaped = false;
   for (Type type : op->getResultTypes()) {
@@ -217,6 +245,10 @@ LogicalResult Interpreter::execute(Operation *op) {
         integer ? integer.getWidth() - 1 < 64
                 : isa<IndexType, Float32Type, Float64Type>(type))
       continue;
+    if (withObjects && isObjectType(registry, type)) {
+      hasObjects = true;
+      continue;
+    }
     auto memRefType = dyn_cast<MemRefType>(type);
     if (!ScalarType::orComplex(memRefType ? memRefType.getElementType() : type))
       return unsupported(op,
@@ -241,6 +273,7 @@ FailureOr<Data> Interpreter::run(Region &region, ArrayRef<Datum> arguments) {
   if (region.empty())
     return Data();
 
+  hasObjects |= llvm::any_of(arguments, std::mem_fn(&Datum::isObject));
   Block *block = &region.front();
   (void)set(block->getArguments(), arguments);
   while (true) {
@@ -264,12 +297,12 @@ LogicalResult Interpreter::branch(Block *successor, ValueRange operands) {
   return set(successor->getArguments(), get(operands));
 }
 
-FailureOr<Data> Interpreter::call(func::FuncOp callee,
+FailureOr<Data> Interpreter::call(FunctionOpInterface callee,
                                   ArrayRef<Datum> arguments) {
   Frame locals(64);
   llvm::SaveAndRestore inCallee(frame, &locals);
   Memory::StackFrame stack(heap);
-  return run(callee.getBody(), arguments);
+  return run(callee.getFunctionBody(), arguments);
 }
 
 FailureOr<Tensor> Interpreter::observe(Operation *op, const Datum &datum,
@@ -309,7 +342,7 @@ static Tensor repeatedTo(const Dims &shape, const Tensor &drawn) {
   return lanes;
 }
 
-LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
+LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
   Data arguments;
   for (auto [type, tensor] : llvm::zip_equal(entry.getArgumentTypes(), input)) {
     if (isa<BaseMemRefType>(type)) {
@@ -332,7 +365,10 @@ LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
       return failure();
   }
 
-  FailureOr<Data> returned = call(entry, arguments);
+  const CallingConvention *convention = entry.getConvention();
+  FailureOr<Data> returned = convention
+                                 ? convention->call(*this, entry, arguments)
+                                 : call(entry, arguments);
   if (failed(returned))
     return failure();
   auto keep = [&](const Datum &datum, Type type,
@@ -361,7 +397,7 @@ LogicalResult Interpreter::runEntry(func::FuncOp entry, const Input &input) {
   return success();
 }
 
-Run Interpreter::start(func::FuncOp entry, const Input &input) && {
+Run Interpreter::start(EntryPoint entry, const Input &input) && {
   runEnvironment = input.environment;
   if (failed(runEntry(entry, input))) {
     outcome.results.clear();
@@ -441,10 +477,17 @@ std::string Exemption::id() const {
 
 Limits Limits::forFuzzing() { return {200'000, 1 << 14, 1 << 18, 64}; }
 
-Run interpret(func::FuncOp entry, const Input &input,
-              const RunOptions &options) {
-  return Interpreter(entry->getParentOfType<ModuleOp>(), options)
-      .start(entry, input);
+Run interpret(EntryPoint entry, const Input &input, const RunOptions &options) {
+  auto module = entry->getParentOfType<ModuleOp>();
+  Interpreter first(module, options);
+  const Placement &placement = first.state<Placement>();
+  Run run = std::move(first).start(entry, input);
+  if (run.fault || !options.isReference || !placement.matters)
+    return run;
+  Interpreter second(module, options);
+  second.state<Placement>().isSecond = true;
+  return joinPlacements(entry, std::move(run),
+                        std::move(second).start(entry, input));
 }
 
 } // namespace passfuzz

@@ -2,6 +2,7 @@
 
 #include "passfuzz/semantics/Memory.h"
 
+#include "passfuzz/semantics/Bytes.h"
 #include "passfuzz/semantics/Interpreter.h"
 
 namespace passfuzz {
@@ -17,10 +18,12 @@ int64_t Memory::offsetOf(const MemRef &view, ArrayRef<int64_t> index) {
   return offset;
 }
 
-Memory::StackFrame::~StackFrame() {
-  while (memory.stack.size() > base)
-    memory.stack.pop_back_val()->alive = false;
+void Memory::unwindStack(size_t height) {
+  while (stack.size() > height)
+    stack.pop_back_val()->alive = false;
 }
+
+Memory::StackFrame::~StackFrame() { memory.unwindStack(base); }
 
 FailureOr<MemRef> Memory::allocate(Operation *op, ScalarType type,
                                    ArrayRef<int64_t> shape, Storage storage) {
@@ -123,6 +126,10 @@ LogicalResult Memory::checkAlignment(Operation *op, const MemRef &view,
   uint64_t distance =
       view.byteShift + offsetOf(view, index) * sizeOf(view.type);
   uint64_t known = llvm::MinAlign(view.buffer->alignment, distance);
+  // A program that has seen the address may have aligned it by itself.
+  if (const Bytes *contents = view.buffer->bytes.get();
+      contents && contents->address)
+    known = llvm::MinAlign(0, *contents->address + distance);
   if (known >= bytes.value_or(1))
     return success();
   return interpreter.undefined(
@@ -175,6 +182,13 @@ FailureOr<Scalar *> Memory::access(Operation *op, Buffer &buffer, uint64_t cell,
         Fault::OutOfBounds, op,
         formatv("element {0} of the view is cell {1} of an allocation of {2}",
                 dimsToString(index), int64_t(cell), buffer.cells.size()));
+  if (failed(touch(op, buffer, cell, index, writes)))
+    return failure();
+  return &buffer.cells[cell];
+}
+
+LogicalResult Memory::touch(Operation *op, Buffer &buffer, uint64_t cell,
+                            ArrayRef<int64_t> index, bool writes) {
   if (writes && buffer.storage == Storage::Constant)
     return interpreter.undefined(op, "writes to constant memory");
   if (writes)
@@ -188,7 +202,7 @@ FailureOr<Scalar *> Memory::access(Operation *op, Buffer &buffer, uint64_t cell,
   for (const auto &detector : raceDetectors)
     if (failed(detector(op, buffer, cell, {writes, atomic})))
       return failure();
-  return &buffer.cells[cell];
+  return success();
 }
 
 /// Whether `view` is made of the bytes of its buffer, as memref.view's result
@@ -197,11 +211,37 @@ static bool isOverBytes(const MemRef &view) {
   return view.byteShift != 0 || view.type != view.buffer->type;
 }
 
+/// Where the element at `offset` of `view` starts among the `Bytes` of its
+/// buffer.
+static FailureOr<int64_t> touchBytes(Interpreter &in, Operation *op,
+                                     const MemRef &view, int64_t offset,
+                                     ArrayRef<int64_t> index, bool writes) {
+  Buffer &buffer = *view.buffer;
+  int64_t size = buffer.bytes->size(), span = Bytes::spanOf(view.type);
+  int64_t start = view.byteShift + uint64_t(offset) * Memory::sizeOf(view.type);
+  if (start < 0 || start > size - span)
+    return in.fail(
+        Fault::OutOfBounds, op,
+        formatv("element {0} of the view is byte {1} of an allocation of {2}",
+                dimsToString(index), start, size));
+  int64_t width = Memory::sizeOf(buffer.type);
+  for (int64_t cell = start / width; cell * width < start + span; ++cell)
+    if (failed(in.memory().touch(op, buffer, cell, index, writes)))
+      return failure();
+  return start;
+}
+
 FailureOr<Scalar> Memory::load(Operation *op, const MemRef &view,
                                ArrayRef<int64_t> index) {
   FailureOr<int64_t> offset = locate(op, view, index);
   if (failed(offset))
     return failure();
+  if (const Bytes *contents = view.buffer->bytes.get()) {
+    offset = touchBytes(interpreter, op, view, *offset, index, false);
+    if (failed(offset))
+      return failure();
+    return contents->read(interpreter, op, *offset, view.type);
+  }
   int64_t count = isOverBytes(view) ? sizeOf(view.type) : 1;
   uint64_t bits = 0;
   bool isOpen = false;
@@ -235,6 +275,12 @@ LogicalResult Memory::store(Operation *op, const MemRef &view,
   FailureOr<int64_t> offset = locate(op, view, index);
   if (failed(offset))
     return failure();
+  if (Bytes *contents = view.buffer->bytes.get()) {
+    offset = touchBytes(interpreter, op, view, *offset, index, true);
+    if (succeeded(offset))
+      contents->write(*offset, view.type, value);
+    return offset;
+  }
   int64_t count = isOverBytes(view) ? sizeOf(view.type) : 1;
   for (int64_t byte = 0; byte < count; ++byte) {
     FailureOr<Scalar *> cell = access(

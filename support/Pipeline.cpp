@@ -7,8 +7,8 @@
 
 namespace passfuzz {
 
-constexpr StringLiteral stageNames[] = {"source", "linalg", "affine", "scf",
-                                        "scf-parallel"};
+constexpr StringLiteral stageNames[] = {"source", "linalg",       "affine",
+                                        "scf",    "scf-parallel", "llvm"};
 
 StringRef nameOf(Stage stage) { return stageNames[size_t(stage)]; }
 

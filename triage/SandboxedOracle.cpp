@@ -43,15 +43,16 @@ static llvm::SetVector<Operation *> findNeeded(ArrayRef<Operation *> roots,
   return needed;
 }
 
-void isolateEntry(ModuleOp module, func::FuncOp entry) {
+void isolateEntry(ModuleOp module, EntryPoint entry) {
   entry.setPublic();
   if (findEntries(module).size() < 2)
     return;
   llvm::SetVector<Operation *> needed =
       findNeeded(entry.getOperation(), SymbolTable(module));
   for (auto function :
-       llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
-    if (!needed.contains(function))
+       llvm::make_early_inc_range(module.getOps<FunctionOpInterface>()))
+    if (!needed.contains(function) &&
+        function->getName().getDialectNamespace() != "transform")
       function.erase();
 }
 
@@ -61,7 +62,7 @@ absl::StatusOr<OwningModule> loadModule(const CaseText &caseText,
       loadProgram(caseText.program, caseText.name, context);
   if (!program.ok())
     return program.status();
-  if (auto entry = program->module->lookupSymbol<func::FuncOp>(caseText.entry))
+  if (EntryPoint entry = EntryPoint::find(*program->module, caseText.entry))
     isolateEntry(*program->module, entry);
   return std::move(program->module);
 }
@@ -144,7 +145,7 @@ void SandboxedOracle::setPassTime(absl::Duration limit) {
 
 /// A program of `entry` and the symbols that it needs, in time that follows
 /// their size alone. Its ops keep their places in the file.
-static std::string printAlone(func::FuncOp entry, const SymbolTable &symbols,
+static std::string printAlone(EntryPoint entry, const SymbolTable &symbols,
                               ArrayRef<Operation *> unnamed) {
   SmallVector<Operation *> roots(unnamed);
   roots.push_back(entry);
@@ -170,18 +171,18 @@ static ProgramSummary summarizeHere(const CaseText &caseText,
     return {messageOf(program.status())};
   ProgramSummary summary{"", program->note, program->setup};
   summary.schedule = program->schedule;
-  SmallVector<func::FuncOp> entries = findEntries(*program->module);
+  SmallVector<EntryPoint> entries = findEntries(*program->module);
   SymbolTable symbols(*program->module);
   SmallVector<Operation *> unnamed;
   for (Operation &op : program->module->getOps())
     if (!op.hasAttr(SymbolTable::getSymbolAttrName()))
       unnamed.push_back(&op);
-  for (func::FuncOp entry : entries) {
+  for (EntryPoint entry : entries) {
     summary.entries.push_back(entry.getName().str());
     if (entries.size() > 1)
       summary.parts.push_back(printAlone(entry, symbols, unnamed));
   }
-  for (auto function : program->module->getOps<func::FuncOp>())
+  for (auto function : program->module->getOps<FunctionOpInterface>())
     if (!function.isExternal())
       summary.functions.push_back(function.getName().str());
   return summary;

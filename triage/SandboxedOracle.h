@@ -63,7 +63,7 @@ inline auto fieldsOf(ProgramSummary &s) {
 
 /// Makes `entry` public and, where it is one of several, drops the functions
 /// that it does not need.
-void isolateEntry(ModuleOp module, func::FuncOp entry);
+void isolateEntry(ModuleOp module, EntryPoint entry);
 
 /// Parses the program of `caseText`, and isolates its entry.
 absl::StatusOr<OwningModule> loadModule(const CaseText &caseText,

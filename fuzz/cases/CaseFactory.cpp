@@ -19,7 +19,7 @@ namespace passfuzz {
 
 static std::optional<TargetedCase> matchCase(OwningModule module, Setup setup,
                                              const Plan &plan) {
-  SmallVector<func::FuncOp> entries = findEntries(*module);
+  SmallVector<EntryPoint> entries = findEntries(*module);
   const Target *target = plan.match(setup, generatorFor(*module));
   if (entries.empty() || !target)
     return std::nullopt;
@@ -230,7 +230,7 @@ static CaseReply makeSibling(TargetedCase &testCase, const Target &target,
 }
 
 static CaseReply makeSmaller(TargetedCase parent, Random &random) {
-  func::FuncOp entry = parent.entryFunction();
+  EntryPoint entry = parent.entryPoint();
   if (whyNoInputs(entry, Limits::forFuzzing()))
     return {};
   Case larger{std::move(parent.module), entry.getName().str(), parent.setup,
@@ -252,7 +252,7 @@ static CaseReply adopt(StringRef text, size_t entryNumber, const Plan &plan,
   absl::StatusOr<Program> program = loadProgram(text, "seed", context);
   if (!program.ok())
     return {};
-  SmallVector<func::FuncOp> entries = findEntries(*program->module);
+  SmallVector<EntryPoint> entries = findEntries(*program->module);
   if (entryNumber >= entries.size())
     return {};
   if (looksLikeCase(text) && program->setup &&
@@ -260,7 +260,7 @@ static CaseReply adopt(StringRef text, size_t entryNumber, const Plan &plan,
     return {text.str(), {"import"}, 1};
 
   CaseReply made{"", {"seed"}, entries.size()};
-  func::FuncOp entry = entries[entryNumber];
+  EntryPoint entry = entries[entryNumber];
   isolateEntry(*program->module, entry);
   const Target *target = plan.adopt(generatorFor(*program->module), random);
   if (!target)

@@ -33,9 +33,11 @@ struct Case {
 
   Case clone() const { return {module.get().clone(), entry, setup, input}; }
   /// Null if the program has none.
-  func::FuncOp entryFunction() const {
-    return module.get().lookupSymbol<func::FuncOp>(entry);
+  EntryPoint entryPoint() const {
+    return EntryPoint::find(module.get(), entry);
   }
+  /// The entry, if its signature can be edited: see `EntryPoint::asFunc`.
+  func::FuncOp entryFunction() const { return entryPoint().asFunc(); }
 };
 
 } // namespace passfuzz

@@ -51,7 +51,8 @@ using ShapeRule = function_ref<Dims(ArrayRef<int64_t>)>;
 /// What a mutator has to work with.
 struct Mutation {
   ModuleOp module;
-  /// The first entry function of `module`; null if it has none.
+  /// The first entry of `module`; null if it has none, or not a plain
+  /// `func.func`.
   func::FuncOp entry;
   Policy &policy;
   Random &random;
@@ -136,6 +137,8 @@ struct OpModel {
     Choice = 1 << 9,
     /// Its body takes induction variables, and then the values that it carries.
     CountedLoop = 1 << 10,
+    /// Its meaning takes and gives objects: see `ObjectType`.
+    Objects = 1 << 11,
   };
   unsigned properties = 0;
 

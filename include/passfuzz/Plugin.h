@@ -15,7 +15,7 @@ using RegisterModels = void (*)(Registry &registry);
 
 /// Rises whenever an installed header changes in a way that needs plugins to be
 /// built again.
-constexpr uint32_t modelPluginVersion = 1;
+constexpr uint32_t modelPluginVersion = 2;
 
 struct ModelPluginInfo {
   /// `modelPluginVersion`, as it was when the plugin was built.

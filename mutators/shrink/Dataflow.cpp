@@ -44,10 +44,10 @@ static func::ReturnOp soleReturn(func::FuncOp function) {
 
 Edits dropDeadCode(const Case &c) {
   Edits edits = {[](Case &c) {
-    removeDeadCode(*c.module, c.entryFunction());
+    removeDeadCode(*c.module, c.entryPoint());
     return success();
   }};
-  for (Operation *symbol : unusedSymbols(c.module.get(), c.entryFunction()))
+  for (Operation *symbol : unusedSymbols(c.module.get(), c.entryPoint()))
     edits.push_back([=](Case &) {
       symbol->erase();
       return success();
@@ -195,7 +195,7 @@ static std::optional<Tensor> probe(const Case &c, Value value) {
   Run run = study(copy);
   if (run.fault)
     return std::nullopt;
-  func::FuncOp entry = copy.entryFunction();
+  EntryPoint entry = copy.entryPoint();
   size_t position =
       entry.getNumResults() +
       llvm::count_if(entry.getArgumentTypes(), llvm::IsaPred<BaseMemRefType>);
@@ -237,7 +237,7 @@ static bool canBeArgument(const Case &c, Value value) {
   bool fitsInput =
       isSmallData(value) && getElementTypeOrSelf(type).isIntOrIndexOrFloat();
   return (!c.input || fitsInput) && !isFixed && !value.use_empty() &&
-         scopeOf(op) == c.entryFunction();
+         c.entryFunction() && scopeOf(op) == c.entryFunction();
 }
 
 static LogicalResult replaceByArgument(Case &c, Value value) {

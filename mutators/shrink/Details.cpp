@@ -52,7 +52,7 @@ static Edit retyping(std::function<LogicalResult(ModuleOp)> change) {
       return failure();
     if (c.input)
       for (auto [argument, type] :
-           llvm::zip(*c.input, c.entryFunction().getArgumentTypes()))
+           llvm::zip(*c.input, c.entryPoint().getArgumentTypes()))
         argument = conform(argument, type);
     return success();
   };

@@ -33,11 +33,11 @@ static bool checksRanges(Operation *op) {
       });
 }
 
-Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
+Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
                            const Trial &trial, const Limits &limits,
                            int64_t vscale) {
-  auto entry =
-      transformed.lookupSymbol<func::FuncOp>(original.getSymNameAttr());
+  EntryPoint entry = EntryPoint::find(transformed, original.getName())
+                         .calledAs(original.getFunctionType());
   if (!entry || entry.isExternal() ||
       !llvm::equal(original.getArgumentTypes(), entry.getArgumentTypes(),
                    carriesSameValues) ||
@@ -45,11 +45,11 @@ Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
                    carriesSameValues))
     return {Refinement::Unknown,
             ("@" + original.getName() +
-             " is no longer a func.func of its old signature")
+             " is no longer a function of its old signature")
                 .str()};
 
   // Lowered programs take many more steps than the ops that they came from.
-  RunOptions options{.limits = limits, .vscale = vscale};
+  RunOptions options{.limits = limits, .vscale = vscale, .isReference = false};
   options.limits.steps = std::min(std::max(Limits().steps, limits.steps),
                                   100'000 + 300 * trial.reference.steps);
   options.limits.elements = std::min(
@@ -128,7 +128,7 @@ bool dependsOnVscale(ModuleOp module) {
                        llvm::any_of(readers, [&](const VscaleOp &reader) {
                          return reader.name == op->getName().getStringRef();
                        });
-        if (auto function = dyn_cast<func::FuncOp>(op))
+        if (auto function = dyn_cast<FunctionOpInterface>(op))
           depends |= llvm::any_of(function.getArgumentTypes(), isScalable);
         return depends ? WalkResult::interrupt() : WalkResult::advance();
       })

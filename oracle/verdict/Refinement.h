@@ -45,7 +45,7 @@ struct Refinement {
 
 /// Interprets the namesake of `original` in `transformed` on the input of
 /// `trial`, which is defined. `limits` are those that the trial ran under.
-Refinement checkRefinement(ModuleOp transformed, func::FuncOp original,
+Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
                            const Trial &trial, const Limits &limits,
                            int64_t vscale = 1);
 

@@ -92,7 +92,7 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
                      const Judgement &judgement, const Limits &limits) {
   bool isMiscompile = judgement.verdict == Verdict::Miscompile;
   const Registry &registry = oracle.toolchain.registry;
-  func::FuncOp entry = testCase.entryFunction();
+  EntryPoint entry = testCase.entryPoint();
   int64_t vscale = judgement.vscale.value_or(1);
   Trial trial{judgement.input};
   if (judgement.checked)

@@ -36,7 +36,7 @@ Blame blameThroughLowering(Oracle &oracle, const Case &testCase,
                    lowerWith(other, original.clone()));
 
   Case reference{lower(original), testCase.entry};
-  func::FuncOp entry = reference.module ? reference.entryFunction() : nullptr;
+  EntryPoint entry = reference.module ? reference.entryPoint() : nullptr;
   if (!entry)
     return blame(setup.lowerings.front().front().name, {}, original, nullptr);
   if (judgement.verdict == Verdict::Miscompile) {

@@ -17,10 +17,10 @@ void excuseBrokenPrecondition(Oracle &oracle, const Case &testCase,
     return;
   Trial trial{
       judgement.input,
-      interpret(testCase.entryFunction(), judgement.input,
+      interpret(testCase.entryPoint(), judgement.input,
                 {.limits = limits, .vscale = judgement.vscale.value_or(1)})};
   auto check = [&](ModuleOp asserted, StringRef step, StringRef rule) {
-    Refinement run = checkRefinement(asserted, testCase.entryFunction(), trial,
+    Refinement run = checkRefinement(asserted, testCase.entryPoint(), trial,
                                      limits, judgement.vscale.value_or(1));
     if (judgement.verdict == Verdict::Declined ||
         !StringRef(run.reason).contains(rule))

@@ -19,8 +19,7 @@ namespace passfuzz {
 static std::optional<Input> drawWithZeroIndices(const CaseText &text,
                                                 MLIRContext &context) {
   OwningModule module = loadModule(text, context).value_or(nullptr);
-  auto entry =
-      module ? module->lookupSymbol<func::FuncOp>(text.entry) : nullptr;
+  EntryPoint entry = module ? EntryPoint::find(*module, text.entry) : nullptr;
   if (!entry || whyNoInputs(entry, text.options.limits))
     return std::nullopt;
   Input input =

@@ -78,8 +78,8 @@ bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
 /// is worth more than any number of moves.
 void Reducer::cutToPiece() {
   OwningModule module = parseBest();
-  auto entry =
-      module ? module->lookupSymbol<func::FuncOp>(best.text.entry) : nullptr;
+  func::FuncOp entry =
+      module ? EntryPoint::find(*module, best.text.entry).asFunc() : nullptr;
   if (!entry || !isLarge(entry))
     return;
   // Past the interpreter's reach, blame has named no more than the passes.
@@ -112,8 +112,8 @@ void Reducer::cutToPiece() {
 void Reducer::pinInput() {
   best.text.options.requireDefined = best.diagnosis.judgement.definedInputs > 0;
   OwningModule module = parseBest();
-  auto entry =
-      module ? module->lookupSymbol<func::FuncOp>(best.text.entry) : nullptr;
+  EntryPoint entry =
+      module ? EntryPoint::find(*module, best.text.entry) : nullptr;
   // The arguments of a lowered function need not be those of the user's.
   // With no input pinned, each candidate needs more draws.
   if (!best.text.setup.lowerings.empty()) {

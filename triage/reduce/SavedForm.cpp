@@ -25,7 +25,7 @@ static bool leavesUndefined(const CaseText &text, const Diagnosis &diagnosis,
   const Judgement &judgement = diagnosis.judgement;
   OwningModule after =
       parseModule(diagnosis.blame.after, context).value_or(nullptr);
-  auto entry = after ? after->lookupSymbol<func::FuncOp>(text.entry) : nullptr;
+  EntryPoint entry = after ? EntryPoint::find(*after, text.entry) : nullptr;
   if (!entry || entry.isExternal() ||
       entry.getNumArguments() != judgement.input.size())
     return false;

@@ -61,10 +61,28 @@ struct MemRef {
   int64_t rank() const { return shape.size(); }
 };
 
+/// Tells the interpreter of a dialect's types whose values are objects, such as
+/// pointers or tokens: add one to the registry.
+///
+/// Objects pass through terminators, calls and ops with a
+/// `RegionBranchOpInterface`. Any other op that takes or gives one needs the
+/// property `OpModel::Objects`. A poison scalar stands for poison of such a
+/// type.
+struct ObjectType {
+  bool (*contains)(Type type);
+};
+
 /// What an SSA value holds. Copies are cheap.
 class Datum {
 public:
   Datum() = default;
+  /// An object of any C++ type. Copies of the datum share it.
+  template <typename T>
+  static Datum of(T object) {
+    Datum datum;
+    datum.content = Object{&kindOf<T>, std::make_shared<T>(std::move(object))};
+    return datum;
+  }
   Datum(Scalar scalar) : content(scalar) {}
   Datum(Tensor tensor)
       : content(std::make_shared<const Tensor>(std::move(tensor))) {}
@@ -74,14 +92,31 @@ public:
   bool isScalar() const { return content.index() == 0; }
   bool isTensor() const { return content.index() == 1; }
   bool isMemRef() const { return content.index() == 2; }
+  bool isObject() const { return content.index() == 3; }
+  /// Null unless it holds an object of type `T`.
+  template <typename T>
+  T *object() const {
+    const Object *held = std::get_if<Object>(&content);
+    return held && held->kind == &kindOf<T>
+               ? static_cast<T *>(held->value.get())
+               : nullptr;
+  }
 
   const Scalar &scalar() const { return std::get<0>(content); }
   const Tensor &tensor() const { return *std::get<1>(content); }
   const MemRef &memRef() const { return *std::get<2>(content); }
 
 private:
+  /// Its address stands for `T`. Unlike a `TypeID`, it suits local types too.
+  template <typename T>
+  static inline char kindOf = 0;
+  struct Object {
+    const void *kind;
+    std::shared_ptr<void> value;
+  };
+
   std::variant<Scalar, std::shared_ptr<const Tensor>,
-               std::shared_ptr<const MemRef>>
+               std::shared_ptr<const MemRef>, Object>
       content;
 };
 

@@ -44,15 +44,14 @@ constexpr size_t inputsPerProgram = 8;
 /// Gives `inputsPerProgram` trials (one if there are no arguments). A trial has
 /// a fault only if its tamest draw had one too. Stops at the first trial whose
 /// fault is `Unsupported`.
-std::vector<Trial> drawTrials(func::FuncOp entry, uint64_t seed,
+std::vector<Trial> drawTrials(EntryPoint entry, uint64_t seed,
                               const RunOptions &options);
 
 /// Inputs drawn without the interpreter's help, for programs that it lacks.
-std::vector<Input> drawUncheckedInputs(func::FuncOp entry, uint64_t seed);
+std::vector<Input> drawUncheckedInputs(EntryPoint entry, uint64_t seed);
 
 /// Why no input can be drawn for `entry`, if none can.
-std::optional<std::string> whyNoInputs(func::FuncOp entry,
-                                       const Limits &limits);
+std::optional<std::string> whyNoInputs(EntryPoint entry, const Limits &limits);
 
 } // namespace passfuzz
 

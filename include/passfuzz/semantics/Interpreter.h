@@ -25,6 +25,21 @@ public:
 
   const RunOptions &options() const { return runOptions; }
   Memory &memory() { return heap; }
+  /// What a dialect keeps for the length of a run. It is made at the first
+  /// call, from the interpreter if `T` takes one.
+  template <typename T>
+  T &state() {
+    static char key;
+    if (auto found = states.find(&key); found != states.end())
+      return *static_cast<T *>(found->second.get());
+    std::shared_ptr<T> fresh;
+    if constexpr (std::is_constructible_v<T, Interpreter &>)
+      fresh = std::make_shared<T>(*this);
+    else
+      fresh = std::make_shared<T>();
+    states[&key] = fresh;
+    return *fresh;
+  }
   const Environment &environment() const { return runEnvironment; }
 
   //===--- Values. References last until the next `set` or `run`. ---===//
@@ -77,7 +92,7 @@ public:
   /// For a terminator: go on at `successor`.
   LogicalResult branch(Block *successor, ValueRange operands);
   /// Runs `callee`'s body with fresh values and a fresh stack frame.
-  FailureOr<Data> call(func::FuncOp callee, ArrayRef<Datum> arguments);
+  FailureOr<Data> call(FunctionOpInterface callee, ArrayRef<Datum> arguments);
 
   Operation *lookUp(Operation *from, SymbolRefAttr symbol) {
     return symbols.lookupNearestSymbolFrom(from, symbol);
@@ -133,16 +148,21 @@ public:
   void tolerate(StringRef id) { exempt({Exemption::Tolerance, id}); }
 
   /// Runs `entry` from a clean state. Call it once.
-  Run start(func::FuncOp entry, const Input &input) &&;
+  Run start(EntryPoint entry, const Input &input) &&;
 
 private:
   friend class Thread;
   using Frame = DenseMap<Value, Datum>;
+  /// What the registry says of one kind of op.
+  struct Handler {
+    const Meaning *meaning = nullptr;
+    bool takesObjects = false;
+  };
 
   LogicalResult execute(Operation *op);
   LogicalResult checkShapes(Operation *op);
   LogicalResult outOfSteps(Operation *op);
-  LogicalResult runEntry(func::FuncOp entry, const Input &input);
+  LogicalResult runEntry(EntryPoint entry, const Input &input);
   FailureOr<Tensor> observe(Operation *op, const Datum &datum, Type type,
                             const Twine &use);
 
@@ -153,13 +173,16 @@ private:
   SymbolTableCollection symbols;
   Frame *frame = nullptr;
   Block *nextBlock = nullptr;
-  DenseMap<OperationName, const Meaning *> meanings;
+  DenseMap<OperationName, Handler> meanings;
   DenseMap<Operation *, std::optional<Datum>> globals;
   std::vector<Fault> poisonNotes;
   std::vector<Tensor> printed;
   int64_t steps = 0, elements = 0;
   int depth = 0;
+  /// Whether any value so far has had an `ObjectType`.
+  bool hasObjects = false;
   Run outcome;
+  DenseMap<const void *, std::shared_ptr<void>> states;
 };
 
 } // namespace passfuzz

@@ -7,12 +7,16 @@
 
 namespace passfuzz {
 
+class Bytes;
 class Interpreter;
 
 enum class Storage : uint8_t { Heap, Stack, Global, Constant, Argument };
 
 struct Buffer {
   std::vector<Scalar> cells;
+  /// Once a pointer leads to the buffer, this holds its contents in place of
+  /// `cells`: see Bytes.h.
+  std::shared_ptr<Bytes> bytes;
   Storage storage;
   bool alive = true;
   /// Unique within a run.
@@ -69,6 +73,15 @@ public:
   LogicalResult checkAlignment(Operation *op, const MemRef &view,
                                ArrayRef<int64_t> index,
                                std::optional<uint64_t> bytes);
+
+  /// Tells those who watch for writes and races of an access to a cell.
+  /// `index` is for messages.
+  LogicalResult touch(Operation *op, Buffer &buffer, uint64_t cell,
+                      ArrayRef<int64_t> index, bool writes);
+
+  /// The number of live `Stack` buffers, and a way back to an earlier number.
+  size_t stackHeight() const { return stack.size(); }
+  void unwindStack(size_t height);
 
   /// The op that allocated the first live heap buffer that is not among `kept`.
   Operation *findLeak(ArrayRef<Datum> kept) const;

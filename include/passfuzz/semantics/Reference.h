@@ -4,8 +4,7 @@
 #define PASSFUZZ_SEMANTICS_REFERENCE_H
 
 #include "passfuzz/semantics/Datum.h"
-
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "passfuzz/semantics/EntryPoint.h"
 
 #include <map>
 
@@ -74,6 +73,9 @@ struct RunOptions {
   SmallVector<size_t> scratchArguments;
   /// The factor of every scalable dimension.
   int64_t vscale = 1;
+  /// The results must allow for every execution of the program, wherever its
+  /// memory lies. Otherwise those of any one execution will do.
+  bool isReference = true;
   /// If set, it is called after each op that has run, and may report a fault.
   function_ref<LogicalResult(Interpreter &, Operation *)> afterOp;
   /// Poison in a result is no fault, and stays there: see `Run::poison`.
@@ -166,7 +168,7 @@ struct Run {
 
 /// Interprets `entry`, in a module that verifies. Never calls a folder, the
 /// affine simplifier or a lowering: those are under test.
-Run interpret(func::FuncOp entry, const Input &input,
+Run interpret(EntryPoint entry, const Input &input,
               const RunOptions &options = {});
 
 } // namespace passfuzz

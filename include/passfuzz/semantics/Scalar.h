@@ -30,8 +30,8 @@ struct ScalarType {
   /// The element type of a scalar or shaped type, or of one with a `TypeModel`.
   /// Nothing if the interpreter lacks it. Signedness is ignored: ops decide it.
   static std::optional<ScalarType> of(Type type);
-  /// The same, with the complex types. Those live only inside a program: no
-  /// input or result has one.
+  /// The same, with the complex types. In an input or a result, the two
+  /// parts of a complex number make one more dimension.
   static std::optional<ScalarType> orComplex(Type type);
   static ScalarType integer(unsigned width) {
     return {Integer, uint8_t(width)};
@@ -66,6 +66,9 @@ struct ScalarType {
 struct TypeModel {
   /// What a value of `type` is made of; nothing for another dialect's type.
   std::optional<ScalarType> (*elementOf)(Type type);
+  /// If set, values of these types may be inputs and results. It gives the
+  /// least and the greatest integer that one may hold.
+  std::pair<int64_t, int64_t> (*rangeOf)(Type type) = nullptr;
 };
 
 /// One element: the set of values that the semantics allow for it, and one

@@ -14,6 +14,7 @@ enum class Stage : uint8_t {
   Affine,      ///< Bufferized, with affine loops.
   Scf,         ///< scf loops.
   ScfParallel, ///< scf loops, parallel wherever linalg had parallel iterators.
+  LLVM,        ///< All in the LLVM dialect.
 };
 StringRef nameOf(Stage stage);
 absl::StatusOr<Stage> parseStage(StringRef name);

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 
 /// `module` with 3, 5, 7... in each argument.
 Case caseOf(OwningModule module) {
-  func::FuncOp entry = findEntries(*module).front();
+  EntryPoint entry = findEntries(*module).front();
   Input input;
   for (Value argument : entry.getArguments())
     input.push_back(edit::numbered(*ScalarType::of(argument.getType()),
