@@ -100,6 +100,16 @@ absl::Status Toolchain::useOptTool(StringRef path) {
   return absl::OkStatus();
 }
 
+absl::Status Toolchain::checkOptTool() const {
+  if (optTool.empty())
+    return absl::OkStatus();
+  Finished run = runCommand({optTool}, "", probeTime);
+  if (run.status != 0)
+    return badInput(optTool +
+                    " no longer runs: " + StringRef(run.errors).trim());
+  return older ? older->checkOptTool() : absl::OkStatus();
+}
+
 void Toolchain::allowUnregisteredDialects() {
   registry.add(AllowsUnregisteredDialects{});
   if (std::string flag = "--allow-unregistered-dialect";

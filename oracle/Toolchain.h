@@ -22,6 +22,9 @@ struct Toolchain {
   /// From now on the passes under test run in this mlir-opt-like binary.
   absl::Status useOptTool(StringRef path);
 
+  /// Fails if there is such a binary, and it no longer runs.
+  absl::Status checkOptTool() const;
+
   /// As mlir-opt's option does. Programs in an outside tool's own dialects need
   /// no such leave.
   void allowUnregisteredDialects();

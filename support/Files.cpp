@@ -2,6 +2,7 @@
 
 #include "support/Files.h"
 
+#include "support/Process.h"
 #include "support/Source.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -9,6 +10,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+
+#include <set>
 
 namespace passfuzz {
 
@@ -74,11 +77,19 @@ absl::Status writeFile(StringRef path, StringRef contents) {
     return error;
   };
   std::error_code error;
-  if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) {
+  SmallString<128> target;
+  if (fs::real_path(path, target))
+    target = path;
+  fs::file_status old;
+  bool exists = !fs::status(target, old, /*follow=*/false);
+  // A device, a pipe, or a link to a file that is yet to be made.
+  if (path == "-" || (exists && !fs::is_regular_file(old))) {
     error = write(path);
   } else {
-    std::string draft = (path + ".partial").str();
-    if ((error = write(draft)) || (error = fs::rename(draft, path)))
+    std::string draft = (target + draftSuffix).str();
+    if (!(error = write(draft)) && exists)
+      (void)fs::setPermissions(draft, old.permissions());
+    if (error || (error = fs::rename(draft, target)))
       (void)fs::remove(draft);
   }
   return error ? badInput("cannot write " + path + ": " + error.message())
@@ -102,18 +113,30 @@ std::vector<std::string> listFolder(StringRef folder) {
   return paths;
 }
 
+static void addPrograms(StringRef folder, std::set<fs::UniqueID> &seen,
+                        std::vector<std::string> &programs) {
+  if (fs::UniqueID id; fs::getUniqueID(folder, id) || !seen.insert(id).second)
+    return;
+  std::error_code error;
+  if (fs::directory_iterator(folder, error); error)
+    programs.push_back(folder.str());
+  for (std::string &path : listFolder(folder)) {
+    StringRef extension = llvm::sys::path::extension(path);
+    if (fs::is_directory(path))
+      addPrograms(path, seen, programs);
+    // Opening a pipe would wait for its writer.
+    else if ((extension == ".mlir" || extension == ".mlirbc") &&
+             (fs::is_regular_file(path) || !fs::exists(path)))
+      programs.push_back(std::move(path));
+  }
+}
+
 std::vector<std::string> findPrograms(StringRef path) {
   if (!fs::is_directory(path))
     return {path.str()};
   std::vector<std::string> programs;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(path, error), end;
-       !error && entry != end; entry.increment(error)) {
-    StringRef extension = llvm::sys::path::extension(entry->path());
-    if ((extension == ".mlir" || extension == ".mlirbc") &&
-        !fs::is_directory(entry->path()))
-      programs.push_back(entry->path());
-  }
+  std::set<fs::UniqueID> seen;
+  addPrograms(path, seen, programs);
   llvm::sort(programs);
   return programs;
 }
@@ -124,8 +147,7 @@ std::string digest(StringRef text) {
 
 ScratchFolder::ScratchFolder() {
   if (std::error_code error = fs::createUniqueDirectory("passfuzz", path))
-    llvm::report_fatal_error(
-        Twine("cannot create a temporary folder: ") + error.message(), false);
+    exitWithError("cannot create a folder in TMPDIR: " + error.message());
 }
 
 ScratchFolder::~ScratchFolder() { (void)fs::remove_directories(path); }

@@ -17,8 +17,12 @@ absl::StatusOr<std::string> readFile(StringRef path);
 absl::StatusOr<llvm::json::Object> readJsonObject(StringRef path);
 
 /// Writes beside `path` and renames, so that no reader and no kill ever meets
-/// half a file. "-" is standard output.
+/// half a file. A link stays, and its target is written. "-" is standard
+/// output.
 absl::Status writeFile(StringRef path, StringRef contents);
+
+/// The end of the name of a file that `writeFile` has not finished.
+constexpr StringLiteral draftSuffix = ".passfuzz-partial";
 
 absl::Status makeFolder(StringRef path);
 
@@ -26,6 +30,8 @@ absl::Status makeFolder(StringRef path);
 std::vector<std::string> listFolder(StringRef folder);
 
 /// `path` if it is a file, else the .mlir and .mlirbc files below it, sorted.
+/// Links are followed, and a folder counts once. One that cannot be listed is
+/// given itself, so that reading it fails with the reason.
 std::vector<std::string> findPrograms(StringRef path);
 
 /// 16 hexadecimal digits that depend on `text` alone.

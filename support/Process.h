@@ -21,9 +21,35 @@ struct Finished {
 };
 
 /// Runs `command`, whose first word is a path or a name on PATH, without a
-/// shell.
+/// shell. No process that it starts outlives it.
 Finished runCommand(ArrayRef<std::string> command, StringRef input,
                     absl::Duration limit);
+
+/// For a process that is about to run an outside program: puts it in a group of
+/// its own, which is killed when it ends, however that happens.
+void takeChildrenAlong();
+
+/// For want of what no caller can do without, such as a process or a temporary
+/// file. The exit status is that of bad input, and never that of a finding.
+[[noreturn]] void exitWithError(const Twine &message);
+
+/// A file in memory, for a standard stream of another process.
+class MemoryFile {
+public:
+  MemoryFile();
+  MemoryFile(const MemoryFile &) = delete;
+  ~MemoryFile();
+
+  /// Above those that a child is given files under.
+  int number() const { return file; }
+  /// Also rewinds the offset, which a child shares.
+  void refill(StringRef contents) const;
+  /// Up to the limit on a file's size.
+  std::string contents() const;
+
+private:
+  int file;
+};
 
 /// A fork of this process, with a socket to it. It dies with its parent,
 /// however that ends, and when this object goes.
@@ -36,6 +62,9 @@ public:
 
   pid_t id() const { return pid; }
   int socket() const { return channel; }
+
+  /// Waits until it has ended, or for `limit`.
+  bool endsWithin(absl::Duration limit) const;
 
   /// Kills the child if it still lives, and gives its status as `waitpid` does.
   int finish();

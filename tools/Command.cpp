@@ -5,7 +5,12 @@
 
 #include "fuzz/cases/Schedules.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
+
+#include <csignal>
+#include <unistd.h>
 
 namespace passfuzz {
 
@@ -77,6 +82,36 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
     stage = parsed.value_or(Stage::Source);
   }
   return status;
+}
+
+absl::StatusOr<absl::Duration> parseTimeOption(const std::string &text) {
+  absl::Duration time;
+  // A bare number is seconds, as it is for libFuzzer.
+  if (!absl::ParseDuration(
+          text + (llvm::all_of(text, llvm::isDigit) ? "s" : ""), &time) ||
+      time <= absl::ZeroDuration())
+    return badInput("--time " + text +
+                    " is not a positive duration such as 90s, 10m or 1h30m");
+  return time;
+}
+
+absl::StatusOr<int> parseJobsOption(const cl::opt<unsigned> &jobs) {
+  constexpr unsigned mostJobs = 1024;
+  if (!jobs.getNumOccurrences())
+    return llvm::hardware_concurrency().compute_thread_count();
+  if (jobs == 0 || jobs > mostJobs)
+    return badInput(formatv("--jobs must be 1 to {0}", mostJobs));
+  return jobs;
+}
+
+void exitAfter(absl::Duration limit) {
+  signal(SIGALRM, [](int) {
+    constexpr StringLiteral message =
+        "passfuzz: error: --time is up, and a step has still not ended\n";
+    std::ignore = write(STDERR_FILENO, message.data(), message.size());
+    _exit(int(Exit::NotJudged));
+  });
+  alarm(std::min<int64_t>(absl::ToInt64Seconds(limit), INT32_MAX));
 }
 
 void printError(const absl::Status &status) {

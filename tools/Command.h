@@ -5,6 +5,7 @@
 
 #include "oracle/Toolchain.h"
 
+#include "absl/time/time.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace passfuzz {
@@ -63,6 +64,14 @@ private:
       loweringTexts;
   cl::opt<bool> allowUnregistered;
 };
+
+/// The value of `--time`.
+absl::StatusOr<absl::Duration> parseTimeOption(const std::string &text);
+/// The value of `--jobs`, which by default is the number of cores.
+absl::StatusOr<int> parseJobsOption(const cl::opt<unsigned> &jobs);
+
+/// Ends this process with `Exit::NotJudged`, if it still runs after `limit`.
+void exitAfter(absl::Duration limit);
 
 void printError(const absl::Status &status);
 void printWarning(const Twine &message);

@@ -20,18 +20,20 @@ static std::string clock(absl::Duration time) {
 
 static std::string statusLine(const CampaignState &state,
                               const CampaignOptions &options) {
-  std::string left = options.time == absl::InfiniteDuration()
-                         ? ""
-                         : " (" +
-                               clock(std::max(options.time - state.elapsed,
-                                              absl::ZeroDuration())) +
-                               " left)";
+  const Tally &total = state.statistics.total;
+  std::string left =
+      options.deadline == absl::InfiniteDuration()
+          ? ""
+          : " (" +
+                clock(std::max(options.deadline - monotonicTime(),
+                               absl::ZeroDuration())) +
+                " left)";
   double rate =
-      state.total.cases / std::max(absl::ToDoubleSeconds(state.elapsed), 0.001);
+      total.cases / std::max(absl::ToDoubleSeconds(state.elapsed), 0.001);
   return formatv(
       "{0}{1}  cases {2} ({3:F0}/s)  compared {4}  edges {5}  findings {6}{7}",
-      clock(state.elapsed), left, state.total.cases, rate, state.total.compared,
-      state.total.edges, state.findings.size(),
+      clock(state.elapsed), left, total.cases, rate, total.compared,
+      total.edges, state.findings.size(),
       state.knownHits ? formatv("  known hits {0}", state.knownHits).str()
                       : "");
 }
@@ -146,49 +148,52 @@ void printJsonSummary(const CampaignState &state,
     focus.push_back(Object{{"name", jsonText(name)},
                            {"tried", tally.tried},
                            {"fired", tally.fired},
-                           {"compared", tally.compared}});
+                           {"compared", tally.compared},
+                           {"tested", tally.tested}});
   Object passes;
-  for (const auto &[name, pass] : state.coverage.passes)
+  for (const auto &[name, pass] : state.statistics.coverage.passes)
     passes[name] = Object{{"reached", pass.reached}, {"changed", pass.changed}};
-  PatternCounts patterns = countPatterns(state.coverage.allPatterns());
-  std::optional<std::string> untested = whyNothingWasTested(state);
-  const Tally &total = state.total;
-  out << llvm::json::Value(
-             Object{{"seconds", absl::ToDoubleSeconds(state.elapsed)},
-                    {"cases", total.cases},
-                    {"defined", total.defined},
-                    {"changed", total.changed},
-                    {"compared", total.compared},
-                    {"tested", total.tested},
-                    {"untested", untested ? jsonText(*untested) : nullptr},
-                    {"edges", total.edges},
-                    {"patterns", Object{{"offered", patterns.offered},
-                                        {"tried", patterns.tried},
-                                        {"fired", patterns.fired},
-                                        {"folds_fired", patterns.foldsFired}}},
-                    {"passes", std::move(passes)},
-                    {"focus", std::move(focus)},
-                    {"known_hits", state.knownHits},
-                    {"internal_errors", state.internalErrors},
-                    {"seed", options.seed},
-                    {"findings", std::move(findings)}})
+  PatternCounts patterns =
+      countPatterns(state.statistics.coverage.allPatterns());
+  const std::string &untested = state.statistics.untested;
+  const Tally &total = state.statistics.total;
+  out << llvm::json::Value(Object{
+             {"seconds", absl::ToDoubleSeconds(state.elapsed)},
+             {"cases", total.cases},
+             {"defined", total.defined},
+             {"changed", total.changed},
+             {"compared", total.compared},
+             {"tested", total.tested},
+             {"untested", untested.empty() ? nullptr : jsonText(untested)},
+             {"edges", total.edges},
+             {"patterns", Object{{"offered", patterns.offered},
+                                 {"tried", patterns.tried},
+                                 {"fired", patterns.fired},
+                                 {"folds_fired", patterns.foldsFired}}},
+             {"passes", std::move(passes)},
+             {"focus", std::move(focus)},
+             {"known_hits", state.knownHits},
+             {"internal_errors", state.statistics.internalErrors},
+             {"seed", options.seed},
+             {"findings", std::move(findings)}})
       << "\n";
-  if (untested)
-    printWarning("nothing was tested: " + *untested);
+  if (!untested.empty())
+    printWarning("the passes are untested: " + untested);
 }
 
 /// The lines on patterns, on the passes of a pipeline and on each focus.
 static void printCoverage(const CampaignState &state,
                           const CampaignOptions &options, raw_ostream &out) {
-  if (PatternCounts patterns = countPatterns(state.coverage.allPatterns());
+  if (PatternCounts patterns =
+          countPatterns(state.statistics.coverage.allPatterns());
       patterns.offered + patterns.foldsFired > 0)
     out << patterns.str() << ": 'passfuzz coverage' lists them\n";
   if (Pipeline pipeline = options.scope.pipeline.value_or(Pipeline());
-      pipeline.size() > 1 && !state.coverage.passes.empty()) {
+      pipeline.size() > 1 && !state.statistics.coverage.passes.empty()) {
     std::set<StringRef> shown;
     for (const PassCall &call : pipeline) {
-      auto pass = state.coverage.passes.find(call.name);
-      bool ran = pass != state.coverage.passes.end();
+      auto pass = state.statistics.coverage.passes.find(call.name);
+      bool ran = pass != state.statistics.coverage.passes.end();
       if (shown.insert(call.name).second)
         out << formatv("  {0}: reached by {1} cases, changed {2}\n",
                        printable(call.name), ran ? pass->second.reached : 0,
@@ -231,26 +236,30 @@ static void printFindings(const CampaignState &state,
 
 void printSummary(const CampaignState &state, const CampaignOptions &options,
                   size_t mostFindings, raw_ostream &out) {
-  const Tally &total = state.total;
+  const Tally &total = state.statistics.total;
   out << formatv("\n{0} cases in {1}, from seed {2}: {3} defined, {4} changed, "
-                 "{5} compared, {6} edges\n",
+                 "{5} compared, {6} tested, {7} edges\n",
                  total.cases, clock(state.elapsed), options.seed, total.defined,
-                 total.changed, total.compared, total.edges);
+                 total.changed, total.compared, total.tested, total.edges);
   printCoverage(state, options, out);
   if (state.knownHits)
     out << state.knownHits << " hits on known findings\n";
-  if (state.internalErrors)
+  if (state.statistics.internalErrors)
     out << formatv("{0} internal error{1} in passfuzz itself: see {2}\n",
-                   state.internalErrors, state.internalErrors == 1 ? "" : "s",
+                   state.statistics.internalErrors,
+                   state.statistics.internalErrors == 1 ? "" : "s",
                    printable(internalErrorFolder(options.out)));
-  std::optional<std::string> untested = whyNothingWasTested(state);
-  if (state.findings.empty() && untested)
-    out << "No findings, but " << printable(*untested)
-        << ".\nNothing was tested.\n";
+  if (const Reasons &unjudged = state.tested.unjudged; unjudged.total() > 0)
+    out << formatv("{0} changed cases got no verdict, most often since {1}\n",
+                   unjudged.total(),
+                   printable(unjudged.commonest(1).front().text));
+  std::string untested = printable(state.statistics.untested);
+  if (state.findings.empty() && !untested.empty())
+    out << "No findings, but " << untested << ".\nThe passes are untested.\n";
   else if (state.findings.empty())
     out << "No findings.\n";
-  else if (untested)
-    out << "Nothing was tested: " << printable(*untested) << ".\n";
+  else if (!untested.empty())
+    out << "The passes are untested: " << untested << ".\n";
   if (!state.findings.empty())
     printFindings(state, options, mostFindings, out);
 }

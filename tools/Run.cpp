@@ -9,10 +9,8 @@
 #include "tools/Seeds.h"
 
 #include "absl/random/random.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
 #include "llvm/Support/WithColor.h"
 
 namespace passfuzz {
@@ -64,12 +62,13 @@ private:
       cl::desc("Exit with 1 only for a finding that this run saved first, that "
                "is blamed on a pass of --pass, or both")};
   cl::opt<bool> failIfUntested{
-      "fail-if-untested", cl::sub(sub),
-      cl::desc("Exit with 3 if no program was changed and checked, or a "
-               "--focus never fired")};
+      "fail-if-untested", cl::sub(sub), cl::init(true),
+      cl::desc("Exit with 3 if the passes were not really tested (default; "
+               "=false to opt out)")};
   cl::opt<bool> failOnInternalError{
-      "fail-on-internal-error", cl::sub(sub),
-      cl::desc("Exit with 4 if passfuzz's own code died on a case")};
+      "fail-on-internal-error", cl::sub(sub), cl::init(true),
+      cl::desc("Exit with 4 if passfuzz's own code died on a case (default; "
+               "=false to opt out)")};
   cl::opt<unsigned> show{
       "show", cl::sub(sub), cl::init(10), cl::value_desc("N"),
       cl::desc("List this many of the best findings at the end (default: 10)")};
@@ -94,23 +93,18 @@ private:
 } // namespace
 
 absl::Status RunCommand::readLimits(CampaignOptions &options) {
-  // A bare number is seconds, as it is for libFuzzer.
-  if (time.getNumOccurrences() &&
-      (!absl::ParseDuration(time +
-                                (llvm::all_of(time, llvm::isDigit) ? "s" : ""),
-                            &options.time) ||
-       options.time <= absl::ZeroDuration()))
-    return badInput("--time " + time +
-                    " is not a positive duration such as 90s, 10m or 1h30m");
+  if (time.getNumOccurrences()) {
+    absl::StatusOr<absl::Duration> limit = parseTimeOption(time);
+    if (!limit.ok())
+      return limit.status();
+    options.deadline = monotonicTime() + *limit;
+    exitAfter(*limit + graceTime + absl::Seconds(15));
+  }
   if (runs.getNumOccurrences())
     options.runs = std::min<uint64_t>(runs, INT64_MAX);
-  constexpr unsigned mostJobs = 1024;
-  options.jobs = jobs.getNumOccurrences()
-                     ? jobs
-                     : llvm::hardware_concurrency().compute_thread_count();
-  if (jobs.getNumOccurrences() && (jobs == 0 || jobs > mostJobs))
-    return badInput(formatv("--jobs must be 1 to {0}", mostJobs));
-  return absl::OkStatus();
+  absl::StatusOr<int> workers = parseJobsOption(jobs);
+  options.jobs = workers.value_or(1);
+  return workers.status();
 }
 
 absl::Status RunCommand::readFolders(CampaignOptions &options) {
@@ -119,6 +113,10 @@ absl::Status RunCommand::readFolders(CampaignOptions &options) {
   for (const std::string &path : seeds) {
     if (!llvm::sys::fs::exists(path))
       return badInput("--seeds " + path + " does not exist");
+    // Seeds are read more than once.
+    if (!llvm::sys::fs::is_directory(path) &&
+        !llvm::sys::fs::is_regular_file(path))
+      return badInput("--seeds " + path + " is neither a file nor a folder");
     if (findPrograms(path).empty())
       return badInput("--seeds " + path + " holds no .mlir file");
     options.seeds.push_back(path);
@@ -137,7 +135,7 @@ absl::Status RunCommand::readFolders(CampaignOptions &options) {
 
 Exit RunCommand::exitFor(const CampaignState &state,
                          const CampaignOptions &options) const {
-  if (failOnInternalError && state.internalErrors > 0)
+  if (failOnInternalError && state.statistics.internalErrors > 0)
     return Exit::InternalError;
   for (const auto &[id, finding] : state.findings)
     if (finding.mark.state != State::Fixed &&
@@ -146,11 +144,8 @@ Exit RunCommand::exitFor(const CampaignState &state,
         (!llvm::is_contained(failOn, "under-test") ||
          options.scope.covers(finding.pass)))
       return Exit::Finding;
-  bool isUntested = whyNothingWasTested(state) ||
-                    llvm::any_of(state.focus, [](const FocusTally &tally) {
-                      return tally.fired == 0;
-                    });
-  return failIfUntested && isUntested ? Exit::NotJudged : Exit::NoFinding;
+  return failIfUntested && !state.statistics.untested.empty() ? Exit::NotJudged
+                                                              : Exit::NoFinding;
 }
 
 absl::Status RunCommand::chooseGenerator(CampaignOptions &options,
@@ -161,14 +156,21 @@ absl::Status RunCommand::chooseGenerator(CampaignOptions &options,
       toolchain.resolve(scope.pipeline.value_or(Pipeline()), context);
   if (!pipeline.ok())
     return pipeline.status();
-  absl::StatusOr<Lesson> lesson = prepareSeeds(*&seeds, generator,
-                                               {.pipeline = *pipeline,
-                                                .seed = options.seed,
-                                                .lowerings = scope.lowerings},
-                                               toolchain);
+  absl::StatusOr<Lesson> lesson =
+      prepareSeeds(*&seeds, generator,
+                   {.pipeline = *pipeline,
+                    .seed = options.seed,
+                    .lowerings = scope.lowerings},
+                   toolchain, (options.deadline - monotonicTime()) / 2);
   if (!lesson.ok())
     return lesson.status();
   options.pieces = std::move(lesson->pieces);
+  int sections = lesson->sections - lesson->expectingErrors,
+      unreadable = lesson->unreadable.size();
+  options.mostSeedsAreUnreadable = 2 * unreadable > sections;
+  if (!scope.lowerings.empty() ||
+      2 * lesson->ownSections >= sections - unreadable)
+    options.ownDialects = std::move(lesson->ownDialects);
 
   // Other programs would give a user's own passes nothing to do.
   bool isUsersOwn = lesson->isLearned && lesson->hasUserOps &&
@@ -196,8 +198,8 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
                           .stopAtFirst = stopAtFirst,
                           .guided = guidance == "edges",
                           .screen = screen};
-  absl::Status status = passes.apply(toolchain);
-  status.Update(readLimits(options));
+  absl::Status status = readLimits(options);
+  status.Update(passes.apply(toolchain));
   if (jitOptLevel.getNumOccurrences())
     options.jitOptLevel = jitOptLevel;
   if (jitOptLevel > 3)

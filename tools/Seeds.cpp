@@ -35,6 +35,10 @@ static void printSkipped(const Lesson &lesson) {
   if (lesson.unreadable.size() > mostWarnings)
     warn(formatv("skipping {0} more seeds that cannot be read",
                  lesson.unreadable.size() - mostWarnings));
+  if (lesson.filesLeft > 0)
+    warn(formatv("there was no time to learn from {0} of the seed files: give "
+                 "more --time",
+                 lesson.filesLeft));
   if (llvm::any_of(lesson.unreadable, [](StringRef why) {
         return why.contains("ialect") &&
                (why.contains("not found") || why.contains("unregistered"));
@@ -55,6 +59,8 @@ static void printLesson(const Lesson &lesson, const Setup &setup) {
     note("found ops that no seed has: " + listSome(lesson.foundOps, 12));
   if (!lesson.lostOps.empty())
     note("not writing these on their own: " + listSome(lesson.lostOps, 3));
+  if (lesson.samples == 0)
+    return;
   auto share = [&](int count) { return 100 * count / lesson.samples; };
   note(formatv(
       "kept {0} of {1} variations of them; of {2} sample programs, {3}% "
@@ -85,7 +91,7 @@ static void printLesson(const Lesson &lesson, const Setup &setup) {
 
 absl::StatusOr<Lesson> prepareSeeds(ArrayRef<std::string> paths,
                                     StringRef generator, const Setup &setup,
-                                    Toolchain &toolchain) {
+                                    Toolchain &toolchain, absl::Duration time) {
   bool isAskedFor = generator == learned::generatorName;
   if (paths.empty())
     return isAskedFor ? absl::StatusOr<Lesson>(
@@ -98,9 +104,9 @@ absl::StatusOr<Lesson> prepareSeeds(ArrayRef<std::string> paths,
   if (files >= manyFiles && !toolchain.optTool.empty())
     note(
         formatv("learning from {0} seed files, which can take minutes", files));
-  Lesson lesson = learnFromSeeds(paths, setup, toolchain,
-                                 generator.empty() ? std::nullopt
-                                                   : std::optional(isAskedFor));
+  Lesson lesson = learnFromSeeds(
+      paths, setup, toolchain,
+      generator.empty() ? std::nullopt : std::optional(isAskedFor), time);
   printSkipped(lesson);
   for (const auto &[file, pieces] : lesson.pieces)
     note(formatv("{0} is too large to fuzz whole, and is cut into {1} seeds",

@@ -5,6 +5,8 @@
 #include "fuzz/campaign/CampaignRecord.h"
 #include "fuzz/campaign/Repeatable.h"
 
+#include "absl/time/clock.h"
+
 #include <csignal>
 #include <fcntl.h>
 #include <fstream>
@@ -23,9 +25,10 @@ constexpr absl::Duration tick = absl::Milliseconds(100),
 /// How long a worker may be silent, as it fuzzes and as it triages.
 constexpr absl::Duration silenceLimit = absl::Seconds(60),
                          triageLimit = absl::Minutes(5);
-/// After the end: when reductions are cut short, and when workers are killed.
-constexpr absl::Duration hurryAfter = absl::Seconds(5),
-                         killAfter = absl::Seconds(45);
+/// How long a triage may take before the user is told of it.
+constexpr absl::Duration quietTriage = absl::Seconds(30);
+/// After the end: when reductions are cut short.
+constexpr absl::Duration hurryAfter = absl::Seconds(5);
 constexpr size_t workerMemory = size_t(1) << 30;
 /// Workers in a row that may die without a word before the campaign gives up.
 constexpr int failedStartLimit = 5;
@@ -60,7 +63,8 @@ private:
 
 /// A worker, and the processes below it.
 struct WorkerProcess {
-  explicit WorkerProcess(function_ref<void(int)> body) : process(body) {
+  explicit WorkerProcess(function_ref<void(int, CaseBuffer &)> body)
+      : process([&](int socket) { body(socket, *lastCase); }) {
     setpgid(process.id(), 0);
   }
   ~WorkerProcess() { finish(); }
@@ -83,9 +87,10 @@ struct WorkerProcess {
     return bytes;
   }
 
+  Shared<CaseBuffer> lastCase;
   Child process;
   absl::Duration lastHeard = monotonicTime();
-  bool heard = false, triaging = false;
+  bool heard = false, triaging = false, isSlow = false;
 };
 
 class Supervisor {
@@ -95,7 +100,7 @@ public:
              CampaignRecord &record, CampaignListener &listener)
       : toolchain(toolchain), plan(plan), options(options), focus(focus),
         record(record), listener(listener),
-        random(options.seed + record.state().statistics.total.cases) {}
+        random(options.seed + record.earlierCases()) {}
 
   absl::Status run();
 
@@ -105,6 +110,8 @@ private:
   bool listenTo(WorkerProcess &worker);
   bool isHealthy(WorkerProcess &worker);
   void reapOrphans();
+  void awaitOrphans();
+  void checkOptTool();
   void considerWarning();
   void considerStopping(absl::Duration elapsed);
 
@@ -121,6 +128,7 @@ private:
   std::list<WorkerProcess> workers;
   std::optional<absl::Duration> stoppedAt;
   absl::Duration triageTime;
+  int64_t testedAtCheck = 0;
   int failedStarts = 0;
   bool isFirstWorker = true, hasWarned = false;
   absl::Status status;
@@ -136,7 +144,7 @@ void Supervisor::startWorker() {
                       *control,
                       random.bits(),
                       std::exchange(isFirstWorker, false)};
-  workers.emplace_back([&](int socket) {
+  workers.emplace_back([&](int socket, CaseBuffer &lastCase) {
     // In a group of its own, it does not hear the terminal's Ctrl-C.
     setpgid(0, 0);
     interrupts.unblock();
@@ -144,7 +152,7 @@ void Supervisor::startWorker() {
     int nowhere = open("/dev/null", O_RDWR);
     for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
       dup2(nowhere, stream);
-    runWorker(config, socket);
+    runWorker(config, socket, lastCase);
   });
 }
 
@@ -154,6 +162,7 @@ bool Supervisor::listenTo(WorkerProcess &worker) {
     auto report = wire::decode<WorkerReport>(*message);
     worker.lastHeard = monotonicTime();
     worker.heard = true;
+    worker.isSlow = false;
     worker.triaging = report.startsTriage;
     triageTime += absl::Seconds(report.triageSeconds);
     failedStarts = 0;
@@ -172,7 +181,8 @@ bool Supervisor::listenTo(WorkerProcess &worker) {
   listener.onNote("a worker " + how +
                   (control->stop ? "" : ", and is replaced"));
   if (isOwnFault(exit))
-    status.Update(record.addInternalError({"a worker of passfuzz " + how}));
+    status.Update(record.addInternalError(
+        {"a worker of passfuzz " + how, "", worker.lastCase->text().str()}));
   if (!worker.heard && ++failedStarts >= failedStartLimit)
     status.Update(
         absl::InternalError("workers cannot start: the last one " + how));
@@ -180,8 +190,11 @@ bool Supervisor::listenTo(WorkerProcess &worker) {
 }
 
 bool Supervisor::isHealthy(WorkerProcess &worker) {
-  bool hung = monotonicTime() - worker.lastHeard >
-              (worker.triaging ? triageLimit : silenceLimit);
+  absl::Duration silence = monotonicTime() - worker.lastHeard;
+  if (worker.triaging && silence > quietTriage &&
+      !std::exchange(worker.isSlow, true))
+    listener.onNote("a worker is still reducing a failing case");
+  bool hung = silence > (worker.triaging ? triageLimit : silenceLimit);
   bool bloated = residentBytes(worker.process.id()) > workerMemory;
   if (hung || bloated)
     listener.onNote(Twine("a worker ") +
@@ -204,6 +217,20 @@ void Supervisor::reapOrphans() {
   }
 }
 
+/// Outside tools are in groups of their own, and end just after their worker.
+void Supervisor::awaitOrphans() {
+  absl::Duration end = monotonicTime() + absl::Seconds(2);
+  for (pid_t dead;
+       (dead = waitpid(-1, nullptr, WNOHANG)) >= 0 && monotonicTime() < end;)
+    if (dead == 0)
+      absl::SleepFor(absl::Milliseconds(1));
+}
+
+void Supervisor::checkOptTool() {
+  if (status.ok())
+    status = toolchain.checkOptTool();
+}
+
 void Supervisor::considerWarning() {
   constexpr int64_t enoughCases = 300;
   constexpr absl::Duration enoughTime = absl::Seconds(20);
@@ -211,12 +238,13 @@ void Supervisor::considerWarning() {
   // Time in triage says nothing of whether cases get tested.
   if (hasWarned ||
       llvm::any_of(workers, std::mem_fn(&WorkerProcess::triaging)) ||
-      (state.total.cases < enoughCases &&
+      (state.tested.cases < enoughCases &&
        state.elapsed < enoughTime + triageTime))
     return;
   hasWarned = true;
-  if (std::optional<std::string> why = whyNothingWasTested(state))
-    listener.onWarning("nothing has been tested so far: " + *why);
+  if (std::optional<std::string> why =
+          whyUntested(state, options, toolchain.registry))
+    listener.onWarning("so far the passes are untested: " + *why);
 }
 
 void Supervisor::considerStopping(absl::Duration elapsed) {
@@ -227,14 +255,15 @@ void Supervisor::considerStopping(absl::Duration elapsed) {
       listener.onNote("stopping; interrupt again to stop at once");
     control->stop = control->hurry = true;
   }
-  if (elapsed >= options.time || (options.stopAtFirst && record.sawFinding()))
+  bool isOver = monotonicTime() >= options.deadline;
+  if (isOver || (options.stopAtFirst && record.sawFinding()))
     control->stop = true;
   if (control->stop && !stoppedAt)
     stoppedAt = elapsed;
   // Work that is bounded by --runs is never cut short, so that it repeats.
-  if (stoppedAt && elapsed - *stoppedAt > hurryAfter && elapsed >= options.time)
+  if (stoppedAt && elapsed - *stoppedAt > hurryAfter && isOver)
     control->hurry = true;
-  if (!status.ok() || (control->hurry && elapsed - *stoppedAt > killAfter))
+  if (!status.ok() || (control->hurry && elapsed - *stoppedAt > graceTime))
     workers.clear();
 }
 
@@ -268,34 +297,18 @@ absl::Status Supervisor::run() {
     if (now - lastSave > savePeriod) {
       lastSave = now;
       status.Update(record.save());
+      int64_t tested = record.state().tested.tested;
+      if (std::exchange(testedAtCheck, tested) == tested)
+        checkOptTool();
     }
   } while (status.ok() && !(control->stop && workers.empty()));
   workers.clear();
   record.advance(monotonicTime() - start, 0);
-  status.Update(record.save());
+  status.Update(record.finish(
+      whyUntested(record.state(), options, toolchain.registry).value_or("")));
+  checkOptTool();
+  awaitOrphans();
   return status;
-}
-
-std::optional<std::string> whyNothingWasTested(const CampaignState &state) {
-  const Tally &total = state.total;
-  if (total.tested > 0)
-    return std::nullopt;
-  if (total.cases == 0)
-    return "no case was judged: give it more time, or leave out slow seeds";
-  std::string why = total.changed == 0
-                        ? "the pass changed no program"
-                        : "no program that the pass changed could be checked";
-  int64_t obstructed = 0;
-  const std::pair<const std::string, int64_t> *commonest = nullptr;
-  for (const auto &obstacle : state.obstacles) {
-    obstructed += obstacle.second;
-    if (!commonest || obstacle.second > commonest->second)
-      commonest = &obstacle;
-  }
-  if (commonest && (total.changed > 0 || 2 * obstructed > total.cases))
-    return formatv("{0}; in {1} of {2} cases, {3}", why, commonest->second,
-                   total.cases, commonest->first);
-  return why + ": try --stage, or --seeds with programs that it acts on";
 }
 
 absl::StatusOr<CampaignState> runCampaign(const Toolchain &toolchain,

@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_CAMPAIGN_CAMPAIGN_H
 #define PASSFUZZ_FUZZ_CAMPAIGN_CAMPAIGN_H
 
+#include "fuzz/campaign/TestedCount.h"
 #include "fuzz/search/Focus.h"
 #include "triage/group/KnownFindings.h"
 #include "triage/store/Statistics.h"
@@ -14,7 +15,8 @@ namespace passfuzz {
 struct CampaignOptions {
   CampaignScope scope;
   std::string out;
-  absl::Duration time = absl::InfiniteDuration();
+  /// When to stop, by `monotonicTime`.
+  absl::Duration deadline = absl::InfiniteDuration();
   /// Cases, over all workers.
   std::optional<int64_t> runs;
   int jobs = 1;
@@ -23,6 +25,10 @@ struct CampaignOptions {
   std::vector<std::string> seeds;
   /// By file: what the large programs among the seeds were cut into.
   std::map<std::string, std::vector<std::string>> pieces;
+  /// If the seeds are about dialects that no generator writes, those. Only a
+  /// program that uses one tests what the user came to test.
+  std::set<std::string> ownDialects;
+  bool mostSeedsAreUnreadable = false;
   KnownFindings known;
   /// The names of ops and patterns to aim at.
   std::vector<std::string> focus;
@@ -34,27 +40,29 @@ struct CampaignOptions {
   bool isRepeatable() const { return runs.has_value(); }
 };
 
+/// After the deadline, the findings that are in triage get this long.
+constexpr absl::Duration graceTime = absl::Seconds(45);
+
+/// Of this run alone, but for the findings.
 struct CampaignState {
-  /// Of this run alone.
   absl::Duration elapsed;
-  Tally total;
-  int64_t knownHits = 0, internalErrors = 0;
-  CoverageRecord coverage;
+  Statistics statistics;
+  int64_t knownHits = 0;
+  /// Of all cases, and of those with one of `CampaignOptions::ownDialects`.
+  TestedCount tested, ownTested;
   /// One for each name of `CampaignOptions::focus`.
   std::vector<FocusTally> focus;
-  /// The reasons of cases that tested nothing, and how many had each.
-  std::map<std::string, int64_t> obstacles;
   /// The ids of the findings that it has saved first, or reopened.
   std::set<std::string> newFindings;
-  /// Of all the runs on this folder.
-  Statistics statistics;
   /// By id. None is among the known ones.
   std::map<std::string, Finding> findings;
 };
 
-/// Nothing if the run has tested something. Otherwise what went wrong, with its
-/// likely cause, as the end of a sentence.
-std::optional<std::string> whyNothingWasTested(const CampaignState &state);
+/// Nothing if the run has tested what the user came to test. Otherwise what
+/// went wrong, with its likely cause, as the end of a sentence.
+std::optional<std::string> whyUntested(const CampaignState &state,
+                                       const CampaignOptions &options,
+                                       const Registry &registry);
 
 /// Hears from a campaign as it runs.
 class CampaignListener {

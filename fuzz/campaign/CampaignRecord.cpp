@@ -3,7 +3,9 @@
 #include "fuzz/campaign/CampaignRecord.h"
 
 #include "support/Files.h"
+#include "triage/store/Runs.h"
 
+#include "absl/time/clock.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
@@ -22,6 +24,12 @@ CampaignRecord::open(const CampaignOptions &options, StringRef counters,
   if (!findings.ok())
     return findings.status();
 
+  if (statistics->runs.empty() && isCampaign(options.out)) {
+    *statistics = loadRuns(options.out, *statistics, *findings).front();
+    if (absl::Status saved = saveRun(*statistics, options.out); !saved.ok())
+      return saved;
+  }
+
   CampaignRecord record(options, listener);
   record.folder = std::move(*store);
   if (CoverageRecord &coverage = statistics->coverage;
@@ -30,8 +38,9 @@ CampaignRecord::open(const CampaignOptions &options, StringRef counters,
     coverage.edges.clear();
   }
   record.edgesEver = statistics->coverage.allEdges();
-  record.earlierSeconds = statistics->seconds;
-  record.current.statistics = std::move(*statistics);
+  record.earlier = std::move(*statistics);
+  record.current.statistics.runs = {newRunId()};
+  record.current.statistics.coverage.counters = counters;
   record.current.focus.resize(options.focus.size());
   for (Finding &finding : *findings)
     if (!options.known.contains(finding.id))
@@ -59,7 +68,9 @@ absl::Status CampaignRecord::addFinding(FindingFiles files,
   absl::Status status;
   if (isNew || isBack || finding.id == finished ||
       finding.improvesOn(old->second)) {
-    finding.seconds = isNew ? current.statistics.seconds : old->second.seconds;
+    finding.seconds = isNew ? earlier.seconds + current.statistics.seconds
+                            : old->second.seconds;
+    finding.seen = isNew ? 0 : old->second.seen;
     // The report lists a failing case among its hits, and those come next.
     int64_t earlierHits = isNew ? 0 : old->second.hits;
     finding.hits = earlierHits + (isNew || finished.empty());
@@ -97,19 +108,17 @@ void CampaignRecord::addPass(const WorkerReport::Pass &pass) {
   Statistics &statistics = current.statistics;
   Tally &tally = statistics.passes[pass.name] += pass.tally;
   statistics.total += pass.tally;
-  current.total += pass.tally;
   if (pass.edges.empty())
     return;
-  // The stored count may be the larger, if its edges were of other counters.
-  auto add = [&](llvm::BitVector &edges, int64_t &count) {
+  auto add = [&](llvm::BitVector &edges) {
     edges.resize(std::max(edges.size(), *llvm::max_element(pass.edges) + 1));
     for (uint32_t edge : pass.edges)
       edges.set(edge);
-    count = std::max<int64_t>(count, edges.count());
+    return edges.count();
   };
-  add(statistics.coverage.edges[pass.name], tally.edges);
-  add(edgesEver, statistics.total.edges);
-  add(edgesNow, current.total.edges);
+  tally.edges = add(statistics.coverage.edges[pass.name]);
+  statistics.total.edges = add(edgesNow);
+  add(edgesEver);
 }
 
 absl::Status CampaignRecord::addPatterns(const PassCounts &counts) {
@@ -118,13 +127,11 @@ absl::Status CampaignRecord::addPatterns(const PassCounts &counts) {
     status.Update(folder->saveEntry(example));
     return corpusPath(options.out, example);
   });
-  addCounts(current.coverage, counts, [](StringRef) { return ""; });
   return status;
 }
 
 absl::Status CampaignRecord::addInternalError(const InternalError &error) {
   constexpr size_t mostSaved = 100;
-  ++current.internalErrors;
   ++current.statistics.internalErrors;
   if (errorsSeen.size() >= mostSaved || !errorsSeen.insert(error.title).second)
     return absl::OkStatus();
@@ -157,15 +164,9 @@ absl::Status CampaignRecord::add(WorkerReport report) {
   for (const auto &[name, tally] : report.mutators)
     statistics.mutators[name] += tally;
   for (auto [sum, tally] : llvm::zip(current.focus, report.focus))
-    sum = {sum.tried + tally.tried, sum.fired + tally.fired,
-           sum.compared + tally.compared};
-  // They are of interest only until something is tested.
-  constexpr size_t mostObstacles = 1000;
-  for (const auto &[reason, cases] : report.obstacles)
-    if (current.total.tested == 0 &&
-        (current.obstacles.size() < mostObstacles ||
-         current.obstacles.contains(reason)))
-      current.obstacles[reason] += cases;
+    sum += tally;
+  current.tested += report.tested;
+  current.ownTested += report.ownTested;
   for (StringRef why : report.skippedSeeds)
     warnOfSeed(why);
 
@@ -188,6 +189,8 @@ absl::Status CampaignRecord::add(WorkerReport report) {
     if (auto finding = current.findings.find(id);
         finding != current.findings.end()) {
       ++finding->second.hits;
+      ++statistics.hits[id];
+      finding->second.seen = absl::ToUnixMicros(absl::Now());
       unsaved.insert(id);
       foundInScope |= options.scope.covers(finding->second.pass);
     } else if (options.known.contains(id)) {
@@ -203,30 +206,57 @@ absl::Status CampaignRecord::add(WorkerReport report) {
 void CampaignRecord::advance(absl::Duration elapsed, size_t residentBytes) {
   Statistics &statistics = current.statistics;
   current.elapsed = elapsed;
-  statistics.seconds = earlierSeconds + absl::ToDoubleSeconds(elapsed);
+  statistics.seconds = absl::ToDoubleSeconds(elapsed);
 
   // Samples grow sparser with time, so that a night makes a few hundred. The
   // last one follows the present until the next is due.
   std::vector<Sample> &timeline = statistics.timeline;
-  double gap = std::max(1.0, statistics.seconds / 60);
+  double gap = std::max(1.0, (earlier.seconds + statistics.seconds) / 60);
   if (timeline.size() < 2 ||
       timeline.back().seconds - timeline[timeline.size() - 2].seconds >= gap)
     timeline.emplace_back();
   timeline.back() = {statistics.seconds, statistics.total.cases,
-                     statistics.total.edges, int64_t(current.findings.size()),
+                     int64_t(edgesEver.count()),
+                     int64_t(current.findings.size()),
                      std::max<int64_t>(timeline.back().residentMegabytes,
                                        residentBytes >> 20)};
 }
 
+absl::Status CampaignRecord::takeUpMark(Finding &finding) {
+  std::string path = findingFolder(options.out, finding.id);
+  if (!llvm::sys::fs::exists(path))
+    return absl::OkStatus();
+  finding.mark = loadMark(path).value_or(finding.mark);
+  if (!finding.isBack())
+    return absl::OkStatus();
+  absl::Status status = changeState(finding.mark, State::Regression, path);
+  current.newFindings.insert(finding.id);
+  listener.onFinding(finding, path);
+  return status;
+}
+
 absl::Status CampaignRecord::save() {
-  absl::Status status = saveStatistics(current.statistics, options.out);
+  absl::Status status = saveRun(current.statistics, options.out);
+  Statistics sum = earlier;
+  status.Update(saveStatistics(sum += current.statistics, options.out));
   for (StringRef id : unsaved.keys()) {
     // The user may have moved a finding away meanwhile.
     if (std::string path = findingFolder(options.out, id);
-        llvm::sys::fs::exists(path))
-      status.Update(saveFinding(current.findings.at(id.str()), path));
+        llvm::sys::fs::exists(path)) {
+      Finding &finding = current.findings.at(id.str());
+      status.Update(saveFinding(finding, path));
+      status.Update(takeUpMark(finding));
+    }
   }
   unsaved.clear();
+  return status;
+}
+
+absl::Status CampaignRecord::finish(std::string untested) {
+  current.statistics.untested = std::move(untested);
+  absl::Status status = save();
+  for (Finding &finding : llvm::make_second_range(current.findings))
+    status.Update(takeUpMark(finding));
   return status;
 }
 

@@ -24,7 +24,11 @@ public:
   absl::Status addInternalError(const InternalError &error);
   void advance(absl::Duration elapsed, size_t residentBytes);
   absl::Status save();
+  /// Takes up the marks that were made during the run, and saves. `untested` is
+  /// as in `Statistics`.
+  absl::Status finish(std::string untested);
 
+  int64_t earlierCases() const { return earlier.total.cases; }
   const CampaignState &state() const { return current; }
   const Store &store() const { return *folder; }
   /// Whether this run has seen a finding that the user is after, and does not
@@ -35,6 +39,7 @@ private:
   CampaignRecord(const CampaignOptions &options, CampaignListener &listener)
       : options(options), listener(listener) {}
   absl::Status addFinding(FindingFiles files, StringRef finished);
+  absl::Status takeUpMark(Finding &finding);
   void addPass(const WorkerReport::Pass &pass);
   absl::Status addPatterns(const PassCounts &counts);
   void warnOfSeed(StringRef why);
@@ -43,7 +48,8 @@ private:
   CampaignListener &listener;
   std::unique_ptr<Store> folder;
   CampaignState current;
-  double earlierSeconds = 0;
+  /// The sum of the runs before this one.
+  Statistics earlier;
   /// The edges of this run, and of all runs.
   llvm::BitVector edgesNow, edgesEver;
   /// The titles of this run's internal errors, and its warnings about seeds.

@@ -135,10 +135,14 @@ absl::StatusOr<MergeCounts> mergeCampaigns(std::vector<std::string> folders,
   counts.entriesKept = entries.size();
   for (const Entry &entry : entries)
     status.Update(status.ok() ? (*store)->saveEntry(entry.text) : status);
-  for (const Summary::Cause &cause : summary->causes)
-    status.Update(status.ok() ? copyFinding(cause, out, **store) : status);
+  // The runs come first, so that after a kill the folder knows whose hits its
+  // findings have.
+  for (const Statistics &run : summary->runs)
+    status.Update(status.ok() ? saveRun(run, out) : status);
   if (status.ok())
     status = saveStatistics(summary->sum, out);
+  for (const Summary::Cause &cause : summary->causes)
+    status.Update(status.ok() ? copyFinding(cause, out, **store) : status);
   if (!status.ok())
     return status;
   return counts;

@@ -46,7 +46,7 @@ absl::StatusOr<std::unique_ptr<Store>> Store::open(StringRef out) {
   std::unique_ptr<Store> store(new Store(out.str(), lock));
   (void)fs::remove_directories(store->scratchFolder());
   for (const std::string &path : listFolder(corpusFolder(out)))
-    if (StringRef(path).ends_with(".mlir.partial"))
+    if (StringRef(path).ends_with(draftSuffix))
       (void)fs::remove(path);
   for (const std::string &folder :
        {corpusFolder(out), joinPath(out, "crashes"), store->scratchFolder()})
@@ -61,7 +61,7 @@ Store::~Store() {
 }
 
 std::string Store::scratchFolder() const {
-  SmallString<128> path(joinPath(out, ".scratch"));
+  SmallString<128> path(joinPath(out, ".passfuzz-scratch"));
   (void)fs::make_absolute(path);
   return std::string(path);
 }

@@ -31,7 +31,7 @@ constexpr absl::Duration reportPeriod = absl::Milliseconds(250),
 
 class Worker : public Fuzzer {
 public:
-  Worker(const WorkerConfig &config, int socket);
+  Worker(const WorkerConfig &config, int socket, CaseBuffer &lastCase);
 
   std::string mutate(StringRef parent, StringRef donor, size_t maxSize,
                      uint64_t seed) override;
@@ -72,6 +72,7 @@ private:
   WorkerConfig config;
   const CampaignOptions &options;
   int socket;
+  CaseBuffer &lastCase;
   OlderVersion olderVersion{config.toolchain, executor.namer()};
   ImportQueue imports;
   PatternCounter patterns;
@@ -91,16 +92,18 @@ private:
 
 } // namespace
 
-Worker::Worker(const WorkerConfig &config, int socket)
+Worker::Worker(const WorkerConfig &config, int socket, CaseBuffer &lastCase)
     : Fuzzer(config.toolchain, config.plan,
              {.executor = {.repeatable = config.options.isRepeatable(),
                            .screen = config.options.screen,
-                           .jitOptLevel = config.options.jitOptLevel},
+                           .jitOptLevel = config.options.jitOptLevel,
+                           .ownDialects = config.options.ownDialects},
               .repeatable = config.options.isRepeatable(),
               .guided = config.options.guided,
               .focus = config.focus}),
       config(config), options(config.options), socket(socket),
-      start(monotonicTime()), lastReport(start), lastScan(start) {
+      lastCase(lastCase), start(monotonicTime()), lastReport(start),
+      lastScan(start) {
   for (const Finding &finding : options.known.findings())
     knownCauses.add(finding);
   readOthersFindings();
@@ -229,6 +232,8 @@ std::string Worker::makeCounted(const CaseRequest &request, size_t maxSize) {
 
   nextIsReplay = request.kind == CaseRequest::Adopt &&
                  imports.source() == corpusPath(options.out, made.text);
+  if (!made.text.empty())
+    lastCase.set(made.text);
   report.effort.drafts += made.drafts;
   for (const std::string &name : made.tried)
     ++named(report.mutators, name).tally.tried;
@@ -245,21 +250,20 @@ void Worker::count(const Outcome &outcome) {
   bool passFailed = verdict <= Verdict::InvalidIR && judgement.passIsUnderTest,
        compared = judgement.ranWithout && judgement.ranWith;
   // With no pass, it is the lowering that is under test.
-  bool acted =
-      judgement.changed || (outcome.pipeline.empty() && judgement.ranWithout);
-  bool tested = passFailed ||
-                (acted && (verdict == Verdict::Agree || isFinding(verdict)));
+  bool acted = judgement.changed || passFailed ||
+               (outcome.pipeline.empty() && judgement.ranWithout);
+  bool tested = report.tested.add(judgement, acted);
+  if (outcome.hasOwnDialect)
+    report.ownTested.add(judgement, acted);
   WorkerReport::Pass &pass = named(report.passes, executor.passKey());
   pass.tally += {1, judgement.definedInputs > 0,
                  judgement.changed || passFailed, compared, tested};
-  if (!tested && verdict != Verdict::Agree && !isFinding(verdict))
-    ++named(report.obstacles, judgement.reason).cases;
   report.effort += {.ops = outcome.ops,
                     .inputs = judgement.definedInputs,
                     .elements = judgement.elements};
   report.focus.resize(config.focus.size());
   for (auto [focus, tally] : llvm::zip_equal(config.focus, report.focus))
-    tally.count(focus, outcome.patterns, compared);
+    tally.count(focus, outcome.patterns, compared, tested);
 
   llvm::BitVector &reached =
       edgesByPass.try_emplace(pass.name, EdgeTrace::edgeLimit).first->second;
@@ -424,10 +428,10 @@ bool isOwnFault(int status) {
                             WTERMSIG(status));
 }
 
-void runWorker(const WorkerConfig &config, int socket) {
+void runWorker(const WorkerConfig &config, int socket, CaseBuffer &lastCase) {
   if (config.options.isRepeatable())
     startFreshHeap();
-  auto worker = std::make_unique<Worker>(config, socket);
+  auto worker = std::make_unique<Worker>(config, socket, lastCase);
   if (config.isFirst)
     worker->finishEarlierFindings();
   installClient(std::move(worker));

@@ -22,12 +22,6 @@ struct WorkerReport {
     MutatorTally tally;
   };
 
-  /// Why some cases tested nothing.
-  struct Obstacle {
-    std::string name;
-    int64_t cases = 0;
-  };
-
   /// A pass that reaches the cause of the finding `id`, and the id that this
   /// would have had on its own.
   struct Join {
@@ -38,7 +32,8 @@ struct WorkerReport {
   std::vector<PassCounts> patterns;
   /// One for each focus, or none.
   std::vector<FocusTally> focus;
-  std::vector<Obstacle> obstacles;
+  /// As in `CampaignState`.
+  TestedCount tested, ownTested;
   std::vector<InternalError> internalErrors;
   std::vector<std::string> skippedSeeds;
   std::vector<Mutator> mutators;
@@ -64,17 +59,14 @@ inline auto fieldsOf(WorkerReport::Pass &p) {
 inline auto fieldsOf(WorkerReport::Mutator &m) {
   return std::tie(m.name, m.tally);
 }
-inline auto fieldsOf(WorkerReport::Obstacle &o) {
-  return std::tie(o.name, o.cases);
-}
 inline auto fieldsOf(WorkerReport::Join &j) {
   return std::tie(j.id, j.pass, j.ownId);
 }
 inline auto fieldsOf(WorkerReport &r) {
-  return std::tie(r.passes, r.patterns, r.focus, r.obstacles, r.internalErrors,
-                  r.skippedSeeds, r.finished, r.mutators, r.entries, r.hits,
-                  r.joins, r.files, r.seconds, r.triageSeconds, r.effort,
-                  r.phaseTimes, r.startsTriage);
+  return std::tie(r.passes, r.patterns, r.focus, r.tested, r.ownTested,
+                  r.internalErrors, r.skippedSeeds, r.finished, r.mutators,
+                  r.entries, r.hits, r.joins, r.files, r.seconds,
+                  r.triageSeconds, r.effort, r.phaseTimes, r.startsTriage);
 }
 
 /// What the supervisor and its workers share.
@@ -102,7 +94,9 @@ struct WorkerConfig {
 bool isOwnFault(int status);
 
 /// Fuzzes, and sends reports down `socket`. Exits with 0 when told to stop.
-[[noreturn]] void runWorker(const WorkerConfig &config, int socket);
+/// `lastCase` has the case at hand, should the worker die.
+[[noreturn]] void runWorker(const WorkerConfig &config, int socket,
+                            CaseBuffer &lastCase);
 
 } // namespace passfuzz
 

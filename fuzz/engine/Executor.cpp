@@ -12,6 +12,7 @@
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
+#include "support/Dialects.h"
 #include "support/Source.h"
 #include "triage/store/Statistics.h"
 
@@ -42,8 +43,11 @@ static uint32_t asFeature(uint64_t hash) {
 }
 
 /// Triage confirms whatever passes these against far looser ones.
-constexpr SandboxLimits fuzzingLimits{absl::Seconds(1), absl::Seconds(5),
-                                      size_t(900) << 20};
+constexpr SandboxLimits fuzzingLimits{.passTime = absl::Seconds(1),
+                                      .harnessTime = absl::Seconds(5),
+                                      .memory = size_t(900) << 20,
+                                      .codegenTime = absl::Seconds(2),
+                                      .requestTime = absl::Seconds(30)};
 
 Executor::Executor(const Toolchain &toolchain, const Plan &plan,
                    ExecutorOptions options)
@@ -194,6 +198,11 @@ Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
                              : outcome.diagnosis.judgement.changed;
   outcome.hadOptionalRun = hadOptionalRun;
   outcome.ops = countOps(*parsed->module);
+  outcome.hasOwnDialect =
+      !options.ownDialects.empty() &&
+      llvm::any_of(dialectsOf(*parsed->module), [&](StringRef dialect) {
+        return options.ownDialects.contains(dialect.str());
+      });
   outcome.patterns = endTrace();
   if (oracle->passes().outsideTool() &&
       !isFinding(outcome.diagnosis.judgement.verdict))
@@ -253,6 +262,8 @@ CaseReply Executor::makeHere(CaseRequest request) {
   shared->prescreen.beginCase();
   shared->hasAbandoned = false;
   auto filter = [&](ModuleOp draft, const Setup &setup, const Target &target) {
+    if (shared->isRetry)
+      shared->draft.set(printModule(draft) + printSetup(setup, {}));
     // A death on a draft takes a sandbox to come back from. A search for a
     // pattern learns from the cases in which it fails.
     return !sandbox || tool || setup.pipeline.empty() ||
@@ -303,13 +314,15 @@ std::string Executor::serve(StringRef request) {
 
 std::variant<std::string, Death> Executor::call(StringRef request) {
   if (sandbox) {
+    shared->isRetry = false;
+    shared->draft.set("");
     auto reply = sandbox->call(request);
     // A pass may have harmed the heap in an earlier case, and lived. An error
     // of our own repeats in the fresh process.
     auto *death = std::get_if<Death>(&reply);
-    return death && judgeDeath(*death).verdict == Verdict::InternalError
-               ? sandbox->call(request)
-               : reply;
+    shared->isRetry =
+        death && judgeDeath(*death).verdict == Verdict::InternalError;
+    return shared->isRetry ? sandbox->call(request) : reply;
   }
   if (++callsOnOracle >= callsPerContext) {
     callsOnOracle = 0;
@@ -345,6 +358,9 @@ CaseReply Executor::makeCase(const CaseRequest &request) {
   auto *death = std::get_if<Death>(&reply);
   if (!death)
     return wire::decode<CaseReply>(std::get<std::string>(reply));
+  std::string program = shared->draft.text().empty()
+                            ? request.parent
+                            : shared->draft.text().str();
   if (shared->prescreen.prepareRetry())
     return makeCase(request);
   if (shared->hasAbandoned || isInRewrite(stackNamer.name(death->stack)))
@@ -353,7 +369,7 @@ CaseReply Executor::makeCase(const CaseRequest &request) {
   if (request.kind != CaseRequest::Adopt || death->cause == Death::Time ||
       std::holds_alternative<std::string>(
           call(char(Job::Parse) + request.parent)))
-    diagnose(*death, request.parent,
+    diagnose(*death, program,
              formatv("making a case: kind {0}, seed {1}, number {2}",
                      int(request.kind), request.seed, request.number)
                  .str());

@@ -4,6 +4,7 @@
 #define PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H
 
 #include "fuzz/cases/CaseFactory.h"
+#include "fuzz/engine/CaseBuffer.h"
 #include "fuzz/feedback/PatternTracer.h"
 #include "fuzz/feedback/ToolTracer.h"
 #include "fuzz/search/JitShare.h"
@@ -11,6 +12,7 @@
 #include "triage/SandboxedOracle.h"
 
 #include <bitset>
+#include <set>
 
 namespace passfuzz {
 
@@ -30,10 +32,12 @@ struct Outcome {
   bool hadOptionalRun = false;
   /// In the program as written.
   int ops = 0;
+  /// It uses one of `ExecutorOptions::ownDialects`.
+  bool hasOwnDialect = false;
 };
 inline auto fieldsOf(Outcome &o) {
   return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline,
-                  o.hasNewResult, o.hadOptionalRun, o.ops);
+                  o.hasNewResult, o.hadOptionalRun, o.ops, o.hasOwnDialect);
 }
 
 /// A death in passfuzz's own code.
@@ -42,7 +46,7 @@ struct InternalError {
   std::string title;
   /// The stack, and what the process wrote to standard error.
   std::string details;
-  /// The case, or the one from which a case was being made.
+  /// The case, or the program from which a case was being made.
   std::string text;
 };
 inline auto fieldsOf(InternalError &e) {
@@ -59,6 +63,7 @@ struct ExecutorOptions {
   bool screen = false;
   /// Of every compiled run. Nothing to optimize only a sample of them.
   std::optional<int> jitOptLevel;
+  std::set<std::string> ownDialects;
   /// Whether to leave a case alone, asked before any pass runs on it.
   std::function<bool(const TargetedCase &)> skips;
 };
@@ -121,6 +126,10 @@ private:
     std::bitset<EdgeTrace::edgeLimit> seenInDrafts;
     /// A rewrite has gone wrong while the last case was made.
     bool hasAbandoned = false;
+    /// The request has killed a process before, so `draft` keeps the program
+    /// that is being made.
+    bool isRetry = false;
+    CaseBuffer draft;
   };
 
   std::variant<std::string, Death> call(StringRef request);

@@ -26,9 +26,9 @@ constexpr StringLiteral unknownWord = "zzz";
 namespace {
 class Learner {
 public:
-  Learner(const Toolchain &toolchain, const Setup &setup)
+  Learner(const Toolchain &toolchain, const Setup &setup, absl::Duration time)
       : registry(toolchain.registry), hasLowering(!setup.lowerings.empty()),
-        random(setup.seed), prober(toolchain, setup, model) {}
+        time(time), random(setup.seed), prober(toolchain, setup, model) {}
 
   void read(ArrayRef<std::string> paths);
   void learn();
@@ -37,7 +37,12 @@ public:
   Lesson lesson;
 
 private:
+  /// The step that begins must end when this share of all the time is used.
+  void allow(double share) { deadline = start + share * time; }
+  bool isOutOfTime() const { return monotonicTime() > deadline; }
   ProbeResult ask(DialectProbe probe) {
+    if (isOutOfTime())
+      return {.complaint = "there was no time to try it"};
     probe.seed = random.bits();
     return prober.ask(probe);
   }
@@ -53,6 +58,7 @@ private:
 
   const Registry &registry;
   bool hasLowering;
+  absl::Duration time, start = monotonicTime(), deadline;
   /// How far a fragment must get.
   ProbeResult::Reach needed = ProbeResult::Verifies;
   Random random;
@@ -68,9 +74,15 @@ void Learner::read(ArrayRef<std::string> paths) {
   llvm::StringSet<> seen, written;
   for (const Generator &generator : registry.all<Generator>())
     written.insert_range(generator.ops(registry));
+  llvm::StringSet<> usualDialects = {"builtin", "func"};
+  for (StringRef op : written.keys())
+    usualDialects.insert(op.split('.').first);
+  allow(0.3);
   for (const std::string &path : paths) {
     for (const std::string &file : findPrograms(path)) {
-      ++lesson.files;
+      ++(isOutOfTime() ? lesson.filesLeft : lesson.files);
+      if (isOutOfTime())
+        continue;
       absl::StatusOr<std::string> contents = readFile(file);
       absl::StatusOr<std::vector<std::string>> sections =
           contents.ok() ? splitSource(*contents, file) : contents.status();
@@ -89,6 +101,11 @@ void Learner::read(ArrayRef<std::string> paths) {
               StringRef(result.complaint).starts_with(file)
                   ? result.complaint
                   : file + ": " + result.complaint);
+        std::erase_if(result.names, [&](StringRef dialect) {
+          return usualDialects.contains(dialect);
+        });
+        lesson.ownSections += !result.names.empty();
+        lesson.ownDialects.insert(result.names.begin(), result.names.end());
         if (!result.pieces.empty())
           llvm::append_range(lesson.pieces[file], result.pieces);
         for (Fragment &fragment : result.fragments)
@@ -137,9 +154,16 @@ void Learner::checkSeeds() {
   }
   prober.refresh();
   std::vector<std::pair<StringRef, ProbeResult>> results;
-  for (const auto &[op, fragments] : candidates)
+  // Each op gets its share of the time that is left.
+  absl::Duration end = start + 0.55 * time;
+  int64_t opsLeft = candidates.size();
+  for (const auto &[op, fragments] : candidates) {
+    absl::Duration now = monotonicTime();
+    deadline = now + (end - now) / opsLeft--;
     for (const Fragment &fragment : fragments)
       results.emplace_back(op, ask({DialectProbe::Check, fragment}));
+  }
+  allow(0.6);
 
   // Where nothing runs, programs that verify can still crash a pass.
   if (hasLowering && llvm::any_of(results, [](const auto &pair) {
@@ -265,8 +289,9 @@ void Learner::findOps() {
 
 void Learner::vary(int count) {
   constexpr int probesPerRefresh = 150;
-  for (int done = 0, attempts = 0; done < count && attempts < 4 * count &&
-                                   !(model.examples.empty() && spares.empty());
+  for (int done = 0, attempts = 0;
+       done < count && attempts < 4 * count && !isOutOfTime() &&
+       !(model.examples.empty() && spares.empty());
        ++attempts) {
     if (attempts % probesPerRefresh == 0)
       prober.refresh();
@@ -301,7 +326,7 @@ void Learner::sample(int count) {
   prober.refresh();
   Lesson::Step *steps[] = {&lesson.verify, &lesson.lower, &lesson.run};
   std::map<std::string, int> obstacles[std::size(steps)];
-  for (lesson.samples = 0; lesson.samples < count; ++lesson.samples) {
+  for (; lesson.samples < count && !isOutOfTime(); ++lesson.samples) {
     ProbeResult result = ask({DialectProbe::Sample});
     size_t passed =
         std::max(result.reach, ProbeResult::Refused) - ProbeResult::Refused;
@@ -324,6 +349,7 @@ void Learner::learn() {
     if (lesson.newOps.contains(examples.front().op) &&
         firsts.size() < mostOpsInDetail)
       firsts.push_back(examples.front());
+  allow(0.7);
   findOps();
 
   int variations = std::clamp<int>(90 * firsts.size(), 400, 3000) /
@@ -334,12 +360,14 @@ void Learner::learn() {
         firsts.size() < mostOpsInDetail)
       firsts.push_back(examples.front());
   prober.refresh();
+  allow(0.8);
   for (const Fragment &example : firsts) {
     findAttributes(example);
     for (const auto &[name, values] :
          decltype(model.values)::mapped_type(model.values[example.op]))
       findEnumCases(example, {example.op, name, values.front()});
   }
+  allow(0.9);
   vary(variations - variations / 3);
 
   for (const auto &[op, examples] : model.examples) {
@@ -350,16 +378,18 @@ void Learner::learn() {
   llvm::erase_if(lesson.lostOps, [&](StringRef line) {
     return model.examples.contains(line.split(' ').first);
   });
+  allow(1);
   if ((lesson.isLearned = !model.examples.empty() || !model.seeds.empty()))
     sample(prober.isSlow() ? 40 : 100);
 }
 
 Lesson learnFromSeeds(ArrayRef<std::string> paths, const Setup &setup,
-                      Toolchain &toolchain, std::optional<bool> isWanted) {
+                      Toolchain &toolchain, std::optional<bool> isWanted,
+                      absl::Duration time) {
   Lesson lesson;
   Model model;
   {
-    Learner learner(toolchain, setup);
+    Learner learner(toolchain, setup, time);
     learner.read(paths);
     if (isWanted.value_or(!learner.lesson.newOps.empty()))
       learner.learn();

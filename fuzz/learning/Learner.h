@@ -6,6 +6,8 @@
 #include "oracle/Toolchain.h"
 #include "passfuzz/Case.h"
 
+#include "absl/time/time.h"
+
 #include <map>
 #include <set>
 
@@ -22,6 +24,12 @@ struct Lesson {
   std::set<std::string> newOps;
   /// Some of those have no meaning in the interpreter either.
   bool hasUserOps = false;
+  /// The dialects of the seeds that no generator writes, and the number of
+  /// sections that use one.
+  std::set<std::string> ownDialects;
+  int ownSections = 0;
+  /// Time ran out, and these files were not read.
+  int filesLeft = 0;
 
   /// The rest is known only if the generator was made.
   bool isLearned = false;
@@ -41,9 +49,11 @@ struct Lesson {
 
 /// Reads the programs under `paths`. If `isWanted`, which by default is whether
 /// they hold ops that no recipe writes, learns from them and registers the
-/// generator `learned`. `setup` has the passes, the lowerings and the seed.
+/// generator `learned`. `setup` has the passes, the lowerings and the seed. It
+/// learns less where it would take longer than `time`.
 Lesson learnFromSeeds(ArrayRef<std::string> paths, const Setup &setup,
-                      Toolchain &toolchain, std::optional<bool> isWanted);
+                      Toolchain &toolchain, std::optional<bool> isWanted,
+                      absl::Duration time);
 
 } // namespace passfuzz
 

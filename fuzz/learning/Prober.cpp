@@ -13,6 +13,7 @@
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Refinement.h"
 #include "passfuzz/support/Context.h"
+#include "support/Dialects.h"
 #include "support/Source.h"
 
 #include "mlir/AsmParser/AsmParser.h"
@@ -89,6 +90,9 @@ ProbeResult Prober::read(const DialectProbe &probe) {
              !llvm::is_contained(*toolDialects, dialect)));
   };
   ProbeResult result{ProbeResult::Verifies};
+  llvm::append_range(result.names,
+                     llvm::map_range(dialectsOf(**module, isPlaceholder),
+                                     std::mem_fn(&StringRef::str)));
   constexpr size_t opsPerPiece = 4;
   for (auto function :
        llvm::make_early_inc_range((*module)->getOps<func::FuncOp>())) {

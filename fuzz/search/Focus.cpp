@@ -155,7 +155,7 @@ Watch watchOf(ArrayRef<Focus> focus) {
 }
 
 void FocusTally::count(const Focus &focus, const PatternTrace &trace,
-                       bool wasCompared) {
+                       bool wasCompared, bool wasTested) {
   DenseSet<uint64_t> ids;
   const PatternName *last = nullptr;
   for (const Focus::Offer &offer : focus.offers)
@@ -174,6 +174,7 @@ void FocusTally::count(const Focus &focus, const PatternTrace &trace,
   tried += wasTried;
   fired += hasFired;
   compared += hasFired && wasCompared;
+  tested += hasFired && wasTested;
 }
 
 } // namespace passfuzz

@@ -35,11 +35,19 @@ absl::StatusOr<std::vector<Focus>> resolveFocus(ArrayRef<std::string> names,
 Watch watchOf(ArrayRef<Focus> focus);
 
 /// Cases in which a focus was tried, those in which it fired, and those of the
-/// latter that were compared through the JIT.
+/// latter that were compared through the JIT, and that tested the passes.
 struct FocusTally {
-  int64_t tried = 0, fired = 0, compared = 0;
+  int64_t tried = 0, fired = 0, compared = 0, tested = 0;
 
-  void count(const Focus &focus, const PatternTrace &trace, bool wasCompared);
+  void count(const Focus &focus, const PatternTrace &trace, bool wasCompared,
+             bool wasTested);
+  FocusTally &operator+=(const FocusTally &other) {
+    tried += other.tried;
+    fired += other.fired;
+    compared += other.compared;
+    tested += other.tested;
+    return *this;
+  }
 };
 
 } // namespace passfuzz

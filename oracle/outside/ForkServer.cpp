@@ -3,7 +3,6 @@
 #include "oracle/outside/ForkServer.h"
 
 #include "support/Files.h"
-#include "support/Source.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
@@ -22,22 +21,6 @@ namespace passfuzz {
 
 constexpr absl::Duration startTime = absl::Seconds(30);
 constexpr size_t mostMemory = size_t(3) << 30;
-
-/// The tool shares the file's offset with this process.
-static void refill(int file, StringRef contents) {
-  if (ftruncate(file, 0) != 0 || pwrite(file, contents.data(), contents.size(),
-                                        0) != ssize_t(contents.size()))
-    llvm::report_bad_alloc_error("cannot write to a file in memory");
-  lseek(file, 0, SEEK_SET);
-}
-
-static std::string contentsOf(int file) {
-  std::string contents(
-      std::clamp<off_t>(lseek(file, 0, SEEK_END), 0, maxFileSize), 0);
-  contents.resize(
-      std::max<ssize_t>(pread(file, contents.data(), contents.size(), 0), 0));
-  return contents;
-}
 
 /// As LLVM reads a response file.
 static std::string quoteFlags(ArrayRef<std::string> flags) {
@@ -74,15 +57,9 @@ static std::string findLibrary() {
 }
 
 ForkServer::ForkServer() : owner(getpid()) {
-  for (int &file : files) {
-    int first = memfd_create("passfuzz", MFD_CLOEXEC);
-    // Out of the way of the numbers that they get in the tool.
-    file = fcntl(first, F_DUPFD_CLOEXEC, PASSFUZZ_STATE_FD + 1);
-    close(first);
-  }
-  void *memory = ftruncate(files[State], sizeof(*state)) == 0
+  void *memory = ftruncate(files[State].number(), sizeof(*state)) == 0
                      ? mmap(nullptr, sizeof(*state), PROT_READ | PROT_WRITE,
-                            MAP_SHARED, files[State], 0)
+                            MAP_SHARED, files[State].number(), 0)
                      : MAP_FAILED;
   state =
       memory == MAP_FAILED ? nullptr : static_cast<ForkServerState *>(memory);
@@ -93,8 +70,6 @@ ForkServer::~ForkServer() {
     (void)process.release();
   if (state)
     munmap(state, sizeof(*state));
-  for (int file : files)
-    close(file);
 }
 
 void ForkServer::becomeTool(ArrayRef<std::string> command, StringRef library,
@@ -104,7 +79,8 @@ void ForkServer::becomeTool(ArrayRef<std::string> command, StringRef library,
   constexpr int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO,
                              PASSFUZZ_FLAGS_FD, PASSFUZZ_STATE_FD};
   for (auto [file, number] : llvm::zip_equal(files, numbers))
-    dup2(file, number);
+    dup2(file.number(), number);
+  takeChildrenAlong();
   rlimit noCore{};
   setrlimit(RLIMIT_CORE, &noCore);
   auto prepend = [](const char *variable, const Twine &value) {
@@ -134,7 +110,7 @@ bool ForkServer::keepsItsStreams() const {
   return llvm::all_of(ArrayRef({Input, Output, Errors}), [&](int stream) {
     return llvm::sys::fs::equivalent(
         formatv("/proc/{0}/fd/{1}", id(), stream),
-        formatv("/proc/self/fd/{0}", files[stream]));
+        formatv("/proc/self/fd/{0}", files[stream].number()));
   });
 }
 
@@ -178,10 +154,10 @@ std::optional<Finished> ForkServer::run(ArrayRef<std::string> flags,
   // An answer that was meant for another process would be taken for ours.
   if (std::exchange(state->isAsked, true))
     return std::nullopt;
-  refill(files[Input], input);
-  refill(files[Output], "");
-  refill(files[Errors], "");
-  refill(files[Flags], quoteFlags(flags));
+  files[Input].refill(input);
+  files[Output].refill("");
+  files[Errors].refill("");
+  files[Flags].refill(quoteFlags(flags));
   int socket = process->socket();
   if (send(socket, "", 1, MSG_NOSIGNAL) != 1)
     return std::nullopt;
@@ -202,7 +178,7 @@ std::optional<Finished> ForkServer::run(ArrayRef<std::string> flags,
   if (coverage)
     coverage->collect(onEdge);
   return Finished{WIFEXITED(*status) ? WEXITSTATUS(*status) : -1, timedOut,
-                  contentsOf(files[Output]), contentsOf(files[Errors])};
+                  files[Output].contents(), files[Errors].contents()};
 }
 
 } // namespace passfuzz

@@ -33,7 +33,7 @@ private:
 
   /// Files in memory: the three standard streams, the flags and `state`.
   enum { Input, Output, Errors, Flags, State, FileCount };
-  int files[FileCount];
+  MemoryFile files[FileCount];
   ForkServerState *state;
   std::unique_ptr<Child> process;
   std::optional<ToolCoverage> coverage;

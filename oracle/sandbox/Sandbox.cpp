@@ -26,7 +26,7 @@ Sandbox::Sandbox(Shared<Progress> &progress, SandboxLimits limits,
   off_t size = std::min<rlim_t>(64 << 10, limit.rlim_cur);
   if (errorFile < 0 || ftruncate(errorFile, size) != 0 ||
       fcntl(errorFile, F_ADD_SEALS, F_SEAL_GROW) != 0)
-    llvm::report_fatal_error("cannot create a file in memory", false);
+    exitWithError("cannot create a file in memory");
 }
 
 Sandbox::~Sandbox() { close(errorFile); }
@@ -63,6 +63,8 @@ void Sandbox::serve(int socket) {
 }
 
 absl::Duration Sandbox::timeLimit(Phase phase, StringRef pass) const {
+  if (phase == Phase::Codegen)
+    return limits.codegenTime;
   if (!isPass(phase))
     return limits.harnessTime;
   return hangingPasses.contains(pass) ? limits.passTime / 8 : limits.passTime;
@@ -117,6 +119,7 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
   constexpr int pollMilliseconds = 25;
   std::optional<uint32_t> serial;
   absl::Duration cpuAtStart, wallAtStart;
+  absl::Duration deadline = monotonicTime() + limits.requestTime;
   size_t memoryAtStart = 0;
   for (pollfd reply{child->socket(), POLLIN};
        poll(&reply, 1, pollMilliseconds) <= 0;) {
@@ -131,6 +134,13 @@ std::variant<std::string, Death> Sandbox::call(StringRef request) {
     if (child->cpuTime() - cpuAtStart > limit ||
         monotonicTime() - wallAtStart > 10 * limit + absl::Seconds(10))
       return reap(Death::Time);
+    // No one phase is to blame for the time of them all.
+    if (monotonicTime() > deadline) {
+      Death death = reap(Death::Time);
+      death.cause = Death::Interference;
+      death.how = "takes more than " + absl::FormatDuration(limits.requestTime);
+      return death;
+    }
     if (residentBytes(child->id()) > limits.memory) {
       Death death = reap(Death::Memory);
       // A pass is not to blame for what was taken before it began.

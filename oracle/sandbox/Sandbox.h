@@ -22,6 +22,9 @@ struct SandboxLimits {
   absl::Duration passTime = absl::Seconds(10);
   absl::Duration harnessTime = absl::Seconds(60);
   size_t memory = size_t(3) << 30;
+  absl::Duration codegenTime = absl::Seconds(10);
+  /// For all the phases of one request together, on the wall clock.
+  absl::Duration requestTime = absl::Minutes(5);
 };
 
 /// How a sandbox's process ended before it replied.

@@ -3,6 +3,7 @@
 #include "triage/report/Summary.h"
 
 #include "support/Files.h"
+#include "triage/store/Runs.h"
 #include "triage/store/StoredJson.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -17,7 +18,8 @@ static void merge(Summary::Cause &cause, Summary::Cause other) {
   if (other.finding.improvesOn(cause.finding))
     std::swap(cause, other);
   Finding &finding = cause.finding;
-  finding.hits += other.finding.hits;
+  finding.hits = std::max(finding.hits, other.finding.hits);
+  finding.seen = std::max(finding.seen, other.finding.seen);
   finding.seconds = std::min(finding.seconds, other.finding.seconds);
   for (StringRef pass : other.finding.otherPasses)
     finding.addOtherPass(pass);
@@ -32,23 +34,51 @@ static void merge(Summary::Cause &cause, Summary::Cause other) {
     finding.mark.note = older.note;
 }
 
-static absl::Status addCampaign(Summary &summary, StringRef folder,
-                                WarningHandler warn) {
+/// Of two records of one run, the later has all that the earlier has.
+static void addRun(Summary &summary, Statistics run) {
+  auto old = std::ranges::find(summary.runs, run.runs, &Statistics::runs);
+  if (old == summary.runs.end())
+    summary.runs.push_back(std::move(run));
+  else if (run.seconds > old->seconds)
+    *old = std::move(run);
+}
+
+static absl::Status addRuns(Summary &summary, StringRef folder,
+                            ArrayRef<Finding> findings, WarningHandler warn) {
   absl::StatusOr<Statistics> statistics = loadStatistics(folder);
-  if (isDamage(statistics.status())) {
+  if (isDamage(statistics.status()))
     warn(messageOf(statistics.status()) + "; its counts are left out");
+  else if (!statistics.ok())
+    return statistics.status();
+  if (!statistics.ok() || !isCampaign(folder)) {
+    for (const Finding &finding : findings)
+      addRun(summary, runOf(finding));
     return absl::OkStatus();
   }
-  if (!statistics.ok())
-    return statistics.status();
-  bool isFirst = summary.sum.total.edges == 0;
-  const std::string &counters = statistics->coverage.counters;
-  summary.edgesAreExact &=
-      isFirst || statistics->total.edges == 0 ||
-      (!counters.empty() && counters == summary.sum.coverage.counters);
-  summary.sum += *statistics;
+  for (Statistics &run : loadRuns(folder, *statistics, findings))
+    addRun(summary, std::move(run));
   summary.folders.back().statistics = std::move(*statistics);
   return absl::OkStatus();
+}
+
+static void addUpRuns(Summary &summary) {
+  for (const Statistics &run : summary.runs) {
+    const std::string &counters = run.coverage.counters;
+    summary.edgesAreExact &=
+        summary.sum.total.edges == 0 || run.total.edges == 0 ||
+        (!counters.empty() && counters == summary.sum.coverage.counters);
+    summary.sum += run;
+  }
+}
+
+/// A campaign writes finding.json at each hit, so that dates a finding which
+/// has no date of its own. Its own mark `fixed` came after that.
+static void guessWhenSeen(Finding &finding, StringRef path) {
+  fs::file_status status;
+  if (finding.seen == 0 && finding.mark.state != State::Fixed &&
+      !fs::status(joinPath(path, "finding.json"), status))
+    finding.seen = status.getLastModificationTime().time_since_epoch() /
+                   std::chrono::microseconds(1);
 }
 
 absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
@@ -74,9 +104,7 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
       continue;
 
     summary.folders.push_back({folder, paths.size()});
-    if (isCampaign(folder))
-      if (absl::Status added = addCampaign(summary, folder, warn); !added.ok())
-        return added;
+    std::vector<Finding> all;
     for (const std::string &path : paths) {
       if (!isNew(joinPath(path, "finding.json")))
         continue;
@@ -84,16 +112,30 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
       if (!findings.ok())
         return findings.status();
       for (const Finding &finding : *findings) {
+        all.push_back(finding);
         Summary::Cause cause{finding, path};
-        if (known.covers(finding))
-          summary.sum.knownHits[finding.id] += finding.hits;
-        else if (auto [old, added] = byId.emplace(finding.id, cause); !added)
+        guessWhenSeen(cause.finding, path);
+        if (auto [old, added] = byId.emplace(finding.id, cause); !added)
           merge(old->second, std::move(cause));
       }
     }
+    if (absl::Status added = addRuns(summary, folder, all, warn); !added.ok())
+      return added;
   }
 
-  llvm::append_range(summary.causes, llvm::make_second_range(byId));
+  addUpRuns(summary);
+  for (auto &[id, cause] : byId) {
+    Finding &finding = cause.finding;
+    finding.hits = std::max(finding.hits, summary.sum.hits[id]);
+    if (finding.isBack()) {
+      finding.mark.state = State::Regression;
+      finding.mark.time = finding.seen;
+    }
+    if (known.covers(finding))
+      summary.sum.knownHits[id] += finding.hits;
+    else
+      summary.causes.push_back(std::move(cause));
+  }
   std::ranges::sort(summary.causes, ranksBefore, &Summary::Cause::finding);
   return summary;
 }

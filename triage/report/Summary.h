@@ -26,14 +26,17 @@ struct Summary {
   std::vector<Folder> folders;
   /// By `ranksBefore`.
   std::vector<Cause> causes;
+  /// Each once, however many of the folders have it.
+  std::vector<Statistics> runs;
   Statistics sum;
   /// False if the campaigns number their edges differently, or did not record
   /// them. The counts of edges are then lower bounds.
   bool edgesAreExact = true;
 };
 
-/// Reads campaign folders, folders of findings and findings. What is named
-/// twice counts once. The hits of `known` findings count as known hits.
+/// Reads campaign folders, folders of findings and findings. A run counts
+/// once, even through copies and merges. The hits of `known` findings count as
+/// known hits.
 absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
                                   const KnownFindings &known,
                                   WarningHandler warn);

@@ -84,6 +84,7 @@ json::Object toJson(const Finding &f) {
                       {"hits", f.hits},
                       {"seconds", f.seconds},
                       {"reduce_seconds", f.reduceSeconds},
+                      {"seen_us", f.seen},
                       {"flaky", f.flaky},
                       {"unfinished", f.unfinished}};
 }
@@ -108,6 +109,7 @@ absl::StatusOr<Finding> loadFinding(StringRef folder) {
                fields.map("after", f.after) && fields.map("ops", f.ops) &&
                fields.map("hits", f.hits) && fields.map("seconds", f.seconds) &&
                fields.map("reduce_seconds", f.reduceSeconds) &&
+               fields.mapOptional("seen_us", f.seen) &&
                fields.map("flaky", f.flaky) &&
                fields.mapOptional("unfinished", f.unfinished);
       });

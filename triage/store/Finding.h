@@ -39,11 +39,16 @@ struct Finding {
   int64_t hits = 1;
   /// Into the campaign when it was first seen, and spent on reducing it.
   double seconds = 0, reduceSeconds = 0;
+  /// When it was last hit, in microseconds since 1970; 0 if that is not known.
+  int64_t seen = 0;
   /// It did not repeat in a fresh process.
   bool flaky = false;
   /// Its reduction was cut short, and the next run on its folder finishes it.
   bool unfinished = false;
   Mark mark;
+
+  /// Whether it has been hit since it was marked fixed.
+  bool isBack() const { return mark.state == State::Fixed && seen > mark.time; }
 
   void addJoined(StringRef other) {
     if (other != id && !llvm::is_contained(joined, other))
@@ -72,7 +77,7 @@ inline auto fieldsOf(Finding &f) {
                   f.evidence, f.pass, f.culprit, f.site, f.traits, f.title,
                   f.reason, f.pipeline, f.mlirVersion, f.tags, f.before,
                   f.after, f.ops, f.hits, f.seconds, f.reduceSeconds, f.flaky,
-                  f.unfinished, f.mark);
+                  f.unfinished, f.mark, f.seen);
 }
 inline auto fieldsOf(FindingFiles &d) {
   return std::tie(d.finding, d.repro, d.original, d.report, d.script,

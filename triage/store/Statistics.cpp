@@ -6,6 +6,7 @@
 #include "support/Files.h"
 #include "triage/store/StoredJson.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -30,6 +31,9 @@ Statistics &Statistics::operator+=(const Statistics &other) {
       sample.findings = std::max(sample.findings, timeline.back().findings);
     timeline.push_back(sample);
   }
+  llvm::append_range(runs, other.runs);
+  if (other.seconds > 0)
+    untested = other.untested;
   seconds += other.seconds;
   workerSeconds += other.workerSeconds;
   triageSeconds += other.triageSeconds;
@@ -39,8 +43,10 @@ Statistics &Statistics::operator+=(const Statistics &other) {
     phaseSeconds[name] += time;
   for (const auto &[name, tally] : other.mutators)
     mutators[name] += tally;
-  for (const auto &[id, hits] : other.knownHits)
-    knownHits[id] += hits;
+  for (const auto &[id, count] : other.hits)
+    hits[id] += count;
+  for (const auto &[id, count] : other.knownHits)
+    knownHits[id] += count;
 
   coverage += other.coverage;
   auto add = [](Tally &sum, const Tally &tally, const llvm::BitVector &edges) {
@@ -116,11 +122,8 @@ static json::Object objectOf(const std::map<std::string, T> &entries) {
   return object;
 }
 
-absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
+static absl::StatusOr<Statistics> load(StringRef path, StringRef folder) {
   Statistics s;
-  std::string path = statisticsPath(folder);
-  if (!llvm::sys::fs::exists(path))
-    return s;
   absl::Status read =
       readStoredJson(path, "campaign", [&](json::ObjectMapper &fields) {
         return fields.map("seconds", s.seconds) &&
@@ -132,6 +135,9 @@ absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
                fields.map("known_hits", s.knownHits) &&
                fields.map("timeline", s.timeline) &&
                fields.mapOptional("internal_errors", s.internalErrors) &&
+               fields.mapOptional("runs", s.runs) &&
+               fields.mapOptional("hits", s.hits) &&
+               fields.mapOptional("untested", s.untested) &&
                fields.mapOptional("effort", s.effort) &&
                fields.mapOptional("coverage", s.coverage);
       });
@@ -145,8 +151,10 @@ absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
   return s;
 }
 
-absl::Status saveStatistics(const Statistics &s, StringRef folder) {
+static absl::Status save(const Statistics &s, StringRef path) {
   json::Value value = json::Object{{"format", formatVersion},
+                                   {"runs", s.runs},
+                                   {"untested", jsonText(s.untested)},
                                    {"seconds", s.seconds},
                                    {"worker_seconds", s.workerSeconds},
                                    {"triage_seconds", s.triageSeconds},
@@ -155,11 +163,42 @@ absl::Status saveStatistics(const Statistics &s, StringRef folder) {
                                    {"effort", s.effort},
                                    {"passes", objectOf(s.passes)},
                                    {"mutators", objectOf(s.mutators)},
+                                   {"hits", objectOf(s.hits)},
                                    {"known_hits", objectOf(s.knownHits)},
                                    {"internal_errors", s.internalErrors},
                                    {"timeline", s.timeline},
                                    {"coverage", s.coverage}};
-  return writeFile(statisticsPath(folder), formatv("{0:1}\n", value).str());
+  return writeFile(path, formatv("{0:1}\n", value).str());
+}
+
+absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
+  return isCampaign(folder) ? load(statisticsPath(folder), folder)
+                            : Statistics();
+}
+
+absl::Status saveStatistics(const Statistics &statistics, StringRef folder) {
+  return save(statistics, statisticsPath(folder));
+}
+
+static std::string runFolder(StringRef folder) {
+  return joinPath(folder, "runs");
+}
+
+absl::StatusOr<Statistics> loadRun(StringRef folder, StringRef id) {
+  if (!llvm::all_of(id, llvm::isHexDigit))
+    return badInput("'" + id + "' is not the id of a run");
+  absl::StatusOr<Statistics> run =
+      load(joinPath(runFolder(folder), id + ".json"), folder);
+  if (run.ok())
+    run->runs = {id.str()};
+  return run;
+}
+
+absl::Status saveRun(const Statistics &run, StringRef folder) {
+  absl::Status made = makeFolder(runFolder(folder));
+  return made.ok() ? save(run, joinPath(runFolder(folder),
+                                        run.runs.front() + ".json"))
+                   : made;
 }
 
 } // namespace passfuzz

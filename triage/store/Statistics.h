@@ -61,9 +61,11 @@ struct Sample {
   int64_t residentMegabytes;
 };
 
-/// The contents of campaign.json, over all the runs on one folder: see
+/// The counts of one run, or their sum over the runs of a campaign: see
 /// docs/formats.md.
 struct Statistics {
+  /// The ids of the runs that it counts.
+  std::vector<std::string> runs;
   /// On the clock; then summed over the workers, in all and in triage.
   double seconds = 0, workerSeconds = 0, triageSeconds = 0;
   /// The workers' time by phase. "harness" takes in triage.
@@ -73,8 +75,10 @@ struct Statistics {
   /// Cases of several passes count under `sequencesKey`.
   std::map<std::string, Tally> passes;
   std::map<std::string, MutatorTally> mutators;
-  /// Hits on the findings of `--known`, by id.
-  std::map<std::string, int64_t> knownHits;
+  /// Hits on its own findings and on those of `--known`, by id.
+  std::map<std::string, int64_t> hits, knownHits;
+  /// Why the last run did not test what it was meant to; empty if it did.
+  std::string untested;
   /// Cases on which passfuzz's own code died.
   int64_t internalErrors = 0;
   std::vector<Sample> timeline;
@@ -93,6 +97,10 @@ bool isCampaign(StringRef folder);
 /// All zero if `folder` has no campaign.json. Examples get their whole paths.
 absl::StatusOr<Statistics> loadStatistics(StringRef folder);
 absl::Status saveStatistics(const Statistics &statistics, StringRef folder);
+
+/// The same for the counts of one run in `folder`.
+absl::StatusOr<Statistics> loadRun(StringRef folder, StringRef id);
+absl::Status saveRun(const Statistics &run, StringRef folder);
 
 } // namespace passfuzz
 

@@ -1,0 +1,53 @@
+//===- Untested.cpp - Whether a clean run means anything ------------------===//
+
+#include "fuzz/campaign/Campaign.h"
+#include "passfuzz/Catalogue.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace passfuzz {
+
+/// One of the user's own passes that other passes of its pipeline cover for.
+static const PassCall *findIdlePass(const CampaignState &state,
+                                    ArrayRef<PassCall> pipeline,
+                                    const Registry &registry) {
+  const auto &passes = state.statistics.coverage.passes;
+  for (const PassCall &call : pipeline)
+    if (auto pass = passes.find(call.name);
+        pipeline.size() > 1 && !findPass(registry, call.name) &&
+        pass != passes.end() && pass->second.changed == 0)
+      return &call;
+  return nullptr;
+}
+
+std::optional<std::string> whyUntested(const CampaignState &state,
+                                       const CampaignOptions &options,
+                                       const Registry &registry) {
+  if (state.tested.cases == 0)
+    return "no case was judged: give it more time, or leave out slow seeds";
+  if (options.mostSeedsAreUnreadable)
+    return "most of the seeds cannot be read";
+  if (!options.ownDialects.empty()) {
+    std::string programs = "program with the seeds' own dialects (" +
+                           llvm::join(options.ownDialects, ", ") + ")";
+    if (state.ownTested.cases == 0)
+      return "no case was a " + programs;
+    if (std::optional<std::string> why = state.ownTested.whyUntested(programs))
+      return why;
+  }
+  if (std::optional<std::string> why = state.tested.whyUntested("program"))
+    return why;
+  if (const PassCall *idle =
+          options.scope.pipeline
+              ? findIdlePass(state, *options.scope.pipeline, registry)
+              : nullptr)
+    return idle->name + " changed no program, though other passes did";
+  for (auto [name, tally] : llvm::zip_equal(options.focus, state.focus))
+    if (tally.tested == 0)
+      return name + (tally.fired == 0
+                         ? " never fired"
+                         : " fired in no case that could be checked");
+  return std::nullopt;
+}
+
+} // namespace passfuzz
