@@ -46,6 +46,11 @@ std::optional<PassFailure> PassRunner::runSchedule(const PassCall &call,
           aroundPassUnderTest(false);
         return ran;
       });
+  // That is a fault of the schedule, on whatever program it shows.
+  if (failed(result) && StringRef(error.message).contains("invalidated"))
+    return PassFailure{PassFailure::Foreign, call.name,
+                       "the schedule is wrong after " + lastStep + ": " +
+                           error.message};
   if (failed(result))
     return refusal.value_or(
         PassFailure{PassFailure::Declined, lastStep, error.message});

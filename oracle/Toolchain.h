@@ -51,6 +51,8 @@ struct Toolchain {
   std::string optTool;
   /// What mlir-opt needs in order to load the plugins and to read programs.
   std::vector<std::string> pluginFlags;
+  /// Further options for the outside tool, from the RUN line at hand.
+  std::vector<std::string> testFlags;
   /// Of the MLIR that runs the passes under test.
   std::string version;
   /// If set, a finding that this has too is of no interest.

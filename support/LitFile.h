@@ -1,25 +1,25 @@
-//===- LitFile.h - What a test says about how it is run ---------*- C++ -*-===//
+//===- LitFile.h - The directives of a lit test -----------------*- C++ -*-===//
 
 #ifndef PASSFUZZ_SUPPORT_LITFILE_H
 #define PASSFUZZ_SUPPORT_LITFILE_H
 
-#include "passfuzz/support/Pipeline.h"
+#include "passfuzz/support/Basics.h"
 
 namespace passfuzz {
 
 /// Whether `program`, a section of a lit test, is meant to be refused.
 bool expectsError(StringRef program);
 
-/// What a command line asks of an opt tool.
-struct OptCommand {
-  Pipeline pipeline;
-  bool allowsUnregisteredDialects = false;
+/// A line for the shell, with its continuations.
+struct CommandLine {
+  /// Where it starts in its file.
+  int line;
+  std::string text;
 };
 
-/// The first command that runs a pass, among the RUN lines of `text` or the
-/// blocks of a bug report. `isPass` tells passes from other flags.
-std::optional<OptCommand> findOptCommand(StringRef text,
-                                         function_ref<bool(StringRef)> isPass);
+/// The RUN lines of `text`, as lit reads them. The test's own `%{name}` are
+/// expanded, and each `%if` gives its first branch.
+std::vector<CommandLine> findRunLines(StringRef text);
 
 } // namespace passfuzz
 

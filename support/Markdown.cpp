@@ -44,6 +44,10 @@ static bool startsAsProgram(StringRef text) {
   return false;
 }
 
+bool isOwnReport(StringRef document) {
+  return document.contains("passfuzz") && document.contains("`repro.mlir`");
+}
+
 std::vector<CodeBlock> findMlirBlocks(StringRef document) {
   std::vector<CodeBlock> blocks = findCodeBlocks(document);
   auto isMarked = [](const CodeBlock &block) {
@@ -53,8 +57,7 @@ std::vector<CodeBlock> findMlirBlocks(StringRef document) {
   llvm::erase_if(blocks, [&](const CodeBlock &block) {
     return anyMarked ? !isMarked(block) : !startsAsProgram(block.text);
   });
-  if (blocks.size() > 1 && document.contains("passfuzz") &&
-      document.contains("`repro.mlir`"))
+  if (blocks.size() > 1 && isOwnReport(document))
     blocks.resize(1);
   return blocks;
 }

@@ -15,6 +15,9 @@ struct CodeBlock {
 
 std::vector<CodeBlock> findCodeBlocks(StringRef document);
 
+/// Whether passfuzz wrote `document`.
+bool isOwnReport(StringRef document);
+
 /// The blocks that are marked `mlir` or, if none is, those that start as a
 /// program does. Of a report that passfuzz wrote, only the first: the others
 /// are its driver and the pass's output.

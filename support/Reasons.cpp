@@ -28,7 +28,9 @@ Reasons &Reasons::operator+=(const Reasons &other) {
 
 std::vector<Reasons::Entry> Reasons::commonest(size_t most) const {
   std::vector<Entry> sorted = entries;
-  std::ranges::stable_sort(sorted, std::greater(), &Entry::count);
+  std::ranges::sort(sorted, {}, [](const Entry &entry) {
+    return std::pair(-entry.count, StringRef(entry.key));
+  });
   sorted.resize(std::min(sorted.size(), most));
   return sorted;
 }

@@ -53,7 +53,7 @@ absl::StatusOr<std::string> decodeSource(StringRef contents, StringRef name) {
 }
 
 /// Adds the sections of `text`, which has `lines` lines before it in its file.
-static void addSections(StringRef text, size_t lines,
+static void addSections(StringRef text, size_t lines, StringRef marker,
                         std::vector<std::string> &programs) {
   std::string section;
   size_t start = lines;
@@ -65,7 +65,7 @@ static void addSections(StringRef text, size_t lines,
   };
   for (StringRef line : llvm::split(text, '\n')) {
     ++lines;
-    if (line.trim() == "// -----")
+    if (!marker.empty() && line.trim() == marker.trim())
       close();
     else // A lone fence comes along when a program is copied from a tracker.
       (section += line.ltrim().starts_with("```") ? "" : line) += '\n';
@@ -73,8 +73,8 @@ static void addSections(StringRef text, size_t lines,
   close();
 }
 
-absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
-                                                     StringRef name) {
+absl::StatusOr<std::vector<std::string>>
+splitSource(StringRef contents, StringRef name, StringRef marker) {
   absl::StatusOr<std::string> text = decodeSource(contents, name);
   if (!text.ok())
     return text.status();
@@ -84,9 +84,9 @@ absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
   std::vector<std::string> programs;
   std::vector<CodeBlock> blocks = findMlirBlocks(*text);
   if (blocks.empty())
-    addSections(*text, 0, programs);
+    addSections(*text, 0, marker, programs);
   for (const CodeBlock &block : blocks)
-    addSections(block.text, block.linesBefore, programs);
+    addSections(block.text, block.linesBefore, marker, programs);
   if (programs.empty())
     return badInput(name + " holds no program");
   return programs;

@@ -16,10 +16,14 @@ constexpr int maxNesting = 200;
 /// it is.
 absl::StatusOr<std::string> decodeSource(StringRef contents, StringRef name);
 
-/// The programs of a file: one per `// -----` section, and in a Markdown
-/// document one per block of MLIR. Each keeps its line numbers.
-absl::StatusOr<std::vector<std::string>> splitSource(StringRef contents,
-                                                     StringRef name);
+constexpr StringLiteral usualSplitMarker = "// -----";
+
+/// The programs of a file: one per section between lines of `marker`, and in a
+/// Markdown document one per block of MLIR. Each keeps its line numbers. An
+/// empty marker splits nothing.
+absl::StatusOr<std::vector<std::string>>
+splitSource(StringRef contents, StringRef name,
+            StringRef marker = usualSplitMarker);
 
 /// An entry of the registry: a reason to keep a text from MLIR's parser.
 struct TextCheck {

@@ -2,14 +2,15 @@
 
 #include "tools/CaseReader.h"
 
+#include "oracle/outside/OptTool.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/semantics/Inputs.h"
+#include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "support/Source.h"
-#include "tools/UserFile.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/WithColor.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace passfuzz {
 
@@ -46,16 +47,71 @@ absl::Status CaseReader::apply(Toolchain &toolchain) {
   return resolved.status();
 }
 
+std::vector<OptCommand> CaseReader::commandsOf(const UserFile &file) const {
+  bool namesOwnPasses = StringRef(file.text).contains("mlir_reproducer");
+  if (!passes.pipeline && !namesOwnPasses && !file.commands.empty())
+    return file.commands;
+  OptCommand only{.splitMarker = usualSplitMarker.str()};
+  for (const OptCommand &command : file.commands) {
+    only.allowsUnregisteredDialects |= command.allowsUnregisteredDialects;
+    // For the sections that have no resources.
+    if (!passes.pipeline && only.pipeline.empty())
+      only.pipeline = command.pipeline;
+  }
+  return {only};
+}
+
+absl::StatusOr<OptCommand> CaseReader::prepare(OptCommand command,
+                                               StringRef name,
+                                               Toolchain &toolchain,
+                                               SandboxedOracle &sandbox) const {
+  auto fail = [&](const Twine &message) {
+    return badInput(command.line
+                        ? name + ":" + Twine(command.line) + ": " + message
+                        : name + ": " + message);
+  };
+  if (!command.error.empty())
+    return fail(command.error);
+  std::vector<std::string> flags;
+  std::erase_if(command.pipeline, [&](const PassCall &call) {
+    if (toolchain.hasPass(call.name) || !toolchain.toolHasOption(call.name))
+      return false;
+    std::string value = call.options.value_or("");
+    flags.push_back("--" + call.name + (value.empty() ? "" : "=") + value);
+    return true;
+  });
+  if (StringRef flag = "--allow-unregistered-dialect";
+      command.allowsUnregisteredDialects &&
+      !llvm::is_contained(toolchain.pluginFlags, flag))
+    flags.push_back(flag.str());
+  MLIRContext &context = sandbox.oracle().context();
+  context.allowUnregisteredDialects(
+      command.allowsUnregisteredDialects ||
+      !toolchain.registry.all<AllowsUnregisteredDialects>().empty());
+  if (std::exchange(toolchain.testFlags, flags) != flags)
+    sandbox.restart();
+
+  absl::StatusOr<Pipeline> resolved =
+      toolchain.resolve(command.pipeline, context);
+  if (!resolved.ok())
+    return fail(messageOf(resolved.status()));
+  command.pipeline = std::move(*resolved);
+  return command;
+}
+
 absl::StatusOr<Setup> CaseReader::setupFor(StringRef name,
                                            const ProgramSummary &summary,
+                                           const OptCommand &command,
                                            Oracle &oracle) const {
-  if (!passes.pipeline && !summary.setup && passes.lowerings.empty())
+  if (!passes.pipeline && !summary.setup && command.pipeline.empty() &&
+      passes.lowerings.empty())
     return badInput(name + " names no pipeline: give one with --pass");
   Setup setup = summary.setup.value_or(Setup());
   absl::StatusOr<Pipeline> pipeline =
-      passes.pipeline
-          ? *passes.pipeline
-          : oracle.toolchain.resolve(setup.pipeline, oracle.context());
+      passes.pipeline ? *passes.pipeline
+      : summary.setup
+          ? oracle.toolchain.resolve(setup.pipeline, oracle.context())
+          : command.pipeline;
   if (!pipeline.ok())
     return badInput(name + ": " + messageOf(pipeline.status()));
   giveSchedule(*pipeline, summary.schedule);
@@ -72,79 +128,188 @@ absl::StatusOr<Setup> CaseReader::setupFor(StringRef name,
       return badInput(name + ": its lowering: " + messageOf(resolved.status()));
     lowering = std::move(*resolved);
   }
-  return Setup{*pipeline, passes.stage.value_or(setup.stage),
-               seed.getNumOccurrences() ? seed : setup.seed,
-               jitOptLevel.getNumOccurrences() ? int(jitOptLevel)
-                                               : setup.jitOptLevel,
-               passes.lowerings.empty() ? setup.lowerings : passes.lowerings};
+  setup.pipeline = std::move(*pipeline);
+  setup.stage = passes.stage.value_or(setup.stage);
+  if (seed.getNumOccurrences())
+    setup.seed = seed;
+  if (jitOptLevel.getNumOccurrences())
+    setup.jitOptLevel = jitOptLevel;
+  if (!passes.lowerings.empty())
+    setup.lowerings = withoutPasses(passes.lowerings, setup.pipeline);
+  return setup;
 }
 
-std::vector<CaseText>
-CaseReader::read(StringRef path, SandboxedOracle &sandbox,
-                 function_ref<void(const absl::Status &)> onError) {
-  StringRef name = path == "-" ? "<stdin>" : path,
-            wanted = StringRef(entry).ltrim('@');
-  Oracle &oracle = sandbox.oracle();
-  absl::StatusOr<UserFile> file = readUserFile(path, name, oracle.toolchain);
-  if (!file.ok()) {
-    onError(file.status());
-    return {};
-  }
-  if (file->command && file->command->allowsUnregisteredDialects &&
-      !oracle.context().allowsUnregisteredDialects()) {
-    oracle.context().allowUnregisteredDialects();
-    sandbox.restart();
-  }
+OracleOptions CaseReader::oracleOptions() const {
+  OracleOptions options{.rounds = int(std::max<size_t>(
+                            llvm::divideCeil(inputs, inputsPerProgram), 1))};
+  for (int64_t *limit : {&options.limits.steps, &options.limits.elements,
+                         &options.limits.totalElements})
+    *limit *= limitScale;
+  return options;
+}
 
-  std::vector<CaseText> cases;
-  std::vector<std::string> functions;
-  bool allRead = true;
-  for (std::string &program : file->programs) {
-    ProgramSummary summary = sandbox.summarize(program, name);
-    if (!summary.error.empty() && oracle.passes().outsideTool()) {
-      absl::StatusOr<std::string> translated =
-          translateThroughTool(program, name, oracle);
-      summary = translated.ok()
-                    ? sandbox.summarize(program = *translated, name)
-                    : ProgramSummary{messageOf(translated.status())};
+/// `program` as passfuzz can read it, if it is in the outside tool's own
+/// syntax. Its pipeline and its schedule are kept.
+static absl::StatusOr<std::string>
+translateThroughTool(StringRef program, StringRef name, Oracle &oracle) {
+  std::unique_ptr<MLIRContext> context = makeContext(oracle.toolchain.registry);
+  absl::StatusOr<OwningModule> module =
+      oracle.passes().outsideTool()->read(program, name, *context);
+  if (!module.ok())
+    return module.status();
+  StringRef resources = program.substr(program.rfind("{-#"));
+  return printModule(**module) +
+         (resources.contains("mlir_reproducer") &&
+                  !resources.contains("dialect_resources")
+              ? resources.str()
+              : "");
+}
+
+/// Replaces `program` by its translation, if it needs one.
+static ProgramSummary summarize(std::string &program, StringRef name,
+                                SandboxedOracle &sandbox) {
+  ProgramSummary summary = sandbox.summarize(program, name);
+  if (summary.error.empty())
+    return summary;
+  // An earlier program may have left a type of the same name.
+  sandbox.restart();
+  summary = sandbox.summarize(program, name);
+  if (summary.error.empty() || !sandbox.oracle().passes().outsideTool())
+    return summary;
+  absl::StatusOr<std::string> translated =
+      translateThroughTool(program, name, sandbox.oracle());
+  return translated.ok() ? sandbox.summarize(program = *translated, name)
+                         : ProgramSummary{messageOf(translated.status())};
+}
+
+/// The sequences of the transform libraries at `paths`, as text that may follow
+/// any program.
+static absl::StatusOr<std::string> readLibraries(ArrayRef<std::string> paths,
+                                                 SandboxedOracle &sandbox) {
+  std::string sequences;
+  for (const std::string &path : paths) {
+    for (const std::string &file : findPrograms(path)) {
+      absl::StatusOr<UserFile> library = readUserFile(file);
+      if (!library.ok())
+        return library.status();
+      ProgramSummary summary = summarize(library->text, file, sandbox);
+      if (!summary.error.empty())
+        return badInput(summary.error);
+      sequences += summary.schedule;
     }
-    if (!summary.setup && file->command)
-      summary.setup = Setup{file->command->pipeline};
-    absl::StatusOr<Setup> setup = summary.error.empty()
-                                      ? setupFor(name, summary, oracle)
-                                      : badInput(summary.error);
-    if (!setup.ok()) {
-      allRead = false;
-      onError(setup.status());
+  }
+  return sequences;
+}
+
+absl::StatusOr<std::vector<CaseText>>
+CaseReader::readProgram(std::string program, StringRef name,
+                        const OptCommand &command, SandboxedOracle &sandbox,
+                        std::vector<std::string> *functions) const {
+  absl::StatusOr<std::string> sequences =
+      readLibraries(command.libraries, sandbox);
+  if (!sequences.ok())
+    return sequences.status();
+  ProgramSummary summary = summarize(program += *sequences, name, sandbox);
+  absl::StatusOr<Setup> setup =
+      summary.error.empty() ? setupFor(name, summary, command, sandbox.oracle())
+                            : badInput(summary.error);
+  if (!setup.ok())
+    return setup.status();
+  if (!summary.note.empty())
+    printNote(name + ": " + summary.note);
+  if (functions)
+    llvm::append_range(*functions, summary.functions);
+
+  StringRef wanted = StringRef(entry).ltrim('@');
+  if (!wanted.empty())
+    summary.entries.assign(llvm::is_contained(summary.functions, wanted),
+                           wanted.str());
+  else if (summary.entries.empty())
+    summary.entries = {""};
+  std::vector<CaseText> cases;
+  for (auto [number, function] : llvm::enumerate(summary.entries))
+    cases.push_back({.program = wanted.empty() && !summary.parts.empty()
+                                    ? std::move(summary.parts[number])
+                                    : program,
+                     .name = name.str(),
+                     .entry = function,
+                     .setup = *setup,
+                     .options = oracleOptions()});
+  return cases;
+}
+
+void CaseReader::read(StringRef path, Toolchain &toolchain,
+                      SandboxedOracle &sandbox,
+                      function_ref<LogicalResult(const CaseText &, int)> visit,
+                      function_ref<void(const absl::Status &)> onError) const {
+  absl::StatusOr<UserFile> file = readUserFile(path);
+  if (!file.ok())
+    return onError(file.status());
+  std::vector<OptCommand> commands = commandsOf(*file);
+  if (llvm::all_of(commands, [](const OptCommand &command) {
+        return command.pipeline.empty() && command.error.empty();
+      }))
+    commands = {{.allowsUnregisteredDialects =
+                     commands.front().allowsUnregisteredDialects}};
+
+  std::vector<std::string> functions;
+  llvm::StringSet<> said;
+  bool anyCase = false, anyError = false;
+  auto fail = [&](const absl::Status &status) {
+    anyError = true;
+    if (said.insert(messageOf(status)).second)
+      onError(status);
+  };
+  auto note = [&](const std::string &message) {
+    if (said.insert(message).second)
+      printNote(message);
+  };
+  for (const OptCommand &given : commands) {
+    if (!given.whySkipped.empty()) {
+      if (!given.pipeline.empty())
+        note(formatv("{0}:{1}: skipping this line, since {2}", file->name,
+                     given.line, given.whySkipped));
       continue;
     }
-    if (!summary.note.empty())
-      llvm::WithColor::note(llvm::errs(), "passfuzz")
-          << printable(name) << ": " << summary.note << "\n";
-    llvm::append_range(functions, summary.functions);
-    if (!wanted.empty())
-      summary.entries.assign(llvm::is_contained(summary.functions, wanted),
-                             wanted.str());
-    else if (summary.entries.empty())
-      summary.entries = {""};
-    OracleOptions oracleOptions{
-        .rounds = int(
-            std::max<size_t>(llvm::divideCeil(inputs, inputsPerProgram), 1))};
-    for (int64_t *limit :
-         {&oracleOptions.limits.steps, &oracleOptions.limits.elements,
-          &oracleOptions.limits.totalElements})
-      *limit *= limitScale;
-    for (auto [number, function] : llvm::enumerate(summary.entries))
-      cases.push_back({wanted.empty() && !summary.parts.empty()
-                           ? std::move(summary.parts[number])
-                           : program,
-                       name.str(), function, *setup, std::nullopt,
-                       oracleOptions});
+    absl::StatusOr<OptCommand> command =
+        prepare(given, file->name, toolchain, sandbox);
+    // A pasted test may have sections that its command does not know of.
+    if (command.ok() && command->splitMarker.empty() &&
+        StringRef(file->text).contains(usualSplitMarker) &&
+        (command->line == 0 ||
+         !sandbox.summarize(file->text, "").error.empty()))
+      command->splitMarker = usualSplitMarker;
+    absl::StatusOr<Sections> sections =
+        command.ok() ? findSections(*file, *command) : command.status();
+    if (!sections.ok() || sections->programs.empty()) {
+      fail(sections.ok() ? badInput(sections->name +
+                                    " holds only programs that expect an error")
+                         : sections.status());
+      continue;
+    }
+    if (size_t skipped = sections->expectingErrors)
+      note(formatv("{0}: skipping {1} {2} an error", sections->name, skipped,
+                   skipped == 1 ? "section that expects"
+                                : "sections that expect"));
+    for (std::string &program : sections->programs) {
+      absl::StatusOr<std::vector<CaseText>> cases = readProgram(
+          std::move(program), sections->name, *command, sandbox, &functions);
+      if (!cases.ok())
+        fail(cases.status());
+      for (const CaseText &text : cases.value_or(std::vector<CaseText>())) {
+        anyCase = true;
+        if (failed(visit(text, command->line)))
+          return;
+      }
+    }
   }
-  if (cases.empty() && allRead)
-    onError(badInput(name + " has no function @" + wanted +
-                     " with a body; it has: " + llvm::join(functions, ", ")));
-  return cases;
+  if (!anyCase && !anyError)
+    onError(badInput(
+        entry.empty()
+            ? file->name + " has no RUN line that can be followed: give --pass"
+            : file->name + " has no function @" +
+                  StringRef(entry).ltrim('@').str() +
+                  " with a body; it has: " + llvm::join(functions, ", ")));
 }
 
 } // namespace passfuzz

@@ -84,6 +84,21 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
   return status;
 }
 
+std::vector<Pipeline> withoutPasses(std::vector<Pipeline> lowerings,
+                                    ArrayRef<PassCall> passes) {
+  auto isUnderTest = [&](const PassCall &call) {
+    return std::ranges::count(passes, call.name, &PassCall::name) > 0;
+  };
+  Pipeline first = lowerings.empty() ? Pipeline() : lowerings.front();
+  std::erase_if(lowerings, [&](const Pipeline &lowering) {
+    return llvm::any_of(lowering, isUnderTest);
+  });
+  std::erase_if(first, isUnderTest);
+  if (lowerings.empty() && !first.empty())
+    lowerings = {first};
+  return lowerings;
+}
+
 absl::StatusOr<absl::Duration> parseTimeOption(const std::string &text) {
   absl::Duration time;
   // A bare number is seconds, as it is for libFuzzer.
@@ -122,6 +137,11 @@ void printError(const absl::Status &status) {
 
 void printWarning(const Twine &message) {
   llvm::WithColor::warning(llvm::errs(), "passfuzz")
+      << printable(message.str()) << "\n";
+}
+
+void printNote(const Twine &message) {
+  llvm::WithColor::note(llvm::errs(), "passfuzz")
       << printable(message.str()) << "\n";
 }
 

@@ -65,6 +65,12 @@ private:
   cl::opt<bool> allowUnregistered;
 };
 
+/// A pass that is in its own lowering would be compared with itself. So this
+/// gives the lowerings that have none of `passes` or, if there is no such
+/// lowering, the first one with those passes left out.
+std::vector<Pipeline> withoutPasses(std::vector<Pipeline> lowerings,
+                                    ArrayRef<PassCall> passes);
+
 /// The value of `--time`.
 absl::StatusOr<absl::Duration> parseTimeOption(const std::string &text);
 /// The value of `--jobs`, which by default is the number of cores.
@@ -75,6 +81,7 @@ void exitAfter(absl::Duration limit);
 
 void printError(const absl::Status &status);
 void printWarning(const Twine &message);
+void printNote(const Twine &message);
 
 /// `text` without the control characters that would steer a terminal.
 std::string printable(StringRef text);

@@ -21,7 +21,7 @@ static bool isFatal(Verdict verdict) {
 }
 
 void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
-                    raw_ostream &out) {
+                    raw_ostream &out, int runLine) {
   const Judgement &judgement = diagnosis.judgement;
   out << printable(caseText.name) << (caseText.entry.empty() ? "" : ": @")
       << printable(caseText.entry) << ": ";
@@ -32,8 +32,10 @@ void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
                   /*Bold=*/true)
       << nameOf(judgement.verdict);
   out << (judgement.verdict == Verdict::Agree && !judgement.changed
-              ? " (the pass changes nothing)\n"
-              : "\n");
+              ? " (the pass changes nothing)"
+              : "");
+  out << (runLine ? formatv(", under the command on line {0}\n", runLine).str()
+                  : "\n");
   auto line = [&](StringRef label, const Twine &text) {
     out << formatv("  {0,-11}{1}\n", label, printable(text.str()));
   };

@@ -9,9 +9,10 @@
 
 namespace passfuzz {
 
-/// The lines that explain `diagnosis` to a person.
+/// The lines that explain `diagnosis` to a person. `runLine` is the line of the
+/// command that gave the passes, or 0.
 void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
-                    raw_ostream &out);
+                    raw_ostream &out, int runLine = 0);
 
 /// The members that `replay --json` gives `diagnosis`.
 void printDiagnosisFields(const CaseText &caseText, const Diagnosis &diagnosis,

@@ -142,21 +142,24 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
                          : path;
   absl::Status error;
   std::vector<JudgedCase> cleared;
-  for (const CaseText &caseText :
-       reader.read(file, sandbox,
-                   [&](const absl::Status &status) { error.Update(status); })) {
+  std::optional<JudgedCase> finding;
+  auto judge = [&](const CaseText &caseText, int) {
     JudgedCase judged{caseText, sandbox.diagnose(caseText)};
     olderVersion.dismiss(caseText, judged.diagnosis);
-    if (!isFinding(judged.diagnosis.judgement.verdict)) {
+    if (isFinding(judged.diagnosis.judgement.verdict))
+      finding = std::move(judged);
+    else
       cleared.push_back(std::move(judged));
-      continue;
-    }
-    if (absl::Status status = reduceAndWrite(judged, sandbox); !status.ok())
-      return status;
-    return Exit::Finding;
-  }
+    return success(!finding);
+  };
+  reader.read(file, toolchain, sandbox, judge,
+              [&](const absl::Status &status) { error.Update(status); });
+  if (finding)
+    error = reduceAndWrite(*finding, sandbox);
   if (!error.ok())
     return error;
+  if (finding)
+    return Exit::Finding;
 
   for (const JudgedCase &judged : cleared) {
     if (json)

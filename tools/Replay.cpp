@@ -1,15 +1,17 @@
 //===- Replay.cpp - passfuzz replay ---------------------------------------===//
 
 #include "fuzz/campaign/KnownCauses.h"
+#include "oracle/verdict/Checked.h"
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
 #include "triage/blame/OlderVersion.h"
 #include "triage/group/KnownFindings.h"
+#include "triage/store/Contents.h"
 #include "triage/store/Finding.h"
+#include "triage/store/Statistics.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
 namespace {
@@ -22,8 +24,16 @@ public:
   absl::StatusOr<Exit> run(Toolchain &toolchain) override;
 
 private:
-  /// Whether any function of the file has a finding that is not known.
-  bool replayFile(StringRef path, SandboxedOracle &sandbox);
+  /// What came of a file. A later one outweighs an earlier one.
+  enum Result : uint8_t { Passes, Unjudged, Fails };
+
+  /// If `wasWrongCode`, the file passes only if its values are checked.
+  Result replayFile(StringRef path, bool wasWrongCode, Toolchain &toolchain,
+                    SandboxedOracle &sandbox);
+  Result replayCase(const CaseText &caseText, int runLine, bool wasWrongCode,
+                    SandboxedOracle &sandbox);
+  absl::Status replayPath(StringRef path, const KnownFindings &known,
+                          Toolchain &toolchain, SandboxedOracle &sandbox);
 
   cl::list<std::string> paths{cl::Positional, cl::sub(sub),
                               cl::desc("FILE|DIR... ('-' is standard input)")};
@@ -36,38 +46,104 @@ private:
                      cl::desc("Print a JSON line per entry function")};
 
   std::optional<OlderVersion> olderVersion;
-  bool anyError = false, anyJudged = false;
+  bool anyError = false, anyJudged = false, anyFinding = false,
+       anyFindingUnjudged = false, anyInternalError = false;
 };
 
 } // namespace
 
-bool ReplayCommand::replayFile(StringRef path, SandboxedOracle &sandbox) {
-  bool fails = false;
-  for (const CaseText &caseText :
-       reader.read(path, sandbox, [&](const absl::Status &error) {
-         printError(error);
-         anyError = true;
-       })) {
-    Diagnosis diagnosis = sandbox.diagnose(caseText);
-    olderVersion->dismiss(caseText, diagnosis);
-    if (json) {
-      llvm::json::OStream line(llvm::outs());
-      line.object([&] { printDiagnosisFields(caseText, diagnosis, line); });
-      llvm::outs() << "\n";
-    } else {
-      printDiagnosis(caseText, diagnosis, llvm::outs());
-    }
-    llvm::outs().flush();
-    if (isFinding(diagnosis.judgement.verdict)) {
-      const Finding *cause = knownCauses.likelyCause(diagnosis);
-      fails |= !cause;
-      if (cause)
-        (json ? llvm::errs() : llvm::outs())
-            << "  known as " << printable(cause->id) << "\n";
-    }
-    anyJudged |= isJudged(diagnosis.judgement.verdict);
+auto ReplayCommand::replayCase(const CaseText &caseText, int runLine,
+                               bool wasWrongCode, SandboxedOracle &sandbox)
+    -> Result {
+  Diagnosis diagnosis = sandbox.diagnose(caseText);
+  olderVersion->dismiss(caseText, diagnosis);
+  if (json) {
+    llvm::json::OStream line(llvm::outs());
+    line.object([&] {
+      printDiagnosisFields(caseText, diagnosis, line);
+      if (runLine)
+        line.attribute("run_line", runLine);
+    });
+    llvm::outs() << "\n";
+  } else {
+    printDiagnosis(caseText, diagnosis, llvm::outs(), runLine);
   }
-  return fails;
+  llvm::outs().flush();
+
+  const Judgement &judgement = diagnosis.judgement;
+  anyJudged |= isJudged(judgement.verdict);
+  anyInternalError |= judgement.verdict == Verdict::InternalError;
+  if (!isFinding(judgement.verdict))
+    return !isJudged(judgement.verdict) || (wasWrongCode && judgement.changed &&
+                                            whyNotChecked(judgement))
+               ? Unjudged
+               : Passes;
+  const Finding *cause = knownCauses.likelyCause(diagnosis);
+  if (cause)
+    (json ? llvm::errs() : llvm::outs())
+        << "  known as " << printable(cause->id) << "\n";
+  anyFinding |= !cause;
+  return cause ? Passes : Fails;
+}
+
+auto ReplayCommand::replayFile(StringRef path, bool wasWrongCode,
+                               Toolchain &toolchain, SandboxedOracle &sandbox)
+    -> Result {
+  Result result = Passes;
+  reader.read(
+      path, toolchain, sandbox,
+      [&](const CaseText &caseText, int runLine) {
+        result = std::max(result,
+                          replayCase(caseText, runLine, wasWrongCode, sandbox));
+        return success();
+      },
+      [&](const absl::Status &error) {
+        printError(error);
+        anyError = true;
+        result = std::max(result, Unjudged);
+      });
+  return result;
+}
+
+absl::Status ReplayCommand::replayPath(StringRef path,
+                                       const KnownFindings &known,
+                                       Toolchain &toolchain,
+                                       SandboxedOracle &sandbox) {
+  FolderContents contents = findContents(path);
+  if (contents.findings.empty() && contents.programs.empty() &&
+      !isCampaign(path))
+    return badInput(path + " holds no finding and no .mlir file");
+  for (const std::string &program : contents.programs)
+    replayFile(program, /*wasWrongCode=*/false, toolchain, sandbox);
+  if (contents.findings.empty() && !contents.programs.empty())
+    return absl::OkStatus();
+
+  size_t leftOut = 0, counts[Fails + 1] = {};
+  for (const std::string &folder : contents.findings) {
+    absl::StatusOr<Finding> finding = loadFinding(folder);
+    if (finding.ok() && known.covers(*finding))
+      ++leftOut;
+    else
+      ++counts[replayFile(joinPath(folder, "repro.mlir"),
+                          !finding.ok() || isWrongCode(finding->verdict),
+                          toolchain, sandbox)];
+  }
+  raw_ostream &out = json ? llvm::errs() : llvm::outs();
+  size_t judged = counts[Passes] + counts[Fails];
+  if (counts[Unjudged] > 0)
+    out << formatv("{0} of {1} findings in {2} could not be judged",
+                   counts[Unjudged], judged + counts[Unjudged], printable(path))
+        << (judged ? formatv("; of the others, {0} still fail", counts[Fails])
+                         .str()
+                   : "");
+  else
+    out << formatv("{0} of {1} findings in {2} still fail", counts[Fails],
+                   judged, printable(path));
+  out << (leftOut ? formatv("; left out as known: {0}\n", leftOut).str()
+                  : "\n");
+  anyFindingUnjudged |= counts[Unjudged] > 0;
+  anyJudged |= judged + counts[Unjudged] == 0;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
@@ -87,37 +163,15 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
   for (const Finding &finding : known->findings())
     knownCauses.add(finding);
 
-  bool anyFinding = false;
-  for (const std::string &path : paths) {
-    std::vector<std::string> folders = findFindingFolders(path);
-    if (folders.empty() &&
-        !llvm::sys::fs::exists(joinPath(path, "campaign.json"))) {
-      std::vector<std::string> programs = findPrograms(path);
-      if (programs.empty())
-        return badInput(path + " holds no finding and no .mlir file");
-      for (const std::string &program : programs)
-        anyFinding |= replayFile(program, sandbox);
-      continue;
-    }
-    size_t leftOut = std::erase_if(folders, [&](const std::string &folder) {
-      absl::StatusOr<Finding> finding = loadFinding(folder);
-      return finding.ok() && known->covers(*finding);
-    });
-    size_t failing = llvm::count_if(folders, [&](const std::string &folder) {
-      return replayFile(joinPath(folder, "repro.mlir"), sandbox);
-    });
-    (json ? llvm::errs() : llvm::outs())
-        << formatv("{0} of {1} findings in {2} still fail", failing,
-                   folders.size(), printable(path))
-        << (leftOut ? formatv("; left out as known: {0}\n", leftOut).str()
-                    : "\n");
-    anyFinding |= failing > 0;
-    anyJudged |= folders.empty();
-  }
-  return anyError     ? Exit::BadInput
-         : anyFinding ? Exit::Finding
-         : anyJudged  ? Exit::NoFinding
-                      : Exit::NotJudged;
+  for (const std::string &path : paths)
+    if (absl::Status status = replayPath(path, *known, toolchain, sandbox);
+        !status.ok())
+      return status;
+  return anyError                           ? Exit::BadInput
+         : anyFinding                       ? Exit::Finding
+         : anyInternalError                 ? Exit::InternalError
+         : anyJudged && !anyFindingUnjudged ? Exit::NoFinding
+                                            : Exit::NotJudged;
 }
 
 std::unique_ptr<Command> makeReplayCommand() {

@@ -11,7 +11,6 @@
 #include "absl/random/random.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/WithColor.h"
 
 namespace passfuzz {
 namespace {
@@ -168,7 +167,7 @@ absl::Status RunCommand::chooseGenerator(CampaignOptions &options,
   int sections = lesson->sections - lesson->expectingErrors,
       unreadable = lesson->unreadable.size();
   options.mostSeedsAreUnreadable = 2 * unreadable > sections;
-  if (!scope.lowerings.empty() ||
+  if (!passes.lowerings.empty() ||
       2 * lesson->ownSections >= sections - unreadable)
     options.ownDialects = std::move(lesson->ownDialects);
 
@@ -212,7 +211,15 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
     if (kind != "new" && kind != "under-test")
       status.Update(
           badInput("unknown --fail-on '" + kind + "': use new or under-test"));
-  options.scope = {passes.pipeline, nullptr, passes.stage, passes.lowerings};
+  options.scope = {
+      passes.pipeline, nullptr, passes.stage,
+      withoutPasses(passes.lowerings, passes.pipeline.value_or(Pipeline()))};
+  if (options.scope.lowerings != passes.lowerings)
+    printNote(options.scope.lowerings.empty()
+                  ? "--lower has only the passes under test, so nothing says "
+                    "what is right: give a second --lower without them"
+                  : "the passes under test are left out of --lower, so that "
+                    "they are not compared with themselves");
   if (status.ok())
     status = chooseGenerator(options, toolchain);
   if (!status.ok())
@@ -220,9 +227,8 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   if (!toolchain.optTool.empty())
     noteOnOutsideTool(toolchain);
   else if (options.guided && Coverage().size() == 0)
-    llvm::WithColor::note(llvm::errs(), "passfuzz")
-        << "the passes under test have no edge counters, so the search is "
-           "guided only by the ops that they change\n";
+    printNote("the passes under test have no edge counters, so the search is "
+              "guided only by the ops that they change");
 
   absl::StatusOr<CampaignState> state;
   {

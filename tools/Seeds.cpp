@@ -9,16 +9,8 @@
 #include "tools/Command.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/WithColor.h"
 
 namespace passfuzz {
-
-static void note(const Twine &text) {
-  llvm::WithColor::note(llvm::errs(), "passfuzz")
-      << printable(text.str()) << "\n";
-}
-
-static void warn(const Twine &text) { printWarning(text.str()); }
 
 static std::string listSome(std::vector<std::string> names, size_t most) {
   size_t count = names.size();
@@ -31,38 +23,40 @@ static void printSkipped(const Lesson &lesson) {
   constexpr size_t mostWarnings = 5;
   for (const std::string &why :
        ArrayRef(lesson.unreadable).take_front(mostWarnings))
-    warn("skipping a seed: " + why);
+    printWarning("skipping a seed: " + why);
   if (lesson.unreadable.size() > mostWarnings)
-    warn(formatv("skipping {0} more seeds that cannot be read",
-                 lesson.unreadable.size() - mostWarnings));
+    printWarning(formatv("skipping {0} more seeds that cannot be read",
+                         lesson.unreadable.size() - mostWarnings));
   if (lesson.filesLeft > 0)
-    warn(formatv("there was no time to learn from {0} of the seed files: give "
-                 "more --time",
-                 lesson.filesLeft));
+    printWarning(
+        formatv("there was no time to learn from {0} of the seed files: give "
+                "more --time",
+                lesson.filesLeft));
   if (llvm::any_of(lesson.unreadable, [](StringRef why) {
         return why.contains("ialect") &&
                (why.contains("not found") || why.contains("unregistered"));
       }))
-    note("to read a dialect of your own, give --opt-tool or "
-         "--load-dialect-plugin");
+    printNote("to read a dialect of your own, give --opt-tool or "
+              "--load-dialect-plugin");
 }
 
 static void printLesson(const Lesson &lesson, const Setup &setup) {
-  note(formatv("read {0} sections of {1} seed files; skipped {2} that expect "
-               "an error and {3} that cannot be read",
-               lesson.sections, lesson.files, lesson.expectingErrors,
-               lesson.unreadable.size()));
-  note(formatv("learned {0} ops that no recipe writes: {1}",
-               lesson.newOps.size(),
-               listSome({lesson.newOps.begin(), lesson.newOps.end()}, 12)));
+  printNote(
+      formatv("read {0} sections of {1} seed files; skipped {2} that expect "
+              "an error and {3} that cannot be read",
+              lesson.sections, lesson.files, lesson.expectingErrors,
+              lesson.unreadable.size()));
+  printNote(formatv(
+      "learned {0} ops that no recipe writes: {1}", lesson.newOps.size(),
+      listSome({lesson.newOps.begin(), lesson.newOps.end()}, 12)));
   if (!lesson.foundOps.empty())
-    note("found ops that no seed has: " + listSome(lesson.foundOps, 12));
+    printNote("found ops that no seed has: " + listSome(lesson.foundOps, 12));
   if (!lesson.lostOps.empty())
-    note("not writing these on their own: " + listSome(lesson.lostOps, 3));
+    printNote("not writing these on their own: " + listSome(lesson.lostOps, 3));
   if (lesson.samples == 0)
     return;
   auto share = [&](int count) { return 100 * count / lesson.samples; };
-  note(formatv(
+  printNote(formatv(
       "kept {0} of {1} variations of them; of {2} sample programs, {3}% "
       "verify, {4}% lower, {5}% are defined and {6}% are changed by the pass",
       lesson.acceptedVariations, lesson.variations, lesson.samples,
@@ -71,22 +65,25 @@ static void printLesson(const Lesson &lesson, const Setup &setup) {
 
   constexpr int few = 10;
   if (share(lesson.verify.count) < few)
-    warn("few programs verify (" + lesson.verify.obstacle +
-         "): add seeds that use these ops inside a func.func");
+    printWarning("few programs verify (" + lesson.verify.obstacle +
+                 "): add seeds that use these ops inside a func.func");
   else if (setup.lowerings.empty() && lesson.hasUserOps)
-    warn("wrong code is not being checked in ops that have no meaning here, "
-         "only crashes, hangs and invalid IR: give --lower the passes that "
-         "take them to upstream ops");
+    printWarning(
+        "wrong code is not being checked in ops that have no meaning here, "
+        "only crashes, hangs and invalid IR: give --lower the passes that "
+        "take them to upstream ops");
   else if (share(lesson.lower.count) < few)
-    warn("few programs lower (" + lesson.lower.obstacle +
-         "): add to --lower the passes that take this to upstream ops");
+    printWarning("few programs lower (" + lesson.lower.obstacle +
+                 "): add to --lower the passes that take this to upstream ops");
   else if (share(lesson.run.count) < few)
-    warn("few lowered programs can be run (" + lesson.run.obstacle +
-         "): add seeds with small tensors of builtin types, or let --lower "
-         "convert the functions' signatures");
+    printWarning(
+        "few lowered programs can be run (" + lesson.run.obstacle +
+        "): add seeds with small tensors of builtin types, or let --lower "
+        "convert the functions' signatures");
   if (!setup.pipeline.empty() && lesson.changed == 0)
-    warn("the pass changes none of them: add its own tests to --seeds, or put "
-         "the passes that prepare its input before it in --pass");
+    printWarning(
+        "the pass changes none of them: add its own tests to --seeds, or put "
+        "the passes that prepare its input before it in --pass");
 }
 
 absl::StatusOr<Lesson> prepareSeeds(ArrayRef<std::string> paths,
@@ -102,15 +99,16 @@ absl::StatusOr<Lesson> prepareSeeds(ArrayRef<std::string> paths,
   for (const std::string &path : paths)
     files += findPrograms(path).size();
   if (files >= manyFiles && !toolchain.optTool.empty())
-    note(
+    printNote(
         formatv("learning from {0} seed files, which can take minutes", files));
   Lesson lesson = learnFromSeeds(
       paths, setup, toolchain,
       generator.empty() ? std::nullopt : std::optional(isAskedFor), time);
   printSkipped(lesson);
   for (const auto &[file, pieces] : lesson.pieces)
-    note(formatv("{0} is too large to fuzz whole, and is cut into {1} seeds",
-                 file, pieces.size()));
+    printNote(
+        formatv("{0} is too large to fuzz whole, and is cut into {1} seeds",
+                file, pieces.size()));
   if (lesson.isLearned)
     printLesson(lesson, setup);
   else if (isAskedFor ||
@@ -130,10 +128,10 @@ void noteOnOutsideTool(const Toolchain &toolchain) {
   std::unique_ptr<MLIRContext> context = makeContext(toolchain.registry);
   if (absl::Status attached = OptTool(toolchain, *context).attach();
       !attached.ok())
-    note("the fork server cannot attach to the tool, since " +
-         messageOf(attached) +
-         "; it is started once for each batch of cases, and the search is "
-         "guided only by the ops that it changes");
+    printNote("the fork server cannot attach to the tool, since " +
+              messageOf(attached) +
+              "; it is started once for each batch of cases, and the search is "
+              "guided only by the ops that it changes");
 }
 
 } // namespace passfuzz

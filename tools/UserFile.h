@@ -3,26 +3,33 @@
 #ifndef PASSFUZZ_TOOLS_USERFILE_H
 #define PASSFUZZ_TOOLS_USERFILE_H
 
-#include "oracle/Oracle.h"
-#include "support/LitFile.h"
+#include "support/OptCommand.h"
 
 namespace passfuzz {
 
 struct UserFile {
-  /// Its sections, but for those that expect an error.
-  std::vector<std::string> programs;
+  /// The path, or "<stdin>".
+  std::string name;
+  /// As `decodeSource` gives it.
+  std::string text;
   /// From its RUN lines, or from the commands of a bug report.
-  std::optional<OptCommand> command;
+  std::vector<OptCommand> commands;
 };
 
-/// Notes go to standard error.
-absl::StatusOr<UserFile> readUserFile(StringRef path, StringRef name,
-                                      const Toolchain &toolchain);
+/// "-" is standard input.
+absl::StatusOr<UserFile> readUserFile(StringRef path);
 
-/// `program` as passfuzz can read it, if it is in the outside tool's own
-/// syntax. Its pipeline is kept.
-absl::StatusOr<std::string>
-translateThroughTool(StringRef program, StringRef name, Oracle &oracle);
+struct Sections {
+  /// The file that they are in.
+  std::string name;
+  /// As `splitSource` gives them, but for those that expect an error.
+  std::vector<std::string> programs;
+  size_t expectingErrors = 0;
+};
+
+/// The programs that `command` reads from `file`, or from a file beside it.
+absl::StatusOr<Sections> findSections(const UserFile &file,
+                                      const OptCommand &command);
 
 } // namespace passfuzz
 

@@ -75,9 +75,10 @@ StringRef nameOfStep(Operation *op) {
 namespace {
 
 /// Stands before a step, and has its `StepWatcher` as its location. MLIR's
-/// interpreter of schedules offers no other way to look between two ops.
+/// interpreter of schedules offers no other way to look between two ops. It
+/// reads the handles of its step, so that MLIR checks them before it runs.
 class CheckpointOp
-    : public Op<CheckpointOp, OpTrait::ZeroOperands, OpTrait::ZeroResults,
+    : public Op<CheckpointOp, OpTrait::VariadicOperands, OpTrait::ZeroResults,
                 MemoryEffectOpInterface::Trait, TransformOpInterface::Trait> {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CheckpointOp)
@@ -89,6 +90,7 @@ public:
   static ArrayRef<StringRef> getAttributeNames() { return {}; }
 
   void getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+    onlyReadsHandle(getOperation()->getOpOperands(), effects);
     onlyReadsPayload(effects);
   }
   DiagnosedSilenceableFailure apply(TransformRewriter &, TransformResults &,
@@ -127,10 +129,10 @@ DiagnosedSilenceableFailure CheckpointOp::apply(TransformRewriter &,
 StepWatcher::StepWatcher(Operation *schedule,
                          std::function<LogicalResult(const Step &)> watch)
     : watch(std::move(watch)) {
-  OperationState state(OpaqueLoc::get(this, schedule->getContext()),
-                       CheckpointOp::getOperationName());
+  Location self = OpaqueLoc::get(this, schedule->getContext());
   for (Operation *step : stepsOf(schedule))
-    checkpoints.push_back(OpBuilder(step).create(state));
+    checkpoints.push_back(OpBuilder(step).create(OperationState(
+        self, CheckpointOp::getOperationName(), step->getOperands(), {})));
 }
 
 StepWatcher::~StepWatcher() {

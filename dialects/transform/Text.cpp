@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace passfuzz::dialects::transform {
 
@@ -43,11 +44,37 @@ static void moveTransformOps(ModuleOp module, Block &schedule) {
   module->removeAttr(TransformDialect::kWithNamedSequenceAttrName);
 }
 
+/// A library that follows a test defines sequences that the test declares.
+static void dropDefinedDeclarations(ModuleOp schedule) {
+  llvm::StringSet<> names;
+  for (auto sequence : schedule.getOps<FunctionOpInterface>())
+    if (!sequence.isExternal())
+      names.insert(sequence.getName());
+  for (auto sequence :
+       llvm::make_early_inc_range(schedule.getOps<FunctionOpInterface>()))
+    if (sequence.isExternal() && names.contains(sequence.getName()))
+      sequence.erase();
+}
+
+/// A program in a module of its own, beside its schedule, is the whole program.
+static void unwrap(ModuleOp module) {
+  Block &body = *module.getBody();
+  auto inner = llvm::hasSingleElement(body) ? dyn_cast<ModuleOp>(body.front())
+                                            : ModuleOp();
+  if (!inner || inner.getSymName() || !module->getAttrs().empty())
+    return;
+  module->setDiscardableAttrs(inner->getDiscardableAttrDictionary());
+  body.getOperations().splice(body.end(), inner.getBody()->getOperations());
+  inner.erase();
+}
+
 std::string takeOut(ModuleOp module) {
   OwningModule schedule = ModuleOp::create(module.getLoc());
   moveTransformOps(module, *schedule->getBody());
   if (schedule->getBody()->empty())
     return "";
+  dropDefinedDeclarations(*schedule);
+  unwrap(module);
   (*schedule)->setAttr(TransformDialect::kWithNamedSequenceAttrName,
                        UnitAttr::get(module.getContext()));
   return printSchedule(*schedule);

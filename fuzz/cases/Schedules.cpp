@@ -8,6 +8,8 @@
 #include "support/Files.h"
 #include "support/Source.h"
 
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 
@@ -75,6 +77,46 @@ bool isInRewrite(ArrayRef<std::string> frames) {
   return !frames.empty();
 }
 
+/// As `text`, from which it was parsed, calls it.
+static std::string nameOfHandle(Value handle, StringRef text) {
+  auto place = handle.getLoc()->findInstanceOf<FileLineColLoc>();
+  auto result = dyn_cast<OpResult>(handle);
+  for (unsigned line = 1; place && line < place.getLine(); ++line)
+    text = text.split('\n').second;
+  SmallVector<StringRef> names;
+  text.split('\n').first.split('=').first.split(names, ',');
+  return result && names.size() == result.getOwner()->getNumResults()
+             ? names[result.getResultNumber()].trim().str()
+             : "the handle of " + fileAndLine(handle.getLoc());
+}
+
+/// Finds a use of a handle after the op that consumes it, which fails on every
+/// program. MLIR finds the other stale handles as the schedule runs.
+static absl::Status checkHandles(StringRef text, StringRef name,
+                                 MLIRContext &context) {
+  OwningModule module =
+      parseSourceString<ModuleOp>(text.str(), ParserConfig(&context), name);
+  absl::Status status;
+  if (!module)
+    return status;
+  module->walk([&](MemoryEffectOpInterface consumer) {
+    if (!PassCall{consumer->getName().getStringRef().str()}.takesSchedule())
+      return;
+    for (Value handle : consumer->getOperands())
+      for (Operation *user : handle.getUsers())
+        if (Operation *peer =
+                consumer->getBlock()->findAncestorOpInBlock(*user);
+            peer && consumer->isBeforeInBlock(peer) &&
+            consumer.getEffectOnValue<MemoryEffects::Free>(handle))
+          status.Update(badInput(formatv(
+              "{0}: {1} uses {2}, a handle that was invalidated by {3} at {4}",
+              fileAndLine(user->getLoc()), user->getName(),
+              nameOfHandle(handle, text), consumer->getName(),
+              fileAndLine(consumer.getLoc()))));
+  });
+  return status;
+}
+
 absl::Status useScheduleFile(StringRef path, const Toolchain &toolchain,
                              std::optional<Pipeline> &pipeline) {
   absl::StatusOr<std::string> contents = readFile(path);
@@ -90,6 +132,9 @@ absl::Status useScheduleFile(StringRef path, const Toolchain &toolchain,
       loadProgram(sections->front(), path, *context);
   if (!program.ok())
     return program.status();
+  if (absl::Status handles = checkHandles(sections->front(), path, *context);
+      !handles.ok())
+    return handles;
 
   if (!pipeline)
     pipeline = Pipeline{{schedulePass.str()}};

@@ -70,7 +70,7 @@ ProbeResult Prober::read(const DialectProbe &probe) {
       loadProgram(probe.text, probe.name, context);
   absl::StatusOr<OwningModule> module =
       program.ok() ? std::move(program->module)
-      : tool       ? tool->read(probe.text, probe.name)
+      : tool       ? tool->read(probe.text, probe.name, context)
                    : absl::StatusOr<OwningModule>(program.status());
   if (!module.ok())
     return {ProbeResult::Refused, messageOf(module.status())};

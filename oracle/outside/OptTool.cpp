@@ -39,6 +39,7 @@ OptTool::commandWith(ArrayRef<std::string> flags) const {
   if (toolchain.toolHasOption("disable-symbolication"))
     command.push_back("--disable-symbolication");
   llvm::append_range(command, toolchain.pluginFlags);
+  llvm::append_range(command, toolchain.testFlags);
   llvm::append_range(command, flags);
   return command;
 }
@@ -113,26 +114,28 @@ std::string OptTool::write(ModuleOp module) const {
   return compat::printForVersion(module, toolchain.majorVersion()) + "\n";
 }
 
-absl::StatusOr<OwningModule> OptTool::parseOutput(StringRef output) const {
+absl::StatusOr<OwningModule> OptTool::parseOutput(StringRef output,
+                                                  MLIRContext &into) const {
   absl::StatusOr<OwningModule> respelled =
-      compat::parseFromVersion(output, toolchain.majorVersion(), context);
+      compat::parseFromVersion(output, toolchain.majorVersion(), into);
   if (!respelled.ok())
     return badInput("its output: " + messageOf(respelled.status()));
   if (*respelled)
     return respelled;
-  absl::StatusOr<Program> program = loadProgram(output, "its output", context);
+  absl::StatusOr<Program> program = loadProgram(output, "its output", into);
   if (!program.ok())
     return program.status();
   return std::move(program->module);
 }
 
-absl::StatusOr<OwningModule> OptTool::read(StringRef text, StringRef name) {
+absl::StatusOr<OwningModule> OptTool::read(StringRef text, StringRef name,
+                                           MLIRContext &into) {
   Finished parse = run({}, text, readingTime);
   // Tests use unregistered ops to make values and to keep them alive.
   if (StringRef(parse.errors).contains("allow-unregistered-dialect"))
     parse = run({"--allow-unregistered-dialect"}, text, readingTime);
   if (parse.status == 0) {
-    absl::StatusOr<OwningModule> module = parseOutput(parse.output);
+    absl::StatusOr<OwningModule> module = parseOutput(parse.output, into);
     if (!module.ok())
       return badInput(name + ": the tool reads it, but passfuzz cannot read " +
                       messageOf(module.status()));

@@ -34,13 +34,16 @@ public:
 
   /// Has the tool parse and verify a program in its own syntax. The error
   /// starts with `name` and the line.
-  absl::StatusOr<OwningModule> read(StringRef text, StringRef name);
+  absl::StatusOr<OwningModule> read(StringRef text, StringRef name,
+                                    MLIRContext &into);
 
   /// The steps of `runPasses`, for a caller with flags of its own.
   std::string write(ModuleOp module) const;
   Finished run(ArrayRef<std::string> flags, StringRef input,
                absl::Duration limit, bool observed = false);
-  absl::StatusOr<OwningModule> parseOutput(StringRef output) const;
+  absl::StatusOr<OwningModule> parseOutput(StringRef output) const {
+    return parseOutput(output, context);
+  }
 
   /// Whether `module` comes back from the tool as it was sent. The tool is
   /// asked only about kinds of op that have neither crossed nor often failed
@@ -72,6 +75,8 @@ private:
     std::unique_ptr<ForkServer> process;
   };
 
+  absl::StatusOr<OwningModule> parseOutput(StringRef output,
+                                           MLIRContext &into) const;
   std::vector<std::string> commandWith(ArrayRef<std::string> flags) const;
   ForkServer *findServer(ArrayRef<std::string> flags, bool observed);
   StringRef namedStack(ArrayRef<PassCall> passes, StringRef input,

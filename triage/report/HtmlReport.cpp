@@ -86,7 +86,7 @@ static Object viewDiff(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
   return Object{{"rows", std::move(rows)}};
 }
 
-static llvm::json::Value viewCause(const Summary::Cause &cause) {
+static Object viewCause(const Summary::Cause &cause, bool isUnfolded) {
   const Finding &finding = cause.finding;
   bool clipped = false;
   auto linesOf = [&](StringRef text) {
@@ -135,7 +135,8 @@ static llvm::json::Value viewCause(const Summary::Cause &cause) {
       {"listings",
        labelled({{"Program", hasAfter ? "" : llvm::join(before, "\n")},
                  {"Stack", readStack(cause.path)}})},
-      {"clipped", clipped}};
+      {"clipped", clipped},
+      {"unfolded", isUnfolded}};
 }
 
 static Object viewPasses(const Summary &summary) {
@@ -269,10 +270,11 @@ std::string writeHtmlReport(const Summary &summary) {
       {"headline",
        count == 0 ? "no findings" : printCount(int64_t(count), "finding")},
       {"hasFindings", count > 0},
-      {"findings", Array(llvm::map_range(summary.causes, viewCause))},
-      {"unfolded", count <= mostUnfolded},
       {"whyNone",
-       total.cases > 0 && total.changed == 0
+       !summary.sum.untested.empty()
+           ? jsonText("None, but the passes are untested: " +
+                      summary.sum.untested + ".")
+       : total.cases > 0 && total.changed == 0
            ? "None, but no program was changed, so nothing was tested: try "
              "--stage, or --seeds with programs that the pass acts on."
        : total.tested == 0
@@ -282,7 +284,10 @@ std::string writeHtmlReport(const Summary &summary) {
       {"hasKnown", !known.empty()},
       {"known", std::move(known)}};
   viewCampaigns(summary, view);
-  return renderPage(std::move(view));
+  Page page;
+  for (const Summary::Cause &cause : summary.causes)
+    page.addFinding(viewCause(cause, count <= mostUnfolded));
+  return std::move(page).finish(std::move(view));
 }
 
 } // namespace passfuzz

@@ -3,9 +3,10 @@
 #include "triage/report/TextReports.h"
 
 #include "support/Files.h"
+#include "triage/report/Junit.h"
+#include "triage/report/Sarif.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -71,7 +72,10 @@ std::string writeMarkdownReport(const Summary &summary) {
   if (const Tally &total = summary.sum.total; total.cases > 0)
     out << formatv("\n{0} cases, of which {1} were changed and {2} compared.\n",
                    total.cases, total.changed, total.compared);
-  if (summary.sum.total.tested == 0 && count == 0)
+  if (!summary.sum.untested.empty())
+    out << "\n**The passes are untested:** "
+        << escapeMarkdown(summary.sum.untested) << ".\n";
+  else if (summary.sum.total.tested == 0 && count == 0)
     out << "\n**Nothing was tested:** no program was changed and checked.\n";
   if (PatternCounts patterns =
           countPatterns(summary.sum.coverage.allPatterns());
@@ -94,138 +98,61 @@ std::string writeMarkdownReport(const Summary &summary) {
 }
 
 //===----------------------------------------------------------------------===//
-// SARIF
+// SARIF and JUnit
 //===----------------------------------------------------------------------===//
-
-static std::string uriOf(StringRef path) {
-  std::string uri = llvm::sys::path::is_absolute(path) ? "file://" : "";
-  for (char c : llvm::sys::path::remove_leading_dotslash(path))
-    uri += llvm::isAlnum(c) || StringRef("/-._~").contains(c)
-               ? std::string(1, c)
-               : "%" + llvm::toHex(StringRef(&c, 1));
-  return uri;
-}
-
-/// In a SARIF message, brackets would make a link.
-static json::Object sarifMessage(StringRef text) {
-  std::string escaped;
-  for (char c : text)
-    (escaped += c == '[' || c == ']' || c == '\\' ? "\\" : "") += c;
-  return json::Object{{"text", jsonText(escaped)}};
-}
-
-static json::Object sarifResult(const Summary::Cause &cause) {
-  const Finding &finding = cause.finding;
-  json::Object place{
-      {"artifactLocation",
-       json::Object{{"uri", uriOf(joinPath(cause.path, "repro.mlir"))}}},
-      {"region", json::Object{{"startLine", 1}}}};
-  json::Object result{
-      {"ruleId", nameOf(finding.verdict)},
-      {"level", finding.tags.empty() && !finding.flaky ? "error" : "warning"},
-      {"message", sarifMessage(finding.title + ": " + finding.reason)},
-      {"locations",
-       json::Array{json::Object{{"physicalLocation", std::move(place)}}}},
-      {"partialFingerprints",
-       json::Object{{"passfuzzId/v1", jsonText(finding.id)}}},
-      {"occurrenceCount", std::max<int64_t>(finding.hits, 1)},
-      {"properties", json::Object{{"id", jsonText(finding.id)},
-                                  {"pass", jsonText(finding.pass)},
-                                  {"culprit", jsonText(finding.culprit)},
-                                  {"evidence", nameOf(finding.evidence)},
-                                  {"state", nameOf(finding.mark.state)},
-                                  {"url", jsonText(finding.mark.url)}}}};
-  if (!finding.mark.isOpen())
-    result["suppressions"] = json::Array{
-        json::Object{{"kind", "external"},
-                     {"justification", jsonText(describe(finding.mark))}}};
-  return result;
-}
 
 std::string writeSarifReport(const Summary &summary) {
-  constexpr std::pair<Verdict, StringLiteral> verdicts[] = {
-      {Verdict::Miscompile, "A pass changes what a program computes."},
-      {Verdict::Lowering, "The lowering changes what a program computes."},
-      {Verdict::Crash, "A pass dies."},
-      {Verdict::Hang, "A pass runs out of time or memory."},
-      {Verdict::InvalidIR, "A pass leaves IR that does not verify."}};
-  json::Array rules, results;
-  for (auto [verdict, meaning] : verdicts)
-    rules.push_back(json::Object{{"id", nameOf(verdict)},
-                                 {"shortDescription", sarifMessage(meaning)}});
-  for (const Summary::Cause &cause : summary.causes)
-    if (cause.finding.mark.state != State::Fixed)
-      results.push_back(sarifResult(cause));
-
-  json::Object driver{{"name", "passfuzz"}, {"rules", std::move(rules)}};
-  json::Object run{{"tool", json::Object{{"driver", std::move(driver)}}},
-                   {"results", std::move(results)}};
-  json::Value log =
-      json::Object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                   {"version", "2.1.0"},
-                   {"runs", json::Array{std::move(run)}}};
-  return formatv("{0:2}\n", log);
-}
-
-//===----------------------------------------------------------------------===//
-// JUnit
-//===----------------------------------------------------------------------===//
-
-/// XML has no way to write most control characters.
-static std::string escapeXml(StringRef text) {
-  std::string valid = json::isUTF8(text) ? text.str() : json::fixUTF8(text);
-  std::ranges::replace_if(
-      valid, [](uint8_t c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(valid, stream);
-  return escaped;
+  std::vector<SarifResult> results;
+  for (const auto &[finding, path] : summary.causes)
+    if (finding.mark.state != State::Fixed)
+      results.push_back(
+          {.verdict = finding.verdict,
+           .isDisputable = !finding.tags.empty() || finding.flaky,
+           .message = finding.title + ": " + finding.reason,
+           .file = joinPath(path, "repro.mlir"),
+           .id = finding.id,
+           .occurrences = finding.hits,
+           .justification = finding.mark.isOpen() ? "" : describe(finding.mark),
+           .properties = json::Object{{"id", jsonText(finding.id)},
+                                      {"pass", jsonText(finding.pass)},
+                                      {"culprit", jsonText(finding.culprit)},
+                                      {"evidence", nameOf(finding.evidence)},
+                                      {"state", nameOf(finding.mark.state)},
+                                      {"url", jsonText(finding.mark.url)}}});
+  return writeSarif(results);
 }
 
 std::string writeJunitReport(const Summary &summary) {
-  std::string tests;
-  int count = 0, failures = 0, skipped = 0;
-  auto addTest = [&](StringRef pass, StringRef name, StringRef body) {
-    ++count;
-    tests +=
-        formatv("    <testcase classname=\"{0}\" name=\"{1}\">{2}</testcase>\n",
-                escapeXml(pass), escapeXml(name), body);
-  };
-  auto skip = [&](StringRef why) {
-    ++skipped;
-    return "<skipped message=\"" + escapeXml(why) + "\"/>";
-  };
-
+  std::vector<JunitTest> tests;
   std::set<StringRef> blamed;
   for (const auto &[finding, path] : summary.causes) {
     blamed.insert(finding.pass);
-    std::string body;
-    if (finding.mark.isOpen()) {
-      ++failures;
-      body = formatv("<failure type=\"{0}\" message=\"{1}\">{2}</failure>",
-                     nameOf(finding.verdict), escapeXml(finding.title),
-                     escapeXml(formatv("{0}\n{1}\n\n{2}", finding.reason, path,
-                                       finding.before)
-                                   .str()));
-    } else if (finding.mark.state != State::Fixed) {
-      body = skip(describe(finding.mark));
-    }
-    addTest(finding.pass, finding.id, body);
+    if (finding.mark.isOpen())
+      tests.push_back(
+          {finding.pass, finding.id, JunitTest::Failure, finding.title,
+           nameOf(finding.verdict).str(),
+           formatv("{0}\n{1}\n\n{2}", finding.reason, path, finding.before)});
+    else
+      tests.push_back({finding.pass, finding.id,
+                       finding.mark.state == State::Fixed ? JunitTest::Passed
+                                                          : JunitTest::Skipped,
+                       describe(finding.mark)});
   }
-  for (const auto &[pass, tally] : summary.sum.passes)
+  const Statistics &sum = summary.sum;
+  for (const auto &[pass, tally] : sum.passes)
     if (!blamed.contains(pass))
-      addTest(pass, "no finding",
-              tally.tested > 0 ? ""
-                               : skip("no program was changed and checked"));
-
-  std::string counts =
-      formatv(R"(tests="{0}" failures="{1}" errors="0" skipped="{2}" )"
-              R"(time="{3:F3}")",
-              count, failures, skipped, summary.sum.seconds);
-  return formatv("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                 "<testsuites {0}>\n  <testsuite name=\"passfuzz\" {0}>\n"
-                 "{1}  </testsuite>\n</testsuites>\n",
-                 counts, tests);
+      tests.push_back(
+          {pass, "no finding",
+           tally.tested > 0 && sum.untested.empty() ? JunitTest::Passed
+                                                    : JunitTest::Skipped,
+           sum.untested.empty() ? "no program was changed and checked"
+                                : sum.untested});
+  if (sum.internalErrors > 0)
+    tests.push_back(
+        {"passfuzz", "no internal error", JunitTest::Error,
+         formatv("passfuzz's own code died on {0} cases", sum.internalErrors),
+         "internal-error"});
+  return writeJunit(tests, sum.seconds);
 }
 
 } // namespace passfuzz

@@ -44,13 +44,7 @@ constexpr StringLiteral markup = R"html(<!DOCTYPE html>
 <th class="wide" title="jit: stock tools show it; reference: only the interpreter does">Evidence</th>
 <th class="n">Ops</th><th class="n">Hits</th><th class="n wide">First seen</th></tr></thead>
 <tbody>
-{{#findings}}
-<tr><td class="title"><a href="#{{anchor}}">{{title}}</a>{{#marks}} <span class="mark">{{.}}</span>{{/marks}}</td>
-<td><span class="verdict {{verdict}}">{{verdict}}</span></td><td class="wide">{{pass}}</td><td class="wide">{{evidence}}</td>
-{{#numbers}}<td class="n" data-key="{{key}}">{{text}}</td>{{/numbers}}
-{{#seen}}<td class="n wide" data-key="{{key}}">{{text}}</td>{{/seen}}</tr>
-{{/findings}}
-</tbody>
+{{{findingRows}}}</tbody>
 </table></div>
 {{/hasFindings}}
 {{#hasKnown}}
@@ -68,38 +62,7 @@ constexpr StringLiteral markup = R"html(<!DOCTYPE html>
 
 {{#hasFindings}}
 <h2>Reproducers</h2>
-{{#findings}}
-<details class="finding" id="{{anchor}}"{{#unfolded}} open{{/unfolded}}>
-<summary><span class="verdict {{verdict}}">{{verdict}}</span> {{title}}</summary>
-<p class="reason">{{reason}}</p>
-{{#tags}}
-<p class="tag">May be disputed: {{.}}</p>
-{{/tags}}
-<dl class="facts">
-{{#facts}}
-<dt>{{label}}</dt><dd>{{value}}</dd>
-{{/facts}}
-</dl>
-{{#diff}}
-<table class="diff">
-<thead><tr><th>Before {{pass}}</th><th>After</th></tr></thead>
-<tbody>
-{{#rows}}
-<tr class="{{kind}}">{{#cells}}<td class="{{side}}">{{text}}</td>{{/cells}}</tr>
-{{/rows}}
-</tbody>
-</table>
-<p class="note">Strong colour marks a changed line, faint colour one that differs only in the names of values.</p>
-{{/diff}}
-{{#listings}}
-<h3>{{label}}</h3>
-<pre>{{value}}</pre>
-{{/listings}}
-{{#clipped}}
-<p class="note">Only the first lines are shown: finding.json has them all.</p>
-{{/clipped}}
-</details>
-{{/findings}}
+{{{reproducers}}}
 {{/hasFindings}}
 
 {{#tables}}
@@ -137,6 +100,44 @@ constexpr StringLiteral markup = R"html(<!DOCTYPE html>
 <script>{{{script}}}</script>
 </body>
 </html>
+)html";
+
+constexpr StringLiteral rowMarkup = R"html(<tr><td class="title"><a href="#{{anchor}}">{{title}}</a>{{#marks}} <span class="mark">{{.}}</span>{{/marks}}</td>
+<td><span class="verdict {{verdict}}">{{verdict}}</span></td><td class="wide">{{pass}}</td><td class="wide">{{evidence}}</td>
+{{#numbers}}<td class="n" data-key="{{key}}">{{text}}</td>{{/numbers}}
+{{#seen}}<td class="n wide" data-key="{{key}}">{{text}}</td>{{/seen}}</tr>
+)html";
+
+constexpr StringLiteral reproducerMarkup = R"html(<details class="finding" id="{{anchor}}"{{#unfolded}} open{{/unfolded}}>
+<summary><span class="verdict {{verdict}}">{{verdict}}</span> {{title}}</summary>
+<p class="reason">{{reason}}</p>
+{{#tags}}
+<p class="tag">May be disputed: {{.}}</p>
+{{/tags}}
+<dl class="facts">
+{{#facts}}
+<dt>{{label}}</dt><dd>{{value}}</dd>
+{{/facts}}
+</dl>
+{{#diff}}
+<table class="diff">
+<thead><tr><th>Before {{pass}}</th><th>After</th></tr></thead>
+<tbody>
+{{#rows}}
+<tr class="{{kind}}">{{#cells}}<td class="{{side}}">{{text}}</td>{{/cells}}</tr>
+{{/rows}}
+</tbody>
+</table>
+<p class="note">Strong colour marks a changed line, faint colour one that differs only in the names of values.</p>
+{{/diff}}
+{{#listings}}
+<h3>{{label}}</h3>
+<pre>{{value}}</pre>
+{{/listings}}
+{{#clipped}}
+<p class="note">Only the first lines are shown: finding.json has them all.</p>
+{{/clipped}}
+</details>
 )html";
 
 constexpr StringLiteral style = R"css(
@@ -282,7 +283,14 @@ if (filter) {
 )js";
 // clang-format on
 
-std::string renderPage(llvm::json::Object view) {
+void Page::addFinding(llvm::json::Object view) {
+  rows += render(rowMarkup, view);
+  reproducers += render(reproducerMarkup, std::move(view));
+}
+
+std::string Page::finish(llvm::json::Object view) && {
+  view["findingRows"] = StringRef(rows);
+  view["reproducers"] = StringRef(reproducers);
   view["style"] = style;
   view["script"] = script;
   return render(markup, std::move(view));

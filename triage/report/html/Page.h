@@ -9,8 +9,16 @@
 
 namespace passfuzz {
 
-/// The whole page. Every string of `view` is escaped, but for the charts.
-std::string renderPage(llvm::json::Object view);
+/// Every string of a view is escaped, but for the charts. Findings are rendered
+/// one by one, since a view takes a hundred times the memory of its text.
+class Page {
+public:
+  void addFinding(llvm::json::Object view);
+  std::string finish(llvm::json::Object view) &&;
+
+private:
+  std::string rows, reproducers;
+};
 
 } // namespace passfuzz
 
