@@ -51,6 +51,16 @@ struct PassPrecondition {
 struct UncompiledOps {
   StringRef why;
   bool (*contains)(Operation *op);
+  /// A pass that writes such an op does right, so the same holds after it.
+  bool evenIfNew = false;
+};
+
+/// Ops whose only lowering is known to go wrong on some values. A drawn input
+/// with such values is not held against that lowering unless it is under test.
+struct LossyLowering {
+  /// What a meaning gives to `Interpreter::tolerate` on such values.
+  StringRef id;
+  bool (*contains)(Operation *op);
 };
 
 /// Whether `test` holds of `root` or of an op inside it.
