@@ -95,6 +95,16 @@ static LogicalResult selectValue(Interpreter &in, SelectOp op) {
   const Datum &condition = in.get(op.getCondition());
   const Datum &first = in.get(op.getTrueValue()),
               &second = in.get(op.getFalseValue());
+  if (!isa<ShapedType>(op.getType()) && !ScalarType::orComplex(op.getType())) {
+    if (condition.scalar().isOpen())
+      return in.undecided(op, "an open value chooses an object");
+    return in.set(op.getResult(), condition.scalar().isPoison() ? condition
+                                  : condition.scalar().asBool() ? first
+                                                                : second);
+  }
+  if (!ScalarType::orComplex(getElementTypeOrSelf(op.getType())) &&
+      isa<VectorType>(op.getType()))
+    return in.unsupported(op, "its lanes are objects");
   if (!condition.isScalar() || first.isScalar())
     return mapElements(in, op, choose);
 
@@ -144,7 +154,7 @@ void addComparisonOps(Registry &registry) {
   addIntegerRules(registry, {{"arith.cmpi", compareIntegers<CmpIOp>},
                              {"index.cmp", compareIntegers<index::CmpOp>}});
   addFloatRules(registry, NamedRule{"arith.cmpf", compareFloats});
-  registry.define<SelectOp>(selectValue);
+  registry.define<SelectOp>(selectValue).is(OpModel::Objects);
   registry.add(Setting{"predicate", predicatesOf});
 
   registry.add<Recipe>({

@@ -1,8 +1,10 @@
 //===- Dialect.cpp - Registering and lowering builtin ---------------------===//
 
 #include "dialects/builtin/Families.h"
+#include "dialects/common/Casts.h"
 #include "dialects/common/Meanings.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OpModel.h"
 
 namespace passfuzz::dialects::builtin {
 
@@ -15,11 +17,15 @@ static LogicalResult unrealizedCast(Interpreter &in, Operation *op) {
            isa<TensorType>(from) == isa<TensorType>(to) &&
            isa<BaseMemRefType>(from) == isa<BaseMemRefType>(to) &&
            from.isIntOrIndexOrFloat() == to.isIntOrIndexOrFloat() &&
+           isa<VectorType>(from) == isa<VectorType>(to) &&
            succeeded(verifyCompatibleShape(from, to));
   };
-  if (!llvm::equal(op->getOperandTypes(), op->getResultTypes(), isIdentity))
-    return in.unsupported(op, "the cast changes how a value is represented");
-  return forwardOperands(in, op);
+  if (llvm::equal(op->getOperandTypes(), op->getResultTypes(), isIdentity))
+    return forwardOperands(in, op);
+  for (const CastModel &model : Registry::of(op->getContext()).all<CastModel>())
+    if (model.appliesTo(op))
+      return model.meaning(in, op);
+  return in.unsupported(op, "the cast changes how a value is represented");
 }
 
 static void addLoweringSteps(Registry &registry) {
@@ -36,7 +42,8 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"llvm"});
-  registry.define("builtin.unrealized_conversion_cast", unrealizedCast);
+  registry.define("builtin.unrealized_conversion_cast", unrealizedCast)
+      .is(OpModel::Objects);
   addNarrowTypes(registry);
   addPasses(registry);
   addLoweringSteps(registry);

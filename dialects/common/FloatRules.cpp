@@ -2,10 +2,26 @@
 
 #include "dialects/common/FloatRules.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
+#include "mlir/Dialect/LLVMIR/LLVMInterfaces.h"
+
 namespace passfuzz::dialects::common {
+
+/// The LLVM dialect has the same flags, with `reassoc` last and not first.
+static arith::FastMathFlags flagsOf(LLVM::FastmathFlagsInterface op) {
+  static_assert(int(LLVM::FastmathFlags::reassoc) == 64 &&
+                int(LLVM::FastmathFlags::afn) << 1 ==
+                    int(arith::FastMathFlags::afn));
+  LLVM::FastmathFlagsAttr attribute = op.getFastmathAttr();
+  uint32_t bits = attribute ? llvm::to_underlying(attribute.getValue()) : 0;
+  return arith::FastMathFlags((bits & 63) << 1 | bits >> 6);
+}
 
 bool hasFastMath(Operation *op, arith::FastMathFlags flags) {
   auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
+  if (auto lowered =
+          flagged ? nullptr : dyn_cast<LLVM::FastmathFlagsInterface>(op))
+    return bitEnumContainsAny(flagsOf(lowered), flags);
   arith::FastMathFlagsAttr attribute =
       flagged ? flagged.getFastMathFlagsAttr() : nullptr;
   return attribute && bitEnumContainsAny(attribute.getValue(), flags);

@@ -1,6 +1,7 @@
 //===- Shapes.cpp - What tensors, vectors and memrefs share ---------------===//
 
 #include "dialects/common/Shapes.h"
+#include "passfuzz/semantics/Bytes.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -203,7 +204,8 @@ bool overlap(const MemRef &a, const MemRef &b) {
   if (a.buffer != b.buffer)
     return false;
   // A view that leaves its buffer is reported when it is accessed.
-  uint64_t cells = a.buffer->cells.size();
+  const Bytes *bytes = a.buffer->bytes.get();
+  uint64_t cells = bytes ? bytes->size() : a.buffer->cells.size();
   if (uint64_t(std::max(elementCount(a.shape), elementCount(b.shape))) > cells)
     return true;
   auto cellsOf = [&](const MemRef &view) {
@@ -212,6 +214,8 @@ bool overlap(const MemRef &a, const MemRef &b) {
       uint64_t cell = view.offset;
       for (auto [subscript, stride] : llvm::zip(index, view.strides))
         cell += uint64_t(subscript) * stride;
+      if (bytes)
+        cell = view.byteShift + cell * Memory::sizeOf(view.type);
       if (cell < cells)
         covered.set(cell);
       return success();

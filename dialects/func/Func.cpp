@@ -1,6 +1,7 @@
 //===- Func.cpp - Calls and returns ---------------------------------------===//
 
 #include "dialects/affine/generator/Statements.h"
+#include "dialects/common/Functions.h"
 #include "dialects/common/Meanings.h"
 #include "dialects/func/Families.h"
 #include "passfuzz/OpModel.h"
@@ -33,6 +34,8 @@ static LogicalResult callExternal(Interpreter &in, CallOp op) {
     if (llvm::is_contained(punctuationPrinters, name))
       return success();
   }
+  if (const Meaning *meaning = common::findLibraryFunction(in, op, name))
+    return (*meaning)(in, op);
   return in.unsupported(op, "@" + name + " has no body");
 }
 
@@ -41,6 +44,26 @@ static LogicalResult call(Interpreter &in, CallOp op) {
   if (!callee || callee.isExternal())
     return callExternal(in, op);
   FailureOr<Data> results = in.call(callee, in.get(op.getOperands()));
+  return failed(results) ? failure() : in.set(op.getResults(), *results);
+}
+
+static LogicalResult nameFunction(Interpreter &in, ConstantOp op) {
+  return in.set(op.getResult(),
+                Datum::of(common::FunctionValue{cast<FunctionOpInterface>(
+                    in.lookUp(op, op.getValueAttr()))}));
+}
+
+static LogicalResult callIndirectly(Interpreter &in, CallIndirectOp op) {
+  const Datum &callee = in.get(op.getCallee());
+  if (callee.isScalar())
+    return in.poisonReached(callee.scalar(), "is called");
+  FunctionOpInterface function =
+      callee.object<common::FunctionValue>()->function;
+  if (function.isExternal() ||
+      function.getFunctionType() != op.getCallee().getType())
+    return in.unsupported(op, "@" + function.getName() +
+                                  " has no body of the type that is called");
+  FailureOr<Data> results = in.call(function, in.get(op.getArgOperands()));
   return failed(results) ? failure() : in.set(op.getResults(), *results);
 }
 
@@ -115,6 +138,9 @@ static bool onArray(LoopWriter &w) {
 void addFuncOps(Registry &registry) {
   registry.defineYields<ReturnOp>();
   registry.define<CallOp>(call).is(OpModel::Glue);
+  registry.add(ObjectType{[](Type type) { return isa<FunctionType>(type); }});
+  registry.define<ConstantOp>(nameFunction).is(OpModel::Objects);
+  registry.define<CallIndirectOp>(callIndirectly);
 
   registry.add<Recipe>({
       {feature::callScalars, 1, onScalars, types::Any, Recipe::Nests},

@@ -1,6 +1,7 @@
 //===- Dialect.cpp - Poison and unreachable code --------------------------===//
 
 #include "dialects/common/Shapes.h"
+#include "passfuzz/OpModel.h"
 
 namespace passfuzz::dialects::ub {
 
@@ -10,7 +11,10 @@ static LogicalResult poison(Interpreter &in, Operation *op) {
   Value result = op->getResult(0);
   Scalar value = in.poison(op, "ub.poison is poison");
   auto type = dyn_cast<ShapedType>(result.getType());
-  if (result.getType().isIntOrIndexOrFloat())
+  // So is an object.
+  if (result.getType().isIntOrIndexOrFloat() ||
+      (!isa<BaseMemRefType>(result.getType()) &&
+       !ScalarType::orComplex(result.getType())))
     return in.set(result, value);
   if (!type)
     return in.unsupported(op, "its type has no elements to be poison");
@@ -34,7 +38,7 @@ static LogicalResult poison(Interpreter &in, Operation *op) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"ub"});
-  registry.define("ub.poison", poison);
+  registry.define("ub.poison", poison).is(OpModel::Objects);
   registry.define("ub.unreachable", [](Interpreter &in, Operation *op) {
     return in.undefined(op, "control reaches ub.unreachable");
   });
