@@ -170,6 +170,9 @@ struct OpModel {
   Hook<LogicalResult, function_ref<Type(Type)>> retype;
   /// Takes this dimension, of size 1, out of its attributes and subscripts.
   Hook<LogicalResult, int64_t> dropAxis;
+  /// The same for an op whose values differ in rank or in kind. The test says
+  /// which of their types lose the dimension.
+  Hook<LogicalResult, int64_t, function_ref<bool(Type)>> dropAxisOfSome;
 
   //===--- Mutation and shrinking ---===//
 
