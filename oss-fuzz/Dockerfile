@@ -1,3 +1,9 @@
+# Copyright 2026 The passfuzz authors
+#
+# Under the Apache License, Version 2.0, with the LLVM exception: see LICENSE and
+# http://www.apache.org/licenses/LICENSE-2.0
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 FROM gcr.io/oss-fuzz-base/base-builder:ubuntu-24-04
 RUN apt-get update && apt-get install -y ninja-build zip
 RUN git clone --depth 1 --branch release/22.x https://github.com/llvm/llvm-project.git

@@ -1,4 +1,10 @@
 #!/bin/bash
+# Copyright 2026 The passfuzz authors
+#
+# Under the Apache License, Version 2.0, with the LLVM exception: see LICENSE and
+# http://www.apache.org/licenses/LICENSE-2.0
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 # Builds the targets of targets.txt into $OUT, as OSS-Fuzz and ClusterFuzzLite ask.
 # With $SRC/llvm-project it builds MLIR and Abseil too, with $CXXFLAGS. Without,
 # it takes the packaged ones, and edge counters from BOLT.
@@ -73,6 +79,7 @@ grep -v '^#' "$project/oss-fuzz/targets.txt" | while read -r generator pass; do
   campaign=$WORK/seeds/$generator-$pass
   rm -rf "$campaign" "${target}_seed_corpus.zip"
   "$build/bin/passfuzz" run --generator "$generator" --pass "$pass" --out "$campaign" \
-    --runs "${SEED_RUNS:-300}" --time 2m --jobs 1 --seed 1 --screen </dev/null || [[ $? == 1 ]]
+    --runs "${SEED_RUNS:-300}" --time 2m --jobs 1 --seed 1 --screen \
+    --fail-if-untested=false </dev/null || [[ $? == 1 ]]
   zip -qjr "${target}_seed_corpus.zip" "$campaign/corpus" || [[ $? == 12 ]] # Nothing to add.
 done

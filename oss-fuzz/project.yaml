@@ -1,3 +1,9 @@
+# Copyright 2026 The passfuzz authors
+#
+# Under the Apache License, Version 2.0, with the LLVM exception: see LICENSE and
+# http://www.apache.org/licenses/LICENSE-2.0
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 # Fill in the three addresses before proposing this to OSS-Fuzz.
 homepage: https://example.org/passfuzz
 main_repo: https://example.org/passfuzz.git

@@ -39,7 +39,7 @@ def run_campaign(arguments: Sequence[str], build: Path = BUILD) -> Campaign:
         command = [str(build / "bin/passfuzz"), "run", "--no-seeds", "--json", "--out", out]
         command += arguments
         run = subprocess.run(command, capture_output=True, text=True)
-        if run.returncode not in (0, 1):
+        if run.returncode not in (0, 1, 3):
             raise SystemExit(f"{' '.join(command)} failed: {run.stderr}")
         statistics = json.loads(Path(out, "campaign.json").read_text())
         return Campaign(json.loads(run.stdout), statistics)

@@ -23,7 +23,7 @@ out=$build/campaign
 rm -rf "$out"
 [ $# -gt 0 ] || set -- --runs 5000 --seed 1
 status=0
-"$build/bin/passfuzz" run --out "$out" --known crashes --fail-on-internal-error "$@" || status=$?
+"$build/bin/passfuzz" run --out "$out" --known crashes "$@" || status=$?
 # Status 1 is a finding in MLIR, which is not what this looks for.
 if [ "$status" -gt 1 ]; then
   [ "$status" -ne 4 ] || tail -n +1 "$out"/internal-errors/*/error.txt

@@ -38,4 +38,9 @@ target_compile_definitions(fuzz-tests PRIVATE PASSFUZZ_COVERAGE="${PASSFUZZ_COVE
 if(LLVM_PACKAGE_VERSION VERSION_EQUAL 22.1.8)
   add_test(NAME crashes COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/crashes/replay_crashes.py
     $<TARGET_FILE:passfuzz> ${PROJECT_SOURCE_DIR} ${LLVM_TOOLS_BINARY_DIR})
+else()
+  set(why "The faults of MLIR 22.1.8 are not tested on ${LLVM_PACKAGE_VERSION}.")
+  message(WARNING "${why}")
+  add_test(NAME crashes COMMAND ${CMAKE_COMMAND} -E echo "${why}")
+  set_tests_properties(crashes PROPERTIES SKIP_REGULAR_EXPRESSION "not tested")
 endif()

@@ -14,5 +14,6 @@ config.test_exec_root = r'''${CMAKE_CURRENT_BINARY_DIR}'''
 lit_config.load_config(config, r'''${CMAKE_CURRENT_SOURCE_DIR}/lit.cfg.py''')
 ")
 
-add_test(NAME cli COMMAND ${PASSFUZZ_LIT} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR})
+add_test(NAME cli COMMAND ${PASSFUZZ_LIT} --succinct --verbose --show-unsupported
+  ${CMAKE_CURRENT_BINARY_DIR})
 set_tests_properties(cli PROPERTIES TIMEOUT 3600)

@@ -39,6 +39,9 @@ config.environment.update(
 
 # Labels that name a fault of MLIR hold only for the release that has it.
 config.available_features.add("mlir-" + config.llvm_version)
+if config.llvm_version != "22.1.8":
+    lit_config = globals()["lit_config"]
+    lit_config.warning(f"the tests of faults that MLIR 22.1.8 has do not run on {config.llvm_version}")
 if config.coverage != "none":
     config.available_features.add("edges")
 
@@ -51,7 +54,7 @@ python = shlex.quote(sys.executable)
 config.substitutions += [
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%split", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
-    ("%campaign", "passfuzz run %planted --no-seeds --seed 1 --jobs 1 --fail-on-internal-error"),
+    ("%campaign", "passfuzz run %planted --no-seeds --seed 1 --jobs 1"),
     ("%planted", shlex.quote("--load-pass-plugin=" + config.plugin)),
     ("%exits", shlex.quote(os.path.join(helpers, "exits.sh"))),
     ("%fields", python + " " + shlex.quote(os.path.join(helpers, "fields.py"))),

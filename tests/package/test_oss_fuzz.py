@@ -23,6 +23,14 @@ def target_options():
     return [f"-{key}={value}" for key, value in options["libfuzzer"].items()]
 
 
+class ProjectTest(Test):
+    def test_licence_headers(self):
+        # As OSS-Fuzz's infra/presubmit.py looks for them.
+        for name in "Dockerfile", "build.sh", "project.yaml":
+            self.assertIn("http://www.apache.org/licenses/LICENSE-2.0",
+                          (SOURCE / "oss-fuzz" / name).read_text())
+
+
 class CommandLineTest(Test):
     def folders(self, *names):
         for name in names:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 FINDING_FILES = ["finding.json", "original.mlir", "report.md", "repro.mlir", "repro.sh"]
 PLANTED = "--load-pass-plugin=" + os.environ["PLANTED_PASSES"]
-SEEDED = ["--fail-on-internal-error", "--no-seeds", "--jobs", "1", "--seed", "1"]
+SEEDED = ["--no-seeds", "--jobs", "1", "--seed", "1"]
 
 # Only a test that is about to fail ever waits this long.
 PATIENCE = 600
@@ -62,8 +62,7 @@ class Campaign:
         self.log = Path(self.mark + ".log")
         with self.log.open("w") as log:
             self.supervisor = subprocess.Popen(
-                ["passfuzz", "run", PLANTED, "--no-seeds", "--out", "out", "--json",
-                 "--fail-on-internal-error", *options],
+                ["passfuzz", "run", PLANTED, "--no-seeds", "--out", "out", "--json", *options],
                 stdout=subprocess.PIPE, stderr=log, text=True,
                 env={**os.environ, "CAMPAIGN_MARK": self.mark})
 

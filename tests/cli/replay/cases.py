@@ -1,7 +1,6 @@
 """Each program of ../cases gets its labelled verdict and its right value."""
 
-# REQUIRES: mlir-22.1.8
-# RUN: %python %s %cases
+# RUN: %python %s %cases %if mlir-22.1.8 %{ all %} %else %{ sound %}
 
 import json
 import math
@@ -47,4 +46,8 @@ def complaint(path):
 
 paths = sorted(Path(sys.argv[1]).rglob("*.mlir"))
 assert len(paths) > 150
+if sys.argv[2] == "sound":
+    # Another release may have mended a fault, but it must raise no false alarm.
+    paths = [path for path in paths
+             if set(headers(path.read_text())["verdict"].split()) <= {"agree", "undefined"}]
 sys.exit("\n".join(f"{path.name}: {why}" for path in paths if (why := complaint(path))) or None)

@@ -70,7 +70,7 @@ with Campaign("--pass", "planted-decline", "--generator", "affine", "--stage", "
 check_folder()
 assert status == 1 and len(ids) >= 2 and entries
 assert {finding["id"] for finding in summary["findings"]} == ids
-assert not list(Path("out").rglob("*.partial"))
+assert not list(Path("out").rglob("*partial"))
 
 for finding in summary["findings"]:
     replay = subprocess.run(["passfuzz", "replay", PLANTED, finding["path"]])

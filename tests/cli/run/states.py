@@ -10,7 +10,7 @@ from pathlib import Path
 from campaign import PLANTED, SEEDED, enter_scratch, findings, lines, passfuzz
 
 SEED = sys.argv[2]
-NOTE = "<b>a|b</b> ``` \x01 ]]>"
+NOTE = "<b>a|b</b> ``` \x01 \uffff ]]>"
 enter_scratch()
 
 
@@ -35,12 +35,20 @@ passfuzz("mark", invalid["id"], "fixed", "--out", "a")
 
 resumed = run("crash", "a", "--fail-on", "new", status=0)
 assert [resumed["crash"][key] for key in ("state", "note", "hits")] == ["reported", NOTE, 2]
-run("decline", "a", "--fail-on", "under-test", status=0)
+run("decline", "a", "--fail-on", "under-test", status=3)
 
 (sarif,) = json.loads(report("sarif", "a"))["runs"]
 (result,) = sarif["results"]
 assert result["ruleId"] == "crash" and "example.org/1" in result["suppressions"][0]["justification"]
 assert Path(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]).exists()
+assert all(rule[key]["text"] for rule in sarif["tool"]["driver"]["rules"]
+           for key in ("shortDescription", "fullDescription", "help"))
+assert len(result["locations"][0]["physicalLocation"]["region"]) == 4
+assert result["partialFingerprints"]["primaryLocationLineHash"]
+path = Path("b/crashes", crash["id"], "finding.json")
+path.write_text(json.dumps(json.loads(path.read_text()) | {"reason": "{0} [x]"}))
+(other,) = json.loads(report("sarif", "b"))["runs"][0]["results"]
+assert other["suppressions"] == [] and other["message"]["text"].endswith(r"{{0}} \[x\]")
 tests = {test.get("name"): [part.tag for part in test]
          for test in xml.fromstring(report("junit", "a")).iter("testcase")}
 assert tests[crash["id"]] == ["skipped"] and tests[invalid["id"]] == []

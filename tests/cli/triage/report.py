@@ -3,6 +3,7 @@
 # RUN: %python %s %t
 
 import json
+import resource
 import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
@@ -69,7 +70,7 @@ def write_campaign(folder, name, cases, changed, edges):
 
 enter_scratch()
 subprocess.run("passfuzz run --pass symbol-dce --generator affine --no-seeds --runs 0 --jobs 1 "
-               "--out real".split(), check=True)
+               "--out real --fail-if-untested=false".split(), check=True)
 page = Page("real")
 assert "no findings" in page.text and page.tags.count("svg") == 3
 
@@ -114,3 +115,11 @@ assert pages[1].text.count(HOSTILE) >= 15
 write("a/crashes/fold-1/finding.json", '{"format": 1, "id"')
 run = subprocess.run(["passfuzz", "report", "a"], capture_output=True, text=True)
 assert run.returncode == 0 and "a/crashes/fold-1/finding.json is not JSON" in run.stderr, run
+
+# The memory of a long report follows the size of the page.
+for number in range(1000):
+    write_finding(f"many/fold-{number}", id=f"fold-{number}", before=BEFORE * 10, after=AFTER * 10)
+before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+subprocess.run(["passfuzz", "report", "many", "-o", "many.html"], check=True)
+growth = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss - before
+assert growth * 1024 < 10 * Path("many.html").stat().st_size, growth
