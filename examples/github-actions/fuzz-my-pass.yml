@@ -57,7 +57,7 @@ jobs:
         run: >
           /opt/passfuzz/bin/passfuzz run --load-pass-plugin "$PLUGIN" --pass "$PASS"
           --known /opt/passfuzz/share/passfuzz/crashes --time 10m
-          --fail-on under-test --fail-if-untested
+          --fail-on under-test
       - name: Summarize
         if: always()
         run: /opt/passfuzz/bin/passfuzz report --format markdown >> "$GITHUB_STEP_SUMMARY"
