@@ -3,6 +3,7 @@
 #include "passfuzz/semantics/Inputs.h"
 
 #include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Floats.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -94,7 +95,6 @@ void InputDrawer::plantLandmark(Tensor &tensor) {
 }
 
 void InputDrawer::drawArgument(unsigned position) {
-  BlockArgument argument = entry.getArgument(position);
   Type type = entry.getArgumentTypes()[position];
   Flavor flavor = flavors[position];
   Dims shape;
@@ -106,13 +106,25 @@ void InputDrawer::drawArgument(unsigned position) {
   if (auto vector = dyn_cast<VectorType>(type))
     for (auto [size, isScalable] : llvm::zip(shape, vector.getScalableDims()))
       size *= isScalable ? vscale : 1;
+  if (hasComplexElements(type))
+    shape.push_back(2);
   Tensor &tensor = input[position] =
-      drawTensor(*ScalarType::of(type), shape, flavor, random);
+      drawTensor(*exchangedAs(type), shape, flavor, random);
+  if (auto range = narrowedRangeOf(type)) {
+    for (Scalar &element : tensor.elements)
+      element = Scalar::integer(
+          tensor.type.wrap(flavor == Flavor::Boundary && random.chance(0.5)
+                               ? random.pick({range->first, range->second})
+                               : random.between(range->first, range->second)));
+    return;
+  }
 
   // Overflow in an affine expression is undefined and rewrites reassociate, so
   // a large index could make a sound pass look wrong.
   if (getElementTypeOrSelf(type).isIndex() &&
-      !llvm::all_of(argument.getUsers(), llvm::IsaPred<CastOpInterface>)) {
+      (entry.getConvention() ||
+       !llvm::all_of(entry.getArgument(position).getUsers(),
+                     llvm::IsaPred<CastOpInterface>))) {
     if (flavor != Flavor::Tame)
       for (Scalar &element : tensor.elements)
         element = Scalar::integer(random.between(-3, 12));
@@ -145,6 +157,9 @@ void InputDrawer::draw(size_t trial) {
 /// The arguments of `entry` from which `op` takes values or control.
 static SmallVector<unsigned> argumentsBehind(Operation *op, EntryPoint entry) {
   SmallVector<unsigned> positions;
+  // Its block arguments are not those of its signature.
+  if (entry.getConvention())
+    return positions;
   llvm::SetVector<Operation *> slice;
   slice.insert(op);
   for (size_t next = 0; next < slice.size(); ++next) {
@@ -210,7 +225,7 @@ std::vector<Trial> drawTrials(EntryPoint entry, uint64_t seed,
     return {{{}, interpret(entry, {}, options)}};
 
   constexpr int draws = 5;
-  InputDrawer drawer(entry, seed, options.vscale);
+  InputDrawer drawer(withExtents(entry, options.limits), seed, options.vscale);
   std::vector<Trial> trials;
   while (trials.size() < inputsPerProgram) {
     drawer.draw(trials.size());
@@ -240,7 +255,7 @@ std::vector<Trial> drawTrials(EntryPoint entry, uint64_t seed,
 std::vector<Input> drawUncheckedInputs(EntryPoint entry, uint64_t seed) {
   // Nothing can tell whether these are defined, so they are the likeliest to
   // be.
-  InputDrawer drawer(entry, seed);
+  InputDrawer drawer(withExtents(entry, Limits()), seed);
   std::vector<Input> inputs;
   while (inputs.size() < (entry.getNumArguments() ? inputsPerProgram : 1)) {
     drawer.draw(0);
@@ -254,7 +269,9 @@ std::optional<std::string> whyNoInputs(EntryPoint entry, const Limits &limits) {
   int64_t total = 0;
   for (Type type : entry.getArgumentTypes()) {
     auto shaped = dyn_cast<ShapedType>(type);
-    if (!ScalarType::of(type) || (!shaped && !type.isIntOrIndexOrFloat()))
+    if (!exchangedAs(type) ||
+        (!shaped && !type.isIntOrIndexOrFloat() && !hasComplexElements(type) &&
+         !narrowedRangeOf(type)))
       return formatv("no input can be drawn for an argument of type {0}", type);
     if (!shaped || !shaped.hasRank())
       continue;

@@ -6,6 +6,7 @@
 #include "passfuzz/semantics/Bytes.h"
 #include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/semantics/Constants.h"
+#include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Floats.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -307,14 +308,17 @@ FailureOr<Data> Interpreter::call(FunctionOpInterface callee,
 
 FailureOr<Tensor> Interpreter::observe(Operation *op, const Datum &datum,
                                        Type type, const Twine &use) {
-  if (!ScalarType::of(type))
+  if (!exchangedAs(type))
     return unsupported(op, formatv("a value of type {0} {1}", type, use.str()));
   FailureOr<Tensor> seen =
-      datum.isMemRef()   ? heap.read(op, datum.memRef())
-      : datum.isTensor() ? datum.tensor()
-                         : Tensor{*ScalarType::of(type), {}, {datum.scalar()}};
+      datum.isMemRef() ? heap.read(op, datum.memRef())
+      : datum.isTensor()
+          ? datum.tensor()
+          : Tensor{*ScalarType::orComplex(type), {}, {datum.scalar()}};
   if (failed(seen))
     return failure();
+  if (hasComplexElements(type))
+    seen = splitComplex(*seen);
   for (Scalar &element : seen->elements) {
     if (element.isPoison())
       return poisonReached(element, use);
@@ -344,7 +348,14 @@ static Tensor repeatedTo(const Dims &shape, const Tensor &drawn) {
 
 LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
   Data arguments;
-  for (auto [type, tensor] : llvm::zip_equal(entry.getArgumentTypes(), input)) {
+  for (auto [type, given] : llvm::zip_equal(entry.getArgumentTypes(), input)) {
+    bool isComplex = hasComplexElements(type);
+    // An edit may have changed what a pointer is taken to lead to.
+    if (given.type != exchangedAs(type) ||
+        (isComplex && (given.shape.empty() || given.shape.back() != 2)))
+      return unsupported(entry, "the input is not of its argument's type");
+    Tensor joined = isComplex ? joinComplex(given) : Tensor();
+    const Tensor &tensor = isComplex ? joined : given;
     if (isa<BaseMemRefType>(type)) {
       auto ranked = dyn_cast<MemRefType>(type);
       FailureOr<MemRef> view =
@@ -353,7 +364,7 @@ LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
       if (failed(view) || failed(heap.write(entry, *view, tensor)))
         return failure();
       arguments.push_back(std::move(*view));
-    } else if (type.isIntOrIndexOrFloat()) {
+    } else if (!isa<ShapedType>(type)) {
       arguments.push_back(tensor.elements.front());
     } else if (auto vector = dyn_cast<VectorType>(type)) {
       arguments.push_back(repeatedTo(shapeOf(vector), tensor));

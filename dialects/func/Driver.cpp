@@ -59,8 +59,17 @@ private:
 } // namespace
 
 void ShowWriter::printScalar(std::string value, Type type) {
+  if (auto complex = dyn_cast<ComplexType>(type)) {
+    for (StringRef part : {"re", "im"})
+      printScalar(define(formatv("complex.{0} {1} : {2}", part, value, type)),
+                  complex.getElementType());
+    return;
+  }
   ScalarType scalar = *ScalarType::of(type);
-  if (type.isIndex())
+  if (!type.isIntOrIndexOrFloat())
+    value = define(
+        formatv("quant.scast {0} : {1} to i{2}", value, type, +scalar.width));
+  else if (type.isIndex())
     value = define(formatv("arith.index_cast {0} : index to i64", value));
   else if (!scalar.isFloat() && !type.isSignlessInteger())
     value =
@@ -101,7 +110,9 @@ void ShowWriter::printShaped(std::string value, ShapedType type,
 
   StringRef dialect = isa<TensorType>(type) ? "tensor" : "memref";
   if (!type.hasRank()) {
-    ShapedType ranked = type.clone(Dims(right.rank(), ShapedType::kDynamic));
+    ShapedType ranked =
+        type.clone(Dims(right.rank() - isa<ComplexType>(type.getElementType()),
+                        ShapedType::kDynamic));
     value = define(formatv("{0}.cast {1} : {2} to {3}", dialect, value,
                            Type(type), Type(ranked)));
     type = ranked;

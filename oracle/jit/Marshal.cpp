@@ -2,6 +2,8 @@
 
 #include "oracle/jit/Marshal.h"
 
+#include "passfuzz/semantics/Exchange.h"
+
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 
@@ -13,12 +15,28 @@ size_t countWords(TypeRange types) {
   size_t words = 0;
   for (Type type : types) {
     auto shaped = dyn_cast<ShapedType>(type);
-    words += !shaped                 ? 1
+    words += !shaped                 ? 1 + hasComplexElements(type)
              : isa<VectorType>(type) ? shaped.getNumElements()
              : shaped.hasRank()      ? 3 + 2 * shaped.getRank()
                                      : 2;
   }
   return words;
+}
+
+/// The places of the words that are passed for `types`. Of a descriptor, a bare
+/// pointer is the aligned one.
+static SmallVector<size_t> findWords(TypeRange types, bool isBare) {
+  SmallVector<size_t> places;
+  size_t start = 0;
+  for (Type type : types) {
+    size_t end = start + countWords(type);
+    if (isBare && isa<RankedTensorType, MemRefType>(type))
+      places.push_back(start + 1);
+    else
+      llvm::append_range(places, llvm::seq(start, end));
+    start = end;
+  }
+  return places;
 }
 
 namespace {
@@ -27,10 +45,21 @@ namespace {
 struct WordCursor {
   llvm::IRBuilder<> &builder;
   llvm::Value *words;
+  SmallVector<size_t> places;
   size_t count = 0;
 
   llvm::Value *next() {
-    return builder.CreateConstGEP1_64(builder.getInt64Ty(), words, count++);
+    return builder.CreateConstGEP1_64(builder.getInt64Ty(), words,
+                                      places[count++]);
+  }
+
+  static size_t wordsOf(llvm::Type *type) {
+    if (!type->isAggregateType() && !isa<llvm::FixedVectorType>(type))
+      return 1;
+    size_t words = 0;
+    for (unsigned part = 0; part < partsOf(type); ++part)
+      words += wordsOf(type->getContainedType(type->isStructTy() ? part : 0));
+    return words;
   }
 
   static unsigned partsOf(llvm::Type *type) {
@@ -41,7 +70,7 @@ struct WordCursor {
   }
 
   llvm::Value *load(llvm::Type *type) {
-    if (!type->isAggregateType() && !type->isVectorTy())
+    if (!type->isAggregateType() && !isa<llvm::FixedVectorType>(type))
       return builder.CreateLoad(type, next());
     llvm::Value *whole = llvm::PoisonValue::get(type);
     for (unsigned part = 0; part < partsOf(type); ++part) {
@@ -56,8 +85,12 @@ struct WordCursor {
 
   void store(llvm::Value *value) {
     llvm::Type *type = value->getType();
-    if (!type->isAggregateType() && !type->isVectorTy()) {
-      builder.CreateStore(value, next());
+    if (!type->isAggregateType() && !isa<llvm::FixedVectorType>(type)) {
+      // An index may be narrower than a word.
+      builder.CreateStore(type->isIntegerTy(32)
+                              ? builder.CreateSExt(value, builder.getInt64Ty())
+                              : value,
+                          next());
       return;
     }
     for (unsigned part = 0; part < partsOf(type); ++part)
@@ -91,22 +124,37 @@ LogicalResult addThunk(llvm::Function &callee, FunctionType type,
         module.getDataLayout().getTypeAllocSize(global->getValueType()));
   }
 
-  WordCursor arguments{builder, thunk->getArg(0)};
+  // With fewer words than descriptors take, memrefs are bare pointers.
+  llvm::Type *returnType = callee.getReturnType();
+  size_t passed = returnType->isVoidTy() ? 0 : WordCursor::wordsOf(returnType);
+  size_t returned = passed;
+  for (llvm::Argument &parameter : callee.args())
+    passed += WordCursor::wordsOf(parameter.getType());
+  bool isBare =
+      passed != countWords(type.getInputs()) + countWords(type.getResults());
+  WordCursor arguments{builder, thunk->getArg(0),
+                       findWords(type.getInputs(), isBare)};
+  SmallVector<size_t> resultWords = findWords(type.getResults(), isBare);
+  if (arguments.places.size() != passed - returned ||
+      resultWords.size() != returned)
+    return failure();
+
   SmallVector<llvm::Value *> values;
   for (llvm::Argument &parameter : callee.args())
     values.push_back(arguments.load(parameter.getType()));
-
-  bool fits = arguments.count == countWords(type.getInputs());
-  auto leave = [&](llvm::Value *returned) {
-    WordCursor results{builder, thunk->getArg(1)};
-    if (returned && !returned->getType()->isVoidTy())
-      results.store(returned);
+  auto leave = [&](llvm::Value *result) {
+    if (returned > 0)
+      WordCursor{builder, thunk->getArg(1), resultWords}.store(result);
     builder.CreateRetVoid();
-    fits &= results.count == countWords(type.getResults());
   };
-  if (!callee.use_empty()) {
-    leave(builder.CreateCall(&callee, values));
-    return success(fits);
+  if (!callee.use_empty() ||
+      llvm::any_of(callee.args(), std::mem_fn(&llvm::Argument::hasByValAttr))) {
+    llvm::CallInst *call = builder.CreateCall(&callee, values);
+    call->setAttributes(
+        callee.getAttributes().removeFnAttributes(callee.getContext()));
+    call->setCallingConv(callee.getCallingConv());
+    leave(call);
+    return success();
   }
 
   // Take over the body, so that no aggregate is returned: see
@@ -125,13 +173,34 @@ LogicalResult addThunk(llvm::Function &callee, FunctionType type,
       exit->eraseFromParent();
     }
   }
-  return success(fits);
+  return success();
+}
+
+Words blankResults(FunctionType type) {
+  Words words;
+  for (Type result : type.getResults()) {
+    size_t start = words.size();
+    words.resize(start + countWords(result));
+    auto shaped = dyn_cast<ShapedType>(result);
+    if (!isa<RankedTensorType, MemRefType>(result) || !shaped.hasStaticShape())
+      continue;
+    Dims strides = rowMajorStrides(shaped.getShape());
+    int64_t offset = 0;
+    if (auto memRef = dyn_cast<MemRefType>(result);
+        memRef && memRef.isStrided())
+      std::tie(strides, offset) = memRef.getStridesAndOffset();
+    words[start + 2] = offset;
+    llvm::copy(strides, llvm::copy(shaped.getShape(), &words[start] + 3));
+  }
+  return words;
 }
 
 /// Copies `tensor` to the heap, laid out as `type` asks, and describes it.
 static Words packDescriptor(ShapedType type, const Tensor &tensor,
                             Runtime &runtime) {
-  Dims strides = rowMajorStrides(tensor.shape), declared;
+  int64_t parts = 1 + hasComplexElements(type);
+  ArrayRef<int64_t> shape = ArrayRef(tensor.shape).drop_back(parts - 1);
+  Dims strides = rowMajorStrides(shape), declared;
   int64_t offset = 0, span = 1;
   auto memRef = dyn_cast<MemRefType>(type);
   if (!memRef || failed(memRef.getStridesAndOffset(declared, offset)))
@@ -139,7 +208,7 @@ static Words packDescriptor(ShapedType type, const Tensor &tensor,
   offset = ShapedType::isDynamic(offset) ? 0 : offset;
   for (size_t d = strides.size(); d-- > 0;) {
     strides[d] = ShapedType::isDynamic(declared[d]) ? span : declared[d];
-    span += std::max<int64_t>(tensor.shape[d] - 1, 0) * strides[d];
+    span += std::max<int64_t>(shape[d] - 1, 0) * strides[d];
   }
 
   if (tensor.elements.empty())
@@ -147,20 +216,20 @@ static Words packDescriptor(ShapedType type, const Tensor &tensor,
 
   size_t size = Runtime::sizeOf(tensor.type);
   char *data =
-      static_cast<char *>(runtime.allocate((offset + span) * size, 64));
+      static_cast<char *>(runtime.allocate((offset + span) * parts * size, 64));
   auto element = tensor.elements.begin();
   (void)forEachIndex(tensor.shape, [&](ArrayRef<int64_t> index) {
     uint64_t bits = element++->toBits(tensor.type);
-    std::memcpy(data + std::inner_product(index.begin(), index.end(),
-                                          strides.begin(), offset) *
-                           size,
+    int64_t cell = std::inner_product(strides.begin(), strides.end(),
+                                      index.begin(), offset);
+    std::memcpy(data + (parts == 1 ? cell : 2 * cell + index.back()) * size,
                 &bits, size);
     return success();
   });
 
   Words words = {reinterpret_cast<uintptr_t>(data),
                  reinterpret_cast<uintptr_t>(data), uint64_t(offset)};
-  llvm::append_range(words, tensor.shape);
+  llvm::append_range(words, shape);
   llvm::append_range(words, strides);
   return words;
 }
@@ -179,7 +248,8 @@ Words packArguments(FunctionType type, const Input &input, Runtime &runtime) {
       auto *copy = static_cast<uint64_t *>(
           runtime.allocate(descriptor.size() * sizeof(uint64_t)));
       llvm::copy(descriptor, copy);
-      descriptor = {uint64_t(tensor.rank()), reinterpret_cast<uintptr_t>(copy)};
+      descriptor = {(descriptor.size() - 3) / 2,
+                    reinterpret_cast<uintptr_t>(copy)};
     }
     llvm::append_range(words, descriptor);
   }
@@ -188,13 +258,15 @@ Words packArguments(FunctionType type, const Input &input, Runtime &runtime) {
 
 static LogicalResult unpack(Type type, const uint64_t *words,
                             int64_t maxElements, Tensor &tensor) {
-  tensor.type = *ScalarType::of(type);
+  tensor.type = *exchangedAs(type);
   auto append = [&](uint64_t bits) {
     tensor.elements.push_back(Scalar::fromBits(bits, tensor.type));
   };
   auto shaped = dyn_cast<ShapedType>(type);
   if (!shaped || isa<VectorType>(type)) {
     tensor.shape = shaped ? Dims(shaped.getShape()) : Dims();
+    if (hasComplexElements(type))
+      tensor.shape.push_back(2);
     llvm::for_each(ArrayRef(words, countWords(type)), append);
     return success();
   }
@@ -204,6 +276,18 @@ static LogicalResult unpack(Type type, const uint64_t *words,
     words = reinterpret_cast<const uint64_t *>(words[1]);
   if (rank > 64)
     return failure();
+  // The parts of a complex number are one more dimension.
+  std::array<uint64_t, 3 + 2 * 65> split;
+  if (hasComplexElements(type)) {
+    std::copy_n(words, 3 + rank, split.begin());
+    split[2] *= 2;
+    split[3 + rank] = 2;
+    for (uint64_t d = 0; d < rank; ++d)
+      split[4 + rank + d] = 2 * words[3 + rank + d];
+    split[4 + 2 * rank] = 1;
+    words = split.data();
+    ++rank;
+  }
   tensor.shape.assign(words + 3, words + 3 + rank);
   if (llvm::any_of(tensor.shape, [](int64_t size) { return size < 0; }) ||
       elementCount(tensor.shape) > maxElements)

@@ -24,6 +24,9 @@ LogicalResult addThunk(llvm::Function &callee, FunctionType type,
 
 size_t countWords(TypeRange types);
 
+/// Room for the results. It holds what a bare pointer leaves unsaid.
+Words blankResults(FunctionType type);
+
 /// Copies `input` into `runtime`'s heap.
 Words packArguments(FunctionType type, const Input &input, Runtime &runtime);
 

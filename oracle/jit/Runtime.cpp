@@ -25,6 +25,8 @@ enum class Role : uint8_t {
   Malloc,
   AlignedAlloc,
   Calloc,
+  Realloc,
+  Exit,
   Nothing,
   PrintScalar,
   PrintMemRef,
@@ -52,6 +54,9 @@ constexpr ScalarType i8{ScalarType::Integer, 8}, i16{ScalarType::Integer, 16},
 constexpr Function functions[] = {
     {"malloc", Malloc}, {"aligned_alloc", AlignedAlloc}, {"free", Nothing},
     {"calloc", Calloc}, // The optimizer makes it of a malloc and a memset.
+    {"realloc", Realloc}, {"exit", Exit},
+    {"_mlir_memref_to_llvm_alloc", Malloc}, {"_mlir_memref_to_llvm_free", Nothing},
+    {"_mlir_memref_to_llvm_aligned_alloc", AlignedAlloc},
     {"puts", Nothing}, {"printString", Nothing}, {"printNewline", Nothing},
     {"printOpen", Nothing}, {"printClose", Nothing}, {"printComma", Nothing},
     {"printI64", PrintScalar, i64}, {"printU64", PrintScalar, i64},
@@ -151,6 +156,14 @@ uint64_t Runtime::dispatch(Runtime *self, uint64_t number, uint64_t a,
     return reinterpret_cast<uintptr_t>(
         std::memset(self->allocate(size), 0, size));
   }
+  case Realloc: {
+    // What follows the old allocation stands in for the fresh bytes.
+    void *fresh = self->allocate(b);
+    return reinterpret_cast<uintptr_t>(
+        a ? std::memmove(fresh, reinterpret_cast<const void *>(a), b) : fresh);
+  }
+  case Exit:
+    std::abort();
   case PrintScalar:
     self->print(function.type, a);
     break;
