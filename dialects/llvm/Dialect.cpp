@@ -1,0 +1,20 @@
+//===- Dialect.cpp - Registering the LLVM dialect -------------------------===//
+
+#include "dialects/llvm/Families.h"
+#include "dialects/llvm/Values.h"
+
+namespace passfuzz::dialects::llvmir {
+
+void registerDialect(Registry &registry) {
+  registry.add(ObjectType{isObjectType});
+  addIntegerOps(registry);
+  addFloatOps(registry);
+  addAggregateOps(registry);
+  addVectorOps(registry);
+  addMemoryOps(registry);
+  addControlOps(registry);
+  addLibrary(registry);
+  addConversions(registry);
+}
+
+} // namespace passfuzz::dialects::llvmir
