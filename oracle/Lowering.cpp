@@ -2,6 +2,7 @@
 
 #include "oracle/Lowering.h"
 
+#include "oracle/jit/Libraries.h"
 #include "passfuzz/LoweringStep.h"
 
 #include "mlir/IR/OpDefinition.h"
@@ -111,7 +112,8 @@ Pipeline mergeLowerings(const Registry &registry, ArrayRef<PassCall> first,
 Operation *findUnlowered(ModuleOp module) {
   Operation *found = nullptr;
   module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op->getName().getDialectNamespace() == "llvm")
+    if (op->getName().getDialectNamespace() == "llvm" ||
+        isTranslatedDirectly(op))
       return WalkResult::advance();
     // A cast is only the trace of some other op, which is the one to name.
     bool isCast = isa<UnrealizedConversionCastOp>(op);

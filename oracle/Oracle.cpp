@@ -9,6 +9,7 @@
 #include "oracle/verdict/Narrowing.h"
 #include "oracle/verdict/Verdicts.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/Targets.h"
 #include "passfuzz/semantics/Floats.h"
 #include "passfuzz/support/Context.h"
 
@@ -64,6 +65,7 @@ private:
   LogicalResult lowerToStage();
   LogicalResult transform();
   void interpretTransformed();
+  LogicalResult excuseRaces();
   void runCompiled();
 
   Oracle &oracle;
@@ -265,6 +267,28 @@ void CaseRunner::interpretTransformed() {
   oracle.progress.enter(Phase::Harness);
 }
 
+/// Fails if a `ParallelizingPass` was given work that is not independent.
+LogicalResult CaseRunner::excuseRaces() {
+  auto racy = llvm::find_if(seen.inputs, [](const InputRuns &input) {
+    return input.transformed && input.transformed->races;
+  });
+  if (racy == seen.inputs.end())
+    return success();
+  for (const auto &pass : oracle.toolchain.registry.all<ParallelizingPass>()) {
+    if (!llvm::is_contained(llvm::map_range(testCase.setup.pipeline,
+                                            std::mem_fn(&PassCall::name)),
+                            pass.name))
+      continue;
+    seen.failure = {PassFailure::Declined, pass.name.str(),
+                    "the program breaks its precondition that the work is "
+                    "independent; " +
+                        racy->transformed->reason};
+    seen.failureIsUnderTest = true;
+    return failure();
+  }
+  return success();
+}
+
 void CaseRunner::runCompiled() {
   bool inDoubt = !seen.hasReference() ||
                  llvm::any_of(seen.inputs, [](const InputRuns &input) {
@@ -319,6 +343,8 @@ Observations CaseRunner::run() && {
        forbidsLeaks(oracle.toolchain.registry, testCase.setup.pipeline,
                     [] { return false; })))
     interpretTransformed();
+  if (failed(excuseRaces()))
+    return std::move(seen);
   auto isBroken = [](const InputRuns &input) {
     return input.transformed && input.transformed->isBroken();
   };

@@ -7,6 +7,8 @@ packages=(
   # Building
   clang-22 lld-22 libclang-rt-22-dev llvm-22-dev libmlir-22-dev mlir-22-tools
   bolt-22 libbolt-22-dev libabsl-dev zlib1g-dev cmake ninja-build ccache python3
+  # Running OpenMP programs
+  libomp-22-dev
   # Testing and packaging
   libgtest-dev libgmock-dev llvm-22-tools procps git zip file dpkg-dev mlir-19-tools
   # Linting

@@ -1,6 +1,7 @@
 //===- Dialect.cpp - Registering and lowering scf -------------------------===//
 
 #include "dialects/scf/Families.h"
+#include "dialects/scf/ParallelGenerator.h"
 #include "passfuzz/LoweringStep.h"
 
 namespace passfuzz::dialects::scf {
@@ -23,6 +24,7 @@ void registerDialect(Registry &registry) {
   addWhile(registry);
   addForall(registry);
   addTensorRecipes(registry);
+  addParallelGenerator(registry);
   addPasses(registry);
   addLoweringSteps(registry);
 }

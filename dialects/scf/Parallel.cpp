@@ -2,7 +2,7 @@
 
 #include "dialects/affine/generator/Loops.h"
 #include "dialects/common/Loops.h"
-#include "dialects/common/Reduction.h"
+#include "dialects/common/Unordered.h"
 #include "dialects/common/Wrapping.h"
 #include "dialects/scf/Families.h"
 #include "dialects/scf/Shared.h"
@@ -30,58 +30,14 @@ FailureOr<SmallVector<LoopRange>> rangesOf(Interpreter &in,
   return ranges;
 }
 
-namespace {
-
-/// One result of an scf.parallel. Its region runs in the order of the
-/// iterations; any other order is as right, so the result is open unless the
-/// region is one op whose other orders can be bounded.
-class ParallelResult {
-public:
-  ParallelResult(Region &region, ScalarType type, const Datum &init)
-      : region(&region), inOrder(init) {
-    Recurrence recurrence(region.getArgument(0),
-                          region.front().getTerminator()->getOperand(0));
-    bool isKnown =
-        recurrence.combiner && recurrence.term == region.getArgument(1);
-    orderMatters = !isKnown || recurrence.rounds;
-    if (isKnown && recurrence.rounds && init.isScalar())
-      bound.emplace(*recurrence.combiner, type, init.scalar());
-  }
-
-  LogicalResult add(Interpreter &in, const Datum &term) {
-    FailureOr<Data> next = in.run(*region, {inOrder, term});
-    if (failed(next))
-      return failure();
-    inOrder = next->front();
-    hasTerms = true;
-    if (bound)
-      bound->add(term.scalar());
-    return success();
-  }
-
-  Datum result() const {
-    if (!hasTerms || !orderMatters)
-      return inOrder;
-    return bound ? join(inOrder.scalar(), bound->result()) : opened(inOrder);
-  }
-
-private:
-  Region *region;
-  Datum inOrder;
-  bool orderMatters, hasTerms = false;
-  std::optional<Reduction> bound;
-};
-
-} // namespace
-
 static LogicalResult runParallel(Interpreter &in, ParallelOp op) {
   FailureOr<SmallVector<LoopRange>> ranges = rangesOf(in, op);
   if (failed(ranges))
     return failure();
-  SmallVector<ParallelResult, 0> results;
+  SmallVector<RegionReduction, 0> results;
   for (auto [region, init] :
        llvm::zip(op.getBody()->getTerminator()->getRegions(), op.getInitVals()))
-    results.emplace_back(region, typeOf(init), in.get(init));
+    results.emplace_back(region, in.get(init));
 
   auto iteration = [&](ArrayRef<Datum> variables) {
     FailureOr<Data> terms = in.run(op.getRegion(), variables);

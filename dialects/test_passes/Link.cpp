@@ -6,6 +6,7 @@
 namespace mlir {
 void registerTestAffineLoopUnswitchingPass();
 void registerTestDecomposeAffineOpPass();
+void registerTestGpuLoweringPasses();
 namespace test {
 void registerTestArithEmulateWideIntPass();
 void registerTestComposeSubView();
@@ -30,6 +31,7 @@ bool passfuzz::dialects::test_passes::linkTestPasses() {
 #ifdef PASSFUZZ_TEST_PASSES
   mlir::registerTestAffineLoopUnswitchingPass();
   mlir::registerTestDecomposeAffineOpPass();
+  mlir::registerTestGpuLoweringPasses();
   mlir::test::registerTestArithEmulateWideIntPass();
   mlir::test::registerTestComposeSubView();
   mlir::test::registerTestDataLayoutPropagation();

@@ -3,6 +3,8 @@
 #include "oracle/jit/CompiledRuns.h"
 
 #include "oracle/Lowering.h"
+#include "oracle/jit/Libraries.h"
+#include "oracle/jit/SourceRuns.h"
 #include "oracle/verdict/Compare.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
@@ -226,6 +228,15 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
     if (anyOp(testCase.module.get(), ops.contains) &&
         anyOp(*module, ops.contains))
       return stop(ops.why);
+  for (const auto &device : oracle.toolchain.registry.all<DeviceDialect>())
+    if (oracle.context().getLoadedDialect(device.name) &&
+        anyOp(*module, [&](Operation *op) {
+          return op->getName().getDialectNamespace() == device.name;
+        }))
+      return stop("its " + device.name + " ops need a device");
+  if (const SourceTranslation *translation = findTranslation(*module))
+    return translateAndRun(oracle, testCase, options, std::move(module),
+                           *translation, side, seen);
   bool isScalable = dependsOnVscale(*module);
   if (isScalable && llvm::none_of(seen.inputs, [](const InputRuns &input) {
         return hostVscale() && (!input.vscale || input.vscale == hostVscale());
@@ -242,6 +253,14 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   }
   if (Operation *op = findUnlowered(*module))
     return stop(op->getName().getStringRef() + " has no lowering");
+  // A runtime that is misused may block, or spoil the heap of this process.
+  auto isUnsafe = [&](const InputRuns &input) {
+    return side == With && input.transformed &&
+           input.transformed->status == Refinement::Undefined;
+  };
+  if ((!seen.hasReference() || llvm::any_of(seen.inputs, isUnsafe)) &&
+      !runtimesOf(*module).empty())
+    return stop("it is not known to be safe for its runtime library");
   SideRunner(oracle, testCase, options, *module, side, isScalable, seen).run();
 }
 

@@ -4,6 +4,7 @@
 
 #include "compat/SlowAggregates.h"
 #include "oracle/Toolchain.h"
+#include "oracle/jit/Libraries.h"
 #include "oracle/jit/Marshal.h"
 #include "oracle/jit/Optimizer.h"
 #include "passfuzz/support/Context.h"
@@ -11,6 +12,7 @@
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/InstIterator.h"
@@ -106,8 +108,7 @@ private:
 } // namespace
 
 /// A copy beside the executable comes first, for builds that ship without MLIR.
-static std::string runnerLibrary() {
-  constexpr StringLiteral name = "libmlir_c_runner_utils.so";
+static std::string findLibrary(StringRef name) {
   std::string executable = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
   std::string shipped =
       joinPath(llvm::sys::path::parent_path(executable), "lib/" + name);
@@ -143,8 +144,9 @@ Jit::Jit() {
       [](llvm::Error error) { llvm::consumeError(std::move(error)); });
 
   // memrefCopy and the bf16 conversions are the ones that mlir-runner uses.
-  engine->getMainJITDylib().addGenerator(check(
-      orc::DynamicLibrarySearchGenerator::Load(runnerLibrary().c_str(), 0)));
+  engine->getMainJITDylib().addGenerator(
+      check(orc::DynamicLibrarySearchGenerator::Load(
+          findLibrary("libmlir_c_runner_utils.so").c_str(), 0)));
 
   auto context = std::make_unique<llvm::LLVMContext>();
   llvm::SMDiagnostic error;
@@ -158,9 +160,34 @@ Jit::Jit() {
 
 Jit::~Jit() = default;
 
+absl::Status Jit::load(const RuntimeLibrary &library) {
+  if (llvm::is_contained(libraries, &library))
+    return absl::OkStatus();
+  std::string error;
+  auto loaded = llvm::sys::DynamicLibrary::getPermanentLibrary(
+      findLibrary(library.file).c_str(), &error);
+  if (!loaded.isValid())
+    return badInput("its runtime library cannot be loaded: " + error);
+  if (library.setUp)
+    library.setUp(loaded);
+  orc::SymbolMap replacements;
+  for (auto [name, address] : library.replacements)
+    replacements[engine->mangleAndIntern(name)] = {
+        orc::ExecutorAddr::fromPtr(address), llvm::JITSymbolFlags::Exported};
+  orc::JITDylib &symbols = engine->getMainJITDylib();
+  llvm::cantFail(symbols.define(orc::absoluteSymbols(std::move(replacements))));
+  symbols.addGenerator(
+      std::make_unique<orc::DynamicLibrarySearchGenerator>(loaded, 0));
+  libraries.push_back(&library);
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::unique_ptr<Jit::Function>>
 Jit::compile(ModuleOp module, StringRef entry, FunctionType type,
              const CodegenOptions &options) {
+  for (const RuntimeLibrary *library : runtimesOf(module))
+    if (absl::Status status = load(*library); !status.ok())
+      return status;
   FirstError error(*module.getContext());
   auto context = std::make_unique<llvm::LLVMContext>();
   context->setDiscardValueNames(true);
@@ -195,7 +222,11 @@ Jit::compile(ModuleOp module, StringRef entry, FunctionType type,
       function.addFnAttr("target-features", "");
     }
   }
-  if (options.optLevel > 0)
+  // The code generator takes no coroutine that has not been split.
+  if (options.optLevel > 0 ||
+      llvm::any_of(*translated, [](const llvm::Function &function) {
+        return function.isPresplitCoroutine();
+      }))
     optimize(*translated, *target, options.optLevel, options.dropPromisesUpTo);
 
   orc::ResourceTrackerSP code =

@@ -16,6 +16,8 @@ class LLJIT;
 
 namespace passfuzz {
 
+struct RuntimeLibrary;
+
 /// One run of a compiled program.
 struct Execution {
   /// In the order of `Run::results`, but for the grouping of what was printed.
@@ -68,11 +70,14 @@ public:
           const CodegenOptions &options);
 
 private:
+  absl::Status load(const RuntimeLibrary &library);
+
   Runtime runtime;
   std::unique_ptr<llvm::orc::LLJIT> engine;
   /// The one that `engine` owns.
   llvm::TargetMachine *target = nullptr;
   uint64_t programs = 0;
+  SmallVector<const RuntimeLibrary *> libraries;
 };
 
 } // namespace passfuzz

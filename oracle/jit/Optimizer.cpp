@@ -79,7 +79,8 @@ void optimize(llvm::Module &module, llvm::TargetMachine &target, int level,
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
   builder
-      .buildPerModuleDefaultPipeline(level == 1   ? llvm::OptimizationLevel::O1
+      .buildPerModuleDefaultPipeline(level == 0   ? llvm::OptimizationLevel::O0
+                                     : level == 1 ? llvm::OptimizationLevel::O1
                                      : level == 2 ? llvm::OptimizationLevel::O2
                                                   : llvm::OptimizationLevel::O3)
       .run(module, modules);

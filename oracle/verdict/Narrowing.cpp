@@ -3,6 +3,8 @@
 #include "oracle/verdict/Narrowing.h"
 
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/Targets.h"
+#include "passfuzz/semantics/Interpreter.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -44,13 +46,50 @@ static LogicalResult returnWideValues(func::FuncOp entry,
   return success();
 }
 
+static bool runsPass(const Case &testCase, StringRef name) {
+  return llvm::any_of(testCase.setup.pipeline,
+                      [&](const PassCall &call) { return call.name == name; });
+}
+
+static void dropInputsThatBreakAssumptions(const Case &testCase,
+                                           const Limits &limits,
+                                           Observations &seen) {
+  SmallVector<const PassAssumption *> assumptions;
+  for (const auto &assumption :
+       Registry::of(testCase.module.get().getContext()).all<PassAssumption>())
+    if (runsPass(testCase, assumption.pass))
+      assumptions.push_back(&assumption);
+  if (assumptions.empty())
+    return;
+  const PassAssumption *broken = nullptr;
+  auto check = [&](Interpreter &in, Operation *op) {
+    for (const PassAssumption *assumption : assumptions)
+      if (assumption->isBrokenBy(in, op))
+        return in.undecided(op, (broken = assumption)->rule);
+    return success();
+  };
+  llvm::erase_if(seen.inputs, [&](const InputRuns &input) {
+    return interpret(testCase.entryPoint(), input.trial.input,
+                     {.limits = limits,
+                      .vscale = input.vscale.value_or(1),
+                      .afterOp = check})
+               .fault &&
+           broken;
+  });
+  if (seen.inputs.empty())
+    seen.noInputs =
+        formatv("{0} assumes that {1}, and on no input is that known",
+                broken->pass, broken->rule);
+}
+
 void dropInputsThatDoNotFit(const Case &testCase, const Limits &limits,
                             Observations &seen) {
+  dropInputsThatBreakAssumptions(testCase, limits, seen);
+  if (seen.inputs.empty())
+    return;
   for (const NarrowingPass &pass :
        Registry::of(testCase.module.get().getContext()).all<NarrowingPass>()) {
-    if (llvm::none_of(testCase.setup.pipeline, [&](const PassCall &call) {
-          return call.name == pass.name;
-        }))
+    if (!runsPass(testCase, pass.name))
       continue;
     Case probe = testCase.clone();
     func::FuncOp entry = probe.entryFunction();

@@ -9,7 +9,8 @@
 namespace passfuzz {
 
 /// Drops from `seen` each input that is outside the contract of a
-/// `NarrowingPass` of `testCase`. If that leaves none, `noInputs` says so.
+/// `NarrowingPass` of `testCase`, or breaks a `PassAssumption`. If that leaves
+/// none, `noInputs` says so.
 void dropInputsThatDoNotFit(const Case &testCase, const Limits &limits,
                             Observations &seen);
 

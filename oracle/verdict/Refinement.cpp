@@ -79,7 +79,8 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
             describeFault(*run.fault, /*withPlace=*/false),
             {},
             run.fault->kind == Fault::Undecided,
-            run.fault->op->getName().getStringRef().str()};
+            run.fault->op->getName().getStringRef().str(),
+            run.fault->kind == Fault::Race};
   regroupPrinted(run.results, trial.reference.results,
                  original.getFunctionType());
   bool differs =
