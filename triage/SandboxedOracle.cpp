@@ -83,22 +83,24 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
                        const OracleOptions &options,
                        const Shortcuts &shortcuts) {
   Diagnosis diagnosis{oracle.judge(testCase, options, shortcuts)};
-  excuseBrokenPrecondition(oracle, testCase, options.limits,
-                           diagnosis.judgement);
-  if (isWrongCode(diagnosis.judgement.verdict))
-    diagnosis.blame = (testCase.setup.lowerings.empty() ? blameWrongCode
-                                                        : blameThroughLowering)(
-        oracle, testCase, diagnosis.judgement, options.limits);
-  else if (isFinding(diagnosis.judgement.verdict))
-    diagnosis.blame = blameFailedPass(diagnosis.judgement);
+  Judgement &judgement = diagnosis.judgement;
+  if (std::optional<Excuse> broken =
+          findBrokenPrecondition(oracle, testCase, options.limits, judgement))
+    excuse(judgement, *broken);
+  if (isWrongCode(judgement.verdict))
+    diagnosis.blame =
+        testCase.setup.lowerings.empty()
+            ? blameWrongCode(oracle, testCase, judgement, options.limits,
+                             judgement.verdict == Verdict::Miscompile)
+            : blameThroughLowering(oracle, testCase, judgement, options.limits);
+  else if (isFinding(judgement.verdict))
+    diagnosis.blame = blameFailedPass(judgement);
   if (Culprit rewrite = findRuleBreaker(oracle, testCase, diagnosis.blame);
       !rewrite.isUnknown())
     diagnosis.blame.culprit = std::move(rewrite);
   return diagnosis;
 }
 
-/// MLIR's test passes take only the programs of their tests. The library that
-/// they call is what others use.
 static bool isTestCode(StringRef pass, StringRef frame) {
   return pass.starts_with("test-") && frame.starts_with("Test");
 }
@@ -116,10 +118,8 @@ Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
   if (std::string frame = tellingFrame(diagnosis.frames); !frame.empty()) {
     blame.culprit = {Culprit::Function, frame};
     judgement.reason += " in " + frame;
-    if (judgement.verdict == Verdict::Crash && isTestCode(death.pass, frame)) {
-      judgement.verdict = Verdict::Declined;
-      judgement.reason += ", which is the test's own code";
-    }
+    if (judgement.verdict == Verdict::Crash && isTestCode(death.pass, frame))
+      excuse(judgement, {Excuse::TestCode});
   } else if (judgement.verdict == Verdict::Crash) {
     blame.culprit = death.cause == Death::Signal
                         ? Culprit{Culprit::Signal,
@@ -211,6 +211,16 @@ ProgramSummary SandboxedOracle::summarize(StringRef program, StringRef name) {
     return {
         formatv("{0}: MLIR's parser or verifier {1} on it", name, death->how)};
   return wire::decode<ProgramSummary>(std::get<std::string>(reply));
+}
+
+std::optional<CaseText> SandboxedOracle::readCase(StringRef file) {
+  ProgramSummary summary = summarize(file, "case");
+  if (!summary.setup || summary.entries.empty() ||
+      !llvm::all_of(summary.setup->pipeline, [&](const PassCall &call) {
+        return call.takesSchedule() || warmOracle.toolchain.hasPass(call.name);
+      }))
+    return std::nullopt;
+  return CaseText{file.str(), "case", summary.entries.front(), *summary.setup};
 }
 
 Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {

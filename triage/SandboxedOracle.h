@@ -35,6 +35,12 @@ struct Diagnosis {
   std::string site() const;
 };
 
+/// A case with the diagnosis that it got.
+struct JudgedCase {
+  CaseText text;
+  Diagnosis diagnosis;
+};
+
 /// What a program holds, as far as is needed to make cases of it.
 struct ProgramSummary {
   /// If not empty, why the program cannot be read.
@@ -84,6 +90,10 @@ public:
   ProgramSummary summarize(StringRef program, StringRef name);
   Diagnosis diagnose(const CaseText &caseText);
 
+  /// The first entry of a case file. Nothing if the text is no case, or needs a
+  /// pass that the toolchain lacks.
+  std::optional<CaseText> readCase(StringRef file);
+
   /// The next diagnosis comes from a fresh process.
   void restart() { sandbox.restart(); }
   void setPassTime(absl::Duration limit);
@@ -92,10 +102,11 @@ public:
   /// already survived there.
   Oracle &oracle() { return warmOracle; }
 
+  StackNamer &namer;
+
 private:
   std::string serve(StringRef request);
 
-  StackNamer &namer;
   Shared<Progress> progress;
   Oracle warmOracle;
   Sandbox sandbox;

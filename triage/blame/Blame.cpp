@@ -9,8 +9,10 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
-#include "triage/blame/PatternSearch.h"
+#include "support/Files.h"
+#include "triage/blame/PatternBisection.h"
 #include "triage/blame/RewriteWatcher.h"
+#include "triage/blame/Trace.h"
 
 namespace passfuzz {
 
@@ -73,177 +75,200 @@ static bool gainsUncompiledOps(ModuleOp before, ModuleOp after) {
                       });
 }
 
-/// How many of the first passes under test are not to blame, because the
-/// compiled program is still right on `input` after them.
-static size_t countSoundPasses(Oracle &oracle, const Case &testCase,
-                               const Input &input, const Limits &limits) {
-  Case shorter = testCase.clone();
-  shorter.input = input;
-  for (shorter.setup.pipeline.pop_back(); !shorter.setup.pipeline.empty();
-       shorter.setup.pipeline.pop_back()) {
-    Judgement judgement = oracle.judge(shorter, {.limits = limits});
-    if (judgement.verdict == Verdict::Agree && judgement.with)
-      break;
-  }
-  return shorter.setup.pipeline.size();
+static std::string outcomeOf(const Refinement &run) {
+  if (run.status != Refinement::Differs)
+    return run.faultyOp;
+  std::string elements;
+  for (const Tensor &result : nominalValues(run.results))
+    for (const Scalar &element : result.elements)
+      elements += element.str(result.type) + " ";
+  return digest(elements);
 }
 
-Blame blameWrongCode(Oracle &oracle, const Case &testCase,
-                     const Judgement &judgement, const Limits &limits) {
-  bool isMiscompile = judgement.verdict == Verdict::Miscompile;
-  const Registry &registry = oracle.toolchain.registry;
-  EntryPoint entry = testCase.entryPoint();
-  int64_t vscale = judgement.vscale.value_or(1);
-  Trial trial{judgement.input};
+namespace {
+
+/// Makes the trace of a case, and looks into the pass that it points to.
+class Tracer {
+public:
+  Tracer(Oracle &oracle, const Case &testCase, const Judgement &judgement,
+         const Limits &limits);
+
+  void runPasses(bool withPassesUnderTest);
+  /// Has the JIT run the program after ever fewer of the passes under test.
+  void compilePrefixes();
+  Blame blame(Suspect suspect);
+
+  Trace trace;
+
+private:
+  /// `passesRun` counts those under test.
+  Refinement check(ModuleOp module, size_t passesRun) const;
+  bool plainRunIsWrong(const Refinement &run) const {
+    return run.status == Refinement::Holds &&
+           firstDifference(trial.reference.results, nominalValues(run.results));
+  }
+  Rewrite findRewrite(Suspect suspect);
+
+  Oracle &oracle;
+  const Case &testCase;
+  const Judgement &judgement;
+  const Limits &limits;
+  Trial trial;
+  /// One for each sighting.
+  Pipeline passes;
+  /// The program before each of `passes`, and after the last.
+  std::vector<OwningModule> programs;
+  size_t passesUnderTest = 0;
+  Refinement lastRun{Refinement::Unknown};
+};
+
+} // namespace
+
+Tracer::Tracer(Oracle &oracle, const Case &testCase, const Judgement &judgement,
+               const Limits &limits)
+    : oracle(oracle), testCase(testCase), judgement(judgement), limits(limits),
+      trial{judgement.input} {
   if (judgement.checked)
     trial.reference =
-        interpret(entry, trial.input,
+        interpret(testCase.entryPoint(), trial.input,
                   {.limits = limits,
-                   .rounding = roundingOf(registry, testCase.setup.pipeline),
-                   .vscale = vscale});
-  Pipeline passesSoFar;
-  auto check = [&](ModuleOp module) {
-    if (!judgement.checked)
-      return Refinement{Refinement::Unknown};
-    Refinement refinement =
-        checkRefinement(module, entry, trial, limits, vscale);
-    // Where a later pass promises to free, a leak until then is no fault.
-    if (judgement.symptom == Symptom::Leak && !passesSoFar.empty() &&
-        llvm::none_of(ArrayRef(testCase.setup.pipeline)
-                          .drop_front(std::min(testCase.setup.pipeline.size(),
-                                               passesSoFar.size())),
-                      [&](const PassCall &call) {
-                        return findPass(registry, call.name) &&
-                               findPass(registry, call.name)->freesBuffers;
-                      }))
-      refinement.rejectLeak();
-    return refinement;
+                   .rounding = roundingOf(oracle.toolchain.registry,
+                                          testCase.setup.pipeline),
+                   .vscale = judgement.vscale.value_or(1)});
+  trace.openAtSource = countOpen(trial.reference.results);
+}
+
+Refinement Tracer::check(ModuleOp module, size_t passesRun) const {
+  if (!judgement.checked)
+    return {Refinement::Unknown};
+  Refinement run = checkRefinement(module, testCase.entryPoint(), trial, limits,
+                                   judgement.vscale.value_or(1));
+  // Where a later pass promises to free, a leak until then is no fault.
+  ArrayRef<PassCall> pipeline = testCase.setup.pipeline;
+  auto frees = [&](const PassCall &call) {
+    const PassEntry *entry = findPass(oracle.toolchain.registry, call.name);
+    return entry && entry->freesBuffers;
   };
+  if (judgement.symptom == Symptom::Leak && passesRun > 0 &&
+      llvm::none_of(pipeline.drop_front(std::min(pipeline.size(), passesRun)),
+                    frees))
+    run.rejectLeak();
+  return run;
+}
+
+void Tracer::runPasses(bool withPassesUnderTest) {
+  OwningModule module = testCase.module.get().clone();
+  programs.emplace_back(module->clone());
+  auto runAndLook = [&](const PassCall &call, bool underTest) {
+    if (failed(applyPass(oracle, call, underTest, module)))
+      return failure();
+    passes.push_back(call);
+    programs.emplace_back(module->clone());
+    lastRun = check(*module, passesUnderTest += underTest);
+    bool holds = lastRun.status == Refinement::Holds;
+    trace.sightings.push_back(
+        {.underTest = underTest,
+         .run = holds                ? Sighting::Holds
+                : lastRun.isBroken() ? Sighting::Broken
+                : lastRun.undecided  ? Sighting::Undecided
+                                     : Sighting::Unknown,
+         .open = countOpen(lastRun.results),
+         .plainRunIsWrong = plainRunIsWrong(lastRun),
+         .hasUncompiledOps = gainsUncompiledOps(*programs.front(), *module)});
+    return failure(lastRun.isBroken());
+  };
+  forEachPass(testCase.setup, withPassesUnderTest, module, runAndLook);
+}
+
+void Tracer::compilePrefixes() {
+  Case shorter = testCase.clone();
+  shorter.input = trial.input;
+  Pipeline &prefix = shorter.setup.pipeline;
+  for (prefix.pop_back(); !prefix.empty(); prefix.pop_back()) {
+    Judgement found = oracle.judge(shorter, {.limits = limits});
+    if (found.verdict == Verdict::Agree && found.with)
+      break;
+  }
+  // The steps of a schedule have other names, and stay suspects.
+  ArrayRef<PassCall> sound = prefix;
+  for (auto [call, seen] : llvm::zip_equal(passes, trace.sightings))
+    if (seen.underTest && !sound.empty() && call.name == sound.front().name) {
+      seen.compiledIsRight = true;
+      sound = sound.drop_front();
+    }
+}
+
+Rewrite Tracer::findRewrite(Suspect suspect) {
+  const PassCall &call = passes[suspect.pass];
+  ModuleOp before = *programs[suspect.pass];
+  bool underTest = trace.sightings[suspect.pass].underTest,
+       blurs = suspect.ground == Suspect::Blurred;
   // A rewrite that leaves the program undecided is to blame, and not a later
   // one that happens to decide it.
   auto isBroken = [&](ModuleOp module) {
     if (!verifyModule(module).ok())
       return false;
-    Refinement refinement = check(module);
-    return refinement.isBroken() || refinement.undecided;
+    Refinement run = check(module, passesUnderTest);
+    return run.isBroken() || run.undecided || (blurs && plainRunIsWrong(run));
   };
+  if (blurs ? underTest
+            : suspect.ground != Suspect::Broke ||
+                  check(before, passesUnderTest).isBroken())
+    return {};
+  if (!underTest || !oracle.passes().outsideTool())
+    return watchRewrites(before, isBroken, [&] {
+      (void)oracle.passes().lower(call, before, /*verify=*/false);
+    });
+  if (!call.schedule.empty())
+    return {};
+  return {bisectPatterns(oracle, call, before, [&](OwningModule module) {
+    return isBroken(*module);
+  })};
+}
 
-  // Where the interpreter loses sight of the program for good, the fault lies
-  // in that pass or a later one, and that pass is the best guess.
-  struct Suspect {
-    PassCall call;
-    bool underTest;
-    OwningModule before, after;
-    /// It left open what was exact, or allows a wrong value beside right ones,
-    /// which hid the fault until later.
-    bool hidesFault = false;
-    /// It only wrote ops that the lowering does not take. The interpreter does,
-    /// so a later pass that it proves wrong is at fault by itself.
-    bool onlyHidesFromJit = false;
-  };
-  std::optional<Suspect> suspect;
-  bool proven = false;
-  const size_t openAtSource = countOpen(trial.reference.results);
-  // What the lowering to the stage has hidden, no pass under test hides.
-  size_t openAtStage = openAtSource;
-  bool undecidedAtStage = false;
-  auto hidesWrongValue = [&](const Refinement &refinement) {
-    return refinement.status == Refinement::Holds &&
-           firstDifference(trial.reference.results,
-                           nominalValues(refinement.results));
-  };
-  OwningModule module = testCase.module.get().clone();
-  forEachPass(testCase.setup, isMiscompile, module,
-              [&](const PassCall &call, bool underTest) {
-                OwningModule before = module->clone();
-                if (failed(applyPass(oracle, call, underTest, module)))
-                  return failure();
-                if (underTest)
-                  passesSoFar.push_back(call);
-                Refinement refinement = check(*module);
-                proven = refinement.isBroken();
-                bool holds = refinement.status == Refinement::Holds;
-                size_t open = countOpen(refinement.results);
-                if (passesSoFar.empty()) {
-                  openAtStage = std::max(openAtStage, open);
-                  undecidedAtStage = refinement.undecided;
-                }
-                bool opens = holds && open > openAtStage,
-                     uncompiled = holds && gainsUncompiledOps(
-                                               testCase.module.get(), *module),
-                     blurred = uncompiled || (holds && open > openAtSource);
-                bool hidesFault =
-                    underTest ? opens || uncompiled ||
-                                    (refinement.undecided && !undecidedAtStage)
-                              : hidesWrongValue(refinement);
-                if (holds && !hidesFault) {
-                  if (!blurred)
-                    suspect.reset();
-                } else if (!suspect || (proven && suspect->onlyHidesFromJit) ||
-                           (!suspect->hidesFault &&
-                            (proven || hidesFault ||
-                             (underTest && !suspect->underTest)))) {
-                  suspect = {call,
-                             underTest,
-                             std::move(before),
-                             module->clone(),
-                             hidesFault,
-                             underTest && uncompiled && !opens};
-                }
-                return failure(proven);
-              });
-  if (!suspect)
-    return {.pass = isMiscompile ? testCase.setup.pipeline.back().name
-                                 : "convert-to-llvm",
-            .traits = traitsOf(testCase.module.get())};
-
-  if (!proven && suspect->underTest && !suspect->hidesFault) {
-    size_t sound = countSoundPasses(oracle, testCase, judgement.input, limits);
-    ArrayRef<PassCall> pipeline = testCase.setup.pipeline;
-    if (std::ranges::count(pipeline.take_front(sound), suspect->call.name,
-                           &PassCall::name))
-      return {.pass = pipeline[sound].name,
-              .traits = traitsOf(testCase.module.get())};
-  }
-
-  Blame blame{suspect->call.name,
-              {},
-              {},
-              printModule(*suspect->before),
-              printModule(*suspect->after),
-              traitsOf(*suspect->before),
-              !proven && !suspect->hidesFault && !suspect->underTest};
-  auto runSuspect = [&] {
-    (void)oracle.passes().lower(suspect->call, *suspect->before,
-                                /*verify=*/false);
-  };
-  if (proven && !suspect->hidesFault && !check(*suspect->before).isBroken() &&
-      (!suspect->underTest || oracle.toolchain.optTool.empty()))
-    blame.culprit = findCulprit(*suspect->before, isBroken, runSuspect);
-  else if (suspect->hidesFault && !suspect->underTest)
-    blame.culprit = findCulprit(
-        *suspect->before,
-        [&](ModuleOp module) {
-          return isBroken(module) ||
-                 (verifyModule(module).ok() && hidesWrongValue(check(module)));
-        },
-        runSuspect);
-  else if (proven && suspect->underTest && oracle.passes().outsideTool() &&
-           suspect->call.schedule.empty())
-    blame.culprit =
-        searchPatterns(oracle, suspect->call, *suspect->before,
-                       [&](OwningModule module) { return isBroken(*module); });
-  else if (!proven && gainsUncompiledOps(*suspect->before, *suspect->after))
+Blame Tracer::blame(Suspect suspect) {
+  ModuleOp before = *programs[suspect.pass],
+           after = *programs[suspect.pass + 1];
+  Blame blame{.pass = passes[suspect.pass].name,
+              .before = printModule(before),
+              .after = printModule(after),
+              .traits = traitsOf(before),
+              .isGuess = suspect.ground == Suspect::LostInLowering,
+              .outcome = lastRun.isBroken() ? outcomeOf(lastRun) : ""};
+  bool wroteUncompiledOps =
+      !lastRun.isBroken() && gainsUncompiledOps(before, after);
+  // This rewrites `before`.
+  Rewrite rewrite = findRewrite(suspect);
+  blame.culprit = std::move(rewrite.culprit);
+  blame.rule = std::move(rewrite.brokenRule);
+  if (blame.culprit.isUnknown() && wroteUncompiledOps)
     blame.culprit = {Culprit::UncompiledOps};
-  if (judgement.brokenPromise != Promise::None && blame.culprit.isUnknown())
+  if (blame.culprit.isUnknown() && judgement.brokenPromise != Promise::None)
     blame.culprit = {Culprit::Promise, nameOf(judgement.brokenPromise).str()};
   return blame;
+}
+
+Blame blameWrongCode(Oracle &oracle, const Case &testCase,
+                     const Judgement &judgement, const Limits &limits,
+                     bool withPassesUnderTest) {
+  Tracer tracer(oracle, testCase, judgement, limits);
+  tracer.runPasses(withPassesUnderTest);
+  std::optional<Suspect> suspect = findSuspect(tracer.trace);
+  if (suspect && suspect->ground == Suspect::LostUnderTest) {
+    tracer.compilePrefixes();
+    suspect = findSuspect(tracer.trace);
+  }
+  if (suspect)
+    return tracer.blame(*suspect);
+  return {.pass = withPassesUnderTest ? testCase.setup.pipeline.back().name
+                                      : "convert-to-llvm",
+          .traits = traitsOf(testCase.module.get())};
 }
 
 Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
                         const Blame &blame) {
   // Looking at IR with a dangling use may be the end of this process.
-  if (blame.rule.kind != Culprit::VerifierRule)
+  if (blame.culprit.kind != Culprit::VerifierRule)
     return {};
   auto breaksRule = [&](ModuleOp module) {
     absl::Status valid = verifyModule(module);
@@ -259,12 +284,12 @@ Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
                 if (succeeded(applyPass(oracle, call, underTest, module)))
                   return success();
                 if (!underTest || !oracle.passes().outsideTool())
-                  culprit = findCulprit(*before, breaksRule, [&] {
-                    (void)oracle.passes().lower(call, *before,
-                                                /*verify=*/false);
-                  });
+                  culprit = watchRewrites(*before, breaksRule, [&] {
+                              (void)oracle.passes().lower(call, *before,
+                                                          /*verify=*/false);
+                            }).culprit;
                 else if (call.schedule.empty())
-                  culprit = searchFailingPattern(oracle, call, *before);
+                  culprit = bisectFailingPatterns(oracle, call, *before);
                 (void)before.release();
                 return failure();
               });

@@ -13,7 +13,9 @@ struct Blame {
   /// The first pass after which the program is wrong.
   std::string pass;
   Culprit culprit;
-  /// For invalid IR. It is the culprit too, unless a rewrite is.
+  /// The verifier's rule that the pass breaks, or that the culprit does on the
+  /// way to wrong code. For invalid IR it is the culprit too, unless a rewrite
+  /// is.
   Culprit rule;
   /// For wrong code: the IR before and after the pass, and the traits of the
   /// former.
@@ -22,17 +24,21 @@ struct Blame {
   /// `pass` is only the lowering pass after which the interpreter can no longer
   /// run the program. The fault may lie in a later one.
   bool isGuess = false;
+  /// What the interpreter gives after the pass, if that is wrong: a digest of
+  /// the results, or the op at which the program is undefined.
+  std::string outcome;
 };
 
 inline auto fieldsOf(Blame &b) {
   return std::tie(b.pass, b.culprit, b.rule, b.before, b.after, b.traits,
-                  b.isGuess);
+                  b.isGuess, b.outcome);
 }
 
-/// Replays `testCase`, of which `judgement` says `miscompile` or `lowering`,
-/// pass by pass under the interpreter.
+/// Replays `testCase`, which `judgement` finds wrong, pass by pass under the
+/// interpreter.
 Blame blameWrongCode(Oracle &oracle, const Case &testCase,
-                     const Judgement &judgement, const Limits &limits);
+                     const Judgement &judgement, const Limits &limits,
+                     bool withPassesUnderTest);
 
 /// The rewrite with which `blame.pass` breaks `blame.rule` in `testCase`, if it
 /// is one that can be watched.

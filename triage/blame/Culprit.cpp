@@ -2,6 +2,7 @@
 
 #include "triage/blame/Culprit.h"
 
+#include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -34,28 +35,17 @@ std::string Culprit::key() const {
 }
 
 std::string Culprit::describe() const {
-  switch (kind) {
-  case Unknown:
-  case Function:
-  case Signal:
-  case VerifierRule:
-    return name;
-  case Pattern:
-    return "pattern " + name;
-  case UnnamedPattern:
-    return "a pattern for " + name;
-  case Fold:
-    return "fold of " + name;
-  case Exit:
-    return "exit status " + name;
-  case DanglingUse:
-    return "a value is used where it does not exist";
-  case Promise:
-    return "wrong " + name;
-  case UncompiledOps:
-    return "ops that the lowering does not take";
-  }
-  llvm_unreachable("unknown culprit");
+  return kind == UnnamedPattern ? "a " + key()
+         : kind == Exit         ? "exit status " + name
+         : kind == Signal       ? name
+                                : key();
+}
+
+std::string Culprit::wordsOfRule() const {
+  std::string words = key();
+  absl::StrReplaceAll({{"'" + root + "' op ", ""}, {"variadic of ", ""}},
+                      &words);
+  return words;
 }
 
 Culprit Culprit::ofComplaint(StringRef complaint) {
@@ -70,14 +60,15 @@ Culprit Culprit::ofComplaint(StringRef complaint) {
   auto [op, rule] = complaint.split(" op ");
   std::string general = rule.empty() ? "" : (op + " op ").str();
   if (rule.empty())
-    rule = complaint;
+    std::swap(op, rule);
   for (char c :
        rule.take_until([](char c) { return StringRef("'\"(:<[").contains(c); }))
     if (!llvm::isDigit(c) && c != '#' &&
         !(c == ' ' && StringRef(general).ends_with(" ")))
       general += c;
   return {VerifierRule,
-          StringRef(general).split(" but ").first.rtrim(" ,").str()};
+          StringRef(general).split(" but ").first.rtrim(" ,").str(),
+          op.trim('\'').str()};
 }
 
 } // namespace passfuzz

@@ -33,7 +33,8 @@ struct Culprit {
   };
   Kind kind = Unknown;
   std::string name;
-  /// For a rewrite: the name of the op that it was applied to.
+  /// For a rewrite: the name of the op that it was applied to. For a rule:
+  /// that of the op that breaks it, if the verifier names one.
   std::string root;
 
   bool isUnknown() const { return kind == Unknown; }
@@ -47,6 +48,9 @@ struct Culprit {
   std::string key() const;
   /// For a sentence: "the fold of dialect.op". Free to be reworded.
   std::string describe() const;
+
+  /// For a rule: its words, which are the same whichever op breaks it.
+  std::string wordsOfRule() const;
 
   /// The rule that a verifier's `complaint` is about.
   static Culprit ofComplaint(StringRef complaint);

@@ -6,7 +6,7 @@
 #include "oracle/verdict/Refinement.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
-#include "triage/blame/PatternSearch.h"
+#include "triage/blame/PatternBisection.h"
 
 namespace passfuzz {
 
@@ -55,16 +55,15 @@ Blame blameThroughLowering(Oracle &oracle, const Case &testCase,
       if (oracle.passes().test(call, module))
         return blame(call.name, {}, *before, nullptr);
       if (isBroken(module->clone()))
-        return blame(call.name, searchPatterns(oracle, call, *before, isBroken),
+        return blame(call.name, bisectPatterns(oracle, call, *before, isBroken),
                      *before, module);
     }
     if (!judgement.checked || !(reference.module = lower(*module)))
       return blame(setup.pipeline.back().name, {}, original, module);
   }
   // The user's passes are cleared, so the fault is in the way down from there.
-  Judgement downstream = judgement;
-  downstream.verdict = Verdict::Lowering;
-  return blameWrongCode(oracle, reference, downstream, limits);
+  return blameWrongCode(oracle, reference, judgement, limits,
+                        /*withPassesUnderTest=*/false);
 }
 
 } // namespace passfuzz

@@ -2,6 +2,8 @@
 
 #include "triage/blame/OlderVersion.h"
 
+#include "oracle/verdict/Excuses.h"
+
 namespace passfuzz {
 
 OlderVersion::OlderVersion(const Toolchain &toolchain, StackNamer &namer) {
@@ -24,21 +26,15 @@ bool OlderVersion::shares(CaseText text, Verdict verdict) {
 }
 
 void OlderVersion::dismiss(const CaseText &text, Diagnosis &diagnosis) {
-  Judgement &judgement = diagnosis.judgement;
-  if (!shares(text, judgement.verdict))
-    return;
-  judgement.reason = formatv("no regression: MLIR {0} has this {1} too: {2}",
-                             sandbox->oracle().toolchain.version,
-                             nameOf(judgement.verdict), judgement.reason);
-  judgement.verdict = Verdict::Agree;
+  if (shares(text, diagnosis.judgement.verdict))
+    excuse(diagnosis.judgement,
+           {Excuse::OlderVersion, sandbox->oracle().toolchain.version});
 }
 
 bool OlderVersion::sharesCase(StringRef file, Verdict verdict) {
-  ProgramSummary summary =
-      sandbox ? sandbox->summarize(file, "case") : ProgramSummary();
-  return summary.setup && !summary.entries.empty() &&
-         shares({file.str(), "case", summary.entries.front(), *summary.setup},
-                verdict);
+  std::optional<CaseText> text =
+      sandbox ? sandbox->readCase(file) : std::nullopt;
+  return text && shares(*text, verdict);
 }
 
 } // namespace passfuzz

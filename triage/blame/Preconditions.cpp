@@ -4,17 +4,31 @@
 
 #include "oracle/Lowering.h"
 #include "oracle/verdict/Refinement.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/Schedule.h"
 #include "triage/blame/Blame.h"
 
 namespace passfuzz {
 
-void excuseBrokenPrecondition(Oracle &oracle, const Case &testCase,
-                              const Limits &limits, Judgement &judgement) {
+/// Whether `module` asserts `rule` with an op that is called `name`.
+static bool assertsWith(ModuleOp module, StringRef rule, StringRef name) {
+  Attribute message = StringAttr::get(module.getContext(), rule);
+  return anyOp(module, [&](Operation *op) {
+    return op->getName().getStringRef() == name &&
+           std::ranges::count(op->getAttrDictionary(), message,
+                              &NamedAttribute::getValue);
+  });
+}
+
+std::optional<Excuse> findBrokenPrecondition(Oracle &oracle,
+                                             const Case &testCase,
+                                             const Limits &limits,
+                                             const Judgement &judgement) {
+  std::optional<Excuse> broken;
   const Pipeline &pipeline = testCase.setup.pipeline;
   if (judgement.verdict != Verdict::Miscompile || !judgement.checked ||
       scheduleOf(pipeline).empty())
-    return;
+    return broken;
   Trial trial{
       judgement.input,
       interpret(testCase.entryPoint(), judgement.input,
@@ -22,28 +36,23 @@ void excuseBrokenPrecondition(Oracle &oracle, const Case &testCase,
   auto check = [&](ModuleOp asserted, StringRef step, StringRef rule) {
     Refinement run = checkRefinement(asserted, testCase.entryPoint(), trial,
                                      limits, judgement.vscale.value_or(1));
-    if (judgement.verdict == Verdict::Declined ||
-        !StringRef(run.reason).contains(rule))
-      return;
-    judgement.verdict = Verdict::Declined;
-    judgement.pass = step;
-    judgement.reason = formatv("on some input, the schedule breaks the "
-                               "precondition of {0} that {1}",
-                               step, rule);
+    if (!broken && assertsWith(asserted, rule, run.faultyOp))
+      broken = {Excuse::BrokenPrecondition, step.str(), rule.str()};
   };
 
   OwningModule module = testCase.module.get().clone();
   for (const PassCall &call : passesToStage(*module, testCase.setup.stage))
     if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
-      return;
+      return broken;
   for (const PassCall &call : pipeline) {
     if (!call.schedule.empty())
       Scheduling::find(&oracle.context())
           ->forEachAssertedRule(call, *module, check);
     if (&call == &pipeline.back() ||
         failed(applyPass(oracle, call, /*underTest=*/true, module)))
-      return;
+      break;
   }
+  return broken;
 }
 
 } // namespace passfuzz

@@ -4,13 +4,16 @@
 #define PASSFUZZ_TRIAGE_BLAME_PRECONDITIONS_H
 
 #include "oracle/Oracle.h"
+#include "oracle/verdict/Excuses.h"
 
 namespace passfuzz {
 
-/// Turns a miscompile into a decline if, on the deciding input, the schedule of
-/// `testCase` breaks a precondition of one of its steps.
-void excuseBrokenPrecondition(Oracle &oracle, const Case &testCase,
-                              const Limits &limits, Judgement &judgement);
+/// The first precondition of one of its steps that the schedule of `testCase`
+/// breaks on the deciding input of a miscompile.
+std::optional<Excuse> findBrokenPrecondition(Oracle &oracle,
+                                             const Case &testCase,
+                                             const Limits &limits,
+                                             const Judgement &judgement);
 
 } // namespace passfuzz
 

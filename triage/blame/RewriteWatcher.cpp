@@ -23,11 +23,12 @@ public:
         lastHash(structuralHash(module)) {}
 
   void handle(function_ref<void()> perform, const tracing::Action &action);
-  Culprit conclude();
+  Rewrite conclude();
 
 private:
   /// Blames `suspect` if the program has just become broken.
   void look(Culprit suspect);
+  Culprit findFold();
 
   ModuleOp module;
   function_ref<bool(ModuleOp)> isBroken;
@@ -35,6 +36,8 @@ private:
   llvm::hash_code lastHash;
   /// A fold has no name yet.
   std::optional<Culprit> culprit;
+  /// The pattern since which the program has not verified.
+  std::optional<Rewrite> firstInvalid;
   bool inDriver = false, inPattern = false;
 };
 
@@ -46,10 +49,17 @@ void Watcher::look(Culprit suspect) {
   llvm::hash_code hash = structuralHash(module);
   if (std::exchange(lastHash, hash) == hash)
     return;
-  if (isBroken(module))
+  absl::Status valid = verifyModule(module);
+  if (isBroken(module)) {
     culprit = std::move(suspect);
-  else if (verifyModule(module).ok())
+    if (!valid.ok())
+      firstInvalid.reset();
+  } else if (valid.ok()) {
     lastSound = module.clone();
+    firstInvalid.reset();
+  } else if (!firstInvalid && !suspect.name.empty()) {
+    firstInvalid = {std::move(suspect), Culprit::ofComplaint(messageOf(valid))};
+  }
 }
 
 static std::string patternName(const tracing::Action &action) {
@@ -95,9 +105,13 @@ static int countNamed(ModuleOp module, OperationName name) {
   return count;
 }
 
-Culprit Watcher::conclude() {
-  if (culprit && culprit->kind != Culprit::Fold)
-    return *culprit;
+Rewrite Watcher::conclude() {
+  if (culprit && firstInvalid)
+    return *firstInvalid;
+  return {culprit && culprit->kind != Culprit::Fold ? *culprit : findFold()};
+}
+
+Culprit Watcher::findFold() {
   OwningModule unfolded = lastSound->clone();
   // Dialect conversion folds too, unseen. The op is then gone.
   auto mayHaveFolded = [&](OperationName name) {
@@ -138,8 +152,8 @@ Culprit Watcher::conclude() {
   return {};
 }
 
-Culprit findCulprit(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
-                    function_ref<void()> runPass) {
+Rewrite watchRewrites(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
+                      function_ref<void()> runPass) {
   Watcher watcher(module, isBroken);
   module.getContext()->registerActionHandler(
       [&](function_ref<void()> perform, const tracing::Action &action) {

@@ -7,13 +7,20 @@
 
 namespace passfuzz {
 
+struct Rewrite {
+  Culprit culprit;
+  /// If the culprit left IR that does not verify, and later rewrites made a
+  /// broken program of that: the verifier's rule.
+  Culprit brokenRule;
+};
+
 /// Watches `runPass` rewrite `module`, and names the pattern or the folded op
 /// after which `isBroken` first holds. It is unknown if the pass breaks the
 /// program outside the greedy and walking drivers.
 ///
 /// `isBroken` also sees programs that do not verify.
-Culprit findCulprit(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
-                    function_ref<void()> runPass);
+Rewrite watchRewrites(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
+                      function_ref<void()> runPass);
 
 } // namespace passfuzz
 

@@ -7,12 +7,6 @@
 
 namespace passfuzz {
 
-/// A case with the diagnosis that it got.
-struct JudgedCase {
-  CaseText text;
-  Diagnosis diagnosis;
-};
-
 struct ReduceOptions {
   function_ref<bool()> outOfTime;
   /// A miscompile that is the fault of a later lowering pass may become a

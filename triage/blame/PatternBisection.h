@@ -1,7 +1,7 @@
-//===- PatternSearch.h - Blame by switching patterns off --------*- C++ -*-===//
+//===- PatternBisection.h - Blame by switching patterns off -----*- C++ -*-===//
 
-#ifndef PASSFUZZ_TRIAGE_BLAME_PATTERNSEARCH_H
-#define PASSFUZZ_TRIAGE_BLAME_PATTERNSEARCH_H
+#ifndef PASSFUZZ_TRIAGE_BLAME_PATTERNBISECTION_H
+#define PASSFUZZ_TRIAGE_BLAME_PATTERNBISECTION_H
 
 #include "oracle/Oracle.h"
 #include "triage/blame/Culprit.h"
@@ -12,13 +12,13 @@ namespace passfuzz {
 /// pattern, and names the one after which the program `isBroken`. Unlike
 /// watching the rewrites, this works in an outside tool, and `isBroken` may run
 /// passes of its own.
-Culprit searchPatterns(Oracle &oracle, const PassCall &call, ModuleOp before,
+Culprit bisectPatterns(Oracle &oracle, const PassCall &call, ModuleOp before,
                        function_ref<bool(OwningModule)> isBroken);
 
 /// The same for the pattern after which the pass fails.
-Culprit searchFailingPattern(Oracle &oracle, const PassCall &call,
-                             ModuleOp before);
+Culprit bisectFailingPatterns(Oracle &oracle, const PassCall &call,
+                              ModuleOp before);
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_TRIAGE_BLAME_PATTERNSEARCH_H
+#endif // PASSFUZZ_TRIAGE_BLAME_PATTERNBISECTION_H

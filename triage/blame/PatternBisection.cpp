@@ -1,6 +1,6 @@
-//===- PatternSearch.cpp - Blame by switching patterns off ----------------===//
+//===- PatternBisection.cpp - Blame by switching patterns off -------------===//
 
-#include "triage/blame/PatternSearch.h"
+#include "triage/blame/PatternBisection.h"
 
 #include "oracle/outside/PatternTries.h"
 #include "triage/store/CoverageRecord.h"
@@ -93,13 +93,13 @@ bisect(LimitedPass pass,
   return culpritOf(tries[broken - 1]);
 }
 
-Culprit searchFailingPattern(Oracle &oracle, const PassCall &call,
-                             ModuleOp before) {
+Culprit bisectFailingPatterns(Oracle &oracle, const PassCall &call,
+                              ModuleOp before) {
   return bisect({oracle.passes(), call, before},
                 [](OwningModule module) { return !module; });
 }
 
-Culprit searchPatterns(Oracle &oracle, const PassCall &call, ModuleOp before,
+Culprit bisectPatterns(Oracle &oracle, const PassCall &call, ModuleOp before,
                        function_ref<bool(OwningModule)> isBroken) {
   return bisect({oracle.passes(), call, before}, [&](OwningModule module) {
     return module ? std::optional(isBroken(std::move(module))) : std::nullopt;
