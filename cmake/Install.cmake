@@ -5,8 +5,10 @@
 include(CMakePackageConfigHelpers)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/passfuzz)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/corpus ${PROJECT_BINARY_DIR}/share/passfuzz/corpus
-  SYMBOLIC)
+foreach(name corpus crashes)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${name} ${PROJECT_BINARY_DIR}/share/passfuzz/${name}
+    SYMBOLIC)
+endforeach()
 
 set(rpath "$ORIGIN/../lib/passfuzz" ${LLVM_LIBRARY_DIR})
 set_target_properties(passfuzz PROPERTIES INSTALL_RPATH "${rpath}" BUILD_WITH_INSTALL_RPATH ON)

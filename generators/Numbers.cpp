@@ -32,6 +32,8 @@ Tensor conform(const Tensor &contents, Type type) {
     }
     Scalar old = contents.size() ? contents.elements[offset % contents.size()]
                                  : scalarOf(contents.type, 0);
+    if (old.isFloat() && !result.type.isFloat())
+      old = Scalar::integer(std::fmin(std::fmax(old.asFloat(), -100), 100));
     result.elements.push_back(
         result.type.isFloat()
             ? Scalar::real(floats::round(old.asFloat(), result.type))

@@ -1,7 +1,9 @@
 //===- Retype.cpp - Changing types throughout a program -------------------===//
 
 #include "mutators/Retype.h"
+
 #include "generators/Editing.h"
+#include "passfuzz/support/Context.h"
 
 namespace passfuzz {
 
@@ -73,6 +75,25 @@ LogicalResult changeElementType(ModuleOp module, Type from, Type to) {
     return shaped ? shaped.clone(to) : to;
   };
   return mapTypes(module, map, hasFixedType);
+}
+
+void conformInput(Case &c) {
+  if (c.input)
+    for (auto [argument, type] :
+         llvm::zip(*c.input, c.entryPoint().getArgumentTypes()))
+      argument = conform(argument, type);
+}
+
+LogicalResult replaceFloats(Case &c) {
+  auto floats = llvm::filter_to_vector(elementTypesOf(*c.module),
+                                       llvm::IsaPred<FloatType>);
+  for (Type type : floats)
+    if (failed(changeElementType(
+            *c.module, type,
+            IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth()))))
+      return failure();
+  conformInput(c);
+  return success(!floats.empty() && verifyModule(*c.module).ok());
 }
 
 } // namespace passfuzz

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_MUTATORS_RETYPE_H
 #define PASSFUZZ_MUTATORS_RETYPE_H
 
-#include "passfuzz/semantics/Datum.h"
+#include "passfuzz/Case.h"
 
 namespace passfuzz {
 
@@ -17,8 +17,14 @@ LogicalResult mapTypes(ModuleOp module, function_ref<Type(Type)> map,
 /// The float and integer types of `module`'s data, but for i1 and `index`.
 SmallVector<Type> elementTypesOf(ModuleOp module);
 
-/// `from` and `to` are both integer types or both float types.
 LogicalResult changeElementType(ModuleOp module, Type from, Type to);
+
+/// Gives the input of `c` the types that its entry now has.
+void conformInput(Case &c);
+
+/// Puts an integer type of the same width in place of each float type. Fails if
+/// there is none, or the result does not verify.
+LogicalResult replaceFloats(Case &c);
 
 } // namespace passfuzz
 

@@ -119,8 +119,8 @@ static absl::Status describe(const FirstError &error, StringRef name) {
   return badInput((place.empty() ? name : place) + ": " + error.message);
 }
 
-static absl::StatusOr<Program> load(StringRef text, StringRef name,
-                                    MLIRContext &context, bool mustVerify) {
+absl::StatusOr<Program> loadProgram(StringRef text, StringRef name,
+                                    MLIRContext &context) {
   bool bytecode = isBytecode(text);
   const Registry &registry = Registry::of(&context);
   for (const TextCheck &entry : registry.all<TextCheck>())
@@ -142,7 +142,7 @@ static absl::StatusOr<Program> load(StringRef text, StringRef name,
       return badInput(formatv("{0}: regions nest deeper than the limit of {1}",
                               name, maxNesting));
     }
-    if (!program.module || (mustVerify && failed(verify(*program.module))))
+    if (!program.module || failed(verify(*program.module)))
       complaint = describe(error, name);
   }
 
@@ -159,7 +159,7 @@ static absl::StatusOr<Program> load(StringRef text, StringRef name,
     program.note =
         "upgraded MLIR 19's spelling of " + llvm::join((*upgraded)->ops, ", ");
     FirstError error(context);
-    if (mustVerify && failed(verify(*program.module)))
+    if (failed(verify(*program.module)))
       return describe(error, name);
     // The parser stopped before it came to the resources.
     if (size_t resources = text.rfind("{-#"); resources != StringRef::npos)
@@ -171,22 +171,11 @@ static absl::StatusOr<Program> load(StringRef text, StringRef name,
   if (!setup.ok())
     return badInput(name + ": " + messageOf(setup.status()));
   program.setup = std::move(*setup);
-  if (const Scheduling *scheduling = Scheduling::find(&context);
-      scheduling && mustVerify)
+  if (const Scheduling *scheduling = Scheduling::find(&context))
     program.schedule = scheduling->takeOut(*program.module);
   if (program.setup)
     giveSchedule(program.setup->pipeline, program.schedule);
   return program;
-}
-
-absl::StatusOr<Program> loadProgram(StringRef text, StringRef name,
-                                    MLIRContext &context) {
-  return load(text, name, context, /*mustVerify=*/true);
-}
-
-absl::StatusOr<Program> loadUnverified(StringRef text, StringRef name,
-                                       MLIRContext &context) {
-  return load(text, name, context, /*mustVerify=*/false);
 }
 
 } // namespace passfuzz

@@ -65,10 +65,6 @@ struct Program {
 absl::StatusOr<Program> loadProgram(StringRef text, StringRef name,
                                     MLIRContext &context);
 
-/// The same without the verifier.
-absl::StatusOr<Program> loadUnverified(StringRef text, StringRef name,
-                                       MLIRContext &context);
-
 /// "file:line", or "" if `location` names no file.
 std::string fileAndLine(Location location);
 

@@ -143,6 +143,8 @@ void printJsonSummary(const CampaignState &state,
                {"state", nameOf(f.mark.state)},
                {"url", jsonText(f.mark.url)},
                {"note", jsonText(f.mark.note)},
+               {"shipped", jsonText(f.shipped)},
+               {"upstream", jsonText(f.upstream)},
                {"new", state.newFindings.contains(id)}});
   for (auto [name, tally] : llvm::zip_equal(options.focus, state.focus))
     focus.push_back(Object{{"name", jsonText(name)},
@@ -173,6 +175,7 @@ void printJsonSummary(const CampaignState &state,
              {"passes", std::move(passes)},
              {"focus", std::move(focus)},
              {"known_hits", state.knownHits},
+             {"unreduced", state.unreduced},
              {"internal_errors", state.statistics.internalErrors},
              {"seed", options.seed},
              {"findings", std::move(findings)}})
@@ -229,9 +232,19 @@ static void printFindings(const CampaignState &state,
     if (finding->mark.state != State::New)
       out << ", " << nameOf(finding->mark.state);
     out << "\n    " << printable(finding->title) << "\n";
+    if (!finding->shipped.empty())
+      out << "    not new: passfuzz comes with it, as "
+          << printable(finding->shipped)
+          << (finding->upstream.empty() ? "" : "; see ")
+          << printable(finding->upstream) << "\n";
   }
-  out << "Each folder has a report.md to file, and a repro.sh that needs only "
-         "mlir-opt and mlir-runner.\n";
+  if (size_t shipped = llvm::count_if(
+          findings, [](const Finding *f) { return !f->shipped.empty(); }))
+    out << formatv(
+        "New: {0}. Among the findings that come with passfuzz: {1}.\n",
+        count - shipped, shipped);
+  out << "Each folder has a report.md to file and, if mlir-opt and mlir-runner "
+         "can run the case, a repro.sh.\n";
 }
 
 void printSummary(const CampaignState &state, const CampaignOptions &options,
@@ -244,6 +257,9 @@ void printSummary(const CampaignState &state, const CampaignOptions &options,
   printCoverage(state, options, out);
   if (state.knownHits)
     out << state.knownHits << " hits on known findings\n";
+  if (state.unreduced)
+    out << state.unreduced
+        << " failing cases were not reduced, for want of time\n";
   if (state.statistics.internalErrors)
     out << formatv("{0} internal error{1} in passfuzz itself: see {2}\n",
                    state.statistics.internalErrors,

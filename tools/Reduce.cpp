@@ -4,6 +4,7 @@
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
+#include "triage/Triage.h"
 #include "triage/blame/OlderVersion.h"
 #include "triage/reduce/Bake.h"
 #include "triage/reduce/Reducer.h"
@@ -26,6 +27,7 @@ public:
 private:
   absl::Status reduceAndWrite(const JudgedCase &finding,
                               SandboxedOracle &sandbox);
+  absl::Status writeFolder(const JudgedCase &finding, SandboxedOracle &sandbox);
   void printJson(const JudgedCase &judged, llvm::json::Object extras);
 
   cl::opt<std::string> path{cl::Positional, cl::sub(sub),
@@ -34,6 +36,10 @@ private:
   cl::opt<std::string> output{
       "o", cl::sub(sub), cl::init("-"), cl::value_desc("FILE"),
       cl::desc("Write the reduced case here (default: standard output)")};
+  cl::opt<std::string> out{
+      "out", cl::sub(sub), cl::value_desc("DIR"),
+      cl::desc(
+          "Write a finding's whole folder, with its report, into this one")};
   cl::opt<unsigned> seconds{
       "max-seconds", cl::sub(sub), cl::init(120), cl::value_desc("N"),
       cl::desc("Give up after this long, and write the best so far (default: "
@@ -128,9 +134,38 @@ absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
   return absl::OkStatus();
 }
 
+absl::Status ReduceCommand::writeFolder(const JudgedCase &finding,
+                                        SandboxedOracle &sandbox) {
+  absl::StatusOr<Finding> old = loadFinding(path);
+  if (old.ok() && !isFindingId(old->id))
+    return badInput(path + ": '" + old->id + "' is not an id");
+  absl::Duration end = monotonicTime() + absl::Seconds(seconds.getValue());
+  JudgedCase start = old.ok() ? takeOutInput(sandbox, finding) : finding;
+  Triaged triaged = triage(sandbox, start, {KnownFindings()},
+                           {.outOfTime = [&] { return monotonicTime() > end; },
+                            .renews = old.ok() ? &*old : nullptr});
+  if (!triaged.files)
+    return badInput(path + ": " + triaged.whyDropped);
+  FindingFiles &files = *triaged.files;
+  if (old.ok())
+    files.original = loadFindingFiles(*old).original;
+
+  std::string folder = joinPath(out, files.finding.id);
+  absl::Status status = makeFolder(out);
+  if (status.ok())
+    status = saveFindingFiles(files, folder, folder + ".partial");
+  if (status.ok() && json)
+    llvm::outs() << llvm::json::Value(toJson(files.finding)) << "\n";
+  else if (status.ok())
+    llvm::outs() << printable(files.finding.title + "\n  " + folder) << "\n";
+  return status;
+}
+
 absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   if (path.empty())
     return badInput("reduce needs a file; '-' is standard input");
+  if (!out.empty() && output.getNumOccurrences())
+    return badInput("give -o for a file or --out for a folder, and not both");
   if (absl::Status status = reader.apply(toolchain); !status.ok())
     return status;
   StackNamer namer;
@@ -155,7 +190,8 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   reader.read(file, toolchain, sandbox, judge,
               [&](const absl::Status &status) { error.Update(status); });
   if (finding)
-    error = reduceAndWrite(*finding, sandbox);
+    error = out.empty() ? reduceAndWrite(*finding, sandbox)
+                        : writeFolder(*finding, sandbox);
   if (!error.ok())
     return error;
   if (finding)

@@ -1,12 +1,11 @@
 //===- Replay.cpp - passfuzz replay ---------------------------------------===//
 
-#include "fuzz/campaign/KnownCauses.h"
 #include "oracle/verdict/Checked.h"
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
+#include "triage/Triage.h"
 #include "triage/blame/OlderVersion.h"
-#include "triage/group/KnownFindings.h"
 #include "triage/store/Contents.h"
 #include "triage/store/Finding.h"
 #include "triage/store/Statistics.h"
@@ -32,8 +31,8 @@ private:
                     SandboxedOracle &sandbox);
   Result replayCase(const CaseText &caseText, int runLine, bool wasWrongCode,
                     SandboxedOracle &sandbox);
-  absl::Status replayPath(StringRef path, const KnownFindings &known,
-                          Toolchain &toolchain, SandboxedOracle &sandbox);
+  absl::Status replayPath(StringRef path, Toolchain &toolchain,
+                          SandboxedOracle &sandbox);
 
   cl::list<std::string> paths{cl::Positional, cl::sub(sub),
                               cl::desc("FILE|DIR... ('-' is standard input)")};
@@ -41,10 +40,10 @@ private:
   cl::list<std::string> knownPaths{
       "known", cl::sub(sub), cl::value_desc("DIR|FILE"),
       cl::desc("Do not fail on these findings, or those of the ids in a file")};
-  KnownCauses knownCauses;
   cl::opt<bool> json{"json", cl::sub(sub),
                      cl::desc("Print a JSON line per entry function")};
 
+  KnownFindings known;
   std::optional<OlderVersion> olderVersion;
   bool anyError = false, anyJudged = false, anyFinding = false,
        anyFindingUnjudged = false, anyInternalError = false;
@@ -78,10 +77,11 @@ auto ReplayCommand::replayCase(const CaseText &caseText, int runLine,
                                             whyNotChecked(judgement))
                ? Unjudged
                : Passes;
-  const Finding *cause = knownCauses.likelyCause(diagnosis);
+  std::optional<std::string> cause =
+      findKnown(sandbox, {caseText, diagnosis}, known);
   if (cause)
     (json ? llvm::errs() : llvm::outs())
-        << "  known as " << printable(cause->id) << "\n";
+        << "  known as " << printable(*cause) << "\n";
   anyFinding |= !cause;
   return cause ? Passes : Fails;
 }
@@ -105,9 +105,7 @@ auto ReplayCommand::replayFile(StringRef path, bool wasWrongCode,
   return result;
 }
 
-absl::Status ReplayCommand::replayPath(StringRef path,
-                                       const KnownFindings &known,
-                                       Toolchain &toolchain,
+absl::Status ReplayCommand::replayPath(StringRef path, Toolchain &toolchain,
                                        SandboxedOracle &sandbox) {
   FolderContents contents = findContents(path);
   if (contents.findings.empty() && contents.programs.empty() &&
@@ -156,15 +154,14 @@ absl::StatusOr<Exit> ReplayCommand::run(Toolchain &toolchain) {
   olderVersion.emplace(toolchain, namer);
   llvm::scope_exit release([&] { olderVersion.reset(); });
 
-  absl::StatusOr<KnownFindings> known =
+  absl::StatusOr<KnownFindings> loaded =
       KnownFindings::load(*&knownPaths, printWarning);
-  if (!known.ok())
-    return known.status();
-  for (const Finding &finding : known->findings())
-    knownCauses.add(finding);
+  if (!loaded.ok())
+    return loaded.status();
+  known = std::move(*loaded);
 
   for (const std::string &path : paths)
-    if (absl::Status status = replayPath(path, *known, toolchain, sandbox);
+    if (absl::Status status = replayPath(path, toolchain, sandbox);
         !status.ok())
       return status;
   return anyError                           ? Exit::BadInput

@@ -140,8 +140,7 @@ Exit RunCommand::exitFor(const CampaignState &state,
     if (finding.mark.state != State::Fixed &&
         (!llvm::is_contained(failOn, "new") ||
          state.newFindings.contains(id)) &&
-        (!llvm::is_contained(failOn, "under-test") ||
-         options.scope.covers(finding.pass)))
+        (!llvm::is_contained(failOn, "under-test") || options.covers(finding)))
       return Exit::Finding;
   return failIfUntested && !state.statistics.untested.empty() ? Exit::NotJudged
                                                               : Exit::NoFinding;

@@ -4,12 +4,12 @@
 
 #include "oracle/outside/OptTool.h"
 #include "semantics/Entries.h"
+#include "semantics/NeededSymbols.h"
 #include "support/Source.h"
 #include "triage/blame/LoweredBlame.h"
 #include "triage/blame/Preconditions.h"
 
 #include "mlir/IR/IRMapping.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace passfuzz {
 
@@ -18,9 +18,12 @@ enum Request : char { SummaryRequest, DiagnosisRequest };
 
 std::string Diagnosis::site() const {
   // One fault of a lowering pass may be met on either side.
-  StringRef kind = judgement.symptom == Symptom::Leak ? "leak"
-                   : isWrongCode(judgement.verdict) ? "wrong code"
-                                                    : nameOf(judgement.verdict);
+  StringRef kind =
+      judgement.symptom == Symptom::Leak             ? "leak"
+      : judgement.symptom == Symptom::LostFunction   ? "lost function"
+      : judgement.symptom == Symptom::UnresolvedCast ? "unresolved cast"
+      : isWrongCode(judgement.verdict)               ? "wrong code"
+                                       : nameOf(judgement.verdict);
   // A fold goes wrong in any pass that folds.
   if (blame.culprit.kind == Culprit::Fold)
     return formatv("{0} in {1}", kind, blame.culprit.key());
@@ -29,26 +32,12 @@ std::string Diagnosis::site() const {
                  key);
 }
 
-/// `roots`, and the symbols that they use, directly or not.
-static llvm::SetVector<Operation *> findNeeded(ArrayRef<Operation *> roots,
-                                               const SymbolTable &symbols) {
-  llvm::SetVector<Operation *> needed(roots.begin(), roots.end());
-  for (size_t next = 0; next < needed.size(); ++next)
-    if (std::optional<SymbolTable::UseRange> uses =
-            SymbolTable::getSymbolUses(needed[next]))
-      for (const SymbolTable::SymbolUse &use : *uses)
-        if (Operation *symbol =
-                symbols.lookup(use.getSymbolRef().getRootReference()))
-          needed.insert(symbol);
-  return needed;
-}
-
 void isolateEntry(ModuleOp module, EntryPoint entry) {
   entry.setPublic();
   if (findEntries(module).size() < 2)
     return;
   llvm::SetVector<Operation *> needed =
-      findNeeded(entry.getOperation(), SymbolTable(module));
+      findNeededSymbols(entry.getOperation(), SymbolTable(module));
   for (auto function :
        llvm::make_early_inc_range(module.getOps<FunctionOpInterface>()))
     if (!needed.contains(function) &&
@@ -87,7 +76,7 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
   if (std::optional<Excuse> broken =
           findBrokenPrecondition(oracle, testCase, options.limits, judgement))
     excuse(judgement, *broken);
-  if (isWrongCode(judgement.verdict))
+  if (isWrongCode(judgement.verdict) && !breaksInterface(judgement.symptom))
     diagnosis.blame =
         testCase.setup.lowerings.empty()
             ? blameWrongCode(oracle, testCase, judgement, options.limits,
@@ -149,7 +138,7 @@ static std::string printAlone(EntryPoint entry, const SymbolTable &symbols,
                               ArrayRef<Operation *> unnamed) {
   SmallVector<Operation *> roots(unnamed);
   roots.push_back(entry);
-  auto ops = findNeeded(roots, symbols).takeVector();
+  auto ops = findNeededSymbols(roots, symbols).takeVector();
   llvm::sort(ops, std::mem_fn(&Operation::isBeforeInBlock));
   OwningModule part =
       cast<ModuleOp>(entry->getParentOp()).cloneWithoutRegions();
@@ -225,19 +214,34 @@ std::optional<CaseText> SandboxedOracle::readCase(StringRef file) {
 
 Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {
   // Interpreting takes longer as the limits rise.
-  sandbox.limits.harnessTime =
-      SandboxLimits().harnessTime *
+  int64_t scale =
       std::max<int64_t>(caseText.options.limits.steps / Limits().steps, 1);
+  for (auto limit : {&SandboxLimits::harnessTime, &SandboxLimits::codegenTime,
+                     &SandboxLimits::requestTime})
+    sandbox.limits.*limit = SandboxLimits().*limit * scale;
   auto reply = sandbox.call(char(DiagnosisRequest) + wire::encode(caseText));
   if (auto *death = std::get_if<Death>(&reply)) {
     Diagnosis guess = diagnoseDeath(*death, namer);
-    if (!isWrongCode(guess.judgement.verdict))
+    bool inCodegen = death->phase == Phase::Codegen;
+    if (caseText.options.onlyInterprets ||
+        (!inCodegen && !isWrongCode(guess.judgement.verdict)))
       return guess;
-    // A compiled program has taken the process with it, before any blame.
+    // LLVM or a compiled program has taken the process with it, so the
+    // interpreter has to judge or to blame alone.
     CaseText interpreted = caseText;
     interpreted.options.onlyInterprets = true;
-    Diagnosis blamed = diagnose(interpreted);
-    return blamed.judgement.verdict == guess.judgement.verdict ? blamed : guess;
+    Diagnosis alone = diagnose(interpreted);
+    Judgement &judgement = alone.judgement;
+    if (inCodegen && judgement.verdict == Verdict::Agree) {
+      judgement.omissions.push_back(
+          {Omission::RunWith, guess.judgement.reason});
+      judgement.reason += (judgement.reason.empty() ? "" : "; ") +
+                          judgement.omissions.back().describe();
+    }
+    return (inCodegen ? judgement.checked
+                      : judgement.verdict == guess.judgement.verdict)
+               ? alone
+               : guess;
   }
   auto diagnosis = wire::decode<Diagnosis>(std::get<std::string>(reply));
   // A pass that leaves broken IR may have harmed the heap as well.

@@ -8,6 +8,23 @@
 
 namespace passfuzz {
 
+/// A pass is hung after the first. Reducing and matching make do with the
+/// second.
+constexpr absl::Duration fullPassTime = absl::Seconds(10),
+                         briefPassTime = absl::Milliseconds(500);
+
+/// Whether `now` is a finding of the kind of `before`. A pass that uses freed
+/// IR may die, or live to leave it to the verifier.
+inline bool isSameKind(Verdict before, Verdict now) {
+  return isFinding(now) && isWrongCode(now) == isWrongCode(before) &&
+         (now == Verdict::Hang) == (before == Verdict::Hang);
+}
+
+/// Such a fault shows in the IR, on any input, and its pass is known.
+inline bool breaksInterface(Symptom symptom) {
+  return symptom == Symptom::LostFunction || symptom == Symptom::UnresolvedCast;
+}
+
 /// One entry function of one program, and how to try it.
 struct CaseText {
   /// As `splitSource` gives it, and the name of its file.

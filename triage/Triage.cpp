@@ -2,44 +2,32 @@
 
 #include "triage/Triage.h"
 
-#include "mutators/Shrink.h"
-#include "passfuzz/support/Context.h"
-#include "triage/blame/Tags.h"
-#include "triage/group/Grouping.h"
-#include "triage/group/Repeats.h"
-#include "triage/group/SameCause.h"
+#include "triage/group/Describe.h"
+#include "triage/group/Matcher.h"
 #include "triage/reduce/Bake.h"
 #include "triage/reduce/SavedForm.h"
 #include "triage/report/BugReport.h"
+#include "triage/report/Sentences.h"
+#include "triage/report/SourceFile.h"
 #include "triage/repro/RegressionTest.h"
 #include "triage/repro/ToolScript.h"
 
 namespace passfuzz {
 
-/// A pass is hung after the first; reduction makes do with the second.
-constexpr absl::Duration fullPassTime = absl::Seconds(10),
-                         briefPassTime = absl::Milliseconds(500);
+/// The pass that runs every fold and canonicalization pattern. A fault in one
+/// of those is filed under it, whichever pass met it.
+constexpr StringLiteral sharedRewritesPass = "canonicalize";
 
-static Finding describe(const JudgedCase &reduced, Oracle &oracle) {
-  const auto &[caseText, diagnosis] = reduced;
-  OwningModule module = loadModule(caseText, oracle.context()).value();
-  Finding finding{.verdict = diagnosis.judgement.verdict,
-                  .evidence = diagnosis.judgement.evidence,
-                  .pass = diagnosis.blame.pass,
-                  .culprit = diagnosis.blame.culprit.key(),
-                  .site = diagnosis.site(),
-                  .traits = essenceOf(*module),
-                  .reason = reasonOf(diagnosis),
-                  .pipeline = printPipeline(caseText.setup.pipeline),
-                  .mlirVersion = oracle.toolchain.version,
-                  .before = diagnosis.blame.before.empty()
-                                ? printModule(*module)
-                                : diagnosis.blame.before,
-                  .after = diagnosis.blame.after,
-                  .ops = countOps(*module)};
-  finding.id = idOf(diagnosis, finding.traits);
-  finding.title = titleOf(diagnosis, *module, finding.traits);
-  return finding;
+static auto allOf(const StoredFindings &stored) {
+  return llvm::concat<const Finding>(stored.known.findings(), stored.earlier,
+                                     stored.recent);
+}
+
+const Finding *StoredFindings::find(StringRef id) const {
+  for (const Finding &finding : allOf(*this))
+    if (finding.id == id)
+      return &finding;
+  return nullptr;
 }
 
 static Diagnosis diagnoseAfresh(SandboxedOracle &sandbox, CaseText caseText) {
@@ -57,9 +45,10 @@ static bool failsAlike(const Diagnosis &own, const Diagnosis &shared) {
     return false;
   // Not every driver shows its patterns and folds.
   if (isWrongCode(own.judgement.verdict) && culprit.isUnknown())
-    return shared.judgement.effect == own.judgement.effect;
+    return shared.blame.outcome == own.blame.outcome &&
+           !own.blame.outcome.empty();
   return culprit.key() == shared.blame.culprit.key() ||
-         culprit.key() == byRuleAlone(shared).blame.culprit.key();
+         (!culprit.isUnknown() && culprit.key() == shared.blame.rule.key());
 }
 
 /// Most passes fold, and some canonicalize. If `sharedRewritesPass` alone fails
@@ -90,23 +79,23 @@ static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
   return JudgedCase{std::move(text), std::move(found)};
 }
 
-/// Notes the id under which `diagnosis`, of the same cause as `finding`, may be
-/// stored. If it is, `finding` takes that id.
-static void addAlias(Finding &finding, const Diagnosis &diagnosis,
-                     const Traits &traits, StoredFindings stored) {
-  Diagnosis coarse = byRuleAlone(diagnosis);
-  std::string alias = idOf(coarse, traits);
-  if (alias == finding.id || llvm::is_contained(finding.aliases, alias))
-    return;
-  const Finding *old = stored.find(alias);
-  if (old && !mayShareCause(*old, diagnosis))
-    return;
-  if (old && !stored.find(finding.id)) {
-    std::swap(finding.id, alias);
-    finding.site = coarse.site();
-    finding.culprit = coarse.blame.culprit.key();
-  }
-  finding.aliases.push_back(std::move(alias));
+/// A fault that the baseline has too is blamed on the lowering. This gives the
+/// pass of `original` that makes the same mistake on `reduced`, if one does.
+static std::optional<std::string> findAlsoWrong(SandboxedOracle &sandbox,
+                                                const JudgedCase &original,
+                                                const JudgedCase &reduced) {
+  const std::string &outcome = reduced.diagnosis.blame.outcome;
+  CaseText text = reduced.text;
+  text.setup.pipeline = original.text.setup.pipeline;
+  text.options.onlyInterprets = true;
+  if (original.diagnosis.judgement.verdict != Verdict::Lowering ||
+      text.setup.pipeline.empty() || outcome.empty())
+    return std::nullopt;
+  Diagnosis found = sandbox.diagnose(text);
+  if (found.judgement.verdict != Verdict::Miscompile ||
+      found.blame.outcome != outcome)
+    return std::nullopt;
+  return found.blame.pass;
 }
 
 /// Fills in the files beside `files.finding`.
@@ -120,38 +109,69 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   finding.flaky |= !confirmed;
   const JudgedCase &saved = confirmed ? *confirmed : reduced;
   const Judgement &judgement = saved.diagnosis.judgement;
-  if (isWrongCode(judgement.verdict))
+  // The saved form may have another input than the one that was reduced.
+  if (isWrongCode(judgement.verdict) || judgement.verdict == finding.verdict) {
     finding.verdict = judgement.verdict;
-  if (judgement.verdict == finding.verdict) {
     finding.reason = reasonOf(saved.diagnosis);
-    // The saved form may have another input than the one that was reduced.
-    Diagnosis titled{judgement, reduced.diagnosis.blame};
-    finding.title =
-        titleOf(titled, *loadModule(reduced.text, oracle.context()).value(),
-                finding.traits);
   }
+  finding.cause->outcome = saved.diagnosis.blame.outcome;
 
   files.repro = printCase(saved.text, oracle.context());
   files.original = printCase(original.text, oracle.context());
-  if (needsToolScript(saved, oracle))
-    return writeToolFiles(saved, oracle, files);
+  finding.source = findSourceFile(reduced.diagnosis.blame.culprit,
+                                  oracle.toolchain, oracle.context());
+  StockSteps steps;
+  StockResult stock;
+  if (needsToolScript(saved, oracle)) {
+    steps = writeToolFiles(saved, oracle, files);
+  } else {
+    steps = planStockSteps(saved, oracle);
+    files.script = writeScript(steps, judgement);
+    stock = tryStockTools(steps, judgement, files.repro, files.script);
+    if (stock.shows)
+      finding.evidence = *stock.shows ? Evidence::Jit : Evidence::Reference;
+    if (finding.after.empty())
+      finding.after = stock.after;
+    files.regression = writeRegressionTest(finding, steps, stock);
+  }
+  // The input of a baked program is in its @main.
+  Judgement shown = judgement;
+  if (saved.text.input)
+    shown.input = reduced.diagnosis.judgement.input;
+  files.report =
+      writeBugReport(files, saved, shown, steps, stock, oracle.context());
+}
 
-  StockSteps steps = planStockSteps(saved, oracle);
-  files.script = writeScript(steps, judgement);
-  StockResult stock =
-      tryStockTools(steps, judgement, files.repro, files.script);
-  if (stock.shows)
-    finding.evidence = *stock.shows ? Evidence::Jit : Evidence::Reference;
-  if (finding.verdict == Verdict::InvalidIR)
-    finding.after = stock.after;
-  files.report = writeBugReport(finding, saved.diagnosis, steps, stock);
-  files.regression = writeRegressionTest(finding, steps, stock);
+/// Gives a finding with a new cause an id that no other has, and notes whether
+/// passfuzz comes with it.
+static void introduce(Finding &finding, const Diagnosis &diagnosis,
+                      Matcher &matcher, const StoredFindings &stored) {
+  std::vector<Finding> shipped = loadShippedFindings();
+  if (const Finding *same = matcher.findIn(shipped, Matcher::EarlierRun)) {
+    finding.shipped = same->id;
+    finding.upstream = same->upstream;
+  }
+  auto isTaken = [&](StringRef id) {
+    return stored.find(id) || stored.known.contains(id) ||
+           (id != finding.shipped && !stored.known.findFixed(id) &&
+            std::ranges::count(shipped, id, &Finding::id) > 0);
+  };
+  for (int attempt = 1; isTaken(finding.id); ++attempt)
+    finding.id = idOf(diagnosis, finding.traits, attempt);
+}
+
+/// Gives `finding` the id and the history of `old`.
+static void renew(Finding &finding, const Finding &old) {
+  finding.addPassesOf(old);
+  std::tie(finding.id, finding.joined, finding.hits, finding.seconds,
+           finding.reduceSeconds, finding.seen, finding.shipped,
+           finding.upstream) =
+      std::tie(old.id, old.joined, old.hits, old.seconds, old.reduceSeconds,
+               old.seen, old.shipped, old.upstream);
 }
 
 Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
-               function_ref<bool()> outOfTime,
-               function_ref<bool(const Finding &)> isWanted,
-               StoredFindings stored) {
+               const StoredFindings &stored, const TriageOptions &options) {
   JudgedCase original = failure;
   original.text.options.verifyLowering = true;
   original.text.setup.jitOptLevel = failure.diagnosis.judgement.jitOptLevel;
@@ -160,67 +180,86 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   // Time limits are short in a campaign, and then the doubt was all ours.
   if (!repeats && (failure.diagnosis.judgement.verdict == Verdict::Hang ||
                    failure.diagnosis.judgement.symptom == Symptom::Timeout))
-    return {};
+    return {.whyDropped = "it ran into a time limit, and then did not again"};
 
-  Triaged triaged;
-  Oracle &oracle = sandbox.oracle();
+  sandbox.setPassTime(briefPassTime);
   JudgedCase reduced = original;
-  std::optional<JudgedCase> bystander;
+  std::vector<std::string> otherPasses;
   absl::Duration start = monotonicTime();
   if (repeats) {
     original.diagnosis = std::move(confirmed);
-    sandbox.setPassTime(briefPassTime);
-    ReduceOptions options{outOfTime, /*mayChangeVerdict=*/true};
-    reduced = reduce(sandbox, original, options);
-    if (std::optional<JudgedCase> shared = tryInSharedCode(sandbox, reduced))
-      bystander = std::exchange(reduced, reduce(sandbox, *shared, options));
-    triaged.cutShort = outOfTime();
+    ReduceOptions reducing{options.outOfTime, /*mayChangeVerdict=*/true};
+    reduced = reduce(sandbox, original, reducing);
+    if (std::optional<JudgedCase> shared = tryInSharedCode(sandbox, reduced)) {
+      otherPasses.push_back(reduced.diagnosis.blame.pass);
+      reduced = reduce(sandbox, *shared, reducing);
+    }
+    if (auto pass = findAlsoWrong(sandbox, original, reduced))
+      otherPasses.push_back(*pass);
   }
+  bool isMinimal = repeats && !options.outOfTime();
 
-  FindingFiles &files =
-      triaged.files.emplace(FindingFiles{describe(reduced, oracle)});
-  Finding &finding = files.finding;
+  Triaged triaged{FindingFiles{describe(sandbox, reduced, isMinimal)}};
+  Finding &finding = triaged.files->finding;
   finding.reduceSeconds = absl::ToDoubleSeconds(monotonicTime() - start);
   finding.flaky = !repeats;
-  finding.tags = findTags(finding, reduced, repeats && !triaged.cutShort,
-                          oracle.context());
-  addAlias(finding, reduced.diagnosis, finding.traits, stored);
-  // An earlier release may have named no culprit.
-  if (isWrongCode(finding.verdict)) {
-    Diagnosis unnamed = reduced.diagnosis;
-    unnamed.blame.culprit = {};
-    addAlias(finding, unnamed, finding.traits, stored);
+  finding.unfinished = repeats && !isMinimal;
+  for (StringRef pass : otherPasses)
+    finding.addOtherPass(pass);
+
+  Matcher matcher(sandbox, reduced, finding);
+  const Finding *same =
+      matcher.findIn(stored.known.findings(), Matcher::EarlierRun);
+  // An id with no reproducer behind it is all that there is to go by.
+  if (same || (stored.known.contains(finding.id) && !stored.find(finding.id))) {
+    triaged.sameAs = same ? same->id : finding.id;
+    return triaged;
   }
-  if (bystander) {
-    finding.otherPasses = {bystander->diagnosis.blame.pass};
-    addAlias(finding, bystander->diagnosis, describe(*bystander, oracle).traits,
-             stored);
-  }
-  SmallVector<const Finding *> candidates;
-  if (repeats && !stored.find(finding.id))
-    candidates = stored.resembling(finding);
-  for (const Finding *other : candidates) {
-    if (isRepeatOf(finding, *other, oracle.context())) {
-      triaged.sameAs = other->id;
+  same = matcher.findIn(stored.recent, Matcher::ThisRun);
+  if (same || (same = matcher.findIn(stored.earlier, Matcher::EarlierRun))) {
+    triaged.sameAs = same->id;
+    finding.shipped = same->shipped;
+    finding.upstream = same->upstream;
+    if (stored.find(finding.id) ||
+        (same->site == finding.site && same->traits == finding.traits))
+      finding.id = same->id;
+    bool isJoin =
+        finding.id != same->id && !llvm::is_contained(same->joined, finding.id);
+    if (stored.known.contains(same->id) ||
+        (!isJoin && !finding.improvesOn(*same) &&
+         loadMark(same->folder).value_or(Mark()).state != State::Fixed))
       return triaged;
-    }
-    if (!resembles(finding, *other))
-      continue;
-    if (other->site == finding.site && finding.culprit.empty()) {
-      if (!isVariantOf(sandbox, reduced, finding, *other))
-        continue;
-      // Under that id, the better of the two reproducers stays.
-      finding.aliases.push_back(std::exchange(finding.id, other->id));
-      break;
-    }
-    if (sharesCode(sandbox, reduced, *other)) {
-      triaged.sameAs = other->id;
-      return triaged;
-    }
+  } else if (!isMinimal && llvm::any_of(allOf(stored), [&](const Finding &old) {
+               return old.site == finding.site &&
+                      includes(reduced.diagnosis.blame.traits.empty()
+                                   ? finding.traits
+                                   : reduced.diagnosis.blame.traits,
+                               old.traits);
+             })) {
+    return {.whyDropped = "it looks like a stored finding, but could not be "
+                          "reduced to tell"};
+  } else if (const Finding *old = options.renews) {
+    renew(finding, *old);
+  } else if (options.writesFiles) {
+    introduce(finding, reduced.diagnosis, matcher, stored);
   }
-  if (isWanted(finding))
-    writeFiles(sandbox, reduced, original, files);
+  if (options.writesFiles)
+    writeFiles(sandbox, reduced, original, *triaged.files);
   return triaged;
+}
+
+std::optional<std::string> findKnown(SandboxedOracle &sandbox,
+                                     const JudgedCase &failure,
+                                     const KnownFindings &known) {
+  if (known.empty())
+    return std::nullopt;
+  absl::Duration end = monotonicTime() + reductionTime;
+  std::string id = triage(sandbox, failure, {known},
+                          {[&] { return monotonicTime() > end; },
+                           /*writesFiles=*/false})
+                       .sameAs;
+  sandbox.setPassTime(fullPassTime);
+  return id.empty() ? std::nullopt : std::optional(id);
 }
 
 } // namespace passfuzz

@@ -3,42 +3,53 @@
 #ifndef PASSFUZZ_TRIAGE_TRIAGE_H
 #define PASSFUZZ_TRIAGE_TRIAGE_H
 
-#include "triage/reduce/Reducer.h"
-#include "triage/store/Finding.h"
+#include "triage/SandboxedOracle.h"
+#include "triage/group/KnownFindings.h"
 
 namespace passfuzz {
 
+constexpr absl::Duration reductionTime = absl::Seconds(20);
+
+/// What a reduced case is compared with.
+struct StoredFindings {
+  const KnownFindings &known;
+  /// The campaign's own: of its earlier runs, and of this one.
+  std::vector<Finding> earlier, recent;
+
+  /// Null if none has this id.
+  const Finding *find(StringRef id) const;
+};
+
 struct Triaged {
-  /// Nothing if a fresh, thorough look clears the case.
+  /// Nothing if the case proves nothing; `whyDropped` then says why. It has
+  /// only the finding, unless that is worth saving.
   std::optional<FindingFiles> files;
-  /// Reduction ran out of time, so the traits may hold more than the cause.
-  bool cutShort = false;
-  /// The id of a stored finding with the same cause. Then `files` has only the
-  /// finding.
+  std::string whyDropped;
+  /// The id of the stored or known finding with the same cause, if any.
   std::string sameAs;
 };
 inline auto fieldsOf(Triaged &t) {
-  return std::tie(t.files, t.cutShort, t.sameAs);
+  return std::tie(t.files, t.whyDropped, t.sameAs);
 }
 
-/// The findings that a campaign has already.
-struct StoredFindings {
-  /// The one with an id, or null.
-  function_ref<const Finding *(StringRef id)> find;
-  /// Those that may take a finding in: they resemble it, or are of its pass.
-  function_ref<SmallVector<const Finding *>(const Finding &)> resembling;
+struct TriageOptions {
+  /// Cuts the reduction short.
+  function_ref<bool()> outOfTime;
+  /// Without files, stock tools are spared their run.
+  bool writesFiles = true;
+  /// If set, the case is this finding's, which is described anew.
+  const Finding *renews = nullptr;
 };
 
-/// Confirms `failure` in a fresh process, reduces it, blames it, and checks
-/// the reproducer with stock tools.
-///
-/// `isWanted` sees the finding once it is reduced; if it says no, the result
-/// has the finding but no files, which spares the stock tools their run.
-/// A cause that `stored` has under one of its aliases keeps that id.
+/// Confirms `failure` in a fresh process, reduces it, looks for its cause among
+/// `stored`, and checks the reproducer with stock tools.
 Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
-               function_ref<bool()> outOfTime,
-               function_ref<bool(const Finding &)> isWanted,
-               StoredFindings stored);
+               const StoredFindings &stored, const TriageOptions &options);
+
+/// The id of the known finding whose cause `failure` has once it is reduced.
+std::optional<std::string> findKnown(SandboxedOracle &sandbox,
+                                     const JudgedCase &failure,
+                                     const KnownFindings &known);
 
 } // namespace passfuzz
 

@@ -111,6 +111,17 @@ static SmallVector<Attribute> fastMathChoices(Operation *op) {
   return {FastMathFlagsAttr::get(op->getContext(), FastMathFlags::none)};
 }
 
+/// On integers, a float op becomes its counterpart.
+template <typename IntegerOp>
+static LogicalResult retypeAs(Operation *op, function_ref<Type(Type)>) {
+  if (isa<FloatType>(getElementTypeOrSelf(op->getResult(0))))
+    return success();
+  IRRewriter rewriter(op);
+  rewriter.replaceOpWithNewOp<IntegerOp>(op, op->getOperand(0),
+                                         op->getOperand(1));
+  return success();
+}
+
 void addFloatOps(Registry &registry) {
   addFloatRules(registry, rules);
 
@@ -127,6 +138,9 @@ void addFloatOps(Registry &registry) {
       {"arith.minnumf", 1.2, scalars::binary, types::Floats},
   });
 
+  registry.model<AddFOp>().retype = retypeAs<AddIOp>;
+  registry.model<SubFOp>().retype = retypeAs<SubIOp>;
+  registry.model<MulFOp>().retype = retypeAs<MulIOp>;
   registry.add(Setting{"fastmath", fastMathChoices, /*isPromise=*/true});
   registry.add(Siblings{.names = {"arith.addf", "arith.subf", "arith.mulf",
                                   "arith.maximumf", "arith.minimumf",

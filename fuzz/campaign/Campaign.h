@@ -36,6 +36,13 @@ struct CampaignOptions {
   std::optional<int> jitOptLevel;
   bool stopAtFirst = false, guided = true, screen = false;
 
+  /// Whether a pass under test has the fault of `finding`.
+  bool covers(const Finding &finding) const {
+    return scope.covers(finding.pass) ||
+           llvm::any_of(finding.otherPasses,
+                        [&](StringRef pass) { return scope.covers(pass); });
+  }
+
   /// Whether nothing may be decided by the clock or by an address.
   bool isRepeatable() const { return runs.has_value(); }
 };
@@ -48,6 +55,8 @@ struct CampaignState {
   absl::Duration elapsed;
   Statistics statistics;
   int64_t knownHits = 0;
+  /// Failing cases that there was no time to reduce.
+  int64_t unreduced = 0;
   /// Of all cases, and of those with one of `CampaignOptions::ownDialects`.
   TestedCount tested, ownTested;
   /// One for each name of `CampaignOptions::focus`.

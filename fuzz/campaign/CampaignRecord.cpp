@@ -50,56 +50,88 @@ CampaignRecord::open(const CampaignOptions &options, StringRef counters,
   return record;
 }
 
-/// `finished` is the id of the unfinished finding that `files` replace, if any.
-absl::Status CampaignRecord::addFinding(FindingFiles files,
-                                        StringRef finished) {
+/// Saves `files` if they are the first or the best of their finding.
+absl::Status CampaignRecord::saveFiles(FindingFiles files, bool isFinished) {
   Finding &finding = files.finding;
-  if (options.known.contains(finding.id))
-    return absl::OkStatus();
-  std::string path = findingFolder(options.out, finding.id);
+  finding.folder = findingFolder(options.out, finding.id);
   auto old = current.findings.find(finding.id);
   bool isNew = old == current.findings.end();
   // The user may have marked it since this run began.
-  finding.mark = loadMark(path).value_or(Mark());
+  finding.mark = loadMark(finding.folder).value_or(Mark());
   if (const Mark *fixed = options.known.findFixed(finding.id); fixed && isNew)
     finding.mark = *fixed;
   bool isBack = finding.mark.state == State::Fixed;
+  if (!isNew && !isBack && !isFinished && !finding.improvesOn(old->second))
+    return absl::OkStatus();
 
+  finding.seconds = earlier.seconds + current.statistics.seconds;
+  if (!isNew) {
+    finding.seconds = old->second.seconds;
+    finding.seen = old->second.seen;
+    finding.hits = old->second.hits;
+    finding.joined = old->second.joined;
+    finding.addPassesOf(old->second);
+  }
+  absl::Status status = folder->saveFindingFiles(files);
+  if (status.ok() && isBack)
+    status = changeState(finding.mark, State::Regression, finding.folder);
+  if (!status.ok())
+    return status;
+  if (isNew || isBack) {
+    current.newFindings.insert(finding.id);
+    listener.onFinding(finding, finding.folder);
+  }
+  // The hit that brought it is counted next.
+  finding.hits -= isNew;
+  current.findings.insert_or_assign(finding.id, finding);
+  return absl::OkStatus();
+}
+
+/// `finished` is the id of the unfinished finding that was triaged, if any.
+absl::Status CampaignRecord::addTriaged(Triaged triaged, StringRef finished) {
+  FindingFiles &files = *triaged.files;
+  const Finding found = files.finding;
+  std::string id = triaged.sameAs.empty() ? found.id : triaged.sameAs;
   absl::Status status;
-  if (isNew || isBack || finding.id == finished ||
-      finding.improvesOn(old->second)) {
-    finding.seconds = isNew ? earlier.seconds + current.statistics.seconds
-                            : old->second.seconds;
-    finding.seen = isNew ? 0 : old->second.seen;
-    // The report lists a failing case among its hits, and those come next.
-    int64_t earlierHits = isNew ? 0 : old->second.hits;
-    finding.hits = earlierHits + (isNew || finished.empty());
-    if (!isNew) {
-      for (StringRef pass : old->second.otherPasses)
-        finding.addOtherPass(pass);
-      finding.joined = old->second.joined;
+  if (!files.repro.empty()) {
+    // A join may be wrong, so the reproducer that gives way is kept.
+    if (auto same = current.findings.find(id);
+        id != found.id && same != current.findings.end()) {
+      FindingFiles spare = found.improvesOn(same->second)
+                               ? loadFindingFiles(same->second)
+                               : files;
+      spare.finding.id = found.id;
+      spare.finding.joined.clear();
+      status = folder->saveJoined(spare);
     }
-    status = folder->saveFindingFiles(files);
-    if (status.ok() && isBack)
-      status = changeState(finding.mark, State::Regression, path);
-    if (!status.ok())
-      return status;
-    if (isNew || isBack) {
-      current.newFindings.insert(finding.id);
-      listener.onFinding(finding, path);
+    files.finding.id = id;
+    status.Update(saveFiles(std::move(files), id == finished));
+  }
+
+  if (auto finding = current.findings.find(id);
+      finding != current.findings.end()) {
+    finding->second.addPassesOf(found);
+    finding->second.addJoined(found.id);
+    if (id != finished) {
+      ++finding->second.hits;
+      ++current.statistics.hits[id];
+      finding->second.seen = absl::ToUnixMicros(absl::Now());
     }
-    finding.hits -= finished.empty();
-    current.findings.insert_or_assign(finding.id, finding);
+    unsaved.insert(id);
+    foundInScope |= finished.empty() && options.covers(finding->second);
+  } else if (options.known.contains(id)) {
+    ++current.statistics.knownHits[id];
+    ++current.knownHits;
   }
 
   // Its traits were too many, and so its id was not that of its cause.
   if (auto stale = current.findings.find(finished.str());
-      stale != current.findings.end() && finished != finding.id) {
+      stale != current.findings.end() && finished != id) {
     stale->second.unfinished = false;
-    stale->second.mark.note = "it reduces to " + finding.id;
+    stale->second.mark.note = "it reduces to " + id;
     unsaved.insert(finished);
-    status = changeState(stale->second.mark, State::Duplicate,
-                         findingFolder(options.out, finished));
+    status.Update(changeState(stale->second.mark, State::Duplicate,
+                              findingFolder(options.out, finished)));
   }
   return status;
 }
@@ -175,29 +207,9 @@ absl::Status CampaignRecord::add(WorkerReport report) {
     status.Update(addPatterns(counts));
   for (const InternalError &error : report.internalErrors)
     status.Update(addInternalError(error));
-  if (report.files)
-    status.Update(addFinding(std::move(*report.files), report.finished));
-  // Each comes with a hit, which has the finding saved.
-  for (const auto &[id, pass, ownId] : report.joins) {
-    if (auto finding = current.findings.find(id);
-        finding != current.findings.end()) {
-      finding->second.addOtherPass(pass);
-      finding->second.addJoined(ownId);
-    }
-  }
-  for (const std::string &id : report.hits) {
-    if (auto finding = current.findings.find(id);
-        finding != current.findings.end()) {
-      ++finding->second.hits;
-      ++statistics.hits[id];
-      finding->second.seen = absl::ToUnixMicros(absl::Now());
-      unsaved.insert(id);
-      foundInScope |= options.scope.covers(finding->second.pass);
-    } else if (options.known.contains(id)) {
-      ++statistics.knownHits[id];
-      ++current.knownHits;
-    }
-  }
+  if (report.triaged.files)
+    status.Update(addTriaged(std::move(report.triaged), report.finished));
+  current.unreduced += report.unreduced;
   for (const std::string &entry : report.entries)
     status.Update(folder->saveEntry(entry));
   return status;

@@ -38,7 +38,8 @@ public:
 private:
   CampaignRecord(const CampaignOptions &options, CampaignListener &listener)
       : options(options), listener(listener) {}
-  absl::Status addFinding(FindingFiles files, StringRef finished);
+  absl::Status saveFiles(FindingFiles files, bool isFinished);
+  absl::Status addTriaged(Triaged triaged, StringRef finished);
   absl::Status takeUpMark(Finding &finding);
   void addPass(const WorkerReport::Pass &pass);
   absl::Status addPatterns(const PassCounts &counts);

@@ -3,7 +3,6 @@
 #include "fuzz/campaign/TriageJob.h"
 
 #include "oracle/sandbox/CrashGuard.h"
-#include "triage/group/Grouping.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,11 +11,11 @@
 
 namespace passfuzz {
 
-TriageJob::TriageJob(const WorkerConfig &config, const KnownCauses &knownCauses,
-                     StackNamer &namer, std::string text,
-                     std::optional<Diagnosis> failure, absl::Duration limit)
-    : text(std::move(text)), failure(std::move(failure)), config(config),
-      knownCauses(knownCauses), namer(namer), limit(limit) {
+TriageJob::TriageJob(const TriageContext &context, std::string text,
+                     std::optional<Diagnosis> failure, absl::Duration limit,
+                     std::string finishes)
+    : text(std::move(text)), finishes(std::move(finishes)),
+      failure(std::move(failure)), context(context), limit(limit) {
   start();
 }
 
@@ -24,61 +23,41 @@ void TriageJob::start() {
   child.emplace([&](int parent) {
     runGuarded(
         *progress,
-        [&] {
-          if (std::optional<Triaged> triaged = triageHere())
-            (void)wire::send(parent, wire::encode(*triaged));
-        },
+        [&] { (void)wire::send(parent, wire::encode(triageHere())); },
         [](const Progress &) { return false; });
   });
 }
 
-/// A fault of a pass under test must not be filed under one that is not.
-SmallVector<const Finding *>
-TriageJob::findResembling(const Finding &finding) const {
-  const CampaignOptions &options = config.options;
-  return knownCauses.select([&](const Finding &other) {
-    return failure &&
-           (finding.pass == other.pass || resembles(finding, other)) &&
-           (options.known.contains(other.id) ||
-            !options.scope.covers(finding.pass) ||
-            options.scope.covers(other.pass));
-  });
-}
-
-std::optional<Triaged> TriageJob::triageHere() const {
+Triaged TriageJob::triageHere() const {
   absl::Duration end = monotonicTime() + limit;
-  SandboxedOracle oracle(config.toolchain, namer);
-  ProgramSummary summary = oracle.summarize(text, "case");
-  if (summary.entries.empty() || !summary.setup)
-    return std::nullopt;
-  CaseText caseText{.program = text,
-                    .name = "case",
-                    .entry = summary.entries.front(),
-                    .setup = *summary.setup,
-                    .options = OracleOptions::forFuzzing()};
+  SandboxedOracle oracle(context.toolchain, context.namer);
+  std::optional<CaseText> caseText = oracle.readCase(text);
+  if (!caseText)
+    return {.whyDropped = "it failed, but its text does not read back"};
+  caseText->options = OracleOptions::forFuzzing();
   bool isGuess = failure && isWrongCode(failure->judgement.verdict) &&
                  failure->judgement.evidence == Evidence::Reference &&
                  !failure->judgement.ranWith;
   Diagnosis diagnosis =
-      failure && !isGuess ? *failure : oracle.diagnose(caseText);
+      failure && !isGuess ? *failure : oracle.diagnose(*caseText);
   if (!isFinding(diagnosis.judgement.verdict))
-    return std::nullopt;
+    return {.whyDropped =
+                "the JIT does not confirm what the interpreter found"};
 
   auto outOfTime = [&] {
-    return config.control.hurry || monotonicTime() > end;
+    return (context.hurry && *context.hurry) || monotonicTime() > end;
   };
-  auto isWanted = [&](const Finding &finding) {
-    const Finding *old = knownCauses.find(finding.id);
-    return !config.options.known.contains(finding.id) &&
-           (!old || !failure || finding.improvesOn(*old));
-  };
-  const Finding idAlone;
-  auto findKnown = [&](StringRef id) {
-    const Finding *stored = knownCauses.find(id);
-    return !stored && config.options.known.contains(id) ? &idAlone : stored;
-  };
-  return triage(oracle, {caseText, diagnosis}, outOfTime, isWanted,
-                {findKnown, std::bind_front(&TriageJob::findResembling, this)});
+  StoredFindings stored = context.stored;
+  std::erase_if(stored.earlier,
+                [&](const Finding &finding) { return finding.id == finishes; });
+  return triage(oracle, {*caseText, diagnosis}, stored,
+                {outOfTime, context.writesFiles});
+}
+
+bool isOwnFault(int status) {
+  return WIFSIGNALED(status) &&
+         llvm::is_contained({SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP},
+                            WTERMSIG(status));
 }
 
 bool TriageJob::isDone() const {
@@ -91,13 +70,14 @@ Triaged TriageJob::finish(function_ref<void(InternalError)> onInternalError) {
   int status = child->finish();
   if (reply)
     return wire::decode<Triaged>(*reply);
+  Triaged lost{.whyDropped = "it failed, and its triage died"};
   if (!isOwnFault(status))
-    return {};
+    return lost;
 
   // The frames end where a pass begins. One that uses freed memory may die here
   // although it has survived in the sandbox.
   Death death = deathAt(*progress, WTERMSIG(status));
-  std::vector<std::string> frames = namer.name(death.stack);
+  std::vector<std::string> frames = context.namer.name(death.stack);
   if (llvm::any_of(
           frames, [](StringRef frame) { return frame.contains("passfuzz::"); }))
     onInternalError(
@@ -105,7 +85,7 @@ Triaged TriageJob::finish(function_ref<void(InternalError)> onInternalError) {
          "while reducing the case\n\n" + llvm::join(frames, "\n") + "\n",
          text});
   if (std::exchange(limit, absl::ZeroDuration()) == absl::ZeroDuration())
-    return {};
+    return lost;
   start();
   return finish(onInternalError);
 }

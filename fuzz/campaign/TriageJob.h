@@ -3,20 +3,29 @@
 #ifndef PASSFUZZ_FUZZ_CAMPAIGN_TRIAGEJOB_H
 #define PASSFUZZ_FUZZ_CAMPAIGN_TRIAGEJOB_H
 
-#include "fuzz/campaign/KnownCauses.h"
-#include "fuzz/campaign/Worker.h"
+#include "fuzz/engine/Executor.h"
 #include "triage/Triage.h"
 
 namespace passfuzz {
 
-/// Triage edits IR and runs passes in its own process, so a worker leaves it to
-/// a fork. That sees the known causes as they were when it started.
+struct TriageContext {
+  const Toolchain &toolchain;
+  StackNamer &namer;
+  StoredFindings stored;
+  /// If set, it cuts reductions short.
+  const std::atomic<bool> *hurry = nullptr;
+  bool writesFiles = true;
+};
+
+/// Triage edits IR and runs passes in its own process, so a fuzzer leaves it to
+/// a fork. That sees the stored findings as they were when it started.
 class TriageJob {
 public:
   /// With no `failure`, it judges `text` first. `limit` is for the reduction.
-  TriageJob(const WorkerConfig &config, const KnownCauses &knownCauses,
-            StackNamer &namer, std::string text,
-            std::optional<Diagnosis> failure, absl::Duration limit);
+  /// `finishes` is the id of the unfinished finding whose case `text` is.
+  TriageJob(const TriageContext &context, std::string text,
+            std::optional<Diagnosis> failure, absl::Duration limit,
+            std::string finishes = "");
 
   /// Whether `finish` has next to no waiting to do.
   bool isDone() const;
@@ -24,21 +33,21 @@ public:
   /// Waits for the result. If the reduction dies, that is the case unreduced.
   Triaged finish(function_ref<void(InternalError)> onInternalError);
 
-  const std::string text;
+  const std::string text, finishes;
   const std::optional<Diagnosis> failure;
 
 private:
   void start();
-  std::optional<Triaged> triageHere() const;
-  SmallVector<const Finding *> findResembling(const Finding &finding) const;
+  Triaged triageHere() const;
 
-  const WorkerConfig &config;
-  const KnownCauses &knownCauses;
-  StackNamer &namer;
+  const TriageContext &context;
   absl::Duration limit;
   Shared<Progress> progress;
   std::optional<Child> child;
 };
+
+/// Whether a process with this status from `waitpid` died of a bug of its own.
+bool isOwnFault(int status);
 
 } // namespace passfuzz
 

@@ -4,12 +4,10 @@
 
 #include "fuzz/campaign/Repeatable.h"
 #include "fuzz/campaign/Store.h"
-#include "fuzz/campaign/TriageJob.h"
 #include "fuzz/cases/ImportQueue.h"
 #include "fuzz/engine/Fuzzer.h"
 #include "support/Files.h"
 #include "triage/blame/OlderVersion.h"
-#include "triage/group/Grouping.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -26,8 +24,7 @@ namespace passfuzz {
 namespace {
 
 constexpr absl::Duration reportPeriod = absl::Milliseconds(250),
-                         scanPeriod = absl::Seconds(5),
-                         reductionTime = absl::Seconds(20);
+                         scanPeriod = absl::Seconds(5);
 
 class Worker : public Fuzzer {
 public:
@@ -49,7 +46,7 @@ private:
   std::string makeCounted(const CaseRequest &request, size_t maxSize);
   void sendReport();
   [[noreturn]] void finish();
-  void readOthersFindings();
+  void readFindings(std::vector<Finding> &into);
   void count(const Outcome &outcome);
   double triageShare(int more = 0) const;
   void handleFailure(StringRef text, const Outcome &outcome);
@@ -57,7 +54,7 @@ private:
   void awaitHang();
   std::unique_ptr<TriageJob> startFinishing(StringRef id);
   void fileFinished(Triaged triaged, StringRef id);
-  void countAsRepeat(const Diagnosis &failure);
+  void remember(const Triaged &triaged);
   void fileFinding(Triaged triaged, const Diagnosis &failure,
                    bool byOptionalRun);
 
@@ -74,6 +71,10 @@ private:
   int socket;
   CaseBuffer &lastCase;
   OlderVersion olderVersion{config.toolchain, executor.namer()};
+  TriageContext triageContext{config.toolchain,
+                              executor.namer(),
+                              {options.known},
+                              &config.control.hurry};
   ImportQueue imports;
   PatternCounter patterns;
   llvm::StringMap<llvm::BitVector> edgesByPass;
@@ -104,9 +105,7 @@ Worker::Worker(const WorkerConfig &config, int socket, CaseBuffer &lastCase)
       config(config), options(config.options), socket(socket),
       lastCase(lastCase), start(monotonicTime()), lastReport(start),
       lastScan(start) {
-  for (const Finding &finding : options.known.findings())
-    knownCauses.add(finding);
-  readOthersFindings();
+  readFindings(triageContext.stored.earlier);
   // The case of a finding whose description is lost will file it again.
   for (const std::string &folder : findFindingFolders(options.out))
     if (!llvm::sys::fs::exists(joinPath(folder, "finding.json")))
@@ -119,15 +118,12 @@ Worker::Worker(const WorkerConfig &config, int socket, CaseBuffer &lastCase)
     imports.scan(corpusFolder(options.out));
 }
 
-/// A failing case that looks like a fixed finding gets a triage of its own, so
-/// that only the fault itself can reopen it.
-void Worker::readOthersFindings() {
+/// Adds those of the campaign's findings that this worker does not have yet.
+void Worker::readFindings(std::vector<Finding> &into) {
   for (const std::string &folder : findFindingFolders(options.out))
-    if (!knownCauses.find(llvm::sys::path::filename(folder)))
-      if (absl::StatusOr<Finding> finding = loadFinding(folder);
-          finding.ok() &&
-          loadMark(folder).value_or(Mark()).state != State::Fixed)
-        knownCauses.add(*finding);
+    if (!triageContext.stored.find(llvm::sys::path::filename(folder)))
+      llvm::append_range(into, loadFindings(folder, [](const Twine &) {
+                               }).value_or(std::vector<Finding>()));
 }
 
 void Worker::finishEarlierFindings() {
@@ -145,9 +141,8 @@ void Worker::finishEarlierFindings() {
 
 std::unique_ptr<TriageJob> Worker::startFinishing(StringRef id) {
   std::string path = joinPath(findingFolder(options.out, id), "original.mlir");
-  return std::make_unique<TriageJob>(config, knownCauses, executor.namer(),
-                                     readFile(path).value_or(""), std::nullopt,
-                                     3 * reductionTime);
+  return std::make_unique<TriageJob>(triageContext, readFile(path).value_or(""),
+                                     std::nullopt, 3 * reductionTime, id.str());
 }
 
 void Worker::fileFinished(Triaged triaged, StringRef id) {
@@ -155,10 +150,35 @@ void Worker::fileFinished(Triaged triaged, StringRef id) {
     return;
   // One that takes even longer is as small as it will get.
   triaged.files->finding.unfinished = false;
-  knownCauses.add(triaged.files->finding);
+  std::erase_if(triageContext.stored.earlier,
+                [&](const Finding &finding) { return finding.id == id; });
+  remember(triaged);
   report.finished = id;
-  report.files = std::move(triaged.files);
+  report.triaged = std::move(triaged);
   sendReport();
+}
+
+/// Notes what the supervisor will make of `triaged`.
+void Worker::remember(const Triaged &triaged) {
+  Finding finding = triaged.files->finding;
+  StoredFindings &stored = triageContext.stored;
+  if (triaged.sameAs.empty()) {
+    finding.folder = findingFolder(options.out, finding.id);
+    stored.recent.push_back(std::move(finding));
+    return;
+  }
+  for (Finding &old : llvm::concat<Finding>(stored.earlier, stored.recent)) {
+    if (old.id != triaged.sameAs)
+      continue;
+    old.addJoined(finding.id);
+    if (!triaged.files->repro.empty() &&
+        (finding.improvesOn(old) || old.mark.state == State::Fixed)) {
+      finding.id = old.id;
+      finding.joined = old.joined;
+      finding.folder = old.folder;
+      old = finding;
+    }
+  }
 }
 
 void Worker::sendReport() {
@@ -317,7 +337,7 @@ void Worker::awaitHang() {
     return fileFinished(await(*job), unfinishedHangs.pop_back_val());
   const Diagnosis &hang = *job->failure;
   fileFinding(await(*job), hang, /*byOptionalRun=*/false);
-  executor.expectHangs(hang.blame.pass, knownCauses.neighbour(hang));
+  executor.expectHangs(hang.blame.pass, triageBudget.hasSeen(hang));
 }
 
 /// The share of time that triage has taken, if it had `more` usual cases.
@@ -331,35 +351,34 @@ double Worker::triageShare(int more) const {
   return spent / (spent + cases);
 }
 
-void Worker::countAsRepeat(const Diagnosis &failure) {
-  if (const Finding *cause = knownCauses.likelyCause(failure);
-      cause || (cause = knownCauses.neighbour(failure)))
-    report.hits.push_back(cause->id);
-}
-
 void Worker::handleFailure(StringRef text, const Outcome &outcome) {
   const Diagnosis &failure = outcome.diagnosis;
   bool isHang = failure.judgement.verdict == Verdict::Hang,
        isInTriage = hangJob && hangJob->failure &&
                     hangJob->failure->site() == failure.site();
-  if (isHang && (isInTriage || knownCauses.neighbour(failure)))
+  if (isHang && (isInTriage || triageBudget.hasSeen(failure)))
     executor.expectHangs(failure.blame.pass, true);
-  if (isInTriage)
+  if (isInTriage) {
+    ++report.unreduced;
     return;
+  }
   if (olderVersion.sharesCase(text, failure.judgement.verdict))
     return;
-  if (!knownCauses.likelyCause(failure))
-    readOthersFindings();
   // The lowering's own faults must not hold up the search in the user's pass.
-  // A wrong fold shows first in the lowering, but is under test with the
-  // others.
+  // A wrong fold shows first in the lowering, but the user's pass may make it
+  // too.
   bool isUnderTest = options.scope.covers(failure.blame.pass) ||
-                     (failure.blame.culprit.kind == Culprit::Fold &&
-                      options.scope.covers(sharedRewritesPass));
-  if ((!isUnderTest && triageShare(/*more=*/1) >= triageBudget) ||
-      !knownCauses.shouldTriage(failure, triageShare()))
-    return countAsRepeat(failure);
+                     failure.blame.culprit.kind == Culprit::Fold;
+  if ((!isUnderTest && triageShare(/*more=*/1) >= TriageBudget::usualShare) ||
+      !triageBudget.admits(failure, triageShare())) {
+    ++report.unreduced;
+    if (!triageBudget.hasSeen(failure))
+      report.tested.addUnjudged("it failed in " + failure.blame.pass +
+                                ", and there was no time to reduce it");
+    return;
+  }
 
+  readFindings(triageContext.stored.recent);
   bool inBackground = isHang && !options.isRepeatable();
   absl::Duration limit = reductionTime;
   if (inBackground) {
@@ -367,8 +386,8 @@ void Worker::handleFailure(StringRef text, const Outcome &outcome) {
     // Each step waits for a timeout, which a long campaign can afford.
     limit = std::clamp((monotonicTime() - start) / 4, limit, 6 * limit);
   }
-  auto job = std::make_unique<TriageJob>(config, knownCauses, executor.namer(),
-                                         text.str(), failure, limit);
+  auto job =
+      std::make_unique<TriageJob>(triageContext, text.str(), failure, limit);
   if (inBackground)
     hangJob = std::move(job);
   else
@@ -377,42 +396,31 @@ void Worker::handleFailure(StringRef text, const Outcome &outcome) {
 
 void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
                          bool byOptionalRun) {
-  std::optional<FindingFiles> &files = triaged.files;
-  if (!triaged.sameAs.empty()) {
-    knownCauses.recordTriage(failure, /*foundNew=*/false);
-    knownCauses.addOtherPass(triaged.sameAs, files->finding.pass);
-    report.hits.push_back(triaged.sameAs);
-    report.joins.push_back(
-        {triaged.sameAs, files->finding.pass, files->finding.id});
-    knownCauses.addRepeat(std::move(files->finding), triaged.sameAs);
+  if (!triaged.files) {
+    report.tested.addUnjudged(triaged.whyDropped);
+    // Cases that keep coming to nothing must not take all the time.
+    if (failure.judgement.verdict != Verdict::Hang)
+      triageBudget.record(failure, {}, TriageBudget::Known);
     return sendReport();
   }
+  const Finding &finding = triaged.files->finding;
   // The older tool may not have been able to read the case before it was
   // reduced.
-  if (files && !files->repro.empty() &&
-      olderVersion.sharesCase(files->repro, files->finding.verdict))
-    files.reset();
-  bool isNew = files && !knownCauses.find(files->finding.id);
-  bool isSought = files && options.scope.covers(files->finding.pass) &&
-                  !options.known.contains(files->finding.id);
-  // Beside a sound finding, one that is half reduced or does not repeat is
-  // noise.
-  bool isNoise = isNew && (triaged.cutShort || files->finding.flaky) &&
-                 knownCauses.neighbour(failure);
-  knownCauses.recordTriage(failure, isNew && !isNoise);
-  if (isNoise) {
-    countAsRepeat(failure);
-  } else if (files) {
-    report.hits.push_back(files->finding.id);
-    files->finding.unfinished = triaged.cutShort;
-    // A finding that --known gives by its id alone is recognized from now on.
-    if (isNew || !files->repro.empty())
-      knownCauses.add(files->finding);
-    if (!files->repro.empty())
-      report.files = std::move(files);
+  bool isOld = !triaged.files->repro.empty() &&
+               olderVersion.sharesCase(triaged.files->repro, finding.verdict),
+       isKnown = isOld || options.known.contains(triaged.sameAs),
+       isNew = !isKnown && triaged.sameAs.empty(),
+       isSought = options.covers(finding);
+  triageBudget.record(failure, finding.traits,
+                      isKnown ? TriageBudget::Known
+                      : isNew ? TriageBudget::New
+                              : TriageBudget::Repeat);
+  if (!isOld) {
+    remember(triaged);
+    report.triaged = std::move(triaged);
   }
   sendReport();
-  if (!isNew || isNoise || !isSought)
+  if (!isNew || !isSought)
     return;
   if (byOptionalRun)
     jitShare.noteNewFinding();
@@ -420,12 +428,6 @@ void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
     hangJob.reset();
     finish();
   }
-}
-
-bool isOwnFault(int status) {
-  return WIFSIGNALED(status) &&
-         llvm::is_contained({SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP},
-                            WTERMSIG(status));
 }
 
 void runWorker(const WorkerConfig &config, int socket, CaseBuffer &lastCase) {

@@ -4,7 +4,7 @@
 #define PASSFUZZ_FUZZ_CAMPAIGN_WORKER_H
 
 #include "fuzz/campaign/Campaign.h"
-#include "fuzz/engine/Executor.h"
+#include "fuzz/campaign/TriageJob.h"
 #include "fuzz/feedback/PatternCounter.h"
 
 namespace passfuzz {
@@ -22,12 +22,6 @@ struct WorkerReport {
     MutatorTally tally;
   };
 
-  /// A pass that reaches the cause of the finding `id`, and the id that this
-  /// would have had on its own.
-  struct Join {
-    std::string id, pass, ownId;
-  };
-
   std::vector<Pass> passes;
   std::vector<PassCounts> patterns;
   /// One for each focus, or none.
@@ -39,12 +33,11 @@ struct WorkerReport {
   std::vector<Mutator> mutators;
   /// Cases with new coverage.
   std::vector<std::string> entries;
-  /// The id of a finding, for each failure.
-  std::vector<std::string> hits;
-  std::vector<Join> joins;
-  /// A cause that is new to this worker, or a better reproducer of one.
-  std::optional<FindingFiles> files;
-  /// The id of an unfinished finding whose reduction gave `files`.
+  /// What has become of a failing case, if it has shown a cause.
+  Triaged triaged;
+  /// Failing cases that there was no time to reduce.
+  int64_t unreduced = 0;
+  /// The id of an unfinished finding whose reduction gave `triaged`.
   std::string finished;
   double seconds = 0, triageSeconds = 0;
   Effort effort;
@@ -59,14 +52,11 @@ inline auto fieldsOf(WorkerReport::Pass &p) {
 inline auto fieldsOf(WorkerReport::Mutator &m) {
   return std::tie(m.name, m.tally);
 }
-inline auto fieldsOf(WorkerReport::Join &j) {
-  return std::tie(j.id, j.pass, j.ownId);
-}
 inline auto fieldsOf(WorkerReport &r) {
   return std::tie(r.passes, r.patterns, r.focus, r.tested, r.ownTested,
                   r.internalErrors, r.skippedSeeds, r.finished, r.mutators,
-                  r.entries, r.hits, r.joins, r.files, r.seconds,
-                  r.triageSeconds, r.effort, r.phaseTimes, r.startsTriage);
+                  r.entries, r.triaged, r.unreduced, r.seconds, r.triageSeconds,
+                  r.effort, r.phaseTimes, r.startsTriage);
 }
 
 /// What the supervisor and its workers share.
@@ -89,9 +79,6 @@ struct WorkerConfig {
   /// It is the one to finish what earlier runs have left unfinished.
   bool isFirst;
 };
-
-/// Whether a process with this status from `waitpid` died of a bug of its own.
-bool isOwnFault(int status);
 
 /// Fuzzes, and sends reports down `socket`. Exits with 0 when told to stop.
 /// `lastCase` has the case at hand, should the worker die.

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_ENGINE_FUZZER_H
 #define PASSFUZZ_FUZZ_ENGINE_FUZZER_H
 
-#include "fuzz/campaign/KnownCauses.h"
+#include "fuzz/campaign/TriageBudget.h"
 #include "fuzz/engine/LibFuzzer.h"
 #include "fuzz/search/Strategy.h"
 
@@ -42,7 +42,7 @@ protected:
 
   Executor executor;
   Strategy strategy;
-  KnownCauses knownCauses;
+  TriageBudget triageBudget;
   /// It stays whole unless the subclass tells it of runs.
   JitShare jitShare;
   /// The next case comes from the corpus of this campaign.

@@ -2,6 +2,7 @@
 
 #include "passfuzz/fuzz/Standalone.h"
 
+#include "fuzz/campaign/TriageJob.h"
 #include "fuzz/cases/Schedules.h"
 #include "fuzz/engine/Fuzzer.h"
 #include "oracle/Lowering.h"
@@ -25,7 +26,8 @@ namespace {
 struct Settings {
   std::unique_ptr<Toolchain> toolchain = std::make_unique<Toolchain>();
   CampaignScope scope;
-  std::vector<Finding> known;
+  std::vector<std::string> knownPaths;
+  KnownFindings known;
   std::optional<std::string> scheduleFile;
   bool screen = false, minimizing = false;
 };
@@ -50,13 +52,17 @@ private:
   void onOutcome(StringRef text, const Outcome &outcome, Fate) override;
   void onInternalError(InternalError error) override;
   bool mayOutlive(const Progress &progress) const;
-  bool isCommon(const Traits &traits, const TargetedCase &parsed);
-  bool triggersKnownFault(const TargetedCase &parsed);
-  bool isNew(const Diagnosis &diagnosis) const;
+  bool diesInSandbox(const TargetedCase &parsed);
+  void abortIfNew(StringRef text, const Diagnosis &failure);
   Diagnosis confirm(StringRef text, int jitOptLevel);
 
-  /// The traits of a few programs of each target, the same in every process.
-  DenseMap<const Target *, std::vector<Traits>> samples;
+  TriageContext triageContext{*settings.toolchain,
+                              executor.namer(),
+                              {settings.known},
+                              nullptr,
+                              /*writesFiles=*/false};
+  std::optional<SandboxedOracle> sandbox;
+  int64_t cases = 0, triages = 0;
   std::vector<std::string> words;
 };
 
@@ -103,11 +109,8 @@ Standalone::Standalone(Settings given, Plan made, ArrayRef<char *> arguments)
             .screen = settings.screen,
             .skips =
                 [this](const TargetedCase &parsed) {
-                  return triggersKnownFault(parsed);
+                  return diesInSandbox(parsed);
                 }}}) {
-  for (const Finding &finding : settings.known)
-    knownCauses.add(finding);
-
   // Of two settings of a flag, libFuzzer takes the later.
   words = {arguments.front(), formatv("-max_len={0}", maxCaseSize),
            "-timeout=25", "-detect_leaks=0"};
@@ -117,41 +120,37 @@ Standalone::Standalone(Settings given, Plan made, ArrayRef<char *> arguments)
   argv.push_back(nullptr);
 }
 
-/// Whether most programs for the target of `parsed` have `traits`.
-bool Standalone::isCommon(const Traits &traits, const TargetedCase &parsed) {
-  constexpr size_t sampleSize = 24;
-  const Target &target = *parsed.target;
-  std::vector<Traits> &sample = samples[&target];
-  while (sample.size() < sampleSize) {
-    Random random(sample.size());
-    sample.push_back(
-        traitsOf(*generate(*target.generator, *parsed.module.get().getContext(),
-                           random, /*inputSeed=*/0, target.aim)));
-  }
-  size_t count = llvm::count_if(
-      sample, [&](const Traits &all) { return includes(all, traits); });
-  return 2 * count > sampleSize;
-}
-
-/// Wrong code can be told from its neighbours after the fact. These faults may
-/// leave no process to do it in. Even so, where skipping would leave a target
-/// little to fuzz, it takes that risk with all but a hang.
-bool Standalone::triggersKnownFault(const TargetedCase &parsed) {
+/// A known crash or hang may leave no process to go on in. So a case that looks
+/// like one is first tried in a sandbox.
+bool Standalone::diesInSandbox(const TargetedCase &parsed) {
   Pipeline passes = passesToStage(*parsed.module, parsed.setup.stage);
   llvm::append_range(passes, parsed.setup.pipeline);
   std::optional<Traits> traits;
-  return llvm::any_of(settings.known, [&](const Finding &finding) {
+  auto looksLike = [&](const Finding &finding) {
     if (isWrongCode(finding.verdict) ||
-        llvm::none_of(passes, [&](const PassCall &call) {
-          return call.name == finding.pass;
-        }))
+        std::ranges::count(passes, finding.pass, &PassCall::name) == 0)
       return false;
     if (!traits)
       traits = traitsOf(*parsed.module);
-    return includes(*traits, finding.traits) &&
-           (finding.verdict == Verdict::Hang ||
-            !isCommon(finding.traits, parsed));
-  });
+    return includes(*traits, finding.traits);
+  };
+  if (llvm::none_of(settings.known.findings(), looksLike))
+    return false;
+
+  if (!sandbox)
+    sandbox.emplace(*settings.toolchain, executor.namer())
+        .setPassTime(briefPassTime);
+  std::string text = printCase(*parsed.module, parsed.setup);
+  CaseText caseText{text,         "case",       parsed.entry,
+                    parsed.setup, std::nullopt, OracleOptions::forFuzzing()};
+  caseText.options.onlyInterprets = true;
+  Diagnosis found = sandbox->diagnose(caseText);
+  if (!isFinding(found.judgement.verdict) ||
+      isWrongCode(found.judgement.verdict))
+    return false;
+  ++cases;
+  abortIfNew(text, found);
+  return true;
 }
 
 /// A death outside any pass is no finding, and one in a pass with known faults
@@ -160,7 +159,7 @@ bool Standalone::triggersKnownFault(const TargetedCase &parsed) {
 bool Standalone::mayOutlive(const Progress &progress) const {
   Phase phase = progress.phase;
   if ((!isPass(phase) && phase != Phase::Verifier) ||
-      llvm::any_of(settings.known, [&](const Finding &finding) {
+      llvm::any_of(settings.known.findings(), [&](const Finding &finding) {
         return !isWrongCode(finding.verdict) && finding.pass == progress.pass;
       }))
     return true;
@@ -177,9 +176,25 @@ std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
       .text;
 }
 
-bool Standalone::isNew(const Diagnosis &diagnosis) const {
-  return isFinding(diagnosis.judgement.verdict) &&
-         !knownCauses.likelyCause(diagnosis);
+/// As in a campaign, a failure counts as known only once it is reduced, and
+/// those of a busy site are sampled.
+void Standalone::abortIfNew(StringRef text, const Diagnosis &failure) {
+  if (settings.known.empty())
+    abortOn(failure);
+  constexpr double casesPerTriage = 100;
+  double spent = triages * casesPerTriage;
+  if (!triageBudget.admits(failure, spent / (spent + cases)))
+    return;
+  ++triages;
+  // To confirm a hang and to reduce it must fit in libFuzzer's timeout.
+  Triaged triaged =
+      TriageJob(triageContext, text.str(), failure, absl::Seconds(8))
+          .finish([&](InternalError error) { onInternalError(error); });
+  if (triaged.files && triaged.sameAs.empty())
+    abortOn(failure);
+  triageBudget.record(failure,
+                      triaged.files ? triaged.files->finding.traits : Traits(),
+                      TriageBudget::Known);
 }
 
 /// Judges a case again, with nothing left of earlier cases and with time enough
@@ -205,14 +220,14 @@ Diagnosis Standalone::confirm(StringRef text, int jitOptLevel) {
 }
 
 void Standalone::onOutcome(StringRef text, const Outcome &outcome, Fate) {
-  if (!isNew(outcome.diagnosis))
-    return;
-  if (Diagnosis confirmed =
-          isWrongCode(outcome.diagnosis.judgement.verdict)
-              ? confirm(text, outcome.diagnosis.judgement.jitOptLevel)
-              : outcome.diagnosis;
-      isNew(confirmed))
-    abortOn(confirmed);
+  ++cases;
+  const Judgement &judgement = outcome.diagnosis.judgement;
+  // Triage does its own confirming.
+  Diagnosis diagnosis = isWrongCode(judgement.verdict) && settings.known.empty()
+                            ? confirm(text, judgement.jitOptLevel)
+                            : outcome.diagnosis;
+  if (isFinding(diagnosis.judgement.verdict))
+    abortIfNew(text, diagnosis);
 }
 
 /// To abort would file a bug against the project whose passes are under test.
@@ -282,12 +297,8 @@ static absl::Status applyFlag(StringRef flag, Settings &settings) {
   if (flag.consume_front("--load-model-plugin="))
     return loadModelPlugin(flag, settings.toolchain->registry);
   if (flag.consume_front("--known=")) {
-    std::vector<Finding> findings;
-    absl::Status status = store(loadFindings(flag, warn), findings);
-    llvm::copy_if(
-        findings, std::back_inserter(settings.known),
-        [](const Finding &f) { return f.mark.state != State::Fixed; });
-    return status;
+    settings.knownPaths.push_back(flag.str());
+    return absl::OkStatus();
   }
   return badInput("unknown flag '" + flag + "': " + usage);
 }
@@ -305,6 +316,8 @@ int initializeStandalone(int *argc, char ***argv,
   absl::Status status;
   for (const std::string &flag : flags)
     status.Update(applyFlag(flag, settings));
+  status.Update(
+      store(KnownFindings::load(settings.knownPaths, warn), settings.known));
   if (status.ok() && settings.scheduleFile)
     status = useScheduleFile(*settings.scheduleFile, *settings.toolchain,
                              settings.scope.pipeline);

@@ -41,6 +41,7 @@ struct Culprit {
   bool isRewrite() const {
     return kind == Pattern || kind == UnnamedPattern || kind == Fold;
   }
+  bool namesCode() const { return isRewrite() || kind == Function; }
   bool operator==(const Culprit &) const = default;
 
   /// What JSON holds and ids are hashed from. Users have stored these, so their

@@ -3,17 +3,41 @@
 #include "triage/group/KnownFindings.h"
 
 #include "support/Files.h"
-#include "triage/group/Grouping.h"
+#include "support/Source.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace passfuzz {
 
 namespace fs = llvm::sys::fs;
 
+static std::string shippedFolder() {
+  return joinPath(
+      llvm::sys::path::parent_path(fs::getMainExecutable(nullptr, nullptr)),
+      "../share/passfuzz/crashes");
+}
+
+std::vector<Finding> loadShippedFindings() {
+  return loadFindings(shippedFolder(), [](const Twine &) {})
+      .value_or(std::vector<Finding>());
+}
+
+void KnownFindings::add(Finding finding) {
+  if (finding.mark.state == State::Fixed) {
+    fixed[finding.id] = finding.mark;
+    return;
+  }
+  ids.insert(finding.id);
+  ids.insert_range(finding.joined);
+  described.push_back(std::move(finding));
+}
+
 absl::Status KnownFindings::addIds(StringRef path) {
   absl::StatusOr<std::string> text = readFile(path);
+  if (text.ok())
+    text = decodeSource(*text, path);
   if (!text.ok())
     return text.status();
   int number = 0;
@@ -26,6 +50,10 @@ absl::Status KnownFindings::addIds(StringRef path) {
       return badInput(formatv("{0}:{1}: '{2}' is not the id of a finding", path,
                               number, id.take_front(80)));
     ids.insert(id);
+    if (absl::StatusOr<Finding> shipped =
+            loadFinding(joinPath(shippedFolder(), id));
+        shipped.ok())
+      add(std::move(*shipped));
   }
   return absl::OkStatus();
 }
@@ -44,30 +72,16 @@ absl::StatusOr<KnownFindings> KnownFindings::load(ArrayRef<std::string> paths,
     absl::StatusOr<std::vector<Finding>> findings = loadFindings(path, warn);
     if (!findings.ok())
       return badInput("--known: " + messageOf(findings.status()));
-    for (Finding &finding : *findings) {
-      if (finding.mark.state == State::Fixed) {
-        known.fixed[finding.id] = finding.mark;
-        continue;
-      }
-      known.ids.insert(finding.id);
-      known.ids.insert_range(finding.joined);
-      known.described.push_back(std::move(finding));
-    }
+    for (Finding &finding : *findings)
+      known.add(std::move(finding));
   }
   return known;
 }
 
 bool KnownFindings::covers(const Finding &finding) const {
-  auto listsIt = [&](const Finding &known) {
-    return resembles(finding, known) &&
-           llvm::is_contained(known.otherPasses, finding.pass);
-  };
-  return contains(finding.id) || llvm::any_of(described, listsIt) ||
-         llvm::any_of(finding.aliases, [&](const std::string &alias) {
-           return contains(alias) &&
-                  llvm::none_of(described, [&](const Finding &known) {
-                    return known.id == alias && known.traits != finding.traits;
-                  });
+  return contains(finding.id) || contains(finding.shipped) ||
+         llvm::any_of(described, [&](const Finding &known) {
+           return !finding.shipped.empty() && known.shipped == finding.shipped;
          });
 }
 

@@ -9,18 +9,23 @@
 
 namespace passfuzz {
 
+/// The faults of MLIR that come with passfuzz.
+std::vector<Finding> loadShippedFindings();
+
 /// Findings to count, but not to report. One that is marked fixed is not among
 /// them, since its return is news.
 class KnownFindings {
 public:
   /// Each path is a folder that `findFindingFolders` takes, or a file with an
-  /// id at the start of each line and `#` before comments.
+  /// id at the start of each line and `#` before comments. The id of a
+  /// shipped finding stands for its folder.
   static absl::StatusOr<KnownFindings> load(ArrayRef<std::string> paths,
                                             WarningHandler warn);
 
+  bool empty() const { return ids.empty(); }
   bool contains(StringRef id) const { return ids.contains(id); }
-  /// By its id, or by an alias. An alias may stand for several causes, so a
-  /// known finding of that id must have the same traits.
+  /// For a stored finding, whose own triage has compared it with the shipped
+  /// ones.
   bool covers(const Finding &finding) const;
   /// Null unless a finding of this id was marked fixed.
   const Mark *findFixed(StringRef id) const;
@@ -30,6 +35,7 @@ public:
 
 private:
   absl::Status addIds(StringRef path);
+  void add(Finding finding);
 
   std::vector<Finding> described;
   llvm::StringSet<> ids;

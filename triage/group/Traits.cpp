@@ -1,9 +1,9 @@
 //===- Traits.cpp - What a program is made of, for grouping ---------------===//
 
 #include "triage/group/Traits.h"
-#include "generators/Editing.h"
 
-#include "mlir/IR/TypeUtilities.h"
+#include "generators/Editing.h"
+#include "passfuzz/OracleHints.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -22,7 +22,6 @@ struct Levels : TraitWords {
 } // namespace
 
 static bool hasConstantBounds(LoopLikeOpInterface loop) {
-
   auto isConstant = [](OpFoldResult bound) {
     return getConstantIntValue(bound).has_value();
   };
@@ -65,36 +64,35 @@ static bool computesFloats(Operation *op) {
   });
 }
 
-static Traits collect(ModuleOp module, bool essenceOnly) {
+static Levels levelsOf(ModuleOp module) {
   Levels levels;
+  module.walk([&](Operation *op) { classify(op, levels); });
+  if (anyOp(module, computesFloats))
+    levels.ops.insert("float");
+  return levels;
+}
 
-  bool floats = false;
-  module.walk([&](Operation *op) {
-    classify(op, levels);
-
-    floats |= computesFloats(op);
-  });
-
-  std::set<std::string> traits;
-  if (!essenceOnly || !levels.structure.empty())
-    traits.merge(levels.companions);
-  if (!essenceOnly || (levels.structure.empty() && levels.ops.empty()))
-    traits.merge(levels.glue);
-  if (!essenceOnly || levels.structure.empty()) {
-    traits.merge(levels.ops);
-    if (floats)
-      traits.insert("float");
-  }
-  traits.merge(levels.structure);
+template <typename... Sets>
+static Traits unite(std::set<std::string> &traits, Sets &...more) {
+  (traits.merge(more), ...);
   return {traits.begin(), traits.end()};
 }
 
 Traits traitsOf(ModuleOp module) {
-  return collect(module, /*essenceOnly=*/false);
+  Levels levels = levelsOf(module);
+  return unite(levels.structure, levels.companions, levels.ops, levels.glue);
+}
+
+Traits traitsWithoutGlue(ModuleOp module) {
+  Levels levels = levelsOf(module);
+  return unite(levels.structure, levels.companions, levels.ops);
 }
 
 Traits essenceOf(ModuleOp reduced) {
-  return collect(reduced, /*essenceOnly=*/true);
+  Levels levels = levelsOf(reduced);
+  return !levels.structure.empty() ? unite(levels.structure, levels.companions)
+         : !levels.ops.empty()     ? unite(levels.ops)
+                                   : unite(levels.glue);
 }
 
 } // namespace passfuzz

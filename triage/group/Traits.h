@@ -18,6 +18,9 @@ Traits traitsOf(ModuleOp module);
 /// and those would split one cause into many groups.
 Traits essenceOf(ModuleOp reduced);
 
+/// The traits of `module` but for the ops that any program has.
+Traits traitsWithoutGlue(ModuleOp module);
+
 inline bool includes(const Traits &all, const Traits &some) {
   return std::ranges::includes(all, some);
 }

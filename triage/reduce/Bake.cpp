@@ -2,38 +2,38 @@
 
 #include "triage/reduce/Bake.h"
 
+#include "generators/Editing.h"
 #include "oracle/Lowering.h"
-#include "passfuzz/Editing.h"
+#include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/support/Context.h"
 
 namespace passfuzz {
 
-static LogicalResult addMain(func::FuncOp entry, const Input &input,
-                             bool copyTensors) {
-  auto builder =
-      ImplicitLocOpBuilder::atBlockEnd(entry.getLoc(), entry->getBlock());
-  auto main =
-      func::FuncOp::create(builder, "main", builder.getFunctionType({}, {}));
+func::FuncOp writeMain(OpBuilder builder, EntryPoint entry, const Input &input,
+                       bool copyTensors) {
+  auto main = func::FuncOp::create(builder, entry.getLoc(), "main",
+                                   builder.getFunctionType({}, {}));
   builder.setInsertionPointToStart(main.addEntryBlock());
   SmallVector<Value> arguments;
   for (auto [type, value] : llvm::zip_equal(entry.getArgumentTypes(), input))
     arguments.push_back(edit::makeConstant(builder, type, value));
   if (llvm::is_contained(arguments, Value()))
-    return failure();
+    return nullptr;
   ArrayRef<CopyWriter> copiers =
       Registry::of(entry.getContext()).all<CopyWriter>();
   for (Value &argument : arguments)
     if (copyTensors && !copiers.empty() &&
         isa<RankedTensorType>(argument.getType()))
       argument = copiers.front().write(builder, argument);
-  SmallVector<Value> results =
-      func::CallOp::create(builder, entry, arguments).getResults();
-  llvm::copy_if(arguments, std::back_inserter(results), [](Value argument) {
+  FailureOr<SmallVector<Value>> results = writeCall(builder, entry, arguments);
+  if (failed(results))
+    return nullptr;
+  llvm::copy_if(arguments, std::back_inserter(*results), [](Value argument) {
     return isa<BaseMemRefType>(argument.getType());
   });
-  func::ReturnOp::create(builder, results);
-  main.setType(builder.getFunctionType({}, ValueRange(results).getTypes()));
-  return success();
+  func::ReturnOp::create(builder, entry.getLoc(), *results);
+  main.setType(builder.getFunctionType({}, ValueRange(*results).getTypes()));
+  return main;
 }
 
 static CaseText bake(const CaseText &caseText, MLIRContext &context,
@@ -46,22 +46,25 @@ static CaseText bake(const CaseText &caseText, MLIRContext &context,
   module->removeSymNameAttr();
 
   SymbolTable symbols(*module);
-  auto entry = symbols.lookup<func::FuncOp>(caseText.entry);
+  EntryPoint entry = EntryPoint::find(*module, caseText.entry);
+  bool needsCall = !caseText.input->empty() || !entry.asFunc();
   Operation *oldMain = symbols.lookup("main");
-  if (oldMain && (oldMain != entry || !caseText.input->empty()))
+  if (oldMain && (oldMain != entry || needsCall))
     (void)(symbols.lookup("compute")
                ? LogicalResult(symbols.renameToUnique(oldMain, {&symbols}))
                : symbols.rename(oldMain, "compute"));
-  if (caseText.input->empty()) {
+  if (!needsCall) {
     if (entry.getName() != "main")
       (void)symbols.rename(entry, "main");
   } else {
     // Inlined, the function would be folded away on its constants.
-    if (llvm::any_of(caseText.setup.pipeline, [](const PassCall &call) {
+    if (entry.asFunc() &&
+        llvm::any_of(caseText.setup.pipeline, [](const PassCall &call) {
           return call.name == "inline";
         }))
-      entry.setNoInline(true);
-    if (failed(addMain(entry, *caseText.input, copyTensors)))
+      entry.asFunc().setNoInline(true);
+    if (!writeMain(OpBuilder::atBlockEnd(module->getBody()), entry,
+                   *caseText.input, copyTensors))
       return caseText;
   }
   if (!verifyModule(*module).ok())
@@ -88,6 +91,51 @@ JudgedCase bakeInput(const JudgedCase &reduced, MLIRContext &context,
         copied.diagnosis.site() == reduced.diagnosis.site())
       return copied;
   return plain;
+}
+
+static std::optional<CaseText> unbake(CaseText text, MLIRContext &context) {
+  OwningModule module = loadModule(text, context).value();
+  func::FuncOp main = EntryPoint::find(*module, text.entry).asFunc();
+  if (!main || main.getNumArguments() > 0 || !main.getBody().hasOneBlock() ||
+      !llvm::hasSingleElement(main.getOps<CallOpInterface>()))
+    return std::nullopt;
+  CallOpInterface call = *main.getOps<CallOpInterface>().begin();
+  auto callee =
+      dyn_cast_if_present<FunctionOpInterface>(call.resolveCallable());
+  if (!callee || callee.isExternal() || EntryPoint(callee).getConvention())
+    return std::nullopt;
+
+  // The input is what @main gives if it returns the arguments of its call.
+  main.front().getTerminator()->setOperands(call.getArgOperands());
+  main.setType(
+      FunctionType::get(&context, {}, call.getArgOperands().getTypes()));
+  if (!call->use_empty())
+    return std::nullopt;
+  call->erase();
+  Run run = interpret(main, Input(), {});
+  if (run.fault || run.results.size() < callee.getNumArguments())
+    return std::nullopt;
+  llvm::append_range(
+      text.input.emplace(),
+      ArrayRef(run.results).take_front(callee.getNumArguments()));
+  main.erase();
+  for (Operation *unused : edit::unusedSymbols(*module, callee))
+    unused->erase();
+  text.program = printModule(*module);
+  text.entry = callee.getName();
+  return text;
+}
+
+JudgedCase takeOutInput(SandboxedOracle &sandbox, const JudgedCase &saved) {
+  std::optional<CaseText> text =
+      isWrongCode(saved.diagnosis.judgement.verdict)
+          ? unbake(saved.text, sandbox.oracle().context())
+          : std::nullopt;
+  if (!text)
+    return saved;
+  Diagnosis found = sandbox.diagnose(*text);
+  return found.site() == saved.diagnosis.site() ? JudgedCase{*text, found}
+                                                : saved;
 }
 
 std::string printCase(const CaseText &caseText, MLIRContext &context) {

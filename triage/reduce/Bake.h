@@ -14,6 +14,15 @@ namespace passfuzz {
 JudgedCase bakeInput(const JudgedCase &reduced, MLIRContext &context,
                      function_ref<Diagnosis(const CaseText &)> diagnose);
 
+/// Undoes `bakeInput`, as far as the result still fails at the same site.
+JudgedCase takeOutInput(SandboxedOracle &sandbox, const JudgedCase &saved);
+
+/// Writes a @main at `builder` that calls `entry` on `input`, and returns its
+/// results and then its buffer arguments. Null if an argument has no constant
+/// form.
+func::FuncOp writeMain(OpBuilder builder, EntryPoint entry, const Input &input,
+                       bool copyTensors = false);
+
 /// The case file of `caseText`, which must parse.
 std::string printCase(const CaseText &caseText, MLIRContext &context);
 

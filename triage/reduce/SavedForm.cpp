@@ -8,14 +8,9 @@
 namespace passfuzz {
 
 static bool showsSameFault(const Diagnosis &found, const Diagnosis &wanted) {
-  Verdict verdict = found.judgement.verdict, before = wanted.judgement.verdict;
-  if (!isFinding(verdict))
-    return false;
-  // A pass that uses freed IR may die, or live to leave it to the verifier.
-  bool isSameKind = isWrongCode(verdict) == isWrongCode(before) &&
-                    (verdict == Verdict::Hang) == (before == Verdict::Hang);
-  return found.site() == wanted.site() ||
-         (isSameKind && found.blame.pass == wanted.blame.pass);
+  return isSameKind(wanted.judgement.verdict, found.judgement.verdict) &&
+         (found.site() == wanted.site() ||
+          found.blame.pass == wanted.blame.pass);
 }
 
 /// Whether the program that the blamed pass leaves is undefined on the deciding
@@ -55,7 +50,8 @@ chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
                 MLIRContext &context,
                 function_ref<Diagnosis(const CaseText &)> diagnose) {
   std::optional<JudgedCase> baked;
-  if (isWrongCode(reduced.diagnosis.judgement.verdict)) {
+  if (isWrongCode(reduced.diagnosis.judgement.verdict) &&
+      !breaksInterface(reduced.diagnosis.judgement.symptom)) {
     // The added call may meet a second fault of the same pass.
     bool wasUndefined =
         leavesUndefined(reduced.text, reduced.diagnosis, context);

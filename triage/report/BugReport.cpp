@@ -2,60 +2,46 @@
 
 #include "triage/report/BugReport.h"
 
+#include "oracle/UserLowering.h"
 #include "oracle/verdict/Compare.h"
+#include "passfuzz/support/Context.h"
 #include "support/Files.h"
+#include "triage/report/Sentences.h"
 #include "triage/repro/Template.h"
 
 #include "absl/strings/str_replace.h"
-#include "mlir/Interfaces/CallInterfaces.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
 
 // clang-format off
-constexpr StringLiteral report = R"md(# [mlir] {{{title}}}
+constexpr StringLiteral report = R"md(# {{{title}}}
 
 {{{summary}}}
-{{#alsoIn}}
-The fault is in shared code, and was met through {{{.}}}.
-{{/alsoIn}}
-{{#hidden}}
+{{#upstream}}
 
-{{{.}}}
-{{/hidden}}
-{{#tags}}
-
-> May be disputed: {{{.}}}
-{{/tags}}
-
-MLIR {{version}}. A fuzzer, passfuzz, found this and reduced it.
-{{#defined}}
-Its reference interpreter finds no undefined behaviour in the program.
-{{/defined}}
-{{#flaky}}
-It does not repeat on every run.
-{{/flaky}}
+This has been reported: {{{.}}}
+{{/upstream}}
 
 ## Program (`repro.mlir`)
 
 {{{program}}}
 
-## Commands
+## Command
 
-{{{commands}}}
-{{#outputs}}
-
-## Outputs
-
-{{{.}}}
-{{/outputs}}
+{{{command}}}
 {{#after}}
 
 ## IR after `{{{pass}}}`
 
 {{{.}}}
 {{/after}}
+{{#values}}
+
+## Values
+
+{{{.}}}
+{{/values}}
 {{#errors}}
 
 ## Standard error
@@ -68,6 +54,28 @@ It does not repeat on every run.
 
 {{{.}}}
 {{/stack}}
+
+## Notes
+
+{{#notes}}
+- {{{.}}}
+{{/notes}}
+{{#generic}}
+
+<details><summary>The program in the generic form</summary>
+
+{{{.}}}
+
+</details>
+{{/generic}}
+{{#runs}}
+
+<details><summary>Commands that run it, and fail while it is wrong</summary>
+
+{{{.}}}
+
+</details>
+{{/runs}}
 )md";
 // clang-format on
 
@@ -97,75 +105,17 @@ static llvm::json::Value plain(const std::string &text) {
 // Sentences
 //===----------------------------------------------------------------------===//
 
-/// The first line of `text`, cut at a word if it is long.
-static std::string shorten(StringRef text) {
-  constexpr size_t most = 110;
-  StringRef line = text.split('\n').first;
-  return line.size() <= most
-             ? line.str()
-             : (line.take_front(most).rsplit(' ').first + " ...").str();
-}
-
-/// "dialect.loop, dialect.add with iter_args".
-static std::string describeProgram(ModuleOp program, const Traits &traits) {
-  constexpr size_t mostOps = 4;
-  llvm::SetVector<StringRef> ops, all;
-  program.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    all.insert(op->getName().getStringRef());
-    if (!op->hasTrait<OpTrait::ConstantLike>() &&
-        !op->hasTrait<OpTrait::ReturnLike>() &&
-        !isa<ModuleOp, CallableOpInterface>(op))
-      ops.insert(op->getName().getStringRef());
-  });
-  std::string text = llvm::join(ops.getArrayRef().take_front(mostOps), ", ");
-  if (ops.size() > mostOps)
-    text += formatv(" and {0} more", ops.size() - mostOps);
-  auto features = llvm::filter_to_vector(
-      traits, [&](StringRef trait) { return !all.contains(trait); });
-  return (text.empty() ? "a function of constants" : text) +
-         (features.empty() ? "" : " (" + llvm::join(features, ", ") + ")");
-}
-
-std::string titleOf(const Diagnosis &diagnosis, ModuleOp program,
-                    const Traits &traits) {
-  const Judgement &judgement = diagnosis.judgement;
-  const Culprit &culprit = diagnosis.blame.culprit;
-  std::string who = diagnosis.blame.pass,
-              what = describeProgram(program, traits);
-  if (culprit.isRewrite())
-    who += ": " + culprit.describe();
-  switch (judgement.verdict) {
-  case Verdict::Crash:
-    return formatv(
-        "{0} crashes{1} on {2}", who,
-        culprit.kind == Culprit::Function ? " in " + culprit.name : "", what);
-  case Verdict::Hang:
-    return formatv("{0} runs out of time or memory on {1}", who, what);
-  case Verdict::InvalidIR:
-    return formatv("{0} leaves invalid IR: {1}", who,
-                   diagnosis.blame.rule.kind == Culprit::DanglingUse
-                       ? diagnosis.blame.rule.describe() + ", in " + what
-                       : shorten(judgement.complaint));
-  default:
-    return formatv("{0} miscompiles {1}: {2}", who, what,
-                   shorten(judgement.effect));
-  }
-}
-
-std::string reasonOf(const Diagnosis &diagnosis) {
-  return diagnosis.judgement.verdict == Verdict::Lowering
-             ? "after " + diagnosis.blame.pass + ", " +
-                   diagnosis.judgement.effect
-             : diagnosis.judgement.reason;
-}
-
 static std::string summarize(const Finding &finding, const Diagnosis &saved) {
   const Culprit &culprit = saved.blame.culprit;
-  std::string cause =
-      culprit.isRewrite() ? "; the cause is " + culprit.describe() : "";
-  if (!isWrongCode(saved.judgement.verdict))
-    return saved.judgement.reason + cause + ".";
-  return "After " + finding.pass + ", " + saved.judgement.effect + cause + ".";
+  std::string text =
+      isWrongCode(saved.judgement.verdict)
+          ? "After " + finding.pass + ", " + saved.judgement.effect
+          : saved.judgement.reason;
+  if (culprit.isRewrite())
+    text += "; the cause is " + culprit.describe();
+  if (!finding.source.empty())
+    text += ", in " + finding.source;
+  return text + ".";
 }
 
 /// Why no run of stock tools shows the fault.
@@ -174,7 +124,8 @@ static std::string whyHidden(const Judgement &judgement, bool runs) {
     return "Stock mlir-opt does not fail on it every time. The pass may use "
            "freed memory, which an AddressSanitizer build would show.";
   StringRef why =
-      judgement.symptom == Symptom::Leak ? "a leak changes no result"
+      breaksInterface(judgement.symptom) ? "it shows in the IR and in no result"
+      : judgement.symptom == Symptom::Leak ? "a leak changes no result"
       : !runs && judgement.vscale
           ? "it needs a CPU with scalable vectors of that length"
       : !runs ? "stock tools cannot take the program to a run"
@@ -182,36 +133,63 @@ static std::string whyHidden(const Judgement &judgement, bool runs) {
           ? "undefined behaviour need not change a result, and under "
             "mlir-runner it happens not to"
           : "the values that the program returns under mlir-runner are right";
-  return formatv("Only passfuzz's {0} shows this, since {1}. The commands "
-                 "print the wrong IR.",
+  return formatv("Only passfuzz's {0} shows this, since {1}. The command "
+                 "prints the wrong IR.",
                  judgement.evidence == Evidence::Reference
                      ? "reference interpreter"
                      : "reference interpreter or its own JIT",
                  why);
 }
 
-static std::string listOutputs(const Judgement &judgement) {
+static std::string listValues(const Judgement &judgement) {
   std::string text;
-  if (!isWrongCode(judgement.verdict))
+  if (!isWrongCode(judgement.verdict) || breaksInterface(judgement.symptom))
     return text;
-  auto add = [&](StringRef label,
-                 const std::optional<std::vector<Tensor>> &results) {
-    if (results && !results->empty())
-      text += formatv("{0,-17} {1}\n", label,
-                      llvm::join(llvm::map_range(*results, printTensor), "  "));
+  auto add = [&](StringRef label, ArrayRef<Tensor> values) {
+    if (!values.empty())
+      text += formatv("{0,-7} {1}\n", label,
+                      llvm::join(llvm::map_range(values, printTensor), "  "));
   };
   if (judgement.vscale)
-    text += formatv("{0,-17} {1}\n", "vscale:", *judgement.vscale);
-  if (!judgement.input.empty())
-    add("input:", judgement.input);
-  add("right:", judgement.reference);
-  if (judgement.verdict == Verdict::Lowering) {
-    add("compiled:", judgement.without);
-    return text + judgement.effect;
-  }
-  add("without the pass:", judgement.without);
-  add("with the pass:", judgement.with);
-  return text + judgement.reason;
+    text += formatv("vscale: {0}\n", *judgement.vscale);
+  add("input:", judgement.input);
+  if (const auto &right =
+          judgement.reference ? judgement.reference : judgement.without)
+    add("right:", *right);
+  const auto &wrong =
+      judgement.verdict == Verdict::Lowering && !loweringsDiffer(judgement)
+          ? judgement.without
+          : judgement.with;
+  if (wrong && judgement.symptom == Symptom::WrongValue)
+    add("wrong:", *wrong);
+  else
+    text += "wrong:  " + judgement.effect;
+  return text;
+}
+
+static llvm::json::Array listNotes(const Finding &finding,
+                                   const Judgement &judgement, bool runs) {
+  llvm::json::Array notes;
+  for (const std::string &tag : finding.tags)
+    notes.push_back(plain("May be disputed: " + tag + "."));
+  if (finding.evidence != Evidence::Jit)
+    notes.push_back(plain(whyHidden(judgement, runs)));
+  if (finding.flaky)
+    notes.push_back("It does not repeat on every run.");
+  if (!finding.otherPasses.empty())
+    notes.push_back(
+        plain("The fault is in shared code, and was also met through " +
+              llvm::join(finding.otherPasses, ", ") + "."));
+  if (!finding.shipped.empty())
+    notes.push_back(plain("It is not new: passfuzz comes with it, as " +
+                          finding.shipped + "."));
+  notes.push_back(plain(formatv(
+      "MLIR {0}. A fuzzer, passfuzz, found this and reduced it.{1}",
+      finding.mlirVersion,
+      judgement.definedInputs > 0 ? " Its reference interpreter finds no "
+                                    "undefined behaviour in the program."
+                                  : "")));
+  return notes;
 }
 
 //===----------------------------------------------------------------------===//
@@ -226,7 +204,8 @@ static std::string hereDocument(StringRef file, StringRef text) {
 static std::string runCommands(Verdict verdict, const StockSteps &steps,
                                const StockResult &stock) {
   ArrayRef<Row> rows = steps.driver.rows;
-  std::string text = "lib=${MLIR_LIB:-" + shellQuote(stockLibraryFolder()) +
+  std::string text = "PATH=$PATH:" + shellQuote(stockToolFolder()) +
+                     "\nlib=${MLIR_LIB:-" + shellQuote(stockLibraryFolder()) +
                      "}\n\n# A driver that prints each element of @main's "
                      "results, with its bit pattern.\n" +
                      hereDocument("show.mlir", steps.driver.text);
@@ -259,55 +238,72 @@ static std::string runCommands(Verdict verdict, const StockSteps &steps,
       shellQuote(isNaN ? "-?nan" : allowedBitsRegex(rows[row])));
 }
 
-static std::string listCommands(const Finding &finding, const StockSteps &steps,
-                                const StockResult &stock, bool runs) {
-  std::string text = "PATH=$PATH:" + shellQuote(stockToolFolder()) + "\n";
-  if (runs && finding.evidence == Evidence::Jit)
-    return text + runCommands(finding.verdict, steps, stock);
-  if (isWrongCode(finding.verdict))
-    return text + steps.transformCommand("repro.mlir", /*withPasses=*/true);
-  std::string command =
-      steps.transformCommand("repro.mlir", /*withPasses=*/true, oneThread);
-  // In a subshell, so that the reader's own keeps its settings.
-  return formatv("{0}({1}\n{2})", text,
-                 finding.verdict == Verdict::Hang
-                     ? "ulimit -t 10; ulimit -v 6000000"
-                     : "export " + heapSettings.str(),
-                 command);
+static std::string commandOf(const Diagnosis &saved, const StockSteps &steps) {
+  Verdict verdict = saved.judgement.verdict;
+  if (!steps.toolCommand.empty())
+    return steps.toolCommand;
+  if (isWrongCode(verdict))
+    return steps.pipeline.empty() && steps.lowerWithout
+               ? steps.lowerCommand("repro.mlir", /*withPasses=*/false)
+               : steps.transformCommand("repro.mlir", /*withPasses=*/true);
+  // Either may come of freed memory.
+  if (verdict == Verdict::Crash ||
+      saved.blame.rule.kind == Culprit::DanglingUse)
+    return steps.failingCommand("repro.mlir", "env " + heapSettings);
+  return verdict == Verdict::Hang
+             ? steps.failingCommand("repro.mlir", "timeout 10")
+             : steps.transformCommand("repro.mlir", /*withPasses=*/true);
 }
 
-std::string writeBugReport(const Finding &finding, const Diagnosis &saved,
-                           const StockSteps &steps, const StockResult &stock) {
-  const Judgement &judgement = saved.judgement;
-  bool runs = isWrongCode(finding.verdict) &&
-              (finding.verdict == Verdict::Miscompile ? steps.lowerWith
-                                                      : steps.lowerWithout);
+/// Whether the program and the command tell `replay` all that the file does.
+static bool needsNoResources(const JudgedCase &saved, const StockSteps &steps) {
+  const Setup &setup = saved.text.setup;
+  Verdict verdict = saved.diagnosis.judgement.verdict;
+  return steps.stage.empty() && !setup.pipeline.empty() &&
+         setup.jitOptLevel == 0 && steps.toolCommand.empty() &&
+         verdict != Verdict::Hang &&
+         (!isWrongCode(verdict) || saved.diagnosis.judgement.input.empty());
+}
+
+static std::string printGeneric(StringRef program, MLIRContext &context) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  if (OwningModule module = parseModule(program, context).value_or(nullptr))
+    module->print(stream, OpPrintingFlags().printGenericOpForm());
+  return text;
+}
+
+std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
+                           const Judgement &shown, const StockSteps &steps,
+                           const StockResult &stock, MLIRContext &context) {
+  const Finding &finding = files.finding;
+  const Diagnosis &diagnosis = saved.diagnosis;
+  bool runs = steps.runs(finding.verdict);
   return render(
       report,
       llvm::json::Object{
-          {"title", plain(finding.title)},
-          {"summary", plain(summarize(finding, saved))},
-          {"alsoIn", plain(llvm::join(finding.otherPasses, ", "))},
-          {"hidden", plain(finding.evidence == Evidence::Jit
-                               ? ""
-                               : whyHidden(judgement, runs))},
-          {"version", jsonText(finding.mlirVersion)},
+          {"title", plain(titlePrefix.str() + finding.title)},
+          {"summary", plain(summarize(finding, diagnosis))},
+          {"upstream", plain(finding.upstream)},
+          {"program",
+           fenced(needsNoResources(saved, steps) ? steps.program : files.repro,
+                  "mlir")},
+          {"command", fenced(commandOf(diagnosis, steps), "sh")},
           {"pass", jsonText(finding.pass)},
-          {"defined", judgement.definedInputs > 0},
-          {"flaky", finding.flaky},
-          {"tags", llvm::json::Array(llvm::map_range(finding.tags, plain))},
-          {"program", fenced(steps.program, "mlir")},
-          {"commands", fenced(!steps.toolCommands.empty()
-                                  ? steps.toolCommands
-                                  : listCommands(finding, steps, stock, runs),
-                              "sh")},
-          {"outputs", fenced(listOutputs(judgement))},
           {"after",
            finding.verdict == Verdict::InvalidIR && finding.after.empty()
                ? plain("The IR is so broken that mlir-opt cannot print it.")
                : fenced(finding.after, "mlir")},
-          {"errors", fenced(StringRef(judgement.errors).take_front(4096))},
-          {"stack", fenced(llvm::join(saved.frames, "\n"))}});
+          {"values", fenced(listValues(shown))},
+          {"errors",
+           fenced(StringRef(diagnosis.judgement.errors).take_front(4096))},
+          {"stack", fenced(llvm::join(diagnosis.frames, "\n"))},
+          {"notes", listNotes(finding, diagnosis.judgement, runs)},
+          {"generic", fenced(printGeneric(steps.program, context), "mlir")},
+          {"runs", fenced(runs && finding.evidence == Evidence::Jit
+                              ? runCommands(finding.verdict, steps, stock)
+                              : steps.toolRuns,
+                          "sh")}});
 }
 
 } // namespace passfuzz

@@ -8,18 +8,12 @@
 
 namespace passfuzz {
 
-/// A line that names the pass, the fault and, where known, its cause. `program`
-/// is the reduced one.
-std::string titleOf(const Diagnosis &diagnosis, ModuleOp program,
-                    const Traits &traits);
-
-/// The reason of `diagnosis`, for a reader who has no pass under test in mind.
-std::string reasonOf(const Diagnosis &diagnosis);
-
-/// `saved` is the diagnosis of repro.mlir. The report's first `mlir` block is
-/// the program, and its first `sh` block shows the fault in it.
-std::string writeBugReport(const Finding &finding, const Diagnosis &saved,
-                           const StockSteps &steps, const StockResult &stock);
+/// The report of `files`, whose reproducer is `saved`. `shown` has its input
+/// and its results. The first `mlir` block is the program, and the first `sh`
+/// block the one command that runs the pass on it.
+std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
+                           const Judgement &shown, const StockSteps &steps,
+                           const StockResult &stock, MLIRContext &context);
 
 } // namespace passfuzz
 

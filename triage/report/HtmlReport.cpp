@@ -10,6 +10,7 @@
 
 #include "absl/time/time.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
 
@@ -122,6 +123,9 @@ static Object viewCause(const Summary::Cause &cause, bool isUnfolded) {
             {"Link", finding.mark.url},
             {"Note", finding.mark.note},
             {"Culprit", finding.culprit},
+            {"Source", finding.source},
+            {"Comes with passfuzz as", finding.shipped},
+            {"Upstream", finding.upstream},
             {"Pipeline", finding.pipeline},
             {"MLIR", finding.mlirVersion},
             {"Evidence", finding.evidence == Evidence::Jit
@@ -130,7 +134,9 @@ static Object viewCause(const Summary::Cause &cause, bool isUnfolded) {
             {"Flaky", finding.flaky ? "it does not repeat on every run" : ""},
             {"To file", joinPath(cause.path, "report.md")},
             {"To run",
-             "bash " + shellQuote(joinPath(cause.path, "repro.sh"))}})},
+             llvm::sys::fs::exists(joinPath(cause.path, "repro.sh"))
+                 ? "bash " + shellQuote(joinPath(cause.path, "repro.sh"))
+                 : "passfuzz replay " + shellQuote(cause.path)}})},
       {"diff", hasAfter ? viewDiff(before, after) : llvm::json::Value(false)},
       {"listings",
        labelled({{"Program", hasAfter ? "" : llvm::join(before, "\n")},

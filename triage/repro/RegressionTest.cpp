@@ -34,14 +34,9 @@ static std::string endOfCommands(const Finding &finding) {
 
 static std::string testPassSurvives(const Finding &finding,
                                     const StockSteps &steps) {
-  std::string command =
-      steps.transformCommand(thisFile, /*withPasses=*/true, oneThread);
-  // The last command of the pipe is the one that runs the pass.
-  size_t start = command.rfind(" |\n  ");
-  command.insert(start == std::string::npos ? 0 : start + 5,
-                 finding.verdict == Verdict::Hang
-                     ? "timeout 10 "
-                     : ("env " + heapSettings + " ").str());
+  std::string command = steps.failingCommand(
+      thisFile, finding.verdict == Verdict::Hang ? std::string("timeout 10")
+                                                 : "env " + heapSettings.str());
   return runLine(command + " |\n  FileCheck " + thisFile) +
          endOfCommands(finding) + "// CHECK-LABEL: module\n" + steps.program;
 }
@@ -95,10 +90,7 @@ std::string writeRegressionTest(const Finding &finding, const StockSteps &steps,
                                 const StockResult &stock) {
   if (!isWrongCode(finding.verdict))
     return testPassSurvives(finding, steps);
-  bool runs = finding.verdict == Verdict::Miscompile
-                  ? steps.lowerWith.has_value()
-                  : steps.lowerWithout.has_value();
-  if (runs && finding.evidence == Evidence::Jit)
+  if (steps.runs(finding.verdict) && finding.evidence == Evidence::Jit)
     return testResults(finding, steps);
   return testIRChanges(finding, steps,
                        stock.after.empty() ? finding.after : stock.after);

@@ -1,5 +1,4 @@
-//===- RegressionTest.h - A finding as a lit test -*- C++
-//-*-===//
+//===- RegressionTest.h - A finding as a lit test ---------------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TRIAGE_REPRO_REGRESSIONTEST_H
 #define PASSFUZZ_TRIAGE_REPRO_REGRESSIONTEST_H

@@ -66,34 +66,14 @@ lower_with=${lower_with/={{{file}}}/="$log.{{{file}}}"}
 printf '%s' {{{driver}}} >"$log.show.mlir" || exit 2
 lower_driver={{{lowerDriver}}}
 
-# Each element's name, its right value, and the bit patterns that are allowed.
-rows=(
-{{#rows}}
-  {{{.}}}
-{{/rows}}
-)
-
-run() {
-  # Fresh memory is filled with 0xA5, so that reading it shows every time.
-  {{{heap}}} \
-    timeout 10 "$bin/mlir-runner" -O{{optLevel}} -e show --entry-point-result=void \
-    --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" 2>>"$log" |
-    sed -e '0,/^{{{marker}}}$/d' -e '/^$/d'
-}
-shows=0
-# execute SIDE LOWERED: fills the array SIDE with what the lowered program prints.
+{{>runs}}
 execute() {
-  local linked output status
+  local linked
   linked=$(sed {{{link}}} <<<"$2" | opt "$lower_driver") || give_up "the driver does not fit"
-  output=$(run <<<"$linked")
-  status=$?
-  [ $status -eq 0 ] || [ $status -eq 124 ] || [ $status -gt 127 ] || give_up "mlir-runner fails"
-  if [ $status -ne 0 ]; then echo "The program dies or spins $1 the pass (status $status)."; shows=1; fi
-  mapfile -t "$1" <<<"$output"
+  run "$1" "$linked"
 }
 
 staged=$({{{staging}}}) || give_up "mlir-opt cannot read $program"
-without=() with=() sides='{{{sides}}}'
 {{#runsWithout}}
 lowered=$(opt "$lower_without" <<<"$staged") || give_up "it does not lower without the pass"
 execute without "$lowered"
@@ -104,16 +84,17 @@ lowered=$(pass <<<"$staged" | opt "$lower_with") ||
 execute with "$lowered"
 {{/runsWith}}
 
-{{{table}}}
+{{>table}}
 {{#hidden}}
 [ $shows -eq 1 ] || echo {{{.}}}
 {{/hidden}}
-{{^runsFaultySide}}
-[ $shows -eq 1 ] || give_up "stock tools cannot take the faulty program to a run"
-{{/runsFaultySide}}
 exit $shows
 )sh";
 // clang-format on
+
+static StringRef faultySide(const Judgement &judgement) {
+  return judgement.verdict == Verdict::Miscompile ? "with" : "without";
+}
 
 std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
   auto quote = [](ArrayRef<PassCall> pipeline) {
@@ -122,12 +103,13 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
   llvm::json::Object data{
       {"stage", quote(steps.stage)},
       {"pipeline", quote(steps.pipeline)},
-      {"optPlugins", steps.needsPluginsToRead() ? R"("${plugins[@]}" )" : ""},
-      {"heap", heapSettings}};
+      {"optPlugins", steps.needsPluginsToRead() ? R"("${plugins[@]}" )" : ""}};
   if (!isWrongCode(judgement.verdict))
     return renderScript((prologue + failingPassBody).str(), std::move(data),
                         steps.optTool, steps.pluginFlags);
 
+  if (!steps.runs(judgement.verdict))
+    return "";
   // Each start of mlir-opt costs more than the whole reduction often does.
   data["staging"] = steps.stage.empty() && steps.optTool.empty()
                         ? R"(cat -- "$program")"
@@ -136,9 +118,7 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
   data["lowerWith"] = quote(steps.lowerWith.value_or(Pipeline()));
   data["runsWithout"] = steps.lowerWithout.has_value();
   data["runsWith"] = steps.lowerWith.has_value();
-  data["runsFaultySide"] = judgement.verdict == Verdict::Miscompile
-                               ? steps.lowerWith.has_value()
-                               : steps.lowerWithout.has_value();
+  data["faultySide"] = faultySide(judgement);
   data["sides"] = std::string(steps.lowerWithout ? "without " : "") +
                   (steps.lowerWith ? "with" : "");
   llvm::json::Array schedules;
@@ -146,12 +126,9 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
     schedules.push_back(
         llvm::json::Object{{"file", file}, {"text", shellQuote(text)}});
   data["schedules"] = std::move(schedules);
-  data["driver"] = shellQuote(steps.driver.text);
+  addDriver(steps.driver, steps.optLevel, data);
   data["lowerDriver"] = quote(steps.lowerDriver);
   data["link"] = steps.linkArguments("$log.show.mlir");
-  data["optLevel"] = steps.optLevel;
-  data["marker"] = driverMarker;
-  data["rows"] = quoteRows(steps.driver.rows);
   data["hidden"] = judgement.evidence == Evidence::Jit
                        ? llvm::json::Value(false)
                        : jsonText(shellQuote("Stock tools hide this fault: " +
@@ -160,25 +137,14 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
                       steps.optTool, steps.pluginFlags);
 }
 
-/// A row that the script's table marks as wrong on the faulty side. The one
-/// that `judgement` names comes first, since LLVM may spoil others on this CPU.
+/// The first row that the script's table marks as wrong on the faulty side.
 static std::optional<size_t> findWrongRow(StringRef output,
                                           const Judgement &judgement) {
   StringRef table = output.substr(output.find("element  ")).split('\n').second;
-  StringRef mark = judgement.verdict == Verdict::Miscompile ? "wrong with the"
-                                                            : "wrong without";
-  std::string named =
-      (StringRef(judgement.effect).split(" is ").first + " ").str();
-  std::optional<size_t> first;
-  SmallVector<StringRef> lines(llvm::split(table, '\n'));
-  for (auto [row, line] : llvm::enumerate(lines)) {
-    if (!line.contains(mark))
-      continue;
-    if (line.starts_with(named))
-      return row;
-    first = first.value_or(row);
-  }
-  return first;
+  size_t mark = table.find(("wrong " + faultySide(judgement) + " ").str());
+  return mark == StringRef::npos
+             ? std::nullopt
+             : std::optional(table.take_front(mark).count('\n'));
 }
 
 StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
@@ -194,7 +160,7 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
   bool mayVary = judgement.becameUndefined() ||
                  judgement.verdict == Verdict::Crash ||
                  judgement.symptom == Symptom::VerifierDies;
-  StockResult result{.shows = true};
+  StockResult result{.shows = !script.empty()};
   for (int times = mayVary ? 3 : 1; times > 0 && *result.shows; --times) {
     Finished run = runScript(folder / "repro.sh");
     result.shows = run.status == 1;

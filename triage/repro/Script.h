@@ -9,6 +9,7 @@ namespace passfuzz {
 
 /// Runs the repro.mlir beside it with mlir-opt and mlir-runner alone. Exits 1
 /// while the fault shows, 0 when it does not, and 2 when it could not run.
+/// Empty if stock tools cannot take the faulty program to a run.
 std::string writeScript(const StockSteps &steps, const Judgement &judgement);
 
 /// What stock tools make of a reproducer.

@@ -1,11 +1,15 @@
 //===- ScriptParts.cpp - What every repro.sh has --------------------------===//
 
 #include "triage/repro/ScriptParts.h"
+
 #include "oracle/Toolchain.h"
 #include "support/Files.h"
 #include "triage/repro/Template.h"
 
+#include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace passfuzz {
 
@@ -28,21 +32,60 @@ trap 'rm -f "$log" "$log".*.mlir' EXIT
 give_up() { cat "$log" >&2; echo "could not run: $1" >&2; exit 2; }
 )sh";
 
+constexpr StringLiteral runs = R"sh(# Each element's name, its right value, and the bit patterns that are allowed.
+rows=(
+{{#rows}}
+  {{{.}}}
+{{/rows}}
+)
+
+without=() with=() died=
+runner() {
+  # Fresh memory is filled with 0xA5, so that reading it shows every time.
+  {{{heap}}} \
+    timeout 10 "$bin/mlir-runner" {{{runnerFlags}}} -e "$1" \
+    --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" 2>>"$log"
+}
+# run SIDE LOWERED: fills the array SIDE with what the lowered program prints.
+run() {
+  local output status
+  output=$(runner show <<<"$2" | sed -e '0,/^{{{marker}}}$/d' -e '/^$/d')
+  status=$?
+  if [ $status -ne 0 ]; then
+    # A death in LLVM says nothing of the program.
+    runner show_nothing <<<"$2" >/dev/null || give_up "mlir-runner cannot compile it $1 the pass"
+    echo "The program dies or spins $1 the pass (status $status)."
+    died+=" $1 "
+  fi
+  mapfile -t "$1" <<<"$output"
+}
+)sh";
+
 constexpr StringLiteral table = R"sh(allows() {
   local range
   for range in $1; do [ "$2" -ge "${range%:*}" ] && [ "$2" -le "${range#*:}" ] && return 0; done
   [ -z "$1" ]
 }
+shows=0 unclear=0
+# note SIDES: these sides have gone wrong. That says nothing of a pass if its baseline has too.
+note() {
+  [[ $1 == *" {{faultySide}} "* ]] || return 0
+  if [[ {{faultySide}} == with && $1 == *" without "* ]]; then unclear=1; else shows=1; fi
+}
+note "$died"
 printf '%-24s %16s %16s %16s\n' element right without with
 for i in "${!rows[@]}"; do
   IFS='|' read -r name right allowed <<<"${rows[i]}"
-  mark=
-  for side in $sides; do
+  wrong= mark=
+  for side in {{sides}}; do
     bits=$side[2*i+1]
-    allows "$allowed" "${!bits:-none}" 2>/dev/null || { mark+="  wrong $side the pass"; shows=1; }
+    allows "$allowed" "${!bits:-none}" 2>/dev/null || wrong+=" $side " mark+="  wrong $side the pass"
   done
+  note "$wrong"
   printf '%-24s %16s %16s %16s%s\n' "$name" "$right" "${without[2*i]:--}" "${with[2*i]:--}" "$mark"
-done)sh";
+done
+[ $shows -eq 1 ] || [ $unclear -eq 0 ] || give_up "the program is wrong without the pass too"
+)sh";
 // clang-format on
 
 std::string renderScript(StringRef body, llvm::json::Object data,
@@ -53,14 +96,29 @@ std::string renderScript(StringRef body, llvm::json::Object data,
       optTool.empty() ? "$bin/mlir-opt" : jsonText(shellQuote(optTool));
   data["plugins"] =
       jsonText(llvm::join(llvm::map_range(pluginFlags, shellQuote), " "));
-  data["table"] = table;
-  return render((prologue + body).str(), std::move(data));
+  data["heap"] = heapSettings;
+  data["marker"] = driverMarker;
+  return render(absl::StrReplaceAll((prologue + body).str(),
+                                    {{"{{>runs}}\n", runs.data()},
+                                     {"{{>table}}\n", table.data()}}),
+                std::move(data));
 }
 
-llvm::json::Array quoteRows(ArrayRef<Row> rows) {
-  return llvm::json::Array(llvm::map_range(rows, [](const Row &row) {
-    return shellQuote(row.name + "|" + row.right + "|" + row.allowed);
-  }));
+std::string runnerFlags(int optLevel) {
+  // LLVM's back end has faults of its own with wider vectors.
+  bool isX86 = llvm::Triple(llvm::sys::getProcessTriple()).isX86();
+  return formatv("-O{0}{1} --entry-point-result=void", optLevel,
+                 isX86 ? " --mattr=-avx" : "");
+}
+
+void addDriver(const Driver &driver, int optLevel, llvm::json::Object &data) {
+  data["driver"] =
+      shellQuote(driver.text + "func.func @show_nothing() { return }\n");
+  data["runnerFlags"] = runnerFlags(optLevel);
+  data["rows"] =
+      llvm::json::Array(llvm::map_range(driver.rows, [](const Row &row) {
+        return shellQuote(row.name + "|" + row.right + "|" + row.allowed);
+      }));
 }
 
 Finished runScript(StringRef path) {

@@ -10,15 +10,24 @@
 
 namespace passfuzz {
 
+/// Fills fresh memory and overwrites freed memory, so that reading either shows
+/// every time.
+constexpr StringLiteral heapSettings =
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90";
+
 /// Fills in the Mustache template `body`, and puts before it the lines that set
 /// `$bin`, `$lib`, `$tool`, `$program`, `$plugins` and `$log`, and define
-/// `give_up`. In `body`, `{{{table}}}` compares each array that `$sides` names
-/// with `rows`, prints the result, and sets `$shows` to 1 if it is wrong.
+/// `give_up`. In `body`, the line `{{>runs}}` defines `run SIDE LOWERED`, and
+/// the line `{{>table}}` prints how the `sides` of `data` have fared, and sets
+/// `$shows` to 1 if its `faultySide` is wrong.
 std::string renderScript(StringRef body, llvm::json::Object data,
                          StringRef optTool, ArrayRef<std::string> pluginFlags);
 
-/// The elements of a script's array `rows`.
-llvm::json::Array quoteRows(ArrayRef<Row> rows);
+/// Adds what `{{>runs}}` needs, and `driver` for the body to link.
+void addDriver(const Driver &driver, int optLevel, llvm::json::Object &data);
+
+/// Those with which mlir-runner gives the same on any host.
+std::string runnerFlags(int optLevel);
 
 /// Runs the repro.sh at `path`.
 Finished runScript(StringRef path);

@@ -105,7 +105,7 @@ static std::string writeAdapter(TypeRange types, TypeRange packed) {
 }
 
 /// Fills in the driver for `lowered`, whose @main had `type` as written.
-static LogicalResult addDriver(StockSteps &steps, ModuleOp lowered,
+static LogicalResult fitDriver(StockSteps &steps, ModuleOp lowered,
                                FunctionType type, ArrayRef<Tensor> right,
                                Oracle &oracle) {
   auto main = lowered.lookupSymbol<FunctionOpInterface>("main");
@@ -185,7 +185,7 @@ StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
   if (with && dependsOnVscale(*with->module) && !hostVscale())
     with.reset();
   const std::optional<LoweredSide> &model = with ? with : without;
-  if (!model || failed(addDriver(steps, *model->module, main.getFunctionType(),
+  if (!model || failed(fitDriver(steps, *model->module, main.getFunctionType(),
                                  *right, oracle)))
     return steps;
 
@@ -238,6 +238,17 @@ std::string StockSteps::transformCommand(StringRef file, bool withPasses,
   return stage.empty() ? testing : staging + " |\n  " + testing;
 }
 
+std::string StockSteps::failingCommand(StringRef file,
+                                       const Twine &wrapper) const {
+  // With threads, mlir-opt's crash handler hangs if malloc is what aborted.
+  std::string command =
+      transformCommand(file, /*withPasses=*/true, "--mlir-disable-threading");
+  // The last command of the pipe is the one that runs the pass.
+  size_t pipe = command.rfind(" |\n  ");
+  return command.insert(pipe == std::string::npos ? 0 : pipe + 5,
+                        (wrapper + " ").str());
+}
+
 std::string StockSteps::lowerCommand(StringRef file, bool withPasses) const {
   const Pipeline &lowering = withPasses ? *lowerWith : *lowerWithout;
   if (!withPasses && stage.empty())
@@ -256,10 +267,11 @@ std::string StockSteps::linkArguments(StringRef file) const {
 
 std::string StockSteps::runCommand(StringRef separator,
                                    StringRef libraries) const {
-  return formatv("sed {0}{1}mlir-opt{2}{1}env {3} timeout 10 mlir-runner -O{4} "
-                 "-e show --entry-point-result=void --shared-libs={5}",
+  return formatv("sed {0}{1}mlir-opt{2}{1}env {3} timeout 10 mlir-runner {4} "
+                 "-e show --shared-libs={5}",
                  linkArguments("show.mlir"), separator,
-                 pipelineFlag(lowerDriver), heapSettings, optLevel, libraries);
+                 pipelineFlag(lowerDriver), heapSettings, runnerFlags(optLevel),
+                 libraries);
 }
 
 /// Adds expressions that together match the decimal numbers `low..high`.

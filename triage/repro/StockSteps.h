@@ -4,7 +4,7 @@
 #define PASSFUZZ_TRIAGE_REPRO_STOCKSTEPS_H
 
 #include "triage/reduce/Reducer.h"
-#include "triage/repro/Driver.h"
+#include "triage/repro/ScriptParts.h"
 
 #include <map>
 
@@ -33,9 +33,15 @@ struct StockSteps {
   /// cannot parse those.
   std::vector<std::string> leftoverDialects;
   int optLevel = 0;
-  /// If not empty, what a report gives in place of all these steps: see
-  /// ToolScript.h.
-  std::string toolCommands;
+  /// If not empty, what a report gives in place of all these steps, to show the
+  /// pass's output and to run it: see ToolScript.h.
+  std::string toolCommand, toolRuns;
+
+  /// Whether stock tools can run the side on which `verdict` finds the fault.
+  bool runs(Verdict verdict) const {
+    return isWrongCode(verdict) &&
+           (verdict == Verdict::Miscompile ? lowerWith : lowerWithout);
+  }
 
   /// Whether the program may hold ops that only a plugin knows.
   bool needsPluginsToRead() const;
@@ -44,6 +50,8 @@ struct StockSteps {
   /// first prints the IR after the passes, or else at the stage.
   std::string transformCommand(StringRef file, bool withPasses,
                                StringRef flags = "") const;
+  /// The same for a pass that may die or spin, with `wrapper` before its tool.
+  std::string failingCommand(StringRef file, const Twine &wrapper) const;
   /// Prints the program in the LLVM dialect. That side must have a lowering.
   std::string lowerCommand(StringRef file, bool withPasses) const;
   /// Arguments for sed that put the driver in `file` into a lowered program.
@@ -51,14 +59,6 @@ struct StockSteps {
   /// Links and runs the lowered program on standard input.
   std::string runCommand(StringRef separator, StringRef libraries) const;
 };
-
-/// Fills fresh memory and overwrites freed memory, so that reading either shows
-/// every time.
-constexpr StringLiteral heapSettings =
-    "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90";
-
-/// With threads, mlir-opt's crash handler hangs if malloc is what aborted.
-constexpr StringLiteral oneThread = "--mlir-disable-threading";
 
 /// For wrong code, it runs the passes of `saved` in this process.
 StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle);

@@ -3,14 +3,12 @@
 #include "triage/repro/ToolScript.h"
 
 #include "compat/OlderTosa.h"
-#include "generators/Editing.h"
 #include "oracle/Lowering.h"
 #include "oracle/UserLowering.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
-#include "triage/report/BugReport.h"
-#include "triage/repro/Driver.h"
-#include "triage/repro/ScriptParts.h"
+#include "triage/reduce/Bake.h"
+#include "triage/repro/StockSteps.h"
 #include "triage/repro/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -55,37 +53,23 @@ constexpr StringLiteral wrongCodeBody = R"sh(
 # its bit pattern.
 driver={{{driver}}}
 
-# Each element's name, its right value, and the bit patterns that are allowed.
-rows=(
-{{#rows}}
-  {{{.}}}
-{{/rows}}
-)
-
-shows=0
-# execute SIDE YOUR_PASSES STOCK_PASSES: fills the array SIDE with what the program prints.
+{{>runs}}
+# execute SIDE YOUR_PASSES STOCK_PASSES
 execute() {
-  local upstream lowered output status
+  local upstream lowered
   upstream=$(own --pass-pipeline="$2" --mlir-print-op-generic "$program" |
     "$bin/mlir-opt" 2>>"$log" | {{{unwrap}}}) || give_up "$tool cannot run $2"
   lowered=$("$bin/mlir-opt" --pass-pipeline="$3" <<<"$upstream"$'\n'"$driver" 2>>"$log") ||
     give_up "it does not lower $1 the pass"
-  output=$(timeout 10 "$bin/mlir-runner" -O0 -e show --entry-point-result=void \
-    --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" <<<"$lowered" 2>>"$log" |
-    sed -e '0,/^{{{marker}}}$/d' -e '/^$/d')
-  status=$?
-  [ $status -eq 0 ] || [ $status -eq 124 ] || [ $status -gt 127 ] || give_up "mlir-runner fails"
-  if [ $status -ne 0 ]; then echo "The program dies or spins $1 the pass (status $status)."; shows=1; fi
-  mapfile -t "$1" <<<"$output"
+  run "$1" "$lowered"
 }
 
-without=() with=() sides='without with'
-{{#sides}}
+{{#executions}}
 execute {{{side}}} {{{own}}} \
   {{{stock}}}
-{{/sides}}
+{{/executions}}
 
-{{{table}}}
+{{>table}}
 exit $shows
 )sh";
 // clang-format on
@@ -149,24 +133,10 @@ static std::optional<Driver> driverFor(const JudgedCase &judged,
   if (lowered.lookupSymbol("main"))
     return std::nullopt;
   OwningModule additions = ModuleOp::create(lowered.getLoc());
-  auto builder =
-      ImplicitLocOpBuilder::atBlockEnd(lowered.getLoc(), additions->getBody());
-  auto main =
-      func::FuncOp::create(builder, "main", builder.getFunctionType({}, {}));
-  builder.setInsertionPointToStart(main.addEntryBlock());
-  SmallVector<Value> arguments;
-  for (auto [type, value] :
-       llvm::zip_equal(entry.getArgumentTypes(), judgement.input))
-    arguments.push_back(edit::makeConstant(builder, type, value));
-  if (llvm::is_contained(arguments, Value()))
+  func::FuncOp main = writeMain(OpBuilder::atBlockEnd(additions->getBody()),
+                                entry, judgement.input);
+  if (!main)
     return std::nullopt;
-  SmallVector<Value> results =
-      func::CallOp::create(builder, entry, arguments).getResults();
-  llvm::copy_if(arguments, std::back_inserter(results), [](Value argument) {
-    return isa<BaseMemRefType>(argument.getType());
-  });
-  func::ReturnOp::create(builder, results);
-  main.setType(builder.getFunctionType({}, ValueRange(results).getTypes()));
   // The printer wants to see what is called.
   func::FuncOp declaration = entry.cloneWithoutRegions();
   declaration.setPrivate();
@@ -213,22 +183,27 @@ static LogicalResult describeRuns(const JudgedCase &judged, Oracle &oracle,
         formatv("\n# {0} the pass\n{1} --pass-pipeline={2} "
                 "--mlir-print-op-generic repro.mlir |\n  mlir-opt | {3} | cat "
                 "- show.mlir |\n  mlir-opt --pass-pipeline={4} |\n"
-                "  mlir-runner -O0 -e show --entry-point-result=void "
+                "  mlir-runner {6} -e show "
                 "--shared-libs={5}/libmlir_c_runner_utils.so,{5}/"
                 "libmlir_runner_utils.so\n",
-                side, toolCommand, own, unwrap, rest, stockLibraryFolder());
+                side, toolCommand, own, unwrap, rest, stockLibraryFolder(),
+                runnerFlags(0));
   }
   allCommands = "cat >show.mlir <<'EOF'\n" + driver->text + "EOF\n" + commands;
-  data["sides"] = std::move(runs);
-  data["driver"] = shellQuote(driver->text);
-  data["marker"] = driverMarker;
+  const Judgement &judgement = judged.diagnosis.judgement;
+  data["executions"] = std::move(runs);
+  data["sides"] = "without with";
+  data["faultySide"] =
+      judgement.verdict == Verdict::Miscompile || loweringsDiffer(judgement)
+          ? "with"
+          : "without";
   data["unwrap"] = unwrap;
-  data["rows"] = quoteRows(driver->rows);
+  addDriver(*driver, /*optLevel=*/0, data);
   return success();
 }
 
-void writeToolFiles(const JudgedCase &judged, Oracle &oracle,
-                    FindingFiles &files) {
+StockSteps writeToolFiles(const JudgedCase &judged, Oracle &oracle,
+                          FindingFiles &files) {
   const Toolchain &toolchain = oracle.toolchain;
   const Setup &setup = judged.text.setup;
   bool isOutside = !toolchain.optTool.empty();
@@ -253,19 +228,17 @@ void writeToolFiles(const JudgedCase &judged, Oracle &oracle,
 
   OwningModule module = loadModule(judged.text, oracle.context()).value();
   StockSteps steps{.program = printModule(*module),
-                   .toolCommands = toolCommand + " --pass-pipeline=" +
-                                   pipeline + " repro.mlir\n"};
+                   .toolCommand = toolCommand + " --pass-pipeline=" + pipeline +
+                                  " repro.mlir\n"};
   bool isWrong = isWrongCode(judged.diagnosis.judgement.verdict);
   bool needsPassfuzz =
       isRespelled(*module, toolchain) ||
-      (isWrong && failed(describeRuns(judged, oracle, toolCommand, data,
-                                      steps.toolCommands)));
+      (isWrong &&
+       failed(describeRuns(judged, oracle, toolCommand, data, steps.toolRuns)));
   std::string replay =
       "passfuzz replay " + (isOutside ? "--opt-tool " + toolCommand : plugins);
-  if (needsPassfuzz) {
-    steps.program = files.repro;
-    steps.toolCommands = replay + " repro.mlir\n";
-  }
+  if (needsPassfuzz)
+    steps.toolCommand = replay + " repro.mlir\n";
   data["needsPassfuzz"] = needsPassfuzz ? "true ||" : "";
   StringRef body = needsPassfuzz ? ""
                    : isWrong     ? StringRef(wrongCodeBody)
@@ -279,8 +252,8 @@ void writeToolFiles(const JudgedCase &judged, Oracle &oracle,
     files.finding.evidence = runScript(folder / "repro.sh").status == 1
                                  ? Evidence::Jit
                                  : Evidence::Reference;
-  files.report = writeBugReport(files.finding, judged.diagnosis, steps, {});
   files.regression = "// RUN: " + replay + " %s\n\n" + files.repro;
+  return steps;
 }
 
 } // namespace passfuzz

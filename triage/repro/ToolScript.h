@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_REPRO_TOOLSCRIPT_H
 #define PASSFUZZ_TRIAGE_REPRO_TOOLSCRIPT_H
 
-#include "triage/reduce/Reducer.h"
+#include "triage/repro/StockSteps.h"
 #include "triage/store/Finding.h"
 
 namespace passfuzz {
@@ -13,13 +13,14 @@ namespace passfuzz {
 /// otherwise.
 bool needsToolScript(const JudgedCase &judged, Oracle &oracle);
 
-/// Writes the script, the report and the regression test of `files`, whose
-/// `repro` is `judged`, and settles the evidence by running the script.
+/// Writes the script and the regression test of `files`, whose `repro` is
+/// `judged`, and settles the evidence by running the script. Gives the commands
+/// for its report.
 ///
 /// Only the user's tool reads the program. What feeds it and prints its results
 /// is added after the user's lowering, so the tool need not know those ops.
-void writeToolFiles(const JudgedCase &judged, Oracle &oracle,
-                    FindingFiles &files);
+StockSteps writeToolFiles(const JudgedCase &judged, Oracle &oracle,
+                          FindingFiles &files);
 
 } // namespace passfuzz
 

@@ -22,15 +22,12 @@ namespace json = llvm::json;
 
 constexpr StringLiteral findingFile = "finding.json";
 
-Traits distinguishingTraits(const Finding &finding) {
-  if (finding.culprit.empty())
-    return finding.traits;
-  // A culprit is cause enough, but for the float and integer folds of one op.
-  bool isFloatFold = finding.verdict != Verdict::InvalidIR &&
-                     StringRef(finding.culprit).starts_with("fold") &&
-                     includes(finding.traits, {"float"});
-  return isFloatFold ? Traits{"float"} : Traits();
-}
+constexpr std::pair<StringLiteral, std::string FindingFiles::*> otherFiles[] = {
+    {"repro.mlir", &FindingFiles::repro},
+    {"original.mlir", &FindingFiles::original},
+    {"report.md", &FindingFiles::report},
+    {"regression.mlir", &FindingFiles::regression},
+    {"repro.sh", &FindingFiles::script}};
 
 /// Whether it needs an option or an element type that few programs use.
 static bool isExotic(const Finding &finding) {
@@ -42,7 +39,7 @@ static bool isExotic(const Finding &finding) {
 bool ranksBefore(const Finding &a, const Finding &b) {
   auto standing = [](const Finding &f) {
     return std::tuple(f.mark.state != State::Regression, !f.mark.isOpen(),
-                      !f.tags.empty(), f.flaky, f.evidence,
+                      !f.shipped.empty(), !f.tags.empty(), f.flaky, f.evidence,
                       !isWrongCode(f.verdict));
   };
   auto simplicity = [](const Finding &f) {
@@ -59,25 +56,26 @@ bool isFindingId(StringRef text) {
 }
 
 json::Object toJson(const Finding &f) {
-  auto texts = [](ArrayRef<std::string> list) {
-    return json::Array(llvm::map_range(list, jsonText));
-  };
   return json::Object{{"format", formatVersion},
                       {"id", f.id},
                       {"verdict", nameOf(f.verdict)},
                       {"evidence", nameOf(f.evidence)},
                       {"pass", jsonText(f.pass)},
                       {"culprit", jsonText(f.culprit)},
-                      {"other_passes", texts(f.otherPasses)},
-                      {"joined", texts(f.joined)},
-                      {"aliases", texts(f.aliases)},
+                      {"other_passes", jsonTexts(f.otherPasses)},
+                      {"joined", jsonTexts(f.joined)},
+                      {"aliases", json::Array()},
                       {"site", jsonText(f.site)},
-                      {"traits", texts(f.traits)},
+                      {"traits", jsonTexts(f.traits)},
+                      {"cause", f.cause ? toJSON(*f.cause) : nullptr},
+                      {"shipped", jsonText(f.shipped)},
+                      {"upstream", jsonText(f.upstream)},
+                      {"source", jsonText(f.source)},
                       {"title", jsonText(f.title)},
                       {"reason", jsonText(f.reason)},
                       {"pipeline", jsonText(f.pipeline)},
                       {"mlir_version", jsonText(f.mlirVersion)},
-                      {"tags", texts(f.tags)},
+                      {"tags", jsonTexts(f.tags)},
                       {"before", jsonText(f.before)},
                       {"after", jsonText(f.after)},
                       {"ops", f.ops},
@@ -89,9 +87,21 @@ json::Object toJson(const Finding &f) {
                       {"unfinished", f.unfinished}};
 }
 
+namespace {
+/// A cause that cannot be read is worked out again, so it is no damage.
+struct StoredCause {
+  std::optional<Cause> &cause;
+};
+bool fromJSON(const json::Value &value, StoredCause &stored, json::Path) {
+  stored.cause = parseCause(value);
+  return true;
+}
+} // namespace
+
 absl::StatusOr<Finding> loadFinding(StringRef folder) {
   std::string path = joinPath(folder, findingFile);
-  Finding f;
+  Finding f{.folder = folder.str()};
+  StoredCause cause{f.cause};
   std::string verdict, evidence;
   absl::Status read =
       readStoredJson(path, "finding", [&](json::ObjectMapper &fields) {
@@ -100,7 +110,10 @@ absl::StatusOr<Finding> loadFinding(StringRef folder) {
                fields.map("culprit", f.culprit) && fields.map("site", f.site) &&
                fields.mapOptional("other_passes", f.otherPasses) &&
                fields.mapOptional("joined", f.joined) &&
-               fields.mapOptional("aliases", f.aliases) &&
+               fields.mapOptional("cause", cause) &&
+               fields.mapOptional("shipped", f.shipped) &&
+               fields.mapOptional("upstream", f.upstream) &&
+               fields.mapOptional("source", f.source) &&
                fields.map("traits", f.traits) && fields.map("title", f.title) &&
                fields.map("reason", f.reason) &&
                fields.map("pipeline", f.pipeline) &&
@@ -166,22 +179,30 @@ absl::Status saveFinding(const Finding &finding, StringRef folder) {
                    formatv("{0:2}\n", json::Value(toJson(finding))).str());
 }
 
+FindingFiles loadFindingFiles(Finding finding) {
+  FindingFiles files{std::move(finding)};
+  for (auto [name, contents] : otherFiles)
+    files.*contents =
+        readFile(joinPath(files.finding.folder, name)).value_or("");
+  return files;
+}
+
 absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
                               StringRef draft) {
   (void)fs::remove_directories(draft);
   absl::Status status = makeFolder(draft);
-  for (auto [name, contents] : {std::pair{"repro.mlir", &files.repro},
-                                {"original.mlir", &files.original},
-                                {"report.md", &files.report},
-                                {"regression.mlir", &files.regression},
-                                {"repro.sh", &files.script}})
-    status.Update(writeFile(joinPath(draft, name), *contents));
+  for (auto [name, contents] : otherFiles)
+    if (!(files.*contents).empty())
+      status.Update(writeFile(joinPath(draft, name), files.*contents));
   status.Update(saveFinding(files.finding, draft));
   (void)fs::setPermissions(joinPath(draft, "repro.sh"),
                            fs::all_read | fs::all_exe | fs::owner_write);
 
   if (status.ok())
     status = replaceFolder(draft, folder);
+  // The script of the reproducer before this one would mislead.
+  if (status.ok() && files.script.empty())
+    (void)fs::remove(joinPath(folder, "repro.sh"));
   (void)fs::remove_directories(draft);
   return status;
 }

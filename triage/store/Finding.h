@@ -3,8 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_STORE_FINDING_H
 #define PASSFUZZ_TRIAGE_STORE_FINDING_H
 
-#include "oracle/verdict/Judgement.h"
-#include "triage/group/Traits.h"
+#include "triage/group/Cause.h"
 #include "triage/store/Mark.h"
 
 #include "llvm/Support/JSON.h"
@@ -13,22 +12,21 @@ namespace passfuzz {
 
 /// One cause, as finding.json describes it: see docs/formats.md.
 struct Finding {
-  /// The name of its folder. It depends on the cause alone, so it is the same
-  /// in every campaign.
+  /// The name of its folder: see `idOf`. It never changes.
   std::string id;
   Verdict verdict = Verdict::Miscompile;
   Evidence evidence = Evidence::Jit;
   std::string pass, culprit;
   /// Bystanders: the passes through which a fault of shared code was met.
   std::vector<std::string> otherPasses;
-  /// Other ids under which this cause may be stored.
-  std::vector<std::string> aliases;
   /// The ids of later findings that proved to have this cause.
   std::vector<std::string> joined;
-  /// See `Diagnosis::site`. With `traits`, it tells causes apart.
+  /// See `Diagnosis::site`. With `traits`, it gave the id.
   std::string site;
   /// The essence of the reduced program.
   Traits traits;
+  /// Nothing if an earlier release has stored it. `Matcher` does without.
+  std::optional<Cause> cause;
   std::string title, reason, pipeline, mlirVersion;
   /// Why upstream might dispute it.
   std::vector<std::string> tags;
@@ -46,6 +44,13 @@ struct Finding {
   /// Its reduction was cut short, and the next run on its folder finishes it.
   bool unfinished = false;
   Mark mark;
+  /// The id of the finding with this cause that comes with passfuzz, and the
+  /// address of a report of it upstream.
+  std::string shipped, upstream;
+  /// The source file of its culprit, with a line if that is known.
+  std::string source;
+  /// Where it was loaded from. This is not stored.
+  std::string folder;
 
   /// Whether it has been hit since it was marked fixed.
   bool isBack() const { return mark.state == State::Fixed && seen > mark.time; }
@@ -57,6 +62,11 @@ struct Finding {
   void addOtherPass(StringRef other) {
     if (other != pass && !llvm::is_contained(otherPasses, other))
       otherPasses.push_back(other.str());
+  }
+  void addPassesOf(const Finding &other) {
+    addOtherPass(other.pass);
+    for (StringRef otherPass : other.otherPasses)
+      addOtherPass(otherPass);
   }
 
   /// Whether this is a better reproducer than `other`, of the same cause.
@@ -73,19 +83,16 @@ struct FindingFiles {
 };
 
 inline auto fieldsOf(Finding &f) {
-  return std::tie(f.id, f.otherPasses, f.aliases, f.joined, f.verdict,
-                  f.evidence, f.pass, f.culprit, f.site, f.traits, f.title,
-                  f.reason, f.pipeline, f.mlirVersion, f.tags, f.before,
-                  f.after, f.ops, f.hits, f.seconds, f.reduceSeconds, f.flaky,
-                  f.unfinished, f.mark, f.seen);
+  return std::tie(f.id, f.otherPasses, f.joined, f.verdict, f.evidence, f.pass,
+                  f.culprit, f.site, f.traits, f.title, f.reason, f.pipeline,
+                  f.mlirVersion, f.tags, f.before, f.after, f.ops, f.hits,
+                  f.seconds, f.reduceSeconds, f.flaky, f.unfinished, f.mark,
+                  f.seen, f.cause, f.shipped, f.upstream, f.source, f.folder);
 }
 inline auto fieldsOf(FindingFiles &d) {
   return std::tie(d.finding, d.repro, d.original, d.report, d.script,
                   d.regression);
 }
-
-/// Those of its traits that tell it from other findings at its site.
-Traits distinguishingTraits(const Finding &finding);
 
 /// Whether a maintainer should look at `a` first: see docs/campaigns.md.
 bool ranksBefore(const Finding &a, const Finding &b);
@@ -108,6 +115,9 @@ std::vector<std::string> findFindingFolders(StringRef folder);
 /// file is passed over with a warning.
 absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder,
                                                   WarningHandler warn);
+
+/// The files of `finding`, which has been loaded. One that is missing is empty.
+FindingFiles loadFindingFiles(Finding finding);
 
 /// Creates or replaces `folder` in one step, so that a kill at any moment
 /// leaves a whole finding. `draft` is a path to build it at, on the same file

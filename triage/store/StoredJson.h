@@ -3,11 +3,13 @@
 #ifndef PASSFUZZ_TRIAGE_STORE_STOREDJSON_H
 #define PASSFUZZ_TRIAGE_STORE_STOREDJSON_H
 
-#include "passfuzz/support/Basics.h"
-
-#include "llvm/Support/JSON.h"
+#include "support/Files.h"
 
 namespace passfuzz {
+
+inline llvm::json::Array jsonTexts(ArrayRef<std::string> texts) {
+  return llvm::json::Array(llvm::map_range(texts, jsonText));
+}
 
 /// Has `readFields` map the object in the file `path`. Refuses a newer format.
 /// Errors name the path, and the field as one of a `what`.

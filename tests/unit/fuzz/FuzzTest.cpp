@@ -1,7 +1,7 @@
 //===- FuzzTest.cpp - Coverage, plans and grouping ------------------------===//
 
 #include "Interpret.h"
-#include "fuzz/campaign/KnownCauses.h"
+#include "fuzz/campaign/TriageBudget.h"
 #include "fuzz/engine/Executor.h"
 #include "fuzz/engine/LibFuzzer.h"
 #include "fuzz/search/Scheduler.h"
@@ -152,38 +152,43 @@ Diagnosis failureOf(Traits traits) {
   return {{Verdict::Miscompile}, {.pass = "p", .traits = std::move(traits)}};
 }
 
-TEST(KnownCauses, ASecondHangInAPassWaits) {
-  KnownCauses knownCauses;
-  Diagnosis hang{{Verdict::Hang}, {.pass = "p", .traits = {"a"}}};
-  EXPECT_TRUE(knownCauses.shouldTriage(hang, /*triageShare=*/0));
-  knownCauses.add({.id = "other", .site = hang.site(), .traits = {"b"}});
+TEST(TriageBudget, ASecondHangInAPassWaits) {
+  TriageBudget budget;
+  Diagnosis hang{{Verdict::Hang}, {.pass = "p"}};
+  EXPECT_TRUE(budget.admits(hang, /*share=*/0));
+  budget.record(hang, {"b"}, TriageBudget::New);
   int failures = 1;
-  while (!knownCauses.shouldTriage(hang, /*triageShare=*/0))
+  while (!budget.admits(hang, /*share=*/0))
     ++failures;
   EXPECT_EQ(failures, 16);
 }
 
-TEST(KnownCauses, AConstantBugIsSampledAndItsNeighbourIsNot) {
-  KnownCauses knownCauses;
-  Diagnosis common = failureOf({"a", "b", "x"}),
-            neighbour = failureOf({"a", "c"});
-  EXPECT_TRUE(knownCauses.shouldTriage(common, /*triageShare=*/0.9));
-  knownCauses.add({.id = "broad", .site = common.site(), .traits = {"b"}});
-  knownCauses.add(
-      {.id = "narrow", .site = common.site(), .traits = {"a", "b"}});
-  EXPECT_EQ(knownCauses.likelyCause(common)->id, "narrow");
-  EXPECT_EQ(knownCauses.likelyCause(neighbour), nullptr);
-  EXPECT_FALSE(knownCauses.shouldTriage(common, 0.3));
-
+int samplesOfAThousand(TriageBudget::Result result) {
+  TriageBudget budget;
+  Diagnosis common = failureOf({"a", "b"});
   int triages = 0;
   for (int failure = 0; failure < 1000; ++failure) {
-    if (knownCauses.shouldTriage(common, 0)) {
-      knownCauses.recordTriage(common, /*foundNew=*/false);
+    if (budget.admits(common, 0)) {
+      budget.record(common, {"b"}, result);
       ++triages;
     }
   }
-  EXPECT_THAT(triages, ::testing::AllOf(::testing::Gt(3), ::testing::Lt(30)));
-  EXPECT_TRUE(knownCauses.shouldTriage(neighbour, 0.3));
+  return triages;
+}
+
+TEST(TriageBudget, AConstantBugIsSampledAndMoreSoIfItIsKnown) {
+  EXPECT_THAT(samplesOfAThousand(TriageBudget::Repeat),
+              ::testing::AllOf(::testing::Gt(3), ::testing::Lt(30)));
+  EXPECT_GT(samplesOfAThousand(TriageBudget::Known), 60);
+}
+
+TEST(TriageBudget, WhatLooksNewComesFirst) {
+  TriageBudget budget;
+  Diagnosis common = failureOf({"a", "b", "x"});
+  EXPECT_TRUE(budget.admits(common, /*share=*/0.9));
+  budget.record(common, {"a", "b"}, TriageBudget::New);
+  EXPECT_FALSE(budget.admits(common, 0.3));
+  EXPECT_TRUE(budget.admits(failureOf({"a", "c"}), 0.3));
 }
 
 TEST(Traits, TheEssenceOfALoopLeavesOutItsArithmetic) {

@@ -2,7 +2,7 @@
 
 #include "Interpret.h"
 #include "passfuzz/OracleHints.h"
-#include "triage/group/Grouping.h"
+#include "triage/group/Describe.h"
 #include "triage/reduce/SavedForm.h"
 #include "triage/repro/Script.h"
 
@@ -49,11 +49,6 @@ TEST(Grouping, TwoFoldsThatBreakOneRuleStayApart) {
   Diagnosis negate = foldOf("tosa.negate"), abs = foldOf("tosa.abs");
   EXPECT_NE(idOf(negate, {}), idOf(abs, {}));
   EXPECT_EQ(idOf(negate, {}), idOf(negate, {"float"}));
-  EXPECT_EQ(idOf(byRuleAlone(negate), {"float"}), "canonicalize-6a313d7b");
-
-  Finding stored{.before = "%0 = tosa.negate %x\n%1 = tosa.abs_diff %0"};
-  EXPECT_TRUE(mayShareCause(stored, negate));
-  EXPECT_FALSE(mayShareCause(stored, abs));
 }
 
 // Otherwise a file of n functions is parsed n times.

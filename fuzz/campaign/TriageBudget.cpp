@@ -1,0 +1,48 @@
+//===- TriageBudget.cpp - Which failures to reduce first ------------------===//
+
+#include "fuzz/campaign/TriageBudget.h"
+
+namespace passfuzz {
+
+bool TriageBudget::Site::looksFamiliar(const Diagnosis &failure) const {
+  return llvm::any_of(kept, [&](const Traits &traits) {
+    return includes(failure.blame.traits, traits);
+  });
+}
+
+bool TriageBudget::admits(const Diagnosis &failure, double share) {
+  if (!hasSeen(failure))
+    return true;
+  Site &site = sites[failure.site()];
+  bool isFamiliar = site.looksFamiliar(failure);
+  Backoff &backoff = isFamiliar ? site.familiar : site.unfamiliar;
+  // What looks new comes first, until that has misled us a few times.
+  if (!isFamiliar && backoff.misses < 2 && share < 3 * usualShare)
+    return true;
+  // A named culprit leaves little to learn but a smaller reproducer, and a hang
+  // takes half a minute to confirm.
+  bool isHang = failure.judgement.verdict == Verdict::Hang;
+  int doublings = failure.blame.culprit.isUnknown() && !isHang
+                      ? backoff.misses / 2
+                      : 4 + 2 * backoff.misses;
+  int64_t wait = 1 << std::min(doublings, site.isAllKnown && !isHang ? 4 : 14);
+  return ++backoff.skipped >= wait &&
+         share < (isFamiliar ? 1 : 1.4) * usualShare;
+}
+
+void TriageBudget::record(const Diagnosis &failure, const Traits &essence,
+                          Result result) {
+  bool isFirst = !hasSeen(failure);
+  Site &site = sites[failure.site()];
+  Backoff &backoff =
+      site.looksFamiliar(failure) ? site.familiar : site.unfamiliar;
+  backoff = {result == New || isFirst ? 0 : backoff.misses + 1, 0};
+  site.isAllKnown &= result == Known;
+  Traits kept;
+  std::ranges::set_intersection(failure.blame.traits, essence,
+                                std::back_inserter(kept));
+  if (!llvm::is_contained(site.kept, kept))
+    site.kept.push_back(std::move(kept));
+}
+
+} // namespace passfuzz

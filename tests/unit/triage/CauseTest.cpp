@@ -1,0 +1,105 @@
+//===- CauseTest.cpp - When two causes are one ----------------------------===//
+
+#include "triage/group/Matcher.h"
+
+#include <gtest/gtest.h>
+
+namespace passfuzz::test {
+namespace {
+
+Cause wrongCode(Traits traits, Culprit culprit = {}, std::string pass = "p") {
+  return {.pass = std::move(pass),
+          .culprit = std::move(culprit),
+          .symptom = Symptom::WrongValue,
+          .traits = std::move(traits)};
+}
+
+Cause invalidIR(StringRef complaint, bool wroteOp, Culprit culprit = {}) {
+  Culprit rule = Culprit::ofComplaint(complaint);
+  return {.verdict = Verdict::InvalidIR,
+          .pass = "p",
+          .culprit = culprit.isUnknown() ? rule : culprit,
+          .op = wroteOp ? rule.root : "",
+          .rule = rule.wordsOfRule()};
+}
+
+TEST(Cause, WithoutACulpritTheTraitsDecide) {
+  EXPECT_TRUE(isSameCause(wrongCode({"x.for"}), wrongCode({"x.for"})));
+  EXPECT_FALSE(isSameCause(wrongCode({"x.for"}), wrongCode({"view", "x.for"})));
+  EXPECT_FALSE(
+      isSameCause(wrongCode({"x.for"}), wrongCode({"x.for"}, {}, "q")));
+}
+
+TEST(Cause, UndefinedBehaviourIsAWrongValueAndALeakIsNot) {
+  Cause value = wrongCode({"x.for"}), other = value;
+  other.symptom = Symptom::Undefined;
+  EXPECT_TRUE(isSameCause(value, other));
+  other.symptom = Symptom::Leak;
+  EXPECT_FALSE(isSameCause(value, other));
+}
+
+TEST(Cause, OpsAroundTheRewrittenOneDoNotCount) {
+  auto around = [](Traits traits, std::string rewritten = "x.a") {
+    Cause cause = wrongCode(traits);
+    cause.rewritten = std::move(rewritten);
+    cause.surroundings = std::move(traits);
+    return cause;
+  };
+  Cause bare = around({"x.a"}), inLoop = around({"x.a", "x.for"});
+  EXPECT_TRUE(isSameCause(bare, inLoop));
+  EXPECT_FALSE(isSameCause(inLoop, around({"x.a", "x.if"})));
+  EXPECT_FALSE(isSameCause(bare, around({"x.a", "x.b"}, "x.b")));
+  inLoop.op = "x.load";
+  EXPECT_FALSE(isSameCause(bare, inLoop));
+}
+
+TEST(Cause, AFoldIsOneInAnyPassButFloatsHaveTheirOwn) {
+  Culprit fold{Culprit::Fold, "x.mul"};
+  EXPECT_TRUE(isSameCause(wrongCode({"x.mul"}, fold),
+                          wrongCode({"x.add", "x.mul"}, fold, "q")));
+  EXPECT_FALSE(isSameCause(wrongCode({"x.mul"}, fold),
+                           wrongCode({"float", "x.mul"}, fold)));
+}
+
+TEST(Cause, ARuleNamesOnlyAnOpThatThePassWrote) {
+  StringRef min =
+                "'x.min' op operand #0 must be variadic of index, but got 'a'",
+            shift = "'y.shift' op operand #1 must be index, but got 'b'";
+  EXPECT_TRUE(isSameCause(invalidIR(min, false), invalidIR(shift, false)));
+  EXPECT_FALSE(isSameCause(invalidIR(min, true), invalidIR(shift, true)));
+  EXPECT_FALSE(isSameCause(invalidIR(min, false),
+                           invalidIR("'x.min' op needs a map", false)));
+}
+
+TEST(Cause, InstancesOfATemplateAreOneIfTheyBreakOneRule) {
+  Culprit read{Culprit::Pattern, "Flatten<Read>"},
+      write{Culprit::Pattern, "Flatten<Write>"};
+  EXPECT_TRUE(isSameCause(invalidIR("'x.read' op needs a map", true, read),
+                          invalidIR("'x.write' op needs a map", true, write)));
+  EXPECT_FALSE(isSameCause(invalidIR("'x.read' op needs a map", true, read),
+                           invalidIR("'x.write' op is odd", true, write)));
+  EXPECT_FALSE(isSameCause(wrongCode({}, read), wrongCode({}, write)));
+}
+
+TEST(Cause, IsStoredAsFields) {
+  Cause cause{Verdict::InvalidIR, "p",   {Culprit::Pattern, "P<a>"},
+              Symptom::Undefined, "x.a", "needs a map",
+              {"float"},          "x.b", {"x.b", "x.c"},
+              {"speculation"},    "0123"};
+  EXPECT_EQ(parseCause(toJSON(cause)), cause);
+  EXPECT_EQ(parseCause(llvm::json::Object{{"verdict", "odd"}}), std::nullopt);
+}
+
+TEST(Matcher, AFarSimplerOrUndisputedCasePointsToANewFault) {
+  auto findingOf = [](int64_t ops, std::vector<std::string> tags = {}) {
+    return Finding{.cause = Cause{.tags = std::move(tags)}, .ops = ops};
+  };
+  EXPECT_TRUE(pointsToNewFault(findingOf(2), findingOf(4)));
+  EXPECT_FALSE(pointsToNewFault(findingOf(3), findingOf(4)));
+  EXPECT_FALSE(pointsToNewFault(findingOf(1), findingOf(2)));
+  EXPECT_TRUE(pointsToNewFault(findingOf(4), findingOf(4, {"aliasing"})));
+  EXPECT_FALSE(pointsToNewFault(findingOf(4, {"aliasing"}), findingOf(4)));
+}
+
+} // namespace
+} // namespace passfuzz::test
