@@ -28,10 +28,26 @@ SmallVector<Extent> extentsOf(ModuleOp module);
 
 LogicalResult resize(ModuleOp module, const Extent &extent, int64_t size);
 
-/// Drops dimension `axis` from every tensor and buffer of rank `rank`. Fails
-/// unless it has size 1 in all, and their ops are elementwise, work along
-/// another axis or access single elements.
-LogicalResult dropUnitAxis(ModuleOp module, int64_t rank, int64_t axis);
+/// The same for a size that constants give as well, as those of a slice do.
+/// Fails if there is no such constant.
+LogicalResult resizeWithConstants(ModuleOp module, const Extent &extent,
+                                  int64_t size);
+
+/// A dimension of size 1 that some types of a program have in common.
+struct UnitAxis {
+  int64_t axis;
+  /// Nothing for both kinds, and for every rank that has another dimension.
+  std::optional<Shaped> kind;
+  std::optional<int64_t> rank;
+
+  bool isIn(Type type) const;
+};
+
+/// Those that stand for the most types come first.
+SmallVector<UnitAxis> unitAxesOf(ModuleOp module);
+
+/// Fails if an op on tensors or buffers cannot follow.
+LogicalResult dropUnitAxis(ModuleOp module, const UnitAxis &unit);
 
 } // namespace passfuzz
 

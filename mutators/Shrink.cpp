@@ -57,6 +57,7 @@ constexpr ShrinkMove moves[] = {
     move<dropDeadCode>("drop-dead-code"),
     move<dropResults>("drop-results"),
     move<deleteStatements>("delete-statements"),
+    move<statementToInput>("statement-to-input"),
     move<inlineCall>("inline-call"),
     move<byModels<Move::SimplifyBranches>>("simplify-branches"),
     move<returnEarlier>("return-earlier"),
@@ -84,10 +85,12 @@ constexpr ShrinkMove moves[] = {
     move<shareConstants>("share-constants"),
     move<shrinkExtent>("shrink-extent"),
     move<shrinkRank>("shrink-rank"),
-    // This comes last, because a dull input hides what other moves keep wrong.
+    // These come last: a dull input hides what other moves keep wrong, and most
+    // long numbers go without a narrower type.
     move<simplifyInput>("simplify-input"),
+    move<narrowElementType>("narrow-element-type"),
 };
-constexpr size_t removingMoves = 16;
+constexpr size_t removingMoves = 17, lastMoves = 2;
 
 ArrayRef<ShrinkMove> allShrinkMoves() { return moves; }
 
@@ -161,9 +164,12 @@ public:
     do {
       while (sweep(all.take_front(removingMoves)))
         ;
-    } while (sweep(all.drop_front(removingMoves).drop_back()));
-    while (sweep(all.take_back()))
+    } while (sweep(all.drop_front(removingMoves).drop_back(lastMoves)));
+    ArrayRef<ShrinkMove> last = all.take_back(lastMoves);
+    while (sweep(last.take_front()))
       ;
+    if (sweep(last.drop_front()))
+      return std::move(*this).run();
     return std::move(best);
   }
 

@@ -46,6 +46,7 @@ void registerDialect(Registry &registry) {
   addLookalikes(registry);
   addElementwise(registry);
   addMovement(registry);
+  addRankHooks(registry);
   addContractions(registry);
   addConvolutions(registry);
   addBuffers(registry);

@@ -19,6 +19,7 @@ void addIndexing(Registry &registry);
 void addLookalikes(Registry &registry);
 void addElementwise(Registry &registry);
 void addMovement(Registry &registry);
+void addRankHooks(Registry &registry);
 void addContractions(Registry &registry);
 void addConvolutions(Registry &registry);
 void addBuffers(Registry &registry);

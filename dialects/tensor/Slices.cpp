@@ -218,16 +218,47 @@ static LogicalResult refitInsertion(OffsetSizeAndStrideOpInterface op,
   return success();
 }
 
-/// For a slice that keeps its rank, and that is static along `axis`.
-static LogicalResult dropAxis(OffsetSizeAndStrideOpInterface op, int64_t axis) {
-  size_t rank = op.getStaticSizes().size();
-  for (Type type : llvm::concat<Type>(llvm::to_vector(op->getOperandTypes()),
-                                      llvm::to_vector(op->getResultTypes())))
-    if (auto tensor = dyn_cast<RankedTensorType>(type);
-        tensor && size_t(tensor.getRank()) != rank)
-      return failure();
-  return dropEntries(op, {"static_offsets", "static_sizes", "static_strides"},
-                     axis);
+/// Applies `edit` to the offsets, the sizes and the strides of `op`.
+template <typename OpT>
+static void editSlice(OpT op,
+                      function_ref<void(SmallVector<OpFoldResult> &)> edit,
+                      bool editsSizes) {
+  auto editList = [&](SmallVector<OpFoldResult> list,
+                      MutableOperandRange operands) {
+    edit(list);
+    auto [numbers, values] = decomposeMixedValues(list);
+    operands.assign(values);
+    return numbers;
+  };
+  op.setStaticOffsets(editList(op.getMixedOffsets(), op.getOffsetsMutable()));
+  op.setStaticStrides(editList(op.getMixedStrides(), op.getStridesMutable()));
+  if (editsSizes)
+    op.setStaticSizes(editList(op.getMixedSizes(), op.getSizesMutable()));
+}
+
+template <typename OpT>
+static void addShrinking(OpModel &model) {
+  // For a slice that keeps its rank.
+  model.dropAxis = [](OpT op, int64_t axis) {
+    for (Type type : llvm::concat<Type>(llvm::to_vector(op->getOperandTypes()),
+                                        llvm::to_vector(op->getResultTypes())))
+      if (auto tensor = dyn_cast<RankedTensorType>(type);
+          tensor && size_t(tensor.getRank()) != op.getStaticSizes().size())
+        return failure();
+    editSlice(
+        op, [&](auto &list) { list.erase(list.begin() + axis); },
+        /*editsSizes=*/true);
+    return success();
+  };
+  // A size that becomes a number would change a type.
+  model.shrinkBy(Move::PlainAccess, [](OpT op, Edits &edits) {
+    edits.push_back([=](Case &) {
+      editSlice(
+          op, [](auto &list) { (void)foldDynamicIndexList(list); },
+          /*editsSizes=*/false);
+      return success();
+    });
+  });
 }
 
 void addSlices(Registry &registry) {
@@ -249,8 +280,9 @@ void addSlices(Registry &registry) {
   for (OpModel *model :
        modelsOf<InsertSliceOp, ParallelInsertSliceOp>(registry))
     model->refit = refitInsertion;
-  for (OpModel *model : modelsOf<ExtractSliceOp, InsertSliceOp>(registry))
-    model->dropAxis = dropAxis;
+  addShrinking<ExtractSliceOp>(registry.model<ExtractSliceOp>());
+  addShrinking<InsertSliceOp>(registry.model<InsertSliceOp>());
+  addShrinking<ParallelInsertSliceOp>(registry.model<ParallelInsertSliceOp>());
 }
 
 } // namespace passfuzz::dialects::tensor

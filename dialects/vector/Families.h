@@ -22,6 +22,7 @@ void addGatherOps(Registry &registry);
 void addLayoutOps(Registry &registry);
 void addMaskOps(Registry &registry);
 void addMemoryOps(Registry &registry);
+void addRankHooks(Registry &registry);
 void addReductionOps(Registry &registry);
 void addShuffleOps(Registry &registry);
 void addSliceOps(Registry &registry);

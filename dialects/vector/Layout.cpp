@@ -146,6 +146,7 @@ void addLayoutOps(Registry &registry) {
 
   registry.model<TransposeOp>().mutateBy(Change::Attribute, changePermutation);
   registry.model<ShapeCastOp>().refit = refitShapeCast;
+  addRankHooks(registry);
 }
 
 } // namespace passfuzz::dialects::vector

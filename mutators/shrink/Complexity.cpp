@@ -29,6 +29,7 @@ Complexity complexityOf(const Case &c) {
     Wires,
     Windows,
     Sizes,
+    LongNumbers,
     UnusualTypes,
     Attributes,
     Numbers,
@@ -47,8 +48,10 @@ Complexity complexityOf(const Case &c) {
 
   for (Operation *op : opsIn(c.module.get())) {
     std::optional<Tensor> contents = contentsOf(op);
-    if (contents)
+    if (contents) {
       counts[Numbers] += 1 + weigh(*contents);
+      counts[LongNumbers] += llvm::any_of(contents->elements, isLong);
+    }
     // A smaller shape may need a constant of its own.
     if (isConstant(op) && isParameterType(op->getResultTypes()[0]))
       continue;
@@ -69,8 +72,10 @@ Complexity complexityOf(const Case &c) {
       }
     }
   }
-  for (const Tensor &argument : c.input.value_or(Input()))
+  for (const Tensor &argument : c.input.value_or(Input())) {
     counts[Inputs] += weigh(argument);
+    counts[LongNumbers] += llvm::any_of(argument.elements, isLong);
+  }
   return counts;
 }
 

@@ -126,6 +126,40 @@ Edits deleteStatements(const Case &c) {
   return edits;
 }
 
+Edits statementToInput(const Case &c) {
+  func::ReturnOp exit = soleReturn(c.entryFunction());
+  if (!exit || !c.input || !exit->getBlock()->isEntryBlock())
+    return {};
+  Operation *first = &*llvm::find_if(
+      *exit->getBlock(), [](Operation &op) { return op.getNumResults() == 0; });
+  if (first == exit)
+    return {};
+  return {[=](Case &c) {
+    // A function that ends after the statement gives just its buffers.
+    Case start = c.clone();
+    Block &body = start.entryFunction().front();
+    body.back().setOperands({});
+    for (Operation *op = first->getNextNode(); op != exit;
+         op = op->getNextNode())
+      body.back().getPrevNode()->erase();
+    updateFunctionType(start.entryFunction());
+    Run run = study(start);
+    ArrayRef<Tensor> buffers = run.results;
+    for (auto [argument, type] :
+         llvm::zip(*c.input, c.entryFunction().getArgumentTypes())) {
+      if (!isa<BaseMemRefType>(type))
+        continue;
+      if (run.fault || buffers.empty() ||
+          !llvm::all_of(buffers.front().elements,
+                        std::mem_fn(&Scalar::isExact)))
+        return failure();
+      argument = buffers.consume_front();
+    }
+    first->erase();
+    return success(buffers.size() < run.results.size());
+  }};
+}
+
 //===--- Replacing a result ---===//
 
 Edits forwardOperand(const Case &c) {

@@ -50,10 +50,7 @@ static Edit retyping(std::function<LogicalResult(ModuleOp)> change) {
   return [change = std::move(change)](Case &c) {
     if (failed(change(*c.module)))
       return failure();
-    if (c.input)
-      for (auto [argument, type] :
-           llvm::zip(*c.input, c.entryPoint().getArgumentTypes()))
-        argument = conform(argument, type);
+    conformInput(c);
     return success();
   };
 }
@@ -62,18 +59,17 @@ Edits shrinkExtent(const Case &c) {
   Edits edits;
   for (const Extent &extent : extentsOf(c.module.get()))
     for (int64_t size : smallerThan(extent.size, 1))
-      edits.push_back(retyping(
-          [=](ModuleOp module) { return resize(module, extent, size); }));
+      for (auto *change : {resize, resizeWithConstants})
+        edits.push_back(retyping(
+            [=](ModuleOp module) { return change(module, extent, size); }));
   return edits;
 }
 
 Edits shrinkRank(const Case &c) {
-  constexpr int64_t highestRank = 6;
   Edits edits;
-  for (int64_t rank = highestRank; rank > 1; --rank)
-    for (int64_t axis = 0; axis < rank; ++axis)
-      edits.push_back(retyping(
-          [=](ModuleOp module) { return dropUnitAxis(module, rank, axis); }));
+  for (const UnitAxis &unit : unitAxesOf(c.module.get()))
+    edits.push_back(
+        retyping([=](ModuleOp module) { return dropUnitAxis(module, unit); }));
   return edits;
 }
 
@@ -88,6 +84,50 @@ Edits plainElementType(const Case &c) {
         return changeElementType(module, from, to);
       }));
   }
+  return edits;
+}
+
+bool isLong(const Scalar &number) {
+  return !number.isFloat() && (number.asInt() > 9999 || number.asInt() < -9999);
+}
+
+/// Keeps the high bits of each long number of the type `from`, as many as
+/// `width` has.
+static void scaleDown(Tensor &numbers, Type from, unsigned width) {
+  if (numbers.type != ScalarType::of(from))
+    return;
+  for (Scalar &number : numbers.elements)
+    if (isLong(number))
+      number = Scalar::integer(number.asInt() >>
+                               (from.getIntOrFloatBitWidth() - width));
+}
+
+Edits narrowElementType(const Case &c) {
+  Edits edits;
+  for (Type from : elementTypesOf(c.module.get()))
+    for (unsigned width : {8, 16})
+      // A fault of overflow is in the high bits, and one of truncation in the
+      // low ones.
+      for (bool keepsHighBits : {true, false}) {
+        if (!from.isInteger() || from.getIntOrFloatBitWidth() <= width)
+          continue;
+        Edit narrow = retyping([=](ModuleOp module) {
+          return changeElementType(module, from,
+                                   IntegerType::get(from.getContext(), width));
+        });
+        edits.push_back([=](Case &c) {
+          if (!keepsHighBits)
+            return narrow(c);
+          for (Operation *op : opsIn(c.module.get()))
+            if (std::optional<Tensor> contents = contentsOf(op)) {
+              scaleDown(*contents, from, width);
+              setContents(op, *contents);
+            }
+          for (size_t i = 0; c.input && i < c.input->size(); ++i)
+            scaleDown((*c.input)[i], from, width);
+          return narrow(c);
+        });
+      }
   return edits;
 }
 

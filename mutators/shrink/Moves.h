@@ -18,6 +18,7 @@ Edits dropDeadCode(const Case &c);
 Edits dropResults(const Case &c);
 Edits returnEarlier(const Case &c);
 Edits deleteStatements(const Case &c);
+Edits statementToInput(const Case &c);
 Edits forwardOperand(const Case &c);
 Edits bypassView(const Case &c);
 Edits resultToArgument(const Case &c);
@@ -40,8 +41,12 @@ Edits defaultAttribute(const Case &c);
 Edits shrinkExtent(const Case &c);
 Edits shrinkRank(const Case &c);
 Edits plainElementType(const Case &c);
+Edits narrowElementType(const Case &c);
 Edits simplifyConstant(const Case &c);
 Edits simplifyInput(const Case &c);
+
+/// Whether an integer has too many digits to take in at a glance.
+bool isLong(const Scalar &number);
 
 /// Runs the entry function, within limits that keep shrinking quick.
 Run study(const Case &c);
@@ -51,7 +56,7 @@ void askModels(Move move, Operation *op, Edits &edits);
 
 /// Counts that are compared in order. None is negative, so no sequence of ever
 /// simpler cases is endless.
-using Complexity = std::array<int64_t, 10>;
+using Complexity = std::array<int64_t, 11>;
 Complexity complexityOf(const Case &c);
 
 } // namespace passfuzz::shrinking
