@@ -147,7 +147,7 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
 static void introduce(Finding &finding, const Diagnosis &diagnosis,
                       Matcher &matcher, const StoredFindings &stored) {
   std::vector<Finding> shipped = loadShippedFindings();
-  if (const Finding *same = matcher.findIn(shipped, Matcher::EarlierRun)) {
+  if (const Finding *same = matcher.findIn(shipped, Matcher::Known)) {
     finding.shipped = same->id;
     finding.upstream = same->upstream;
   }
@@ -208,8 +208,7 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
     finding.addOtherPass(pass);
 
   Matcher matcher(sandbox, reduced, finding);
-  const Finding *same =
-      matcher.findIn(stored.known.findings(), Matcher::EarlierRun);
+  const Finding *same = matcher.findIn(stored.known.findings(), Matcher::Known);
   // An id with no reproducer behind it is all that there is to go by.
   if (same || (stored.known.contains(finding.id) && !stored.find(finding.id))) {
     triaged.sameAs = same ? same->id : finding.id;

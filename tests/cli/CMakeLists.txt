@@ -4,6 +4,7 @@ find_program(PASSFUZZ_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQU
 file(GENERATE OUTPUT lit.site.cfg.py CONTENT "\
 config.passfuzz = r'''$<TARGET_FILE:passfuzz>'''
 config.plugin = r'''$<TARGET_FILE:planted-passes>'''
+config.sabotage = r'''$<TARGET_FILE:sabotage>'''
 config.fx_plugin = r'''$<TARGET_FILE:fx-plugin>'''
 config.fx_opt = r'''$<TARGET_FILE:fx-opt>'''
 config.sanitized_opt = r'''$<TARGET_FILE:sanitized-opt>'''
@@ -17,3 +18,12 @@ lit_config.load_config(config, r'''${CMAKE_CURRENT_SOURCE_DIR}/lit.cfg.py''')
 add_test(NAME cli COMMAND ${PASSFUZZ_LIT} --succinct --verbose --show-unsupported
   ${CMAKE_CURRENT_BINARY_DIR})
 set_tests_properties(cli PROPERTIES TIMEOUT 3600)
+
+# A second fault in a pass of MLIR's own. The stock mlir-opt loads it too.
+add_library(sabotage MODULE ../plugin/Sabotage.cpp)
+target_link_libraries(sabotage PRIVATE passfuzz_mlir)
+target_compile_options(sabotage PRIVATE -O0 -fno-sanitize=all,fuzzer-no-link)
+target_link_options(sabotage PRIVATE -fno-sanitize=all,fuzzer-no-link)
+set_target_properties(sabotage PROPERTIES
+  PREFIX "" OUTPUT_NAME Sabotage
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -9,6 +9,8 @@
     %split             the same, and writes the test's `//--- NAME` parts there
     %fx-plugin         the flags that load tests/dialect; %fx-opt is its tool, %fx-seeds its tests
     %sanitized-opt     an opt tool under ASan and UBSan, whose pass `faulty` trips them
+    %sabotage          the flag that loads tests/plugin/Sabotage.cpp; %sabotaged-opt has it loaded
+    %crashes           the findings that come with passfuzz
     %inputs            the programs that tests share
 """
 
@@ -33,6 +35,7 @@ config.excludes = ["Inputs", "cases", "helpers", "lit.cfg.py"]
 config.environment.update(
     PATH=os.pathsep.join([os.path.dirname(config.passfuzz), config.llvm_tools, os.environ["PATH"]]),
     PLANTED_PASSES=config.plugin,
+    SABOTAGE_PLUGIN=config.sabotage,
     PYTHONPATH=helpers,
     PYTHONDONTWRITEBYTECODE="1",
 )
@@ -65,6 +68,9 @@ config.substitutions += [
     ("%sanitized-opt", shlex.quote(config.sanitized_opt)),
     ("%fx-seeds", shlex.quote(os.path.join(root, "../../examples/your-dialect/test"))),
     ("%fixed-opt", shlex.quote(os.path.join(helpers, "fixed-opt.sh"))),
+    ("%sabotaged-opt", shlex.quote(os.path.join(helpers, "sabotaged-opt.sh"))),
+    ("%sabotage", shlex.quote("--load-pass-plugin=" + config.sabotage)),
+    ("%crashes", shlex.quote(os.path.join(root, "../../crashes"))),
     ("%inputs", shlex.quote(os.path.join(root, "Inputs"))),
     ("%cases", shlex.quote(os.path.join(root, "cases"))),
     ("%obey-modes", " ".join(obey_modes)),

@@ -49,28 +49,18 @@ class FuzzerTest(Test):
             row = self.ask(PASSFUZZ, "replay", PLANTED, result, status=1)
             self.assertEqual(row["verdict"], "miscompile")
 
-    def test_skips_a_known_crash_before_the_pass_runs(self) -> None:
+    def test_goes_on_after_a_known_crash_whatever_its_traits(self) -> None:
         name = "planted-crash"
         path = self.make_known(name)
-        finding = json.loads(path.read_text())
-        self.assertIn("arith.addi", finding["traits"])
-        command = [FUZZER, PLANTED, f"--pass={name}", "--generator=tosa", "--known=known",
-                   path.with_name("repro.mlir")]
-        # With another site, only the traits can be what saves the process.
-        finding["site"] = "elsewhere"
-        path.write_text(json.dumps(finding))
+        command = [FUZZER, *QUICK, "-runs=30", f"--pass={name}", "--known=known"]
         self.call(*command)
-        # Traits that every program has would leave nothing to fuzz.
-        path.write_text(json.dumps(finding | {"traits": ["func.func"]}))
-        self.call(*command, status=CRASHED)
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"traits": ["tosa.abs"]}))
+        self.call(*command)
 
-    def test_outlives_a_known_crash_that_its_traits_miss(self) -> None:
+    def test_a_known_finding_that_no_longer_fails_hides_nothing(self) -> None:
         name = "planted-crash"
-        path = self.make_known(name)
-        finding = json.loads(path.read_text()) | {"traits": ["tosa.abs"]}
-        path.write_text(json.dumps(finding))
-        self.call(FUZZER, *QUICK, "-runs=30", f"--pass={name}", "--known=known")
-        path.write_text(json.dumps(finding | {"site": "elsewhere"}))
+        repro = self.make_known(name).with_name("repro.mlir")
+        repro.write_text(repro.read_text().replace("arith.add", "arith.mul"))
         log = self.call(FUZZER, *QUICK, f"--pass={name}", "--known=known", status=CRASHED).stderr
         self.assertIn(f"FuzzerHash=crash:{name}", log)
 

@@ -76,7 +76,8 @@ bool Matcher::failsLike(const JudgedCase &program, const JudgedCase &other,
 
 /// A finding that passfuzz's own MLIR has covers only cases that fail there
 /// too. Nothing if it is no such finding.
-std::optional<bool> Matcher::matchesInBuiltIn(const Finding &stored) {
+std::optional<bool> Matcher::matchesInBuiltIn(const Finding &stored,
+                                              Origin origin) {
   if (!builtIn) {
     builtIn = std::make_unique<BuiltIn>(sandbox.namer);
     SandboxedOracle &own = builtIn->sandbox;
@@ -89,14 +90,14 @@ std::optional<bool> Matcher::matchesInBuiltIn(const Finding &stored) {
   std::optional<JudgedCase> saved = replay(builtIn->sandbox, stored);
   if (!saved || !failsAsRecorded(stored, saved->diagnosis))
     return std::nullopt;
-  return builtIn->matcher && builtIn->matcher->matches(stored, EarlierRun);
+  return builtIn->matcher && builtIn->matcher->matches(stored, origin);
 }
 
 bool Matcher::matches(const Finding &stored, Origin origin) {
   // To match a fixed finding hides nothing: it comes back as a regression.
-  bool couldHide = origin == EarlierRun && stored.mark.state != State::Fixed;
+  bool couldHide = origin != ThisRun && stored.mark.state != State::Fixed;
   if (couldHide && sandbox.oracle().passes().outsideTool())
-    if (std::optional<bool> decided = matchesInBuiltIn(stored))
+    if (std::optional<bool> decided = matchesInBuiltIn(stored, origin))
       return *decided;
 
   const Cause &cause = *finding.cause;
@@ -115,7 +116,8 @@ bool Matcher::matches(const Finding &stored, Origin origin) {
   Finding now = describe(sandbox, theirs);
   now.ops = stored.ops;
   now.unfinished = stored.unfinished;
-  if (couldHide && pointsToNewFault(finding, now))
+  if (couldHide && (origin == Known || !stored.mark.isOpen()) &&
+      pointsToNewFault(finding, now))
     return false;
   return wasSame || isSameCause(cause, *now.cause) ||
          (finding.pass != now.pass && (failsLike(reduced, theirs, *now.cause) ||

@@ -8,9 +8,9 @@
 
 namespace passfuzz {
 
-/// Whether `stored`, which an earlier run has found, is too unlike `finding` to
-/// cover it, though they have one cause by name: `finding` is far simpler, or
-/// needs no reading of the documentation that `stored` needs.
+/// Whether `stored`, which nobody will look at again, is too unlike `finding`
+/// to cover it, though they have one cause by name: `finding` is far simpler,
+/// or needs no reading of the documentation that `stored` needs.
 bool pointsToNewFault(const Finding &finding, const Finding &stored);
 
 /// Compares one reduced case with stored findings. A stored finding is its
@@ -22,8 +22,9 @@ public:
   Matcher(SandboxedOracle &sandbox, JudgedCase reduced, Finding finding);
   ~Matcher();
 
-  /// The passes may have changed since an earlier run.
-  enum Origin : uint8_t { ThisRun, EarlierRun };
+  /// The passes may have changed since an earlier run. A known finding also
+  /// keeps what it covers out of the report.
+  enum Origin : uint8_t { ThisRun, EarlierRun, Known };
 
   /// The one of `stored` that has the cause of the case, or null.
   const Finding *findIn(ArrayRef<Finding> stored, Origin origin);
@@ -34,7 +35,7 @@ private:
 
   bool isWorthTrying(const Finding &stored) const;
   bool matches(const Finding &stored, Origin origin);
-  std::optional<bool> matchesInBuiltIn(const Finding &stored);
+  std::optional<bool> matchesInBuiltIn(const Finding &stored, Origin origin);
   bool failsLike(const JudgedCase &program, const JudgedCase &other,
                  const Cause &otherCause);
 

@@ -1,6 +1,6 @@
 """Uses a finding's folder as a maintainer would.
 
-    handover.py paste FOLDER        runs the blocks of report.md in an empty folder
+    handover.py paste FOLDER        runs the last commands of report.md in an empty folder
     handover.py regression FOLDER   runs regression.mlir under lit
 
 Both exit as the commands do. With --mend OLD NEW, the pass OLD is first replaced by NEW.
@@ -26,15 +26,14 @@ config.substitutions += [("%mlir_c_runner_utils", "{lib}/libmlir_c_runner_utils.
 """
 
 
-def first_block(report: str, language: str) -> str:
-    match = re.search(rf"^(`{{3,}}){language}\n(.*?)^\1$", report, re.S | re.M)
-    assert match, f"the report has no {language} block"
-    return match[2]
+def blocks(report: str, language: str) -> list[str]:
+    pattern = rf"^(`{{3,}}){language}\n(.*?)^\1$"
+    return [match[2] for match in re.finditer(pattern, report, re.S | re.M)]
 
 
 def paste(report: str, folder: Path) -> int:
-    (folder / "repro.mlir").write_text(first_block(report, "mlir"))
-    return subprocess.call(["sh", "-c", first_block(report, "sh")], cwd=folder, timeout=120)
+    (folder / "repro.mlir").write_text(blocks(report, "mlir")[0])
+    return subprocess.call(["sh", "-c", blocks(report, "sh")[-1]], cwd=folder, timeout=120)
 
 
 def run_lit(test: str, folder: Path) -> int:
