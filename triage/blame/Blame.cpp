@@ -75,11 +75,19 @@ static bool gainsUncompiledOps(ModuleOp before, ModuleOp after) {
                       });
 }
 
-static std::string outcomeOf(const Refinement &run) {
+/// Findings store this. So it rests on the `returned` values where it can, and
+/// not on all else that a release observes.
+static std::string outcomeOf(const Refinement &run, const Trial &trial,
+                             size_t returned) {
   if (run.status != Refinement::Differs)
     return run.faultyOp;
+  std::vector<Tensor> results = nominalValues(run.results);
+  std::optional<Difference> first =
+      firstDifference(trial.reference.results, run.results);
+  if (first && first->result < returned && returned < results.size())
+    results.resize(returned);
   std::string elements;
-  for (const Tensor &result : nominalValues(run.results))
+  for (const Tensor &result : results)
     for (const Scalar &element : result.elements)
       elements += element.str(result.type) + " ";
   return digest(elements);
@@ -234,7 +242,10 @@ Blame Tracer::blame(Suspect suspect) {
               .after = printModule(after),
               .traits = traitsOf(before),
               .isGuess = suspect.ground == Suspect::LostInLowering,
-              .outcome = lastRun.isBroken() ? outcomeOf(lastRun) : ""};
+              .outcome = lastRun.isBroken()
+                             ? outcomeOf(lastRun, trial,
+                                         testCase.entryPoint().getNumResults())
+                             : ""};
   bool wroteUncompiledOps =
       !lastRun.isBroken() && gainsUncompiledOps(before, after);
   // This rewrites `before`.
