@@ -11,6 +11,14 @@ namespace passfuzz {
 /// function names.
 SmallVector<EntryPoint> findEntries(ModuleOp module);
 
+/// Whether `op` is a function, or looks like one of a dialect that is not
+/// known.
+bool isFunctionLike(Operation *op);
+
+/// The names of what `findEntries` gives, and of the functions like those that
+/// only a user's lowering makes entries of.
+SmallVector<StringAttr> findEntryNames(ModuleOp module);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_SEMANTICS_ENTRIES_H

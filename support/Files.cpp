@@ -8,7 +8,9 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
 #include <set>
@@ -113,6 +115,28 @@ std::vector<std::string> listFolder(StringRef folder) {
   return paths;
 }
 
+/// Projects have extensions of their own, such as ".fir", so the start of a
+/// file has to tell. Copies such as "a.mlir.orig" are no programs.
+static bool isProgramByContents(StringRef path) {
+  constexpr size_t enough = 64 << 10;
+  StringRef name = llvm::sys::path::filename(path);
+  uint64_t size = 0;
+  if (name.starts_with(".") || name.contains(".mlir") ||
+      !llvm::all_of(name.rsplit('.').second, llvm::isAlnum) ||
+      !fs::is_regular_file(path) || fs::file_size(path, size))
+    return false;
+  auto start =
+      llvm::MemoryBuffer::getFileSlice(path, std::min(size, enough), 0);
+  StringRef text = start ? (*start)->getBuffer().ltrim() : "";
+  while (text.starts_with("//"))
+    text = text.split('\n').second.ltrim();
+  // A module, an alias, an op in the generic form, or one that has a name.
+  static const llvm::Regex firstLine(
+      "^(module( @| attributes|[ ]*\\{)|[#!][A-Za-z0-9_.]+ = |"
+      "\"[a-z0-9_]+\\.[a-z0-9_.]+\"\\(|[a-z0-9_]+\\.[a-z0-9_.]+ [a-z_ ]*@)");
+  return firstLine.match(text.split('\n').first);
+}
+
 static void addPrograms(StringRef folder, std::set<fs::UniqueID> &seen,
                         std::vector<std::string> &programs) {
   if (fs::UniqueID id; fs::getUniqueID(folder, id) || !seen.insert(id).second)
@@ -125,8 +149,9 @@ static void addPrograms(StringRef folder, std::set<fs::UniqueID> &seen,
     if (fs::is_directory(path))
       addPrograms(path, seen, programs);
     // Opening a pipe would wait for its writer.
-    else if ((extension == ".mlir" || extension == ".mlirbc") &&
-             (fs::is_regular_file(path) || !fs::exists(path)))
+    else if (extension == ".mlir" || extension == ".mlirbc"
+                 ? fs::is_regular_file(path) || !fs::exists(path)
+                 : isProgramByContents(path))
       programs.push_back(std::move(path));
   }
 }

@@ -40,6 +40,15 @@ static void printSkipped(const Lesson &lesson) {
               "--load-dialect-plugin");
 }
 
+static StringRef adviceOnRunning(StringRef obstacle) {
+  if (obstacle.contains("has no body"))
+    return "give the library that has this function with --shared-libs";
+  if (obstacle.contains("can be drawn") || obstacle.contains("a value of type"))
+    return "add seeds whose functions take and give numbers and small arrays, "
+           "or let --lower convert their signatures";
+  return "add seeds that are defined on small positive numbers";
+}
+
 static void printLesson(const Lesson &lesson, const Setup &setup) {
   printNote(
       formatv("read {0} sections of {1} seed files; skipped {2} that expect "
@@ -66,20 +75,21 @@ static void printLesson(const Lesson &lesson, const Setup &setup) {
   constexpr int few = 10;
   if (share(lesson.verify.count) < few)
     printWarning("few programs verify (" + lesson.verify.obstacle +
-                 "): add seeds that use these ops inside a func.func");
+                 "): add seeds that use these ops inside a function");
   else if (setup.lowerings.empty() && lesson.hasUserOps)
     printWarning(
         "wrong code is not being checked in ops that have no meaning here, "
         "only crashes, hangs and invalid IR: give --lower the passes that "
         "take them to upstream ops");
   else if (share(lesson.lower.count) < few)
-    printWarning("few programs lower (" + lesson.lower.obstacle +
-                 "): add to --lower the passes that take this to upstream ops");
+    printWarning("few programs lower (" + lesson.lower.obstacle + "): " +
+                 (StringRef(lesson.lower.obstacle).contains(" is left")
+                      ? "add to --lower the passes that take this to upstream "
+                        "ops or to the LLVM dialect"
+                      : "add seeds that the passes of --lower accept"));
   else if (share(lesson.run.count) < few)
-    printWarning(
-        "few lowered programs can be run (" + lesson.run.obstacle +
-        "): add seeds with small tensors of builtin types, or let --lower "
-        "convert the functions' signatures");
+    printWarning("few lowered programs can be run (" + lesson.run.obstacle +
+                 "): " + adviceOnRunning(lesson.run.obstacle));
   if (!setup.pipeline.empty() && lesson.changed == 0)
     printWarning(
         "the pass changes none of them: add its own tests to --seeds, or put "

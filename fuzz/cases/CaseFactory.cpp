@@ -19,14 +19,14 @@ namespace passfuzz {
 
 static std::optional<TargetedCase> matchCase(OwningModule module, Setup setup,
                                              const Plan &plan) {
-  SmallVector<EntryPoint> entries = findEntries(*module);
+  SmallVector<StringAttr> entries = findEntryNames(*module);
   const Target *target = plan.match(setup, generatorFor(*module));
   if (entries.empty() || !target)
     return std::nullopt;
-  entries.front().setPublic();
+  if (EntryPoint entry = EntryPoint::find(*module, entries.front()))
+    entry.setPublic();
   return TargetedCase{
-      {std::move(module), entries.front().getName().str(), std::move(setup)},
-      target};
+      {std::move(module), entries.front().str(), std::move(setup)}, target};
 }
 
 std::optional<TargetedCase> parseCase(StringRef text, const Plan &plan,
@@ -231,7 +231,7 @@ static CaseReply makeSibling(TargetedCase &testCase, const Target &target,
 
 static CaseReply makeSmaller(TargetedCase parent, Random &random) {
   EntryPoint entry = parent.entryPoint();
-  if (whyNoInputs(entry, Limits::forFuzzing()))
+  if (!entry || whyNoInputs(entry, Limits::forFuzzing()))
     return {};
   Case larger{std::move(parent.module), entry.getName().str(), parent.setup,
               drawUncheckedInputs(entry, parent.setup.seed).front()};

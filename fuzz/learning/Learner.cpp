@@ -104,6 +104,8 @@ void Learner::read(ArrayRef<std::string> paths) {
         std::erase_if(result.names, [&](StringRef dialect) {
           return usualDialects.contains(dialect);
         });
+        for (const Fact &fact : result.facts)
+          model.habits.add(fact);
         lesson.ownSections += !result.names.empty();
         lesson.ownDialects.insert(result.names.begin(), result.names.end());
         if (!result.pieces.empty())

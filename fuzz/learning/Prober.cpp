@@ -93,6 +93,7 @@ ProbeResult Prober::read(const DialectProbe &probe) {
   llvm::append_range(result.names,
                      llvm::map_range(dialectsOf(**module, isPlaceholder),
                                      std::mem_fn(&StringRef::str)));
+  result.facts = factsOf(**module, isPlaceholder);
   constexpr size_t opsPerPiece = 4;
   for (auto function :
        llvm::make_early_inc_range((*module)->getOps<func::FuncOp>())) {
@@ -120,6 +121,7 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
 
   OwningModule lowered = module.clone();
   useBuiltinSignature(model, functionOf(*lowered), random);
+  model.habits.useOwnFunction(*lowered);
   if (absl::Status valid = verifyModule(*lowered); !valid.ok())
     return {ProbeResult::Refused, messageOf(valid)};
   // With no lowering, an outside tool only verifies.
@@ -135,12 +137,13 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
     return result;
   }
 
-  auto entry = lowered->lookupSymbol<func::FuncOp>(entryName);
+  EntryPoint entry = EntryPoint::find(*lowered, entryName);
   SmallVector<Operation *> ops = statementsIn(*lowered);
   if (auto *left = llvm::find_if(ops,
                                  [](Operation *op) {
                                    return isUserOp(op) &&
-                                          !isa<SymbolOpInterface>(op);
+                                          !isa<SymbolOpInterface>(op) &&
+                                          !isa<ModuleOp>(op->getParentOp());
                                  });
       left != ops.end()) {
     result.complaint =
@@ -152,7 +155,7 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
   result.reach = ProbeResult::Lowers;
   Limits limits = Limits::forFuzzing();
   if (std::optional<std::string> why =
-          entry ? whyNoInputs(entry, limits) : "no func.func is left") {
+          entry ? whyNoInputs(entry, limits) : "no function is left") {
     result.complaint = *why;
     return result;
   }
@@ -272,11 +275,13 @@ std::vector<std::string> Prober::listOps(StringRef dialect) {
 
 bool Prober::passesChange(ModuleOp module) {
   OwningModule copy = module.clone();
+  model.habits.useOwnFunction(*copy);
+  llvm::hash_code before = structuralHash(*copy);
   std::optional<PassFailure> failure =
       oracle.passes().test(setup.pipeline, copy);
   return failure ? failure->kind != PassFailure::Declined &&
                        failure->kind != PassFailure::Foreign
-                 : structuralHash(*copy) != structuralHash(module);
+                 : structuralHash(*copy) != before;
 }
 
 ProbeResult Prober::answer(const DialectProbe &probe) {
@@ -291,6 +296,7 @@ ProbeResult Prober::answer(const DialectProbe &probe) {
                             : parseFragment(probe.fragment, context);
   if (!module)
     return {};
+  usePlainFunctions(*module);
   func::FuncOp function = functionOf(*module);
   Operation *op = function.front().back().getPrevNode();
 
@@ -309,6 +315,7 @@ ProbeResult Prober::answer(const DialectProbe &probe) {
   case DialectProbe::Vary: {
     Editor editor{function, model, random};
     if (failed(varyAtRandom(editor)) || editor.risks.empty() ||
+        !model.habits.allow(function, /*isExample=*/true) ||
         llvm::any_of(editor.risks, [&](StringRef risk) {
           // What has always been refused is asked about less and less.
           Tally tally = model.edits.lookup(risk);

@@ -52,6 +52,8 @@ struct ProbeResult {
   std::vector<std::string> names;
   /// The small programs into which the large functions that were read are cut.
   std::vector<std::string> pieces;
+  /// What the program that was read does.
+  std::vector<learned::Fact> facts;
 };
 
 inline auto fieldsOf(DialectProbe &p) {
@@ -59,7 +61,7 @@ inline auto fieldsOf(DialectProbe &p) {
 }
 inline auto fieldsOf(ProbeResult &r) {
   return std::tie(r.reach, r.complaint, r.isTooCostly, r.wasRepaired, r.changed,
-                  r.fragments, r.names, r.pieces);
+                  r.fragments, r.names, r.pieces, r.facts);
 }
 
 /// Answers probes in a sandbox, since a verifier or a lowering may die on them.

@@ -161,11 +161,14 @@ cutIntoFragments(ModuleOp seed, function_ref<bool(Operation *)> isPlaceholder) {
   auto add = [&](OwningModule module, StringRef op) {
     if (!module)
       return;
+    // A lowering may need them, as it may a data layout.
+    (*module)->setDiscardableAttrs(seed->getDiscardableAttrDictionary());
     if (OwningModule small = module->clone();
         succeeded(makeSizesSmall(functionOf(*small))))
       addAsItIs(*small, op);
     addAsItIs(*module, op);
   };
+  usePlainFunctions(seed);
   for (Operation *op : statementsIn(seed)) {
     if (auto function = dyn_cast<func::FuncOp>(op)) {
       add(cutFunction(function, isPlaceholder), "");

@@ -19,7 +19,8 @@ OwningModule parseFragment(const Fragment &fragment, MLIRContext &context);
 
 /// The functions of `seed`, and each of its ops alone. Ops that `isPlaceholder`
 /// accepts, and calls of declarations, only give and take values: their results
-/// become arguments, and their operands results.
+/// become arguments, and their operands results. The entries of `seed` are left
+/// as `func.func`s.
 std::vector<Fragment>
 cutIntoFragments(ModuleOp seed, function_ref<bool(Operation *)> isPlaceholder);
 

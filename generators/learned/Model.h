@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_LEARNED_MODEL_H
 #define PASSFUZZ_GENERATORS_LEARNED_MODEL_H
 
+#include "generators/learned/Habits.h"
 #include "passfuzz/support/Random.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -72,6 +73,7 @@ struct Model {
   std::vector<std::string> otherOps;
   /// By a key such as "my.shift amount negative".
   llvm::StringMap<Tally> edits;
+  Habits habits;
 };
 
 } // namespace passfuzz::learned

@@ -100,7 +100,8 @@ bool Writer::make(Edit edit) {
       continue;
     updateType(editor.function);
     if (size_t size = statementsIn(editor.function).size();
-        size == 0 || size > mostOps || !verifyModule(*copy).ok())
+        size == 0 || size > mostOps || !model.habits.allow(editor.function) ||
+        !verifyModule(*copy).ok())
       continue;
     module = std::move(copy);
     return true;
@@ -121,10 +122,26 @@ bool Writer::makeAny() {
           .first);
 }
 
+/// Leaves out the results that no seed gives.
+static LogicalResult keepToHabits(const Model &model, func::FuncOp function) {
+  Operation &exit = function.front().back();
+  for (unsigned position = exit.getNumOperands(); position-- > 0;)
+    if (!model.habits.allow(Fact::Result, exit.getOperand(position).getType()))
+      exit.eraseOperand(position);
+  updateType(function);
+  return success(model.habits.allow(function) &&
+                 llvm::all_of(function.getArgumentTypes(), [&](Type type) {
+                   return model.habits.allow(Fact::Argument, type);
+                 }));
+}
+
 OwningModule Writer::finish() && {
   func::FuncOp function = functionOf(*module);
   keepAllLive(function);
   useBuiltinSignature(model, function, random);
+  if (failed(keepToHabits(model, function)))
+    return nullptr;
+  model.habits.useOwnFunction(*module);
   return verifyModule(*module).ok() ? std::move(module) : nullptr;
 }
 
@@ -436,8 +453,8 @@ LogicalResult Writer::returnValue(Editor &editor) {
 
 //===--- Programs ---===//
 
-OwningModule writeProgram(const Model &model, MLIRContext &context,
-                          Random &random) {
+static OwningModule tryProgram(const Model &model, MLIRContext &context,
+                               Random &random) {
   bool startsFromSeed =
       model.examples.empty() || (!model.seeds.empty() && random.chance(0.5));
   const Fragment *start;
@@ -468,11 +485,23 @@ OwningModule writeProgram(const Model &model, MLIRContext &context,
   return std::move(writer).finish();
 }
 
+OwningModule writeProgram(const Model &model, MLIRContext &context,
+                          Random &random) {
+  // Many ops cannot start a program that keeps to the habits of the seeds.
+  constexpr int attempts = 8;
+  OwningModule module;
+  for (int attempt = 0; !module && attempt < attempts; ++attempt)
+    module = tryProgram(model, context, random);
+  return module;
+}
+
 OwningModule mutateProgram(const Model &model, ModuleOp parent, int edits,
                            Random &random) {
-  if (!functionOf(parent) || statementsIn(functionOf(parent)).empty())
+  OwningModule module = parent.clone();
+  usePlainFunctions(*module);
+  if (!functionOf(*module) || statementsIn(functionOf(*module)).empty())
     return nullptr;
-  Writer writer(model, parent.clone(), random);
+  Writer writer(model, std::move(module), random);
   bool changed = false;
   while (edits-- > 0)
     changed |= writer.makeAny();

@@ -1,0 +1,272 @@
+//===- Habits.cpp - What seeds always do, though nothing checks it --------===//
+
+#include "generators/learned/Habits.h"
+
+#include "generators/learned/Fragments.h"
+#include "generators/learned/Types.h"
+#include "passfuzz/Editing.h"
+#include "semantics/Entries.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace passfuzz::learned {
+
+//===----------------------------------------------------------------------===//
+// Types, as text
+//===----------------------------------------------------------------------===//
+
+static bool isScalar(StringRef token) {
+  StringRef width = token.ltrim("usibf");
+  return token == "index" || (width != token && isNumber(width));
+}
+
+/// "!my.array" for `!my.array<4xi8>`; empty for a type with none of the user's.
+static std::string familyOf(Type type) {
+  std::string text = textOf(type);
+  return StringRef(text)
+      .drop_until([](char c) { return c == '!'; })
+      .take_until([](char c) { return c == '<' || c == '>' || c == ','; })
+      .str();
+}
+
+static void addFactsOfType(Type type, std::vector<Fact> &facts) {
+  if (isBuiltinData(type))
+    return;
+  std::string text = textOf(type), name;
+  SmallVector<StringRef> tokens = tokenize(text);
+  // The types that are open here, each with the parameter that it has come to.
+  SmallVector<std::pair<std::string, int>> open;
+  for (auto [place, token] : llvm::enumerate(tokens)) {
+    bool isOwn = !open.empty() && open.back().first.starts_with('!');
+    if (token == "<")
+      open.emplace_back(name, 0);
+    else if (token == ">" && !open.empty() && tokens[place - 1] != "-")
+      open.pop_back();
+    else if (token == "," && !open.empty())
+      ++open.back().second;
+    else if (isOwn && isScalar(token))
+      facts.push_back({Fact::Element, open.back().first, token.str()});
+    else if (isOwn && isNumber(token) && place + 1 < tokens.size())
+      facts.push_back(
+          {tokens[place + 1] == "x" ? Fact::Size : Fact::Parameter,
+           formatv("{0} {1}", open.back().first, open.back().second),
+           token.str()});
+    bool isInName =
+        token == "." ||
+        (place > 0 && (tokens[place - 1] == "." || tokens[place - 1] == "!"));
+    name = (isInName ? name : "") + token.str();
+  }
+}
+
+/// The sizes in one of the user's types, if it has any and all are static.
+static Dims sizesIn(Type type) {
+  std::string text = isBuiltinData(type) ? "" : textOf(type);
+  SmallVector<StringRef> tokens = tokenize(text);
+  Dims sizes;
+  for (auto [token, next] :
+       llvm::zip(tokens, llvm::drop_begin(tokens, !tokens.empty())))
+    if (next == "x" && token.getAsInteger(10, sizes.emplace_back()))
+      return {};
+  return sizes;
+}
+
+/// The constants of which an op has made `value`, as it does a shape.
+static Dims numbersBehind(Value value) {
+  Operation *source = value.getDefiningOp();
+  Dims numbers;
+  for (Value operand :
+       source &&isUserOp(source) ? source->getOperands() : ValueRange()) {
+    std::optional<int64_t> number = edit::integerOf(operand);
+    if (!number)
+      return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+//===----------------------------------------------------------------------===//
+// Facts
+//===----------------------------------------------------------------------===//
+
+static void addAgreements(Operation *op, std::vector<Fact> &facts) {
+  // Operands may be optional, so those of one family stand for each other.
+  SmallVector<std::pair<std::string, Dims>> lists;
+  for (auto [place, value] : llvm::enumerate(op->getOperands()))
+    if (Dims sizes = sizesIn(value.getType()); !sizes.empty())
+      lists.emplace_back(formatv("operand {0}", place), sizes);
+    else if (Dims numbers = numbersBehind(value);
+             !numbers.empty() && !isBuiltinData(value.getType()))
+      lists.emplace_back(familyOf(value.getType()), numbers);
+  for (auto [place, type] : llvm::enumerate(op->getResultTypes()))
+    if (Dims sizes = sizesIn(type); !sizes.empty())
+      lists.emplace_back(formatv("result {0}", place), sizes);
+  for (auto [place, first] : llvm::enumerate(lists))
+    for (const auto &second : llvm::drop_begin(lists, place + 1))
+      facts.push_back(
+          {Fact::Agreement,
+           formatv("{0}: {1}, {2}", op->getName(), first.first, second.first),
+           first.second == second.second ? "yes" : "no"});
+}
+
+static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
+  llvm::SetVector<Type> types;
+  for (Operation *op : statementsIn(root)) {
+    if (!isUserOp(op) || isFunctionLike(op))
+      continue;
+    Operation *parent = op->getParentOp();
+    while (parent && !isFunctionLike(parent) && !isUserOp(parent))
+      parent = parent->getParentOp();
+    facts.push_back(
+        {Fact::Parent, textOf(op->getName()),
+         parent && !isFunctionLike(parent) ? textOf(parent->getName()) : ""});
+    addAgreements(op, facts);
+    types.insert_range(op->getOperandTypes());
+    types.insert_range(op->getResultTypes());
+  }
+  for (Type type : types)
+    addFactsOfType(type, facts);
+}
+
+std::vector<Fact> factsOf(ModuleOp seed,
+                          function_ref<bool(Operation *)> isPlaceholder) {
+  std::vector<Fact> facts;
+  addFactsOfOps(seed, facts);
+  auto note = [&](Fact::Kind side, TypeRange types) {
+    for (Type type : types)
+      facts.push_back({side, "", familyOf(type)});
+  };
+  seed.walk([&](Operation *op) {
+    if (isFunctionLike(op) && !op->getRegion(0).empty())
+      note(Fact::Argument, op->getRegion(0).getArgumentTypes());
+    else if (isPlaceholder(op) || isa<CallOpInterface>(op))
+      note(Fact::Argument, op->getResultTypes());
+    if (isPlaceholder(op) ||
+        (endsBlock(op) && op != seed && isFunctionLike(op->getParentOp())))
+      note(Fact::Result, op->getOperandTypes());
+    // A test leaves unused what it is about.
+    else if (op->use_empty() && op->getNumOperands() > 0 &&
+             op->getNumResults() == 1)
+      note(Fact::Result, op->getResultTypes());
+    if (isPlainFunction(op) && !isPlaceholder(op))
+      facts.push_back({Fact::Function, textOf(op->getName()),
+                       textOf(op->getRegion(0).front().back().getName())});
+  });
+  return facts;
+}
+
+//===----------------------------------------------------------------------===//
+// Habits
+//===----------------------------------------------------------------------===//
+
+/// Powers of two are likely to be kinds or widths, which have few cases.
+static bool isLikeThese(StringRef text,
+                        const std::map<std::string, int> &seen) {
+  int64_t number, greatest = 0;
+  bool arePowers = true;
+  for (StringRef other : llvm::make_first_range(seen)) {
+    if (other.getAsInteger(10, number))
+      return true;
+    greatest = std::max(greatest, number);
+    arePowers &= llvm::isPowerOf2_64(number);
+  }
+  if (text.getAsInteger(10, number) || number < 1)
+    return false;
+  return arePowers ? llvm::isPowerOf2_64(number) && number <= greatest
+                   : number / 2 <= greatest;
+}
+
+bool Habits::allow(const Fact &fact) const {
+  auto found = seen.find({fact.kind, fact.subject});
+  if (found == seen.end() || found->second.contains(fact.value))
+    return true;
+  const std::map<std::string, int> &values = found->second;
+  switch (fact.kind) {
+  case Fact::Parent:
+    return values.contains("");
+  case Fact::Parameter:
+    return isLikeThese(fact.value, values);
+  case Fact::Size:
+    return fact.value != "0" && !fact.value.starts_with('-');
+  case Fact::Element:
+    return llvm::is_contained(
+               ArrayRef<StringRef>{"i8", "i16", "i32", "i64", "f32", "f64"},
+               fact.value) &&
+           llvm::any_of(values, [&](const auto &other) {
+             return other.first.front() == fact.value.front();
+           });
+  case Fact::Agreement:
+    // Once may be chance.
+    return fact.value == "yes" || values.begin()->second < 2;
+  default:
+    return fact.value.empty();
+  }
+}
+
+bool Habits::allow(func::FuncOp function, bool isExample) const {
+  std::vector<Fact> facts;
+  addFactsOfOps(function, facts);
+  return llvm::all_of(facts, [&](const Fact &fact) {
+    return (isExample && fact.kind == Fact::Parent && fact.value.empty()) ||
+           allow(fact);
+  });
+}
+
+bool Habits::allow(Fact::Kind side, Type type) const {
+  return isBuiltinData(type) || allow({side, "", familyOf(type)});
+}
+
+//===----------------------------------------------------------------------===//
+// Functions
+//===----------------------------------------------------------------------===//
+
+bool isPlainFunction(Operation *op) {
+  if (!isFunctionLike(op) || !op->getRegion(0).hasOneBlock() ||
+      op->getRegion(0).front().empty())
+    return false;
+  auto type =
+      dyn_cast_if_present<TypeAttr>(settingsOf(op).get("function_type"));
+  Operation &exit = op->getRegion(0).front().back();
+  return type && endsBlock(&exit) &&
+         type.getValue() ==
+             FunctionType::get(op->getContext(),
+                               op->getRegion(0).getArgumentTypes(),
+                               exit.getOperandTypes());
+}
+
+/// Replaces a plain function and its terminator by ops of these names.
+static void renameFunction(Operation *op, StringRef function, StringRef exit) {
+  NamedAttrList old = settingsOf(op);
+  OperationState state(op->getLoc(), function);
+  for (StringRef name : {"sym_name", "function_type"})
+    state.addAttribute(name, old.get(name));
+  state.addRegion()->takeBody(op->getRegion(0));
+  OpBuilder builder(op);
+  Operation &last = builder.create(state)->getRegion(0).front().back();
+  builder.setInsertionPoint(&last);
+  builder.create(last.getLoc(), builder.getStringAttr(exit),
+                 last.getOperands());
+  last.erase();
+  op->erase();
+}
+
+void usePlainFunctions(ModuleOp module) {
+  SmallVector<StringAttr> entries = findEntryNames(module);
+  for (Operation &op : llvm::make_early_inc_range(module.getOps()))
+    if (!isa<func::FuncOp>(op) && isPlainFunction(&op) &&
+        llvm::is_contained(entries, settingsOf(&op).get("sym_name")))
+      renameFunction(&op, "func.func", "func.return");
+}
+
+void Habits::useOwnFunction(ModuleOp module) const {
+  StringRef function, exit;
+  int most = 0;
+  for (const auto &[key, exits] : seen)
+    for (const auto &[name, count] : exits)
+      if (key.first == Fact::Function && count > most)
+        std::tie(function, exit, most) = std::tie(key.second, name, count);
+  if (most > 0 && function != "func.func")
+    renameFunction(functionOf(module), function, exit);
+}
+
+} // namespace passfuzz::learned

@@ -1,0 +1,72 @@
+//===- Habits.h - What seeds always do, though nothing checks it -*- C++ -*-==//
+//
+// A verifier accepts much that a project's front end never writes, and its
+// passes may rightly fail on that. So programs keep to the habits of the seeds.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef PASSFUZZ_GENERATORS_LEARNED_HABITS_H
+#define PASSFUZZ_GENERATORS_LEARNED_HABITS_H
+
+#include "generators/learned/Generic.h"
+
+#include <map>
+
+namespace passfuzz::learned {
+
+/// One thing that a program does.
+struct Fact {
+  enum Kind : uint8_t {
+    /// The op `subject` stands in the user's op `value`, or in none.
+    Parent,
+    /// A parameter, a size or an element of one of the user's types.
+    Parameter,
+    Size,
+    Element,
+    /// Whether two lists of sizes around an op agree: "yes" or "no".
+    Agreement,
+    /// A function takes, or gives, a type of the family `value`.
+    Argument,
+    Result,
+    /// A function is the op `subject`, and ends in the op `value`.
+    Function,
+  };
+  Kind kind;
+  std::string subject, value;
+};
+
+inline auto fieldsOf(Fact &f) { return std::tie(f.kind, f.subject, f.value); }
+
+/// Ops that `isPlaceholder` accepts stand for a function's arguments and
+/// results.
+std::vector<Fact> factsOf(ModuleOp seed,
+                          function_ref<bool(Operation *)> isPlaceholder);
+
+class Habits {
+public:
+  void add(const Fact &fact) { ++seen[{fact.kind, fact.subject}][fact.value]; }
+
+  /// Whether the ops and types in `function` keep to them. An example of one op
+  /// need not stand in its parent.
+  bool allow(func::FuncOp function, bool isExample = false) const;
+  /// Whether a function may take, or give, a value of `type`.
+  bool allow(Fact::Kind side, Type type) const;
+
+  /// Makes the function of `module` the op that most seeds have for one.
+  void useOwnFunction(ModuleOp module) const;
+
+private:
+  bool allow(const Fact &fact) const;
+
+  std::map<std::pair<Fact::Kind, std::string>, std::map<std::string, int>> seen;
+};
+
+/// Whether `op` is a function of any dialect, with one block that returns.
+bool isPlainFunction(Operation *op);
+
+/// Makes a `func.func` of each such function that is an entry of `module`.
+void usePlainFunctions(ModuleOp module);
+
+} // namespace passfuzz::learned
+
+#endif // PASSFUZZ_GENERATORS_LEARNED_HABITS_H
