@@ -2,6 +2,7 @@
 
 #include "tools/Command.h"
 #include "oracle/ModelPlugin.h"
+#include "oracle/jit/SharedLibraries.h"
 
 #include "fuzz/cases/Schedules.h"
 
@@ -23,7 +24,7 @@ PassOptions::PassOptions(cl::SubCommand &sub)
                    cl::desc("Test the transform schedule in this file")),
       stageName("stage", cl::sub(sub), cl::value_desc("S"),
                 cl::desc("Where the pass meets the program: source, linalg, "
-                         "affine, scf or scf-parallel")),
+                         "affine, scf, scf-parallel or llvm")),
       optTool("opt-tool", cl::sub(sub), cl::value_desc("PATH"),
               cl::desc("Run the pass in this mlir-opt-like binary")),
       since("since", cl::sub(sub), cl::value_desc("TOOL"),
@@ -38,6 +39,10 @@ PassOptions::PassOptions(cl::SubCommand &sub)
       loweringTexts("lower", cl::sub(sub), cl::value_desc("PIPELINE"),
                     cl::desc("Passes that take your ops to upstream ones; two "
                              "of them test each other")),
+      sharedLibraries("shared-libs", cl::sub(sub), cl::value_desc("LIB"),
+                      cl::CommaSeparated,
+                      cl::desc("A runtime library for compiled runs, shared or "
+                               "an archive")),
       allowUnregistered(
           "allow-unregistered-dialect", cl::sub(sub),
           cl::desc("Read ops of unknown dialects, as mlir-opt does")) {}
@@ -50,6 +55,8 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
     status.Update(toolchain.loadPassPlugin(path));
   for (const std::string &path : modelPlugins)
     status.Update(loadModelPlugin(path, toolchain.registry));
+  for (const std::string &path : sharedLibraries)
+    status.Update(addSharedLibrary(path, toolchain.registry));
   if (optTool.getNumOccurrences())
     status.Update(toolchain.useOptTool(optTool));
   if (since.getNumOccurrences())

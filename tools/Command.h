@@ -61,7 +61,7 @@ public:
 private:
   cl::opt<std::string> passText, scheduleFile, stageName, optTool, since;
   cl::list<std::string> passPlugins, dialectPlugins, modelPlugins,
-      loweringTexts;
+      loweringTexts, sharedLibraries;
   cl::opt<bool> allowUnregistered;
 };
 

@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_DIALECTS_COMMON_FUNCTIONS_H
 #define PASSFUZZ_DIALECTS_COMMON_FUNCTIONS_H
 
+#include "passfuzz/LibraryFunction.h"
 #include "passfuzz/semantics/Interpreter.h"
 
 namespace passfuzz::dialects::common {
@@ -10,15 +11,6 @@ namespace passfuzz::dialects::common {
 /// The object that a value of a function type holds.
 struct FunctionValue {
   FunctionOpInterface function;
-};
-
-/// A function that programs declare and do not define. Add one to the registry.
-struct LibraryFunction {
-  std::string name;
-  /// Whether a call has the types that the function takes and gives.
-  std::function<bool(Operation *call)> fits;
-  /// It is given the call, whose operands are the arguments.
-  Meaning meaning;
 };
 
 /// The meaning of `call`, a direct call of `name`; null if there is none.

@@ -1,8 +1,8 @@
 //===- Library.cpp - The C and MLIR functions that lowerings call ---------===//
 
-#include "dialects/common/Functions.h"
 #include "dialects/llvm/Calls.h"
 #include "dialects/llvm/Families.h"
+#include "passfuzz/LibraryFunction.h"
 
 namespace passfuzz::dialects::llvmir {
 
@@ -191,7 +191,7 @@ static void addFunction(Registry &registry, const Twine &name, StringRef types,
     return llvm::equal(call->getOperandTypes(), operands, matches) &&
            llvm::equal(call->getResultTypes(), results, matches);
   };
-  registry.add(common::LibraryFunction{name.str(), fits, std::move(meaning)});
+  registry.add(LibraryFunction{name.str(), fits, std::move(meaning)});
 }
 
 static void addPrinters(Registry &registry) {

@@ -7,6 +7,7 @@
 #include "oracle/jit/Libraries.h"
 #include "oracle/jit/Marshal.h"
 #include "oracle/jit/Optimizer.h"
+#include "oracle/jit/SharedLibraries.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
 
@@ -45,7 +46,7 @@ public:
   Execution run(const Input &input, const ExecutionLimits &limits) override {
     runtime.reset(limits.fill, limits.elements);
     Words arguments = packArguments(type, input, runtime),
-          results(countWords(type.getResults()));
+          results = blankResults(type);
     Execution execution;
     execution.trap = runtime.guard(
         [&] { call(arguments.data(), results.data()); }, limits.time);
@@ -182,6 +183,23 @@ absl::Status Jit::load(const RuntimeLibrary &library) {
   return absl::OkStatus();
 }
 
+/// The members of an archive are linked as they are needed, and so call the
+/// program's own malloc and free.
+static llvm::Error addSymbols(orc::LLJIT &engine,
+                              const SharedLibrary &library) {
+  auto add = [&](auto generator) {
+    if (!generator)
+      return generator.takeError();
+    engine.getMainJITDylib().addGenerator(std::move(*generator));
+    return llvm::Error(llvm::Error::success());
+  };
+  const char *path = library.path.c_str();
+  return library.isArchive
+             ? add(orc::StaticLibraryDefinitionGenerator::Load(
+                   engine.getObjLinkingLayer(), path))
+             : add(orc::DynamicLibrarySearchGenerator::Load(path, 0));
+}
+
 absl::StatusOr<std::unique_ptr<Jit::Function>>
 Jit::compile(ModuleOp module, StringRef entry, FunctionType type,
              const CodegenOptions &options) {
@@ -203,6 +221,12 @@ Jit::compile(ModuleOp module, StringRef entry, FunctionType type,
   for (llvm::GlobalValue &global : translated->global_values())
     if (!global.isDeclaration())
       global.setLinkage(llvm::GlobalValue::InternalLinkage);
+  if (programs == 0)
+    for (const auto &library :
+         Registry::of(module.getContext()).all<SharedLibrary>())
+      if (llvm::Error failure = addSymbols(*engine, library))
+        return badInput(library.path + " cannot be loaded: " +
+                        llvm::toString(std::move(failure)));
   std::string name = formatv("passfuzz.{0}", ++programs);
   if (!callee || callee->isDeclaration() ||
       failed(addThunk(*callee, type, name)))
