@@ -33,15 +33,21 @@ Pipeline passesToStage(ModuleOp module, Stage stage) {
     return passes;
   // A case file names these passes, so the program as written decides on all.
   Contents contents(module);
-  Level last = stage == Stage::Linalg ? Level::Graphs : Level::Tensors;
+  Level last = stage == Stage::Linalg ? Level::Graphs
+               : stage == Stage::LLVM ? Level::Casts
+                                      : Level::Tensors;
+  auto isOnTheWay = [&](Stage other) {
+    return other == stage || (other == Stage::Scf && stage == Stage::LLVM);
+  };
   auto leadsToStage = [&](const LoweringStep &step) {
     return (leadsToLLVM(step) ? step.level <= last
-                              : llvm::is_contained(step.stages, stage)) &&
+                              : llvm::any_of(step.stages, isOnTheWay)) &&
            step.schedule.empty() && step.isNeeded(contents);
   };
   for (const LoweringStep *step :
        selectSteps(Registry::of(module.getContext()), leadsToStage))
-    passes.push_back(step->call());
+    if (passes.empty() || passes.back() != step->call())
+      passes.push_back(step->call());
   return passes;
 }
 

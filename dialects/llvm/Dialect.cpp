@@ -15,6 +15,8 @@ void registerDialect(Registry &registry) {
   addControlOps(registry);
   addLibrary(registry);
   addConversions(registry);
+  addGenerator(registry);
+  addPasses(registry);
 }
 
 } // namespace passfuzz::dialects::llvmir

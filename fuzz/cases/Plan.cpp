@@ -21,7 +21,8 @@ static std::vector<Workload> everywhere() {
   std::vector<Workload> workloads = {
       {"affine", {}, Stage::Source, 3}, {"affine", {}, Stage::Scf},
       {"tosa", {}, Stage::Source, 3},   {"tosa", {}, Stage::Linalg},
-      {"linalg", {}, Stage::Source, 2}, {"vector", {}, Stage::Source, 2}};
+      {"linalg", {}, Stage::Source, 2}, {"vector", {}, Stage::Source, 2},
+      {"llvm", {}, Stage::LLVM, 1.5},   {"affine", {}, Stage::LLVM, 0.3}};
   for (StringRef generator : {"tosa", "linalg"})
     for (Stage stage : {Stage::Affine, Stage::Scf, Stage::ScfParallel})
       workloads.push_back({generator, {}, stage, 0.2});
@@ -143,11 +144,19 @@ PassCall Plan::withOptions(PassCall call, Random &random) const {
   return call;
 }
 
+static bool standsAlone(const Registry &registry, const Target &target) {
+  const PassEntry *entry =
+      target.pipeline.empty() ? nullptr
+                              : findPass(registry, target.pipeline.back().name);
+  return entry && entry->standsAlone;
+}
+
 PassCall Plan::drawCompanion(const Generator &generator, Stage stage,
                              Random &random) const {
   auto weightOf = [&](const Target &target) -> double {
     // A case has one schedule at most.
-    if (target.pipeline.back().takesSchedule())
+    if (target.pipeline.back().takesSchedule() ||
+        standsAlone(*registry, target))
       return 0;
     if (target.generator != &generator)
       return std::numeric_limits<float>::min();
@@ -166,8 +175,8 @@ Setup Plan::drawSetup(const Target &target, Random &random) const {
   setup.lowerings = scope.lowerings;
   for (const PassCall &call : target.pipeline)
     setup.pipeline.push_back(withOptions(call, random));
-  while (!scope.pipeline && setup.pipeline.size() < longestSequence &&
-         random.chance(0.12))
+  while (!scope.pipeline && !standsAlone(*registry, target) &&
+         setup.pipeline.size() < longestSequence && random.chance(0.12))
     setup.pipeline.push_back(
         drawCompanion(*target.generator, target.stage, random));
   return setup;
@@ -182,6 +191,9 @@ LogicalResult Plan::mutatePipeline(Setup &setup, const Generator &generator,
   size_t place = random.below(pipeline.size());
   if (scope.pipeline) {
     pipeline[place] = withOptions(target->pipeline[place], random);
+  } else if (standsAlone(*registry, *target)) {
+    pipeline.back().options.reset();
+    pipeline.back() = withOptions(pipeline.back(), random);
   } else if (random.chance(0.4)) {
     pipeline[place].options.reset();
     pipeline[place] = withOptions(pipeline[place], random);

@@ -19,6 +19,8 @@ struct PassAssumption {
   StringRef rule;
   /// Asked after each op that has run in the program as written.
   bool (*isBrokenBy)(Interpreter &in, Operation *op);
+  /// If set, the pass assumes it only under this option, as in "width=32".
+  StringRef option;
 };
 
 /// A pass that runs work in parallel, and leaves it to its user to see that it
