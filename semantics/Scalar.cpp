@@ -32,7 +32,7 @@ static Type elementOrSelf(Type type) {
 std::optional<ScalarType> ScalarType::of(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type);
       tensor && tensor.getEncoding())
-    return std::nullopt;
+    return modelled(type);
   Type whole = std::exchange(type, elementOrSelf(type));
   if (auto integerType = dyn_cast<IntegerType>(type)) {
     unsigned width = integerType.getWidth();

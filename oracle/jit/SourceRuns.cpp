@@ -119,7 +119,8 @@ static void writeCall(raw_ostream &out, StringRef entry, FunctionType type,
 }
 
 std::optional<SourceFrame> writeSourceFrame(StringRef entry, FunctionType type,
-                                            ArrayRef<Input> inputs) {
+                                            ArrayRef<Input> inputs,
+                                            StringRef firstLine) {
   auto isScalar = [](Type scalar) { return !nameInC(scalar).empty(); };
   auto isArgument = [&](Type argument) {
     auto array = dyn_cast<MemRefType>(argument);
@@ -134,6 +135,7 @@ std::optional<SourceFrame> writeSourceFrame(StringRef entry, FunctionType type,
     return std::nullopt;
   SourceFrame frame{head.str(), helpers.str()};
   llvm::raw_string_ostream out(frame.tail);
+  out << "  puts(\"" << firstLine << "\");\n";
   for (auto [number, input] : llvm::enumerate(inputs)) {
     out << "  if (atoi(words[1]) == " << number << ") {\n";
     writeCall(out, entry, type, input);
@@ -164,7 +166,7 @@ static Execution readResults(const Finished &run, ArrayRef<Tensor> like) {
   if (run.status != 0)
     return {.trap = Trap{Trap::Signal, SIGILL}};
   Execution execution{like.vec()};
-  StringRef rest = run.output, line;
+  StringRef rest = StringRef(run.output).split('\n').second, line;
   for (Tensor &result : execution.results) {
     for (Scalar &element : result.elements) {
       std::tie(line, rest) = rest.split('\n').second.split('\n');
@@ -225,7 +227,7 @@ void translateAndRun(Oracle &oracle, const Case &testCase,
   for (const InputRuns &input : seen.inputs)
     inputs.push_back(input.trial.input);
   std::optional<SourceFrame> frame =
-      writeSourceFrame(testCase.entry, seen.type, inputs);
+      writeSourceFrame(testCase.entry, seen.type, inputs, /*firstLine=*/"");
   if (!frame)
     return stop("its signature cannot be written in C");
   absl::StatusOr<std::string> source = translate(

@@ -19,10 +19,11 @@ struct SourceFrame {
 
 /// A `main` that calls `entry` on the input whose number is its argument. For
 /// each element of the results, and then of the arrays, it prints two lines:
-/// the element as people read it, and its bits as a signed integer. Nothing if
-/// C lacks one of the types.
+/// the element as people read it, and its bits as a signed integer. Before
+/// those it prints `firstLine`. Nothing if C lacks one of the types.
 std::optional<SourceFrame> writeSourceFrame(StringRef entry, FunctionType type,
-                                            ArrayRef<Input> inputs);
+                                            ArrayRef<Input> inputs,
+                                            StringRef firstLine);
 
 /// Arguments for clang that compile standard input, which holds `source`. What
 /// C leaves undefined traps.

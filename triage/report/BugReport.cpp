@@ -208,7 +208,9 @@ static std::string runCommands(Verdict verdict, const StockSteps &steps,
                      "\nlib=${MLIR_LIB:-" + shellQuote(stockLibraryFolder()) +
                      "}\n\n# A driver that prints each element of @main's "
                      "results, with its bit pattern.\n" +
-                     hereDocument("show.mlir", steps.driver.text);
+                     hereDocument(steps.driverFile(), steps.driver.text);
+  if (steps.translation)
+    text += hereDocument("head.h", steps.translation->head);
   for (const auto &[file, schedule] : steps.schedules)
     text += hereDocument(file, schedule);
   text += "run() {\n  " + steps.runCommand(" |\n  ",

@@ -61,8 +61,10 @@ static std::string testResults(const Finding &finding,
     text += std::string("// CHECK-NEXT: ") + (isNaN ? "{{-?nan}}" : "{{.+}}") +
             "\n// CHECK-NEXT: " + bits + "\n";
   }
-  text += "\n//--- repro.mlir\n" + steps.program + "\n//--- show.mlir\n" +
-          steps.driver.text;
+  text += "\n//--- repro.mlir\n" + steps.program + "\n//--- " +
+          steps.driverFile().str() + "\n" + steps.driver.text;
+  if (steps.translation)
+    text += "\n//--- head.h\n" + steps.translation->head;
   for (const auto &[file, schedule] : steps.schedules)
     text += "\n//--- " + file + "\n" + schedule.str();
   return text;

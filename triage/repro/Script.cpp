@@ -90,6 +90,34 @@ execute with "$lowered"
 {{/hidden}}
 exit $shows
 )sh";
+
+constexpr StringLiteral translatedBody = R"sh(lower={{{lower}}}
+
+# These stand before and after the translated program. The second prints each
+# element that @main returns, and then its bit pattern.
+head={{{head}}}
+driver={{{driver}}}
+
+{{>rows}}
+
+staged=$({{{staging}}}) || give_up "mlir-opt cannot read $program"
+{{#runsWith}}
+staged=$(pass <<<"$staged") || { check_tool; give_up "the pass fails"; }
+{{/runsWith}}
+source=$(opt "$lower" <<<"$staged" | "$bin/mlir-translate" {{{flag}}} 2>>"$log") ||
+  give_up "it cannot be translated to C"
+printf '%s\n' "$head" "$source" "$driver" |
+  {{{compiler}}} {{{compilerFlags}}} -o "$log.program" 2>>"$log" ||
+  give_up "its translation does not compile"
+if ! output=$(timeout 10 "$log.program" 0 | sed 1d); then
+  echo "The program dies or spins: in C, it may be undefined."
+  died=" {{faultySide}} "
+fi
+mapfile -t {{faultySide}} <<<"$output"
+
+{{>table}}
+exit $shows
+)sh";
 // clang-format on
 
 static StringRef faultySide(const Judgement &judgement) {
@@ -127,6 +155,21 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
         llvm::json::Object{{"file", file}, {"text", shellQuote(text)}});
   data["schedules"] = std::move(schedules);
   addDriver(steps.driver, steps.optLevel, data);
+  if (const auto &translation = steps.translation) {
+    data["lower"] =
+        quote(steps.lowerWith ? *steps.lowerWith : *steps.lowerWithout);
+    data["head"] = shellQuote(translation->head);
+    data["driver"] = shellQuote(steps.driver.text);
+    data["flag"] = translation->flag;
+    data["compiler"] = shellQuote(joinPath(stockToolFolder(), "clang"));
+    data["compilerFlags"] = translation->compilerFlags;
+    return renderScript((prologue + translatedBody).str(), std::move(data),
+                        steps.optTool, steps.pluginFlags);
+  }
+  std::string libraries;
+  for (const std::string &library : steps.libraries)
+    libraries += ",$lib/" + library;
+  data["libraries"] = libraries;
   data["lowerDriver"] = quote(steps.lowerDriver);
   data["link"] = steps.linkArguments("$log.show.mlir");
   data["hidden"] = judgement.evidence == Evidence::Jit

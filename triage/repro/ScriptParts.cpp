@@ -28,11 +28,11 @@ program=$(dirname -- "$0")/repro.mlir
 plugins=({{{plugins}}})
 
 log=$(mktemp) || exit 2
-trap 'rm -f "$log" "$log".*.mlir' EXIT
+trap 'rm -f "$log" "$log".*' EXIT
 give_up() { cat "$log" >&2; echo "could not run: $1" >&2; exit 2; }
 )sh";
 
-constexpr StringLiteral runs = R"sh(# Each element's name, its right value, and the bit patterns that are allowed.
+constexpr StringLiteral rows = R"sh(# Each element's name, its right value, and the bit patterns that are allowed.
 rows=(
 {{#rows}}
   {{{.}}}
@@ -40,11 +40,13 @@ rows=(
 )
 
 without=() with=() died=
-runner() {
+)sh";
+
+constexpr StringLiteral runs = R"sh(runner() {
   # Fresh memory is filled with 0xA5, so that reading it shows every time.
   {{{heap}}} \
     timeout 10 "$bin/mlir-runner" {{{runnerFlags}}} -e "$1" \
-    --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so" 2>>"$log"
+    --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so{{{libraries}}}" 2>>"$log"
 }
 # run SIDE LOWERED: fills the array SIDE with what the lowered program prints.
 run() {
@@ -99,7 +101,8 @@ std::string renderScript(StringRef body, llvm::json::Object data,
   data["heap"] = heapSettings;
   data["marker"] = driverMarker;
   return render(absl::StrReplaceAll((prologue + body).str(),
-                                    {{"{{>runs}}\n", runs.data()},
+                                    {{"{{>rows}}\n", rows.data()},
+                                     {"{{>runs}}\n", (rows + runs).str()},
                                      {"{{>table}}\n", table.data()}}),
                 std::move(data));
 }

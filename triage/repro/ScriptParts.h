@@ -19,7 +19,8 @@ constexpr StringLiteral heapSettings =
 /// `$bin`, `$lib`, `$tool`, `$program`, `$plugins` and `$log`, and define
 /// `give_up`. In `body`, the line `{{>runs}}` defines `run SIDE LOWERED`, and
 /// the line `{{>table}}` prints how the `sides` of `data` have fared, and sets
-/// `$shows` to 1 if its `faultySide` is wrong.
+/// `$shows` to 1 if its `faultySide` is wrong. `{{>rows}}` is `{{>runs}}`
+/// without `run`.
 std::string renderScript(StringRef body, llvm::json::Object data,
                          StringRef optTool, ArrayRef<std::string> pluginFlags);
 

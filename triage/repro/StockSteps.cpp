@@ -3,9 +3,12 @@
 #include "triage/repro/StockSteps.h"
 
 #include "oracle/Lowering.h"
+#include "oracle/jit/Libraries.h"
+#include "oracle/jit/SourceRuns.h"
 #include "oracle/verdict/Refinement.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
+#include "support/Files.h"
 #include "triage/repro/Template.h"
 
 #include "absl/strings/str_replace.h"
@@ -23,16 +26,23 @@ struct LoweredSide {
 
 } // namespace
 
+/// Runs the passes up to the stage, and perhaps those under test.
+static LogicalResult transform(OwningModule &module, const Setup &setup,
+                               bool withPasses, Oracle &oracle) {
+  for (const PassCall &call : passesToStage(*module, setup.stage))
+    if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
+      return failure();
+  return failure(withPasses && oracle.passes().test(setup.pipeline, module));
+}
+
 /// Takes one side of the case to the LLVM dialect, if any passes do. `wanted`
 /// are passes to run as well, whether or not the program needs them.
 static std::optional<LoweredSide> lowerSide(OwningModule module,
                                             const Setup &setup, bool withPasses,
                                             ArrayRef<PassCall> wanted,
                                             Oracle &oracle) {
-  for (const PassCall &call : passesToStage(*module, setup.stage))
-    if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
-      return std::nullopt;
-  if (withPasses && oracle.passes().test(setup.pipeline, module))
+  if (failed(transform(module, setup, withPasses, oracle)) ||
+      findTranslation(*module))
     return std::nullopt;
 
   LoweredSide side{.module = module->clone()};
@@ -154,6 +164,33 @@ static void noteLeftoverDialects(ModuleOp lowered, StockSteps &steps) {
   });
 }
 
+/// Plans a run of the faulty side as C, if it is in a dialect for that.
+static LogicalResult planTranslation(StockSteps &steps, OwningModule module,
+                                     const Setup &setup, bool withPasses,
+                                     FunctionType type, ArrayRef<Tensor> right,
+                                     Oracle &oracle) {
+  if (failed(transform(module, setup, withPasses, oracle)))
+    return failure();
+  const SourceTranslation *translation = findTranslation(*module);
+  std::optional<SourceFrame> frame =
+      writeSourceFrame("main", type, Input(), driverMarker);
+  if (!translation || !frame)
+    return failure();
+  Pipeline completion = translation->completion(*module);
+  for (const PassCall &call : completion)
+    if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
+      return failure();
+  std::string source;
+  llvm::raw_string_ostream out(source);
+  if (failed(translation->translate(*module, out)))
+    return failure();
+  (withPasses ? steps.lowerWith : steps.lowerWithout) = completion;
+  steps.driver = {frame->tail, writeDriver(type, right).rows};
+  steps.translation = {translation->flag.str(), frame->head,
+                       llvm::join(sourceCompilerFlags(source), " ")};
+  return success();
+}
+
 StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
   const Setup &setup = saved.text.setup;
   const Judgement &judgement = saved.diagnosis.judgement;
@@ -176,6 +213,11 @@ StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
        dependsOnVscale(*module)))
     return steps;
 
+  if (succeeded(planTranslation(steps, module->clone(), setup,
+                                judgement.verdict == Verdict::Miscompile,
+                                main.getFunctionType(), *right, oracle)))
+    return steps;
+
   std::optional<LoweredSide> without =
       lowerSide(module->clone(), setup, /*withPasses=*/false, {}, oracle);
   // Once it is mended, the pass may leave ops that it now rewrites away.
@@ -194,6 +236,9 @@ StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
     if (!*side)
       continue;
     noteLeftoverDialects(*(*side)->module, steps);
+    for (const RuntimeLibrary *library : runtimesOf(*(*side)->module))
+      if (!llvm::is_contained(steps.libraries, library->file))
+        steps.libraries.push_back(library->file.str());
     *passes =
         preloadSchedules(toolchain.registry, (*side)->passes, steps.schedules);
     if (!schedule.empty())
@@ -266,12 +311,22 @@ std::string StockSteps::linkArguments(StringRef file) const {
 }
 
 std::string StockSteps::runCommand(StringRef separator,
-                                   StringRef libraries) const {
+                                   StringRef runnerLibraries) const {
+  if (translation)
+    return formatv(
+        "mlir-translate {0}{1}cat head.h - show.c{1}{2} {3} -o program "
+        "&& timeout 10 ./program 0",
+        translation->flag, separator,
+        shellQuote(joinPath(stockToolFolder(), "clang")),
+        translation->compilerFlags);
+  std::string all = runnerLibraries.str();
+  for (const std::string &library : libraries)
+    all += "," + shellQuote(joinPath(stockLibraryFolder(), library));
   return formatv("sed {0}{1}mlir-opt{2}{1}env {3} timeout 10 mlir-runner {4} "
                  "-e show --shared-libs={5}",
                  linkArguments("show.mlir"), separator,
                  pipelineFlag(lowerDriver), heapSettings, runnerFlags(optLevel),
-                 libraries);
+                 all);
 }
 
 /// Adds expressions that together match the decimal numbers `low..high`.

@@ -33,6 +33,16 @@ struct StockSteps {
   /// cannot parse those.
   std::vector<std::string> leftoverDialects;
   int optLevel = 0;
+  /// The runtime libraries that it needs beside the runner's.
+  std::vector<std::string> libraries;
+  /// If set, the faulty side alone is run, as C. Its lowering ends in what
+  /// mlir-translate takes, and the driver is the C that follows the program.
+  struct Translation {
+    std::string flag, head;
+    /// For clang, as shell words.
+    std::string compilerFlags;
+  };
+  std::optional<Translation> translation;
   /// If not empty, what a report gives in place of all these steps, to show the
   /// pass's output and to run it: see ToolScript.h.
   std::string toolCommand, toolRuns;
@@ -42,6 +52,9 @@ struct StockSteps {
     return isWrongCode(verdict) &&
            (verdict == Verdict::Miscompile ? lowerWith : lowerWithout);
   }
+
+  /// The name of the file that holds the driver.
+  StringRef driverFile() const { return translation ? "show.c" : "show.mlir"; }
 
   /// Whether the program may hold ops that only a plugin knows.
   bool needsPluginsToRead() const;
@@ -57,7 +70,7 @@ struct StockSteps {
   /// Arguments for sed that put the driver in `file` into a lowered program.
   std::string linkArguments(StringRef file) const;
   /// Links and runs the lowered program on standard input.
-  std::string runCommand(StringRef separator, StringRef libraries) const;
+  std::string runCommand(StringRef separator, StringRef runnerLibraries) const;
 };
 
 /// For wrong code, it runs the passes of `saved` in this process.
