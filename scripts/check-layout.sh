@@ -27,6 +27,14 @@ refuse "a dialect's class is used outside dialects/ and compat/" \
   "\\b($(sed -n 's/^PASSFUZZ_DIALECT(\(.*\))$/\1/p' dialects/Dialects.def | paste -sd '|'))::[A-Z]" \
   '\b(func::|arith::Constant)' "${engines[@]}"
 
+# Reproducers also call @main in the LLVM dialect, and an attribute marks a schedule.
+refuse "an op's name is a string outside dialects/ and compat/" \
+  "\"($(sed -n 's/^PASSFUZZ_DIALECT(\(.*\))$/\1/p' dialects/Dialects.def | paste -sd '|'))\\.[a-z_]" \
+  '^\s*//|"(func\.|builtin\.|llvm\.|transform\.with_named_sequence)' "${engines[@]}"
+
+refuse "a verdict is overwritten outside oracle/" \
+  '[jJ]udgement\.verdict = ' '^\s*//' triage fuzz tools
+
 refuse "an engine includes a part of dialects/" \
   '#include "dialects/' 'dialects/Dialects\.h' "${engines[@]}"
 

@@ -4,6 +4,7 @@
 #include "generators/learned/Writer.h"
 #include "passfuzz/Catalogue.h"
 #include "support/Files.h"
+#include "support/platform/RewriteHooks.h"
 #include "tools/Command.h"
 #include "tools/Display.h"
 #include "tools/Seeds.h"
@@ -228,6 +229,10 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   else if (options.guided && Coverage().size() == 0)
     printNote("the passes under test have no edge counters, so the search is "
               "guided only by the ops that they change");
+
+  if (toolchain.optTool.empty() && !RewriteHooks::areAvailable())
+    printWarning("MLIR's code cannot be patched on this host, so folds and "
+                 "untried patterns are neither counted nor aimed at");
 
   absl::StatusOr<CampaignState> state;
   {

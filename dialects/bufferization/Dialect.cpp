@@ -3,6 +3,7 @@
 #include "dialects/bufferization/Families.h"
 #include "dialects/vector/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OpModel.h"
 
 namespace passfuzz::dialects::bufferization {
 
@@ -26,9 +27,20 @@ static void addLoweringSteps(Registry &registry) {
   });
 }
 
+/// A buffer that is freed goes with its condition.
+static void dropFreedBuffer(DeallocOp op, Edits &edits) {
+  for (unsigned i = 0; i < op.getMemrefs().size(); ++i)
+    edits.push_back([=](Case &) mutable {
+      op.getConditionsMutable().erase(i);
+      op.getMemrefsMutable().erase(i);
+      return success();
+    });
+}
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"bufferization"});
   addBufferizationOps(registry);
+  registry.model<DeallocOp>().shrinkBy(Move::DropOperand, dropFreedBuffer);
   addPasses(registry);
   addLoweringSteps(registry);
 }

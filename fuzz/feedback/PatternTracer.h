@@ -5,8 +5,8 @@
 
 #include "fuzz/feedback/Coverage.h"
 #include "fuzz/feedback/PatternTrace.h"
-#include "fuzz/feedback/RewriteHooks.h"
 #include "oracle/sandbox/Progress.h"
+#include "support/platform/RewriteHooks.h"
 
 #include "mlir/IR/Action.h"
 

@@ -3,10 +3,10 @@
 #include "oracle/outside/OptTool.h"
 
 #include "compat/OlderTosa.h"
-#include "oracle/outside/ForkServer.h"
 #include "oracle/outside/ToolErrors.h"
 #include "oracle/verdict/Compare.h"
 #include "support/Source.h"
+#include "support/platform/ForkServer.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"

@@ -246,6 +246,8 @@ Blame Tracer::blame(Suspect suspect) {
                              ? outcomeOf(lastRun, trial,
                                          testCase.entryPoint().getNumResults())
                              : ""};
+  if (lastRun.status == Refinement::Undefined)
+    blame.undefinedOp = lastRun.faultyOp;
   bool wroteUncompiledOps =
       !lastRun.isBroken() && gainsUncompiledOps(before, after);
   // This rewrites `before`.

@@ -27,11 +27,13 @@ struct Blame {
   /// What the interpreter gives after the pass, if that is wrong: a digest of
   /// the results, or the op at which the program is undefined.
   std::string outcome;
+  /// That op, if there is one.
+  std::string undefinedOp;
 };
 
 inline auto fieldsOf(Blame &b) {
   return std::tie(b.pass, b.culprit, b.rule, b.before, b.after, b.traits,
-                  b.isGuess, b.outcome);
+                  b.isGuess, b.outcome, b.undefinedOp);
 }
 
 /// Replays `testCase`, which `judgement` finds wrong, pass by pass under the

@@ -8,8 +8,8 @@ namespace passfuzz {
 
 namespace json = llvm::json;
 
-/// By chance of the program, one fault gives a wrong value, undefined behaviour
-/// or a trap, and broken IR ends the verifier or not.
+/// Whether a wrong program also traps or spins is a matter of chance, and so is
+/// whether broken IR ends the verifier.
 static Symptom classOf(Symptom symptom) {
   return llvm::is_contained({Symptom::WrongValue, Symptom::Trap,
                              Symptom::Timeout, Symptom::Undefined,
@@ -19,24 +19,34 @@ static Symptom classOf(Symptom symptom) {
              : symptom;
 }
 
-/// Reduction cannot always take away the ops that feed the rewritten one. But
-/// many faults end in undefined behaviour, and only those ops tell them apart.
-static bool differOnlyInSurroundings(const Cause &a, const Cause &b) {
-  return !a.rewritten.empty() && a.rewritten == b.rewritten && a.op.empty() &&
-         b.op.empty() &&
-         (includes(a.surroundings, b.surroundings) ||
-          includes(b.surroundings, a.surroundings));
+static bool oneIncludesOther(const Traits &a, const Traits &b) {
+  return includes(a, b) || includes(b, a);
+}
+
+/// For causes with no culprit. Reduction cannot always take away the ops that
+/// feed a fault, so those do not count where one op is seen to be at its heart:
+/// the first that is rewritten, or one of the program's that becomes undefined.
+static bool haveSameProgram(const Cause &a, const Cause &b) {
+  if (a.op.empty() != b.op.empty())
+    return false;
+  if (a.traits == b.traits)
+    return true;
+  if (!a.op.empty())
+    return a.op == b.op && includes(a.traits, {a.op}) &&
+           includes(b.traits, {a.op}) && oneIncludesOther(a.traits, b.traits);
+  return !a.rewritten.empty() && a.rewritten == b.rewritten &&
+         oneIncludesOther(a.surroundings, b.surroundings);
 }
 
 bool isSameCause(const Cause &a, const Cause &b) {
   Culprit::Kind kind = a.culprit.kind;
   StringRef name = a.culprit.name, otherName = b.culprit.name;
   if (a.verdict != b.verdict || classOf(a.symptom) != classOf(b.symptom) ||
-      kind != b.culprit.kind || (kind != Culprit::Fold && a.pass != b.pass))
+      kind != b.culprit.kind || a.pass != b.pass)
     return false;
   switch (kind) {
   case Culprit::Unknown:
-    return a.traits == b.traits || differOnlyInSurroundings(a, b);
+    return haveSameProgram(a, b);
   case Culprit::Fold:
     return name == otherName &&
            includes(a.traits, {"float"}) == includes(b.traits, {"float"});

@@ -16,6 +16,7 @@ namespace passfuzz {
 struct Cause {
   /// `Miscompile` stands for all wrong code, on whichever side it was met.
   Verdict verdict = Verdict::Miscompile;
+  /// Empty if the culprit is the same code in whichever pass.
   std::string pass;
   Culprit culprit;
 

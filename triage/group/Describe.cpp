@@ -6,6 +6,7 @@
 #include "mutators/Retype.h"
 #include "mutators/Shrink.h"
 #include "oracle/verdict/Footprint.h"
+#include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
@@ -68,8 +69,13 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
               .pass = blame.pass,
               .culprit = {blame.culprit.kind, blame.culprit.name},
               .symptom = judgement.symptom,
-              .op = judgement.undefinedOp,
+              .op = blame.undefinedOp,
               .traits = essenceOf(*program)};
+  // Among a user's passes, two classes may have one name by chance.
+  if (blame.culprit.kind == Culprit::Fold ||
+      (blame.culprit.kind == Culprit::Pattern &&
+       findPass(Registry::of(&context), blame.pass)))
+    cause.pass.clear();
   if (!blame.rule.isUnknown()) {
     cause.verdict = Verdict::InvalidIR;
     cause.rule = blame.rule.wordsOfRule();

@@ -15,6 +15,7 @@
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Regex.h"
 
 namespace passfuzz {
 namespace {
@@ -42,6 +43,7 @@ private:
   bool startAtBlamedPass(bool mayGrow);
   CaseText textOf(const Case &candidate) const;
   bool mayTradeFault(const Case &candidate, const llvm::StringSet<> &oldOps);
+  bool acceptWithFewerSizes(CaseText candidate);
   void shrinkProgram();
 
   SandboxedOracle &sandbox;
@@ -289,6 +291,38 @@ bool Reducer::mayTradeFault(const Case &candidate,
   return failing < std::min(witnesses, 2);
 }
 
+/// `schedule` without the entry at `position` of each list of numbers.
+static std::string dropFromLists(StringRef schedule, size_t position) {
+  static const llvm::Regex list(R"(\[(\[?[0-9]+]?(, \[?[0-9]+]?)+)])");
+  std::string text;
+  for (SmallVector<StringRef, 3> found; list.match(schedule, &found);) {
+    SmallVector<StringRef> entries(llvm::split(found[1], ", "));
+    if (position < entries.size())
+      entries.erase(entries.begin() + position);
+    text.append(schedule.begin(), found[1].begin()) +=
+        llvm::join(entries, ", ");
+    schedule = schedule.drop_front(found[1].end() - schedule.begin());
+  }
+  return text + schedule.str();
+}
+
+/// A schedule has a size for each dimension, so it has to lose one when the
+/// program does.
+bool Reducer::acceptWithFewerSizes(CaseText candidate) {
+  Pipeline &pipeline = candidate.setup.pipeline;
+  std::string schedule = scheduleOf(pipeline).str();
+  for (size_t position = 0;; ++position) {
+    std::string shorter = dropFromLists(schedule, position);
+    if (shorter == schedule)
+      return false;
+    for (PassCall &call : pipeline)
+      if (!call.schedule.empty())
+        call.schedule = shorter;
+    if (accept(candidate))
+      return true;
+  }
+}
+
 void Reducer::shrinkProgram() {
   // Most candidates lose the fault, and the interpreter says so for far less.
   CaseText screened = best.text;
@@ -312,12 +346,19 @@ void Reducer::shrinkProgram() {
   bool keepsBuiltinTypes =
       !best.text.setup.lowerings.empty() && !hasOwnTypes(*module);
   llvm::StringSet<> ops = opNamesIn(*module);
+  int size = countOps(*module);
   shrinkWhile(
       {std::move(module), best.text.entry, best.text.setup, best.text.input},
       [&](const Case &candidate) {
         if ((keepsBuiltinTypes && hasOwnTypes(*candidate.module)) ||
-            mayTradeFault(candidate, ops) || !accept(textOf(candidate)))
+            mayTradeFault(candidate, ops))
           return false;
+        if (!accept(textOf(candidate)) &&
+            !(lastVerdict == Verdict::Declined &&
+              countOps(*candidate.module) == size &&
+              acceptWithFewerSizes(textOf(candidate))))
+          return false;
+        size = countOps(*candidate.module);
         ops = opNamesIn(*candidate.module);
         return true;
       },

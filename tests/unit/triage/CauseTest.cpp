@@ -30,12 +30,25 @@ TEST(Cause, WithoutACulpritTheTraitsDecide) {
       isSameCause(wrongCode({"x.for"}), wrongCode({"x.for"}, {}, "q")));
 }
 
-TEST(Cause, UndefinedBehaviourIsAWrongValueAndALeakIsNot) {
+TEST(Cause, ATrapIsAWrongValueAndALeakOrUndefinedBehaviourIsNot) {
   Cause value = wrongCode({"x.for"}), other = value;
-  other.symptom = Symptom::Undefined;
+  other.symptom = Symptom::Trap;
   EXPECT_TRUE(isSameCause(value, other));
+  other.op = "x.load";
+  EXPECT_FALSE(isSameCause(value, other));
+  other = value;
   other.symptom = Symptom::Leak;
   EXPECT_FALSE(isSameCause(value, other));
+}
+
+TEST(Cause, AnOpOfTheProgramThatBecomesUndefinedOutweighsTheOthers) {
+  auto undefinedAt = [](std::string op, Traits traits) {
+    return Cause{.op = std::move(op), .traits = std::move(traits)};
+  };
+  EXPECT_TRUE(isSameCause(undefinedAt("x.for", {"x.for"}),
+                          undefinedAt("x.for", {"iter_args", "x.for"})));
+  EXPECT_FALSE(isSameCause(undefinedAt("x.load", {"x.for"}),
+                           undefinedAt("x.load", {"iter_args", "x.for"})));
 }
 
 TEST(Cause, OpsAroundTheRewrittenOneDoNotCount) {
@@ -53,10 +66,10 @@ TEST(Cause, OpsAroundTheRewrittenOneDoNotCount) {
   EXPECT_FALSE(isSameCause(bare, inLoop));
 }
 
-TEST(Cause, AFoldIsOneInAnyPassButFloatsHaveTheirOwn) {
+TEST(Cause, AFoldIsOneInAnyProgramButFloatsHaveTheirOwn) {
   Culprit fold{Culprit::Fold, "x.mul"};
   EXPECT_TRUE(isSameCause(wrongCode({"x.mul"}, fold),
-                          wrongCode({"x.add", "x.mul"}, fold, "q")));
+                          wrongCode({"x.add", "x.mul"}, fold)));
   EXPECT_FALSE(isSameCause(wrongCode({"x.mul"}, fold),
                            wrongCode({"float", "x.mul"}, fold)));
 }

@@ -1,10 +1,10 @@
 //===- ToolCoverage.h - Feedback from a tool as it was built ----*- C++ -*-===//
 
-#ifndef PASSFUZZ_ORACLE_OUTSIDE_TOOLCOVERAGE_H
-#define PASSFUZZ_ORACLE_OUTSIDE_TOOLCOVERAGE_H
+#ifndef PASSFUZZ_SUPPORT_PLATFORM_TOOLCOVERAGE_H
+#define PASSFUZZ_SUPPORT_PLATFORM_TOOLCOVERAGE_H
 
-#include "oracle/outside/Protocol.h"
 #include "passfuzz/support/Basics.h"
+#include "support/platform/Protocol.h"
 
 #include <sys/types.h>
 
@@ -46,4 +46,4 @@ private:
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_ORACLE_OUTSIDE_TOOLCOVERAGE_H
+#endif // PASSFUZZ_SUPPORT_PLATFORM_TOOLCOVERAGE_H

@@ -1,7 +1,7 @@
 //===- RewriteHooks.h - Seeing what MLIR's actions leave out ----*- C++ -*-===//
 
-#ifndef PASSFUZZ_FUZZ_FEEDBACK_REWRITEHOOKS_H
-#define PASSFUZZ_FUZZ_FEEDBACK_REWRITEHOOKS_H
+#ifndef PASSFUZZ_SUPPORT_PLATFORM_REWRITEHOOKS_H
+#define PASSFUZZ_SUPPORT_PLATFORM_REWRITEHOOKS_H
 
 #include "passfuzz/support/Basics.h"
 
@@ -16,7 +16,8 @@ namespace passfuzz {
 /// functions that do those things jump to hooks, which call them and report.
 ///
 /// That takes x86-64 and the right to write to code; without either, nothing is
-/// reported. There may be one at a time, in a process with one thread.
+/// reported, and `areAvailable` says so. There may be one at a time, in a
+/// process with one thread.
 class RewriteHooks {
 public:
   struct Listener {
@@ -26,6 +27,8 @@ public:
     virtual void onFold(Operation *op, bool folded) = 0;
   };
 
+  static bool areAvailable();
+
   explicit RewriteHooks(Listener &listener);
   RewriteHooks(const RewriteHooks &) = delete;
   ~RewriteHooks();
@@ -33,4 +36,4 @@ public:
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_FUZZ_FEEDBACK_REWRITEHOOKS_H
+#endif // PASSFUZZ_SUPPORT_PLATFORM_REWRITEHOOKS_H

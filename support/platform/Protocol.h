@@ -1,7 +1,7 @@
 //===- Protocol.h - Between passfuzz and its fork server --------*- C++ -*-===//
 
-#ifndef PASSFUZZ_ORACLE_OUTSIDE_PROTOCOL_H
-#define PASSFUZZ_ORACLE_OUTSIDE_PROTOCOL_H
+#ifndef PASSFUZZ_SUPPORT_PLATFORM_PROTOCOL_H
+#define PASSFUZZ_SUPPORT_PLATFORM_PROTOCOL_H
 
 // Preload.c includes this too, so it is C.
 //
@@ -44,4 +44,4 @@ struct ForkServerState {
   uint64_t reached[PASSFUZZ_MOST_ADDRESSES];
 };
 
-#endif // PASSFUZZ_ORACLE_OUTSIDE_PROTOCOL_H
+#endif // PASSFUZZ_SUPPORT_PLATFORM_PROTOCOL_H

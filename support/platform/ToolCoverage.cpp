@@ -1,6 +1,6 @@
 //===- ToolCoverage.cpp - Feedback from a tool as it was built ------------===//
 
-#include "oracle/outside/ToolCoverage.h"
+#include "support/platform/ToolCoverage.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmInfo.h"

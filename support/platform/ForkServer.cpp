@@ -1,6 +1,6 @@
 //===- ForkServer.cpp - An outside tool that starts only once -------------===//
 
-#include "oracle/outside/ForkServer.h"
+#include "support/platform/ForkServer.h"
 
 #include "support/Files.h"
 

@@ -1,6 +1,6 @@
 //===- RewriteHooks.cpp - Seeing what MLIR's actions leave out ------------===//
 
-#include "fuzz/feedback/RewriteHooks.h"
+#include "support/platform/RewriteHooks.h"
 
 #include "mlir/Rewrite/PatternApplicator.h"
 
@@ -31,6 +31,8 @@ public:
     std::memcpy(&jump[2], &hook, sizeof(hook));
 #endif
   }
+
+  bool isPlaced() const { return place; }
 
   void set(bool active) const {
     if (place)
@@ -110,6 +112,11 @@ LogicalResult RewriteHookJumps::foldWith(Operation *op,
       succeeded(op->getName().foldHook(op, operands, results)))
     return success();
   return observeFold(op, [&] { return op->fold(operands, results); });
+}
+
+bool RewriteHooks::areAvailable() {
+  return jumps().toApplyCostModel.isPlaced() && jumps().toFold.isPlaced() &&
+         jumps().toFoldWith.isPlaced();
 }
 
 RewriteHooks::RewriteHooks(Listener &listener) {

@@ -1,10 +1,10 @@
 //===- ForkServer.h - An outside tool that starts only once -----*- C++ -*-===//
 
-#ifndef PASSFUZZ_ORACLE_OUTSIDE_FORKSERVER_H
-#define PASSFUZZ_ORACLE_OUTSIDE_FORKSERVER_H
+#ifndef PASSFUZZ_SUPPORT_PLATFORM_FORKSERVER_H
+#define PASSFUZZ_SUPPORT_PLATFORM_FORKSERVER_H
 
-#include "oracle/outside/ToolCoverage.h"
 #include "support/Process.h"
+#include "support/platform/ToolCoverage.h"
 
 namespace passfuzz {
 
@@ -42,4 +42,4 @@ private:
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_ORACLE_OUTSIDE_FORKSERVER_H
+#endif // PASSFUZZ_SUPPORT_PLATFORM_FORKSERVER_H
