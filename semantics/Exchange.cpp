@@ -2,6 +2,8 @@
 
 #include "passfuzz/semantics/Exchange.h"
 
+#include "passfuzz/semantics/Layout.h"
+
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/semantics/Interpreter.h"
 
@@ -25,6 +27,8 @@ bool hasComplexElements(Type type) {
 }
 
 std::optional<ScalarType> exchangedAs(Type type) {
+  if (std::optional<ScalarType> lanes = laneTypeOf(type))
+    return lanes;
   if (std::optional<ScalarType> plain = ScalarType::of(type))
     return plain;
   std::optional<ScalarType> element = ScalarType::orComplex(type);

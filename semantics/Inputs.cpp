@@ -5,6 +5,8 @@
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Floats.h"
+#include "passfuzz/semantics/Layout.h"
+#include "semantics/InputSearch.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CastInterfaces.h"
@@ -77,6 +79,16 @@ void InputDrawer::drawDynamicSize() {
   dynamicSize = !staticSizes.empty() && random.chance(0.6)
                     ? random.pick(staticSizes)
                     : random.pick({1, 2, 3, 4, 8});
+  auto isTooLarge = [&](Type type) {
+    auto shaped = dyn_cast<ShapedType>(type);
+    if (!shaped || !shaped.hasRank() || shaped.hasStaticShape())
+      return false;
+    Dims shape(shaped.getShape());
+    llvm::replace(shape, ShapedType::kDynamic, dynamicSize);
+    return elementCount(shape) > 1 << 18;
+  };
+  while (dynamicSize > 1 && llvm::any_of(entry.getArgumentTypes(), isTooLarge))
+    dynamicSize /= 2;
 }
 
 void InputDrawer::plantLandmark(Tensor &tensor) {
@@ -106,6 +118,7 @@ void InputDrawer::drawArgument(unsigned position) {
   if (auto vector = dyn_cast<VectorType>(type))
     for (auto [size, isScalable] : llvm::zip(shape, vector.getScalableDims()))
       size *= isScalable ? vscale : 1;
+  llvm::append_range(shape, laneShapeOf(type));
   if (hasComplexElements(type))
     shape.push_back(2);
   Tensor &tensor = input[position] =
@@ -206,6 +219,10 @@ void InputDrawer::calmAll() {
   }
 }
 
+/// A program gets no more inputs once it has taken this many steps. Within the
+/// limits for fuzzing, none does.
+constexpr int64_t plentyOfSteps = 2'000'000;
+
 /// Whether `entry` takes about as many steps on any input.
 static bool hasFixedWork(EntryPoint entry) {
   auto isFixed = [](Type type) {
@@ -221,17 +238,32 @@ static bool hasFixedWork(EntryPoint entry) {
 
 std::vector<Trial> drawTrials(EntryPoint entry, uint64_t seed,
                               const RunOptions &options) {
-  if (entry.getNumArguments() == 0)
-    return {{{}, interpret(entry, {}, options)}};
+  return drawTrials(entry, seed, options, Environment());
+}
+
+std::vector<Trial> drawTrials(EntryPoint entry, uint64_t seed,
+                              const RunOptions &options,
+                              Environment environment) {
+  if (entry.getNumArguments() == 0 && !environment.runsOpaqueOps) {
+    Input input;
+    input.environment = environment;
+    return {{input, interpret(entry, input, options)}};
+  }
 
   constexpr int draws = 5;
   InputDrawer drawer(withExtents(entry, options.limits), seed, options.vscale);
   std::vector<Trial> trials;
-  while (trials.size() < inputsPerProgram) {
+
+  int64_t steps = 0;
+  while (trials.size() < inputsPerProgram && steps < plentyOfSteps) {
+    if (environment.runsOpaqueOps)
+      environment.seed = seed * inputsPerProgram + trials.size();
+    drawer.input.environment = environment;
     drawer.draw(trials.size());
     Run run = interpret(entry, drawer.input, options);
     for (int draw = 1;
-         draw < draws && run.fault && run.fault->kind != Fault::Unsupported &&
+         draw < draws && run.fault && entry.getNumArguments() > 0 &&
+         run.fault->kind != Fault::Unsupported &&
          (run.fault->kind != Fault::Limit || !hasFixedWork(entry));
          ++draw) {
       // A run that reaches a limit is too slow to repeat often.
@@ -245,6 +277,7 @@ std::vector<Trial> drawTrials(EntryPoint entry, uint64_t seed,
     }
     bool hopeless = run.fault && (run.fault->kind == Fault::Unsupported ||
                                   run.fault->kind == Fault::Limit);
+    steps += run.steps;
     trials.push_back({drawer.input, std::move(run)});
     if (hopeless)
       break;
@@ -266,6 +299,10 @@ std::vector<Input> drawUncheckedInputs(EntryPoint entry, uint64_t seed) {
 }
 
 std::optional<std::string> whyNoInputs(EntryPoint entry, const Limits &limits) {
+  // All the inputs of a small program are held at once.
+  int64_t limit = limits.steps > plentyOfSteps
+                      ? limits.elements
+                      : limits.elements / inputsPerProgram;
   int64_t total = 0;
   for (Type type : entry.getArgumentTypes()) {
     auto shaped = dyn_cast<ShapedType>(type);
@@ -276,17 +313,12 @@ std::optional<std::string> whyNoInputs(EntryPoint entry, const Limits &limits) {
     if (!shaped || !shaped.hasRank())
       continue;
     Dims shape(shaped.getShape());
-    llvm::replace(shape, ShapedType::kDynamic, int64_t(64));
-    // All the inputs of a program are held at once.
-    int64_t limit = limits.elements / inputsPerProgram;
-    if (elementCount(shape) > limit - total && shaped.hasStaticShape())
+    llvm::replace(shape, ShapedType::kDynamic, int64_t(1));
+    llvm::append_range(shape, laneShapeOf(type));
+    if (elementCount(shape) > limit - total)
       return formatv("with {0}, the arguments pass the limit of {1} elements",
                      type, limit);
-    if (elementCount(shape) > limits.elements * 4)
-      return formatv(
-          "an argument of type {0} may pass the limit of {1} elements", type,
-          limits.elements);
-    total += std::min(elementCount(shape), limit);
+    total += elementCount(shape);
   }
   return std::nullopt;
 }

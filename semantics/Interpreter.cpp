@@ -3,11 +3,8 @@
 #include "passfuzz/semantics/Interpreter.h"
 
 #include "passfuzz/OpModel.h"
-#include "passfuzz/semantics/Bytes.h"
-#include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/semantics/Constants.h"
-#include "passfuzz/semantics/Exchange.h"
-#include "passfuzz/semantics/Floats.h"
+#include "passfuzz/semantics/Opaque.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -232,7 +229,7 @@ LogicalResult Interpreter::execute(Operation *op) {
       entry->second = {&model->meaning, takesObjects(registry, op)};
   auto [meaning, withObjects] = entry->second;
   if (!meaning)
-    return unsupported(op, "the interpreter lacks this op");
+    return runOpaque(*this, op, "the interpreter lacks this op");
 
   if (hasObjects && !withObjects)
     for (Type type : op->getOperandTypes())
@@ -306,118 +303,6 @@ FailureOr<Data> Interpreter::call(FunctionOpInterface callee,
   return run(callee.getFunctionBody(), arguments);
 }
 
-FailureOr<Tensor> Interpreter::observe(Operation *op, const Datum &datum,
-                                       Type type, const Twine &use) {
-  if (!exchangedAs(type))
-    return unsupported(op, formatv("a value of type {0} {1}", type, use.str()));
-  FailureOr<Tensor> seen =
-      datum.isMemRef() ? heap.read(op, datum.memRef())
-      : datum.isTensor()
-          ? datum.tensor()
-          : Tensor{*ScalarType::orComplex(type), {}, {datum.scalar()}};
-  if (failed(seen))
-    return failure();
-  if (hasComplexElements(type))
-    seen = splitComplex(*seen);
-  for (Scalar &element : seen->elements) {
-    if (element.isPoison())
-      return poisonReached(element, use);
-    if (element.isFloat())
-      element = floats::round(element, seen->type);
-  }
-  return seen;
-}
-
-LogicalResult Interpreter::print(Operation *op, const Datum &datum, Type type) {
-  FailureOr<Tensor> seen = observe(op, datum, type, "is printed");
-  // A printed scalar takes as much room as a few elements do.
-  if (failed(seen) || failed(chargeElements(op, {8})) ||
-      failed(chargeElements(op, seen->shape)))
-    return failure();
-  printed.push_back(std::move(*seen));
-  return success();
-}
-
-/// An input is drawn for a `vscale` of 1, and repeats to fill a larger vector.
-static Tensor repeatedTo(const Dims &shape, const Tensor &drawn) {
-  Tensor lanes{drawn.type, shape};
-  for (int64_t lane = 0; lane < elementCount(shape); ++lane)
-    lanes.elements.push_back(drawn.elements[lane % drawn.size()]);
-  return lanes;
-}
-
-LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
-  Data arguments;
-  for (auto [type, given] : llvm::zip_equal(entry.getArgumentTypes(), input)) {
-    bool isComplex = hasComplexElements(type);
-    // An edit may have changed what a pointer is taken to lead to.
-    if (given.type != exchangedAs(type) ||
-        (isComplex && (given.shape.empty() || given.shape.back() != 2)))
-      return unsupported(entry, "the input is not of its argument's type");
-    Tensor joined = isComplex ? joinComplex(given) : Tensor();
-    const Tensor &tensor = isComplex ? joined : given;
-    if (isa<BaseMemRefType>(type)) {
-      auto ranked = dyn_cast<MemRefType>(type);
-      FailureOr<MemRef> view =
-          ranked ? heap.allocate(entry, ranked, tensor.shape, Storage::Argument)
-                 : heap.allocate(entry, tensor, Storage::Argument);
-      if (failed(view) || failed(heap.write(entry, *view, tensor)))
-        return failure();
-      arguments.push_back(std::move(*view));
-    } else if (!isa<ShapedType>(type)) {
-      arguments.push_back(tensor.elements.front());
-    } else if (auto vector = dyn_cast<VectorType>(type)) {
-      arguments.push_back(repeatedTo(shapeOf(vector), tensor));
-    } else {
-      arguments.push_back(tensor);
-    }
-    if (auto shaped = dyn_cast<ShapedType>(type);
-        shaped && failed(checkShape(*this, entry, arguments.back(), shaped)))
-      return failure();
-  }
-
-  const CallingConvention *convention = entry.getConvention();
-  FailureOr<Data> returned = convention
-                                 ? convention->call(*this, entry, arguments)
-                                 : call(entry, arguments);
-  if (failed(returned))
-    return failure();
-  auto keep = [&](const Datum &datum, Type type,
-                  const Twine &use) -> LogicalResult {
-    FailureOr<Tensor> seen = observe(entry, datum, type, use);
-    if (succeeded(seen))
-      outcome.results.push_back(std::move(*seen));
-    return seen;
-  };
-  for (auto [datum, type] : llvm::zip_equal(*returned, entry.getResultTypes()))
-    if (failed(keep(datum, type, "is returned")))
-      return failure();
-  for (auto [position, datum, type] :
-       llvm::enumerate(arguments, entry.getArgumentTypes())) {
-    if (!datum.isMemRef() ||
-        llvm::is_contained(runOptions.scratchArguments, position))
-      continue;
-    if (!datum.memRef().buffer->alive)
-      return unsupported(entry, "it frees an argument");
-    if (failed(keep(datum, type, "is left in an argument")))
-      return failure();
-  }
-  if (Operation *origin = heap.findLeak(*returned))
-    outcome.leak = Fault{Fault::Lifetime, origin, "its buffer is never freed"};
-  llvm::move(printed, std::back_inserter(outcome.results));
-  return success();
-}
-
-Run Interpreter::start(EntryPoint entry, const Input &input) && {
-  runEnvironment = input.environment;
-  if (failed(runEntry(entry, input))) {
-    outcome.results.clear();
-    (void)unsupported(entry, "the interpreter stopped without a reason");
-  }
-  outcome.steps = steps;
-  return std::move(outcome);
-}
-
 //===----------------------------------------------------------------------===//
 // Faults
 //===----------------------------------------------------------------------===//
@@ -433,16 +318,6 @@ LogicalResult Interpreter::fail(Fault::Kind kind, Operation *op,
       }))
     exempt({Exemption::Undecided, op->getName().getStringRef()});
   return failure();
-}
-
-LogicalResult Interpreter::poisonReached(const Scalar &poison,
-                                         const Twine &use) {
-  const Fault &note = originOf(poison);
-  return fail(note.kind, note.op,
-              note.message +
-                  (note.kind == Fault::Unwritten ? ", and its value "
-                                                 : ", and the poison ") +
-                  use);
 }
 
 LogicalResult Interpreter::checkBounds(Operation *op, ArrayRef<int64_t> index,
@@ -487,18 +362,5 @@ std::string Exemption::id() const {
 }
 
 Limits Limits::forFuzzing() { return {200'000, 1 << 14, 1 << 18, 64}; }
-
-Run interpret(EntryPoint entry, const Input &input, const RunOptions &options) {
-  auto module = entry->getParentOfType<ModuleOp>();
-  Interpreter first(module, options);
-  const Placement &placement = first.state<Placement>();
-  Run run = std::move(first).start(entry, input);
-  if (run.fault || !options.isReference || !placement.matters)
-    return run;
-  Interpreter second(module, options);
-  second.state<Placement>().isSecond = true;
-  return joinPlacements(entry, std::move(run),
-                        std::move(second).start(entry, input));
-}
 
 } // namespace passfuzz

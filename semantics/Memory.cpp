@@ -4,6 +4,9 @@
 
 #include "passfuzz/semantics/Bytes.h"
 #include "passfuzz/semantics/Interpreter.h"
+#include "passfuzz/semantics/Layout.h"
+
+#include <set>
 
 namespace passfuzz {
 
@@ -44,8 +47,23 @@ FailureOr<MemRef> Memory::allocate(Operation *op, ScalarType type,
                 rowMajorStrides(shape)};
 }
 
+/// Whether `map` is known to give each element of `shape` a place of its own.
+static bool separatesElements(AffineMap map, ArrayRef<int64_t> shape) {
+  constexpr int64_t mostElements = 1 << 17;
+  if (map.isPermutation())
+    return true;
+  if (map.getNumSymbols() > 0 || elementCount(shape) > mostElements)
+    return false;
+  std::set<SmallVector<int64_t, 4>> places;
+  return succeeded(forEachIndex(shape, [&](ArrayRef<int64_t> index) {
+    return success(places.insert(map.compose(index)).second);
+  }));
+}
+
 FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
                                    ArrayRef<int64_t> shape, Storage storage) {
+  if (auto vector = dyn_cast<VectorType>(type.getElementType()))
+    return allocate(op, *ScalarType::of(vector), shape, storage);
   ScalarType element = *ScalarType::orComplex(type);
   if (type.getLayout().isIdentity() ||
       llvm::any_of(shape, [](int64_t size) { return size <= 0; }))
@@ -53,21 +71,22 @@ FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
 
   Dims strides;
   int64_t offset;
-  if (failed(type.getStridesAndOffset(strides, offset)))
-    return interpreter.unsupported(op, "its layout is not strided");
-  if (ShapedType::isDynamic(offset))
-    offset = 0;
-  // From the innermost dimension out, a dynamic stride clears what is inside
-  // it.
-  int64_t span = 1;
-  for (size_t d = shape.size(); d-- > 0;) {
-    if (ShapedType::isDynamic(strides[d]))
-      strides[d] = span;
-    if (strides[d] <= 0 || offset < 0)
-      return interpreter.unsupported(op, "its layout does not ascend");
-    span +=
-        std::min<int64_t>(elementCount({shape[d] - 1, strides[d]}), INT32_MAX);
+  // No op can take a view of such a buffer, so any order of its cells will do.
+  if (failed(type.getStridesAndOffset(strides, offset))) {
+    if (!separatesElements(type.getLayout().getAffineMap(), shape))
+      return interpreter.unsupported(
+          op, "its layout may give two elements one place");
+    return allocate(op, element, shape, storage);
   }
+  auto descends = [](int64_t step) {
+    return step < 0 && ShapedType::isStatic(step);
+  };
+  if (descends(offset) || llvm::any_of(strides, descends) ||
+      llvm::is_contained(strides, 0))
+    return interpreter.unsupported(op, "its layout does not ascend");
+  bool isDrawn = storage == Storage::Argument && hasDynamicLayout(type);
+  int64_t span = chooseLayout(
+      shape, isDrawn ? interpreter.environment().layout : 0, strides, offset);
   FailureOr<MemRef> block = allocate(
       op, element, {std::min<int64_t>(offset, INT32_MAX) + span}, storage);
   if (failed(block))

@@ -11,14 +11,20 @@ const PassEntry *findPass(const Registry &registry, StringRef name) {
   return entry == entries.end() ? nullptr : entry;
 }
 
-/// Whether `call` sets the boolean option `name`, as MLIR would read it.
-static bool switchesOn(const PassCall &call, StringRef name) {
+/// Whether `call` sets a boolean option, as MLIR would read it, or gives one
+/// of the values in "name=a|b".
+static bool switchesOn(const PassCall &call, StringRef wanted) {
+  auto [name, choices] = wanted.split('=');
   bool isOn = false;
   for (StringRef option : splitOptions(call))
-    if (auto [key, value] = option.split('='); key == name)
-      isOn = !llvm::is_contained(
-          ArrayRef<StringRef>{"false", "False", "FALSE", "0"},
-          value.trim("\"'{}"));
+    if (auto [key, value] = option.split('='); key == name) {
+      value = value.trim("\"'{}");
+      isOn =
+          choices.empty()
+              ? !llvm::is_contained(
+                    ArrayRef<StringRef>{"false", "False", "FALSE", "0"}, value)
+              : llvm::is_contained(llvm::split(choices, '|'), value);
+    }
   return isOn;
 }
 

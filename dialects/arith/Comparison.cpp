@@ -2,7 +2,7 @@
 
 #include "dialects/arith/Families.h"
 #include "dialects/arith/generator/Operands.h"
-#include "dialects/common/Elementwise.h"
+#include "dialects/common/ElementRule.h"
 #include "dialects/common/FloatRules.h"
 #include "passfuzz/Editing.h"
 
@@ -97,7 +97,7 @@ static LogicalResult selectValue(Interpreter &in, SelectOp op) {
               &second = in.get(op.getFalseValue());
   if (!isa<ShapedType>(op.getType()) && !ScalarType::orComplex(op.getType())) {
     if (condition.scalar().isOpen())
-      return in.undecided(op, "an open value chooses an object");
+      return in.undecided(op, "open-memref", "an open value chooses an object");
     return in.set(op.getResult(), condition.scalar().isPoison() ? condition
                                   : condition.scalar().asBool() ? first
                                                                 : second);
@@ -116,12 +116,13 @@ static LogicalResult selectValue(Interpreter &in, SelectOp op) {
     return datum.isMemRef() ? datum.memRef().shape : datum.tensor().shape;
   };
   if (shapeOf(first) != shapeOf(second))
-    return in.undecided(op,
+    return in.undecided(op, "open-shape",
                         "its condition does not tell the shape of the result");
   if (first.isTensor())
     return mapElements(in, op, choose);
   return which.isPoison() ? setPoisonBuffer(in, op)
-                          : in.undecided(op, "an open value chooses a memref");
+                          : in.undecided(op, "open-memref",
+                                         "an open value chooses a memref");
 }
 
 //===----------------------------------------------------------------------===//
@@ -154,6 +155,7 @@ void addComparisonOps(Registry &registry) {
   addIntegerRules(registry, {{"arith.cmpi", compareIntegers<CmpIOp>},
                              {"index.cmp", compareIntegers<index::CmpOp>}});
   addFloatRules(registry, NamedRule{"arith.cmpf", compareFloats});
+  registry.add(ElementRule{"arith.select", choose});
   registry.define<SelectOp>(selectValue).is(OpModel::Objects);
   registry.add(Setting{"predicate", predicatesOf});
 

@@ -54,7 +54,8 @@ static llvm::RoundingMode toLLVM(RoundingMode mode) {
 }
 
 static Scalar truncateFloat(const Element &e) {
-  if (auto mode = cast<TruncFOp>(e.op).getRoundingmode())
+  auto op = dyn_cast<TruncFOp>(e.op);
+  if (auto mode = op ? op.getRoundingmode() : std::nullopt)
     return roundResult(floats::monotone(e.a(),
                                         [&](double x) {
                                           APFloat value(x);
@@ -90,10 +91,12 @@ static Scalar floatToInteger(const Element &e, double least, double end) {
     return e.poison(formatv("{0} does not fit in {1} i{2}", e.a().str(e.type),
                             least < 0 ? "a signed" : "an unsigned",
                             unsigned(e.result.width)));
-  if (low < least || high >= end)
+  if (low < least || high >= end) {
+    e.in.exempt({Exemption::Undecided, "open-conversion"});
     return e.in.poison(e.op,
                        "the float rule leaves open whether the operand fits",
                        Fault::Undecided);
+  }
   double nominal = std::trunc(e.a().asFloat());
   Scalar result = e.wrap(std::isnan(nominal) ? 0 : Wide(nominal));
   return low == high && !e.a().mayBeNaN() ? result : result.opened();

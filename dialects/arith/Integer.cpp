@@ -2,7 +2,7 @@
 
 #include "dialects/arith/Families.h"
 #include "dialects/arith/generator/Operands.h"
-#include "dialects/common/Elementwise.h"
+#include "dialects/common/ElementRule.h"
 #include "passfuzz/Editing.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -143,13 +143,14 @@ static LogicalResult checkDivision(const Element &e, bool isSigned) {
   if (e.b().isPoison())
     return e.in.poisonReached(e.b(), "a divisor");
   if (e.b().isOpen())
-    return e.in.undecided(e.op, "the divisor is open");
+    return e.in.undecided(e.op, "open-divisor", "the divisor is open");
   if (e.y() == 0)
     return e.in.undefined(e.op, "division by zero");
   if (!isSigned || e.y() != -1 || e.a().isPoison())
     return success();
   if (e.a().isOpen())
-    return e.in.undecided(e.op, "an open value is divided by -1");
+    return e.in.undecided(e.op, "open-dividend",
+                          "an open value is divided by -1");
   if (e.x() == e.type.least())
     return e.in.undefined(e.op, Twine(e.x()) + " divided by -1 overflows");
   return success();
@@ -159,14 +160,13 @@ static void addDivisions(Registry &registry, ArrayRef<SharedRule> divisions,
                          bool isSigned) {
   for (const SharedRule &entry : divisions)
     for (StringRef name : {entry.arith, entry.index})
-      registry.define(
-          name, [rule = entry.rule, isSigned](Interpreter &in, Operation *op) {
-            return mapElements(in, op, [&](E e) -> FailureOr<Scalar> {
-              if (failed(checkDivision(e, isSigned)))
-                return failure();
-              return applyIntegerRule(e, rule);
-            });
-          });
+      defineByRule(
+          registry,
+          {name, [rule = entry.rule, isSigned](E e) -> FailureOr<Scalar> {
+             if (failed(checkDivision(e, isSigned)))
+               return failure();
+             return applyIntegerRule(e, rule);
+           }});
 }
 
 /// Adds an op that gives the low half of its result, and then the rest.

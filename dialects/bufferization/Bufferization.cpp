@@ -137,17 +137,81 @@ static bool mayBeOverwritten(ToBufferOp op) {
   return false;
 }
 
-/// The buffer may be the tensor's own, so it is neither to change nor to free.
+/// `tensor`, and the tensors from which it may have got its buffer.
+static SetVector<Value> lendersOf(Value tensor) {
+  SetVector<Value> lenders;
+  lenders.insert(tensor);
+  for (size_t next = 0; next < lenders.size(); ++next)
+    if (Operation *producer = lenders[next].getDefiningOp())
+      for (OpOperand &use : producer->getOpOperands())
+        if (mayLendBuffer(use))
+          lenders.insert(use.get());
+  return lenders;
+}
+
+/// Whether a write to the result of `op` may show through something else.
+static bool mayShowElsewhere(ToBufferOp op, Operation *writer) {
+  return llvm::any_of(lendersOf(op.getTensor()), [&](Value lender) {
+    if (auto argument = dyn_cast<BlockArgument>(lender)) {
+      // Nothing looks at the tensors that an entry function was given.
+      auto function =
+          dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
+      if (!function || !argument.getOwner()->isEntryBlock() ||
+          !SymbolTable::symbolKnownUseEmpty(function, function->getParentOp()))
+        return true;
+    } else if (Operation *producer = lender.getDefiningOp();
+               producer->hasTrait<OpTrait::ConstantLike>() ||
+               isa<CallOpInterface, RegionBranchOpInterface>(producer)) {
+      return true;
+    }
+    return isUsedFrom(lender, writer) ||
+           llvm::any_of(lender.getUsers(), [&](Operation *user) {
+             return user != op && isa<ToBufferOp>(user) &&
+                    isUsedFrom(user->getResult(0), writer);
+           });
+  });
+}
+
+/// Leaves open what the buffers hold that the tensor of `op` was made from.
+static void openSources(Interpreter &in, ArrayRef<MemRef> sources) {
+  for (const MemRef &view : sources) {
+    if (!view.buffer->alive)
+      continue;
+    in.tolerate("buffer-of-tensor");
+    for (Scalar &cell : view.buffer->cells)
+      cell = cell.isPoison() ? Scalar::fromBits(0, view.buffer->type).opened()
+                             : cell.opened();
+  }
+}
+
+/// The buffer may be the tensor's own, or a copy.
 static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
   if (mayBeOverwritten(op))
-    return in.undecided(op, "its tensor may be updated in place while the "
-                            "buffer is in use");
+    return in.undecided(op, "tensor-updated-in-place",
+                        "its tensor may be updated in place while the "
+                        "buffer is in use");
   FailureOr<MemRef> view =
       newBuffer(in, op, in.tensor(op.getTensor()), Storage::Global);
-  if (succeeded(view))
-    view->buffer->watchers.emplace_back([&in](Operation *writer, int64_t) {
-      return in.undefined(writer, "writes to the buffer of a tensor");
-    });
+  if (failed(view))
+    return failure();
+  SmallVector<MemRef, 1> sources;
+  for (Value lender : lendersOf(op.getTensor()))
+    if (auto source = lender.getDefiningOp<ToTensorOp>())
+      sources.push_back(in.memRef(source.getBuffer()));
+  view->buffer->watchers.emplace_back(
+      [&in, op, sources, lastWriter = static_cast<Operation *>(nullptr)](
+          Operation *writer, int64_t) mutable {
+        if (std::exchange(lastWriter, writer) == writer)
+          return success();
+        if (op.getReadOnly())
+          return in.undefined(writer,
+                              "writes to the read_only buffer of a tensor");
+        if (mayShowElsewhere(op, writer))
+          return in.undecided(writer, "buffer-of-live-tensor",
+                              "changes a buffer that a tensor may live in");
+        openSources(in, sources);
+        return success();
+      });
   return setResult(in, op, view);
 }
 
@@ -159,19 +223,21 @@ static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
   if (failed(contents))
     return failure();
   if (op.getWritable() && !llvm::all_of(op->getUsers(), onlyReads)) {
+    in.tolerate("buffer-of-tensor");
     Tensor unknown = *contents;
     for (Scalar &element : unknown.elements)
       element = element.opened();
     if (failed(in.memory().write(op, view, unknown)))
       return failure();
   }
-  view.buffer->watchers.emplace_back([&in, tensor = Value(op)](
-                                         Operation *writer, int64_t) {
-    // Bufferization itself orders the updates of a writable tensor.
-    if (isa<ToTensorOp>(writer) || !isUsedFrom(tensor, writer))
-      return success();
-    return in.undecided(writer, "changes a buffer that a tensor may live in");
-  });
+  view.buffer->watchers.emplace_back(
+      [&in, tensor = Value(op)](Operation *writer, int64_t) {
+        // Bufferization itself orders the updates of a writable tensor.
+        if (isa<ToTensorOp>(writer) || !isUsedFrom(tensor, writer))
+          return success();
+        return in.undecided(writer, "buffer-of-live-tensor",
+                            "changes a buffer that a tensor may live in");
+      });
   return setResult(in, op, contents);
 }
 

@@ -102,7 +102,20 @@ static bool speculatesPureOp(const DisputedFinding &finding) {
       [](auto guards) { return std::get<1>(guards) < std::get<0>(guards); });
 }
 
+static bool hasEmptyValue(Operation *op) {
+  return llvm::any_of(op->getResultTypes(), [](Type type) {
+    auto shaped = dyn_cast<ShapedType>(type);
+    return shaped && shaped.hasRank() &&
+           llvm::is_contained(shaped.getShape(), 0);
+  });
+}
+
 static void addDisputes(Registry &registry) {
+  registry.add(
+      Dispute{"empty shape: the pass may assume that no dimension has size 0",
+              [](const DisputedFinding &finding) {
+                return finding.isWrongCode && finding.hasOp(hasEmptyValue);
+              }});
   registry.add(Dispute{"speculation: MLIR declares the undefined op pure, so a "
                        "pass may run it where the program did not",
                        speculatesPureOp});

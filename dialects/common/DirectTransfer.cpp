@@ -26,7 +26,8 @@ LogicalResult DirectTransfer::run(Interpreter &in, Operation *op) const {
     return in.unsupported(op, "its elements are vectors or change their type");
   // The stride applies to the slower space, which has the lower number.
   if (stride && sourceSpace == targetSpace)
-    return in.undecided(op, "neither memory space is the slower one");
+    return in.undecided(op, "dma-one-space",
+                        "neither memory space is the slower one");
 
   FailureOr<int64_t> total = in.concrete(op, in.scalar(count));
   FailureOr<Dims> chunking = Dims{1, 1};

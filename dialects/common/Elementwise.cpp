@@ -1,8 +1,9 @@
 //===- Elementwise.cpp - Lifting a scalar rule to an op -------------------===//
 
-#include "dialects/common/Elementwise.h"
+#include "dialects/common/ElementRule.h"
 #include "dialects/common/FloatRules.h"
 #include "dialects/common/Shapes.h"
+#include "passfuzz/semantics/OpenPoison.h"
 
 namespace passfuzz::dialects::common {
 
@@ -63,27 +64,30 @@ Scalar applyIntegerRule(const Element &e, RuleRef rule) {
   if (llvm::none_of(e.all(), [](const Scalar &x) { return x.isOpen(); }))
     return result;
   // That the nominal operands give poison says nothing of the true ones.
+  e.in.tolerate(openMayBePoison);
   return result.isPoison() ? Scalar::openInteger(0) : result.opened();
 }
 
-/// Under nnan and ninf, a NaN or an infinity among the operands or as the
-/// result is poison. A set that only may be one makes the result open.
-static Scalar excludeNonFinite(const Element &e, const Scalar &result) {
-  bool noNaN = hasFastMath(e.op, FastMathFlags::nnan);
-  bool noInfinity = hasFastMath(e.op, FastMathFlags::ninf);
+Scalar excludeNonFinite(Interpreter &in, Operation *op, ArrayRef<Scalar> values,
+                        const Scalar &result) {
+  bool noNaN = hasFastMath(op, FastMathFlags::nnan);
+  bool noInfinity = hasFastMath(op, FastMathFlags::ninf);
   bool perhaps = false;
   for (const Scalar &x :
-       llvm::concat<const Scalar>(e.all(), ArrayRef<Scalar>(result))) {
+       llvm::concat<const Scalar>(values, ArrayRef<Scalar>(result))) {
     if (!x.isFloat())
       continue;
     if (noNaN && x.isNaN())
-      return e.poison("a NaN under fastmath<nnan>");
+      return in.poison(op, "a NaN under fastmath<nnan>");
     if (noInfinity && x.isExact() && std::isinf(x.asFloat()))
-      return e.poison("an infinity under fastmath<ninf>");
+      return in.poison(op, "an infinity under fastmath<ninf>");
     perhaps |= noNaN && x.mayBeNaN();
     perhaps |= noInfinity && (x.low() == -INFINITY || x.high() == INFINITY);
   }
-  return perhaps ? result.opened() : result;
+  if (!perhaps)
+    return result;
+  in.tolerate(openMayBePoison);
+  return result.opened();
 }
 
 Scalar applyFloatRule(const Element &e, RuleRef rule) {
@@ -100,31 +104,40 @@ Scalar applyFloatRule(const Element &e, RuleRef rule) {
         operand = withEitherZero(operand);
     result = withEitherZero(join(result, rule(signless)));
   }
-  result = excludeNonFinite(e, result);
+  result = excludeNonFinite(e.in, e.op, e.all(), result);
   // Reassociation spans many ops, so no bound on one of them is sound.
   bool reassociates =
       e.result.isFloat() && hasFastMath(e.op, FastMathFlags::reassoc);
   return reassociates ? result.opened() : result;
 }
 
+const ElementRule *ElementRule::find(const Registry &registry, StringRef name) {
+  ArrayRef<ElementRule> rules = registry.all<ElementRule>();
+  const ElementRule *found = llvm::find_if(
+      rules, [&](const ElementRule &rule) { return rule.name == name; });
+  return found == rules.end() ? nullptr : found;
+}
+
+void defineByRule(Registry &registry, ElementRule rule) {
+  registry.define(rule.name,
+                  [apply = rule.apply](Interpreter &in, Operation *op) {
+                    return mapElements(in, op, apply);
+                  });
+  registry.add(std::move(rule));
+}
+
 void addIntegerRules(Registry &registry, ArrayRef<NamedRule> rules) {
   for (const NamedRule &entry : rules)
-    registry.define(entry.name,
-                    [rule = entry.rule](Interpreter &in, Operation *op) {
-                      return mapElements(in, op, [&](const Element &e) {
-                        return applyIntegerRule(e, rule);
-                      });
-                    });
+    defineByRule(registry, {entry.name, [rule = entry.rule](const Element &e) {
+                              return applyIntegerRule(e, rule);
+                            }});
 }
 
 void addFloatRules(Registry &registry, ArrayRef<NamedRule> rules) {
   for (const NamedRule &entry : rules)
-    registry.define(entry.name,
-                    [rule = entry.rule](Interpreter &in, Operation *op) {
-                      return mapElements(in, op, [&](const Element &e) {
-                        return applyFloatRule(e, rule);
-                      });
-                    });
+    defineByRule(registry, {entry.name, [rule = entry.rule](const Element &e) {
+                              return applyFloatRule(e, rule);
+                            }});
 }
 
 } // namespace passfuzz::dialects::common

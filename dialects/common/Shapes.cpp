@@ -187,7 +187,8 @@ FailureOr<Slice> resolveSlice(Interpreter &in,
   for (size_t d = 0; d < whole.size(); ++d) {
     // Bufferization turns such a slice into a view whose elements alias.
     if (isa<TensorType>(part) && slice.strides[d] == 0 && slice.sizes[d] > 1)
-      return in.undecided(op, "a stride of 0 in a tensor is not documented");
+      return in.undecided(op, "zero-stride",
+                          "a stride of 0 in a tensor is not documented");
     int64_t first = slice.offsets[d];
     Wide last = first + Wide(slice.sizes[d] - 1) * slice.strides[d];
     if (first < 0 || first >= whole[d] || last < 0 || last >= whole[d])

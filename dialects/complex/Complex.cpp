@@ -1,7 +1,7 @@
 //===- Complex.cpp - Arithmetic on complex numbers ------------------------===//
 
 #include "dialects/affine/generator/LoopWriter.h"
-#include "dialects/common/Elementwise.h"
+#include "dialects/common/ElementRule.h"
 #include "dialects/common/FloatRules.h"
 #include "dialects/complex/Families.h"
 #include "dialects/complex/Features.h"
@@ -53,10 +53,15 @@ using Function = Number (*)(Number, Number);
 
 /// The dialect states no accuracy, so this is generous: the image of a small
 /// box around the operands, widened by `ulps` of the result's magnitude. It is
-/// open near a pole or a branch cut, and where a formula's inner terms could
-/// overflow.
+/// open near a pole or a branch cut, and beyond the normal numbers.
 static Scalar approximate(E e, Function function) {
-  constexpr long double ulps = 256, least = 1e-4, greatest = 1e4;
+  constexpr long double ulps = 256;
+  // Between these, no formula's inner terms overflow or underflow.
+  constexpr long double least = 1e-4, greatest = 1e4;
+  // The documentation gives atan2 as a formula, and with it its limits.
+  bool isNaive = isa<Atan2Op>(e.op) ||
+                 permits(e.in.options().rounding, Rounding::Approximated);
+  bool isModerate = true;
   const long double epsilon = floats::ulp(1, partOf(e));
   Number centers[2];
   long double radii[2] = {};
@@ -71,8 +76,11 @@ static Scalar approximate(E e, Function function) {
     centers[i] = {re.asFloat(), im.asFloat()};
     long double size = std::abs(centers[i]);
     radii[i] = re.high() - re.low() + im.high() - im.low() + 8 * epsilon * size;
-    isTame &= isFinite(re) && isFinite(im) && size >= least &&
-              size <= greatest && radii[i] < size / 1000;
+    isModerate &= size >= least && size <= greatest;
+    // Libraries differ on powers of zero.
+    isTame &= isFinite(re) && isFinite(im) && radii[i] <= size / 1000 &&
+              (size == 0 ? !isa<PowOp, PowiOp, AngleOp>(e.op)
+                         : size >= partOf(e).leastNormal());
   }
 
   Number result = function(centers[0], centers[1]);
@@ -86,10 +94,17 @@ static Scalar approximate(E e, Function function) {
       isTame &= std::isfinite(distance);
       spread = std::max(spread, distance);
     }
-  long double size = std::max<long double>(std::abs(result), 1);
-  isTame &= size < greatest * greatest && spread < size / 100;
+  long double size = std::abs(result);
+  isModerate &= size < greatest * greatest;
+  if (isNaive)
+    size = std::max<long double>(size, 1);
+  isTame &= size <= partOf(e).greatestFinite() / 2 && spread <= size / 100 &&
+            (isModerate || !isNaive);
+  if (isTame && (!isModerate || size < 0.125))
+    e.in.tolerate(extremeComplex);
 
-  long double error = 2 * spread + ulps * epsilon * size;
+  long double error =
+      2 * spread + ulps * epsilon * size + partOf(e).leastNormal();
   auto around = [&](long double part) {
     double nominal = floats::round(double(part), partOf(e));
     return isTame ? Scalar::range(nominal, part - error, part + error, false)
@@ -128,19 +143,18 @@ static Scalar bitcast(E e) {
 /// Poison gives poison. Any fastmath flag leaves the result open.
 static void define(Registry &registry, StringRef name,
                    std::function<Scalar(E)> rule) {
-  registry.define(
-      name, [rule = std::move(rule)](Interpreter &in, Operation *op) {
-        auto flags = op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
-        bool isFast = flags && flags.getValue() != arith::FastMathFlags::none;
-        return mapElements(in, op, [&](E e) -> FailureOr<Scalar> {
-          for (const Scalar &operand : e.all())
-            if (operand.isPoison())
-              return operand;
-          if (isa<BitcastOp>(op) && e.type != e.result && e.type.width != 64)
-            return in.unsupported(op, "it casts more than 64 bits");
-          return isFast ? rule(e).opened() : rule(e);
-        });
-      });
+  defineByRule(
+      registry,
+      {name, [rule = std::move(rule)](E e) -> FailureOr<Scalar> {
+         for (const Scalar &operand : e.all())
+           if (operand.isPoison())
+             return operand;
+         if (isa<BitcastOp>(e.op) && e.type != e.result && e.type.width != 64)
+           return e.in.unsupported(e.op, "it casts more than 64 bits");
+         auto flags = e.op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
+         bool isFast = flags && flags.getValue() != arith::FastMathFlags::none;
+         return isFast ? rule(e).opened() : rule(e);
+       }});
 }
 
 namespace {
@@ -156,6 +170,20 @@ struct Operator {
 } // namespace
 
 constexpr Number one = 1, i = {0, 1};
+
+// These two keep their digits near zero.
+
+static Number expMinusOne(Number z, Number) {
+  long double half = std::sin(z.imag() / 2);
+  return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * half * half,
+          std::exp(z.real()) * std::sin(z.imag())};
+}
+
+static Number logOfOnePlus(Number z, Number) {
+  if (std::abs(z) > 0.5)
+    return std::log(z + one);
+  return {std::log1p(2 * z.real() + std::norm(z)) / 2, std::arg(z + one)};
+}
 
 constexpr Operator operators[] = {
     {"complex.add",
@@ -206,22 +234,17 @@ constexpr Operator operators[] = {
      {},
      [](Number z, Number) { return std::log(z); },
      "complex.exp"},
-    {"complex.expm1",
-     1,
-     {},
-     [](Number z, Number) { return std::exp(z) - one; },
-     "complex.log1p"},
-    {"complex.log1p",
-     1,
-     {},
-     [](Number z, Number) { return std::log(z + one); },
-     "complex.expm1"},
+    {"complex.expm1", 1, {}, expMinusOne, "complex.log1p"},
+    {"complex.log1p", 1, {}, logOfOnePlus, "complex.expm1"},
     {"complex.sqrt", 1, {}, [](Number z, Number) { return std::sqrt(z); }},
     {"complex.rsqrt",
      1,
      {},
      [](Number z, Number) { return one / std::sqrt(z); }},
-    {"complex.sign", 1, {}, [](Number z, Number) { return z / std::abs(z); }},
+    {"complex.sign",
+     1,
+     {},
+     [](Number z, Number) { return z == Number() ? z : z / std::abs(z); }},
     {"complex.sin", 1, {}, [](Number z, Number) { return std::sin(z); }},
     {"complex.cos", 1, {}, [](Number z, Number) { return std::cos(z); }},
     {"complex.tan", 1, {}, [](Number z, Number) { return std::tan(z); }},

@@ -11,6 +11,10 @@ namespace passfuzz::dialects::complex {
 
 using namespace mlir::complex;
 
+/// The id of the `LossyLowering` whose formulas overflow, underflow or cancel
+/// on very large or very small numbers.
+constexpr StringLiteral extremeComplex = "extreme-complex";
+
 void addComplexOps(Registry &registry);
 
 } // namespace passfuzz::dialects::complex

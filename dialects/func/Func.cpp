@@ -5,6 +5,7 @@
 #include "dialects/common/Meanings.h"
 #include "dialects/func/Families.h"
 #include "passfuzz/OpModel.h"
+#include "passfuzz/semantics/Opaque.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -36,7 +37,7 @@ static LogicalResult callExternal(Interpreter &in, CallOp op) {
   }
   if (const Meaning *meaning = common::findLibraryFunction(in, op, name))
     return (*meaning)(in, op);
-  return in.unsupported(op, "@" + name + " has no body");
+  return runOpaque(in, op, "@" + name + " has no body");
 }
 
 static LogicalResult call(Interpreter &in, CallOp op) {

@@ -2,12 +2,42 @@
 
 #include "dialects/common/Workloads.h"
 #include "dialects/func/Families.h"
+#include "passfuzz/StatedJob.h"
 
 namespace passfuzz::dialects::func {
 
 using namespace common;
 
+static void addStatedJobs(Registry &registry) {
+  using enum StatedJob::Kind;
+  auto add = [&](unsigned kinds, std::initializer_list<StringRef> names) {
+    for (StringRef name : names)
+      registry.add(StatedJob{name, kinds});
+  };
+  add(ErasesFunctions, {"duplicate-function-elimination", "symbol-privatize",
+                        "test-symbol-", "test-func-erase"});
+  // The name of a conversion says that types may change, whoever wrote it.
+  add(ChangesSignatures, {"convert-", "lower-", "legalize", "emulate"});
+  add(ChangesSignatures,
+      {"async-func-to-async-runtime", "buffer-results-to-out-params",
+       "drop-equivalent-buffer-results", "normalize-memrefs", "shard-partition",
+       "sparse-assembler", "tosa-narrow-", "test-func-",
+       "transform.func.deduplicate_func_args",
+       "transform.func.replace_func_signature"});
+  add(ChangesSignatures | LeavesCasts,
+      {"-to-llvm", "-to-spirv", "-to-emitc", "-to-nvvm", "-to-rocdl",
+       "emulate-wide-int", "emulate-narrow-", "test-decompose-call-graph-types",
+       "test-legalize-", "test-spirv-", "test-vector-linearize",
+       "test-bit-width-constrained-vector-linearize",
+       "transform.apply_conversion_patterns"});
+  add(DropsFrees, {"emit-deallocs"});
+  add(NarrowsIndex,
+      {"index-bitwidth", "index_bitwidth", "-to-spirv", "-to-emitc",
+       "convert-vector-to-llvm", "emulate-wide-int", "gpu"});
+}
+
 void addPasses(Registry &registry) {
+  addStatedJobs(registry);
   registry.add<PassEntry>({
       {.name = "duplicate-function-elimination",
        .workloads = {{"affine",

@@ -109,14 +109,13 @@ static LogicalResult runUnpack(Interpreter &in, UnPackOp op) {
   if (failed(layout))
     return failure();
   // The documentation lets whole tiles be left over, and the verifier does not.
-  Dims needed = layout->packedShape(shape), allowed = needed;
+  Dims allowed = layout->packedShape(shape);
   for (auto [size, actual, d] : llvm::zip(allowed, source.shape, layout->outer))
     if (llvm::is_contained(layout->tiled, d))
       size = std::max(size, actual);
   if (failed(checkSameShape(in, op, source.shape, allowed)))
     return failure();
-  if (allowed != needed)
-    return in.undecided(op, "it drops a whole tile");
+
   return setResult(in, op, tabulate(in, op, shape, [&](Index index) {
                      return source.at(layout->packedIndex(index));
                    }));

@@ -26,7 +26,20 @@ static bool writesInPart(Operation *op) {
          });
 }
 
+/// The verifier rules that out where it can see the sizes.
+static bool mayDropTile(Operation *op) {
+  auto unpack = dyn_cast<mlir::linalg::UnPackOp>(op);
+  return unpack && !(unpack.getSourceType().hasStaticShape() &&
+                     unpack.getDestType().hasStaticShape());
+}
+
 static void addDisputes(Registry &registry) {
+  registry.add(Dispute{"dropped tile: the pass may assume that a linalg.unpack "
+                       "of dynamic sizes uses every tile",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.hasOp(mayDropTile);
+                       }});
   registry.add(Dispute{"partial write: the pass may assume that a "
                        "linalg.generic writes all of its output",
                        [](const DisputedFinding &finding) {

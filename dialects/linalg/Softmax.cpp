@@ -71,7 +71,8 @@ static LogicalResult runSoftmax(Interpreter &in, SoftmaxOp op) {
   if (input.isMemRef() && output.isMemRef() &&
       !coincide(input.memRef(), output.memRef()) &&
       overlap(input.memRef(), output.memRef()))
-    return in.undecided(op, "its output partly overlaps its input");
+    return in.undecided(op, "linalg-overlap",
+                        "its output partly overlaps its input");
 
   FailureOr<Tensor> result = input.isTensor()
                                  ? updatable(in, op, input.tensor())

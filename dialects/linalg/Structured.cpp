@@ -3,6 +3,7 @@
 #include "dialects/common/Access.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/linalg/Editing.h"
+#include "dialects/linalg/Named.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/IR/LinalgStructuredOps.cpp.inc"
@@ -17,7 +18,7 @@ namespace {
 struct Operand {
   Datum datum;
   AffineMap map;
-  /// Its argument of the region. Null if the region does not read it.
+  /// Its argument of the region. Null if the op does not read it.
   BlockArgument argument;
   /// The loop behind each subscript, if each is a loop alone. Such subscripts
   /// are in bounds once the loops' sizes agree.
@@ -33,8 +34,9 @@ struct Output {
   std::optional<Tensor> contents;
   /// Set if reduction iterators gather floats into it with one op, in an
   /// unspecified order.
-  std::optional<Recurrence> recurrence;
-  /// For such a recurrence: one per element.
+  std::optional<Combiner> combiner;
+  /// With a combiner: what the region gathers, and a reduction per element.
+  Value term;
   std::vector<std::optional<Reduction>> reductions;
   /// Whether the order of the iterations changes it in a way that has no bound.
   bool isUnbounded = false;
@@ -54,7 +56,7 @@ private:
   LogicalResult prepareOutputs();
   LogicalResult checkOverlaps(const Operand &output);
   bool separatesIterations(const Operand &output) const;
-  bool mayBeReordered(const Recurrence &recurrence, Value carried) const;
+  bool mayBeReordered(Value carried) const;
   LogicalResult locate(Operand &operand, Index point);
   LogicalResult record(Output &output, const Scalar &value);
   LogicalResult iterateAll();
@@ -66,6 +68,9 @@ private:
   Interpreter &in;
   LinalgOp op;
   Block &body = *op.getBlock();
+  LoopSpace space = loopSpaceOf(op);
+  /// If there is one, it runs in place of the body.
+  std::optional<Formula> formula = Formula::of(op);
   SmallVector<Operand, 4> operands;
   SmallVector<Output, 1> outputs;
   SmallVector<IndexOp> indexOps;
@@ -87,13 +92,12 @@ static bool fitsLoops(AffineMap map, unsigned loops) {
 }
 
 LogicalResult StructuredRun::collectOperands() {
-  for (auto [value, map] :
-       llvm::zip(op->getOperands(), op.getIndexingMapsArray())) {
+  for (auto [value, map] : llvm::zip(op->getOperands(), space.maps)) {
     if (isa<VectorType>(value.getType()) || holdsVectors(value.getType()) ||
         shapeOf(in.get(value)).size() != map.getNumResults())
       return in.unsupported(op, "it computes on whole vectors");
     // Only a rewrite can build such a map, and the verifier does not look.
-    if (!fitsLoops(map, op.getNumLoops()))
+    if (!fitsLoops(map, space.iterators.size()))
       return in.undefined(op, "a subscript uses a loop that the op lacks");
     Operand &operand = operands.emplace_back(Operand{in.get(value), map});
     if (llvm::all_of(map.getResults(), llvm::IsaPred<AffineDimExpr>)) {
@@ -104,7 +108,8 @@ LogicalResult StructuredRun::collectOperands() {
   }
   for (auto [operand, argument] :
        llvm::zip(op.getOpOperandsMatchingBBargs(), body.getArguments()))
-    if (!argument.use_empty())
+    if (formula ? formula->reads(operand->getOperandNumber())
+                : !argument.use_empty())
       operands[operand->getOperandNumber()].argument = argument;
   arguments.resize(body.getNumArguments());
   body.walk([&](IndexOp index) {
@@ -116,7 +121,7 @@ LogicalResult StructuredRun::collectOperands() {
 
 /// Each dimension that a loop alone subscripts has that loop's size.
 LogicalResult StructuredRun::findLoopSizes() {
-  sizes.assign(op.getNumLoops(), -1);
+  sizes.assign(space.iterators.size(), -1);
   for (const Operand &operand : operands)
     for (auto [expr, size] :
          llvm::zip(operand.map.getResults(), shapeOf(operand.datum))) {
@@ -130,7 +135,7 @@ LogicalResult StructuredRun::findLoopSizes() {
     }
   if (llvm::is_contained(sizes, -1))
     return in.unsupported(op, "no operand gives the size of a loop");
-  for (auto [loop, iterator] : llvm::enumerate(op.getIteratorTypesArray()))
+  for (auto [loop, iterator] : llvm::enumerate(space.iterators))
     (iterator == utils::IteratorType::parallel ? parallelLoops : reductionLoops)
         .push_back(loop);
   return success();
@@ -153,9 +158,10 @@ LogicalResult StructuredRun::checkOverlaps(const Operand &output) {
     bool isInPlace =
         !isOutput && other.map == output.map && coincide(view, written);
     if (!isInPlace && overlap(view, written))
-      return in.undecided(
-          op, isOutput ? "two of its outputs overlap"
-                       : "it reads memory that other iterations write");
+      return in.undecided(op, "linalg-overlap",
+                          isOutput
+                              ? "two of its outputs overlap"
+                              : "it reads memory that other iterations write");
   }
   return success();
 }
@@ -170,10 +176,8 @@ bool StructuredRun::separatesIterations(const Operand &output) const {
 
 /// Tiling or interchanging two reduction loops reorders any recurrence, and
 /// splitting one regroups a complex sum.
-bool StructuredRun::mayBeReordered(const Recurrence &recurrence,
-                                   Value carried) const {
+bool StructuredRun::mayBeReordered(Value carried) const {
   return permits(in.options().rounding, Rounding::Reassociated) &&
-         !recurrence.combiner &&
          (isa<ComplexType>(carried.getType()) ||
           llvm::count_if(reductionLoops,
                          [&](int64_t loop) { return sizes[loop] > 1; }) > 1);
@@ -202,14 +206,24 @@ LogicalResult StructuredRun::prepareOutputs() {
     }
     if (reductionLoops.empty() || !operand.argument)
       continue;
-    Recurrence recurrence(operand.argument, next);
-    // Only a recurrence of one op has a bound.
-    output.isUnbounded = (recurrence.rounds && !recurrence.combiner) ||
-                         mayBeReordered(recurrence, operand.argument);
-    if (recurrence.rounds && recurrence.combiner) {
+    if (formula) {
+      output.combiner = formula->combiner;
+      output.isUnbounded = isa<ComplexType>(operand.argument.getType()) &&
+                           mayBeReordered(operand.argument);
+    } else {
+      Recurrence recurrence(operand.argument, next);
+      // Only a recurrence of one op has a bound.
+      output.isUnbounded =
+          !recurrence.combiner &&
+          (recurrence.rounds || mayBeReordered(operand.argument));
+      output.combiner = recurrence.rounds ? recurrence.combiner : std::nullopt;
+      output.term = recurrence.term;
+    }
+    if (output.combiner || output.isUnbounded)
+      in.tolerate(output.combiner ? "reduction-order" : "recurrence-order");
+    if (output.combiner) {
       if (failed(in.chargeElements(op, shape)))
         return failure();
-      output.recurrence = recurrence;
       output.reductions.resize(elementCount(shape));
     }
   }
@@ -253,7 +267,8 @@ LogicalResult StructuredRun::locate(Operand &operand, Index point) {
     for (auto [subscript, size] :
          llvm::zip(operand.index, shapeOf(operand.datum)))
       if (subscript < 0 || subscript >= size)
-        return in.undecided(op, "the map of an unused input leaves its bounds");
+        return in.undecided(op, "linalg-unused-input",
+                            "the map of an unused input leaves its bounds");
   return success();
 }
 
@@ -263,7 +278,7 @@ LogicalResult StructuredRun::record(Output &output, const Scalar &value) {
   if (failed(store(output, operand.index,
                    output.isUnbounded ? value.opened() : value)))
     return failure();
-  if (!output.recurrence && output.writers.empty())
+  if (!output.combiner && output.writers.empty())
     return success();
   int64_t position = 0;
   for (auto [subscript, size] :
@@ -273,13 +288,14 @@ LogicalResult StructuredRun::record(Output &output, const Scalar &value) {
     if (int64_t last =
             std::exchange(output.writers[position], parallelIteration);
         last && last != parallelIteration)
-      return in.undecided(op, "parallel iterations write the same element");
-  if (output.recurrence) {
+      return in.undecided(op, "linalg-shared-output",
+                          "parallel iterations write the same element");
+  if (output.combiner) {
     std::optional<Reduction> &reduction = output.reductions[position];
     if (!reduction)
-      reduction.emplace(*output.recurrence->combiner, typeOf(operand.argument),
-                        in.scalar(operand.argument));
-    reduction->add(in.scalar(output.recurrence->term));
+      reduction.emplace(*output.combiner, typeOf(operand.argument),
+                        arguments[operand.argument.getArgNumber()].scalar());
+    reduction->add(formula ? formula->term() : in.scalar(output.term));
   }
   return success();
 }
@@ -301,6 +317,10 @@ LogicalResult StructuredRun::iterate(Index point) {
       arguments[operand.argument.getArgNumber()] = *value;
     }
     output += isOutput;
+  }
+  if (formula) {
+    FailureOr<Scalar> value = formula->evaluate(in, arguments);
+    return failed(value) ? failure() : record(outputs.front(), *value);
   }
   for (IndexOp index : indexOps)
     (void)in.set(index.getResult(), Scalar::integer(point[index.getDim()]));
@@ -363,7 +383,7 @@ LogicalResult StructuredRun::run() {
     return failure();
   Data results;
   for (Output &output : outputs) {
-    if (output.recurrence && failed(loosen(output)))
+    if (output.combiner && failed(loosen(output)))
       return failure();
     if (output.contents)
       results.push_back(std::move(*output.contents));

@@ -4,13 +4,43 @@
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 namespace passfuzz::dialects::math {
+
+/// Whether convert-math-to-libm takes all the math ops of `module`. It fails
+/// otherwise, so it cannot be used for some ops alone.
+static bool suitsLibm(Operation *module) {
+  constexpr StringRef functions[] = {
+      "absf",  "acos", "acosh", "asin",  "asinh",     "atan", "atan2",
+      "atanh", "cbrt", "ceil",  "cos",   "cosh",      "erf",  "erfc",
+      "exp",   "exp2", "expm1", "floor", "fma",       "log",  "log10",
+      "log1p", "log2", "powf",  "round", "roundeven", "sin",  "sinh",
+      "sqrt",  "tan",  "tanh",  "trunc"};
+  return !anyOp(module, [&](Operation *op) {
+    if (op->getName().getDialectNamespace() != "math")
+      return false;
+    Type type = op->getResult(0).getType();
+    auto vector = dyn_cast<VectorType>(type);
+    return !llvm::is_contained(functions, op->getName().stripDialect()) ||
+           (vector && (vector.isScalable() || vector.getRank() == 0)) ||
+           !isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(
+               getElementTypeOrSelf(type));
+  });
+}
+
+static bool losesDigits(Operation *op) {
+  return isa<ExpM1Op>(op) && !suitsLibm(op->getParentOfType<ModuleOp>());
+}
 
 static void addLoweringSteps(Registry &registry) {
   using C = const Contents &;
   registry.add<LoweringStep>({
       {Level::Routines, "convert-math-to-funcs", "", Anchor::Module,
        [](C c) { return c.has({"math.ipowi"}); }},
+      // convert-math-to-llvm computes exp(x) - 1, which is 0 for a small x.
+      {Level::Math, "convert-math-to-libm", "", Anchor::Module,
+       [](C c) { return c.has({"math.expm1"}) && suitsLibm(c.module); }},
       {Level::Math, "convert-math-to-llvm", "approximate-log1p=false",
        Anchor::Module, [](C c) { return c.has({"math"}); }},
       {Level::Math, "convert-math-to-libm", "", Anchor::Module,
@@ -21,6 +51,18 @@ static void addLoweringSteps(Registry &registry) {
 void registerDialect(Registry &registry) {
   registry.add(InexactDialect{"math"});
   registry.add(LoadedDialect{"math"});
+  registry.add(LossyLowering{smallExpm1, losesDigits});
+  registry.add(Dispute{
+      "states no accuracy: the dialect does not say how many digits of a "
+      "result must be right",
+      [](const DisputedFinding &finding) {
+        return finding.isWrongCode && finding.undefinedOp.empty() &&
+               (finding.pass == "math-expand-ops"
+                    ? finding.hasOp(
+                          llvm::IsaPred<SinhOp, TanhOp, AsinhOp, AtanhOp>)
+                    : finding.pass.ends_with("-to-llvm") &&
+                          finding.hasOp(llvm::IsaPred<ExpM1Op, Log1pOp>));
+      }});
   addFloatOps(registry);
   addIntegerOps(registry);
   addPasses(registry);

@@ -11,6 +11,9 @@ namespace passfuzz::dialects::math {
 
 using namespace mlir::math;
 
+/// The id of the `LossyLowering` that computes `exp(x) - 1`.
+constexpr StringLiteral smallExpm1 = "small-expm1";
+
 void addFloatOps(Registry &registry);
 void addIntegerOps(Registry &registry);
 void addPasses(Registry &registry);

@@ -1,7 +1,7 @@
 //===- Float.cpp - Functions of floats ------------------------------------===//
 
 #include "dialects/arith/generator/Operands.h"
-#include "dialects/common/Elementwise.h"
+#include "dialects/common/ElementRule.h"
 #include "dialects/common/FloatRules.h"
 #include "dialects/math/Families.h"
 #include "passfuzz/OpModel.h"
@@ -22,8 +22,6 @@ namespace {
 /// lists for the function: in f64 our own value has that error too.
 struct Accuracy {
   double ulps;
-  /// An absolute error, in ulps of 1.0.
-  double ulpsOfOne = 0;
 };
 
 /// A function that only rises or only falls on `from..to` and is NaN elsewhere.
@@ -51,9 +49,8 @@ constexpr Monotone monotoneFunctions[] = {
     {"math.log2", std::log2, {6}, -0.0},
     {"math.sinh", std::sinh, {6}},
     {"math.tanh", std::tanh, {6}},
-    // The standard lowering computes exp(x) - 1 and log(1 + x).
-    {"math.expm1", std::expm1, {4, 4}},
-    {"math.log1p", std::log1p, {4, 4}, -1},
+    {"math.expm1", std::expm1, {4}},
+    {"math.log1p", std::log1p, {4}, -1},
 };
 
 using E = const Element &;
@@ -69,16 +66,25 @@ static bool mayApproximate(const Element &e) {
 static Scalar near(const Element &e, const Scalar &exact, Accuracy accuracy) {
   double epsilon = floats::ulp(1, e.result);
   bool loose = mayApproximate(e);
+  // Where a function crosses zero, the rounding of its operand decides how many
+  // digits are right. A small operand has a small error.
+  double operand = 0;
+  if (loose) {
+    e.in.tolerate("approximation");
+    for (const Scalar &x : e.all())
+      if (x.isFloat())
+        operand = std::max(operand, std::min(floats::abs(x).high(), 1.0));
+  }
   auto error = [&](double value) {
-    double strict = accuracy.ulps * floats::ulp(value, e.result) +
-                    accuracy.ulpsOfOne * epsilon;
+    double strict = accuracy.ulps * floats::ulp(value, e.result);
     if (!loose)
       return strict;
     // A formula that ends in exp magnifies its rounding errors by the size of
     // the exponent. That passes 2^-10 only in the 16-bit types.
     double size = std::abs(value);
     double magnified = epsilon * (8 + 2 * std::log(std::max(size, 1.0)));
-    return strict + size * std::max(0x1p-10, magnified) + 4 * epsilon;
+    return strict + size * std::max(0x1p-10, magnified) +
+           4 * epsilon * operand + e.result.leastNormal();
   };
   return roundResult(floats::widen(exact, error), e.result);
 }
@@ -251,14 +257,18 @@ void addFloatOps(Registry &registry) {
   addFloatRules(registry, floatRules);
 
   for (const Monotone &entry : monotoneFunctions)
-    registry.define(entry.name, [&entry](Interpreter &in, Operation *op) {
-      auto rule = [&](E e) {
-        return near(
-            e, floats::monotone(e.a(), entry.function, entry.from, entry.to),
-            entry.accuracy);
-      };
-      return mapElements(in, op, [&](E e) { return applyFloatRule(e, rule); });
-    });
+    defineByRule(registry,
+                 {entry.name, [&entry](E element) {
+                    return applyFloatRule(element, [&](E e) {
+                      if (entry.name == "math.expm1" &&
+                          floats::abs(e.a()).low() < 1)
+                        e.in.tolerate(smallExpm1);
+                      return near(e,
+                                  floats::monotone(e.a(), entry.function,
+                                                   entry.from, entry.to),
+                                  entry.accuracy);
+                    });
+                  }});
 
   registry.define("math.sincos", [](Interpreter &in, Operation *op) {
     auto setHalf = [&](Rule rule, unsigned result) {

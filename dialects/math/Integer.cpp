@@ -34,7 +34,8 @@ static FailureOr<Scalar> checkedPower(const Element &e) {
   if (!mayDivideByZero)
     return applyIntegerRule(e, wrappingPower);
   if (e.a().isOpen() || e.b().isOpen())
-    return e.in.undecided(e.op, "it may raise zero to a negative power");
+    return e.in.undecided(e.op, "open-power",
+                          "it may raise zero to a negative power");
   return e.in.undefined(e.op, "zero is raised to the power " + Twine(e.y()));
 }
 

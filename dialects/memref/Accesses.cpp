@@ -63,8 +63,9 @@ static LogicalResult runCopy(Interpreter &in, CopyOp op) {
           op, std::min<int64_t>(elementCount(source.shape), INT32_MAX))))
     return failure();
   if (!coincide(source, target) && overlap(source, target))
-    return in.undecided(op, "a copy between overlapping views is not "
-                            "documented");
+    return in.undecided(op, "copy-overlap",
+                        "a copy between overlapping views is not "
+                        "documented");
   return forEachIndex(source.shape, [&](Index index) {
     FailureOr<Scalar> value = in.memory().load(op, source, index);
     return failed(value) ? failure()
@@ -72,16 +73,15 @@ static LogicalResult runCopy(Interpreter &in, CopyOp op) {
   });
 }
 
-/// Replaces an element with `update(element)`, and gives the old one.
+/// Replaces an element with `update(element)`, and gives the old one. `kind` is
+/// that of a `Memory::Atomic`.
 static LogicalResult
 updateAtomically(Interpreter &in, Operation *op, Value memRef,
-                 ValueRange indices,
+                 ValueRange indices, uint8_t kind,
                  function_ref<FailureOr<Scalar>(const Scalar &)> update) {
   if (holdsVectors(memRef.getType()))
     return in.unsupported(op, "its elements are vectors");
-  for (Operation *parent = op; (parent = parent->getParentOp());)
-    if (isa<scf::ParallelOp, scf::ForallOp, affine::AffineParallelOp>(parent))
-      return in.undecided(op, "threads may update memory in any order");
+  Memory::Atomic atomic(in.memory(), kind);
   const MemRef &view = in.memRef(memRef);
   FailureOr<Dims> index = in.concrete(op, indices);
   // Narrow-type emulation updates a part of a byte that may be unwritten.
@@ -91,26 +91,33 @@ updateAtomically(Interpreter &in, Operation *op, Value memRef,
       failed(updated = update(old->isPoison() ? anyValue : *old)) ||
       failed(in.memory().store(op, view, *index, *updated)))
     return failure();
+  if (old->isPoison())
+    in.tolerate("atomic-on-unwritten");
   return setResult(in, op, old);
 }
 
 static LogicalResult atomicUpdate(Interpreter &in, AtomicRMWOp op) {
+  // Threads may come in any order, which shows unless the updates commute.
+  using enum arith::AtomicRMWKind;
+  bool commutes = op->use_empty() &&
+                  !llvm::is_contained({addf, mulf, assign}, op.getKind());
+  uint8_t kind = commutes ? 1 + uint8_t(op.getKind()) : Memory::Atomic::InOrder;
   return updateAtomically(
-      in, op, op.getMemref(), op.getIndices(), [&](const Scalar &old) {
+      in, op, op.getMemref(), op.getIndices(), kind, [&](const Scalar &old) {
         return combine(op.getKind(), typeOf(op), old, in.scalar(op.getValue()));
       });
 }
 
 static LogicalResult genericAtomicUpdate(Interpreter &in,
                                          GenericAtomicRMWOp op) {
-  return updateAtomically(in, op, op.getMemref(), op.getIndices(),
-                          [&](const Scalar &old) -> FailureOr<Scalar> {
-                            FailureOr<Data> yielded =
-                                in.run(op.getAtomicBody(), {old});
-                            if (failed(yielded))
-                              return failure();
-                            return yielded->front().scalar();
-                          });
+  return updateAtomically(
+      in, op, op.getMemref(), op.getIndices(), Memory::Atomic::InOrder,
+      [&](const Scalar &old) -> FailureOr<Scalar> {
+        FailureOr<Data> yielded = in.run(op.getAtomicBody(), {old});
+        if (failed(yielded))
+          return failure();
+        return yielded->front().scalar();
+      });
 }
 
 static LogicalResult startTransfer(Interpreter &in, DmaStartOp op) {

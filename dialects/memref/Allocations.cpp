@@ -5,6 +5,8 @@
 #include "passfuzz/Editing.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Inputs.h"
+#include "passfuzz/semantics/Layout.h"
+#include "passfuzz/semantics/Opaque.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -23,6 +25,27 @@ static void align(const MemRef &view, std::optional<uint64_t> promised) {
       std::max<int64_t>(view.buffer->alignment, promised.value_or(1));
 }
 
+/// `type`, with `symbols` for the dynamic offset and strides of its layout.
+static FailureOr<MemRefType> bindLayout(Interpreter &in, Operation *op,
+                                        MemRefType type, ValueRange symbols) {
+  auto layout = dyn_cast<StridedLayoutAttr>(type.getLayout());
+  if (symbols.empty())
+    return type;
+  if (!layout)
+    return in.unsupported(op, "its layout map has symbols");
+  Dims steps = {layout.getOffset()};
+  llvm::append_range(steps, layout.getStrides());
+  FailureOr<Dims> bound = resolve(in, op, steps, symbols);
+  if (failed(bound))
+    return failure();
+  ArrayRef<int64_t> strides = ArrayRef(*bound).drop_front();
+  if (bound->front() < 0 ||
+      llvm::any_of(strides, [](int64_t stride) { return stride <= 0; }))
+    return in.undecided(op, "descending-layout", "its layout does not ascend");
+  return MemRefType(MemRefType::Builder(type).setLayout(
+      StridedLayoutAttr::get(op->getContext(), bound->front(), strides)));
+}
+
 template <typename OpT>
 static LogicalResult allocate(Interpreter &in, OpT op) {
   MemRefType type = op.getType();
@@ -33,14 +56,15 @@ static LogicalResult allocate(Interpreter &in, OpT op) {
   if (failed(shape))
     return failure();
   auto vector = dyn_cast<VectorType>(type.getElementType());
-  if (!op.getSymbolOperands().empty() ||
-      (vector && !type.getLayout().isIdentity()))
-    return in.unsupported(op, "its layout is dynamic or holds vectors");
+  if (vector && !type.getLayout().isIdentity())
+    return in.unsupported(op, "it holds vectors, and has a layout");
   if (vector)
     llvm::append_range(*shape, in.shapeOf(vector));
-  FailureOr<MemRef> view =
-      vector ? in.memory().allocate(op, typeOf(op), *shape, storage)
-             : in.memory().allocate(op, type, *shape, storage);
+  FailureOr<MemRefType> bound =
+      bindLayout(in, op, type, op.getSymbolOperands());
+  if (failed(bound))
+    return failure();
+  FailureOr<MemRef> view = in.memory().allocate(op, *bound, *shape, storage);
   if (succeeded(view))
     align(*view, op.getAlignment());
   return setResult(in, op, view);
@@ -69,17 +93,29 @@ static LogicalResult reallocate(Interpreter &in, ReallocOp op) {
 static FailureOr<MemRef> createGlobal(Interpreter &in, GetGlobalOp op,
                                       GlobalOp global) {
   MemRefType type = op.getType();
-  if (!global || global.isExternal() || holdsVectors(type) ||
-      !type.getLayout().isIdentity())
+  if (!global || holdsVectors(type) ||
+      (global.isExternal() &&
+       !(in.environment().runsOpaqueOps && laneTypeOf(type))))
     return in.unsupported(op, "the contents of the global are not known");
-  if (global.isUninitialized())
-    return in.memory().allocate(global, type, type.getShape(), Storage::Global);
-  FailureOr<Datum> contents = in.constant(op, global.getInitialValueAttr());
+  FailureOr<MemRef> view =
+      in.memory().allocate(global, type, type.getShape(), Storage::Global);
+  if (failed(view) || global.isUninitialized())
+    return view;
+  FailureOr<Datum> contents =
+      global.isExternal()
+          ? FailureOr<Datum>(drawOpaqueContents(in, op, global.getName(), type))
+          : in.constant(op, global.getInitialValueAttr());
   if (failed(contents))
     return failure();
-  return in.memory().allocate(global, contents->tensor(),
-                              global.getConstant() ? Storage::Constant
-                                                   : Storage::Global);
+  // No iteration of a parallel loop writes these, though one may come first.
+  auto next = contents->tensor().elements.begin();
+  (void)forEachIndex(view->shape, [&](Index index) {
+    view->buffer->cells[Memory::offsetOf(*view, index)] = *next++;
+    return success();
+  });
+  if (global.getConstant())
+    view->buffer->storage = Storage::Constant;
+  return view;
 }
 
 static LogicalResult getGlobal(Interpreter &in, GetGlobalOp op) {

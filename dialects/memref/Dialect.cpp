@@ -2,6 +2,7 @@
 
 #include "dialects/memref/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 
 namespace passfuzz::dialects::memref {
 
@@ -18,8 +19,32 @@ static void addLoweringSteps(Registry &registry) {
   });
 }
 
+/// Its lowering gives `free` a pointer of another address space.
+static bool freesInOtherSpace(Operation *op) {
+  return isa<DeallocOp, ReallocOp>(op) &&
+         cast<BaseMemRefType>(op->getOperand(0).getType()).getMemorySpace();
+}
+
+static bool mayBeUnaligned(Operation *op) {
+  auto view = dyn_cast<ViewOp>(op);
+  Type element = view ? view.getType().getElementType() : nullptr;
+  std::optional<int64_t> shift =
+      view ? getConstantIntValue(view.getByteShift()) : 0;
+  return shift && element && element.isIntOrFloat() &&
+         *shift * 8 % element.getIntOrFloatBitWidth() != 0;
+}
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"memref"});
+  registry.add(UncompiledOps{
+      "nothing lowers the free of a buffer in another memory space",
+      freesInOtherSpace, /*evenIfNew=*/true});
+  registry.add(Dispute{"unaligned view: the lowering takes each element to be "
+                       "aligned to its size",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.hasOp(mayBeUnaligned);
+                       }});
   addAccesses(registry);
   addAllocations(registry);
   addLifetimes(registry);

@@ -58,7 +58,8 @@ static LogicalResult setView(Interpreter &in, Operation *op, MemRef view) {
     for (auto [stride, dense, size] :
          llvm::zip(view.strides, rowMajorStrides(view.shape), view.shape))
       if (stride != dense && size > 1)
-        return in.undecided(op, "a view with gaps has the identity layout");
+        return in.undecided(op, "identity-layout-with-gaps",
+                            "a view with gaps has the identity layout");
   return in.set(result, std::move(view));
 }
 
@@ -206,9 +207,7 @@ static LogicalResult viewBytes(Interpreter &in, ViewOp op, MemRef bytes) {
         Fault::OutOfBounds, op,
         formatv("shape {0} from byte {1} on leaves a buffer of {2} bytes",
                 dimsToString(*shape), *shift, bytes.shape.front()));
-  // Every access is lowered with the alignment of its type.
-  if ((bytes.byteShift + *shift) % size != 0)
-    return in.undecided(op, "its elements are not aligned");
+
   return in.set(op.getResult(),
                 MemRef{bytes.buffer, *type, 0, *shape, rowMajorStrides(*shape),
                        bytes.byteShift + *shift});

@@ -4,6 +4,7 @@
 #include "dialects/common/Shapes.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Floats.h"
 
 #include "mlir/Dialect/Quant/IR/Quant.h"
@@ -23,6 +24,11 @@ static std::optional<ScalarType> storageOf(Type type) {
   if (!isa<UniformQuantizedType, UniformQuantizedPerAxisType>(type))
     return std::nullopt;
   return ScalarType::of(cast<QuantizedType>(type).getStorageType());
+}
+
+static std::pair<int64_t, int64_t> rangeOf(Type type) {
+  auto quantized = cast<QuantizedType>(type);
+  return {quantized.getStorageTypeMin(), quantized.getStorageTypeMax()};
 }
 
 namespace {
@@ -53,20 +59,25 @@ static Scalar dequantize(const Scheme &s, const Scalar &stored) {
   return stored.isOpen() ? result.opened() : result;
 }
 
-/// Open unless the integers on both sides clamp to one value. What does not fit
-/// the storage type is converted before it is clamped, to poison in practice.
+/// The id of the `LossyLowering` that converts a value before it clamps it.
+constexpr StringLiteral beyondStorage = "qcast-beyond-storage";
+
+/// Open unless the integers on both sides clamp to one value.
 static FailureOr<Scalar> quantize(Interpreter &in, Operation *op,
                                   const Scheme &s, const Scalar &x) {
   Scalar scaled = s.roundEitherWay(
       floats::add(s.roundEitherWay(floats::div(x, s.scale)), s.zeroPoint));
   double low = std::floor(scaled.low()), high = std::ceil(scaled.high());
   bool isSigned = s.type.isSigned();
-  if (scaled.mayBeNaN() || low < double(isSigned ? s.stored.least() : 0) ||
+  if (scaled.mayBeNaN())
+    return in.poison(op, "a NaN is quantized");
+  if (low < double(isSigned ? s.stored.least() : 0) ||
       high > double(isSigned ? s.stored.greatest() : s.stored.asUnsigned(-1)))
-    return in.poison(op, "the value does not fit the storage type");
+    in.tolerate(beyondStorage);
   auto clamp = [&](double value) {
     return Scalar::integer(s.stored.wrap(std::clamp<int64_t>(
-        value, s.type.getStorageTypeMin(), s.type.getStorageTypeMax())));
+        int64_t(std::clamp(value, -0x1p62, 0x1p62)), s.type.getStorageTypeMin(),
+        s.type.getStorageTypeMax())));
   };
   return join(clamp(std::trunc(scaled.asFloat())),
               join(clamp(low), clamp(high)));
@@ -114,6 +125,7 @@ convert(Interpreter &in, Operation *op, QuantizedType type,
     FailureOr<Scalar> result = rule(s, x);
     if (!original || failed(result) || result->isPoison())
       return result;
+    in.tolerate("quant-round-trip");
     return join(*result, elementOf(in.get(original)));
   };
   return input.isScalar()
@@ -179,7 +191,7 @@ static Value writeDequantized(ProgramWriter &w, Type type) {
 
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"quant"});
-  registry.add(TypeModel{storageOf});
+  registry.add(TypeModel{storageOf, rangeOf});
   registry.define("quant.scast", forwardOperands);
   registry.define<DequantizeCastOp>([](Interpreter &in, DequantizeCastOp op) {
     return convert(in, op, op.getQuantizedType(), dequantize);
@@ -200,6 +212,16 @@ void registerDialect(Registry &registry) {
   });
   registry.add(WrittenOps::by<ProgramWriter>(
       {"quant.dcast", "quant.qcast", "quant.scast"}));
+
+  registry.add(LossyLowering{
+      beyondStorage, [](Operation *op) { return isa<QuantizeCastOp>(op); }});
+  registry.add(Dispute{"beyond storage: the documented steps convert a value "
+                       "to the storage type before they clamp it",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass == "lower-quant-ops" &&
+                                finding.hasOp(llvm::IsaPred<QuantizeCastOp>);
+                       }});
 
   // The second pass folds the storage casts that the first leaves.
   auto isNeeded = [](const Contents &c) { return c.has({"quant"}); };

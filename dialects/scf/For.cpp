@@ -27,7 +27,8 @@ static LogicalResult runFor(Interpreter &in, ForOp op) {
     return runSerialLoop(in, op, {lower, upper, step, type.greatest()},
                          op.getInitArgs());
   if (step < 0)
-    return in.undecided(op, "the step is positive only if read as unsigned");
+    return in.undecided(op, "unsigned-step",
+                        "the step is positive only if read as unsigned");
   return runSerialLoop(in, op,
                        {type.asUnsigned(lower), type.asUnsigned(upper), step,
                         type.asUnsigned(-1)},

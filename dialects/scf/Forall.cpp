@@ -32,6 +32,7 @@ struct SharedOutput {
   Tensor contents;
   /// The thread that wrote each element, or 0.
   std::vector<int64_t> writers;
+  static constexpr int64_t severalThreads = -1;
   std::vector<Use> uses;
 
   LogicalResult insert(Interpreter &in, tensor::ParallelInsertSliceOp op,
@@ -73,17 +74,23 @@ LogicalResult SharedOutput::insert(Interpreter &in,
           checkSameShape(in, op, source.shape, slice->reduce(slice->sizes))) ||
       failed(in.charge(op, source.size())))
     return failure();
-  bool clash = false;
+  std::optional<Scalar> raced;
   slice->forEach(contents.shape, [&](int64_t from, int64_t to) {
-    clash |= writers[to] && writers[to] != thread;
+    Scalar &element = contents.elements[to];
+    if (writers[to] && writers[to] != thread) {
+      // A conflict spoils only the elements that the threads share.
+      if (!raced)
+        raced = in.poison(op, "two threads write one element", Fault::Race);
+      element = *raced;
+      writers[to] = severalThreads;
+      return;
+    }
     // The insertions of one thread have no order either.
-    contents.elements[to] =
-        writers[to] ? join(source.elements[from], contents.elements[to])
-                    : source.elements[from];
+    element = writers[to] ? join(source.elements[from], element)
+                          : source.elements[from];
     writers[to] = thread;
   });
-  return clash ? in.fail(Fault::Race, op, "two threads write one element")
-               : success();
+  return success();
 }
 
 static bool mayWrite(OpOperand &use) {
@@ -164,7 +171,8 @@ LogicalResult ForallRun::runAgainWithRaces() {
   if (!llvm::all_of(op.getBody()->without_terminator(), [](Operation &inner) {
         return isMemoryEffectFree(&inner);
       }))
-    return in.undecided(op, "a thread may read an element that another writes");
+    return in.undecided(op, "forall-read-with-effects",
+                        "a thread may read an element that another writes");
   auto writers = llvm::map_to_vector(
       outputs, [](const SharedOutput &output) { return output.writers; });
   Scalar raced = in.poison(op, "a thread reads an element that another writes",
@@ -199,7 +207,8 @@ LogicalResult ForallRun::run() {
       if ((mayRace && !use.mayWrite) || !output.clashes(use))
         continue;
       if (use.mayWrite)
-        return in.undecided(op, "a thread may overwrite another's elements");
+        return in.undecided(op, "forall-shared-destination",
+                            "a thread may overwrite another's elements");
       mayRace = true;
     }
   if (mayRace && failed(runAgainWithRaces()))

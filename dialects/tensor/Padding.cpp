@@ -63,7 +63,8 @@ static LogicalResult runPad(Interpreter &in, PadOp op) {
   Dims shape;
   for (auto [before, size, after] : llvm::zip(*low, source.shape, *high)) {
     if (before < 0 || after < 0)
-      return in.undecided(op, "negative padding is not documented");
+      return in.undecided(op, "negative-padding",
+                          "negative padding is not documented");
     if (Wide(before) + size + after > INT64_MAX)
       return in.undefined(op, "the padded size overflows");
     shape.push_back(before + size + after);

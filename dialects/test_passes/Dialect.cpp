@@ -185,19 +185,21 @@ static bool hasNegativeBound(Operation *op) {
              });
 }
 
-/// The emulation takes an `index` to be no wider than its narrow type, which
-/// does not hold on a 64-bit host.
-static bool castsIndex(Operation *op) {
-  return isa<mlir::arith::IndexCastOp, mlir::arith::IndexCastUIOp>(op);
-}
-
 void registerDialect(Registry &registry) {
   if (!linkTestPasses())
     return;
-  registry.add<PassPrecondition>(
-      {{"test-parallel-loop-unrolling", "no bound is negative",
-        hasNegativeBound},
-       {"test-arith-emulate-wide-int", "no index is cast", castsIndex}});
+  registry.add(PassPrecondition{"test-parallel-loop-unrolling",
+                                "no bound is negative", hasNegativeBound,
+                                "unroll-negative-bound"});
+  registry.add(Dispute{"wide index: the emulation takes an index to be no "
+                       "wider than its narrow type",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass.ends_with("emulate-wide-int") &&
+                                finding.hasOp(
+                                    llvm::IsaPred<mlir::arith::IndexCastOp,
+                                                  mlir::arith::IndexCastUIOp>);
+                       }});
   registry.add(Dispute{
       "wide conversion: the emulation is meant to be exact only for integers "
       "that the float type holds",

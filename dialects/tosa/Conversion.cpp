@@ -69,7 +69,7 @@ static FailureOr<Scalar> floatToInteger(const Step &step, const Scalar &x,
   if (x.isNaN())
     return step.undefined("NaN is cast to an integer");
   if (x.mayBeNaN())
-    return step.in.undecided(step.op,
+    return step.in.undecided(step.op, "open-conversion",
                              "a value that may be NaN is cast to an integer");
   auto convert = [&](double value) {
     Wide rounded = Wide(std::nearbyint(std::clamp(value, -0x1p100, 0x1p100)));

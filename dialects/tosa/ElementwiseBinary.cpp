@@ -120,7 +120,8 @@ static LogicalResult pow(const Step &step) {
 
     if (x.mayBeNaN() || y.mayBeNaN() || std::isinf(magnitude(x)) ||
         std::isinf(magnitude(y)) || x.low() < 0)
-      return step.in.undecided(step.op, "an operand may be outside its domain");
+      return step.in.undecided(step.op, "open-power",
+                               "an operand may be outside its domain");
 
     Scalar all =
         Scalar::real(floats::round(std::pow(x.asFloat(), y.asFloat()), type));

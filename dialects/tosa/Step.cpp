@@ -124,7 +124,7 @@ FailureOr<int64_t> Step::zeroPoint(unsigned index) const {
       return undefined("zero point {0} is not 0, as it must be for floats",
                        point->str(type));
     if (point->low() != point->high() || point->mayBeNaN())
-      return in.undecided(op, "the zero point may not be 0");
+      return in.undecided(op, "open-zero-point", "the zero point may not be 0");
     return 0;
   }
   FailureOr<int64_t> value = in.concrete(op, *point);

@@ -229,7 +229,8 @@ void addBuffers(Registry &registry) {
                        ",structured.pad?,apply_cse?"),
              onVectors({feature::arrayTensor, feature::maskRegion})},
         .preconditions =
-            {{"check_parallel_regions is off only where no parallel "
+            {{"unchecked-parallel-regions",
+              "check_parallel_regions is off only where no parallel "
               "iterations share a buffer",
               nullptr,
               [](const Step &step, Require require) {
@@ -241,7 +242,8 @@ void addBuffers(Registry &registry) {
        {.name = "transform.structured.bufferize_to_allocation",
         .write = writeBufferizeToAllocation,
         .scenarios = onAnyTensors,
-        .preconditions = {{"a buffer that is freed or on the stack does not "
+        .preconditions = {{"short-lived-buffer",
+                           "a buffer that is freed or on the stack does not "
                            "outlive its block",
                            nullptr, distrustShortLives}}},
        {.name = "transform.structured.promote_tensor",
@@ -252,7 +254,8 @@ void addBuffers(Registry &registry) {
         .scenarios = {onTensors({feature::buffers}, PASSFUZZ_TILE),
                       onTensors({feature::namedContraction, feature::generic},
                                 PASSFUZZ_ONE_SHOT "," PASSFUZZ_TILE)},
-        .preconditions = {{"full tiles are used for every partial tile or for "
+        .preconditions = {{"promote-full-tiles",
+                           "full tiles are used for every partial tile or for "
                            "none, and zeros in them do no harm",
                            fullTilesAreHarmless}},
         .rounding = Rounding::Reassociated},
@@ -282,7 +285,8 @@ void addBuffers(Registry &registry) {
                       onTensors({feature::buffers},
                                 PASSFUZZ_TILE ",structured.promote"),
                       onLoops({feature::memoryLocal}, Stage::Scf)},
-        .preconditions = {{"the program frees no buffer", freesNothing}}},
+        .preconditions = {{"hoist-without-frees", "the program frees no buffer",
+                           freesNothing}}},
        {.name = "transform.memref.multibuffer",
         .write = writeMultibuffer,
         .scenarios = {onTensors({feature::namedContraction},
@@ -291,7 +295,8 @@ void addBuffers(Registry &registry) {
                                 "structured.bufferize_to_allocation:copy,"
                                 "bufferization.buffer_loop_hoisting",
                                 contractions)},
-        .preconditions = {{"skip_analysis is set only where no iteration reads "
+        .preconditions = {{"multibuffer-skips-analysis",
+                           "skip_analysis is set only where no iteration reads "
                            "what another wrote",
                            nullptr,
                            [](const Step &step, Require require) {
@@ -307,7 +312,8 @@ void addBuffers(Registry &registry) {
                                 "", "!op, !op");
             },
         .scenarios = {onLoops({feature::memoryLocal, feature::memoryCell})},
-        .preconditions = {{"no parallel iterations come to share the buffer",
+        .preconditions = {{"global-in-parallel-loop",
+                           "no parallel iterations come to share the buffer",
                            [](const Step &step) {
                              return llvm::none_of(step.targets(),
                                                   isInParallelLoop);

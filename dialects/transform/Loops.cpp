@@ -1,6 +1,7 @@
 //===- Loops.cpp - Transform ops on loops ---------------------------------===//
 
 #include "dialects/transform/Scenarios.h"
+#include "passfuzz/OracleHints.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -80,16 +81,15 @@ static LogicalResult writePipeline(StepWriter &w) {
       w.random.between(1, 4), forType));
 }
 
-/// The op orders the stages of a loop by the uses of values alone.
-static bool hasNoMemoryDependence(const Step &step) {
-  for (Operation *loop : step.targets())
-    for (Region &region : loop->getRegions())
-      for (Operation &first : region.getOps())
-        for (Operation *second = first.getNextNode(); second;
-             second = second->getNextNode())
-          if (mayConflict(&first, second))
-            return false;
-  return true;
+/// Whether one op of the loop `op` writes memory that another may access.
+static bool hasMemoryDependence(Operation *op) {
+  if (auto loop = dyn_cast<ForOp>(op))
+    for (Operation &first : *loop.getBody())
+      for (Operation *second = first.getNextNode(); second;
+           second = second->getNextNode())
+        if (mayConflict(&first, second))
+          return true;
+  return false;
 }
 
 /// Whether `moved` can take the place of `into` as far as memory goes.
@@ -265,16 +265,14 @@ void addLoops(Registry &registry) {
         .scenarios = {onLoops({feature::nestElementwise}, Stage::Scf),
                       {{"linalg",
                         {feature::namedElementwise, feature::scaleMedium},
-                        Stage::Scf}}},
-        .preconditions = {{"no op of the loop writes memory that another "
-                           "accesses",
-                           hasNoMemoryDependence}}},
+                        Stage::Scf}}}},
        {.name = "transform.loop.fuse_sibling",
         .write = writeFuseSibling,
         .scenarios = {onLoops({feature::nestSiblings}, Stage::Scf, "apply_cse"),
                       {{"linalg", {feature::namedElementwise}, Stage::Scf},
                        PASSFUZZ_CLEAN}},
-        .preconditions = {{"the loops are independent of each other",
+        .preconditions = {{"independent-siblings",
+                           "the loops are independent of each other",
                            [](const Step &step) {
                              return step.targets().size() != 1 ||
                                     step.payloads.back().ops.size() != 1 ||
@@ -323,11 +321,20 @@ void addLoops(Registry &registry) {
                       onTensors({feature::named, feature::scaleMedium},
                                 PASSFUZZ_TILE ",loop.peel")}},
        {.name = "transform.affine.simplify_bounded_affine_ops",
-        .preconditions = {{"the values stay within the given bounds", nullptr,
+        .preconditions = {{"assumed-bounds",
+                           "the values stay within the given bounds", nullptr,
                            requireBounds}}},
        {.name = "transform.scf.take_assumed_branch",
-        .preconditions = {
-            {"the assumed branch is always taken", nullptr, requireBranch}}}});
+        .preconditions = {{"assumed-branch",
+                           "the assumed branch is always taken", nullptr,
+                           requireBranch}}}});
+  registry.add(Dispute{"tests no dependence: the op orders the stages of a "
+                       "loop by the uses of values alone",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass == "transform.loop.pipeline" &&
+                                finding.hasOp(hasMemoryDependence);
+                       }});
 }
 
 } // namespace passfuzz::dialects::transform

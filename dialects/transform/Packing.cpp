@@ -161,7 +161,8 @@ void addPacking(Registry &registry) {
         .write = writePackTranspose,
         .scenarios = {onTensors({feature::namedMatmul}, packed, contractions),
                       onTensors({feature::generic}, packed)},
-        .preconditions = {{"an output is packed before the op, and unpacked "
+        .preconditions = {{"pack-transpose-chain",
+                           "an output is packed before the op, and unpacked "
                            "alike after it",
                            unpacksItsOutput}}},
        {.name = "transform.structured.lower_pack",

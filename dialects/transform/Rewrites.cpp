@@ -82,6 +82,9 @@ static bool isOnBuffers(Operation *op) {
 }
 
 void addRewrites(Registry &registry) {
+  const Precondition replacesByEqual = {
+      "user-replacement", "what takes the place of an op computes the same",
+      nullptr, distrust};
   addTransforms(
       registry,
       {{.name = "transform.structured.generalize",
@@ -134,8 +137,13 @@ void addRewrites(Registry &registry) {
         .scenarios = {onTensors({feature::namedMatmul,
                                  feature::namedBatchMatmul,
                                  feature::namedCasts})}},
+       {.name = "transform.func.cast_and_call",
+        .preconditions = {replacesByEqual}},
+       {.name = "transform.structured.replace",
+        .preconditions = {replacesByEqual}},
        {.name = "transform.structured.winograd_conv2d",
-        .preconditions = {{"floats may differ by any amount", nullptr,
+        .preconditions = {{"winograd-rounding",
+                           "floats may differ by any amount", nullptr,
                            distrust}}},
        {.name = "transform.structured.flatten_elementwise",
         .write = writeFlatten,

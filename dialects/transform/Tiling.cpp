@@ -373,7 +373,8 @@ void addTiling(Registry &registry) {
        {.name = "transform.structured.tile_using_forall",
         .write = writeTileUsingForall,
         .scenarios = anyOp,
-        .preconditions = {{parallelOnly, forallIsParallel}}},
+        .preconditions = {{"forall-is-parallel", parallelOnly,
+                           forallIsParallel}}},
        {.name = "transform.structured.fuse",
         .write = writeFuse,
         .scenarios = {onTensors({feature::fusion}),
@@ -381,7 +382,7 @@ void addTiling(Registry &registry) {
                       onTensors({feature::generic, feature::relayout,
                                  feature::layoutPad}),
                       onLoweredTosa()},
-        .preconditions = {{parallelOnly,
+        .preconditions = {{"forall-is-parallel", parallelOnly,
                            [](const Step &step) {
                              return !step.has("use_forall") ||
                                     splitsParallelLoopsOnly(
@@ -398,7 +399,7 @@ void addTiling(Registry &registry) {
                                 "structured.tile_using_forall,"
                                 "structured.fuse_into_containing_op?")},
         // It clones an op that it cannot tile.
-        .preconditions = {{"the producer has no side effects",
+        .preconditions = {{"pure-producer", "the producer has no side effects",
                            [](const Step &step) {
                              return llvm::all_of(step.targets(),
                                                  isMemoryEffectFree);

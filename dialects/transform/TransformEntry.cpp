@@ -2,12 +2,17 @@
 
 #include "dialects/transform/TransformEntry.h"
 
+#include "passfuzz/OracleHints.h"
+
 namespace passfuzz::dialects::transform {
 
 void addTransforms(Registry &registry,
                    std::initializer_list<TransformEntry> entries) {
   for (const TransformEntry &entry : entries) {
     registry.add(entry);
+    for (const Precondition &condition : entry.preconditions)
+      registry.add(
+          PassPrecondition{entry.name, condition.rule, nullptr, condition.id});
     if (!entry.write)
       continue;
     PassEntry pass{.name = entry.name,

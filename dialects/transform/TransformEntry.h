@@ -18,6 +18,8 @@ using Require = function_ref<void(OpBuilder &, Value)>;
 /// What a transform op leaves to its user. A schedule that breaks the rule is
 /// declined, whoever wrote it.
 struct Precondition {
+  /// A campaign counts the cases that break it under this. It never changes.
+  StringRef id;
   /// A clause that is true when all is well.
   StringRef rule;
   /// False if the program alone shows that the rule is broken. May be null.

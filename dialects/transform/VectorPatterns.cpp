@@ -268,7 +268,8 @@ static void addMemoryLowerings(Registry &registry) {
                                  feature::transferOverhanging})},
         .options = {"split_transfer_strategy = \"vector-transfer\"",
                     "split_transfer_strategy = \"linalg-copy\""},
-        .preconditions = {{"transfers that are forced in bounds are in bounds",
+        .preconditions = {{"forced-in-bounds",
+                           "transfers that are forced in bounds are in bounds",
                            nullptr, distrustForcedBounds}},
         .accept =
             [](Operation *op) {

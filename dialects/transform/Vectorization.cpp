@@ -281,11 +281,12 @@ void addVectorization(Registry &registry) {
         .write = writeVectorize,
         .scenarios = single,
         .preconditions =
-            {{covers, coversStaticSizes,
+            {{"vector-covers-loop", covers, coversStaticSizes,
               [](const Step &step, Require require) {
                 compareWithVectorSizes(step, CmpIPredicate::sle, require);
               }},
-             {"each dynamic size that is assumed to match its vector size does",
+             {"vector-matches-loop",
+              "each dynamic size that is assumed to match its vector size does",
               nullptr,
               [](const Step &step, Require require) {
                 if (step.has("assume_dynamic_dims_match_vec_sizes"))
@@ -306,9 +307,11 @@ void addVectorization(Registry &registry) {
                        ":even,structured.vectorize,"
                        "apply_patterns.memref.fold_memref_alias_ops,"
                        "apply_cse")},
-        .preconditions = {{"no parallel loop is around the transfers",
+        .preconditions = {{"hoist-in-parallel-loop",
+                           "no parallel loop is around the transfers",
                            hasNoTransferInParallel},
-                          {"each loop runs at least once, unless "
+                          {"hoist-from-empty-loop",
+                           "each loop runs at least once, unless "
                            "verify_non_zero_trip is set",
                            nullptr, requireLoopsToRun}}},
        {.name = "transform.structured.hoist_redundant_vector_broadcasts",

@@ -54,6 +54,33 @@ static bool movesSubByteLanes(Operation *op) {
          });
 }
 
+static bool castsScalarsToRows(Operation *op) {
+  auto cast = dyn_cast<TypeCastOp>(op);
+  return cast && !isa<VectorType>(cast.getMemRefType().getElementType());
+}
+
+static bool isMaskedTransfer(Operation *op) {
+  auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+  return transfer && (transfer.getMask() || isa<MaskOp>(op->getParentOp()));
+}
+
+static void addDisputes(Registry &registry) {
+  registry.add(
+      Dispute{"padded rows: LLVM pads and aligns each row of a vector, and "
+              "vector.type_cast may expect a buffer that suits that",
+              [](const DisputedFinding &finding) {
+                return finding.isWrongCode && finding.hasOp(castsScalarsToRows);
+              }});
+  registry.add(Dispute{"masked-off row: a transfer whose lanes are all masked "
+                       "off reads and writes nothing, wherever it starts",
+                       [](const DisputedFinding &finding) {
+                         return finding.after &&
+                                finding.undefinedOp.starts_with(
+                                    "vector.transfer") &&
+                                anyOp(finding.after, isMaskedTransfer);
+                       }});
+}
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"vector"});
   registry.add(VscaleOp{"vector.vscale"});
@@ -74,6 +101,7 @@ void registerDialect(Registry &registry) {
                                  (finding.pass == "convert-vector-to-llvm" &&
                                   finding.hasOp(movesSubByteLanes)));
                        }});
+  addDisputes(registry);
   addBitCastOp(registry);
   addContractionOps(registry);
   addElementOps(registry);

@@ -72,7 +72,8 @@ forEachSetLane(Interpreter &in, OpT op,
       return failure();
     Dims index = advance(base, *start, *distance);
     if (!namesOneRow && isInside(index, shapeOf(base)))
-      return in.undecided(op, "it counts from a row that does not exist");
+      return in.undecided(op, "gather-missing-row",
+                          "it counts from a row that does not exist");
     if (base.isMemRef() && failed(in.memory().checkAlignment(
                                op, base.memRef(), index, op.getAlignment())))
       return failure();

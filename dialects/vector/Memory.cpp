@@ -52,7 +52,8 @@ static bool reachesOtherRows(const MemRef &view, Index start,
 }
 
 static LogicalResult spansRows(Interpreter &in, Operation *op) {
-  return in.undecided(op, "whether a vector may span rows is up to the target");
+  return in.undecided(op, "vector-spans-rows",
+                      "whether a vector may span rows is up to the target");
 }
 
 /// Checks what a contiguous load or store needs, beyond its lanes' bounds.
@@ -262,20 +263,6 @@ static Value writeSetLanes(VectorWriter &w, StringRef, Value subject) {
   return subject;
 }
 
-/// A view lists the dimensions of its vectors too, so it stays the same. But
-/// LLVM pads a row of a vector to a power of two, and aligns it to that size.
-static LogicalResult typeCast(Interpreter &in, TypeCastOp op) {
-  const MemRef &view = in.memRef(op.getMemref());
-  MemRefType source = op.getMemRefType();
-  if (!isa<VectorType>(source.getElementType()) && source.getRank() > 0) {
-    uint64_t row =
-        source.getShape().back() * llvm::divideCeil(view.type.width, 8);
-    if (!llvm::isPowerOf2_64(row) || uint64_t(view.buffer->alignment) < row)
-      return in.undecided(op, "the rows of its vector are not aligned");
-  }
-  return in.set(op.getResult(), in.get(op.getMemref()));
-}
-
 /// Writes elements and loads them as one vector.
 static Value writeTypeCast(VectorWriter &w, StringRef, Value subject) {
   VectorType type = vectorTypeOf(subject);
@@ -309,7 +296,8 @@ void addMemoryOps(Registry &registry) {
   registry.define<MaskedStoreOp>(storeSetLanes<MaskedStoreOp>);
   registry.define<ExpandLoadOp>(loadSetLanes<ExpandLoadOp>);
   registry.define<CompressStoreOp>(storeSetLanes<CompressStoreOp>);
-  registry.define<TypeCastOp>(typeCast);
+  // A view lists the dimensions of its vectors too, so it stays the same.
+  registry.define(TypeCastOp::getOperationName(), forwardOperands);
   using types::Numbers;
   constexpr unsigned scalable = Recipe::Dynamic;
   registry.add<Recipe>({

@@ -1,5 +1,6 @@
 //===- Reduction.cpp - Reductions and scans -------------------------------===//
 
+#include "dialects/common/ElementRule.h"
 #include "dialects/common/FloatRules.h"
 #include "dialects/vector/VectorWriter.h"
 #include "passfuzz/Editing.h"
@@ -27,6 +28,9 @@ static LogicalResult reduce(Interpreter &in, ReductionOp op) {
     return failure();
   MaskedReduction reduction(*combiner, type);
   SmallVector<ReductionOp> chain = chainOf(in, op);
+  SmallVector<Scalar> promised;
+  if (op.getAcc())
+    promised.push_back(in.scalar(op.getAcc()));
   if (Value start = chain.back().getAcc())
     reduction.add(in.scalar(start));
   for (ReductionOp link : llvm::reverse(chain)) {
@@ -34,15 +38,20 @@ static LogicalResult reduce(Interpreter &in, ReductionOp op) {
     if (failed(in.charge(op, source.size())))
       return failure();
     (void)forEachIndex(source.shape, [&](Index lane) {
-      reduction.add(source.at(lane), maskBit(in, link, lane));
+      Scalar bit = maskBit(in, link, lane);
+      reduction.add(source.at(lane), bit);
+      if (link == op && bit.isExact() && bit.asBool())
+        promised.push_back(source.at(lane));
       return success();
     });
   }
   // The bound covers every order, but not what the other flags allow.
-  using enum arith::FastMathFlags;
   Scalar result = reduction.result();
+  if (result.isFloat() && hasFastMath(op, arith::FastMathFlags::nsz))
+    result = withEitherZero(result);
   return in.set(op.getResult(),
-                hasFastMath(op, nnan | ninf | nsz) ? result.opened() : result);
+                result.isPoison() ? result
+                                  : excludeNonFinite(in, op, promised, result));
 }
 
 static LogicalResult reduceDims(Interpreter &in, MultiDimReductionOp op) {

@@ -35,6 +35,13 @@ private:
 
 } // namespace
 
+static LogicalResult outOfBounds(Interpreter &in, Operation *op, size_t d,
+                                 int64_t subscript, int64_t size) {
+  return in.fail(Fault::OutOfBounds, op,
+                 formatv("subscript {0} is outside dimension {1}, of size {2}",
+                         subscript, d, size));
+}
+
 FailureOr<TransferLanes> TransferLanes::of(Interpreter &in,
                                            VectorTransferOpInterface op) {
   VectorType type = op.getVectorType();
@@ -64,6 +71,13 @@ FailureOr<TransferLanes> TransferLanes::of(Interpreter &in,
       lanes.isChecked[dim.getPosition()] = !op.isDimInBounds(d);
   }
   llvm::append_range(lanes.along, llvm::seq<int64_t>(start->size(), rank));
+
+  // The dimensions that no lane runs along must be in bounds, whatever the
+  // mask.
+  for (auto [d, first, size] : llvm::enumerate(lanes.start, lanes.bounds))
+    if (!llvm::is_contained(lanes.along, int64_t(d)) &&
+        (first < 0 || first >= size))
+      return outOfBounds(in, op, d, first, size);
 
   MaskOp region = maskAround(op);
   Value mask = region ? region.getMask() : op.getMask();
@@ -106,10 +120,7 @@ TransferLanes::locate(Interpreter &in, Index lane, Dims &index) const {
     if (isChecked[d] && index[d] >= bounds[d])
       state = PastTheEnd;
     else if (index[d] < 0 || index[d] >= bounds[d])
-      return in.fail(
-          Fault::OutOfBounds, op,
-          formatv("subscript {0} is outside dimension {1}, of size {2}",
-                  index[d], d, bounds[d]));
+      return outOfBounds(in, op, d, index[d], bounds[d]);
   }
   return state;
 }

@@ -57,9 +57,9 @@ TEST(CoreFloats, MathHoldsWhatTheCLibraryComputes) {
     }
 }
 
-TEST(CoreFloats, TheStandardLoweringsOfExpm1AndLog1pAreAllowed) {
+TEST(CoreFloats, Expm1AndLog1pKeepTheirDigitsNearZero) {
   for (StringRef name : {"expm1", "log1p"})
-    EXPECT_TRUE(allows(
+    EXPECT_FALSE(allows(
         setOf(constant("x", 1e-10) + "%r = math." + name + " %x : f32"), 0));
 }
 

@@ -214,7 +214,7 @@ std::vector<Example> workedExamples() {
     {packDynamic("%c3, %c2", "padding_value(%one : i32)", "%c2"), "undefined: shapes [3, 2] and [2, 2] differ"},
     {"%n = arith.subi %c1, %c1 : index  " + packDynamic("%c1, %n", "", "%n"), "undefined: tile size 0 is not positive"},
     {unpackDynamic("%c4", "%c3"), "1 2 3 4"},
-    {unpackDynamic("%c3", "%c3"), "undecided: it drops a whole tile"},
+    {unpackDynamic("%c3", "%c3"), "1 2 3"},
     {unpackDynamic("%c4", "%c2"), "undefined: shapes [2, 3] and [2, 2] differ"},
     {R"(%x = arith.constant dense<[[[1, 2], [4, 5]], [[3, 9], [6, 9]]]> : tensor<2x2x2xi32>
         %r = linalg.unpack %x outer_dims_perm = [1, 0] inner_dims_pos = [1] inner_tiles = [2] into %t : tensor<2x2x2xi32> -> tensor<2x3xi32>)",

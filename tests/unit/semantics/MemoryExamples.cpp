@@ -47,7 +47,10 @@ ArrayRef<Example> memoryExamples() {
     {thenShow("%old = memref.atomic_rmw muli %nine, %m[%c0, %c1] : (i32, memref<2x3xi32>) -> i32  vector.print %old : i32"),
      "1 18 3 4 5 6 | 2"},
     {R"(scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
-          %old = memref.atomic_rmw addi %one, %m[%c0, %c0] : (i32, memref<2x3xi32>) -> i32 })", "undecided:"},
+          %old = memref.atomic_rmw addi %one, %m[%c0, %c0] : (i32, memref<2x3xi32>) -> i32 }
+        %r = memref.load %m[%c0, %c0] : memref<2x3xi32>)", "3"},
+    {R"(scf.parallel (%i) = (%c0) to (%c2) step (%c1) {
+          %old = memref.atomic_rmw assign %one, %m[%c0, %c0] : (i32, memref<2x3xi32>) -> i32 })", "undecided:"},
     {thenShow(R"(%old = memref.generic_atomic_rmw %m[%c0, %c1] : memref<2x3xi32> { ^bb0(%x: i32):
                    %y = arith.subi %x, %nine : i32  memref.atomic_yield %y : i32 })"), "1 -7 3 4 5 6"},
 
@@ -143,7 +146,7 @@ ArrayRef<Example> memoryExamples() {
     {bytes + R"(%a = memref.view %raw[%c4][] : memref<8xi8> to memref<1xi32>  memref.store %nine, %a[%c0] : memref<1xi32>
                 %r = memref.cast %raw : memref<8xi8> to memref<?xi8>)", "1 2 3 4 9 0 0 0", raw},
     {bytes + "%r = memref.view %raw[%c4][] : memref<8xi8> to memref<2xi32>", "out of bounds:", raw},
-    {bytes + "%r = memref.view %raw[%c1][] : memref<8xi8> to memref<1xi32>", "undecided:", raw},
+    {bytes + "%r = memref.view %raw[%c1][] : memref<8xi8> to memref<1xi32>", "84148994", raw},
 
     // Copies.
     {thenShow(column + R"(%to = memref.subview %m[0, 0] [2, 1] [1, 1] : memref<2x3xi32> to memref<2xi32, strided<[3]>>
@@ -170,7 +173,9 @@ ArrayRef<Example> memoryExamples() {
     {clone + "memref.store %nine, %a[%c0, %c1] : memref<2x3xi32>  %r = memref.load %m[%c0, %c0] : memref<2x3xi32>", "1"},
     {"%r = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>", "7 8 9"},
     {"%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>  memref.store %nine, %a[%c0] : memref<?xi32>",
-     "undefined: writes to the buffer of a tensor"},
+     "undecided: changes a buffer"},
+    {"%a = bufferization.to_buffer %d read_only : tensor<?xi32> to memref<?xi32>  memref.store %nine, %a[%c0] : memref<?xi32>",
+     "undefined: writes to the read_only buffer"},
     {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>
         %y = tensor.insert %one into %d[%c0] : tensor<?xi32>  %r = memref.load %a[%c0] : memref<?xi32>)", "undecided:"},
     {R"(%a = bufferization.to_buffer %d : tensor<?xi32> to memref<?xi32>

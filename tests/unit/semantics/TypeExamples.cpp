@@ -71,7 +71,7 @@ ArrayRef<Example> typeExamples() {
     {quantized("2.0"), "7", q},
     {quantized("2.1"), "?", q},
     {quantized("30.1"), "20", q},
-    {quantized("100.0"), "poison:", q},
+    {quantized("100.0"), "20", q},
     {R"(%a = arith.constant dense<[[1, -1], [3, 0]]> : tensor<2x2xi8>  %b = quant.scast %a : tensor<2x2xi8> to tensor<2x2x!p>
         %r = quant.dcast %b : tensor<2x2x!p> to tensor<2x2xf32>)", "0.0 13.75 4.0 -50.0",
      "!p = !quant.uniform<u8:f32:1, {2.0:1, 0.25:200}>"},

@@ -78,8 +78,7 @@ ArrayRef<Example> vectorExamples() {
         memref.store %one, %a[%c0] : memref<2xi32>  memref.store %nine, %a[%c1] : memref<2xi32>
         %whole = vector.type_cast %a : memref<2xi32> to memref<vector<2xi32>>
         %r = memref.load %whole[] : memref<vector<2xi32>>)", "1 9"},
-    {"%a = memref.alloca() : memref<2xi32>  %r = vector.type_cast %a : memref<2xi32> to memref<vector<2xi32>>", "undecided:"},
-    {"%a = memref.alloca() {alignment = 64} : memref<2x3xi32>  %r = vector.type_cast %a : memref<2x3xi32> to memref<vector<2x3xi32>>", "undecided:"},
+    {"%a = vector.type_cast %m : memref<2x3xi32> to memref<vector<2x3xi32>>  %r = memref.load %a[] : memref<vector<2x3xi32>>", "1 2 3 4 5 6"},
 
     // Transfers.
     {"%r = vector.transfer_read %m[%c1, %c1], %nine : memref<2x3xi32>, vector<4xi32>", "5 6 9 9"},
@@ -100,7 +99,7 @@ ArrayRef<Example> vectorExamples() {
     {"%r = vector.transfer_read %m[%c2, %c3], %nine : memref<2x3xi32>, vector<2xi32>", "out of bounds: subscript 2 is outside dimension 0"},
     {"vector.transfer_write %v, %m[%c1, %c3] {in_bounds = [true, false]} : vector<2x3xi32>, memref<2x3xi32>", "out of bounds:"},
     {"%r = vector.transfer_read %m[%c2, %c3], %nine : memref<2x3xi32>, vector<1x2xi32>", "9 9"},
-    {"%k = vector.constant_mask [0] : vector<2xi1>  %r = vector.transfer_read %m[%c2, %c0], %nine, %k : memref<2x3xi32>, vector<2xi32>", "9 9"},
+    {"%k = vector.constant_mask [0] : vector<2xi1>  %r = vector.transfer_read %m[%c2, %c0], %nine, %k : memref<2x3xi32>, vector<2xi32>", "out of bounds:"},
     {"%r = vector.transfer_read %t[%c1, %c1], %nine : tensor<2x3xi32>, vector<i32>", "5"},
     {R"(%a = memref.alloca() : memref<1xvector<4xi32>>  memref.store %w, %a[%c0] : memref<1xvector<4xi32>>
         %p = arith.addi %w, %w : vector<4xi32>

@@ -1,0 +1,38 @@
+//===- StatedJob.h - What a pass is meant to change -------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_STATEDJOB_H
+#define PASSFUZZ_STATEDJOB_H
+
+#include "passfuzz/Registry.h"
+#include "passfuzz/support/Pipeline.h"
+
+namespace passfuzz {
+
+/// What would be a finding after another pass, and is this one's purpose. Add
+/// one to the registry.
+struct StatedJob {
+  enum Kind : uint8_t {
+    /// It erases or renames public functions.
+    ErasesFunctions = 1 << 0,
+    /// It changes the arguments or results of public functions.
+    ChangesSignatures = 1 << 1,
+    /// It leaves an `unrealized_conversion_cast` for passes that passfuzz's own
+    /// lowering lacks.
+    LeavesCasts = 1 << 2,
+    /// It leaves the freeing of buffers to a later pass.
+    DropsFrees = 1 << 3,
+    /// It takes an `index` to have 32 bits.
+    NarrowsIndex = 1 << 4,
+  };
+  /// The name of a pass, an option or a transform op, or any part of one.
+  StringRef name;
+  unsigned kinds;
+};
+
+/// Whether `job` is that of any pass of `pipeline`.
+bool hasJob(const Registry &registry, ArrayRef<PassCall> pipeline,
+            StatedJob::Kind job);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_STATEDJOB_H

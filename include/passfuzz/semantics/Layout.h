@@ -1,0 +1,27 @@
+//===- Layout.h - Where the elements of a new buffer lie --------*- C++ -*-===//
+
+#ifndef PASSFUZZ_SEMANTICS_LAYOUT_H
+#define PASSFUZZ_SEMANTICS_LAYOUT_H
+
+#include "passfuzz/semantics/Datum.h"
+
+namespace passfuzz {
+
+/// The element type of `type`; for a memref of vectors, that of their lanes.
+std::optional<ScalarType> laneTypeOf(Type type);
+
+/// The dimensions that the vectors in a memref add to its own; none otherwise.
+ArrayRef<int64_t> laneShapeOf(Type type);
+
+/// Whether `type` leaves its caller to choose a stride or the offset.
+bool hasDynamicLayout(Type type);
+
+/// Gives each dynamic stride and offset a value for a buffer of `shape`, and
+/// returns the number of elements from the first to the last. With a `seed` of
+/// 0 the elements are as close as they can be.
+int64_t chooseLayout(ArrayRef<int64_t> shape, uint64_t seed, Dims &strides,
+                     int64_t &offset);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_SEMANTICS_LAYOUT_H
