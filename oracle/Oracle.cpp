@@ -3,12 +3,18 @@
 #include "oracle/Oracle.h"
 
 #include "oracle/Lowering.h"
+#include "oracle/Trials.h"
 #include "oracle/UserLowering.h"
 #include "oracle/jit/CompiledRuns.h"
 #include "oracle/verdict/Compare.h"
+#include "oracle/verdict/Exemptions.h"
 #include "oracle/verdict/Narrowing.h"
+#include "oracle/verdict/SetAside.h"
+#include "oracle/verdict/Signatures.h"
 #include "oracle/verdict/Verdicts.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/OracleHints.h"
+#include "passfuzz/StatedJob.h"
 #include "passfuzz/Targets.h"
 #include "passfuzz/semantics/Floats.h"
 #include "passfuzz/support/Context.h"
@@ -60,13 +66,18 @@ public:
   Observations run() &&;
 
 private:
-  std::vector<Trial> drawAllTrials(int64_t vscale) const;
   void interpretOriginal();
   LogicalResult lowerToStage();
   LogicalResult transform();
   void interpretTransformed();
   LogicalResult excuseRaces();
+  void checkFunctions();
+  std::string firstPassAfterWhich(function_ref<bool(ModuleOp)> shows);
   void runCompiled();
+  void checkCasts(ArrayRef<FunctionType> casts);
+  bool isJob(StatedJob::Kind job) const {
+    return hasJob(oracle.toolchain.registry, testCase.setup.pipeline, job);
+  }
 
   Oracle &oracle;
   const Case &testCase;
@@ -83,49 +94,6 @@ private:
 
 /// The values of vscale that a program with scalable vectors is judged on.
 constexpr int64_t vscales[] = {1, 2, 4};
-
-/// Whether the scalable arguments of `entry` have the sizes of `input`.
-static bool fitsVscale(EntryPoint entry, const Input &input, int64_t vscale) {
-  for (auto [type, value] : llvm::zip(entry.getArgumentTypes(), input))
-    if (auto vector = dyn_cast<VectorType>(type))
-      for (auto [size, isScalable, actual] :
-           llvm::zip(vector.getShape(), vector.getScalableDims(), value.shape))
-        if (isScalable && size * vscale != actual)
-          return false;
-  return true;
-}
-
-std::vector<Trial> CaseRunner::drawAllTrials(int64_t vscale) const {
-  RunOptions run{.limits = options.limits,
-                 .rounding = roundingOf(oracle.toolchain.registry,
-                                        testCase.setup.pipeline),
-                 .vscale = vscale};
-  if (testCase.input) {
-    if (!fitsVscale(entry, *testCase.input, vscale))
-      return {};
-    return {{*testCase.input, interpret(entry, *testCase.input, run)}};
-  }
-
-  constexpr int64_t quickSteps = 200'000;
-  std::vector<Trial> drawn;
-  int64_t steps = 0;
-  for (int round = 0; round < options.rounds && steps < quickSteps; ++round) {
-    bool areAtHand = round == 0 && !shortcuts.firstTrials.empty() &&
-                     run.rounding == Rounding::Kept && vscale == 1;
-    std::vector<Trial> more =
-        areAtHand ? shortcuts.firstTrials.vec()
-                  : drawTrials(entry, testCase.setup.seed + round, run);
-    for (Trial &trial : more) {
-      steps += trial.reference.steps;
-      for (const Tensor &argument : trial.input)
-        steps += argument.size();
-      drawn.push_back(std::move(trial));
-    }
-    if (more.size() < inputsPerProgram)
-      break;
-  }
-  return drawn;
-}
 
 static bool hasLoops(ModuleOp module) {
   return module
@@ -147,6 +115,12 @@ static void loosen(std::vector<Tensor> &results, int ulps) {
         });
 }
 
+static bool isInexact(const InputRuns &input) {
+  return llvm::any_of(input.trial.reference.results, [](const Tensor &result) {
+    return !llvm::all_of(result.elements, std::mem_fn(&Scalar::isExact));
+  });
+}
+
 void CaseRunner::interpretOriginal() {
   seen.noInputs =
       entry ? whyNoInputs(entry, options.limits) : "it has no function to run";
@@ -158,11 +132,21 @@ void CaseRunner::interpretOriginal() {
   bool isScalable = dependsOnVscale(testCase.module.get());
   std::optional<Trial> faulty;
   for (int64_t vscale : ArrayRef(vscales).take_front(isScalable ? 3 : 1)) {
-    for (Trial &trial : drawAllTrials(vscale)) {
+    ChosenTrials chosen =
+        chooseTrials(testCase, options, vscale, shortcuts.firstTrials);
+    seen.triedAllInputs = chosen.areAll && !isScalable;
+    for (Trial &trial : chosen.trials) {
       seen.outsideSpec |= trial.reference.outsideSpec;
       const std::optional<Fault> &fault = trial.reference.fault;
-      if (options.slack > 0)
+      if (options.slack > 0) {
         loosen(trial.reference.results, options.slack);
+        trial.reference.exemptions.push_back(
+            {Exemption::Tolerance, "user-lowering"});
+      }
+      seen.triedAllInputs &= !fault || fault->isUndefined();
+      if (fault && fault->kind == Fault::Undecided)
+        for (const Exemption &exemption : trial.reference.exemptions)
+          seen.exemptions.insert(exemption.id());
       if (!fault)
         seen.inputs.push_back({std::move(trial), isScalable
                                                      ? std::optional(vscale)
@@ -174,6 +158,12 @@ void CaseRunner::interpretOriginal() {
   }
   if (!seen.inputs.empty())
     dropInputsThatDoNotFit(testCase, options.limits, seen);
+  if (auto inexact = llvm::find_if(seen.inputs, isInexact);
+      inexact != seen.inputs.end())
+    for (const Exemption &exemption : findInexactOps(
+             entry, inexact->trial,
+             referenceOptions(testCase, options, inexact->vscale.value_or(1))))
+      seen.exemptions.insert(exemption.id());
   oracle.progress.enter(Phase::Harness);
   oracle.progress.defined = !seen.inputs.empty();
   if (!seen.inputs.empty() || seen.noInputs)
@@ -226,6 +216,9 @@ LogicalResult CaseRunner::transform() {
           ? shortcuts.transform(transformed)
           : oracle.passes().test(testCase.setup.pipeline, transformed);
   if (seen.failure) {
+    if (!seen.failure->rule.empty())
+      seen.exemptions.insert(
+          exemptionOfRule(oracle.toolchain.registry, seen.failure->rule).id());
     seen.failureIsUnderTest = true;
     return failure();
   }
@@ -255,13 +248,33 @@ void CaseRunner::interpretTransformed() {
     };
     input.transformed = check(*transformed);
     if (input.transformed->leak &&
-        forbidsLeaks(registry, testCase.setup.pipeline,
-                     [&] { return freesAll(staged, check(staged)); }))
+        ((input.transformed->dropsFree && !isJob(StatedJob::DropsFrees)) ||
+         forbidsLeaks(registry, testCase.setup.pipeline,
+                      [&] { return freesAll(staged, check(staged)); })))
       input.transformed->rejectLeak();
     if (input.transformed->isBroken() && !stageIsBroken &&
         testCase.setup.stage != Stage::Source) {
       input.staged = check(staged);
       stageIsBroken = input.staged->isBroken();
+    }
+  }
+  auto holds = [](const InputRuns &input) {
+    return input.transformed->status == Refinement::Holds;
+  };
+  auto isBroken = [](const InputRuns &input) {
+    return input.transformed->isBroken();
+  };
+  if (options.searchesInputs && seen.changed && !testCase.input &&
+      !seen.triedAllInputs && options.slack == 0 &&
+      holds(seen.inputs.front()) && llvm::none_of(seen.inputs, isBroken)) {
+    size_t kept = seen.inputs.size();
+    tryNarrowInputs(testCase, options, *transformed, seen);
+    if (seen.inputs.size() > kept) {
+      dropInputsThatDoNotFit(testCase, options.limits, seen);
+      if (InputRuns &last = seen.inputs.back();
+          isBroken(last) && testCase.setup.stage != Stage::Source)
+        last.staged = checkRefinement(staged, entry, last.trial, options.limits,
+                                      last.vscale.value_or(1));
     }
   }
   oracle.progress.enter(Phase::Harness);
@@ -283,10 +296,61 @@ LogicalResult CaseRunner::excuseRaces() {
                     "the program breaks its precondition that the work is "
                     "independent; " +
                         racy->transformed->reason};
+    seen.exemptions.insert(
+        Exemption{Exemption::Precondition, "independent-work"}.id());
     seen.failureIsUnderTest = true;
     return failure();
   }
   return success();
+}
+
+void CaseRunner::checkFunctions() {
+  ArrayRef<PassCall> pipeline = testCase.setup.pipeline;
+  std::optional<std::string> lost =
+      findLostFunction(staged, *transformed, pipeline);
+  if (!lost || pipeline.empty())
+    return;
+  seen.damage = {
+      Symptom::LostFunction, firstPassAfterWhich([&](ModuleOp module) {
+        return findLostFunction(staged, module, pipeline).has_value();
+      }),
+      *lost};
+}
+
+/// `casts` are the types of those that the passes have brought in.
+void CaseRunner::checkCasts(ArrayRef<FunctionType> casts) {
+  const Compilation &with = seen.compilations[With];
+  auto stopsAtCast = [](const InputRuns &input) {
+    return input.transformed &&
+           input.transformed->faultyOp ==
+               UnrealizedConversionCastOp::getOperationName();
+  };
+  // No later pass knows what to do with a cast between builtin types.
+  const FunctionType *cast =
+      with.hasOnlyCastsLeft ? casts.begin() : llvm::find_if(casts, isBuiltin);
+  if (cast == casts.end() || with.obstacle.empty() ||
+      !seen.compilations[Without].ran ||
+      llvm::none_of(seen.inputs, stopsAtCast) ||
+      testCase.setup.pipeline.empty() || isJob(StatedJob::LeavesCasts))
+    return;
+  seen.damage = {
+      Symptom::UnresolvedCast, firstPassAfterWhich([&](ModuleOp module) {
+        return llvm::is_contained(findNewCasts(staged, module), *cast);
+      }),
+      formatv("nothing resolves an unrealized_conversion_cast of the type {0}",
+              Type(*cast))};
+}
+
+/// `shows` holds after the last pass under test.
+std::string
+CaseRunner::firstPassAfterWhich(function_ref<bool(ModuleOp)> shows) {
+  ArrayRef<PassCall> pipeline = testCase.setup.pipeline;
+  OwningModule module = staged.clone();
+  if (!shortcuts.transform)
+    for (const PassCall &call : pipeline.drop_back())
+      if (oracle.passes().test(call, module) || shows(*module))
+        return call.name;
+  return pipeline.back().name;
 }
 
 void CaseRunner::runCompiled() {
@@ -295,8 +359,9 @@ void CaseRunner::runCompiled() {
                    return input.transformed &&
                           input.transformed->status != Refinement::Holds;
                  });
-  if (!inDoubt && shortcuts.worthCompiling &&
-      !shortcuts.worthCompiling(work.lastResultIsNew))
+  if (!inDoubt && (options.judgesPassesOnly ||
+                   (shortcuts.worthCompiling &&
+                    !shortcuts.worthCompiling(work.lastResultIsNew))))
     return;
 
   auto run = [&](Side side) {
@@ -337,20 +402,37 @@ Observations CaseRunner::run() && {
   // The passes run even with no input, since they can still crash.
   if (failed(lowerToStage()) || failed(transform()) || seen.inputs.empty())
     return std::move(seen);
+  if (seen.changed)
+    checkFunctions();
+  if (seen.damage)
+    return std::move(seen);
+  if (work.staged)
+    dropInputsLostByStage(testCase.module.get(), staged, seen);
   // A pass that promises to free may break that by doing nothing.
   if (seen.hasReference() &&
       (seen.changed ||
        forbidsLeaks(oracle.toolchain.registry, testCase.setup.pipeline,
                     [] { return false; })))
     interpretTransformed();
+  if (seen.inputs.front().trial.input.environment.runsOpaqueOps && seen.changed)
+    setOpaqueOpsAside(oracle.passes(), testCase.setup.pipeline, staged,
+                      *transformed, seen);
   if (failed(excuseRaces()))
     return std::move(seen);
   auto isBroken = [](const InputRuns &input) {
     return input.transformed && input.transformed->isBroken();
   };
-  if (!options.onlyInterprets &&
-      !(options.trustsInterpreter && llvm::any_of(seen.inputs, isBroken)))
-    runCompiled();
+  if (options.onlyInterprets ||
+      (options.trustsInterpreter && llvm::any_of(seen.inputs, isBroken)))
+    return std::move(seen);
+  SmallVector<FunctionType> casts;
+  if (seen.inputs.front().transformed &&
+      seen.inputs.front().transformed->status == Refinement::Unknown)
+    casts = findNewCasts(staged, *transformed);
+  runCompiled();
+  if (options.judgesPassesOnly)
+    setLoweringAside(seen);
+  checkCasts(casts);
   return std::move(seen);
 }
 

@@ -36,6 +36,13 @@ struct OracleOptions {
   /// Leave it out where the interpreter finds the passes wrong. Such a verdict
   /// is a guess: it takes the JIT to rule out a fault of the interpreter.
   bool trustsInterpreter = false;
+  /// Run opaque ops as events, compare half-written results, and search for
+  /// inputs: defined ones, unusual sizes, and those that comparisons single
+  /// out.
+  bool searchesInputs = true;
+  /// A fault of passfuzz's own lowering is no finding. The JIT runs only where
+  /// the interpreter has doubts.
+  bool judgesPassesOnly = false;
   /// By how many units in the last place a float result may miss the reference.
   int slack = 0;
 
@@ -45,7 +52,8 @@ struct OracleOptions {
             .verifyLowering = false,
             .rounds = 1,
             .looksPastLowering = true,
-            .needsReference = true};
+            .needsReference = true,
+            .searchesInputs = false};
   }
 };
 

@@ -120,12 +120,14 @@ std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
   }
   for (const PassCall &call : pipeline) {
     for (const auto &condition : toolchain.registry.all<PassPrecondition>())
-      if (condition.pass == call.name && anyOp(*module, condition.isBrokenBy)) {
+      if (condition.pass == call.name && condition.isBrokenBy &&
+          anyOp(*module, condition.isBrokenBy)) {
         module = nullptr;
         return PassFailure{
             PassFailure::Declined, call.name,
             ("the program breaks its precondition that " + condition.rule)
-                .str()};
+                .str(),
+            "", condition.rule};
       }
     if (!call.schedule.empty() && !toolchain.optTool.empty())
       if (auto refusal = prepareScheduleForTool(call, *module)) {

@@ -30,6 +30,8 @@ struct PassFailure {
   /// For a crash of an outside tool: the assertion or the kind of sanitizer
   /// report, and the function, as far as it said.
   std::string frame;
+  /// For a decline that the pass was spared: the precondition that is broken.
+  StringRef rule;
 };
 
 /// Runs passes, and tells `Progress` which, so that a death can be blamed.

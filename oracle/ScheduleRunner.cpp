@@ -8,7 +8,8 @@ namespace passfuzz {
 
 static PassFailure declineForRule(StringRef step, StringRef rule) {
   return {PassFailure::Declined, step.str(),
-          ("the schedule breaks its precondition that " + rule).str()};
+          ("the schedule breaks its precondition that " + rule).str(), "",
+          rule};
 }
 
 std::optional<PassFailure> PassRunner::runSchedule(const PassCall &call,

@@ -62,7 +62,8 @@ static Judgement compareLowerings(Oracle &oracle, const Case &testCase,
   Judgement judgement = oracle.judge(reference, options, shortcuts);
   // One lowering may define what the dialect leaves undefined.
   if (judgement.verdict == Verdict::Miscompile &&
-      !judgement.becameUndefined()) {
+      !judgement.becameUndefined() &&
+      judgement.symptom != Symptom::LostFunction) {
     judgement.verdict = Verdict::Lowering;
     judgement.pass = printPipeline(lowering);
     judgement.passIsUnderTest = true;

@@ -104,6 +104,9 @@ void printDiagnosisFields(const CaseText &caseText, const Diagnosis &diagnosis,
       out.attribute(omission.key(), jsonText(omission.why));
   });
   out.attribute("defined_inputs", judgement.definedInputs);
+  if (judgement.verdict == Verdict::Agree)
+    out.attribute("exhaustive", judgement.exhaustive);
+  out.attribute("exemptions", llvm::json::Array(judgement.exemptions));
   out.attribute("elements", judgement.elements);
   out.attribute("open_elements", judgement.openElements);
   out.attribute("ran", judgement.changed

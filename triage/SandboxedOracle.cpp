@@ -3,6 +3,7 @@
 #include "triage/SandboxedOracle.h"
 
 #include "oracle/outside/OptTool.h"
+#include "oracle/verdict/Exemptions.h"
 #include "semantics/Entries.h"
 #include "semantics/NeededSymbols.h"
 #include "support/Source.h"
@@ -74,8 +75,11 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
   Diagnosis diagnosis{oracle.judge(testCase, options, shortcuts)};
   Judgement &judgement = diagnosis.judgement;
   if (std::optional<Excuse> broken =
-          findBrokenPrecondition(oracle, testCase, options.limits, judgement))
+          findBrokenPrecondition(oracle, testCase, options.limits, judgement)) {
     excuse(judgement, *broken);
+    judgement.exemptions.push_back(
+        exemptionOfRule(oracle.toolchain.registry, broken->what).id());
+  }
   if (isWrongCode(judgement.verdict) && !breaksInterface(judgement.symptom))
     diagnosis.blame =
         testCase.setup.lowerings.empty()

@@ -197,6 +197,8 @@ absl::Status CampaignRecord::add(WorkerReport report) {
     statistics.mutators[name] += tally;
   for (auto [sum, tally] : llvm::zip(current.focus, report.focus))
     sum += tally;
+  for (const std::string &id : report.tested.exemptions)
+    ++statistics.exemptions[id];
   current.tested += report.tested;
   current.ownTested += report.ownTested;
   for (StringRef why : report.skippedSeeds)

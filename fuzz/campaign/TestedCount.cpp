@@ -8,6 +8,7 @@ namespace passfuzz {
 
 bool TestedCount::add(const Judgement &judgement, bool acted) {
   ++cases;
+  llvm::append_range(exemptions, judgement.exemptions);
   std::optional<std::string> why = whyNotChecked(judgement);
   if (why && acted)
     (judgement.verdict == Verdict::Undefined ? undefined : unjudged).add(*why);

@@ -27,10 +27,14 @@ struct TestedCount {
   Reasons unjudged, undefined;
   /// The other cases that did not simply agree, as when a pass declines.
   Reasons refused;
+  /// The ids of the exemptions of its cases, once for each case. They are not
+  /// summed here, but in the campaign's `Statistics`.
+  std::vector<std::string> exemptions;
 };
 
 inline auto fieldsOf(TestedCount &c) {
-  return std::tie(c.cases, c.tested, c.unjudged, c.undefined, c.refused);
+  return std::tie(c.cases, c.tested, c.unjudged, c.undefined, c.refused,
+                  c.exemptions);
 }
 
 } // namespace passfuzz

@@ -21,9 +21,10 @@ using Runs = std::vector<std::optional<Execution>>;
 class SideRunner {
 public:
   SideRunner(Oracle &oracle, const Case &testCase, const OracleOptions &options,
-             ModuleOp module, Side side, bool isScalable, Observations &seen)
+             ModuleOp module, Side side, bool isScalable,
+             ArrayRef<LossyLowering> lossy, Observations &seen)
       : oracle(oracle), testCase(testCase), options(options), module(module),
-        side(side), isScalable(isScalable), seen(seen) {}
+        side(side), isScalable(isScalable), lossy(lossy), seen(seen) {}
 
   void run();
 
@@ -53,6 +54,8 @@ private:
   ModuleOp module;
   Side side;
   bool isScalable;
+  /// Those that `module` has been through.
+  ArrayRef<LossyLowering> lossy;
   Observations &seen;
 };
 
@@ -96,7 +99,10 @@ absl::StatusOr<Runs> SideRunner::runAll(const CodegenOptions &codegen) {
         seen.hasReference() || side == Without || (baseline && !baseline->trap);
     bool suitsHost =
         !isScalable || !input.vscale || input.vscale == hostVscale();
-    runs.push_back(hasAllowedValues && suitsHost
+    bool isLost = llvm::any_of(lossy, [&](const LossyLowering &lowering) {
+      return input.isLostBy(lowering);
+    });
+    runs.push_back(hasAllowedValues && suitsHost && !isLost
                        ? std::optional(runOne(**function, input.trial))
                        : std::nullopt);
     // One such run settles the verdict, and each takes the whole time limit.
@@ -224,8 +230,10 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   };
   if (std::optional<StringRef> callee = findOutsideCall(testCase.module.get()))
     return stop("it calls @" + *callee + ", which has no body");
+  if (seen.inputs.front().trial.input.environment.runsOpaqueOps)
+    return stop("it has opaque ops, or a global without contents");
   for (const auto &ops : oracle.toolchain.registry.all<UncompiledOps>())
-    if (anyOp(testCase.module.get(), ops.contains) &&
+    if ((ops.evenIfNew || anyOp(testCase.module.get(), ops.contains)) &&
         anyOp(*module, ops.contains))
       return stop(ops.why);
   for (const auto &device : oracle.toolchain.registry.all<DeviceDialect>())
@@ -237,22 +245,39 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   if (const SourceTranslation *translation = findTranslation(*module))
     return translateAndRun(oracle, testCase, options, std::move(module),
                            *translation, side, seen);
+  for (Type type :
+       llvm::concat<const Type>(seen.type.getInputs(), seen.type.getResults()))
+    if (auto memRef = dyn_cast<MemRefType>(type);
+        memRef && isa<VectorType>(memRef.getElementType()))
+      return stop("no memref of vectors is passed to compiled code");
   bool isScalable = dependsOnVscale(*module);
   if (isScalable && llvm::none_of(seen.inputs, [](const InputRuns &input) {
         return hostVscale() && (!input.vscale || input.vscale == hostVscale());
       }))
     return stop("this host cannot run its scalable vectors");
 
+  auto lossy = llvm::filter_to_vector(
+      oracle.toolchain.registry.all<LossyLowering>(),
+      [&](const LossyLowering &lowering) {
+        return llvm::any_of(seen.inputs,
+                            [&](const InputRuns &input) {
+                              return input.isLostBy(lowering);
+                            }) &&
+               anyOp(*module, lowering.contains);
+      });
   if (std::optional<PassFailure> failure =
           oracle.lower(*module, options.verifyLowering)) {
     (void)module.release();
-    if (failure->kind != PassFailure::InvalidIR)
+    if (failure->kind != PassFailure::InvalidIR || options.judgesPassesOnly)
       return stop(failure->pass + ": " + failure->message);
     seen.failure = std::move(failure);
     return;
   }
-  if (Operation *op = findUnlowered(*module))
+  if (Operation *op = findUnlowered(*module)) {
+    seen.compilations[side].hasOnlyCastsLeft =
+        isa<UnrealizedConversionCastOp>(op);
     return stop(op->getName().getStringRef() + " has no lowering");
+  }
   // A runtime that is misused may block, or spoil the heap of this process.
   auto isUnsafe = [&](const InputRuns &input) {
     return side == With && input.transformed &&
@@ -261,7 +286,8 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   if ((!seen.hasReference() || llvm::any_of(seen.inputs, isUnsafe)) &&
       !runtimesOf(*module).empty())
     return stop("it is not known to be safe for its runtime library");
-  SideRunner(oracle, testCase, options, *module, side, isScalable, seen).run();
+  SideRunner(oracle, testCase, options, *module, side, isScalable, lossy, seen)
+      .run();
 }
 
 } // namespace passfuzz

@@ -3,6 +3,7 @@
 #include "oracle/jit/Marshal.h"
 
 #include "passfuzz/semantics/Exchange.h"
+#include "passfuzz/semantics/Layout.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -197,19 +198,16 @@ Words blankResults(FunctionType type) {
 
 /// Copies `tensor` to the heap, laid out as `type` asks, and describes it.
 static Words packDescriptor(ShapedType type, const Tensor &tensor,
-                            Runtime &runtime) {
+                            const Environment &environment, Runtime &runtime) {
   int64_t parts = 1 + hasComplexElements(type);
   ArrayRef<int64_t> shape = ArrayRef(tensor.shape).drop_back(parts - 1);
-  Dims strides = rowMajorStrides(shape), declared;
-  int64_t offset = 0, span = 1;
+  Dims strides;
+  int64_t offset = 0;
   auto memRef = dyn_cast<MemRefType>(type);
-  if (!memRef || failed(memRef.getStridesAndOffset(declared, offset)))
-    declared = strides;
-  offset = ShapedType::isDynamic(offset) ? 0 : offset;
-  for (size_t d = strides.size(); d-- > 0;) {
-    strides[d] = ShapedType::isDynamic(declared[d]) ? span : declared[d];
-    span += std::max<int64_t>(shape[d] - 1, 0) * strides[d];
-  }
+  if (!memRef || failed(memRef.getStridesAndOffset(strides, offset)))
+    strides = rowMajorStrides(shape);
+  int64_t span = chooseLayout(
+      shape, hasDynamicLayout(type) ? environment.layout : 0, strides, offset);
 
   if (tensor.elements.empty())
     span = 1;
@@ -243,7 +241,8 @@ Words packArguments(FunctionType type, const Input &input, Runtime &runtime) {
       continue;
     }
     auto shaped = cast<ShapedType>(argumentType);
-    Words descriptor = packDescriptor(shaped, tensor, runtime);
+    Words descriptor =
+        packDescriptor(shaped, tensor, input.environment, runtime);
     if (!shaped.hasRank()) {
       auto *copy = static_cast<uint64_t *>(
           runtime.allocate(descriptor.size() * sizeof(uint64_t)));

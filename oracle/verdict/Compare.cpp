@@ -69,14 +69,16 @@ std::string nameOfResult(size_t result, FunctionType type) {
   return formatv("printed value {0}", result - buffers.size());
 }
 
+std::string subscriptsOf(const Tensor &tensor, int64_t element) {
+  Dims index(tensor.rank());
+  for (size_t d = index.size(); d-- > 0; element /= tensor.shape[d])
+    index[d] = element % tensor.shape[d];
+  return index.empty() ? "" : dimsToString(index);
+}
+
 std::string nameOfElement(ArrayRef<Tensor> results, size_t result,
                           int64_t element, FunctionType type) {
-  ArrayRef<int64_t> shape = results[result].shape;
-  Dims index(shape.size());
-  for (size_t d = shape.size(); d-- > 0; element /= shape[d])
-    index[d] = element % shape[d];
-  return nameOfResult(result, type) +
-         (index.empty() ? "" : dimsToString(index));
+  return nameOfResult(result, type) + subscriptsOf(results[result], element);
 }
 
 std::string valueAt(ArrayRef<Tensor> results, const Difference &place) {

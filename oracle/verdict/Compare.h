@@ -28,6 +28,9 @@ std::optional<Difference> firstDifference(ArrayRef<Tensor> allowed,
 /// "result 0", "argument 2" or "printed value 1", for a function of `type`.
 std::string nameOfResult(size_t result, FunctionType type);
 
+/// "[1, 2]" for the row-major `element` of `tensor`; empty at rank 0.
+std::string subscriptsOf(const Tensor &tensor, int64_t element);
+
 /// "result 0[1, 2]".
 std::string nameOfElement(ArrayRef<Tensor> results, size_t result,
                           int64_t element, FunctionType type);

@@ -76,6 +76,9 @@ static void dropInputsThatBreakAssumptions(const Case &testCase,
                .fault &&
            broken;
   });
+  if (broken)
+    seen.exemptions.insert(
+        Exemption{Exemption::Precondition, broken->pass}.id());
   if (seen.inputs.empty())
     seen.noInputs =
         formatv("{0} assumes that {1}, and on no input is that known",
@@ -93,6 +96,7 @@ void dropInputsThatDoNotFit(const Case &testCase, const Limits &limits,
       continue;
     Case probe = testCase.clone();
     func::FuncOp entry = probe.entryFunction();
+    size_t before = seen.inputs.size();
     if (failed(returnWideValues(entry, pass)))
       seen.inputs.clear();
     llvm::erase_if(seen.inputs, [&](const InputRuns &input) {
@@ -107,6 +111,9 @@ void dropInputsThatDoNotFit(const Case &testCase, const Limits &limits,
                                    !llvm::all_of(tensor.elements, fits);
                           });
     });
+    if (seen.inputs.size() < before)
+      seen.exemptions.insert(
+          Exemption{Exemption::Precondition, "fits-32-bits"}.id());
     if (seen.inputs.empty()) {
       seen.noInputs = formatv("{0} assumes that 64-bit values fit in 32 bits, "
                               "and on no input are they known to",

@@ -7,6 +7,9 @@
 #include "oracle/jit/Jit.h"
 #include "oracle/verdict/Judgement.h"
 #include "oracle/verdict/Refinement.h"
+#include "passfuzz/OracleHints.h"
+
+#include <set>
 
 /// The oracle first runs a case and notes what happens, and then decides on a
 /// verdict from these notes alone.
@@ -26,6 +29,13 @@ struct InputRuns {
   /// By `Side`.
   std::optional<Execution> compiled[2];
 
+  /// Whether passfuzz chose the input, and `lowering` is known to go wrong on
+  /// it.
+  bool isLostBy(const LossyLowering &lowering) const {
+    return !trial.input.empty() &&
+           llvm::is_contained(trial.reference.exemptions,
+                              Exemption{Exemption::Tolerance, lowering.id});
+  }
   /// Whether `run`, a run of `side`, gives anything but allowed values.
   bool rejects(const Execution &run, Side side) const;
   bool isWrong(Side side) const {
@@ -42,6 +52,8 @@ struct Compilation {
   bool ran = false;
   /// Why it could not run.
   std::string obstacle;
+  /// All was lowered but for casts.
+  bool hasOnlyCastsLeft = false;
   /// The runs are those at this level, where `brokenPromise` makes them wrong.
   int optLevel = 0;
   Promise brokenPromise = Promise::None;
@@ -57,12 +69,24 @@ struct Observations {
   /// The defined inputs; if the interpreter lacks an op, any.
   std::vector<InputRuns> inputs;
   bool outsideSpec = false;
+  /// The defined inputs that were only interpreted, and are not kept.
+  int64_t moreInputs = 0;
+  /// With those, no input is left untried.
+  bool triedAllInputs = false;
+  /// The ids of those that no kept run has.
+  std::set<std::string> exemptions;
 
   /// The first pass that gave no program. A lowering after the stage that
   /// merely declines is an obstacle instead.
   std::optional<PassFailure> failure;
   bool failureIsUnderTest = false;
   bool changed = false;
+  /// What the passes have done to the program that no run can judge.
+  struct Damage {
+    Symptom symptom;
+    std::string pass, effect;
+  };
+  std::optional<Damage> damage;
   /// By `Side`.
   Compilation compilations[2];
   /// The runs that were set aside because LLVM, and no pass, is at fault.

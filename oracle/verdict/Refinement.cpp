@@ -3,11 +3,16 @@
 #include "oracle/verdict/Refinement.h"
 
 #include "oracle/verdict/Compare.h"
+#include "oracle/verdict/Effects.h"
+#include "oracle/verdict/Signatures.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/semantics/Opaque.h"
+#include "passfuzz/semantics/OpenPoison.h"
 #include "support/Source.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace passfuzz {
 
@@ -15,14 +20,6 @@ std::string describeFault(const Fault &fault, bool withPlace) {
   std::string place = withPlace ? fileAndLine(fault.op->getLoc()) : "";
   return formatv("{0}{1}{2}: {3}", fault.op->getName(),
                  place.empty() ? "" : " at ", place, fault.message);
-}
-
-/// Whether values of `before` can be passed as `after`, as tensors can as
-/// memrefs.
-static bool carriesSameValues(Type before, Type after) {
-  return ScalarType::of(before) == ScalarType::of(after) &&
-         isa<ShapedType>(before) == isa<ShapedType>(after) &&
-         (!isa<BaseMemRefType>(before) || isa<BaseMemRefType>(after));
 }
 
 static bool checksRanges(Operation *op) {
@@ -33,23 +30,106 @@ static bool checksRanges(Operation *op) {
       });
 }
 
+static bool tolerates(const Run &run, StringRef id) {
+  return llvm::is_contained(run.exemptions,
+                            Exemption{Exemption::Tolerance, id});
+}
+
+/// Whether poison may take the place of `allowed`, an element of `reference`.
+/// An open integer may have been free to be poison, as a shift by an open
+/// amount is.
+static bool mayBePoison(const Scalar &allowed, const Run &reference) {
+  if (allowed.isOpen() &&
+      (!allowed.isFloat() || tolerates(reference, unwrittenResult)))
+    return true;
+  return !allowed.isExact() && tolerates(reference, openMayBePoison);
+}
+
+/// Opens the poison in the results of `run` that `reference` allows, and makes
+/// any other its fault.
+static void settlePoison(Run &run, const Run &reference) {
+  for (auto [number, result] : llvm::enumerate(run.results))
+    for (auto [position, element] : llvm::enumerate(result.elements)) {
+      if (!element.isPoison())
+        continue;
+      if (number < reference.results.size() &&
+          reference.results[number].shape == result.shape &&
+          mayBePoison(reference.results[number].elements[position], reference))
+        element = Scalar::fromBits(0, result.type).opened();
+      else if (!run.fault || !run.fault->isUndefined())
+        run.fault = run.poison.at(element.poisonNote());
+    }
+}
+
+/// Whether `op` may have a part in a result of `entry` that holds an open
+/// integer in `allowed`.
+static bool feedsOpenInteger(Operation *op, EntryPoint entry,
+                             ArrayRef<Tensor> allowed) {
+  auto hasOpen = [](const Tensor &result) {
+    return !result.type.isFloat() &&
+           llvm::any_of(result.elements, std::mem_fn(&Scalar::isOpen));
+  };
+  if (llvm::none_of(allowed, hasOpen))
+    return false;
+  llvm::SetVector<Operation *> slice;
+  slice.insert(op);
+  for (size_t next = 0; next < slice.size(); ++next) {
+    // Memory, control flow and calls may take a value anywhere.
+    if (slice[next]->getNumResults() == 0 || !isMemoryEffectFree(slice[next]))
+      return true;
+    for (OpOperand &use : slice[next]->getUses()) {
+      Operation *user = use.getOwner();
+      if (!user->hasTrait<OpTrait::ReturnLike>() ||
+          user->getParentOp() != entry || entry.getConvention())
+        slice.insert(user);
+      else if (hasOpen(allowed[use.getOperandNumber()]))
+        return true;
+    }
+  }
+  return false;
+}
+
+static Refinement refinementOfFault(const Run &run) {
+  const Fault &fault = *run.fault;
+  Refinement refinement{.status = fault.isUndefined() ? Refinement::Undefined
+                                                      : Refinement::Unknown,
+                        .reason = describeFault(fault, /*withPlace=*/false),
+                        .undecided = fault.kind == Fault::Undecided,
+                        .faultyOp = fault.op->getName().getStringRef().str(),
+                        .races = fault.kind == Fault::Race,
+                        .steps = run.steps};
+  for (const Exemption &exemption : run.exemptions)
+    if (refinement.undecided && exemption.kind == Exemption::Undecided)
+      refinement.exemption = exemption;
+  return refinement;
+}
+
 Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
                            const Trial &trial, const Limits &limits,
-                           int64_t vscale) {
-  EntryPoint entry = EntryPoint::find(transformed, original.getName())
-                         .calledAs(original.getFunctionType());
-  if (!entry || entry.isExternal() ||
-      !llvm::equal(original.getArgumentTypes(), entry.getArgumentTypes(),
-                   carriesSameValues) ||
-      !llvm::equal(original.getResultTypes(), entry.getResultTypes(),
-                   carriesSameValues))
+                           int64_t vscale,
+                           decltype(RunOptions::afterOp) afterOp) {
+  FunctionType type = original.getFunctionType();
+  EntryPoint entry =
+      EntryPoint::find(transformed, original.getName()).calledAs(type);
+  if (!entry || entry.isExternal() || !isRelated(type, entry.getFunctionType()))
     return {Refinement::Unknown,
             ("@" + original.getName() +
              " is no longer a function of its old signature")
                 .str()};
+  const Run &reference = trial.reference;
+  auto module = original->getParentOfType<ModuleOp>();
+  if (trial.input.environment.runsOpaqueOps)
+    if (Operation *op = findNewOpaqueOp(module, transformed))
+      return {Refinement::Unknown,
+              eventNameOf(op) +
+                  " is new or has other types, and nothing says what it does"};
 
   // Lowered programs take many more steps than the ops that they came from.
-  RunOptions options{.limits = limits, .vscale = vscale, .isReference = false};
+  RunOptions options{.limits = limits,
+                     .vscale = vscale,
+                     .isReference = false,
+                     .afterOp = afterOp,
+                     .keepsPoison = true};
   options.limits.steps = std::min(std::max(Limits().steps, limits.steps),
                                   100'000 + 300 * trial.reference.steps);
   options.limits.elements = std::min(
@@ -57,38 +137,52 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
   options.limits.totalElements =
       std::min(std::max(Limits().totalElements, limits.totalElements),
                8 * limits.totalElements);
-  for (auto [position, type] : llvm::enumerate(original.getArgumentTypes()))
-    if (isa<TensorType>(type))
+  for (auto [position, argument] : llvm::enumerate(type.getInputs()))
+    if (isa<TensorType>(argument))
       options.scratchArguments.push_back(position);
 
-  Run run = interpret(entry, trial.input, options);
-  // A value that was open may have been free to be poison, as a shift by an
-  // open amount is, or to leave its range, as a sum that overflows does.
-  auto hasOpen = [](const Tensor &result) {
-    return !result.type.isFloat() &&
-           llvm::any_of(result.elements, std::mem_fn(&Scalar::isOpen));
-  };
+  Run run =
+      type == entry.getFunctionType()
+          ? interpret(entry, trial.input, options)
+          : interpret(entry,
+                      adaptInput(trial.input, type, entry.getFunctionType()),
+                      options);
+  // An open value may have been free to be poison, or to leave its range, as a
+  // sum that overflows does.
   if (run.fault &&
       (run.fault->kind == Fault::Poison ||
        (run.fault->kind == Fault::Undefined && checksRanges(run.fault->op))) &&
-      llvm::any_of(trial.reference.results, hasOpen))
+      feedsOpenInteger(run.fault->op, entry, reference.results)) {
     run.fault->kind = Fault::Undecided;
+    run.exemptions.push_back({Exemption::Undecided, openMayBePoison});
+  }
+  if (!run.fault) {
+    adaptResults(run.results, reference.results, type, entry.getFunctionType());
+    regroupPrinted(run.results, reference.results, type);
+    if (!run.poison.empty())
+      settlePoison(run, reference);
+  }
   if (run.fault)
-    return {run.fault->isUndefined() ? Refinement::Undefined
-                                     : Refinement::Unknown,
-            describeFault(*run.fault, /*withPlace=*/false),
-            {},
-            run.fault->kind == Fault::Undecided,
-            run.fault->op->getName().getStringRef().str(),
-            run.fault->kind == Fault::Race};
-  regroupPrinted(run.results, trial.reference.results,
-                 original.getFunctionType());
-  bool differs =
-      firstDifference(trial.reference.results, run.results).has_value();
-  Refinement refinement{differs ? Refinement::Differs : Refinement::Holds, "",
-                        std::move(run.results)};
+    return refinementOfFault(run);
+
+  Refinement refinement{.status = Refinement::Holds, .steps = run.steps};
+  std::optional<std::string> effect = compareEvents(reference, run);
+  if (firstDifference(reference.results, run.results)) {
+    refinement.status = Refinement::Differs;
+  } else if (effect ||
+             (effect = compareGlobals(reference, module, run, transformed))) {
+    refinement.status = Refinement::HasOtherEffects;
+    refinement.reason = *effect;
+  }
+  if (const Allocation *buffer = findDroppedFree(reference, run)) {
+    refinement.dropsFree = true;
+    run.leak = Fault{Fault::Lifetime, buffer->origin,
+                     buffer->isArgument ? "an argument is no longer freed"
+                                        : "its buffer is never freed"};
+  }
   if (run.leak)
     refinement.leak = describeFault(*run.leak, /*withPlace=*/false);
+  refinement.results = std::move(run.results);
   return refinement;
 }
 

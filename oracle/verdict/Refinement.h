@@ -15,6 +15,8 @@ struct Refinement {
     Holds,
     /// A result is not among the allowed ones.
     Differs,
+    /// Its results are allowed, but not its events or its globals.
+    HasOtherEffects,
     /// It has become undefined.
     Undefined,
     /// It would hold, but for a leak that the passes promise not to leave.
@@ -34,6 +36,11 @@ struct Refinement {
   bool races = false;
   /// A heap buffer that the run neither frees nor returns.
   std::optional<std::string> leak;
+  /// That buffer is one that the original frees.
+  bool dropsFree = false;
+  /// Why it is undecided, if it is.
+  std::optional<Exemption> exemption;
+  int64_t steps = 0;
 
   bool isBroken() const { return status != Holds && status != Unknown; }
   /// For a program that `forbidsLeaks` applies to.
@@ -49,7 +56,8 @@ struct Refinement {
 /// `trial`, which is defined. `limits` are those that the trial ran under.
 Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
                            const Trial &trial, const Limits &limits,
-                           int64_t vscale = 1);
+                           int64_t vscale = 1,
+                           decltype(RunOptions::afterOp) afterOp = nullptr);
 
 /// Whether `module`, of which `run` is a run, has frees and leaks nothing.
 bool freesAll(ModuleOp module, const Refinement &run);

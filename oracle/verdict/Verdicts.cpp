@@ -38,6 +38,8 @@ static std::string effectOf(const Refinement &refinement,
     return "the program has become undefined: " + refinement.reason;
   if (refinement.status == Refinement::Leaks)
     return "the program leaks memory: " + refinement.reason;
+  if (refinement.status == Refinement::HasOtherEffects)
+    return refinement.reason;
   return input.explain({refinement.results}, std::nullopt, type);
 }
 
@@ -158,6 +160,14 @@ static Row passesAreWrong(const Observations &seen,
   return compiled;
 }
 
+static Row isDamaged(const Observations &seen) {
+  if (!seen.damage)
+    return std::nullopt;
+  return Explanation{"with the pass, " + seen.damage->effect,
+                     &seen.inputs.front(), seen.damage->symptom,
+                     Evidence::Reference, seen.damage->effect};
+}
+
 /// For a program that the interpreter cannot run as written.
 static Row jitAloneCannotJudge(const Observations &seen) {
   std::string reason = whyNoReference(seen);
@@ -231,6 +241,24 @@ static void recordInput(const Observations &seen, const InputRuns &input,
     judgement.with = input.transformed->results;
 }
 
+static std::vector<std::string> listExemptions(const Observations &seen) {
+  SmallVector<Exemption> distinct;
+  auto add = [&](ArrayRef<Exemption> exemptions) {
+    for (const Exemption &exemption : exemptions)
+      if (!llvm::is_contained(distinct, exemption))
+        distinct.push_back(exemption);
+  };
+  for (const InputRuns &input : seen.inputs) {
+    add(input.trial.reference.exemptions);
+    if (input.transformed && input.transformed->exemption)
+      add(*input.transformed->exemption);
+  }
+  std::set<std::string> ids = seen.exemptions;
+  for (const Exemption &exemption : distinct)
+    ids.insert(exemption.id());
+  return {ids.begin(), ids.end()};
+}
+
 static Judgement makeJudgement(const Observations &seen, Verdict verdict,
                                Explanation row) {
   Judgement judgement{.verdict = verdict,
@@ -250,6 +278,11 @@ static Judgement makeJudgement(const Observations &seen, Verdict verdict,
                               ? seen.failure->frame
                               : seen.failure->message;
   }
+  if (seen.damage && row.symptom == seen.damage->symptom) {
+    judgement.pass = seen.damage->pass;
+    judgement.passIsUnderTest = true;
+  }
+  judgement.exemptions = listExemptions(seen);
   if (isWrongCode(verdict) && row.evidence == Evidence::Jit) {
     const Compilation &wrong =
         seen.compilations[verdict == Verdict::Lowering ? Without : With];
@@ -257,13 +290,24 @@ static Judgement makeJudgement(const Observations &seen, Verdict verdict,
     judgement.brokenPromise = wrong.brokenPromise;
   }
   if (seen.hasReference()) {
-    judgement.definedInputs = seen.inputs.size();
-    for (const InputRuns &input : seen.inputs)
-      for (const Tensor &result : input.trial.reference.results) {
-        judgement.elements += result.size();
+    judgement.definedInputs = seen.inputs.size() + seen.moreInputs;
+    auto count = [&](ArrayRef<Tensor> values) {
+      for (const Tensor &value : values) {
+        judgement.elements += value.size();
         judgement.openElements +=
-            llvm::count_if(result.elements, std::mem_fn(&Scalar::isOpen));
+            llvm::count_if(value.elements, [](const Scalar &element) {
+              return element.isOpen() || element.isPoison();
+            });
       }
+    };
+    for (const InputRuns &input : seen.inputs) {
+      const Run &run = input.trial.reference;
+      count(run.results);
+      judgement.elements += run.events.size();
+      for (const Event &event :
+           llvm::concat<const Event>(run.events, run.globals))
+        count(event.values);
+    }
   }
   if (row.input || seen.hasReference())
     recordInput(seen, row.input ? *row.input : seen.inputs.front(), judgement);
@@ -319,6 +363,13 @@ static Judgement makeAgreement(const Observations &seen) {
                                                ? "the program gives none"
                                                : "every element is open"});
   llvm::append_range(omissions, seen.omissions);
+  judgement.exhaustive =
+      seen.triedAllInputs && seen.hasReference() &&
+      llvm::all_of(seen.inputs, [](const InputRuns &input) {
+        return !input.transformed ||
+               input.transformed->status == Refinement::Holds ||
+               input.compiled[With];
+      });
   judgement.reason = llvm::join(
       llvm::map_range(omissions, std::mem_fn(&Omission::describe)), "; ");
   return judgement;
@@ -336,6 +387,8 @@ Judgement decideVerdict(const Observations &seen,
     return makeJudgement(seen, Verdict::Declined, *row);
   if (Row row = isUndefined(seen))
     return makeJudgement(seen, Verdict::Undefined, *row);
+  if (Row row = isDamaged(seen))
+    return makeJudgement(seen, Verdict::Miscompile, *row);
   if (Row row = baselineIsWrong(seen, options))
     return makeJudgement(seen, Verdict::Lowering, *row);
   if (Row row = passesAreWrong(seen, options))

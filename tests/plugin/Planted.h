@@ -21,6 +21,8 @@ std::vector<PassSpec> blatantPasses();
 /// Each fault here needs one pattern and one kind of input.
 std::vector<PassSpec> subtlePasses();
 std::vector<PassSpec> codegenPasses();
+/// Each fault here shows in no result, or on very few inputs.
+std::vector<PassSpec> narrowPasses();
 std::vector<PassSpec> soundPasses();
 
 /// The region of a named linalg op follows from its name, and must not change.

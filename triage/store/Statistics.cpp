@@ -39,6 +39,8 @@ Statistics &Statistics::operator+=(const Statistics &other) {
   triageSeconds += other.triageSeconds;
   internalErrors += other.internalErrors;
   effort += other.effort;
+  for (const auto &[id, count] : other.exemptions)
+    exemptions[id] += count;
   for (const auto &[name, time] : other.phaseSeconds)
     phaseSeconds[name] += time;
   for (const auto &[name, tally] : other.mutators)
@@ -137,6 +139,7 @@ static absl::StatusOr<Statistics> load(StringRef path, StringRef folder) {
                fields.mapOptional("internal_errors", s.internalErrors) &&
                fields.mapOptional("runs", s.runs) &&
                fields.mapOptional("hits", s.hits) &&
+               fields.mapOptional("exemptions", s.exemptions) &&
                fields.mapOptional("untested", s.untested) &&
                fields.mapOptional("effort", s.effort) &&
                fields.mapOptional("coverage", s.coverage);
@@ -165,6 +168,7 @@ static absl::Status save(const Statistics &s, StringRef path) {
                                    {"mutators", objectOf(s.mutators)},
                                    {"hits", objectOf(s.hits)},
                                    {"known_hits", objectOf(s.knownHits)},
+                                   {"exemptions", objectOf(s.exemptions)},
                                    {"internal_errors", s.internalErrors},
                                    {"timeline", s.timeline},
                                    {"coverage", s.coverage}};

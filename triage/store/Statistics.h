@@ -77,6 +77,8 @@ struct Statistics {
   std::map<std::string, MutatorTally> mutators;
   /// Hits on its own findings and on those of `--known`, by id.
   std::map<std::string, int64_t> hits, knownHits;
+  /// For the id of each `Exemption`, the cases to which it applied.
+  std::map<std::string, int64_t> exemptions;
   /// Why the last run did not test what it was meant to; empty if it did.
   std::string untested;
   /// Cases on which passfuzz's own code died.

@@ -1,0 +1,96 @@
+//===- SetAside.cpp - Runs that say nothing of the passes -----------------===//
+
+#include "oracle/verdict/SetAside.h"
+
+#include "oracle/outside/OptTool.h"
+#include "oracle/verdict/Footprint.h"
+#include "passfuzz/semantics/Opaque.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace passfuzz {
+
+void dropInputsLostByStage(ModuleOp source, ModuleOp staged,
+                           Observations &seen) {
+  for (const auto &lowering :
+       Registry::of(source.getContext()).all<LossyLowering>()) {
+    auto isLost = [&](const InputRuns &input) {
+      return input.isLostBy(lowering);
+    };
+    if (llvm::any_of(seen.inputs, isLost) &&
+        !llvm::all_of(seen.inputs, isLost) &&
+        anyOp(source, lowering.contains) && !anyOp(staged, lowering.contains)) {
+      llvm::erase_if(seen.inputs, isLost);
+      seen.triedAllInputs = false;
+    }
+  }
+}
+
+static bool isInOpaqueOp(Operation *op) {
+  while ((op = op->getParentOp()))
+    if (isOpaque(op))
+      return true;
+  return false;
+}
+
+void setOpaqueOpsAside(PassRunner &passes, ArrayRef<PassCall> pipeline,
+                       ModuleOp staged, ModuleOp transformed,
+                       Observations &seen) {
+  if (llvm::any_of(changedOps(staged, transformed), isInOpaqueOp))
+    seen.omissions.push_back(
+        {Omission::Values,
+         "the pass changes the region of an opaque op, which is not run"});
+
+  bool isTestPass = llvm::any_of(pipeline, [](const PassCall &call) {
+    return StringRef(call.name).starts_with("test-") ||
+           StringRef(call.schedule).contains("transform.test");
+  });
+  std::optional<std::string> toolDialects;
+  auto mayBeKnown = [&](Operation *op) {
+    if (!isOpaque(op) || isa<func::CallOp>(op))
+      return false;
+    if (op->isRegistered() ||
+        (isTestPass && op->getName().getStringRef().starts_with("test")))
+      return true;
+    OptTool *tool = passes.outsideTool();
+    if (tool && !toolDialects)
+      toolDialects =
+          tool->run({"--show-dialects"}, "", passes.outsideToolTime).output;
+    SmallVector<StringRef> known;
+    llvm::SplitString(tool ? StringRef(*toolDialects) : "", known, ", \n");
+    return tool &&
+           (known.empty() ||
+            llvm::is_contained(known, op->getName().getDialectNamespace()));
+  };
+  if (llvm::none_of(seen.inputs,
+                    [](const InputRuns &input) {
+                      return input.transformed && input.transformed->isBroken();
+                    }) ||
+      !anyOp(staged, mayBeKnown))
+    return;
+  seen.exemptions.insert(
+      Exemption{Exemption::Undecided, "opaque-op-known-to-pass"}.id());
+  for (InputRuns &input : seen.inputs)
+    input.transformed = {
+        Refinement::Unknown,
+        "the runs differ, but the pass may know what the opaque ops do"};
+}
+
+void setLoweringAside(Observations &seen) {
+  if (!seen.hasReference())
+    return;
+  for (InputRuns &input : seen.inputs) {
+    bool holds =
+        input.transformed && input.transformed->status == Refinement::Holds;
+    Side wrong = input.isWrong(Without) ? Without : With;
+    if (!input.isWrong(wrong) || (wrong == With && !holds))
+      continue;
+    for (Side side : {Without, With}) {
+      seen.compilations[side].obstacle = "its lowering is at fault";
+      seen.compilations[side].ran = false;
+    }
+    input.compiled[Without] = input.compiled[With] = std::nullopt;
+  }
+}
+
+} // namespace passfuzz
