@@ -328,7 +328,7 @@ void addViewOps(Registry &registry) {
        "memref.reshape", "memref.reinterpret_cast", "memref.subview",
        "memref.transpose", "memref.view"}));
 
-  registry.model<CastOp>().refit = common::refitCast;
+  registry.model<CastOp>().is(OpModel::AnyRank).refit = common::refitCast;
   registry.model<SubViewOp>().refit = refitSubview;
   registry.model<ExpandShapeOp>().refit = common::refitExpansion<ExpandShapeOp>;
   registry.model<CollapseShapeOp>().refit =

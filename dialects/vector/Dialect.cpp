@@ -64,7 +64,29 @@ static bool isMaskedTransfer(Operation *op) {
   return transfer && (transfer.getMask() || isa<MaskOp>(op->getParentOp()));
 }
 
+static bool reducesNothing(Operation *op) {
+  auto reduction = dyn_cast<MultiDimReductionOp>(op);
+  return reduction && reduction.getReductionDims().empty();
+}
+
+static bool hasTwoMasks(Operation *op) {
+  auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+  return transfer && transfer.getMask() && isa<MaskOp>(op->getParentOp());
+}
+
 static void addDisputes(Registry &registry) {
+  registry.add(Dispute{"no dimension: the documentation does not say whether a "
+                       "multi_reduction over none takes in its accumulator",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.hasOp(reducesNothing);
+                       }});
+  registry.add(Dispute{"two masks: the documentation does not say that both "
+                       "apply to a masked transfer inside vector.mask",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.hasOp(hasTwoMasks);
+                       }});
   registry.add(
       Dispute{"padded rows: LLVM pads and aligns each row of a vector, and "
               "vector.type_cast may expect a buffer that suits that",
@@ -109,6 +131,7 @@ void registerDialect(Registry &registry) {
   addLayoutOps(registry);
   addMaskOps(registry);
   addMemoryOps(registry);
+  addRankHooks(registry);
   addReductionOps(registry);
   addShuffleOps(registry);
   addSliceOps(registry);

@@ -146,7 +146,6 @@ void addLayoutOps(Registry &registry) {
 
   registry.model<TransposeOp>().mutateBy(Change::Attribute, changePermutation);
   registry.model<ShapeCastOp>().refit = refitShapeCast;
-  addRankHooks(registry);
 }
 
 } // namespace passfuzz::dialects::vector
