@@ -17,8 +17,10 @@ fi
 finding=$out/crashes/$(sed -n '/^  [^ ]*: .*, hits /{s/^  //;s/:.*//;p;q}' <<<"$summary")
 printf '\n$ cat %s\n' "$finding/repro.mlir"
 cat "$finding/repro.mlir"
-printf '\n$ %s\n' "$finding/repro.sh"
-"$finding/repro.sh" || true
+if [ -e "$finding/repro.sh" ]; then
+  printf '\n$ %s\n' "$finding/repro.sh"
+  "$finding/repro.sh" || true
+fi
 echo
 build/bin/passfuzz report "$out" -o "$out/report.html"
 echo "$summary"

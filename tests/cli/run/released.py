@@ -26,6 +26,10 @@ assert verdicts == {id: finding["verdict"] for id, finding in before.items()}
 # It recorded no patterns, so its corpus is run.
 assert any(row["tried"] for row in lines("coverage", "out"))
 
+for id in before:
+    assert any(row["verdict"] == before[id]["verdict"]
+               for row in lines("replay", f"out/crashes/{id}/report.md", status=1)), id
+
 # Eight cases: the original and the reduced one of each finding.
 RUN = ["run", "--no-seeds", "--seed", "1", "--jobs", "1", "--runs", "8",
        "--seeds", STORED + "/crashes"]
