@@ -2,6 +2,7 @@
 
 #include "oracle/Trials.h"
 
+#include "oracle/jit/SharedLibraries.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/StatedJob.h"
@@ -61,7 +62,9 @@ static bool showsNothing(const Trial &trial) {
 /// Draws `trials` again in the least `environment` that lets the program run.
 static void relax(EntryPoint entry, uint64_t seed, const RunOptions &run,
                   Environment &environment, std::vector<Trial> &trials) {
-  if (findFault(trials, Fault::Unsupported)) {
+  // A call of the user's library is for the JIT to run.
+  if (findFault(trials, Fault::Unsupported) &&
+      !callsSharedLibrary(entry->getParentOfType<ModuleOp>())) {
     std::vector<Trial> opaque =
         drawTrials(entry, seed, run, {.runsOpaqueOps = true});
     // Where the interpreter lacks a real op, the JIT may still run the program.

@@ -178,6 +178,15 @@ static ProgramSummary summarizeHere(const CaseText &caseText,
   for (auto function : program->module->getOps<FunctionOpInterface>())
     if (!function.isExternal())
       summary.functions.push_back(function.getName().str());
+  // A function of an unknown dialect runs once a lowering has made it known.
+  if (entries.empty())
+    for (StringAttr name : findEntryNames(*program->module)) {
+      summary.entries.push_back(name.str());
+      summary.functions.push_back(name.str());
+      summary.parts.push_back(caseText.program);
+    }
+  if (summary.entries.size() == 1)
+    summary.parts.clear();
   return summary;
 }
 

@@ -170,6 +170,7 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
   for (const std::string &library : steps.libraries)
     libraries += ",$lib/" + library;
   data["libraries"] = libraries;
+  data["ownLibraries"] = jsonText(libraryFlags(steps.sharedLibraries, "$log"));
   data["lowerDriver"] = quote(steps.lowerDriver);
   data["link"] = steps.linkArguments("$log.show.mlir");
   data["hidden"] = judgement.evidence == Evidence::Jit

@@ -46,7 +46,7 @@ constexpr StringLiteral runs = R"sh(runner() {
   # Fresh memory is filled with 0xA5, so that reading it shows every time.
   {{{heap}}} \
     timeout 10 "$bin/mlir-runner" {{{runnerFlags}}} -e "$1" \
-    --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so{{{libraries}}}" 2>>"$log"
+    --shared-libs="$lib/libmlir_c_runner_utils.so,$lib/libmlir_runner_utils.so{{{libraries}}}"{{{ownLibraries}}} 2>>"$log"
 }
 # run SIDE LOWERED: fills the array SIDE with what the lowered program prints.
 run() {
@@ -105,6 +105,21 @@ std::string renderScript(StringRef body, llvm::json::Object data,
                                      {"{{>runs}}\n", (rows + runs).str()},
                                      {"{{>table}}\n", table.data()}}),
                 std::move(data));
+}
+
+std::string libraryFlags(ArrayRef<SharedLibrary> libraries, StringRef stem) {
+  std::string flags;
+  for (auto [number, library] : llvm::enumerate(libraries))
+    // mlir-runner loads no archive.
+    flags +=
+        library.isArchive
+            ? formatv(R"sh( --shared-libs="$(cc -shared -o "{0}.{1}.so" )sh"
+                      "-Wl,--whole-archive {2} -Wl,--no-whole-archive -lm "
+                      R"sh(&& echo "{0}.{1}.so")")sh",
+                      stem, number, shellQuote(library.path))
+                  .str()
+            : " --shared-libs=" + shellQuote(library.path);
+  return flags;
 }
 
 std::string runnerFlags(int optLevel) {

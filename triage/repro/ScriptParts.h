@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_REPRO_SCRIPTPARTS_H
 #define PASSFUZZ_TRIAGE_REPRO_SCRIPTPARTS_H
 
+#include "oracle/jit/SharedLibraries.h"
 #include "support/Process.h"
 #include "triage/repro/Driver.h"
 
@@ -29,6 +30,10 @@ void addDriver(const Driver &driver, int optLevel, llvm::json::Object &data);
 
 /// Those with which mlir-runner gives the same on any host.
 std::string runnerFlags(int optLevel);
+
+/// Those that give it the user's `libraries`, each after a space. What is
+/// linked of an archive gets a name that starts with `stem`.
+std::string libraryFlags(ArrayRef<SharedLibrary> libraries, StringRef stem);
 
 /// Runs the repro.sh at `path`.
 Finished runScript(StringRef path);

@@ -236,6 +236,8 @@ StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
     if (!*side)
       continue;
     noteLeftoverDialects(*(*side)->module, steps);
+    if (callsSharedLibrary(*(*side)->module))
+      steps.sharedLibraries = toolchain.registry.all<SharedLibrary>();
     for (const RuntimeLibrary *library : runtimesOf(*(*side)->module))
       if (!llvm::is_contained(steps.libraries, library->file))
         steps.libraries.push_back(library->file.str());
@@ -326,7 +328,7 @@ std::string StockSteps::runCommand(StringRef separator,
                  "-e show --shared-libs={5}",
                  linkArguments("show.mlir"), separator,
                  pipelineFlag(lowerDriver), heapSettings, runnerFlags(optLevel),
-                 all);
+                 all + libraryFlags(sharedLibraries, "./runtime"));
 }
 
 /// Adds expressions that together match the decimal numbers `low..high`.

@@ -35,6 +35,8 @@ struct StockSteps {
   int optLevel = 0;
   /// The runtime libraries that it needs beside the runner's.
   std::vector<std::string> libraries;
+  /// Those of the user, if the program calls any.
+  ArrayRef<SharedLibrary> sharedLibraries;
   /// If set, the faulty side alone is run, as C. Its lowering ends in what
   /// mlir-translate takes, and the driver is the C that follows the program.
   struct Translation {

@@ -123,9 +123,10 @@ static std::optional<Driver> driverFor(const JudgedCase &judged,
   const Judgement &judgement = judged.diagnosis.judgement;
   const std::optional<std::vector<Tensor>> &right =
       judgement.reference ? judgement.reference : judgement.without;
-  auto entry = lowered.lookupSymbol<func::FuncOp>(judged.text.entry);
+  EntryPoint entry = EntryPoint::find(lowered, judged.text.entry);
   if (!right || !entry || entry.getNumArguments() != judgement.input.size() ||
-      (entry.getName() == "main" && !judgement.input.empty()))
+      (entry.getName() == "main" &&
+       (!judgement.input.empty() || !entry.asFunc())))
     return std::nullopt;
   if (entry.getName() == "main")
     return writeDriver(entry.getFunctionType(), *right);
@@ -138,8 +139,9 @@ static std::optional<Driver> driverFor(const JudgedCase &judged,
   if (!main)
     return std::nullopt;
   // The printer wants to see what is called.
-  func::FuncOp declaration = entry.cloneWithoutRegions();
-  declaration.setPrivate();
+  Operation *declaration = entry->cloneWithoutRegions();
+  SymbolTable::setSymbolVisibility(declaration,
+                                   SymbolTable::Visibility::Private);
   additions->push_back(declaration);
 
   Driver driver = writeDriver(main.getFunctionType(), *right);
@@ -158,6 +160,8 @@ static LogicalResult describeRuns(const JudgedCase &judged, Oracle &oracle,
                                   llvm::json::Object &data,
                                   std::string &allCommands) {
   Sides sides = sidesOf(judged);
+  ArrayRef<SharedLibrary> libraries =
+      oracle.toolchain.registry.all<SharedLibrary>();
   std::optional<Driver> driver;
   llvm::json::Array runs;
   std::string commands;
@@ -185,9 +189,10 @@ static LogicalResult describeRuns(const JudgedCase &judged, Oracle &oracle,
                 "- show.mlir |\n  mlir-opt --pass-pipeline={4} |\n"
                 "  mlir-runner {6} -e show "
                 "--shared-libs={5}/libmlir_c_runner_utils.so,{5}/"
-                "libmlir_runner_utils.so\n",
+                "libmlir_runner_utils.so{7}\n",
                 side, toolCommand, own, unwrap, rest, stockLibraryFolder(),
-                runnerFlags(0));
+                runnerFlags(judged.diagnosis.judgement.jitOptLevel),
+                libraryFlags(libraries, "./runtime"));
   }
   allCommands = "cat >show.mlir <<'EOF'\n" + driver->text + "EOF\n" + commands;
   const Judgement &judgement = judged.diagnosis.judgement;
@@ -198,7 +203,8 @@ static LogicalResult describeRuns(const JudgedCase &judged, Oracle &oracle,
           ? "with"
           : "without";
   data["unwrap"] = unwrap;
-  addDriver(*driver, /*optLevel=*/0, data);
+  addDriver(*driver, judged.diagnosis.judgement.jitOptLevel, data);
+  data["ownLibraries"] = jsonText(libraryFlags(libraries, "$log"));
   return success();
 }
 
@@ -220,11 +226,14 @@ StockSteps writeToolFiles(const JudgedCase &judged, Oracle &oracle,
   };
   if (llvm::any_of(setup.pipeline, isBlamed))
     pipeline = shellQuote(printPipeline(setup.pipeline));
+  std::string libraries;
+  for (const SharedLibrary &library : toolchain.registry.all<SharedLibrary>())
+    libraries += " --shared-libs " + shellQuote(library.path);
   llvm::json::Object data{
       {"pipeline", jsonText(pipeline)},
       {"passfuzz", jsonText(passfuzz)},
       {"replayFlags", std::string(isOutside ? "--opt-tool \"$tool\" " : "") +
-                          "\"${plugins[@]}\""}};
+                          "\"${plugins[@]}\"" + libraries}};
 
   OwningModule module = loadModule(judged.text, oracle.context()).value();
   StockSteps steps{.program = printModule(*module),
@@ -235,8 +244,9 @@ StockSteps writeToolFiles(const JudgedCase &judged, Oracle &oracle,
       isRespelled(*module, toolchain) ||
       (isWrong &&
        failed(describeRuns(judged, oracle, toolCommand, data, steps.toolRuns)));
-  std::string replay =
-      "passfuzz replay " + (isOutside ? "--opt-tool " + toolCommand : plugins);
+  std::string replay = "passfuzz replay " +
+                       (isOutside ? "--opt-tool " + toolCommand : plugins) +
+                       libraries;
   if (needsPassfuzz)
     steps.toolCommand = replay + " repro.mlir\n";
   data["needsPassfuzz"] = needsPassfuzz ? "true ||" : "";
