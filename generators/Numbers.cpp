@@ -19,6 +19,9 @@ Tensor numbered(ScalarType type, ArrayRef<int64_t> shape,
 }
 
 Tensor conform(const Tensor &contents, Type type) {
+  // An input of complex or quantized values stays as it is.
+  if (!ScalarType::of(type))
+    return contents;
   Tensor result{*ScalarType::of(type), contents.shape, {}};
   if (auto shaped = dyn_cast<ShapedType>(type);
       shaped && shaped.hasStaticShape())

@@ -4,7 +4,12 @@
 #include "dialects/complex/Features.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OpModel.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/semantics/Constants.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace passfuzz::dialects::complex {
 
@@ -14,9 +19,32 @@ static bool isApproximated(Operation *op) {
               MulOp, NegOp, NotEqualOp, ReOp, SubOp>(op);
 }
 
+/// The two parts of each number are the last dimension of `parts`.
+static Value writeConstant(OpBuilder &builder, Type type, const Tensor &parts) {
+  auto complex = dyn_cast<ComplexType>(getElementTypeOrSelf(type));
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if (!complex || (type != complex && !tensor) || parts.shape.empty() ||
+      parts.shape.back() != 2)
+    return nullptr;
+  SmallVector<Attribute> all =
+      llvm::map_to_vector(parts.elements, [&](const Scalar &part) -> Attribute {
+        return toAttribute(part, complex.getElementType());
+      });
+  Location loc = builder.getUnknownLoc();
+  if (!tensor)
+    return ConstantOp::create(builder, loc, type, builder.getArrayAttr(all));
+  SmallVector<std::complex<APFloat>> numbers;
+  for (size_t part = 0; part < all.size(); part += 2)
+    numbers.emplace_back(cast<FloatAttr>(all[part]).getValue(),
+                         cast<FloatAttr>(all[part + 1]).getValue());
+  return arith::ConstantOp::create(builder, loc,
+                                   DenseElementsAttr::get(tensor, numbers));
+}
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"complex"});
   addComplexOps(registry);
+  registry.add(ConstantWriter{writeConstant});
   // convert-to-llvm takes the ops that are left.
   registry.add(LoweringStep{
       Level::Routines, "convert-complex-to-standard", "", Anchor::Module,

@@ -3,7 +3,9 @@
 #include "dialects/affine/generator/LoopWriter.h"
 #include "dialects/common/Shapes.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/Editing.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OpModel.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Floats.h"
 
@@ -189,9 +191,21 @@ static Value writeDequantized(ProgramWriter &w, Type type) {
       type, w.create<QuantizeCastOp>(drawScheme(16), value));
 }
 
+static Value writeConstant(OpBuilder &builder, Type type,
+                           const Tensor &stored) {
+  if (!storageOf(getElementTypeOrSelf(type)) || isa<BaseMemRefType>(type))
+    return nullptr;
+  Type plain = builder.getIntegerType(stored.type.width);
+  if (auto shaped = dyn_cast<ShapedType>(type))
+    plain = shaped.clone(plain);
+  return StorageCastOp::create(builder, builder.getUnknownLoc(), type,
+                               edit::makeConstant(builder, plain, stored));
+}
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"quant"});
   registry.add(TypeModel{storageOf, rangeOf});
+  registry.add(ConstantWriter{writeConstant});
   registry.define("quant.scast", forwardOperands);
   registry.define<DequantizeCastOp>([](Interpreter &in, DequantizeCastOp op) {
     return convert(in, op, op.getQuantizedType(), dequantize);
