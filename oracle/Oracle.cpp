@@ -6,6 +6,7 @@
 #include "oracle/Trials.h"
 #include "oracle/UserLowering.h"
 #include "oracle/jit/CompiledRuns.h"
+#include "oracle/jit/SharedLibraries.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Exemptions.h"
 #include "oracle/verdict/Narrowing.h"
@@ -16,6 +17,7 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/StatedJob.h"
 #include "passfuzz/Targets.h"
+#include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Floats.h"
 #include "passfuzz/support/Context.h"
 
@@ -176,7 +178,9 @@ void CaseRunner::interpretOriginal() {
   // The two compiled runs can still be compared with each other.
   Fault::Kind kind = faulty->reference.fault->kind;
   seen.faulty = std::move(faulty);
-  if (!llvm::all_of(entry.getResultTypes(), ScalarType::of))
+  seen.callsLibrary =
+      kind == Fault::Unsupported && callsSharedLibrary(testCase.module.get());
+  if (!llvm::all_of(entry.getResultTypes(), exchangedAs))
     return;
   // A graph that is too large for the interpreter still ends. Its steps set the
   // time that the compiled program may take.
@@ -373,7 +377,7 @@ void CaseRunner::runCompiled() {
   auto isRight = [&](Side side) {
     return seen.compilations[side].ran &&
            llvm::none_of(seen.inputs, [&](const InputRuns &input) {
-             return input.isWrong(side);
+             return input.isWrong(side) || input.lowered[side];
            });
   };
   bool withComesFirst = (options.sparesBaseline || work.baselineIsRight) &&

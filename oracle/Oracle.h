@@ -43,6 +43,8 @@ struct OracleOptions {
   /// A fault of passfuzz's own lowering is no finding. The JIT runs only where
   /// the interpreter has doubts.
   bool judgesPassesOnly = false;
+  /// Interpret a program once it is fully lowered, too, if it is compiled.
+  bool interpretsLowered = true;
   /// By how many units in the last place a float result may miss the reference.
   int slack = 0;
 

@@ -5,6 +5,7 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/complex/Features.h"
 #include "dialects/linalg/Features.h"
+#include "dialects/llvm/Workloads.h"
 #include "dialects/memref/Features.h"
 #include "dialects/vector/Workloads.h"
 #include "passfuzz/OracleHints.h"
@@ -52,7 +53,10 @@ static std::vector<Workload> everywhere() {
       {"tosa", {}, Stage::Affine, 0.2},
       {"tosa", {}, Stage::ScfParallel, 0.2},
       {"linalg", {}, Stage::Affine, 0.2},
-      {"linalg", {}, Stage::Scf, 0.2}};
+      {"linalg", {}, Stage::Scf, 0.2},
+      inLLVM({}, 1),
+      inLLVM({feature::llvmAggregate, feature::llvmBlock}, 0.5),
+      loweredToLLVM("affine", 0.3)};
 }
 
 /// Programs whose values flow through regions, branches and calls.
@@ -137,7 +141,9 @@ void addPasses(Registry &registry) {
        {feature::memoryCell, feature::scf, feature::cf},
        Stage::Scf,
        2,
-       "convert-scf-to-cf"}};
+       "convert-scf-to-cf"},
+      inLLVM({feature::llvmSlot, feature::llvmBytes}, 2),
+      inLLVM({feature::llvmSlot, feature::llvmBlock, feature::llvmPointer}, 1)};
 
   registry.add<PassEntry>({
       {.name = "canonicalize",
@@ -160,13 +166,17 @@ void addPasses(Registry &registry) {
                      {"tosa", {}, Stage::Scf, 0.3},
                      onTransfers({}, 0.7),
                      {"linalg", {}, Stage::Source, 1},
-                     {"linalg", {}, Stage::Affine, 0.3}}},
+                     {"linalg", {}, Stage::Affine, 0.3},
+                     inLLVM({feature::llvmSlot, feature::llvmCallee}, 0.7),
+                     loweredToLLVM("affine", 0.2)}},
       {.name = "sccp", .workloads = dataFlow()},
       {.name = "remove-dead-values",
        .workloads = dataFlow(),
        .options = {{"", "", "canonicalize=false"}}},
       {.name = "inline",
-       .workloads = {{"affine", {feature::call, feature::accessCall}}},
+       .workloads = {{"affine", {feature::call, feature::accessCall}},
+                     inLLVM({feature::llvmCallee}),
+                     inLLVM({feature::llvmCallee, feature::llvmBlock}, 0.5)},
        .options = {{"", "default-pipeline=cse"}, {"", "max-iterations=1"}}},
       {.name = "loop-invariant-code-motion",
        .workloads =
@@ -182,6 +192,7 @@ void addPasses(Registry &registry) {
              2},
             {"affine", {feature::nest}, Stage::Scf, 1},
             onVectors({feature::lanesLoop, feature::chainLoopTransfers}),
+            inLLVMRegions(feature::llvmRegionFor),
             {"tosa", {}, Stage::Scf, 0.3},
             {"linalg", {}, Stage::Affine, 0.3}}},
       {.name = "control-flow-sink",
@@ -191,7 +202,8 @@ void addPasses(Registry &registry) {
                       3},
                      {"affine",
                       {feature::scfIf, feature::scfIndexSwitch, feature::nestIf,
-                       feature::scalarIntegers}}}},
+                       feature::scalarIntegers}},
+                     inLLVMRegions(feature::llvmRegionIf)}},
       {.name = "mem2reg",
        .workloads = cells,
        .options = {{"", "region-simplify=false"}}},

@@ -17,9 +17,8 @@ inline Workload inLLVMRegions(Feature region, double weight = 1) {
   return {"llvm", {region, feature::llvmNumber}, Stage::Source, weight};
 }
 
-inline Workload loweredToLLVM(StringRef generator, std::vector<Feature> aim,
-                              double weight) {
-  return {generator, std::move(aim), Stage::LLVM, weight};
+inline Workload loweredToLLVM(StringRef generator, double weight) {
+  return {generator, {}, Stage::LLVM, weight};
 }
 
 } // namespace passfuzz::dialects

@@ -4,12 +4,12 @@
 
 #include "oracle/Lowering.h"
 #include "oracle/jit/Libraries.h"
+#include "oracle/jit/SharedLibraries.h"
 #include "oracle/jit/SourceRuns.h"
 #include "oracle/verdict/Compare.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
-
-#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "passfuzz/semantics/Floats.h"
 
 namespace passfuzz {
 namespace {
@@ -26,7 +26,8 @@ public:
       : oracle(oracle), testCase(testCase), options(options), module(module),
         side(side), isScalable(isScalable), lossy(lossy), seen(seen) {}
 
-  void run();
+  /// `isNew` says that the interpreter has not yet seen `module` as it is.
+  void run(bool isNew);
 
 private:
   absl::StatusOr<Runs> runAll(const CodegenOptions &codegen);
@@ -45,7 +46,9 @@ private:
   }
   void omit(Omission::Check check, const Runs &runs, size_t input);
   void dropHostFaults(Runs &runs, int optLevel);
-  void tryOptimized(Runs &runs);
+  void tryOptimized(Runs &runs, int level);
+  void interpretLowered(const Runs &runs);
+  void interpretAgainstBaseline(Runs &runs);
   void adoptAsReference(const Runs &runs);
 
   Oracle &oracle;
@@ -145,8 +148,7 @@ void SideRunner::dropHostFaults(Runs &runs, int optLevel) {
 
 /// Replaces `runs`, which are right, by optimized ones that a false claim in
 /// the IR makes wrong. Any other wrong run may be the optimizer's own fault.
-void SideRunner::tryOptimized(Runs &runs) {
-  int level = testCase.setup.jitOptLevel;
+void SideRunner::tryOptimized(Runs &runs, int level) {
   absl::StatusOr<Runs> optimized = runAll({.optLevel = level});
   if (!optimized.ok())
     return;
@@ -174,6 +176,8 @@ void SideRunner::tryOptimized(Runs &runs) {
 }
 
 void SideRunner::adoptAsReference(const Runs &runs) {
+  // A library states no order for its sums, nor their precision.
+  constexpr int ulpsOfLibrary = 64;
   bool floatsMayMove = roundingOf(oracle.toolchain.registry,
                                   testCase.setup.pipeline) != Rounding::Kept;
   for (auto [input, run] : llvm::zip_equal(seen.inputs, runs)) {
@@ -184,23 +188,82 @@ void SideRunner::adoptAsReference(const Runs &runs) {
       for (Scalar &element : result.elements)
         if (element.isFloat() && floatsMayMove)
           element = element.opened();
+        else if (element.isFloat() && seen.callsLibrary)
+          element = floats::widen(element, [&](double end) {
+            return ulpsOfLibrary * floats::ulp(end, result.type);
+          });
+    if (seen.callsLibrary)
+      input.trial.reference.exemptions.push_back(
+          {Exemption::Tolerance, "library-rounding"});
   }
 }
 
-void SideRunner::run() {
+/// Looks for false claims, which a compiled run at -O0 does not act on.
+void SideRunner::interpretLowered(const Runs &runs) {
+  // A lowered program takes many times the steps of its source.
+  int64_t budget = std::min<int64_t>(options.limits.steps, 2'000'000);
+  oracle.progress.enter(Phase::Interpreter);
+  for (auto [input, run] : llvm::zip_equal(seen.inputs, runs)) {
+    if (!run || budget < 4 * input.trial.reference.steps ||
+        (side == With && input.transformed && input.transformed->isBroken()))
+      continue;
+    Refinement lowered =
+        checkRefinement(module, testCase.entryPoint(), input.trial,
+                        options.limits, input.vscale.value_or(1));
+    if (lowered.status == Refinement::Undefined)
+      input.lowered[side] = lowered;
+    // Without the pass, all inputs count: they excuse the same ones with it.
+    if (input.lowered[With] ||
+        (lowered.status == Refinement::Unknown && !lowered.undecided))
+      break;
+    budget -= lowered.steps;
+  }
+  oracle.progress.enter(Phase::Harness);
+}
+
+/// The baseline has called a library, so only this side can show which inputs
+/// are defined. Leaves out the runs on the others.
+void SideRunner::interpretAgainstBaseline(Runs &runs) {
+  oracle.progress.enter(Phase::Interpreter);
+  for (auto [input, run] : llvm::zip_equal(seen.inputs, runs)) {
+    if (!run)
+      continue;
+    Trial trial = input.trial;
+    trial.reference.steps = options.limits.steps / 100;
+    input.transformed =
+        checkRefinement(module, testCase.entryPoint(), trial, options.limits);
+    if (input.transformed->status == Refinement::Undefined)
+      run.reset();
+    if (!run || input.transformed->status == Refinement::Unknown)
+      input.transformed.reset();
+  }
+  oracle.progress.enter(Phase::Harness);
+}
+
+void SideRunner::run(bool isNew) {
   absl::StatusOr<Runs> runs = runAll({.verifies = options.verifyLowering});
   if (!runs.ok()) {
     seen.compilations[side].obstacle = messageOf(runs.status());
     return;
   }
+  if (seen.callsLibrary && side == With)
+    interpretAgainstBaseline(*runs);
   if (!seen.hasReference() && side == Without)
     adoptAsReference(*runs);
   else
     dropHostFaults(*runs, /*optLevel=*/0);
   // An optimizer may do anything to a program that is not known to be defined.
-  if (testCase.setup.jitOptLevel > 0 && seen.hasReference() &&
-      !anyIsWrong(*runs))
-    tryOptimized(*runs);
+  if (seen.hasReference() && !anyIsWrong(*runs)) {
+    if (isNew && options.interpretsLowered && !options.judgesPassesOnly)
+      interpretLowered(*runs);
+    bool hasFalseClaim = llvm::any_of(seen.inputs, [&](const InputRuns &input) {
+      return input.lowered[side] ||
+             (side == With && input.transformed &&
+              input.transformed->status == Refinement::Undefined);
+    });
+    if (int level = testCase.setup.jitOptLevel; level > 0 || hasFalseClaim)
+      tryOptimized(*runs, level > 0 ? level : 3);
+  }
   for (auto [input, run] : llvm::zip_equal(seen.inputs, *runs)) {
     seen.compilations[side].ran |= run.has_value();
     input.compiled[side] = std::move(run);
@@ -211,15 +274,6 @@ void SideRunner::run() {
   });
   if (endless != seen.inputs.end())
     seen.inputs.erase(std::next(endless), seen.inputs.end());
-}
-
-/// A function that `module` calls, but that neither it nor the runtime has.
-static std::optional<StringRef> findOutsideCall(ModuleOp module) {
-  for (auto function : module.getOps<FunctionOpInterface>())
-    if (function.isExternal() && !Runtime::provides(function.getName()) &&
-        !SymbolTable::symbolKnownUseEmpty(function, module))
-      return function.getName();
-  return std::nullopt;
 }
 
 void compileAndRun(Oracle &oracle, const Case &testCase,
@@ -265,8 +319,9 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
                             }) &&
                anyOp(*module, lowering.contains);
       });
+  Pipeline lowering;
   if (std::optional<PassFailure> failure =
-          oracle.lower(*module, options.verifyLowering)) {
+          oracle.lower(*module, options.verifyLowering, &lowering)) {
     (void)module.release();
     if (failure->kind != PassFailure::InvalidIR || options.judgesPassesOnly)
       return stop(failure->pass + ": " + failure->message);
@@ -287,7 +342,8 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
       !runtimesOf(*module).empty())
     return stop("it is not known to be safe for its runtime library");
   SideRunner(oracle, testCase, options, *module, side, isScalable, lossy, seen)
-      .run();
+      .run(!lowering.empty() ||
+           (side == Without && testCase.setup.stage != Stage::Source));
 }
 
 } // namespace passfuzz

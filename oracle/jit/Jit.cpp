@@ -49,7 +49,11 @@ public:
           results = blankResults(type);
     Execution execution;
     execution.trap = runtime.guard(
-        [&] { call(arguments.data(), results.data()); }, limits.time);
+        [&] {
+          fillStack(limits.fill);
+          call(arguments.data(), results.data());
+        },
+        limits.time);
     if (execution.trap)
       return execution;
     // No time limit: reading allocates, so it must not be stopped just
@@ -70,6 +74,14 @@ public:
   Thunk *thunk = nullptr;
 
 private:
+  /// So that fresh stack memory holds what fresh heap memory does.
+  __attribute__((noinline, no_sanitize("address"))) static void
+  fillStack(uint8_t fill) {
+    char below[16 << 10];
+    std::memset(below, fill, sizeof(below));
+    asm volatile("" : : "r"(below) : "memory");
+  }
+
   /// UBSan would look for a signature before the code, where nothing is mapped.
   __attribute__((no_sanitize("function"))) void call(const uint64_t *arguments,
                                                      uint64_t *results) {

@@ -46,9 +46,12 @@ static LogicalResult returnWideValues(func::FuncOp entry,
   return success();
 }
 
-static bool runsPass(const Case &testCase, StringRef name) {
-  return llvm::any_of(testCase.setup.pipeline,
-                      [&](const PassCall &call) { return call.name == name; });
+static bool runsPass(const Case &testCase, StringRef name,
+                     StringRef option = "") {
+  return llvm::any_of(testCase.setup.pipeline, [&](const PassCall &call) {
+    return call.name == name &&
+           (option.empty() || llvm::is_contained(splitOptions(call), option));
+  });
 }
 
 static void dropInputsThatBreakAssumptions(const Case &testCase,
@@ -57,7 +60,7 @@ static void dropInputsThatBreakAssumptions(const Case &testCase,
   SmallVector<const PassAssumption *> assumptions;
   for (const auto &assumption :
        Registry::of(testCase.module.get().getContext()).all<PassAssumption>())
-    if (runsPass(testCase, assumption.pass))
+    if (runsPass(testCase, assumption.pass, assumption.option))
       assumptions.push_back(&assumption);
   if (assumptions.empty())
     return;

@@ -28,6 +28,9 @@ struct InputRuns {
   std::optional<Refinement> staged, transformed;
   /// By `Side`.
   std::optional<Execution> compiled[2];
+  /// By `Side`: the interpreter's run of the fully lowered program, if that has
+  /// become undefined.
+  std::optional<Refinement> lowered[2];
 
   /// Whether passfuzz chose the input, and `lowering` is known to go wrong on
   /// it.
@@ -69,6 +72,8 @@ struct Observations {
   /// The defined inputs; if the interpreter lacks an op, any.
   std::vector<InputRuns> inputs;
   bool outsideSpec = false;
+  /// What the interpreter lacks may be a function of the user's library.
+  bool callsLibrary = false;
   /// The defined inputs that were only interpreted, and are not kept.
   int64_t moreInputs = 0;
   /// With those, no input is left untried.

@@ -84,6 +84,28 @@ static Row isUndefined(const Observations &seen) {
   return seen.isUndefined() ? Row({whyNoReference(seen)}) : std::nullopt;
 }
 
+/// The interpreter's run in which `side` has become undefined, if there is one.
+static const Refinement *findUndefined(const InputRuns &input, Side side) {
+  if (side == With && input.transformed &&
+      input.transformed->status == Refinement::Undefined)
+    return &*input.transformed;
+  return input.lowered[side] ? &*input.lowered[side] : nullptr;
+}
+
+/// The first input on which `side` is undefined once it is fully lowered.
+static Row loweredIsWrong(const Observations &seen, Side side) {
+  for (const InputRuns &input : seen.inputs)
+    if (const std::optional<Refinement> &run = input.lowered[side]) {
+      std::string effect = effectOf(*run, input, seen.type);
+      return Explanation{(side == With ? "with the pass and its lowering, "
+                                       : "once it is lowered, ") +
+                             effect,
+                         &input, Symptom::Undefined, Evidence::Reference,
+                         effect};
+    }
+  return std::nullopt;
+}
+
 /// The first input on which the JIT's run of `side` is wrong.
 static Row compiledIsWrong(const Observations &seen, Side side) {
   for (const InputRuns &input : seen.inputs) {
@@ -93,17 +115,20 @@ static Row compiledIsWrong(const Observations &seen, Side side) {
     const Execution &run = *input.compiled[side];
     const Compilation &compilation = seen.compilations[side];
     std::string details;
-    if (side == With && input.transformed &&
-        input.transformed->status == Refinement::Undefined)
-      details += " (" + input.transformed->reason + ")";
+    const Refinement *undefined = findUndefined(input, side);
+    if (undefined)
+      details += " (" + undefined->reason + ")";
     if (compilation.optLevel > 0)
       details +=
           formatv(", once LLVM optimizes at -O{0} and relies on the "
                   "IR's {1}",
                   compilation.optLevel, nameOf(compilation.brokenPromise));
-    return Explanation{input.explain(run, side, seen.type) + details, &input,
-                       symptomOf(run), Evidence::Jit,
-                       input.explain(run, std::nullopt, seen.type) + details};
+    return Explanation{
+        input.explain(run, side, seen.type) + details, &input,
+        // The optimizer only brings out what the interpreter saw.
+        undefined && compilation.optLevel > 0 ? Symptom::Undefined
+                                              : symptomOf(run),
+        Evidence::Jit, input.explain(run, std::nullopt, seen.type) + details};
   }
   return std::nullopt;
 }
@@ -124,10 +149,17 @@ static Row baselineIsWrong(const Observations &seen,
   if (!seen.hasReference())
     return std::nullopt;
   Row stage = stageIsWrong(seen);
-  if (options.looksPastLowering && !stage && compiledIsWrong(seen, With))
+  if (options.looksPastLowering && !stage && compiledIsWrong(seen, With) &&
+      !loweredIsWrong(seen, Without))
     return std::nullopt;
-  Row compiled = compiledIsWrong(seen, Without);
-  return compiled ? compiled : stage;
+  if (Row compiled = compiledIsWrong(seen, Without); compiled || stage)
+    return compiled ? compiled : stage;
+  // A false claim of the lowering that no run shows hides no fault of a pass.
+  bool passesAreWrong = llvm::any_of(seen.inputs, [](const InputRuns &input) {
+    return (input.transformed && input.transformed->isBroken()) ||
+           (input.isWrong(With) && !input.lowered[With]);
+  });
+  return passesAreWrong ? std::nullopt : loweredIsWrong(seen, Without);
 }
 
 /// The first input on which only the interpreter finds the passes wrong.
@@ -151,9 +183,13 @@ static Row interpretedIsWrong(const Observations &seen) {
 static Row passesAreWrong(const Observations &seen,
                           const OracleOptions &options) {
   Row compiled = compiledIsWrong(seen, With);
-  if (seen.hasReference())
-    return compiled ? compiled : interpretedIsWrong(seen);
-  if (!compiled || options.needsReference)
+  if (seen.hasReference()) {
+    Row interpreted = compiled ? compiled : interpretedIsWrong(seen);
+    return interpreted ? interpreted : loweredIsWrong(seen, With);
+  }
+  if (!compiled || compiled->input->transformed)
+    return compiled;
+  if (options.needsReference)
     return std::nullopt;
   compiled->reason +=
       "; " + Omission{Omission::Definedness, whyNoReference(seen)}.describe();
@@ -233,10 +269,13 @@ static void recordInput(const Observations &seen, const InputRuns &input,
     judgement.reference = input.trial.reference.results;
   judgement.without = resultsOf(Without);
   judgement.with = resultsOf(finalSide(seen));
+  const Refinement *undefined = findUndefined(input, With);
+  if (judgement.verdict == Verdict::Lowering && input.lowered[Without])
+    undefined = &*input.lowered[Without];
+  if (undefined)
+    judgement.undefinedOp = undefined->faultyOp;
   if (!input.transformed)
     return;
-  if (input.transformed->status == Refinement::Undefined)
-    judgement.undefinedOp = input.transformed->faultyOp;
   if (!input.compiled[With] && input.transformed->status == Refinement::Differs)
     judgement.with = input.transformed->results;
 }
@@ -347,7 +386,9 @@ static Judgement makeAgreement(const Observations &seen) {
   Judgement judgement = makeJudgement(seen, Verdict::Agree, {"", compared});
   std::vector<Omission> &omissions = judgement.omissions;
   if (!seen.hasReference()) {
-    omissions.push_back({Omission::Definedness, whyNoReference(seen)});
+    // The interpreter may have run it after the pass, without its library.
+    if (!compared->transformed)
+      omissions.push_back({Omission::Definedness, whyNoReference(seen)});
   } else if (std::optional<std::string> why = whyNotRefined(seen)) {
     omissions.push_back({Omission::Refinement, *why});
     judgement.checked = false;

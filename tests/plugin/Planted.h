@@ -23,6 +23,8 @@ std::vector<PassSpec> subtlePasses();
 std::vector<PassSpec> codegenPasses();
 /// Each fault here shows in no result, or on very few inputs.
 std::vector<PassSpec> narrowPasses();
+/// Faults on the LLVM dialect, and two sound passes on it.
+std::vector<PassSpec> loweredPasses();
 std::vector<PassSpec> soundPasses();
 
 /// The region of a named linalg op follows from its name, and must not change.

@@ -72,6 +72,9 @@ ArrayRef<Example> controlExamples() {
      "func.func private @printMemrefI32(memref<*xi32>)  func.func private @printNewline()"},
     {"%r = func.call @rand() : () -> i32", "unsupported: @rand has no body", "func.func private @rand() -> i32"},
     {"func.call @main() : () -> ()", "limit:"},
+    {R"(%f = func.constant @swap : (i32, i32) -> (i32, i32)
+        %r:2 = func.call_indirect %f(%one, %nine) : (i32, i32) -> (i32, i32))", "9 | 1",
+     "func.func @swap(%a: i32, %b: i32) -> (i32, i32) { return %b, %a : i32, i32 }"},
     {"%r = ml_program.global_load_const @g : tensor<2xi32>", "3 4",
      "ml_program.global private @g(dense<[3, 4]> : tensor<2xi32>) : tensor<2xi32>"},
     {"ml_program.global_store @g = %t : tensor<2x3xi32>  %r = ml_program.global_load @g : tensor<2x3xi32>",
