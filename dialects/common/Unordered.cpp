@@ -77,19 +77,4 @@ uint8_t atomicKindOf(std::optional<Combiner> combiner) {
              : 1 + llvm::to_underlying(*combiner);
 }
 
-FailureOr<Scalar>
-updateAtomically(Interpreter &in, Operation *op, const MemRef &view,
-                 ArrayRef<int64_t> index, std::optional<Combiner> combiner,
-                 function_ref<FailureOr<Scalar>(const Scalar &)> update) {
-  Memory::Atomic atomic(in.memory(), atomicKindOf(combiner));
-  // Narrow-type emulation updates a part of a byte that may be unwritten.
-  Scalar anyValue = Scalar::fromBits(0, view.type).opened();
-  FailureOr<Scalar> old, updated;
-  if (failed(old = in.memory().load(op, view, index)) ||
-      failed(updated = update(old->isPoison() ? anyValue : *old)) ||
-      failed(in.memory().store(op, view, index, *updated)))
-    return failure();
-  return in.memory().isShared() ? old->opened() : *old;
-}
-
 } // namespace passfuzz::dialects::common

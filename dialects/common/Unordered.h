@@ -28,13 +28,6 @@ private:
 /// The kind of a `Memory::Atomic` update by `combiner`, or by an unknown one.
 uint8_t atomicKindOf(std::optional<Combiner> combiner);
 
-/// Replaces an element by `update(element)` in one atomic step, and gives the
-/// old one. That is open if another thread may have come first.
-FailureOr<Scalar>
-updateAtomically(Interpreter &in, Operation *op, const MemRef &view,
-                 ArrayRef<int64_t> index, std::optional<Combiner> combiner,
-                 function_ref<FailureOr<Scalar>(const Scalar &)> update);
-
 } // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_UNORDERED_H

@@ -3,6 +3,7 @@
 #include "oracle/jit/SourceRuns.h"
 
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "support/Process.h"
@@ -223,9 +224,17 @@ void translateAndRun(Oracle &oracle, const Case &testCase,
   };
   if (!seen.hasReference())
     return stop("only what the interpreter has run is compiled as C");
+  // Each input costs a process. Those in doubt come before the others.
+  SmallVector<InputRuns *> chosen;
+  for (bool holds : {false, true})
+    for (InputRuns &input : seen.inputs)
+      if (chosen.size() < inputsPerProgram &&
+          holds == (!input.transformed ||
+                    input.transformed->status == Refinement::Holds))
+        chosen.push_back(&input);
   std::vector<Input> inputs;
-  for (const InputRuns &input : seen.inputs)
-    inputs.push_back(input.trial.input);
+  for (const InputRuns *input : chosen)
+    inputs.push_back(input->trial.input);
   std::optional<SourceFrame> frame =
       writeSourceFrame(testCase.entry, seen.type, inputs, /*firstLine=*/"");
   if (!frame)
@@ -244,7 +253,8 @@ void translateAndRun(Oracle &oracle, const Case &testCase,
   if (compiler.status != 0)
     return stop("clang does not compile its translation: " +
                 StringRef(compiler.errors).split('\n').first);
-  for (auto [number, input] : llvm::enumerate(seen.inputs)) {
+  for (auto [number, input] :
+       llvm::enumerate(llvm::make_pointee_range(chosen))) {
     oracle.progress.enter(Phase::Codegen);
     Finished run = runCommand({folder / "program", std::to_string(number)}, "",
                               absl::Seconds(5));
