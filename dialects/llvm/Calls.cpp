@@ -376,7 +376,13 @@ static LogicalResult assume(Interpreter &in, AssumeOp op) {
 }
 
 void addControlOps(Registry &registry) {
-  registry.defineYields<ReturnOp>();
+  registry.define<ReturnOp>([](Interpreter &in, ReturnOp op) {
+    // The verifier checks this only in an llvm.func.
+    auto function = dyn_cast<func::FuncOp>(op->getParentOp());
+    return !function || function.getResultTypes() == op->getOperandTypes()
+               ? success()
+               : in.unsupported(op, "it does not fit its function's type");
+  });
   registry.define<BrOp>([](Interpreter &in, BrOp op) {
     return in.branch(op.getDest(), op.getDestOperands());
   });

@@ -68,6 +68,7 @@ constexpr Namesakes namesakes[] = {
     {"math.roundeven", "llvm.intr.roundeven", "roundeven"},
     {"math.roundeven", "llvm.intr.rint", "rint"},
     {"math.roundeven", "llvm.intr.nearbyint", "nearbyint"},
+    {"math.rsqrt", "", "rsqrt"},
     {"math.sin", "llvm.intr.sin", "sin"},
     {"math.sinh", "llvm.intr.sinh", "sinh"},
     {"math.sqrt", "llvm.intr.sqrt", "sqrt"},

@@ -424,6 +424,11 @@ void addMemoryOps(Registry &registry) {
   define(registry, "llvm.intr.lifetime.end", markLifetime);
   define(registry, "llvm.intr.stacksave", saveStack);
   define(registry, "llvm.intr.stackrestore", restoreStack);
+  // It does its work when its address is first taken.
+  registry
+      .define("llvm.mlir.global",
+              [](Interpreter &, Operation *) { return success(); })
+      .is(OpModel::Glue);
   define<AddressOfOp>(registry, takeAddress).is(OpModel::Glue);
   define<GEPOp>(registry, [](Interpreter &in, GEPOp op) {
     return give(in, op, mapLanes(in, op, op.getType(), [&](ArrayRef<Datum> x) {

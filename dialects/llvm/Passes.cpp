@@ -37,9 +37,9 @@ static void addStageSteps(Registry &registry) {
       {Level::AffineIndices, "lower-affine", "", module, hasLoops, stage},
       {Level::RegionsOfRoutines, "convert-scf-to-cf", "", module, hasLoops,
        stage},
-      {Level::Math, "convert-math-to-llvm", "approximate-log1p=false", module,
-       hasMath, stage},
-      {Level::Math, "convert-math-to-libm", "", module, hasMath, stage},
+      {Level::Vectors, "convert-math-to-llvm", "approximate-log1p=false",
+       module, hasMath, stage},
+      {Level::Vectors, "convert-math-to-libm", "", module, hasMath, stage},
       {Level::Casts, "reconcile-unrealized-casts", "", module, always, stage},
   });
 }
@@ -69,10 +69,12 @@ static bool keepsSigns(Operation *op) {
 
 /// Whether the op may do something else once `index` has 32 bits.
 static bool needsWideIndex(Interpreter &in, Operation *op) {
-  // Lowerings keep addresses in an index, and libraries take a 64-bit one.
+  // Lowerings keep addresses in an index to align them, as bufferization asks,
+  // and libraries take a 64-bit one.
   auto allocation = dyn_cast<memref::AllocOp>(op);
   if (isa<memref::CopyOp, memref::ExtractAlignedPointerAsIndexOp>(op) ||
-      llvm::any_of(op->getResultTypes(), llvm::IsaPred<UnrankedMemRefType>) ||
+      llvm::any_of(op->getResultTypes(),
+                   llvm::IsaPred<UnrankedMemRefType, TensorType>) ||
       (allocation &&
        (allocation.getAlignment() ||
         !allocation.getType().getElementType().isIntOrIndexOrFloat())))
@@ -97,6 +99,23 @@ static bool needsWideIndex(Interpreter &in, Operation *op) {
         return true;
   }
   return false;
+}
+
+/// Whether a bare pointer cannot stand for some buffer in a signature of the
+/// program. Bufferization gives tensors a dynamic layout.
+static bool needsDescriptors(Interpreter &, Operation *op) {
+  auto isDynamic = [](Type type) {
+    auto buffer = dyn_cast<MemRefType>(type);
+    return buffer ? !buffer.hasStaticShape() || !buffer.getLayout().isIdentity()
+                  : isa<TensorType, UnrankedMemRefType>(type);
+  };
+  return isa<func::ReturnOp>(op) &&
+         llvm::any_of(
+             op->getParentOfType<ModuleOp>().getOps<func::FuncOp>(),
+             [&](func::FuncOp function) {
+               return llvm::any_of(function.getArgumentTypes(), isDynamic) ||
+                      llvm::any_of(function.getResultTypes(), isDynamic);
+             });
 }
 
 //===----------------------------------------------------------------------===//
@@ -130,6 +149,9 @@ void addPasses(Registry &registry) {
                                 "an index of 32 bits changes no value, and "
                                 "holds no address",
                                 needsWideIndex, "index-bitwidth=32"});
+  registry.add(PassAssumption{
+      "convert-func-to-llvm", "each buffer in a signature has a static layout",
+      needsDescriptors, "use-bare-ptr-memref-call-conv"});
 
   const OptionChoice index = {"", "", "index-bitwidth=32"};
   const std::vector<Workload> buffers = {
@@ -164,7 +186,7 @@ void addPasses(Registry &registry) {
        .workloads = {inScalars({feature::complexExpression})}},
       {.name = "convert-math-to-llvm",
        .workloads = {inScalars({feature::straight, feature::math})},
-       .options = {{"", "approximate-log1p=false"}}},
+       .options = {{"approximate-log1p=false"}}},
       {.name = "convert-math-to-libm",
        .workloads = {inScalars({feature::straightFloats, feature::math})}},
       {.name = "convert-math-to-funcs",

@@ -151,6 +151,24 @@ static LogicalResult reduce(Interpreter &in, Operation *op, Combiner combiner) {
                                                                : result));
 }
 
+/// The operands are a first term, the lanes, a mask, and how many lanes count.
+static LogicalResult reduceChosen(Interpreter &in, Operation *op,
+                                  Combiner combiner) {
+  const Tensor &lanes = in.tensor(op->getOperand(1));
+  FailureOr<Dims> mask = in.concrete(op, in.tensor(op->getOperand(2)));
+  FailureOr<uint64_t> count = concreteUnsigned(in, op, op->getOperand(3));
+  if (failed(mask) || failed(count) || failed(in.charge(op, lanes.size())))
+    return failure();
+  if (*count > lanes.elements.size())
+    return in.undefined(op, "it counts more lanes than there are");
+  Scalar result = in.scalar(op->getOperand(0));
+  for (uint64_t lane = 0; lane < *count; ++lane)
+    if ((*mask)[lane])
+      result =
+          common::combine(combiner, lanes.type, result, lanes.elements[lane]);
+  return give(in, op, Datum(result));
+}
+
 /// Matrices are in column-major order.
 static LogicalResult multiplyMatrices(Interpreter &in, MatrixMultiplyOp op) {
   const Tensor &left = in.tensor(op.getLhs()), &right = in.tensor(op.getRhs());
@@ -329,11 +347,17 @@ void addVectorOps(Registry &registry) {
       {"fmin", Combiner::minnumf},      {"fmaximum", Combiner::maximumf},
       {"fminimum", Combiner::minimumf},
   };
-  for (auto [name, combiner] : reductions)
+  for (auto [name, combiner] : reductions) {
     registry.define(("llvm.intr.vector.reduce." + name).str(),
                     [combiner](Interpreter &in, Operation *op) {
                       return reduce(in, op, combiner);
                     });
+    if (!name.ends_with("imum"))
+      registry.define(("llvm.intr.vp.reduce." + name).str(),
+                      [combiner](Interpreter &in, Operation *op) {
+                        return reduceChosen(in, op, combiner);
+                      });
+  }
   registry.define<MatrixMultiplyOp>(multiplyMatrices);
   registry.define<MatrixTransposeOp>(transposeMatrix);
   addMaskedAccesses(registry);

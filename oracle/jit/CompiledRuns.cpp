@@ -48,6 +48,7 @@ private:
   void dropHostFaults(Runs &runs, int optLevel);
   void tryOptimized(Runs &runs, int level);
   void interpretLowered(const Runs &runs);
+  bool breaksNewClaim(const Input &input) const;
   void interpretAgainstBaseline(Runs &runs);
   void adoptAsReference(const Runs &runs);
 
@@ -221,10 +222,24 @@ void SideRunner::interpretLowered(const Runs &runs) {
   oracle.progress.enter(Phase::Harness);
 }
 
+/// Whether the run's fault is poison from an op whose like the program as
+/// written lacks. Then the passes have not just kept a fault of that program.
+bool SideRunner::breaksNewClaim(const Input &input) const {
+  std::optional<Fault> fault =
+      interpret(EntryPoint::find(module, testCase.entry).calledAs(seen.type),
+                input, {.limits = options.limits, .isReference = false})
+          .fault;
+  return fault && fault->kind == Fault::Poison &&
+         !anyOp(testCase.module.get(), [&](Operation *op) {
+           return hashAlone(op) == hashAlone(fault->op);
+         });
+}
+
 /// The baseline has called a library, so only this side can show which inputs
 /// are defined. Leaves out the runs on the others.
 void SideRunner::interpretAgainstBaseline(Runs &runs) {
   oracle.progress.enter(Phase::Interpreter);
+  std::string fault;
   for (auto [input, run] : llvm::zip_equal(seen.inputs, runs)) {
     if (!run)
       continue;
@@ -232,11 +247,18 @@ void SideRunner::interpretAgainstBaseline(Runs &runs) {
     trial.reference.steps = options.limits.steps / 100;
     input.transformed =
         checkRefinement(module, testCase.entryPoint(), trial, options.limits);
-    if (input.transformed->status == Refinement::Undefined)
+    if (input.transformed->status == Refinement::Undefined &&
+        !breaksNewClaim(trial.input)) {
       run.reset();
+      fault = input.transformed->reason;
+    }
     if (!run || input.transformed->status == Refinement::Unknown)
       input.transformed.reset();
   }
+  if (!fault.empty() &&
+      llvm::none_of(runs, std::mem_fn(&std::optional<Execution>::has_value)))
+    seen.compilations[With].obstacle =
+        "after the pass it is undefined, as it may have been before: " + fault;
   oracle.progress.enter(Phase::Harness);
 }
 

@@ -55,6 +55,8 @@ constexpr Function functions[] = {
     {"malloc", Malloc}, {"aligned_alloc", AlignedAlloc}, {"free", Nothing},
     {"calloc", Calloc}, // The optimizer makes it of a malloc and a memset.
     {"realloc", Realloc}, {"exit", Exit},
+    // The members of an archive expect these of a linker.
+    {"atexit", Nothing}, {"__cxa_atexit", Nothing}, {"__dso_handle", Nothing},
     {"_mlir_memref_to_llvm_alloc", Malloc}, {"_mlir_memref_to_llvm_free", Nothing},
     {"_mlir_memref_to_llvm_aligned_alloc", AlignedAlloc},
     {"puts", Nothing}, {"printString", Nothing}, {"printNewline", Nothing},

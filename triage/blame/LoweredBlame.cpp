@@ -44,6 +44,15 @@ Blame blameThroughLowering(Oracle &oracle, const Case &testCase,
     trial.reference = interpret(
         entry, trial.input,
         {limits, roundingOf(oracle.toolchain.registry, setup.pipeline)});
+    // The compiled run stands in for one that calls a library. Its floats need
+    // not be met exactly, so they point to no pass.
+    if (trial.reference.fault && judgement.without) {
+      trial.reference = {.results = *judgement.without,
+                         .steps = limits.steps / 100};
+      for (Tensor &result : trial.reference.results)
+        for (Scalar &element : result.elements)
+          element = element.isFloat() ? element.opened() : element;
+    }
     auto isBroken = [&](OwningModule module) {
       module = lowerWith(setup.lowerings.front(), std::move(module));
       return module && !trial.reference.fault &&

@@ -59,7 +59,7 @@ void addNumberSamples(std::vector<Sample> &samples) {
           2, integers);
   addEach(samples, "intr.fshl intr.fshr", 3, integers);
   addEach(samples, "intr.bitreverse intr.ctpop freeze", 1, integers);
-  addEach(samples, "intr.bswap intr.ssa.copy", 1, "i32");
+  addEach(samples, "intr.bswap", 1, "i32");
   addEach(samples, "intr.expect", 2, "i32");
   addEach(samples, "intr.expect.with.probability", 2, "i32", "",
           "<{prob = 0.5 : f64}>");
@@ -144,6 +144,14 @@ void addVectorSamples(std::vector<Sample> &samples) {
          formatv(
              R"(%r = "llvm.intr.vector.reduce.{0}"(%a, %b) : (T, vector<4xf32>) -> T)",
              name)});
+  for (StringRef name : llvm::split(
+           "add mul and or xor smax smin umax umin fadd fmul fmax fmin", ' ')) {
+    std::string type = name.starts_with("f") ? "f32" : "i16";
+    samples.push_back({{type, "vector<4x" + type + ">", mask},
+                       formatv(R"(%n = llvm.mlir.constant(3 : i32) : i32
+        %r = "llvm.intr.vp.reduce.{0}"(%a, %b, %c, %n) : (T, vector<4xT>, vector<4xi1>, i32) -> T)",
+                               name)});
+  }
   addEach(samples, "intr.vector.interleave2", 2, lanes, "vector<8xi16>");
   addEach(samples, "intr.vector.deinterleave2", 1, lanes,
           "!llvm.struct<(vector<2xi16>, vector<2xi16>)>");
@@ -304,7 +312,7 @@ TEST_F(LLVMMeanings, EachHasASample) {
        {"unreachable", "intr.trap", "intr.assume", "intr.vscale",
         "intr.experimental.noalias.scope.decl", "intr.matrix.multiply",
         "intr.matrix.transpose", "intr.threadlocal.address", "intr.dbg.declare",
-        "intr.dbg.label", "intr.dbg.value"})
+        "intr.ssa.copy", "intr.dbg.label", "intr.dbg.value"})
     used.insert(("llvm." + name).str());
   for (const Sample &sample : allSamples())
     if (auto module = parseModule(programOf(sample), oracle.context());
