@@ -1,0 +1,90 @@
+//===- Dialect.cpp - Registering gpu, and its passes ----------------------===//
+
+#include "dialects/common/Workloads.h"
+#include "dialects/gpu/Families.h"
+#include "passfuzz/Targets.h"
+
+#include "mlir/Pass/PassRegistry.h"
+
+namespace passfuzz::dialects::gpu {
+
+static Workload kernels(std::vector<Feature> aim, StringRef after = "") {
+  return {"gpu", std::move(aim), Stage::Source, 1, after};
+}
+
+static std::vector<Workload> parallelLoops(StringRef after) {
+  return {{"parallel", {}, Stage::Source, 3, after},
+          {"affine", {feature::scfParallel}, Stage::Scf, 2, after},
+          {"affine",
+           {feature::scfParallel, feature::boundStep, feature::boundOffset},
+           Stage::Scf,
+           1,
+           after},
+          {"linalg", {}, Stage::ScfParallel, 0.3, after}};
+}
+
+void addPasses(Registry &registry) {
+  std::vector<Workload> launches =
+      parallelLoops("gpu-map-parallel-loops,convert-parallel-loops-to-gpu");
+  launches.push_back(kernels({}));
+  launches.back().weight = 5;
+  const StringRef outlining = "gpu-kernel-outlining";
+  std::vector<PassEntry> entries = {
+      {.name = "convert-affine-for-to-gpu",
+       .workloads = {{"affine", {feature::nestElementwise}, Stage::Source, 3},
+                     {"affine", {feature::nestPerfect, feature::bound}}},
+       .options = {{"gpu-block-dims=1 gpu-thread-dims=0",
+                    "gpu-block-dims=1 gpu-thread-dims=0",
+                    "gpu-block-dims=0 gpu-thread-dims=1", "",
+                    "gpu-block-dims=0 gpu-thread-dims=1",
+                    "gpu-block-dims=2 gpu-thread-dims=0"}}},
+      {.name = "gpu-map-parallel-loops",
+       .workloads = parallelLoops(""),
+       .options = {{"", "mapping-policy=innermost-first"}}},
+      {.name = "convert-parallel-loops-to-gpu",
+       .workloads = parallelLoops("gpu-map-parallel-loops")},
+      {.name = "gpu-launch-sink-index-computations", .workloads = launches},
+      {.name = outlining, .workloads = launches},
+      {.name = "gpu-eliminate-barriers",
+       .workloads = {kernels({feature::gpuBarrier}),
+                     kernels({feature::gpuBarrier, feature::gpuView})}},
+      {.name = "gpu-decompose-memrefs",
+       .workloads = {kernels({feature::gpuView}), launches.front()}},
+      {.name = "gpu-async-region",
+       .workloads = {kernels({feature::gpuHost}),
+                     kernels({feature::gpuHost}, outlining)}},
+      // Only MLIR's test passes run these patterns.
+      {.name = "test-gpu-rewrite",
+       .workloads = {kernels({feature::gpuAllReduce}, outlining),
+                     kernels({feature::gpuShuffle}, outlining)}},
+      {.name = "test-gpu-subgroup-reduce-lowering",
+       .workloads = {kernels({feature::gpuSubgroupReduce})},
+       .options = {{"expand-to-shuffles", "expand-to-shuffles", ""}}},
+      {.name = "test-vector-warp-distribute",
+       .workloads = {kernels({feature::warp})},
+       .options = {{"distribute-transfer-write propagate-distribution",
+                    "distribute-transfer-write",
+                    "hoist-uniform distribute-transfer-write "
+                    "propagate-distribution",
+                    "rewrite-warp-ops-to-scf-if"},
+                   {"max-transfer-write-elements=128"}}},
+  };
+  for (PassEntry &entry : entries) {
+    entry.standsAlone = true;
+    if (!entry.name.starts_with("test-") || PassInfo::lookup(entry.name))
+      registry.add(std::move(entry));
+  }
+  // Its header leaves the test of dependences to the caller.
+  registry.add(ParallelizingPass{"convert-affine-for-to-gpu"});
+}
+
+void registerDialect(Registry &registry) {
+  addLaunches(registry);
+  addCollectives(registry);
+  addGenerator(registry);
+  addMappings(registry);
+  addPasses(registry);
+  registry.add(DeviceDialect{"gpu"});
+}
+
+} // namespace passfuzz::dialects::gpu
