@@ -1,0 +1,177 @@
+//===- Passes.cpp - The conversions to and from SPIR-V --------------------===//
+
+#include "dialects/common/Shapes.h"
+#include "dialects/common/TextWriter.h"
+#include "dialects/common/Workloads.h"
+#include "dialects/spirv/Families.h"
+#include "passfuzz/Targets.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
+
+namespace passfuzz::dialects::spirv {
+
+using namespace common;
+
+//===----------------------------------------------------------------------===//
+// What the conversions assume
+//===----------------------------------------------------------------------===//
+
+static bool anyElement(Interpreter &in, Operation *op,
+                       function_ref<bool(Type, const Scalar &)> test) {
+  auto hasOne = [&](Value value) {
+    const Datum &datum = in.get(value);
+    return (datum.isScalar() || datum.isTensor()) &&
+           llvm::any_of(elementsOf(datum), [&](const Scalar &element) {
+             return test(getElementTypeOrSelf(value), element);
+           });
+  };
+  return llvm::any_of(op->getOperands(), hasOne) ||
+         llvm::any_of(op->getResults(), hasOne);
+}
+
+/// An index has 32 bits there, and an op may read it as signed or as unsigned.
+static bool needsWideIndex(Interpreter &in, Operation *op) {
+  StringRef name = op->getName().stripDialect();
+  // Only these read an index the same at any width, whatever its sign.
+  bool isSigned = llvm::is_contained<StringRef>(
+      {"constant",  "addi",      "subi",       "muli",  "add",       "sub",
+       "mul",       "divsi",     "remsi",      "divs",  "rems",      "ceildivs",
+       "floordivs", "ceildivsi", "floordivsi", "maxsi", "minsi",     "maxs",
+       "mins",      "select",    "index_cast", "casts", "cmpi",      "cmp",
+       "for",       "if",        "while",      "yield", "condition", "return",
+       "call",      "load",      "store",      "br",    "cond_br"},
+      name);
+  if (anyElement(in, op, [&](Type type, const Scalar &element) {
+        return type.isIndex() && (element.isPoison() || element.isOpen() ||
+                                  !llvm::isInt<32>(element.asInt()) ||
+                                  (element.asInt() < 0 && !isSigned));
+      }))
+    return true;
+  return llvm::is_contained<StringRef>(
+             {"shli", "shrsi", "shrui", "shl", "shrs", "shru", "ctlz", "cttz"},
+             name) &&
+         getElementTypeOrSelf(op->getOperand(0)).isIndex() &&
+         (op->getNumOperands() == 1 ||
+          llvm::any_of(
+              elementsOf(in.get(op->getOperand(1))),
+              [](const Scalar &amount) { return amount.asInt() >= 32; }));
+}
+
+/// Such a float is computed in f32, or held as an integer, by the options'
+/// definition.
+static bool hasEmulatedFloat(Interpreter &in, Operation *op) {
+  return anyElement(in, op, [&](Type type, const Scalar &) {
+    return type.isFloat() && type.getIntOrFloatBitWidth() < 32 &&
+           !(type.isF16() && mlir::spirv::lookupTargetEnv(op) &&
+             mlir::spirv::TargetEnv(mlir::spirv::lookupTargetEnv(op))
+                 .allows(mlir::spirv::Capability::Float16));
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Programs for a target
+//===----------------------------------------------------------------------===//
+
+static const Generator &loopGenerator(const Registry &registry) {
+  return **findGenerator(registry, "affine");
+}
+
+/// Without a target, the conversions take a shader that has 32-bit types only.
+static OwningModule writeForTarget(MLIRContext &context, Policy &policy,
+                                   Random &random) {
+  OwningModule module =
+      loopGenerator(Registry::of(&context)).write(context, policy, random);
+  const char *kind = random.chance(0.7) ? "Shader" : "Kernel, Addresses";
+  const char *narrow = random.chance(0.7)
+                           ? ", Int8, Int16, Float16, StorageBuffer8BitAccess, "
+                             "StorageBuffer16BitAccess"
+                           : "";
+  module.get()->setAttr(
+      mlir::spirv::getTargetEnvAttrName(),
+      parseAttribute(
+          absl::Substitute("#spirv.target_env<#spirv.vce<v1.5, [$0, Int64, "
+                           "Float64$1], [SPV_KHR_storage_buffer_storage_class, "
+                           "SPV_KHR_8bit_storage, SPV_KHR_16bit_storage]>, "
+                           "#spirv.resource_limits<>>",
+                           kind, narrow),
+          &context));
+  return module;
+}
+
+static std::vector<Workload> onTargets(std::vector<Feature> aim,
+                                       Stage stage = Stage::Scf,
+                                       StringRef after = "") {
+  return {{"spirv-input", aim, stage, 1, after},
+          {"affine", aim, stage, 1, after}};
+}
+
+void addPasses(Registry &registry) {
+  registry.add(Generator{
+      "spirv-input", writeForTarget, growWithLoops,
+      [](const Registry &registry) {
+        return loopGenerator(registry).ops(registry);
+      },
+      [](ModuleOp module) {
+        return module->hasAttr(mlir::spirv::getTargetEnvAttrName()) ? 15 : 0;
+      }});
+
+  const StringRef storage = "map-memref-spirv-storage-class";
+  const std::vector<Feature> indexOps = {
+      feature::straightIntegers, Feature("index"), Feature("type.index")};
+  for (PassEntry entry : std::initializer_list<PassEntry>{
+           {.name = "convert-arith-to-spirv",
+            .workloads = onTargets({feature::straight})},
+           {.name = "convert-math-to-spirv",
+            .workloads = onTargets({feature::straightFloats, feature::math}),
+            .rounding = Rounding::Approximated},
+           {.name = "convert-index-to-spirv",
+            .workloads = onTargets(indexOps),
+            .options = {{"", "", "use-64bit-index"}}},
+           {.name = "convert-scf-to-spirv",
+            .workloads = onTargets({feature::scfFor, feature::scfNarrowFor,
+                                    feature::scfIf, feature::scfWhile,
+                                    feature::carry, feature::boundEmpty},
+                                   Stage::Scf, storage)},
+           {.name = "convert-cf-to-spirv",
+            .workloads = onTargets({feature::cf}, Stage::Scf)},
+           {.name = "convert-memref-to-spirv",
+            .workloads = onTargets({feature::memory}, Stage::Scf, storage)},
+           {.name = "convert-vector-to-spirv",
+            .workloads = {{"vector", {}}},
+            .rounding = Rounding::ApproximatedAndReassociated},
+           {.name = "convert-spirv-to-llvm",
+            .workloads = {{"spirv", {}, Stage::Source, 2},
+                          {"spirv-input",
+                           {feature::straight},
+                           Stage::Scf,
+                           1,
+                           "convert-arith-to-spirv"},
+                          {"spirv-input",
+                           {feature::straightFloats, feature::math},
+                           Stage::Scf,
+                           1,
+                           "convert-math-to-spirv"}},
+            .rounding = Rounding::Approximated},
+           {.name = "spirv-canonicalize-gl",
+            .workloads = onTargets({feature::straight, feature::chain},
+                                   Stage::Scf, "convert-arith-to-spirv")},
+       }) {
+    entry.standsAlone = true;
+    registry.add(std::move(entry));
+  }
+
+  for (StringRef pass :
+       {"convert-arith-to-spirv", "convert-math-to-spirv",
+        "convert-index-to-spirv", "convert-scf-to-spirv", "convert-cf-to-spirv",
+        "convert-memref-to-spirv", "convert-vector-to-spirv",
+        "convert-func-to-spirv", "convert-tensor-to-spirv",
+        "convert-ub-to-spirv", "test-convert-to-spirv"}) {
+    registry.add(
+        PassAssumption{pass, "indices fit in 32 bits", needsWideIndex});
+    registry.add(
+        PassAssumption{pass, "no float needs emulation", hasEmulatedFloat});
+  }
+}
+
+} // namespace passfuzz::dialects::spirv
