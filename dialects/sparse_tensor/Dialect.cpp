@@ -1,0 +1,234 @@
+//===- Dialect.cpp - Tensors with an encoding -----------------------------===//
+
+// An encoding says how a tensor is stored, and never changes its values. So a
+// sparse tensor is held as a dense one, and other dialects' ops work on it.
+
+#include "dialects/common/FloatRules.h"
+#include "dialects/common/Shapes.h"
+#include "dialects/common/Workloads.h"
+#include "dialects/sparse_tensor/Families.h"
+#include "passfuzz/LoweringStep.h"
+#include "passfuzz/OpModel.h"
+#include "passfuzz/OracleHints.h"
+#include "passfuzz/StatedJob.h"
+#include "passfuzz/Targets.h"
+
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
+
+namespace passfuzz::dialects::sparse_tensor {
+
+using namespace common;
+using namespace mlir::sparse_tensor;
+
+static bool isSparse(Type type) {
+  return getSparseTensorEncoding(type) != nullptr;
+}
+
+static bool touchesSparse(Operation *op) {
+  return llvm::any_of(op->getOperandTypes(), isSparse) ||
+         llvm::any_of(op->getResultTypes(), isSparse);
+}
+
+//===----------------------------------------------------------------------===//
+// Meanings
+//===----------------------------------------------------------------------===//
+
+/// Whether the encoding lets `tensor` hold any values at all.
+static LogicalResult checkEncoding(Interpreter &in, Operation *op, Type type,
+                                   const Tensor &tensor) {
+  SparseTensorEncodingAttr encoding = getSparseTensorEncoding(type);
+  if (!encoding)
+    return success();
+  if (encoding.getExplicitVal() || encoding.getImplicitVal() ||
+      encoding.isSlice() || llvm::any_of(encoding.getLvlTypes(), isNOutOfMLT))
+    return in.unsupported(op, "its encoding promises something of its values");
+  auto fits = [&](unsigned width) {
+    return width == 0 || llvm::isUIntN(width, 2 * tensor.size());
+  };
+  if (!fits(encoding.getPosWidth()) || !fits(encoding.getCrdWidth()))
+    return in.undecided(op, "its positions or coordinates may not fit");
+  if (tensor.size() == 0)
+    return in.undecided(op, "a sparse tensor needs positive sizes");
+  bool isWhole = true;
+  if (AffineMap levels = encoding.getDimToLvl())
+    for (AffineExpr level : levels.getResults())
+      if (auto block = dyn_cast<AffineBinaryOpExpr>(level)) {
+        auto dimension = dyn_cast<AffineDimExpr>(block.getLHS());
+        auto size = dyn_cast<AffineConstantExpr>(block.getRHS());
+        isWhole &= dimension && size && size.getValue() > 0 &&
+                   tensor.shape[dimension.getPosition()] % size.getValue() == 0;
+      }
+  return isWhole ? success()
+                 : in.undecided(op, "its blocks do not tile the tensor");
+}
+
+/// A zero that is not stored has no sign.
+static LogicalResult store(Interpreter &in, Operation *op, Tensor tensor) {
+  Value result = op->getResult(0);
+  if (failed(checkEncoding(in, op, result.getType(), tensor)))
+    return failure();
+  for (Scalar &element : tensor.elements) {
+    // Each element is tested for zero.
+    if (element.isPoison())
+      return in.poisonReached(element, "decides what is stored");
+    if (element.isFloat())
+      element = withEitherZero(element);
+  }
+  return in.set(result, std::move(tensor));
+}
+
+static LogicalResult convert(Interpreter &in, Operation *op) {
+  if (typeOf(op->getOperand(0)) != typeOf(op->getResult(0)))
+    return in.unsupported(op, "it changes the element type");
+  FailureOr<Tensor> copy = updatable(in, op, in.tensor(op->getOperand(0)));
+  return failed(copy) ? failure() : store(in, op, std::move(*copy));
+}
+
+static LogicalResult concatenate(Interpreter &in, ConcatenateOp op) {
+  size_t axis = op.getDimension();
+  Dims shape = in.tensor(op.getInputs().front()).shape;
+  shape[axis] = 0;
+  for (Value input : op.getInputs())
+    shape[axis] += in.tensor(input).shape[axis];
+  FailureOr<Tensor> whole = tabulate(in, op, shape, [&](Index index) {
+    Dims inner(index);
+    auto input = op.getInputs().begin();
+    for (; inner[axis] >= in.tensor(*input).shape[axis]; ++input)
+      inner[axis] -= in.tensor(*input).shape[axis];
+    return loadElement(in, op, in.get(*input), inner);
+  });
+  return failed(whole) ? failure() : store(in, op, std::move(*whole));
+}
+
+/// A new sparse tensor stores nothing, so all its elements are zero.
+static void startAtZero(OpModel &model) {
+  model.meaning = [dense = model.meaning](Interpreter &in, Operation *op) {
+    Value result = op->getResult(0);
+    if (failed(dense(in, op)))
+      return failure();
+    if (!isSparse(result.getType()))
+      return success();
+    Tensor tensor = in.tensor(result);
+    for (Scalar &element : tensor.elements)
+      if (element.isPoison())
+        element = Scalar::fromBits(0, tensor.type);
+    return store(in, op, std::move(tensor));
+  };
+}
+
+//===----------------------------------------------------------------------===//
+// Passes
+//===----------------------------------------------------------------------===//
+
+/// The sparsifier skips a product with a zero, whatever the other factor is.
+static bool givesNonFinite(Interpreter &in, Operation *op) {
+  auto isNonFinite = [&](Value value) {
+    const Datum &datum = in.get(value);
+    return (datum.isScalar() || datum.isTensor()) &&
+           llvm::any_of(elementsOf(datum), [](const Scalar &element) {
+             return element.isFloat() && !isFinite(element);
+           });
+  };
+  Operation *parent = op->getParentOp();
+  return isa<linalg::LinalgOp>(parent) && touchesSparse(parent) &&
+         (llvm::any_of(op->getOperands(), isNonFinite) ||
+          llvm::any_of(op->getResults(), isNonFinite));
+}
+
+/// Whether a reduction over a sparse operand has a step that a zero affects.
+static bool reducesOverZeros(Operation *op) {
+  auto generic = dyn_cast<linalg::LinalgOp>(op);
+  return generic && touchesSparse(op) &&
+         llvm::any_of(generic.getRegionOutputArgs(), [](Value partial) {
+           return !llvm::all_of(
+               partial.getUsers(),
+               llvm::IsaPred<arith::AddIOp, arith::AddFOp, arith::SubIOp,
+                             arith::SubFOp, arith::OrIOp, arith::XOrIOp>);
+         });
+}
+
+static bool readsEmptySparse(Operation *op) {
+  auto generic = dyn_cast<linalg::LinalgOp>(op);
+  return generic && llvm::any_of(op->getOpOperands(), [&](OpOperand &operand) {
+           return isSparse(operand.get().getType()) &&
+                  operand.get().getDefiningOp<mlir::tensor::EmptyOp>() &&
+                  generic.payloadUsesValueFromOperand(&operand);
+         });
+}
+
+static void addPasses(Registry &registry) {
+  const OptionChoice parallelization = {
+      "", "", "", "parallelization-strategy=dense-outer-loop",
+      "parallelization-strategy=any-storage-any-loop"};
+  registry.add<PassEntry>({
+      {.name = "sparsifier",
+       .workloads = {{"sparse", {}, Stage::Source, 3},
+                     {"sparse",
+                      {feature::sparseCoordinates, feature::sparseToScalar}}},
+       .options = {{"enable-runtime-library=false",
+                    "enable-runtime-library=false", ""},
+                   {"", "vl=2", "vl=4"},
+                   {"", "", "enable-buffer-initialization"},
+                   {"", "", "enable-index-optimizations"},
+                   parallelization},
+       .rounding = Rounding::Reassociated,
+       .standsAlone = true},
+      {.name = "pre-sparsification-rewrite",
+       .workloads = {{"sparse", {}}},
+       .rounding = Rounding::Reassociated,
+       .standsAlone = true},
+      {.name = "stage-sparse-ops",
+       .workloads = {{"sparse", {feature::sparseConcatenate}}},
+       .standsAlone = true},
+  });
+  for (StringRef pass : {"sparsifier", "sparsification-and-bufferization",
+                         "sparsification", "pre-sparsification-rewrite"})
+    registry.add(PassAssumption{
+        pass, "the floats of a sparse kernel are finite", givesNonFinite});
+  // A sparse tensor becomes several buffers, or a pointer to the runtime's.
+  for (StringRef name : {"sparsifi", "sparse-"})
+    registry.add(StatedJob{name, StatedJob::ChangesSignatures |
+                                     StatedJob::LeavesCasts |
+                                     StatedJob::DropsFrees});
+  registry.add(Dispute{"empty sparse tensor: the sparsifier's tests take it to "
+                       "hold zeros, but tensor.empty promises no contents",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.hasOp(readsEmptySparse);
+                       }});
+  registry.add(Dispute{
+      "stored entries: the sparsifier reduces over the stored entries only, "
+      "and its tests rely on that",
+      [](const DisputedFinding &finding) {
+        return finding.isWrongCode && finding.pass.starts_with("sparsifi") &&
+               finding.hasOp(reducesOverZeros);
+      }});
+}
+
+void registerDialect(Registry &registry) {
+  registry.add(TypeModel{[](Type type) {
+    return isSparse(type) ? ScalarType::of(getElementTypeOrSelf(type))
+                          : std::nullopt;
+  }});
+  registry.define<ConvertOp>(convert);
+  registry.define<ReorderCOOOp>(convert);
+  registry.define<LoadOp>(forwardOperands);
+  registry.define<ConcatenateOp>(concatenate);
+  startAtZero(registry.model("tensor.empty"));
+  startAtZero(registry.model("bufferization.alloc_tensor"));
+  addGenerator(registry);
+  addPasses(registry);
+  registry.add(UncompiledOps{"only the sparsifier lowers a sparse tensor, and "
+                             "the dense program is its "
+                             "reference",
+                             touchesSparse});
+  registry.add(LoweringStep{Level::Views, "sparse-storage-specifier-to-llvm",
+                            "", Anchor::Module, [](const Contents &c) {
+                              return c.has(
+                                  {"sparse_tensor.storage_specifier.init",
+                                   "sparse_tensor.storage_specifier.get"});
+                            }});
+}
+
+} // namespace passfuzz::dialects::sparse_tensor
