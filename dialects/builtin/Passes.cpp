@@ -40,6 +40,8 @@ static std::vector<Workload> everywhere() {
       {"affine", {feature::buffer, feature::bytesViewed}, Stage::Source, 0.5},
       {"affine", {feature::complexExpression}, Stage::Source, 0.5},
       {"affine", {feature::narrow}, Stage::Source, 0.3},
+      {"spirv", {}, Stage::Source, 0.6},
+      {"shape", {}, Stage::Source, 0.4},
       {"affine", {feature::nest}, Stage::Scf, 0.4},
       // Casts between tensors and buffers are left where only some ops have
       // been bufferized.

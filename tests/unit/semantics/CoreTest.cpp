@@ -1,6 +1,7 @@
 //===- CoreTest.cpp - Runs the examples of the ops beside TOSA ------------===//
 
 #include "CoreExamples.h"
+#include "TargetExamples.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/StringSet.h"
@@ -32,8 +33,11 @@ constexpr const char *prelude = R"(
 )";
 
 static OwningModule wrap(const Twine &definitions, const Twine &ops) {
-  OwningModule module =
-      parse(definitions + "\nfunc.func @main() {\n" + ops + "\nreturn\n}");
+  std::string text =
+      (definitions + "\nfunc.func @main() {\n" + ops + "\nreturn\n}").str();
+  if (StringRef(text).contains("gpu.module"))
+    text = "module attributes {gpu.container_module} {" + text + "}";
+  OwningModule module = parse(text);
   auto main = module->lookupSymbol<func::FuncOp>("main");
   Operation *exit = main.getBody().back().getTerminator();
   exit->setOperands(exit->getPrevNode()->getResults());
@@ -132,6 +136,10 @@ TEST(CoreOps, Types) { check(typeExamples()); }
 TEST(CoreOps, Tensors) { check(tensorExamples()); }
 TEST(CoreOps, Linalg) { check(linalgExamples()); }
 TEST(CoreOps, Vectors) { check(vectorExamples()); }
+TEST(CoreOps, Threads) { check(threadExamples()); }
+TEST(CoreOps, Spirv) { check(spirvExamples()); }
+TEST(CoreOps, Emitc) { check(emitcExamples()); }
+TEST(CoreOps, ShapesAndSparseTensors) { check(shapeExamples()); }
 
 TEST(CoreOps, EveryOpHasAnExample) {
   llvm::StringSet<> used;
@@ -148,7 +156,8 @@ TEST(CoreOps, EveryOpHasAnExample) {
     note(programOf(example, 0));
   for (ArrayRef<Example> examples :
        {controlExamples(), memoryExamples(), typeExamples(), tensorExamples(),
-        linalgExamples(), vectorExamples()})
+        linalgExamples(), vectorExamples(), threadExamples(), spirvExamples(),
+        emitcExamples(), shapeExamples()})
     for (const Example &example : examples)
       note(test::programOf(example));
   // Those two dialects have tests of their own.
