@@ -102,13 +102,12 @@ static OwningModule writeForTarget(MLIRContext &context, Policy &policy,
 static std::vector<Workload> onTargets(std::vector<Feature> aim,
                                        Stage stage = Stage::Scf,
                                        StringRef after = "") {
-  return {{"spirv-input", aim, stage, 1, after},
-          {"affine", aim, stage, 1, after}};
+  return {{"shader", aim, stage, 1, after}, {"affine", aim, stage, 1, after}};
 }
 
 void addPasses(Registry &registry) {
   registry.add(Generator{
-      "spirv-input", writeForTarget, growWithLoops,
+      "shader", writeForTarget, growWithLoops,
       [](const Registry &registry) {
         return loopGenerator(registry).ops(registry);
       },
@@ -142,12 +141,12 @@ void addPasses(Registry &registry) {
             .rounding = Rounding::ApproximatedAndReassociated},
            {.name = "convert-spirv-to-llvm",
             .workloads = {{"spirv", {}, Stage::Source, 2},
-                          {"spirv-input",
+                          {"shader",
                            {feature::straight},
                            Stage::Scf,
                            1,
                            "convert-arith-to-spirv"},
-                          {"spirv-input",
+                          {"shader",
                            {feature::straightFloats, feature::math},
                            Stage::Scf,
                            1,
