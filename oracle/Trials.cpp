@@ -7,9 +7,12 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/StatedJob.h"
 #include "passfuzz/semantics/Exchange.h"
+#include "passfuzz/semantics/Opaque.h"
 #include "passfuzz/semantics/OpenPoison.h"
 #include "semantics/InputSearch.h"
 #include "semantics/NarrowInputs.h"
+
+#include "mlir/IR/TypeUtilities.h"
 
 namespace passfuzz {
 
@@ -59,12 +62,37 @@ static bool showsNothing(const Trial &trial) {
          });
 }
 
+/// A global without contents is named by a symbol. A call of the user's library
+/// is for the JIT to run.
+static bool needsOpaqueOps(const Fault *fault) {
+  return fault && fault->kind == Fault::Unsupported &&
+         (isOpaque(fault->op) || isa<SymbolUserOpInterface>(fault->op)) &&
+         !callsSharedLibrary(fault->op->getParentOfType<ModuleOp>());
+}
+
+/// Runs `trial` again with all the steps that `run` allows.
+static void runInFull(const Case &testCase, const OracleOptions &options,
+                      const RunOptions &run, Trial &trial) {
+  auto attempt = [&] {
+    trial.reference = interpret(testCase.entryPoint(), trial.input, run);
+  };
+  Environment &environment = trial.input.environment;
+  environment.opensUnwritten = options.searchesInputs;
+  attempt();
+  if (options.searchesInputs && trial.reference.fault &&
+      needsOpaqueOps(&*trial.reference.fault) &&
+      !std::exchange(environment.runsOpaqueOps, true))
+    attempt();
+  if (showsNothing(trial)) {
+    environment.opensUnwritten = false;
+    attempt();
+  }
+}
+
 /// Draws `trials` again in the least `environment` that lets the program run.
 static void relax(EntryPoint entry, uint64_t seed, const RunOptions &run,
                   Environment &environment, std::vector<Trial> &trials) {
-  // A call of the user's library is for the JIT to run.
-  if (findFault(trials, Fault::Unsupported) &&
-      !callsSharedLibrary(entry->getParentOfType<ModuleOp>())) {
+  if (needsOpaqueOps(findFault(trials, Fault::Unsupported))) {
     std::vector<Trial> opaque =
         drawTrials(entry, seed, run, {.runsOpaqueOps = true});
     // Where the interpreter lacks a real op, the JIT may still run the program.
@@ -93,8 +121,7 @@ static void search(const Case &testCase, const RunOptions &run,
   EntryPoint entry = testCase.entryPoint();
   uint64_t seed = testCase.setup.seed;
   if (llvm::none_of(trials, isDefined) &&
-      !findFault(trials, Fault::Unsupported) &&
-      trials.back().reference.steps < run.limits.steps) {
+      !findFault(trials, Fault::Unsupported)) {
     Trial start{trials.front().input};
     start.input.environment.opensUnwritten = environment.opensUnwritten;
     if (std::optional<Trial> found =
@@ -122,6 +149,11 @@ ChosenTrials chooseTrials(const Case &testCase, const OracleOptions &options,
     return {{{*testCase.input, interpret(entry, *testCase.input, run)}}};
   }
 
+  // An input on which a loop never ends must not cost the whole limit.
+  constexpr int64_t stepsOfDraw = 1'000'000;
+  const RunOptions full = run;
+  if (entry.getNumArguments() > 0)
+    run.limits.steps = std::min(run.limits.steps, stepsOfDraw);
   uint64_t seed = testCase.setup.seed;
   bool areAtHand =
       !firstTrials.empty() && run.rounding == Rounding::Kept && vscale == 1;
@@ -142,7 +174,7 @@ ChosenTrials chooseTrials(const Case &testCase, const OracleOptions &options,
   };
   bool wantsMore = count(trials);
   std::optional<int64_t> bits = countInputBits(entry, trials.front().input);
-  if (bits == 0)
+  if (bits == 0 && entry.getNumArguments() == 0)
     return {std::move(trials), /*areAll=*/true};
   if (options.searchesInputs && wantsMore && bits && *bits <= 8 &&
       (steps << *bits) < 64 * quickSteps) {
@@ -161,6 +193,10 @@ ChosenTrials chooseTrials(const Case &testCase, const OracleOptions &options,
   }
   if (options.searchesInputs)
     search(testCase, run, environment, trials);
+  if (llvm::none_of(trials, isDefined) &&
+      run.limits.steps < full.limits.steps &&
+      trials.back().reference.steps > run.limits.steps)
+    runInFull(testCase, options, full, trials.back());
   return {std::move(trials)};
 }
 
@@ -170,6 +206,20 @@ static bool isLossy(const Registry &registry, const Run &run) {
         return llvm::is_contained(run.exemptions,
                                   Exemption{Exemption::Tolerance, lowering.id});
       });
+}
+
+/// Whether `input` has changed an `index` of `start` so much that a sound pass,
+/// by regrouping an affine expression, may make it overflow.
+static bool hasRiskyIndex(EntryPoint entry, const Input &input,
+                          const Input &start, bool wideIndices) {
+  int huge = 0;
+  for (auto [type, value, old] :
+       llvm::zip(entry.getArgumentTypes(), input, start))
+    if (getElementTypeOrSelf(type).isIndex())
+      for (auto [now, before] : llvm::zip(value.elements, old.elements))
+        if (now.asInt() != before.asInt() && !llvm::isInt<16>(now.asInt()))
+          huge += wideIndices && llvm::isInt<34>(now.asInt()) ? 1 : 2;
+  return huge > 1;
 }
 
 void tryNarrowInputs(const Case &testCase, const OracleOptions &options,
@@ -227,7 +277,11 @@ void tryNarrowInputs(const Case &testCase, const OracleOptions &options,
   if (20 * stepsOfOne > stepsForGuided ||
       llvm::any_of(entry.getArgumentTypes(), narrowedRangeOf))
     return;
+  bool wideIndices = !hasJob(registryOf(testCase), testCase.setup.pipeline,
+                             StatedJob::NarrowsIndex);
   followComparisons(first.trial.input, [&](const Input &input, auto afterOp) {
+    if (hasRiskyIndex(entry, input, first.trial.input, wideIndices))
+      return success();
     return probe(input, stepsForGuided, afterOp);
   });
 }

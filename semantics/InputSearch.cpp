@@ -212,18 +212,23 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
                                         uint64_t seed,
                                         const RunOptions &options) {
   constexpr int mostRuns = 600;
-  constexpr int64_t mostWork = 12'000'000, mostElements = 1 << 20;
+  constexpr int64_t mostWork = 6'000'000, mostElements = 1 << 18;
   InputEditor editor(entry, seed, options);
   Random &random = editor.random;
   bool hasSeed = start.input.environment.runsOpaqueOps;
-  if (editor.variables.empty() && !hasSeed)
+  // Dynamic sizes start small, so that only static ones can be too large.
+  Input best = start.input;
+  for (const Variable &variable : editor.variables)
+    if (variable.kind == Variable::Size)
+      editor.set(best, variable, 1);
+  if ((editor.variables.empty() && !hasSeed) ||
+      failed(editor.fill(best, Flavor::Tame, mostElements)))
     return std::nullopt;
 
   // The first runs give all sizes one value, and all other numbers another.
   constexpr std::pair<int64_t, int64_t> evenly[] = {
       {4, 1},  {4, 0},  {1, 1}, {2, 2},  {4, 4}, {16, 1},
       {16, 2}, {16, 0}, {1, 0}, {64, 1}, {64, 0}};
-  Input best = start.input;
   size_t furthest = 0;
   int runs = editor.variables.empty() ? 48 : mostRuns;
   for (int count = 0; count < runs && editor.work < mostWork; ++count) {
@@ -247,8 +252,10 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
                                   Followers::SameValue, Followers::Some}));
       } while (random.chance(0.4));
     }
-    if (failed(editor.fill(input, Flavor::Tame, mostElements)))
+    if (failed(editor.fill(input, Flavor::Tame, mostElements))) {
+      editor.work += mostElements / 16;
       continue;
+    }
     Trial trial = editor.run(std::move(input), mostWork / 3);
     if (!trial.reference.fault)
       return trial;

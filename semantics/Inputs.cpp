@@ -290,10 +290,14 @@ std::vector<Input> drawUncheckedInputs(EntryPoint entry, uint64_t seed) {
   // be.
   InputDrawer drawer(withExtents(entry, Limits()), seed);
   std::vector<Input> inputs;
-  while (inputs.size() < (entry.getNumArguments() ? inputsPerProgram : 1)) {
+  int64_t elements = 0;
+  while (inputs.size() < (entry.getNumArguments() ? inputsPerProgram : 1) &&
+         elements < plentyOfSteps / 4) {
     drawer.draw(0);
     drawer.calmAll();
     inputs.push_back(drawer.input);
+    for (const Tensor &argument : drawer.input)
+      elements += argument.size();
   }
   return inputs;
 }

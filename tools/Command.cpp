@@ -3,6 +3,7 @@
 #include "tools/Command.h"
 #include "oracle/ModelPlugin.h"
 #include "oracle/jit/SharedLibraries.h"
+#include "passfuzz/StatedJob.h"
 
 #include "fuzz/cases/Schedules.h"
 
@@ -43,9 +44,34 @@ PassOptions::PassOptions(cl::SubCommand &sub)
                       cl::CommaSeparated,
                       cl::desc("A runtime library for compiled runs, shared or "
                                "an archive")),
+      statedJobs("stated-job", cl::sub(sub), cl::value_desc("PASS=JOB,..."),
+                 cl::desc("What a pass is meant to change: functions, "
+                          "signatures, casts, frees, order or narrow-index")),
       allowUnregistered(
           "allow-unregistered-dialect", cl::sub(sub),
           cl::desc("Read ops of unknown dialects, as mlir-opt does")) {}
+
+/// `text` must outlive the registry.
+static absl::Status addStatedJob(StringRef text, Registry &registry) {
+  constexpr std::pair<StringLiteral, StatedJob::Kind> jobs[] = {
+      {"functions", StatedJob::ErasesFunctions},
+      {"signatures", StatedJob::ChangesSignatures},
+      {"casts", StatedJob::LeavesCasts},
+      {"frees", StatedJob::DropsFrees},
+      {"order", StatedJob::ReordersIterations},
+      {"narrow-index", StatedJob::NarrowsIndex}};
+  auto [pass, names] = text.split('=');
+  for (StringRef name : llvm::split(names, ',')) {
+    const auto *job = llvm::find_if(
+        jobs, [&](const auto &entry) { return entry.first == name; });
+    if (pass.empty() || job == std::end(jobs))
+      return badInput("--stated-job " + text +
+                      ": give a pass, '=' and some of " +
+                      llvm::join(llvm::make_first_range(jobs), ", "));
+    registry.add(StatedJob{pass, job->second});
+  }
+  return absl::OkStatus();
+}
 
 absl::Status PassOptions::apply(Toolchain &toolchain) {
   absl::Status status;
@@ -57,6 +83,8 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
     status.Update(loadModelPlugin(path, toolchain.registry));
   for (const std::string &path : sharedLibraries)
     status.Update(addSharedLibrary(path, toolchain.registry));
+  for (const std::string &text : statedJobs)
+    status.Update(addStatedJob(text, toolchain.registry));
   if (optTool.getNumOccurrences())
     status.Update(toolchain.useOptTool(optTool));
   if (since.getNumOccurrences())

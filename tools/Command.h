@@ -61,7 +61,7 @@ public:
 private:
   cl::opt<std::string> passText, scheduleFile, stageName, optTool, since;
   cl::list<std::string> passPlugins, dialectPlugins, modelPlugins,
-      loweringTexts, sharedLibraries;
+      loweringTexts, sharedLibraries, statedJobs;
   cl::opt<bool> allowUnregistered;
 };
 

@@ -235,24 +235,28 @@ Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {
   auto reply = sandbox.call(char(DiagnosisRequest) + wire::encode(caseText));
   if (auto *death = std::get_if<Death>(&reply)) {
     Diagnosis guess = diagnoseDeath(*death, namer);
-    bool inCodegen = death->phase == Phase::Codegen;
+    bool inLowering =
+        !death->underTest && (death->phase == Phase::LoweringPass ||
+                              death->phase == Phase::Verifier);
+    bool isNoPassFault = death->phase == Phase::Codegen ||
+                         (inLowering && caseText.options.judgesPassesOnly);
     if (caseText.options.onlyInterprets ||
-        (!inCodegen && !isWrongCode(guess.judgement.verdict)))
+        (!isNoPassFault && !isWrongCode(guess.judgement.verdict)))
       return guess;
-    // LLVM or a compiled program has taken the process with it, so the
-    // interpreter has to judge or to blame alone.
+    // LLVM, our lowering or a compiled program has taken the process with it,
+    // so the interpreter has to judge or to blame alone.
     CaseText interpreted = caseText;
     interpreted.options.onlyInterprets = true;
     Diagnosis alone = diagnose(interpreted);
     Judgement &judgement = alone.judgement;
-    if (inCodegen && judgement.verdict == Verdict::Agree) {
+    if (isNoPassFault && judgement.verdict == Verdict::Agree) {
       judgement.omissions.push_back(
           {Omission::RunWith, guess.judgement.reason});
       judgement.reason += (judgement.reason.empty() ? "" : "; ") +
                           judgement.omissions.back().describe();
     }
-    return (inCodegen ? judgement.checked
-                      : judgement.verdict == guess.judgement.verdict)
+    return (isNoPassFault ? judgement.checked || inLowering
+                          : judgement.verdict == guess.judgement.verdict)
                ? alone
                : guess;
   }

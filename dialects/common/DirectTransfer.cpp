@@ -7,6 +7,7 @@ namespace passfuzz::dialects::common {
 /// The cells of a view's buffer as one row, from the one at `start`.
 static FailureOr<MemRef> rowFrom(Interpreter &in, Operation *op,
                                  const MemRef &view, Index start) {
+  // The lanes of a memref of vectors start at 0.
   if (failed(in.checkBounds(op, start, view.shape)))
     return failure();
   uint64_t first = view.offset;
@@ -22,8 +23,14 @@ LogicalResult DirectTransfer::run(Interpreter &in, Operation *op) const {
   };
   int64_t sourceSpace = spaceOf(source) ? spaceOf(source).getInt() : 0;
   int64_t targetSpace = spaceOf(target) ? spaceOf(target).getInt() : 0;
-  if (holdsVectors(source.getType()) || typeOf(source) != typeOf(target))
-    return in.unsupported(op, "its elements are vectors or change their type");
+  Type element = getElementTypeOrSelf(source);
+  if (element != getElementTypeOrSelf(target) &&
+      (holdsVectors(source.getType()) || holdsVectors(target.getType()) ||
+       typeOf(source) != typeOf(target)))
+    return in.unsupported(op, "its elements change their type");
+  int64_t lanes = isa<VectorType>(element)
+                      ? elementCount(in.shapeOf(cast<VectorType>(element)))
+                      : 1;
   // The stride applies to the slower space, which has the lower number.
   if (stride && sourceSpace == targetSpace)
     return in.undecided(op, "dma-one-space",
@@ -44,8 +51,10 @@ LogicalResult DirectTransfer::run(Interpreter &in, Operation *op) const {
   if (failed(from = rowFrom(in, op, in.memRef(source), sourceStart)) ||
       failed(to = rowFrom(in, op, in.memRef(target), targetStart)))
     return failure();
-  for (int64_t i = 0; i < *total; ++i) {
-    auto strided = int64_t(Wide(i / chunk) * pitch + i % chunk);
+  for (int64_t i = 0; i / lanes < *total; ++i) {
+    auto strided =
+        int64_t((Wide(i / lanes / chunk) * pitch + i / lanes % chunk) * lanes +
+                i % lanes);
     bool gathers = sourceSpace < targetSpace;
     FailureOr<Scalar> value =
         in.memory().load(op, *from, gathers ? strided : i);

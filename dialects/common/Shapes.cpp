@@ -182,16 +182,26 @@ FailureOr<Slice> resolveSlice(Interpreter &in,
   if (elementCount(slice.reduce(slice.sizes)) != elementCount(slice.sizes))
     return in.unsupported(op, "it drops a dimension that is not a unit one");
 
-  if (llvm::is_contained(slice.sizes, 0))
+  // A pass may cut an empty slice anywhere. It may also take the dimensions
+  // that are not empty to be in bounds.
+  bool isEmpty = llvm::is_contained(slice.sizes, 0);
+  if (isEmpty && !in.options().isReference)
     return slice;
   for (size_t d = 0; d < whole.size(); ++d) {
+    if (slice.sizes[d] == 0)
+      continue;
     // Bufferization turns such a slice into a view whose elements alias.
     if (isa<TensorType>(part) && slice.strides[d] == 0 && slice.sizes[d] > 1)
       return in.undecided(op, "zero-stride",
                           "a stride of 0 in a tensor is not documented");
     int64_t first = slice.offsets[d];
     Wide last = first + Wide(slice.sizes[d] - 1) * slice.strides[d];
-    if (first < 0 || first >= whole[d] || last < 0 || last >= whole[d])
+    bool leaves =
+        first < 0 || first >= whole[d] || last < 0 || last >= whole[d];
+    if (leaves && isEmpty)
+      return in.undecided(op, "empty-slice-outside",
+                          "an empty slice leaves another dimension");
+    if (leaves)
       return in.fail(Fault::OutOfBounds, op,
                      formatv("a slice of {0} elements from {1} by {2} leaves "
                              "dimension {3}, of size {4}",

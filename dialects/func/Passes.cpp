@@ -30,6 +30,14 @@ static void addStatedJobs(Registry &registry) {
        "test-legalize-", "test-spirv-", "test-vector-linearize",
        "test-bit-width-constrained-vector-linearize",
        "transform.apply_conversion_patterns"});
+  add(ReordersIterations,
+      {"affine-loop-fusion", "affine-loop-tile", "affine-loop-unroll-jam",
+       "affine-pipeline-data-transfer", "affine-super-vectorize",
+       "scf-parallel-loop-fusion", "test-affine-parametric-tile",
+       "test-extract-fixed-outer-loops", "test-loop-fusion",
+       "test-loop-permutation", "test-scf-pipelining",
+       "transform.loop.fuse_sibling", "transform.loop.pipeline",
+       "transform.loop.unroll_and_jam"});
   add(DropsFrees, {"emit-deallocs"});
   add(NarrowsIndex,
       {"index-bitwidth", "index_bitwidth", "-to-spirv", "-to-emitc",

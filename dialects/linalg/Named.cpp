@@ -257,8 +257,8 @@ bool Formula::reads(unsigned position) const {
 
 FailureOr<Scalar> Formula::evaluate(Interpreter &in,
                                     ArrayRef<Datum> arguments) {
-  // As much as the ops of the region would count.
-  if (failed(in.charge(op, 5 * (steps.size() + 1))))
+  // A step takes far less time than an op of a region does.
+  if (failed(in.charge(op, stepsOfPoint())))
     return failure();
   for (auto [value, argument] : llvm::zip(values, arguments))
     value = argument.scalar();

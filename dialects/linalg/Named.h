@@ -29,6 +29,8 @@ public:
 
   /// Whether it reads the operand at `position`.
   bool reads(unsigned position) const;
+  /// What one evaluation counts against the limit of steps.
+  int64_t stepsOfPoint() const { return 5 + 3 * steps.size(); }
   /// `arguments` has a scalar for each operand that it reads.
   FailureOr<Scalar> evaluate(Interpreter &in, ArrayRef<Datum> arguments);
 

@@ -339,6 +339,13 @@ LogicalResult StructuredRun::iterate(Index point) {
 LogicalResult StructuredRun::iterateAll() {
   if (elementCount(sizes) == 0)
     return success();
+  // It need not start what it cannot end.
+  if (int64_t least =
+          elementCount({elementCount(sizes),
+                        formula ? formula->stepsOfPoint()
+                                : 5 * int64_t(body.getOperations().size())});
+      least > in.options().limits.steps)
+    return in.charge(op, in.options().limits.steps + 1);
   std::optional<Memory::ParallelLoop> races;
   if (!llvm::all_of(
           body, [](Operation &inner) { return isMemoryEffectFree(&inner); }))

@@ -4,6 +4,7 @@
 
 #include "passfuzz/OracleHints.h"
 
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/TilingInterface.h"
@@ -223,6 +224,27 @@ static LogicalResult writeSplit(StepWriter &w) {
               loop));
 }
 
+/// The op asserts this, after it has divided by what may then be 0.
+static void requireDivisibleSize(const Step &step, Require require) {
+  auto number = [&](StringRef name) {
+    return step.op->getAttrOfType<IntegerAttr>(name).getInt();
+  };
+  for (Operation *target : step.targets()) {
+    auto op = dyn_cast<LinalgOp>(target);
+    if (!op || uint64_t(number("dimension")) >= op.getNumLoops())
+      continue;
+    ImplicitLocOpBuilder b(op.getLoc(), target);
+    using namespace mlir::arith;
+    Value size = getValueOrCreateConstantIndexOp(
+        b, op.getLoc(),
+        op.createLoopRanges(b, op.getLoc())[number("dimension")].size);
+    Value rest =
+        RemUIOp::create(b, size, ConstantIndexOp::create(b, number("divisor")));
+    require(b, CmpIOp::create(b, CmpIPredicate::eq, rest,
+                              ConstantIndexOp::create(b, 0)));
+  }
+}
+
 static LogicalResult writeMultiTile(StepWriter &w) {
   size_t loop;
   LinalgOp op = pickWithLongLoop(w, 3, /*mayBeDynamic=*/true, loop);
@@ -421,7 +443,9 @@ void addTiling(Registry &registry) {
         .rounding = Rounding::Reassociated},
        {.name = "transform.structured.multitile_sizes",
         .write = writeMultiTile,
-        .scenarios = structuredOps},
+        .scenarios = structuredOps,
+        .preconditions = {{"multitile-divisor", "the divisor divides the size",
+                           nullptr, requireDivisibleSize}}},
        {.name = "transform.structured.continuous_tile_sizes",
         .write = writeContinuousTile,
         .scenarios = structuredOps},

@@ -85,6 +85,15 @@ FailureOr<TransferLanes> TransferLanes::of(Interpreter &in,
     return lanes;
   if (isa<VectorType>(element))
     return in.unsupported(op, "it masks elements that are vectors");
+  // Its lanes may all be masked off, but passes take in_bounds at its word.
+  for (int64_t d : lanes.along)
+    if (d >= 0 && in.options().isReference &&
+        (lanes.start[d] < 0 ||
+         (!lanes.isChecked[d] && lanes.start[d] >= lanes.bounds[d])) &&
+        llvm::none_of(in.tensor(mask).elements, std::mem_fn(&Scalar::asBool)))
+      return in.undecided(
+          op, "masked-start-outside",
+          "it starts out of bounds, with every lane masked off");
   Tensor both = in.tensor(mask);
   if (region && op.getMask())
     for (auto [bit, own] :

@@ -23,6 +23,8 @@ struct StatedJob {
     DropsFrees = 1 << 3,
     /// It takes an `index` to have 32 bits.
     NarrowsIndex = 1 << 4,
+    /// It reorders the iterations of loops, whatever opaque ops they hold.
+    ReordersIterations = 1 << 5,
   };
   /// The name of a pass, an option or a transform op, or any part of one.
   StringRef name;

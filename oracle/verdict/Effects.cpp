@@ -9,7 +9,6 @@
 #include "passfuzz/semantics/Opaque.h"
 #include "support/Source.h"
 
-#include <list>
 #include <set>
 
 namespace passfuzz {
@@ -77,17 +76,34 @@ static std::string describe(const Event &allowed, const Event &seen,
 /// The first of `allowed` that no order of `seen` has in its place.
 static const Event *findUnmatched(ArrayRef<Event> allowed,
                                   ArrayRef<Event> seen) {
-  std::list<const Event *> rest;
+  // Most events are told apart by their integers, which saves a search.
+  auto keyOf = [](const Event &event) {
+    llvm::hash_code key = llvm::hash_value(event.name);
+    for (const Tensor &value : event.values)
+      if (value.size() == 1 && !value.type.isFloat())
+        key = llvm::hash_combine(key, value.elements[0].asInt());
+    return size_t(key);
+  };
+  std::multimap<size_t, const Event *> rest;
   for (const Event &event : seen)
-    rest.push_back(&event);
+    rest.emplace(keyOf(event), &event);
   for (const Event &event : allowed) {
-    auto match = llvm::find_if(
-        rest, [&](const Event *other) { return matches(event, *other); });
-    if (match == rest.end())
+    auto isMatch = [&](const auto &other) {
+      return matches(event, *other.second);
+    };
+    auto match =
+        std::find_if(rest.lower_bound(keyOf(event)), rest.end(), isMatch);
+    if (match == rest.end() &&
+        (match = llvm::find_if(rest, isMatch)) == rest.end())
       return &event;
     rest.erase(match);
   }
   return nullptr;
+}
+
+bool haveSameEvents(const Run &before, const Run &after) {
+  return before.events.size() == after.events.size() &&
+         !findUnmatched(before.events, after.events);
 }
 
 std::optional<std::string> compareEvents(const Run &before, const Run &after) {

@@ -14,7 +14,11 @@ Operation *findNewOpaqueOp(ModuleOp before, ModuleOp after);
 /// The first way in which the events of `after` are not those of `before`.
 std::optional<std::string> compareEvents(const Run &before, const Run &after);
 
-/// The same for the last contents of the public globals of both modules.
+/// Whether both have the same events, in any order.
+bool haveSameEvents(const Run &before, const Run &after);
+
+/// The first difference between the last contents of the public globals of both
+/// modules.
 std::optional<std::string> compareGlobals(const Run &before, ModuleOp original,
                                           const Run &after,
                                           ModuleOp transformed);

@@ -166,13 +166,15 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
     return refinementOfFault(run);
 
   Refinement refinement{.status = Refinement::Holds, .steps = run.steps};
-  std::optional<std::string> effect = compareEvents(reference, run);
+  std::optional<std::string> event = compareEvents(reference, run),
+                             global = compareGlobals(reference, module, run,
+                                                     transformed);
   if (firstDifference(reference.results, run.results)) {
     refinement.status = Refinement::Differs;
-  } else if (effect ||
-             (effect = compareGlobals(reference, module, run, transformed))) {
+  } else if (event || global) {
     refinement.status = Refinement::HasOtherEffects;
-    refinement.reason = *effect;
+    refinement.reason = global ? *global : *event;
+    refinement.onlyReorders = !global && haveSameEvents(reference, run);
   }
   if (const Allocation *buffer = findDroppedFree(reference, run)) {
     refinement.dropsFree = true;

@@ -38,6 +38,8 @@ struct Refinement {
   std::optional<std::string> leak;
   /// That buffer is one that the original frees.
   bool dropsFree = false;
+  /// Of its effects, only the order of its events is another.
+  bool onlyReorders = false;
   /// Why it is undecided, if it is.
   std::optional<Exemption> exemption;
   int64_t steps = 0;

@@ -4,6 +4,7 @@
 
 #include "oracle/outside/OptTool.h"
 #include "oracle/verdict/Footprint.h"
+#include "passfuzz/StatedJob.h"
 #include "passfuzz/semantics/Opaque.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -41,9 +42,18 @@ void setOpaqueOpsAside(PassRunner &passes, ArrayRef<PassCall> pipeline,
         {Omission::Values,
          "the pass changes the region of an opaque op, which is not run"});
 
+  if (hasJob(Registry::of(staged.getContext()), pipeline,
+             StatedJob::ReordersIterations))
+    for (InputRuns &input : seen.inputs)
+      if (input.transformed && input.transformed->onlyReorders) {
+        input.transformed->status = Refinement::Holds;
+        input.transformed->exemption = {Exemption::Tolerance,
+                                        "order-of-opaque-ops"};
+      }
+
   bool isTestPass = llvm::any_of(pipeline, [](const PassCall &call) {
     return StringRef(call.name).starts_with("test-") ||
-           StringRef(call.schedule).contains("transform.test");
+           StringRef(call.schedule).contains(".test");
   });
   std::optional<std::string> toolDialects;
   auto mayBeKnown = [&](Operation *op) {

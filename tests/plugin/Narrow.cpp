@@ -36,7 +36,7 @@ void dropCall(RewriterBase &rewriter, func::CallOp op) {
 
 void swapCalls(RewriterBase &rewriter, func::CallOp op) {
   if (auto next = dyn_cast_if_present<func::CallOp>(op->getNextNode());
-      next && op->use_empty())
+      next && op->use_empty() && op.getCallee() < next.getCallee())
     rewriter.moveOpAfter(op, next);
 }
 
