@@ -43,8 +43,10 @@ static bool isNumberFor(Type type, Type leaf) {
   if (!type.isIntOrIndexOrFloat() || !ScalarType::of(type) ||
       !leaf.isIntOrFloat() || !ScalarType::of(leaf))
     return false;
-  return type == leaf || (isa<IntegerType>(leaf) &&
-                          (type.isIndex() || widthOf(type) == widthOf(leaf)));
+  return type == leaf ||
+         (isa<IntegerType>(leaf) &&
+          (type.isIndex() || (widthOf(type) == widthOf(leaf) &&
+                              (isa<IntegerType>(type) || widthOf(type) <= 8))));
 }
 
 static int64_t countRows(VectorType type) {

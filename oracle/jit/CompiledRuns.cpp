@@ -8,6 +8,7 @@
 #include "oracle/jit/SourceRuns.h"
 #include "oracle/verdict/Compare.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Floats.h"
 
@@ -298,6 +299,20 @@ void SideRunner::run(bool isNew) {
     seen.inputs.erase(std::next(endless), seen.inputs.end());
 }
 
+/// After a pass, the interpreter leaves open what only the bits in a machine
+/// decide, such as those beside an i1 in its byte. That excuses no compiled
+/// run.
+static void closeOpenBits(Observations &seen) {
+  for (InputRuns &input : seen.inputs)
+    if (input.transformed && input.transformed->status == Refinement::Holds)
+      for (auto [after, before] :
+           llvm::zip(input.transformed->results, input.trial.reference.results))
+        for (auto [element, allowed] :
+             llvm::zip(after.elements, before.elements))
+          if (element.isOpen())
+            element = allowed;
+}
+
 void compileAndRun(Oracle &oracle, const Case &testCase,
                    const OracleOptions &options, OwningModule module, Side side,
                    Observations &seen) {
@@ -341,6 +356,8 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
                             }) &&
                anyOp(*module, lowering.contains);
       });
+  if (side == With && Contents(*module).has({"llvm"}))
+    closeOpenBits(seen);
   Pipeline lowering;
   if (std::optional<PassFailure> failure =
           oracle.lower(*module, options.verifyLowering, &lowering)) {

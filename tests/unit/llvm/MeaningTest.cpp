@@ -3,6 +3,7 @@
 #include "Interpret.h"
 #include "oracle/Lowering.h"
 #include "oracle/Oracle.h"
+#include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Refinement.h"
 
 #include "absl/strings/str_replace.h"
@@ -324,39 +325,66 @@ TEST_F(LLVMMeanings, EachHasASample) {
         << name.str();
 }
 
+/// How a lowered program fares in the interpreter, beside its compiled run.
+enum Fate { NotLowered, Agrees, Differs, Undefined, Undecided, NotRun, Fates };
+
+std::pair<Fate, std::string> runLowered(Oracle &oracle, ModuleOp source,
+                                        const Trial &trial) {
+  OwningModule module = source.clone();
+  if (oracle.lower(*module, /*verify=*/true)) {
+    (void)module.release();
+    return {NotLowered, ""};
+  }
+  if (findUnlowered(*module) || dependsOnVscale(source))
+    return {NotLowered, ""};
+  EntryPoint entry = findEntries(source).front();
+  Refinement run = checkRefinement(*module, entry, trial, Limits());
+  if (run.status == Refinement::Undefined || run.status == Refinement::Unknown)
+    return {run.isBroken()  ? Undefined
+            : run.undecided ? Undecided
+                            : NotRun,
+            run.reason};
+  auto compiled =
+      oracle.jit().compile(*module, entry.getName(), entry.getFunctionType(),
+                           {.forBaselineCpu = true});
+  if (!compiled.ok())
+    return {NotLowered, ""};
+  Execution jit = (*compiled)->run(trial.input, {absl::Seconds(5), 1 << 20});
+  if (jit.trap)
+    return {Differs, jit.trap->describe()};
+  regroupPrinted(jit.results, run.results, entry.getFunctionType());
+  std::optional<Difference> place = firstDifference(run.results, jit.results);
+  if (!place)
+    return {Agrees, ""};
+  return {Differs, valueAt(jit.results, *place) + ", not " +
+                       valueAt(run.results, *place)};
+}
+
 // PROGRAMS=2000 makes a measurement of it.
-TEST_F(LLVMMeanings, LoweredProgramsGiveWhatTheirSourcesDo) {
+TEST_F(LLVMMeanings, LoweredProgramsAgreeWithTheJit) {
   const char *wanted = std::getenv("PROGRAMS");
-  uint64_t count = wanted ? std::stoul(wanted) : 15;
+  uint64_t count = wanted ? std::stoul(wanted) : 20;
   for (StringRef name : {"affine", "linalg", "llvm", "tosa", "vector"}) {
-    uint64_t lowered = 0, holds = 0, open = 0;
+    std::array<uint64_t, Fates> fates = {};
     for (uint64_t seed = 0; seed < count; ++seed) {
       Random random(seed);
       Provenance made;
       OwningModule source = generate(**findGenerator(toolchain.registry, name),
                                      oracle.context(), random, seed, {}, &made);
-      OwningModule module = source->clone();
-      if (oracle.lower(*module, /*verify=*/true)) {
-        abandon(module);
-        continue;
-      }
-      if (findUnlowered(*module))
-        continue;
-      ++lowered;
-      Refinement run =
-          checkRefinement(*module, findEntries(*source).front(),
-                          made.trials.front(), Limits::forFuzzing());
-      holds += run.status == Refinement::Holds;
-      open += run.undecided;
-      if (wanted && run.status != Refinement::Holds)
-        llvm::outs() << formatv("{0} {1}: status {2} {3}\n", name, seed,
-                                int(run.status), run.reason);
+      // The second input has boundary values.
+      auto [fate, why] =
+          runLowered(oracle, *source, made.trials[1 % made.trials.size()]);
+      ++fates[fate];
+      if (wanted && fate > Agrees)
+        llvm::errs() << formatv("{0} {1}: {2}\n", name, seed, why);
     }
     if (wanted)
-      llvm::outs() << formatv("{0}: {1} lowered, {2} hold, {3} undecided\n",
-                              name, lowered, holds, open);
-    EXPECT_GE(10 * lowered, 8 * count) << name.str();
-    EXPECT_GE(10 * holds, 9 * lowered) << name.str();
+      llvm::errs() << formatv("{0}: not lowered, agree, differ, undefined, "
+                              "undecided, not run: {1}\n",
+                              name,
+                              llvm::make_range(fates.begin(), fates.end()));
+    EXPECT_GE(10 * fates[Agrees], 8 * count) << name.str();
+    EXPECT_LE(100 * (fates[Differs] + fates[NotRun]), count) << name.str();
   }
 }
 

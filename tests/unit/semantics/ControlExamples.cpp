@@ -61,7 +61,7 @@ ArrayRef<Example> controlExamples() {
     {"%b = arith.constant -2.0 : f32  %r = math.fpowi %b, %nine : f32, i32", "-512.0"},
     {"%r = builtin.unrealized_conversion_cast %t : tensor<2x3xi32> to tensor<2x3xui32>", "1 2 3 4 5 6"},
     {"%r = builtin.unrealized_conversion_cast %one : i32 to f32", "unsupported:"},
-    {"%x = vector.broadcast %one : i32 to vector<i32>  %r = builtin.unrealized_conversion_cast %x : vector<i32> to vector<1xi32>", "unsupported:"},
+    {"%x = vector.broadcast %one : i32 to vector<i32>  %r = builtin.unrealized_conversion_cast %x : vector<i32> to vector<1xi32>", "1"},
 
     // Calls and globals.
     {"%r:2 = func.call @swap(%one, %nine) : (i32, i32) -> (i32, i32)", "9 | 1",
