@@ -191,6 +191,11 @@ static Value writeDequantized(ProgramWriter &w, Type type) {
       type, w.create<QuantizeCastOp>(drawScheme(16), value));
 }
 
+static bool undoesCast(Operation *op) {
+  return isa<StorageCastOp>(op) &&
+         op->getOperand(0).getDefiningOp<StorageCastOp>();
+}
+
 static Value writeConstant(OpBuilder &builder, Type type,
                            const Tensor &stored) {
   if (!storageOf(getElementTypeOrSelf(type)) || isa<BaseMemRefType>(type))
@@ -243,6 +248,12 @@ void registerDialect(Registry &registry) {
       {Level::Graphs, "lower-quant-ops", "", Anchor::Functions, isNeeded},
       {Level::Graphs, "strip-func-quant-types", "", Anchor::Module, isNeeded},
       {Level::Graphs, "cse", "", Anchor::Module, isNeeded},
+      // Only a fold removes the casts that a quantized signature leaves.
+      {Level::Graphs, "canonicalize",
+       "enable-patterns=none region-simplify=disabled", Anchor::Module,
+       [](const Contents &c) {
+         return c.has({"quant.scast"}) && anyOp(c.module, undoesCast);
+       }},
   });
   registry.add(PassEntry{
       .name = "lower-quant-ops",

@@ -136,7 +136,8 @@ bool Learner::keep(const ProbeResult &result) {
 void Learner::noteConverter(const Fragment &fragment) {
   auto isOwn = [](StringRef type) { return type.contains('!'); };
   if (fragment.op.empty() || fragment.inputs.empty() ||
-      fragment.outputs.size() != 1)
+      fragment.outputs.size() != 1 ||
+      !model.habits.allow({Fact::Parent, fragment.op, ""}))
     return;
   if (isOwn(fragment.outputs.front()) && llvm::none_of(fragment.inputs, isOwn))
     model.makers.push_back(fragment);

@@ -9,6 +9,7 @@
 #include "generators/learned/Writer.h"
 #include "mutators/Pieces.h"
 #include "oracle/UserLowering.h"
+#include "oracle/jit/SharedLibraries.h"
 #include "oracle/outside/OptTool.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Refinement.h"
@@ -160,7 +161,13 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
     return result;
   }
   for (const Trial &trial : drawTrials(entry, /*seed=*/0, {limits})) {
-    if (const std::optional<Fault> &fault = trial.reference.fault) {
+    // Compiled runs can be compared where the user's library is all that lacks.
+    const std::optional<Fault> &fault = trial.reference.fault;
+    bool needsLibrary = fault && fault->kind == Fault::Unsupported &&
+                        isa<CallOpInterface>(fault->op) &&
+                        callsSharedLibrary(*lowered) &&
+                        !findOutsideCall(*lowered);
+    if (fault && !needsLibrary) {
       result.complaint = describeFault(*fault, /*withPlace=*/false);
       result.isTooCostly = fault->kind == Fault::Limit;
     } else {

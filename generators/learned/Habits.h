@@ -46,6 +46,7 @@ class Habits {
 public:
   void add(const Fact &fact) { ++seen[{fact.kind, fact.subject}][fact.value]; }
 
+  bool allow(const Fact &fact) const;
   /// Whether the ops and types in `function` keep to them. An example of one op
   /// need not stand in its parent.
   bool allow(func::FuncOp function, bool isExample = false) const;
@@ -56,8 +57,6 @@ public:
   void useOwnFunction(ModuleOp module) const;
 
 private:
-  bool allow(const Fact &fact) const;
-
   std::map<std::pair<Fact::Kind, std::string>, std::map<std::string, int>> seen;
 };
 
