@@ -29,7 +29,8 @@ absl::Status makeFolder(StringRef path);
 /// The paths of the entries of `folder`, sorted; none if it cannot be listed.
 std::vector<std::string> listFolder(StringRef folder);
 
-/// `path` if it is a file, else the .mlir and .mlirbc files below it, sorted.
+/// `path` if it is a file, else the programs below it, sorted: the .mlir and
+/// .mlirbc files, and those with another extension that start as MLIR does.
 /// Links are followed, and a folder counts once. One that cannot be listed is
 /// given itself, so that reading it fails with the reason.
 std::vector<std::string> findPrograms(StringRef path);
