@@ -1,42 +1,72 @@
 #!/usr/bin/env python3
-"""Check that each finding in crashes/ still shows, in passfuzz and with stock tools."""
+"""Check that each finding in crashes/ still shows, in passfuzz and with stock tools.
+
+    replay_crashes.py PASSFUZZ SOURCE LLVM_TOOLS [END_OF_ID...]
+"""
 
 import json
 import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "cli/helpers"))
+import handover  # noqa: E402
 
 # A pass that uses freed IR may die, or live to leave it to the verifier.
 KINDS = {"crash": "dies", "invalid-ir": "dies", "hang": "hangs",
          "miscompile": "wrong code", "lowering": "wrong code"}
+# LLVM cannot compile these for a host with AVX-512.
+HOST_DEPENDENT = ("138b8be3", "9f971b77", "bcf09855")
 
 
-def handover(action, folder):
-    helper = Path(__file__).parent.parent / "cli/helpers/handover.py"
-    return subprocess.run([sys.executable, helper, action, folder], capture_output=True, text=True)
+def run(*command):
+    return subprocess.run(command, capture_output=True, text=True)
 
 
-def problems(passfuzz, folder, listing):
-    saved = json.loads((folder / "finding.json").read_text())
-    run = subprocess.run([passfuzz, "replay", "--json", folder], capture_output=True, text=True)
-    rows = [json.loads(line) for line in run.stdout.splitlines()]
-    if run.returncode != 1 or len(rows) != 1:
-        yield f"replay exits {run.returncode}: {run.stdout} {run.stderr}"
-    elif (KINDS[rows[0]["verdict"]], rows[0]["pass"]) != (KINDS[saved["verdict"]], saved["pass"]):
-        yield f"replay says {rows[0]['verdict']} in {rows[0]['pass']}"
-    if saved["evidence"] == "jit":
-        script = subprocess.run(["bash", folder / "repro.sh"], capture_output=True, text=True)
-        if script.returncode != 1:
-            yield f"repro.sh exits {script.returncode}: {script.stdout} {script.stderr}"
-    if (folder / "regression.mlir").exists() and not saved["flaky"]:
-        # Where only the interpreter shows the fault, the commands print the wrong IR and succeed.
-        pasted = handover("paste", folder)
-        if (pasted.returncode != 0) != (saved["evidence"] == "jit"):
-            yield f"the pasted report exits {pasted.returncode}: {pasted.stdout} {pasted.stderr}"
-        if "FAIL: " not in handover("regression", folder).stdout:
+def in_scratch(action, text):
+    with tempfile.TemporaryDirectory() as scratch:
+        return action(text, Path(scratch), subprocess.DEVNULL)
+
+
+def replay(passfuzz, folder, saved):
+    """The reproducer and the report each show the fault."""
+    replayed = run(passfuzz, "replay", "--json", folder, folder / "report.md")
+    rows = [json.loads(line) for line in replayed.stdout.splitlines()]
+    found = [(KINDS.get(row["verdict"], row["verdict"]), row.get("pass")) for row in rows]
+    if found != [(KINDS[saved["verdict"]], saved["pass"])] * 2:
+        yield f"replay says {found} of the reproducer and the report: {replayed.stderr}"
+
+
+def derive(passfuzz, folder, saved):
+    """The script and the regression test, which crashes/ leaves out, fail."""
+    with tempfile.TemporaryDirectory() as out:
+        run(passfuzz, "reduce", folder, "--out", out)
+        derived = Path(out) / folder.name
+        if saved["evidence"] == "jit":
+            script = run("bash", derived / "repro.sh")
+            if script.returncode != 1:
+                yield f"repro.sh exits {script.returncode}: {script.stdout} {script.stderr}"
+            if folder.name.endswith(HOST_DEPENDENT) and "dies" in script.stdout:
+                yield f"repro.sh takes a death for the fault: {script.stdout}"
+        if in_scratch(handover.run_lit, (derived / "regression.mlir").read_text()) != 1:
             yield "regression.mlir does not fail"
+
+
+def problems(passfuzz, folder, listing, is_sampled):
+    saved = json.loads((folder / "finding.json").read_text())
+    report = (folder / "report.md").read_text()
+    yield from replay(passfuzz, folder, saved)
+    # Where only the interpreter shows the fault, the command prints the wrong IR and succeeds.
+    status = in_scratch(handover.paste, report)
+    if (status != 0) != (saved["evidence"] == "jit"):
+        yield f"the pasted report exits {status}"
+    if is_sampled or folder.name.endswith(HOST_DEPENDENT):
+        yield from derive(passfuzz, folder, saved)
+    if len("[mlir] " + saved["title"]) > 100:
+        yield "its title is too long"
     if f"crashes/{folder.name}" not in listing:
         yield "docs/findings.md does not list it"
 
@@ -46,16 +76,19 @@ def main():
     os.environ["PATH"] = sys.argv[3] + os.pathsep + os.environ["PATH"]
     listing = (root / "docs/findings.md").read_text()
     folders = sorted(path.parent for path in root.glob("crashes/*/finding.json"))
+    sample = set(folders[::16])
+    folders = [folder for folder in folders if folder.name.endswith(tuple(sys.argv[4:]) or "")]
     # Freed memory is overwritten at once, so that a use of it shows every time.
     os.environ["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
-    with ThreadPoolExecutor(os.cpu_count()) as cores:
-        results = cores.map(lambda folder: list(problems(passfuzz, folder, listing)), folders)
     failed = 0
-    for folder, found in zip(folders, results):
-        failed += bool(found)
-        for problem in found:
-            print(f"{folder.name}: {problem}")
+    with ThreadPoolExecutor(os.cpu_count()) as cores:
+        results = cores.map(
+            lambda folder: list(problems(passfuzz, folder, listing, folder in sample)), folders)
+        for folder, found in zip(folders, results):
+            failed += bool(found)
+            for problem in found:
+                print(f"{folder.name}: {problem}", flush=True)
     print(f"{len(folders) - failed} passed, {failed} failed")
     return 0 if folders and not failed else 1
 

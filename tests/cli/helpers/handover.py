@@ -31,16 +31,17 @@ def blocks(report: str, language: str) -> list[str]:
     return [match[2] for match in re.finditer(pattern, report, re.S | re.M)]
 
 
-def paste(report: str, folder: Path) -> int:
+def paste(report: str, folder: Path, output: int | None = None) -> int:
     (folder / "repro.mlir").write_text(blocks(report, "mlir")[0])
-    return subprocess.call(["sh", "-c", blocks(report, "sh")[-1]], cwd=folder, timeout=120)
+    return subprocess.call(["sh", "-c", blocks(report, "sh")[-1]], cwd=folder, timeout=120,
+                           stdout=output, stderr=output)
 
 
-def run_lit(test: str, folder: Path) -> int:
+def run_lit(test: str, folder: Path, output: int | None = None) -> int:
     tools = Path(shutil.which("mlir-runner") or "").resolve().parent
     (folder / "lit.cfg.py").write_text(LIT_CONFIG.format(lib=tools.parent / "lib"))
     (folder / "regression.mlir").write_text(test)
-    return subprocess.call(["lit", "-v", "-j1", folder / "regression.mlir"])
+    return subprocess.call(["lit", "-v", "-j1", folder / "regression.mlir"], stdout=output)
 
 
 def main() -> int:
