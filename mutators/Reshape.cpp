@@ -137,7 +137,7 @@ static LogicalResult dropAxisOf(Operation *op, const UnitAxis &unit) {
   llvm::erase_if(types, std::not_fn(loses));
   if (types.empty() || isConstant(op) || isTerminator(op) ||
       has(op, OpModel::AnyRank) || op->hasTrait<OpTrait::Elementwise>() ||
-      isa<func::CallOp, LoopLikeOpInterface>(op))
+      isa<func::CallOp, LoopLikeOpInterface>(op) || has(op, OpModel::Choice))
     return success();
   if (auto *hook = hookOf(op, &OpModel::dropAxisOfSome))
     return (*hook)(op, unit.axis, loses);

@@ -163,6 +163,7 @@ static void introduce(Finding &finding, const Diagnosis &diagnosis,
 /// Gives `finding` the id and the history of `old`.
 static void renew(Finding &finding, const Finding &old) {
   finding.addPassesOf(old);
+  finding.unfinished &= old.unfinished;
   std::tie(finding.id, finding.joined, finding.hits, finding.seconds,
            finding.reduceSeconds, finding.seen, finding.shipped,
            finding.upstream) =

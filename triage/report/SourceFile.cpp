@@ -37,12 +37,12 @@ struct Wanted {
 } // namespace
 
 static Wanted wantedFor(const Culprit &culprit, MLIRContext &context) {
-  // The last two parts of a qualified name, as they are mangled.
+  // The last three parts of a qualified name, as they are mangled.
   auto mangle = [](StringRef name) {
     SmallVector<StringRef> parts;
     name.split(parts, "::");
     std::string mangled;
-    for (StringRef part : ArrayRef(parts).take_back(2))
+    for (StringRef part : ArrayRef(parts).take_back(3))
       mangled += std::to_string(part.size()) + part.str();
     return mangled;
   };

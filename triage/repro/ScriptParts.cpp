@@ -69,12 +69,13 @@ constexpr StringLiteral table = R"sh(allows() {
   [ -z "$1" ]
 }
 shows=0 unclear=0
-# note SIDES: these sides have gone wrong. That says nothing of a pass if its baseline has too.
+# note SIDES WITHOUT WITH: these sides have gone wrong, and gave this. That says
+# nothing of a pass if its baseline does the same.
 note() {
   [[ $1 == *" {{faultySide}} "* ]] || return 0
-  if [[ {{faultySide}} == with && $1 == *" without "* ]]; then unclear=1; else shows=1; fi
+  if [[ {{faultySide}} == with && $1 == *" without "* && $2 == "$3" ]]; then unclear=1; else shows=1; fi
 }
-note "$died"
+note "$died" dies dies
 printf '%-24s %16s %16s %16s\n' element right without with
 for i in "${!rows[@]}"; do
   IFS='|' read -r name right allowed <<<"${rows[i]}"
@@ -83,7 +84,7 @@ for i in "${!rows[@]}"; do
     bits=$side[2*i+1]
     allows "$allowed" "${!bits:-none}" 2>/dev/null || wrong+=" $side " mark+="  wrong $side the pass"
   done
-  note "$wrong"
+  note "$wrong" "${without[2*i+1]:-}" "${with[2*i+1]:-}"
   printf '%-24s %16s %16s %16s%s\n' "$name" "$right" "${without[2*i]:--}" "${with[2*i]:--}" "$mark"
 done
 [ $shows -eq 1 ] || [ $unclear -eq 0 ] || give_up "the program is wrong without the pass too"
