@@ -249,7 +249,7 @@ Blame Tracer::blame(Suspect suspect) {
   if (lastRun.status == Refinement::Undefined)
     blame.undefinedOp = lastRun.faultyOp;
   bool wroteUncompiledOps =
-      !lastRun.isBroken() && gainsUncompiledOps(before, after);
+      suspect.ground != Suspect::Broke && gainsUncompiledOps(before, after);
   // This rewrites `before`.
   Rewrite rewrite = findRewrite(suspect);
   blame.culprit = std::move(rewrite.culprit);

@@ -62,6 +62,8 @@ TEST(Trace, OpsThatDoNotCompileYieldToProof) {
   Sighting writes{.underTest = true, .hasUncompiledOps = true};
   EXPECT_EQ(suspectOf({writes, {lowering, Unknown}}),
             (Suspect{0, WroteUncompiledOps}));
+  EXPECT_EQ(suspectOf({writes, {lowering, Broken}}),
+            (Suspect{0, WroteUncompiledOps}));
   EXPECT_EQ(suspectOf({writes, {tested, Broken}}), (Suspect{1, Broke}));
 }
 
