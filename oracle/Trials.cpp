@@ -132,9 +132,7 @@ static void search(const Case &testCase, const RunOptions &run,
   auto start = llvm::find_if(trials, isDefined);
   if (start == trials.end() || start->reference.steps > 2 * quickSteps)
     return;
-  bool wideIndices = !hasJob(registryOf(testCase), testCase.setup.pipeline,
-                             StatedJob::NarrowsIndex);
-  for (Trial &trial : varyInput(entry, *start, seed, run, wideIndices))
+  for (Trial &trial : varyInput(entry, *start, seed, run))
     if (!showsNothing(trial))
       trials.push_back(std::move(trial));
 }
@@ -279,6 +277,12 @@ void tryNarrowInputs(const Case &testCase, const OracleOptions &options,
     return;
   bool wideIndices = !hasJob(registryOf(testCase), testCase.setup.pipeline,
                              StatedJob::NarrowsIndex);
+  // Compiled code may take for ever over a loop that does nothing, so these are
+  // not among the inputs that the JIT gets.
+  if (wideIndices)
+    for (const Input &input : widenIndices(entry, first.trial.input))
+      if (failed(probe(input, stepsForGuided, nullptr)))
+        return;
   followComparisons(first.trial.input, [&](const Input &input, auto afterOp) {
     if (hasRiskyIndex(entry, input, first.trial.input, wideIndices))
       return success();

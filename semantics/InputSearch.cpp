@@ -208,6 +208,13 @@ Trial InputEditor::run(Input input, int64_t mostSteps) {
   return {std::move(input), std::move(outcome)};
 }
 
+static int64_t countElements(const Input &input) {
+  int64_t count = 0;
+  for (const Tensor &argument : input)
+    count += argument.size();
+  return count;
+}
+
 std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
                                         uint64_t seed,
                                         const RunOptions &options) {
@@ -227,8 +234,8 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
 
   // The first runs give all sizes one value, and all other numbers another.
   constexpr std::pair<int64_t, int64_t> evenly[] = {
-      {4, 1},  {4, 0},  {1, 1}, {2, 2},  {4, 4}, {16, 1},
-      {16, 2}, {16, 0}, {1, 0}, {64, 1}, {64, 0}};
+      {4, 1},  {4, 0},  {1, 1},  {1, 0},  {2, 2},  {4, 4},
+      {64, 1}, {64, 0}, {16, 0}, {16, 4}, {16, 2}, {16, 1}};
   size_t furthest = 0;
   int runs = editor.variables.empty() ? 48 : mostRuns;
   for (int count = 0; count < runs && editor.work < mostWork; ++count) {
@@ -259,7 +266,10 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
     Trial trial = editor.run(std::move(input), mostWork / 3);
     if (!trial.reference.fault)
       return trial;
-    if (editor.progress >= furthest &&
+    // Large inputs would use up the work, so they must earn their place.
+    bool isSmall = countElements(trial.input) <=
+                   std::max<int64_t>(countElements(best), 8192);
+    if (editor.progress >= furthest + !isSmall &&
         trial.reference.fault->kind != Fault::Limit) {
       furthest = editor.progress;
       best = std::move(trial.input);
@@ -269,8 +279,7 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
 }
 
 std::vector<Trial> varyInput(EntryPoint entry, const Trial &start,
-                             uint64_t seed, const RunOptions &options,
-                             bool wideIndices) {
+                             uint64_t seed, const RunOptions &options) {
   constexpr size_t mostTrials = 48;
   constexpr int64_t mostWork = 600'000, mostSteps = 100'000;
   InputEditor editor(entry, seed, options);
@@ -331,22 +340,27 @@ std::vector<Trial> varyInput(EntryPoint entry, const Trial &start,
       current = trials.back().input;
   }
 
-  // Then each goes to an extreme. Only one is huge at a time, so that a pass
-  // that regroups an affine expression cannot make it overflow.
-  for (int64_t value : {0L, 1L, 37L, 300L, (1L << 31) + 5, (1L << 32) + 3})
-    for (const Variable *variable : ArrayRef(varied).take_front(8)) {
-      bool isHuge = value > largestNumber;
-      if (isHuge && (!wideIndices || variable->kind != Variable::Index))
-        continue;
+  // Then each goes to an extreme.
+  for (int64_t value : {0, 1, 37, 300})
+    for (const Variable *variable : ArrayRef(varied).take_front(8))
       for (Followers followers :
            {Followers::None, Followers::SameDimension, Followers::SameValue}) {
         Input input = current;
         editor.set(input, *variable, value, followers);
-        if (!hasRoom() || attempt(std::move(input)) || isHuge)
+        if (!hasRoom() || attempt(std::move(input)))
           break;
       }
-    }
   return trials;
+}
+
+std::vector<Input> widenIndices(EntryPoint entry, const Input &start) {
+  std::vector<Input> inputs;
+  for (auto [position, type] : llvm::enumerate(entry.getArgumentTypes()))
+    if (type.isIndex())
+      for (int64_t value : {(1L << 31) + 5, (1L << 32) + 3, -(1L << 32) - 2})
+        inputs.emplace_back(start)[position].elements = {
+            Scalar::integer(value)};
+  return inputs;
 }
 
 } // namespace passfuzz

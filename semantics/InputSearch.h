@@ -21,11 +21,13 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
                                         const RunOptions &options);
 
 /// Defined inputs near `start`, which is defined, with sizes that differ, are 0
-/// or 1 or pass the usual tiles, long loops, and real strides and offsets. With
-/// `wideIndices`, some have an `index` past 2^31 or 2^32.
+/// or 1 or pass the usual tiles, long loops, and real strides and offsets.
 std::vector<Trial> varyInput(EntryPoint entry, const Trial &start,
-                             uint64_t seed, const RunOptions &options,
-                             bool wideIndices);
+                             uint64_t seed, const RunOptions &options);
+
+/// `start`, each time with one `index` argument past 2^31 or 2^32. A pass that
+/// regroups an affine expression cannot make one such number overflow.
+std::vector<Input> widenIndices(EntryPoint entry, const Input &start);
 
 } // namespace passfuzz
 
