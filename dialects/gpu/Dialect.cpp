@@ -2,6 +2,7 @@
 
 #include "dialects/common/Workloads.h"
 #include "dialects/gpu/Families.h"
+#include "dialects/scf/ParallelGenerator.h"
 #include "passfuzz/Targets.h"
 
 #include "mlir/Pass/PassRegistry.h"
@@ -13,7 +14,8 @@ static Workload kernels(std::vector<Feature> aim, StringRef after = "") {
 }
 
 static std::vector<Workload> parallelLoops(StringRef after) {
-  return {{"parallel", {}, Stage::Source, 3, after},
+  return {{"parallel", {}, Stage::Source, 2, after},
+          {"parallel", {feature::parallelReduction}, Stage::Source, 2, after},
           {"affine", {feature::scfParallel}, Stage::Scf, 2, after},
           {"affine",
            {feature::scfParallel, feature::boundStep, feature::boundOffset},

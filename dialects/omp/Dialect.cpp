@@ -2,6 +2,7 @@
 
 #include "dialects/common/Workloads.h"
 #include "dialects/omp/Families.h"
+#include "dialects/scf/ParallelGenerator.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/Targets.h"
 
@@ -29,13 +30,15 @@ void registerDialect(Registry &registry) {
   registry.add(LoweringStep{Level::Scalars, "convert-openmp-to-llvm", "",
                             Anchor::Module,
                             [](const Contents &c) { return c.has({"omp"}); }});
-  registry.add(
-      PassEntry{.name = "convert-scf-to-openmp",
-                .workloads = {{"parallel", {}, Stage::Source, 3},
-                              {"affine", {feature::scfParallel}, Stage::Scf, 2},
-                              {"linalg", {}, Stage::ScfParallel, 0.3}},
-                .options = {{"", "", "num-threads=2"}},
-                .standsAlone = true});
+  registry.add(PassEntry{
+      .name = "convert-scf-to-openmp",
+      .workloads =
+          {{"parallel", {}, Stage::Source, 1},
+           {"parallel", {feature::parallelReduction}, Stage::Source, 4},
+           {"affine", {feature::scfParallel}, Stage::Scf, 2},
+           {"linalg", {}, Stage::ScfParallel, 0.3}},
+      .options = {{"", "", "num-threads=2"}},
+      .standsAlone = true});
 }
 
 } // namespace passfuzz::dialects::omp

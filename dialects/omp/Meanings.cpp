@@ -136,6 +136,33 @@ Reductions::privatize(Interpreter &in, Operation *op,
   return success();
 }
 
+/// The runtime may fold by the atomic form instead, so that must give `result`
+/// too. Floats could differ by their order alone.
+static LogicalResult checkAtomicForm(Interpreter &in, DeclareReductionOp op,
+                                     const Datum &first, ArrayRef<Datum> terms,
+                                     const Datum &result) {
+  Region &form = op.getAtomicReductionRegion();
+  Type type = op.getType();
+  if (form.empty() || !type.isInteger())
+    return success();
+  Memory::StackFrame frame(in.memory());
+  FailureOr<Scalar> total, term;
+  if (failed(total = llvmir::allocate(in, op, type)) ||
+      failed(term = llvmir::allocate(in, op, type)) ||
+      failed(store(in, op, *total, type, first)))
+    return failure();
+  for (const Datum &value : terms)
+    if (failed(store(in, op, *term, type, value)) ||
+        failed(in.run(form, {*total, *term})))
+      return failure();
+  FailureOr<Datum> folded = load(in, op, *total, type);
+  if (failed(folded) || result.scalar().isPoison() ||
+      folded->scalar().overlaps(result.scalar()))
+    return folded;
+  return in.undefined(op,
+                      "its atomic form and its combiner give different values");
+}
+
 LogicalResult Reductions::merge(Interpreter &in, Operation *op,
                                 ArrayRef<Data> partials) {
   for (auto [position, declaration, variable] :
@@ -144,9 +171,13 @@ LogicalResult Reductions::merge(Interpreter &in, Operation *op,
     if (failed(first))
       return failure();
     RegionReduction reduction(declaration.getReductionRegion(), *first);
+    Data terms;
     for (const Data &partial : partials)
-      if (failed(reduction.add(in, partial[position])))
+      if (failed(reduction.add(in, terms.emplace_back(partial[position]))))
         return failure();
+    if (failed(checkAtomicForm(in, declaration, *first, terms,
+                               reduction.result())))
+      return failure();
     if (failed(
             store(in, op, variable, declaration.getType(), reduction.result())))
       return failure();

@@ -30,6 +30,8 @@ private:
   std::string type, memoryType = "memref<512xi32>";
   bool isFloat;
   Name memory, total, scale;
+  /// If not empty, the start and every term of each reduction.
+  Name infinity;
 };
 
 } // namespace
@@ -44,6 +46,8 @@ TextWriter::Name ParallelWriter::bound() {
 }
 
 TextWriter::Name ParallelWriter::termOf(const Name &number) {
+  if (!infinity.empty())
+    return infinity;
   if (type == "i32")
     return number;
   // Small whole numbers, whose sums are exact in any order.
@@ -58,7 +62,7 @@ TextWriter::Name ParallelWriter::termOf(const Name &number) {
 void ParallelWriter::reduce() {
   Name a = fresh(), b = fresh(), result;
   line("{ ^bb0($0: $2, $1: $2):", a, b, type);
-  if (policy.wants("parallel.select", 0.4)) {
+  if (random.chance(0.45)) {
     Name test = let("arith.cmp$0 $1, $2, $3 : $4", isFloat ? "f" : "i",
                     isFloat ? random.pick({"olt", "ole", "ogt", "oge"})
                             : random.pick({"slt", "sle", "sgt", "sge", "ult",
@@ -91,7 +95,8 @@ SmallVector<TextWriter::Name> ParallelWriter::loop(Name place, int dimensions) {
                        ? random.pick({1, 1, 1, 2})
                        : 0;
   while (int(starts.size()) < reductions) {
-    starts.push_back(random.chance(0.5)
+    starts.push_back(!infinity.empty() ? infinity
+                     : random.chance(0.5)
                          ? argument(type)
                          : constant(random.between(-9, 9), type));
     results.push_back(fresh());
@@ -113,7 +118,7 @@ SmallVector<TextWriter::Name> ParallelWriter::loop(Name place, int dimensions) {
   Name number =
       mix({let("arith.index_cast $0 : index to i32", place), scale}, "i32");
   SmallVector<Name> terms;
-  if (own < dimensions && policy.wants("parallel.nest", 0.25))
+  if (own < dimensions && random.chance(0.3))
     terms = loop(place, dimensions - own);
   else if (policy.wants("parallel.atomic", 0.15))
     let("memref.atomic_rmw addi $0, $1[] : (i32, memref<i32>) -> i32", number,
@@ -145,7 +150,11 @@ OwningModule ParallelWriter::write(MLIRContext &context) {
   memory = argument(memoryType);
   total = argument("memref<i32>");
   scale = argument("i32");
-  addResult(scale, "i32");
+  addResult(mix({scale, constant(random.between(1, 99), "i32")}, "i32"), "i32");
+  // A neutral value must be neutral for these too.
+  if (isFloat && random.chance(0.4))
+    infinity = let("arith.constant $0$1 : $2", random.pick({"0x7F", "0xFF"}),
+                   type == "f32" ? "800000" : "F0000000000000", type);
   for (const Name &result : loop("", dimensions))
     addResult(result, type);
   return finish(context);

@@ -144,7 +144,8 @@ static bool reducesOverZeros(Operation *op) {
            return !llvm::all_of(
                partial.getUsers(),
                llvm::IsaPred<arith::AddIOp, arith::AddFOp, arith::SubIOp,
-                             arith::SubFOp, arith::OrIOp, arith::XOrIOp>);
+                             arith::SubFOp, arith::OrIOp, arith::XOrIOp,
+                             linalg::YieldOp>);
          });
 }
 
@@ -159,13 +160,23 @@ static bool readsEmptySparse(Operation *op) {
 
 static void addPasses(Registry &registry) {
   const OptionChoice parallelization = {
-      "", "", "", "parallelization-strategy=dense-outer-loop",
+      "",
+      "",
+      "",
+      "",
+      "",
+      "",
+      "",
+      "",
+      "parallelization-strategy=dense-outer-loop",
       "parallelization-strategy=any-storage-any-loop"};
   registry.add<PassEntry>({
       {.name = "sparsifier",
        .workloads = {{"sparse", {}, Stage::Source, 3},
                      {"sparse",
-                      {feature::sparseCoordinates, feature::sparseToScalar}}},
+                      {feature::sparseCoordinates, feature::sparseToScalar},
+                      Stage::Source,
+                      2}},
        .options = {{"enable-runtime-library=false",
                     "enable-runtime-library=false", ""},
                    {"", "vl=2", "vl=4"},

@@ -35,6 +35,7 @@ private:
   Operand constantOf(const Dims &shape);
   Operand converted(const Operand &source, std::string encoding,
                     bool isDynamic = false);
+  Operand densified(const Operand &source);
   Operand sparseOf(const Dims &shape, const Dims &order);
   Name combine(ArrayRef<Name> terms);
   Operand kernel();
@@ -65,11 +66,11 @@ std::string SparseWriter::drawEncoding(ArrayRef<int64_t> shape,
                                        ArrayRef<int64_t> order) {
   size_t rank = shape.size();
   // From this level on, the tensor is a list of coordinates.
-  size_t list = rank > 1 && policy.wants(feature::sparseCoordinates, 0.2)
+  size_t list = rank > 1 && policy.wants(feature::sparseCoordinates, 0.25)
                     ? random.below(rank - 1)
                     : rank;
   bool isSplit = policy.wants("sparse.structure-of-arrays", 0.25),
-       hasBlocks = list == rank && policy.wants("sparse.blocks", 0.1);
+       hasBlocks = list == rank && policy.wants("sparse.blocks", 0.03);
   SmallVector<std::string> dimensions, levels, inner;
   for (auto [level, d] : llvm::enumerate(order)) {
     dimensions.push_back("d" + std::to_string(level));
@@ -127,6 +128,24 @@ SparseWriter::Operand SparseWriter::converted(const Operand &source,
   return result;
 }
 
+/// Mostly through a call: a conversion right after a kernel is folded into it,
+/// and the kernel then has no sparse output.
+SparseWriter::Operand SparseWriter::densified(const Operand &source) {
+  if (random.chance(0.1))
+    return converted(source, "");
+  Operand result{"", source.shape};
+  definitions += absl::Substitute(R"mlir(
+    func.func private @densify(%sparse: $0) -> $1 {
+      %dense = sparse_tensor.convert %sparse : $0 to $1
+      return %dense : $1
+    }
+  )mlir",
+                                  typeOf(source), typeOf(result));
+  result.name = let("func.call @densify($0) : ($1) -> $2", source.name,
+                    typeOf(source), typeOf(result));
+  return result;
+}
+
 SparseWriter::Operand SparseWriter::sparseOf(const Dims &shape,
                                              const Dims &order) {
   auto anyOf = [&](const Dims &sizes) {
@@ -180,7 +199,9 @@ TextWriter::Name SparseWriter::combine(ArrayRef<Name> terms) {
 }
 
 SparseWriter::Operand SparseWriter::kernel() {
-  Dims sizes(random.pick({1, 2, 2, 2, 3}));
+  // A list of coordinates needs two levels, and an operand that they index.
+  bool wantsList = policy.aimsAt(feature::sparseCoordinates);
+  Dims sizes(random.pick({wantsList ? 2 : 1, 2, 2, 2, 3}));
   for (int64_t &size : sizes)
     size = sizes.size() == 3 ? random.between(2, 4)
                              : random.pick({1, 2, 4, 5, 6, 7});
@@ -210,10 +231,12 @@ SparseWriter::Operand SparseWriter::kernel() {
   Dims order;
   SmallVector<Name> terms;
   std::string arguments;
-  for (int64_t count = random.pick({1, 2, 2, 2, 3}); count > 0; --count) {
+  for (int64_t count = random.pick({wantsList ? 2 : 1, 2, 2, 2, 3}); count > 0;
+       --count) {
     Dims shape = index(
         [&](size_t) { return terms.empty() || random.chance(0.6); }, order);
-    Operand input = !shape.empty() && (terms.empty() || random.chance(0.45))
+    Operand input = !shape.empty() && (terms.empty() ||
+                                       random.chance(wantsList ? 0.15 : 0.45))
                         ? sparseOf(shape, order)
                         : constantOf(shape);
     names.push_back(input.name);
@@ -250,11 +273,11 @@ SparseWriter::Operand SparseWriter::kernel() {
   Name result = combine(terms);
   if (shape.size() < sizes.size() ||
       (output.encoding.empty() && random.chance(0.3)))
-    result = let(
-        "arith.$0 $1, $2 : $3",
-        isFloat ? "addf"
-                : random.pick({"addi", "addi", "addi", "subi", "ori", "xori"}),
-        partial, result, element);
+    result = let("arith.$0 $1, $2 : $3",
+                 isFloat ? "addf"
+                         : random.pick({"addi", "addi", "addi", "addi", "addi",
+                                        "addi", "subi", "ori", "xori"}),
+                 partial, result, element);
   line("linalg.yield $0 : $1\n} -> $2", result, element, typeOf(output));
   return output;
 }
@@ -284,7 +307,7 @@ OwningModule SparseWriter::write(MLIRContext &context) {
   isFloat = element.starts_with('f');
   Operand result = policy.wants("sparse.product", 0.15) ? product() : kernel();
   if (!result.encoding.empty())
-    result = converted(result, "");
+    result = densified(result);
   addResult(result.name, typeOf(result));
   return finish(context);
 }
@@ -292,7 +315,7 @@ OwningModule SparseWriter::write(MLIRContext &context) {
 static std::vector<StringRef> ops(const Registry &) {
   std::vector<StringRef> names = TextWriter::mixingOps();
   llvm::append_values(
-      names, "sparse_tensor.convert", "sparse_tensor.concatenate",
+      names, "sparse_tensor.convert", "sparse_tensor.concatenate", "func.call",
       "tensor.empty", "tensor.expand_shape", "linalg.generic", "linalg.matmul",
       "linalg.matvec", "linalg.index", "linalg.yield", "arith.andi",
       "arith.ori", "arith.addf", "arith.subf", "arith.mulf", "arith.negf",

@@ -148,6 +148,13 @@ static std::vector<Example> ompExamples() {
       {sum, "19", sumFrom(0)},
       // Each iteration starts from it, and so does a thread without work.
       {sum, "24", sumFrom(1)},
+      {sum, "undefined: its atomic form and its combiner",
+       sumFrom(0) + R"( atomic {
+         ^bb0(%total: !llvm.ptr, %term: !llvm.ptr):
+           %x = llvm.load %term : !llvm.ptr -> i32
+           %old = llvm.atomicrmw max %total, %x monotonic : !llvm.ptr, i32
+           omp.yield
+       })"},
       {inTeam(R"(omp.wsloop {
          omp.loop_nest (%i) : index = (%c0) to (%c2) step (%c1) {
            memref.store %nine, %cell[] : memref<i32>
