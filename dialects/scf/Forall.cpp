@@ -206,6 +206,10 @@ LogicalResult ForallRun::run() {
     for (const SharedOutput::Use &use : output.uses) {
       if ((mayRace && !use.mayWrite) || !output.clashes(use))
         continue;
+      // Writes in place leave no telling which elements a conflict spoils.
+      if (use.mayWrite &&
+          llvm::is_contained(output.writers, SharedOutput::severalThreads))
+        return in.fail(Fault::Race, op, "two threads write one element");
       if (use.mayWrite)
         return in.undecided(op, "forall-shared-destination",
                             "a thread may overwrite another's elements");
