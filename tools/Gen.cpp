@@ -22,7 +22,7 @@ public:
 private:
   cl::opt<std::string> generatorName{
       "generator", cl::sub(sub), cl::value_desc("G"),
-      cl::desc("tosa, affine, linalg, vector or learned")};
+      cl::desc("tosa, affine, linalg, vector, learned or another generator")};
   cl::list<std::string> seeds{
       "seeds", cl::sub(sub), cl::value_desc("DIR"),
       cl::desc("What the learned generator learns from")};
@@ -66,8 +66,7 @@ absl::StatusOr<Exit> GenCommand::run(Toolchain &toolchain) {
   if (absl::Status status = passes.apply(toolchain); !status.ok())
     return status;
   if (generatorName.empty() && !passes.pipeline)
-    return badInput(
-        "gen needs --generator tosa, affine, linalg or vector, or --pass");
+    return badInput("gen needs --generator, such as tosa or affine, or --pass");
   bool isLearned = generatorName == learned::generatorName;
   if (isLearned)
     if (absl::StatusOr<Lesson> lesson = prepareSeeds(

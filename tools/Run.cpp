@@ -31,7 +31,7 @@ private:
   PassOptions passes{sub};
   cl::opt<std::string> generator{
       "generator", cl::sub(sub), cl::value_desc("G"),
-      cl::desc("Only tosa, affine, linalg, vector or learned programs")};
+      cl::desc("Only programs of this generator, such as tosa or affine")};
   cl::opt<std::string> out{"out", cl::sub(sub), cl::init("passfuzz-out"),
                            cl::value_desc("DIR"),
                            cl::desc("The campaign's folder; one that exists is "

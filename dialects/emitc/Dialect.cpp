@@ -3,13 +3,43 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/emitc/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/Targets.h"
 
+#include "mlir/Dialect/EmitC/IR/EmitC.h"
 #include "mlir/Target/Cpp/CppEmitter.h"
 
 namespace passfuzz::dialects::emitc {
 
+static bool hasForeignType(Operation *op) {
+  return !llvm::all_of(op->getOperandTypes(),
+                       mlir::emitc::isSupportedEmitCType) ||
+         !llvm::all_of(op->getResultTypes(), mlir::emitc::isSupportedEmitCType);
+}
+
+/// These two do not test types. On one that the dialect lacks they either fail,
+/// or leave an op whose verifier names it, which tells their user the same.
+static void addPreconditions(Registry &registry) {
+  const StringRef rule = "the ops that it converts have only types of EmitC",
+                  id = "emitc-types";
+  registry.add<PassPrecondition>({
+      {"convert-arith-to-emitc", rule,
+       [](Operation *op) {
+         return op->getName().getDialectNamespace() == "arith" &&
+                hasForeignType(op);
+       },
+       id},
+      {"convert-func-to-emitc", rule,
+       [](Operation *op) {
+         return op->getName().getDialectNamespace() == "func" &&
+                hasForeignType(op);
+       },
+       id},
+  });
+}
+
 void addPasses(Registry &registry) {
+  addPreconditions(registry);
   auto arithmetic = [](StringRef after) -> std::vector<Workload> {
     return {{"affine", {feature::straightIntegers}, Stage::Scf, 3, after},
             {"affine", {feature::straightFloats}, Stage::Scf, 1, after}};

@@ -22,7 +22,7 @@ using namespace common;
 using namespace mlir::sparse_tensor;
 
 static bool isSparse(Type type) {
-  return getSparseTensorEncoding(type) != nullptr;
+  return isa<TensorType>(type) && getSparseTensorEncoding(type);
 }
 
 static bool touchesSparse(Operation *op) {
@@ -217,6 +217,12 @@ static void addPasses(Registry &registry) {
       }});
 }
 
+/// Once kernels have become loops over the storage, the rest is a lowering.
+static bool awaitsSparsifier(Operation *op) {
+  return touchesSparse(op) &&
+         !anyOp(op->getParentOfType<ModuleOp>(), llvm::IsaPred<ToValuesOp>);
+}
+
 void registerDialect(Registry &registry) {
   registry.add(TypeModel{[](Type type) {
     return isSparse(type) ? ScalarType::of(getElementTypeOrSelf(type))
@@ -233,7 +239,10 @@ void registerDialect(Registry &registry) {
   registry.add(UncompiledOps{"only the sparsifier lowers a sparse tensor, and "
                              "the dense program is its "
                              "reference",
-                             touchesSparse});
+                             awaitsSparsifier});
+  registry.add(LoweringStep{
+      Level::Graphs, "sparsification-and-bufferization", "", Anchor::Module,
+      [](const Contents &c) { return c.has({"sparse_tensor.values"}); }});
   registry.add(LoweringStep{Level::Views, "sparse-storage-specifier-to-llvm",
                             "", Anchor::Module, [](const Contents &c) {
                               return c.has(

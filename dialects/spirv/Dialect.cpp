@@ -2,8 +2,19 @@
 
 #include "dialects/spirv/Families.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 
 namespace passfuzz::dialects::spirv {
+
+/// The pass converts the block arguments of a spirv.func, but no branch of
+/// another dialect to them.
+static bool canLower(const Contents &contents) {
+  return contents.has({"spirv"}) && !anyOp(contents.module, [](Operation *op) {
+           return op->getNumSuccessors() > 0 &&
+                  op->getName().getDialectNamespace() != "spirv" &&
+                  op->getParentOp()->getName().getDialectNamespace() == "spirv";
+         });
+}
 
 void registerDialect(Registry &registry) {
   addIntegerOps(registry);
@@ -14,9 +25,8 @@ void registerDialect(Registry &registry) {
   addCasts(registry);
   addGenerator(registry);
   addPasses(registry);
-  registry.add(
-      LoweringStep{Level::Vectors, "convert-spirv-to-llvm", "", Anchor::Module,
-                   [](const Contents &c) { return c.has({"spirv"}); }});
+  registry.add(LoweringStep{Level::Vectors, "convert-spirv-to-llvm", "",
+                            Anchor::Module, canLower});
 }
 
 } // namespace passfuzz::dialects::spirv
