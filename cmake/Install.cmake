@@ -50,6 +50,7 @@ configure_package_config_file(cmake/passfuzzConfig.cmake.in package/passfuzzConf
   INSTALL_DESTINATION ${package_folder})
 write_basic_package_version_file(package/passfuzzConfigVersion.cmake
   COMPATIBILITY SameMinorVersion)
+install(FILES cmake/PassfuzzCheck.cmake DESTINATION ${package_folder})
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB)

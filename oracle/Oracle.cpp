@@ -227,6 +227,7 @@ LogicalResult CaseRunner::transform() {
     return failure();
   }
   llvm::hash_code result = structuralHash(*transformed);
+  seen.passesRan = true;
   seen.changed = result != structuralHash(staged);
   work.lastResultIsNew =
       seen.changed && !llvm::is_contained(work.results, result);

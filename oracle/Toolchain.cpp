@@ -148,9 +148,12 @@ bool Toolchain::hasPass(StringRef name) const {
   StringRef help = optToolHelp;
   return help.contains(("\n      --" + name + " ").str()) ||
          (!help.contains("Passes:") && toolHasOption(name)) ||
-         (isHere && llvm::any_of(pluginFlags, [](StringRef flag) {
-            return flag.starts_with("--load-");
-          }));
+         (isHere && hasPlugins());
+}
+
+bool Toolchain::hasPlugins() const {
+  return llvm::any_of(
+      pluginFlags, [](StringRef flag) { return flag.starts_with("--load-"); });
 }
 
 /// MLIR takes any name for an anchor, and runs nothing if no op has it.

@@ -40,6 +40,8 @@ struct Toolchain {
   /// Whether the tool that runs the passes under test has one of this name.
   bool hasPass(StringRef name) const;
 
+  bool hasPlugins() const;
+
   /// The release of MLIR that runs the passes under test; 0 if it is unknown.
   int majorVersion() const;
 

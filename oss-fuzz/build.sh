@@ -66,7 +66,8 @@ done
 rm -rf "$OUT/known"
 for finding in "$project"/crashes/*/finding.json; do
   [[ -f $finding ]] || continue
-  install -Dm644 "$finding" "$OUT/known/$(basename "$(dirname "$finding")")/finding.json"
+  folder=$(dirname "$finding")
+  install -Dm644 -t "$OUT/known/$(basename "$folder")" "$finding" "$folder/repro.mlir"
 done
 
 grep -v '^#' "$project/oss-fuzz/targets.txt" | while read -r generator pass; do

@@ -58,6 +58,7 @@ std::vector<CommandLine> findRunLines(StringRef text) {
   std::vector<CommandLine> runLines;
   llvm::MapVector<std::string, std::string, llvm::StringMap<unsigned>> values;
   std::optional<CommandLine> open;
+  int firstDefinition = INT_MAX;
   for (auto [number, line] :
        llvm::enumerate(llvm::to_vector(llvm::split(text, '\n')))) {
     auto [keyword, rest] = findDirective(line);
@@ -74,10 +75,15 @@ std::vector<CommandLine> findRunLines(StringRef text) {
 
     CommandLine whole = *std::exchange(open, std::nullopt);
     if (keyword != "RUN:") {
+      firstDefinition = std::min(firstDefinition, whole.line);
       auto [name, value] = StringRef(whole.text).split('=');
       values[name.trim().str()] = value.trim();
       continue;
     }
+    whole.firstLine = StringRef(whole.text).contains("%{")
+                          ? std::min(firstDefinition, whole.line)
+                          : whole.line;
+    whole.lastLine = number + 1;
     // As in lit, a value may use the names that were defined before it.
     for (const auto &[name, value] : llvm::reverse(values))
       if (!name.empty() &&

@@ -12,9 +12,12 @@ bool expectsError(StringRef program);
 
 /// A line for the shell, with its continuations.
 struct CommandLine {
-  /// Where it starts in its file.
-  int line;
+  /// Where it starts in its file; 0 if it stands in none.
+  int line = 0;
   std::string text;
+  /// The lines that may have made it: from the first definition that it uses,
+  /// to its last continuation.
+  int firstLine = 0, lastLine = 0;
 };
 
 /// The RUN lines of `text`, as lit reads them. The test's own `%{name}` are

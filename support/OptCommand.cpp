@@ -2,7 +2,6 @@
 
 #include "support/OptCommand.h"
 
-#include "support/LitFile.h"
 #include "support/Markdown.h"
 #include "support/ShellLine.h"
 #include "support/Source.h"
@@ -175,7 +174,7 @@ std::vector<OptCommand> CommandReader::read(const CommandLine &line) {
   if (commands.empty())
     commands.emplace_back();
   for (OptCommand &command : commands) {
-    std::tie(command.line, command.text) = std::tie(line.line, line.text);
+    command.source = line;
     if (command.pipeline.empty() && command.error.empty())
       command.whySkipped = "it runs no pass";
   }

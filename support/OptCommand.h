@@ -4,14 +4,14 @@
 #define PASSFUZZ_SUPPORT_OPTCOMMAND_H
 
 #include "passfuzz/support/Pipeline.h"
+#include "support/LitFile.h"
 
 namespace passfuzz {
 
 /// The way of one program through one or more runs of an opt tool.
 struct OptCommand {
-  /// The RUN line, or the line of a report, and where it starts.
-  int line = 0;
-  std::string text;
+  /// The RUN line, or the line of a report.
+  CommandLine source;
   /// If not empty, why there is no transformation to judge.
   std::string whySkipped;
   /// If not empty, why its pipeline cannot be read.

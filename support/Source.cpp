@@ -20,7 +20,7 @@ static bool isBytecode(StringRef contents) {
   return mlir::isBytecode(llvm::MemoryBufferRef(contents, ""));
 }
 
-static bool holdsCode(StringRef text) {
+bool holdsCode(StringRef text) {
   return llvm::any_of(llvm::split(text, '\n'), [](StringRef line) {
     return !line.trim().empty() && !line.trim().starts_with("//");
   });

@@ -16,6 +16,9 @@ constexpr int maxNesting = 200;
 /// it is.
 absl::StatusOr<std::string> decodeSource(StringRef contents, StringRef name);
 
+/// Whether `text` has more than comments.
+bool holdsCode(StringRef text);
+
 constexpr StringLiteral usualSplitMarker = "// -----";
 
 /// The programs of a file: one per section between lines of `marker`, and in a

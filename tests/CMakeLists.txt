@@ -33,6 +33,7 @@ passfuzz_unit_tests(vector oracle)
 passfuzz_unit_tests(llvm oracle)
 passfuzz_unit_tests(triage triage)
 passfuzz_unit_tests(fuzz fuzz)
+passfuzz_unit_tests(tools tools)
 target_compile_definitions(fuzz-tests PRIVATE PASSFUZZ_COVERAGE="${PASSFUZZ_COVERAGE}")
 
 # The faults in crashes/ are those of one release of MLIR.

@@ -48,8 +48,7 @@ absl::Status CaseReader::apply(Toolchain &toolchain) {
 }
 
 std::vector<OptCommand> CaseReader::commandsOf(const UserFile &file) const {
-  bool namesOwnPasses = StringRef(file.text).contains("mlir_reproducer");
-  if (!passes.pipeline && !namesOwnPasses && !file.commands.empty())
+  if (!passes.pipeline && !file.namesItsPasses() && !file.commands.empty())
     return file.commands;
   OptCommand only{.splitMarker = usualSplitMarker.str()};
   for (const OptCommand &command : file.commands) {
@@ -66,8 +65,9 @@ absl::StatusOr<OptCommand> CaseReader::prepare(OptCommand command,
                                                Toolchain &toolchain,
                                                SandboxedOracle &sandbox) const {
   auto fail = [&](const Twine &message) {
-    return badInput(command.line
-                        ? name + ":" + Twine(command.line) + ": " + message
+    return badInput(command.source.line
+                        ? name + ":" + Twine(command.source.line) + ": " +
+                              message
                         : name + ": " + message);
   };
   if (!command.error.empty())
@@ -268,7 +268,7 @@ void CaseReader::read(StringRef path, Toolchain &toolchain,
     if (!given.whySkipped.empty()) {
       if (!given.pipeline.empty())
         note(formatv("{0}:{1}: skipping this line, since {2}", file->name,
-                     given.line, given.whySkipped));
+                     given.source.line, given.whySkipped));
       continue;
     }
     absl::StatusOr<OptCommand> command =
@@ -276,7 +276,7 @@ void CaseReader::read(StringRef path, Toolchain &toolchain,
     // A pasted test may have sections that its command does not know of.
     if (command.ok() && command->splitMarker.empty() &&
         StringRef(file->text).contains(usualSplitMarker) &&
-        (command->line == 0 ||
+        (command->source.line == 0 ||
          !sandbox.summarize(file->text, "").error.empty()))
       command->splitMarker = usualSplitMarker;
     absl::StatusOr<Sections> sections =
@@ -298,7 +298,7 @@ void CaseReader::read(StringRef path, Toolchain &toolchain,
         fail(cases.status());
       for (const CaseText &text : cases.value_or(std::vector<CaseText>())) {
         anyCase = true;
-        if (failed(visit(text, command->line)))
+        if (failed(visit(text, command->source.line)))
           return;
       }
     }

@@ -18,6 +18,7 @@ public:
   /// Loads the plugins, and checks `--pass`.
   absl::Status apply(Toolchain &toolchain);
   const PassOptions &passOptions() const { return passes; }
+  uint64_t seedOption() const { return seed; }
 
   /// The commands of `file` that count. If the options or the file's own
   /// resources name the passes, that is a single one with no line.

@@ -3,7 +3,7 @@
 #include "passfuzz/tools/Main.h"
 
 #include "fuzz/campaign/Repeatable.h"
-#include "tools/Command.h"
+#include "tools/check/Check.h"
 
 #include "absl/strings/str_replace.h"
 
@@ -26,10 +26,10 @@ static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,
                                      const DialectRegistry &dialects,
                                      RegisterModels models) {
   std::unique_ptr<Command> commands[] = {
-      makeRunCommand(),       makeReplayCommand(), makeReduceCommand(),
-      makeGenCommand(),       makeReportCommand(), makeCoverageCommand(),
-      makeMarkCommand(),      makeMergeCommand(),  makePassesCommand(),
-      makeCompletionCommand()};
+      makeRunCommand(),      makeCheckCommand(),     makeReplayCommand(),
+      makeReduceCommand(),   makeGenCommand(),       makeReportCommand(),
+      makeCoverageCommand(), makeMarkCommand(),      makeMergeCommand(),
+      makePassesCommand(),   makeCompletionCommand()};
   StringRef name = words.size() > 1 ? words[1] : "";
   if (name.empty() || name == "--help" || name == "-h" || name == "help") {
     printUsage(commands, name.empty() ? llvm::errs() : llvm::outs());

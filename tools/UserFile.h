@@ -14,6 +14,11 @@ struct UserFile {
   std::string text;
   /// From its RUN lines, or from the commands of a bug report.
   std::vector<OptCommand> commands;
+
+  /// Whether it has a pipeline among its resources.
+  bool namesItsPasses() const {
+    return StringRef(text).contains("mlir_reproducer");
+  }
 };
 
 /// "-" is standard input.

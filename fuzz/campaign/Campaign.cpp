@@ -320,8 +320,10 @@ absl::StatusOr<CampaignState> runCampaign(const Toolchain &toolchain,
   absl::StatusOr<Plan> plan = Plan::make(options.scope, toolchain);
   if (!plan.ok())
     return plan.status();
+  // Tests show by themselves where a pattern is offered.
   absl::StatusOr<std::vector<Focus>> focus =
-      resolveFocus(options.focus, *plan, toolchain);
+      options.tests.empty() ? resolveFocus(options.focus, *plan, toolchain)
+                            : describeFocus(options.focus, toolchain);
   if (!focus.ok())
     return focus.status();
   // Past a limit on file size, a write should fail as it does on a full disk.

@@ -4,6 +4,7 @@
 #define PASSFUZZ_FUZZ_CAMPAIGN_CAMPAIGN_H
 
 #include "fuzz/campaign/TestedCount.h"
+#include "fuzz/cases/TestCases.h"
 #include "fuzz/search/Focus.h"
 #include "triage/group/KnownFindings.h"
 #include "triage/store/Statistics.h"
@@ -29,6 +30,7 @@ struct CampaignOptions {
   /// program that uses one tests what the user came to test.
   std::set<std::string> ownDialects;
   bool mostSeedsAreUnreadable = false;
+  TestCases tests;
   KnownFindings known;
   /// The names of ops and patterns to aim at.
   std::vector<std::string> focus;

@@ -35,6 +35,7 @@ Triaged TriageJob::triageHere() const {
   if (!caseText)
     return {.whyDropped = "it failed, but its text does not read back"};
   caseText->options = OracleOptions::forFuzzing();
+  caseText->options.searchesInputs = context.searchesInputs;
   bool isGuess = failure && isWrongCode(failure->judgement.verdict) &&
                  failure->judgement.evidence == Evidence::Reference &&
                  !failure->judgement.ranWith;

@@ -15,6 +15,8 @@ struct TriageContext {
   /// If set, it cuts reductions short.
   const std::atomic<bool> *hurry = nullptr;
   bool writesFiles = true;
+  /// As in `OracleOptions`.
+  bool searchesInputs = false;
 };
 
 /// Triage edits IR and runs passes in its own process, so a fuzzer leaves it to

@@ -43,10 +43,8 @@ std::optional<std::string> whyUntested(const CampaignState &state,
               : nullptr)
     return idle->name + " changed no program, though other passes did";
   for (auto [name, tally] : llvm::zip_equal(options.focus, state.focus))
-    if (tally.tested == 0)
-      return name + (tally.fired == 0
-                         ? " never fired"
-                         : " fired in no case that could be checked");
+    if (std::optional<std::string> why = tally.whyUntested(name))
+      return why;
   return std::nullopt;
 }
 

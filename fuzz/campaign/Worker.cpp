@@ -71,12 +71,14 @@ private:
   int socket;
   CaseBuffer &lastCase;
   OlderVersion olderVersion{config.toolchain, executor.namer()};
-  TriageContext triageContext{config.toolchain,
-                              executor.namer(),
-                              {options.known},
-                              &config.control.hurry};
+  TriageContext triageContext{.toolchain = config.toolchain,
+                              .namer = executor.namer(),
+                              .stored = {options.known},
+                              .hurry = &config.control.hurry,
+                              .searchesInputs = !options.tests.empty()};
   ImportQueue imports;
   PatternCounter patterns;
+  FocusCounter focusCounter{config.focus};
   llvm::StringMap<llvm::BitVector> edgesByPass;
   /// What made the case that libFuzzer is about to test.
   std::string lastMutator;
@@ -98,7 +100,8 @@ Worker::Worker(const WorkerConfig &config, int socket, CaseBuffer &lastCase)
              {.executor = {.repeatable = config.options.isRepeatable(),
                            .screen = config.options.screen,
                            .jitOptLevel = config.options.jitOptLevel,
-                           .ownDialects = config.options.ownDialects},
+                           .ownDialects = config.options.ownDialects,
+                           .editsTests = !config.options.tests.empty()},
               .repeatable = config.options.isRepeatable(),
               .guided = config.options.guided,
               .focus = config.focus}),
@@ -224,6 +227,8 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
   }
   std::optional<CaseRequest> request = imports.next(seed);
   if (!request)
+    request = options.tests.next(seed);
+  if (!request)
     request = strategy.next(parent, donor, seed);
   if (executor.needsBatches() && request->kind != CaseRequest::Adopt) {
     // Cases of one request mostly share their pass, and so a start of the tool.
@@ -281,9 +286,7 @@ void Worker::count(const Outcome &outcome) {
   report.effort += {.ops = outcome.ops,
                     .inputs = judgement.definedInputs,
                     .elements = judgement.elements};
-  report.focus.resize(config.focus.size());
-  for (auto [focus, tally] : llvm::zip_equal(config.focus, report.focus))
-    tally.count(focus, outcome.patterns, compared, tested);
+  focusCounter.count(outcome.patterns, compared, tested, report.focus);
 
   llvm::BitVector &reached =
       edgesByPass.try_emplace(pass.name, EdgeTrace::edgeLimit).first->second;

@@ -105,6 +105,10 @@ absl::StatusOr<Plan> Plan::make(const CampaignScope &scope,
   plan.scope = scope;
   plan.registry = &toolchain.registry;
   MLIRContext context(MLIRContext::Threading::DISABLED);
+  for (const Pipeline &pipeline : scope.testPipelines)
+    plan.addTargets(pipeline, toolchain, context);
+  if (!plan.all.empty())
+    return plan;
   if (scope.pipeline) {
     absl::StatusOr<Pipeline> resolved =
         toolchain.resolve(*scope.pipeline, context);

@@ -16,15 +16,21 @@ struct CampaignScope {
   std::optional<Stage> stage;
   /// Those of every case: see `Setup`.
   std::vector<Pipeline> lowerings;
+  /// If there are any, each is fuzzed as `pipeline`, the first of them, would
+  /// be. They are resolved.
+  std::vector<Pipeline> testPipelines;
 
   /// Whether a fault in `pass` is what the user is after, and not one of the
   /// lowering that was met on the way.
   bool covers(StringRef pass) const {
-    return !pipeline || pipeline->empty() ||
-           llvm::any_of(*pipeline, [&](const PassCall &call) {
-             return call.name == pass || (call.name == schedulePass &&
-                                          PassCall{pass.str()}.takesSchedule());
-           });
+    auto hasIt = [&](const Pipeline &passes) {
+      return llvm::any_of(passes, [&](const PassCall &call) {
+        return call.name == pass || (call.name == schedulePass &&
+                                     PassCall{pass.str()}.takesSchedule());
+      });
+    };
+    return !pipeline || pipeline->empty() || hasIt(*pipeline) ||
+           llvm::any_of(testPipelines, hasIt);
   }
 };
 

@@ -140,12 +140,13 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
   if (!pipeline.ok())
     return {};
   testCase.setup.pipeline = std::move(*pipeline);
-  tracer->beginCase(*testCase.module, std::move(watch));
+  tracer->beginCase(*testCase.module, watch);
   // With no entry, nothing is interpreted or compiled.
   Diagnosis diagnosis{oracle->judge(testCase, OracleOptions::forFuzzing())};
   PatternTrace trace = endTrace();
   if (oracle->passes().outsideTool())
-    toolTracer.trace(*oracle, testCase, /*mostTests=*/SIZE_MAX, trace);
+    toolTracer.trace(*oracle, testCase, /*mostTests=*/SIZE_MAX, trace,
+                     watch.names);
   return {true, std::move(diagnosis), std::move(trace)};
 }
 
@@ -182,12 +183,16 @@ Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
     return hadOptionalRun || (changed && !isScreened) || pipeline.empty();
   };
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
+  oracleOptions.searchesInputs = options.editsTests && parsed->trials.empty();
+  oracleOptions.judgesPassesOnly = options.editsTests;
+  // Interpreting a lowered program costs about as much as compiling it.
+  oracleOptions.interpretsLowered = (draw >> 32) % (2 * savings.thinning) == 0;
   oracleOptions.sparesBaseline =
       options.screen && !isSample && !pipeline.empty();
   // Most failures repeat a known cause, and a worker's triage compiles the
   // rest.
   oracleOptions.trustsInterpreter = options.screen && !options.recovers;
-  tracer->beginCase(*parsed->module, std::move(watch));
+  tracer->beginCase(*parsed->module, watch);
   Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
                                      {.worthCompiling = worthCompiling,
                                       .firstTrials = parsed->trials,
@@ -204,9 +209,16 @@ Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
         return options.ownDialects.contains(dialect.str());
       });
   outcome.patterns = endTrace();
-  if (oracle->passes().outsideTool() &&
-      !isFinding(outcome.diagnosis.judgement.verdict))
-    sampleToolPatterns(*parsed, outcome.patterns);
+  if (oracle->passes().outsideTool()) {
+    const Judgement &judged = outcome.diagnosis.judgement;
+    // The counts of a focus must be exact. Nothing has fired where nothing has
+    // changed.
+    if (!watch.names.empty())
+      toolTracer.trace(*oracle, *parsed, judged.changed ? SIZE_MAX : 0,
+                       outcome.patterns, watch.names);
+    else if (!isFinding(judged.verdict))
+      sampleToolPatterns(*parsed, outcome.patterns);
+  }
   outcome.target = parsed->target->number;
   shared->prescreen.noteCase(outcome.target,
                              outcome.diagnosis.judgement.changed);

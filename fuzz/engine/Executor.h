@@ -64,6 +64,8 @@ struct ExecutorOptions {
   /// Of every compiled run. Nothing to optimize only a sample of them.
   std::optional<int> jitOptLevel;
   std::set<std::string> ownDialects;
+  /// Its cases come from lit tests: see `OracleOptions::searchesInputs`.
+  bool editsTests = false;
   /// Whether to leave a case alone, asked before any pass runs on it.
   std::function<bool(const TargetedCase &)> skips;
 };

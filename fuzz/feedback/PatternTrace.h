@@ -49,9 +49,17 @@ struct PatternTrace {
 struct Watch {
   std::vector<uint64_t> patterns;
   std::vector<std::string> ops;
+  /// Patterns to follow through every case, even in an outside tool.
+  std::vector<std::string> names;
   /// Report each pattern that is offered, and not only those that are news.
   bool allOffers = false;
 };
+
+/// A class's name without its namespaces and its template arguments.
+StringRef bareNameOf(StringRef pattern);
+
+/// Whether `name` is that of `pattern`, with or without those.
+bool isNamed(const PatternName &pattern, StringRef name);
 
 /// Stands for whatever a pass does to `op`, by a pattern or not.
 inline PatternName anyRewriteOf(StringRef op) { return {"", op.str()}; }
@@ -64,7 +72,7 @@ inline auto fieldsOf(PatternTrace &t) {
   return std::tie(t.names, t.passes, t.probes, t.ops);
 }
 inline auto fieldsOf(Watch &w) {
-  return std::tie(w.patterns, w.ops, w.allOffers);
+  return std::tie(w.patterns, w.ops, w.names, w.allOffers);
 }
 
 } // namespace passfuzz

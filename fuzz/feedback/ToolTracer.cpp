@@ -23,7 +23,7 @@ static bool hasFired(const PassInTool &pass, size_t place) {
 
 int ToolTracer::tracePass(PassRunner &runner, const PassCall &call,
                           ModuleOp program, size_t mostTests,
-                          PatternTrace &trace) {
+                          PatternTrace &trace, ArrayRef<std::string> names) {
   PassInTool pass(runner, call, program);
   std::vector<PatternTry> tries = pass.listTries();
   llvm::MapVector<uint64_t, PatternUse> uses;
@@ -32,10 +32,14 @@ int ToolTracer::tracePass(PassRunner &runner, const PassCall &call,
   for (auto [place, one] : llvm::enumerate(tries)) {
     PatternName name = PatternName::ofPattern(one.pattern, one.root);
     uint64_t id = name.id();
+    bool isWanted = names.empty() || llvm::any_of(names, [&](StringRef wanted) {
+                      return isNamed(name, wanted);
+                    });
     if (uses.insert({id, {.id = id, .tried = true}}).second)
       trace.names.push_back(std::move(name));
-    if (place + 1 == tries.size() || tries[place + 1].op != one.op ||
-        tries[place + 1].pattern == one.pattern)
+    if (isWanted &&
+        (place + 1 == tries.size() || tries[place + 1].op != one.op ||
+         tries[place + 1].pattern == one.pattern))
       candidates.push_back({id, place});
   }
 
@@ -55,7 +59,7 @@ int ToolTracer::tracePass(PassRunner &runner, const PassCall &call,
 }
 
 int ToolTracer::trace(Oracle &oracle, const Case &testCase, size_t mostTests,
-                      PatternTrace &trace) {
+                      PatternTrace &trace, ArrayRef<std::string> names) {
   int runs = 0;
   OwningModule module = testCase.module.get().clone();
   for (const PassCall &call : passesToStage(*module, testCase.setup.stage))
@@ -68,7 +72,8 @@ int ToolTracer::trace(Oracle &oracle, const Case &testCase, size_t mostTests,
         std::ranges::count(trace.passes, call.name, &PassTrace::pass) == 0;
     if (isTraced) {
       trace.passes.push_back({call.name});
-      runs += tracePass(oracle.passes(), call, *module, mostTests, trace);
+      runs +=
+          tracePass(oracle.passes(), call, *module, mostTests, trace, names);
     }
     llvm::hash_code before = structuralHash(*module);
     ++runs;

@@ -14,13 +14,15 @@ namespace passfuzz {
 class ToolTracer {
 public:
   /// Adds the passes of `testCase` to `trace`, and gives the number of runs of
-  /// the tool that this took. It tests at most `mostTests` tries for firing.
+  /// the tool that this took. It tests at most `mostTests` tries for firing,
+  /// and if there are `names`, only the tries of those patterns.
   int trace(Oracle &oracle, const Case &testCase, size_t mostTests,
-            PatternTrace &trace);
+            PatternTrace &trace, ArrayRef<std::string> names = {});
 
 private:
   int tracePass(PassRunner &runner, const PassCall &call, ModuleOp program,
-                size_t mostTests, PatternTrace &trace);
+                size_t mostTests, PatternTrace &trace,
+                ArrayRef<std::string> names);
 
   /// How often each pattern has been tested, so that the rare ones come first.
   DenseMap<uint64_t, int> timesTested;

@@ -3,29 +3,16 @@
 #include "fuzz/search/Focus.h"
 
 #include "fuzz/engine/Executor.h"
+#include "oracle/outside/OptTool.h"
 #include "passfuzz/support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <set>
 
 namespace passfuzz {
-
-/// A class's name without its template arguments.
-static StringRef templateOf(StringRef pattern) {
-  return pattern.split('<').first;
-}
-/// And without its namespaces.
-static StringRef bareNameOf(StringRef pattern) {
-  StringRef name = templateOf(pattern);
-  return name.contains("::") ? name.rsplit("::").second : name;
-}
-
-static bool isNamed(const PatternName &pattern, StringRef name) {
-  return name == pattern.pattern || name == templateOf(pattern.pattern) ||
-         name == bareNameOf(pattern.pattern);
-}
 
 static bool isOpName(StringRef name, const Toolchain &toolchain,
                      MLIRContext &context) {
@@ -79,10 +66,9 @@ static std::set<std::string> survey(ArrayRef<Focus *> wanted, const Plan &plan,
     if (made.setup.pipeline.size() != plan.targets()[target].pipeline.size())
       return false;
     for (Focus *focus : wanted) {
-      std::string name = PatternName::ofPattern(focus->name, "").pattern;
       for (const PassTrace &pass : outcome.patterns.passes)
         for (const PatternUse &use : pass.uses)
-          if (isNamed(names[use.id], name))
+          if (isNamed(names[use.id], focus->name))
             focus->offers.push_back(
                 {names[use.id], target, made.setup.pipeline});
     }
@@ -109,35 +95,68 @@ static std::set<std::string> survey(ArrayRef<Focus *> wanted, const Plan &plan,
   return seen;
 }
 
-absl::StatusOr<std::vector<Focus>> resolveFocus(ArrayRef<std::string> names,
-                                                const Plan &plan,
-                                                const Toolchain &toolchain) {
-  std::vector<Focus> all(names.size());
+std::vector<Focus> describeFocus(ArrayRef<std::string> names,
+                                 const Toolchain &toolchain) {
+  std::vector<Focus> all;
   if (names.empty())
     return all;
   std::unique_ptr<MLIRContext> context = makeContext(toolchain.registry);
+  for (StringRef name : names) {
+    // An outside tool does not show its folds, only what becomes of the op.
+    if (!toolchain.optTool.empty())
+      name.consume_front("fold of ");
+    bool isOp = isOpName(name, toolchain, *context);
+    all.push_back(
+        {isOp ? name.str() : PatternName::ofPattern(name, "").pattern, isOp});
+  }
+  return all;
+}
+
+/// An outside tool does not say what it offers, but each pattern's name is in
+/// its code.
+static absl::Status findInTool(ArrayRef<Focus *> patterns,
+                               const Toolchain &toolchain,
+                               MLIRContext &context) {
+  std::vector<std::string> binaries = OptTool(toolchain, context).binaries();
+  for (const Focus *focus : patterns)
+    if (!StringRef(focus->name).starts_with("pattern for ") &&
+        llvm::none_of(binaries, [&](StringRef path) {
+          auto code = llvm::MemoryBuffer::getFile(path);
+          // Behind a script that is not attached to, the code is out of sight.
+          return !code || (*code)->getBuffer().starts_with("#!") ||
+                 (*code)->getBuffer().contains(bareNameOf(focus->name));
+        }))
+      return complain(focus->name, {}, context);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Focus>> resolveFocus(ArrayRef<std::string> names,
+                                                const Plan &plan,
+                                                const Toolchain &toolchain) {
+  if (llvm::is_contained(names, ""))
+    return badInput("--focus needs the name of an op or a pattern");
+  std::vector<Focus> all = describeFocus(names, toolchain);
+  if (all.empty())
+    return all;
+  std::unique_ptr<MLIRContext> context = makeContext(toolchain.registry);
   SmallVector<Focus *> patterns;
-  for (auto [name, focus] : llvm::zip_equal(names, all)) {
-    if (name.empty())
-      return badInput("--focus needs the name of an op or a pattern");
-    focus.name = name;
-    StringRef op = name;
-    bool isFold = op.consume_front("fold of ");
-    if (!isOpName(op, toolchain, *context)) {
+  for (Focus &focus : all) {
+    StringRef op = focus.name;
+    if (!focus.isOp &&
+        !(op.consume_front("fold of ") && isOpName(op, toolchain, *context))) {
       patterns.push_back(&focus);
       continue;
     }
-    focus.isOp = !isFold;
     for (size_t target : llvm::seq(plan.targets().size()))
       focus.offers.push_back(
-          {isFold ? PatternName::ofFold(op) : anyRewriteOf(op), target});
+          {focus.isOp ? anyRewriteOf(op) : PatternName::ofFold(op), target});
   }
   if (patterns.empty())
     return all;
-  if (!toolchain.optTool.empty())
-    return badInput("--focus " + patterns.front()->name +
-                    " is no op, and the patterns of an outside tool cannot be "
-                    "aimed at: name the op that the pattern matches");
+  if (!toolchain.optTool.empty()) {
+    absl::Status found = findInTool(patterns, toolchain, *context);
+    return found.ok() ? absl::StatusOr<std::vector<Focus>>(all) : found;
+  }
 
   std::set<std::string> seen = survey(patterns, plan, toolchain);
   for (const Focus *focus : patterns)
@@ -149,32 +168,47 @@ absl::StatusOr<std::vector<Focus>> resolveFocus(ArrayRef<std::string> names,
 Watch watchOf(ArrayRef<Focus> focus) {
   Watch watch;
   for (const Focus &one : focus)
-    if (one.isOp && !llvm::is_contained(watch.ops, one.name))
-      watch.ops.push_back(one.name);
+    if (auto &names = one.isOp ? watch.ops : watch.names;
+        !llvm::is_contained(names, one.name))
+      names.push_back(one.name);
   return watch;
 }
 
-void FocusTally::count(const Focus &focus, const PatternTrace &trace,
-                       bool wasCompared, bool wasTested) {
-  DenseSet<uint64_t> ids;
-  const PatternName *last = nullptr;
-  for (const Focus::Offer &offer : focus.offers)
-    if (!last || *last != offer.pattern)
-      ids.insert((last = &offer.pattern)->id());
-  bool wasTried = false, hasFired = false;
-  auto look = [&](ArrayRef<PatternUse> uses) {
-    for (const PatternUse &use : uses) {
-      wasTried |= use.tried && ids.contains(use.id);
-      hasFired |= use.fired && ids.contains(use.id);
-    }
-  };
-  look(trace.ops);
-  for (const PassTrace &pass : trace.passes)
-    look(pass.uses);
-  tried += wasTried;
-  fired += hasFired;
-  compared += hasFired && wasCompared;
-  tested += hasFired && wasTested;
+std::optional<std::string> FocusTally::whyUntested(StringRef name) const {
+  if (tested > 0)
+    return std::nullopt;
+  return (name + (fired == 0 ? " never fired"
+                             : " fired in no case that could be checked"))
+      .str();
+}
+
+FocusCounter::FocusCounter(ArrayRef<Focus> focus)
+    : focus(focus), ids(focus.size()) {
+  for (auto [one, own] : llvm::zip_equal(focus, ids))
+    if (one.isOp)
+      own.insert(anyRewriteOf(one.name).id());
+}
+
+void FocusCounter::count(const PatternTrace &trace, bool wasCompared,
+                         bool wasTested, std::vector<FocusTally> &tallies) {
+  tallies.resize(focus.size());
+  for (auto [one, own, tally] : llvm::zip_equal(focus, ids, tallies)) {
+    for (const PatternName &name : trace.names)
+      if (isNamed(name, one.name))
+        own.insert(name.id());
+    bool wasTried = false, hasFired = false;
+    auto look = [&](ArrayRef<PatternUse> uses) {
+      for (const PatternUse &use : uses) {
+        wasTried |= use.tried && own.contains(use.id);
+        hasFired |= use.fired && own.contains(use.id);
+      }
+    };
+    look(trace.ops);
+    for (const PassTrace &pass : trace.passes)
+      look(pass.uses);
+    tally +=
+        {wasTried, hasFired, hasFired && wasCompared, hasFired && wasTested};
+  }
 }
 
 } // namespace passfuzz

@@ -18,12 +18,16 @@ struct Focus {
     Pipeline pipeline;
   };
 
-  /// As the user gave it.
+  /// Of an op, or as `isNamed` takes it.
   std::string name;
   /// Whether it names an op, and so every rewrite of that op.
   bool isOp = false;
   std::vector<Offer> offers;
 };
+
+/// With no offers.
+std::vector<Focus> describeFocus(ArrayRef<std::string> names,
+                                 const Toolchain &toolchain);
 
 /// Runs the passes of `plan` on a few programs, to see which of them offer the
 /// patterns among `names`. A name that matches nothing is an error.
@@ -39,8 +43,8 @@ Watch watchOf(ArrayRef<Focus> focus);
 struct FocusTally {
   int64_t tried = 0, fired = 0, compared = 0, tested = 0;
 
-  void count(const Focus &focus, const PatternTrace &trace, bool wasCompared,
-             bool wasTested);
+  /// Nothing if `name`, whose tally this is, was tested. Otherwise why not.
+  std::optional<std::string> whyUntested(StringRef name) const;
   FocusTally &operator+=(const FocusTally &other) {
     tried += other.tried;
     fired += other.fired;
@@ -48,6 +52,20 @@ struct FocusTally {
     tested += other.tested;
     return *this;
   }
+};
+
+class FocusCounter {
+public:
+  explicit FocusCounter(ArrayRef<Focus> focus);
+
+  /// Adds a case to `tallies`, which gets one for each focus. It must see every
+  /// trace of its executor, since each names a pattern only once.
+  void count(const PatternTrace &trace, bool wasCompared, bool wasTested,
+             std::vector<FocusTally> &tallies);
+
+private:
+  ArrayRef<Focus> focus;
+  std::vector<DenseSet<uint64_t>> ids;
 };
 
 } // namespace passfuzz

@@ -53,7 +53,8 @@ void PatternSearch::noteUse(const PatternUse &use, const PatternTrace &trace,
                             bool wasAimedAt) {
   Goal &goal = goals[use.id];
   auto coversIt = [&](const Focus &one) {
-    return one.isOp && use.tried && one.name == goal.name.root;
+    return use.tried && (one.isOp ? one.name == goal.name.root
+                                  : isNamed(goal.name, one.name));
   };
   // Most ops have no folder, and some roots are beyond every generator.
   bool hasChance = goal.name.isFold()

@@ -96,7 +96,8 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
     weights.push_back(opennessOf(method) * method.share *
                       (1 + record.yield / record.cost) / record.cost);
   constexpr double focusShare = 0.9;
-  size_t chosen = patterns && patterns->hasFocus() && random.chance(focusShare)
+  size_t chosen = patterns && patterns->hasFocus() && patterns->hasGoal() &&
+                          random.chance(focusShare)
                       ? std::size(methods) - 1
                       : random.weighted(weights);
   if (methods[chosen].kind == CaseRequest::Aimed) {

@@ -138,6 +138,8 @@ struct Judgement {
   /// The interpreter has every op, so the program was checked for definedness.
   /// For `agree`, it has every op after the passes too.
   bool checked = false;
+  /// The passes under test ran to their end.
+  bool passesRan = false;
   /// The passes did more than move, merge or drop constants.
   bool changed = false;
   /// The program ran through the JIT without the passes, and with them.
@@ -177,9 +179,9 @@ inline auto fieldsOf(Judgement &j) {
                   j.omissions, j.exemptions, j.exhaustive, j.pass,
                   j.passIsUnderTest, j.complaint, j.stack, j.errors,
                   j.definedInputs, j.elements, j.openElements, j.checked,
-                  j.changed, j.ranWithout, j.ranWith, j.outsideSpec,
-                  j.undefinedOp, j.jitOptLevel, j.brokenPromise, j.input,
-                  j.vscale, j.reference, j.without, j.with);
+                  j.passesRan, j.changed, j.ranWithout, j.ranWith,
+                  j.outsideSpec, j.undefinedOp, j.jitOptLevel, j.brokenPromise,
+                  j.input, j.vscale, j.reference, j.without, j.with);
 }
 
 } // namespace passfuzz

@@ -85,7 +85,7 @@ struct Observations {
   /// merely declines is an obstacle instead.
   std::optional<PassFailure> failure;
   bool failureIsUnderTest = false;
-  bool changed = false;
+  bool passesRan = false, changed = false;
   /// What the passes have done to the program that no run can judge.
   struct Damage {
     Symptom symptom;

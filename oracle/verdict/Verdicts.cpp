@@ -187,8 +187,9 @@ static Row passesAreWrong(const Observations &seen,
     Row interpreted = compiled ? compiled : interpretedIsWrong(seen);
     return interpreted ? interpreted : loweredIsWrong(seen, With);
   }
+  // The interpreter has run only the side that calls no library, if any.
   if (!compiled || compiled->input->transformed)
-    return compiled;
+    return compiled ? compiled : interpretedIsWrong(seen);
   if (options.needsReference)
     return std::nullopt;
   compiled->reason +=
@@ -306,6 +307,7 @@ static Judgement makeJudgement(const Observations &seen, Verdict verdict,
                       .symptom = row.symptom,
                       .effect = std::move(row.effect),
                       .checked = seen.hasReference() || seen.isUndefined(),
+                      .passesRan = seen.passesRan,
                       .changed = seen.changed,
                       .ranWithout = seen.compilations[Without].ran,
                       .ranWith = seen.compilations[With].ran,

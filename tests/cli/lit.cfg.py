@@ -11,6 +11,7 @@
     %sanitized-opt     an opt tool under ASan and UBSan, whose pass `faulty` trips them
     %sabotage          the flag that loads tests/plugin/Sabotage.cpp; %sabotaged-opt has it loaded
     %crashes           the findings that come with passfuzz
+    %llvm              the prefix of LLVM and MLIR
     %inputs            the programs that tests share
 """
 
@@ -71,6 +72,7 @@ config.substitutions += [
     ("%sabotaged-opt", shlex.quote(os.path.join(helpers, "sabotaged-opt.sh"))),
     ("%sabotage", shlex.quote("--load-pass-plugin=" + config.sabotage)),
     ("%crashes", shlex.quote(os.path.join(root, "../../crashes"))),
+    ("%llvm", shlex.quote(os.path.dirname(config.llvm_tools))),
     ("%inputs", shlex.quote(os.path.join(root, "Inputs"))),
     ("%cases", shlex.quote(os.path.join(root, "cases"))),
     ("%obey-modes", " ".join(obey_modes)),

@@ -96,6 +96,22 @@ static json::Value toJSON(const SarifResult &result) {
       {"properties", json::Object(result.properties)}};
 }
 
+SarifResult sarifResultOf(const Finding &finding, StringRef folder) {
+  return {.verdict = finding.verdict,
+          .isDisputable = !finding.tags.empty() || finding.flaky,
+          .message = finding.title + ": " + finding.reason,
+          .file = joinPath(folder, "repro.mlir"),
+          .id = finding.id,
+          .occurrences = finding.hits,
+          .justification = finding.mark.isOpen() ? "" : finding.mark.describe(),
+          .properties = json::Object{{"id", jsonText(finding.id)},
+                                     {"pass", jsonText(finding.pass)},
+                                     {"culprit", jsonText(finding.culprit)},
+                                     {"evidence", nameOf(finding.evidence)},
+                                     {"state", nameOf(finding.mark.state)},
+                                     {"url", jsonText(finding.mark.url)}}};
+}
+
 std::string writeSarif(ArrayRef<SarifResult> results) {
   json::Array descriptors;
   for (const Rule &rule : rules)

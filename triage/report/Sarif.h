@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_REPORT_SARIF_H
 #define PASSFUZZ_TRIAGE_REPORT_SARIF_H
 
-#include "oracle/verdict/Judgement.h"
+#include "triage/store/Finding.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -23,6 +23,8 @@ struct SarifResult {
   std::string justification;
   llvm::json::Object properties;
 };
+
+SarifResult sarifResultOf(const Finding &finding, StringRef folder);
 
 /// SARIF 2.1.0, with all that GitHub's code scanning requires.
 std::string writeSarif(ArrayRef<SarifResult> results);

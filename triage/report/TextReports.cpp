@@ -12,15 +12,6 @@
 
 namespace passfuzz {
 
-namespace json = llvm::json;
-
-/// "reported, https://..., a note".
-static std::string describe(const Mark &mark) {
-  SmallVector<StringRef> parts = {nameOf(mark.state), mark.url, mark.note};
-  llvm::erase(parts, "");
-  return llvm::join(parts, ", ");
-}
-
 //===----------------------------------------------------------------------===//
 // Markdown
 //===----------------------------------------------------------------------===//
@@ -55,7 +46,7 @@ static void writeDetails(const Summary::Cause &cause, raw_ostream &out) {
   item("Reason", finding.reason);
   item("Culprit", finding.culprit);
   item("Pipeline", finding.pipeline);
-  item("State", describe(finding.mark));
+  item("State", finding.mark.describe());
   for (const std::string &tag : finding.tags)
     item("May be disputed", tag);
   item("Folder", cause.path);
@@ -105,20 +96,7 @@ std::string writeSarifReport(const Summary &summary) {
   std::vector<SarifResult> results;
   for (const auto &[finding, path] : summary.causes)
     if (finding.mark.state != State::Fixed)
-      results.push_back(
-          {.verdict = finding.verdict,
-           .isDisputable = !finding.tags.empty() || finding.flaky,
-           .message = finding.title + ": " + finding.reason,
-           .file = joinPath(path, "repro.mlir"),
-           .id = finding.id,
-           .occurrences = finding.hits,
-           .justification = finding.mark.isOpen() ? "" : describe(finding.mark),
-           .properties = json::Object{{"id", jsonText(finding.id)},
-                                      {"pass", jsonText(finding.pass)},
-                                      {"culprit", jsonText(finding.culprit)},
-                                      {"evidence", nameOf(finding.evidence)},
-                                      {"state", nameOf(finding.mark.state)},
-                                      {"url", jsonText(finding.mark.url)}}});
+      results.push_back(sarifResultOf(finding, path));
   return writeSarif(results);
 }
 
@@ -136,7 +114,7 @@ std::string writeJunitReport(const Summary &summary) {
       tests.push_back({finding.pass, finding.id,
                        finding.mark.state == State::Fixed ? JunitTest::Passed
                                                           : JunitTest::Skipped,
-                       describe(finding.mark)});
+                       finding.mark.describe()});
   }
   const Statistics &sum = summary.sum;
   for (const auto &[pass, tally] : sum.passes)

@@ -7,6 +7,7 @@
 #include "triage/store/StoredJson.h"
 
 #include "absl/time/clock.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
@@ -24,6 +25,12 @@ std::optional<State> parseState(StringRef name) {
   return found == std::end(stateNames)
              ? std::nullopt
              : std::optional(State(found - stateNames));
+}
+
+std::string Mark::describe() const {
+  SmallVector<StringRef> parts = {nameOf(state), url, note};
+  llvm::erase(parts, "");
+  return llvm::join(parts, ", ");
 }
 
 absl::StatusOr<Mark> loadMark(StringRef folder) {

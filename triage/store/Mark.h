@@ -27,6 +27,9 @@ struct Mark {
   /// Microseconds since 1970; 0 if it was never marked.
   int64_t time = 0;
 
+  /// "reported, https://..., a note".
+  std::string describe() const;
+
   /// Whether it still waits for someone to look at it.
   bool isOpen() const {
     return state == State::New || state == State::Regression;

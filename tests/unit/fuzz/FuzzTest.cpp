@@ -57,13 +57,31 @@ TEST(Coverage, ARewriteLightsEdgesThatStayDarkWithoutIt) {
   };
   auto dark = featuresAfter(100, false);
   EXPECT_EQ(dark > 100, hasCounters);
-  // Once two like cases have run, a third finds next to nothing new.
-  dark = featuresAfter(101, false);
-  auto again = featuresAfter(102, false);
-  // The slack is for the probing of hash tables, which depends on addresses.
-  EXPECT_LE(again, dark + 10);
   // Without counters, the pattern that fires is the only feedback.
-  EXPECT_GT(featuresAfter(127, true), again + (hasCounters ? 10 : 0));
+  EXPECT_GT(featuresAfter(127, true), dark + (hasCounters ? 10 : 0));
+}
+
+/// The edges of a pass follow the addresses in its hash tables, and so are the
+/// same only in forks of one process.
+TEST(Coverage, ACaseGivesTheSameEdgesFromTheSameState) {
+  Toolchain toolchain;
+  Plan plan = planFor("canonicalize{}", toolchain);
+  Executor executor(toolchain, plan, {});
+  std::string text = caseOf(plan, clampTo(127));
+  auto runOnRequest = [&](int socket) {
+    (void)wire::receive(socket);
+    executor.run(text);
+    (void)wire::send(socket, wire::encode(executor.edges().vec()));
+  };
+  Child first(runOnRequest), second(runOnRequest);
+  auto edgesOf = [](const Child &child) {
+    EXPECT_TRUE(succeeded(wire::send(child.socket(), "go")));
+    return wire::decode<std::vector<uint32_t>>(
+        wire::receive(child.socket()).value());
+  };
+  std::vector<uint32_t> edges = edgesOf(first);
+  EXPECT_FALSE(edges.empty());
+  EXPECT_EQ(edgesOf(second), edges);
 }
 
 TEST(Coverage, LoweringIsNotCounted) {

@@ -1,0 +1,16 @@
+//===- Seed.h - A test as a case to fuzz from -------------------*- C++ -*-===//
+
+#ifndef PASSFUZZ_TOOLS_CHECK_SEED_H
+#define PASSFUZZ_TOOLS_CHECK_SEED_H
+
+#include "triage/SandboxedOracle.h"
+
+namespace passfuzz {
+
+/// The case file of `text`, with its large sizes made small where the program
+/// still verifies. Empty if that is too long for a campaign.
+std::string makeSeed(const CaseText &text, const Registry &registry);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_TOOLS_CHECK_SEED_H
