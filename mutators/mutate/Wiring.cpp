@@ -1,8 +1,8 @@
 //===- Wiring.cpp - Mutators that change what feeds what ------------------===//
 
 #include "generators/Editing.h"
+#include "mutators/Siblings.h"
 #include "mutators/Site.h"
-#include "mutators/Variants.h"
 #include "mutators/mutate/Mutations.h"
 #include "passfuzz/semantics/Inputs.h"
 

@@ -1,7 +1,7 @@
 //===- Complexity.cpp - The order that shrinking descends -----------------===//
 
 #include "generators/Editing.h"
-#include "mutators/Variants.h"
+#include "mutators/Siblings.h"
 #include "mutators/shrink/Moves.h"
 
 namespace passfuzz::shrinking {

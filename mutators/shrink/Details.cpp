@@ -4,7 +4,7 @@
 
 #include "mutators/Reshape.h"
 #include "mutators/Retype.h"
-#include "mutators/Variants.h"
+#include "mutators/Siblings.h"
 #include "mutators/shrink/Moves.h"
 
 namespace passfuzz::shrinking {

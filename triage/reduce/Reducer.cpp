@@ -6,7 +6,7 @@
 #include "generators/learned/Generic.h"
 #include "mutators/Pieces.h"
 #include "mutators/Shrink.h"
-#include "mutators/Variants.h"
+#include "mutators/Siblings.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/semantics/Inputs.h"

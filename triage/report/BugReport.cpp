@@ -240,7 +240,8 @@ static std::string runCommands(Verdict verdict, const StockSteps &steps,
       shellQuote(isNaN ? "-?nan" : allowedBitsRegex(rows[row])));
 }
 
-static std::string commandOf(const Diagnosis &saved, const StockSteps &steps) {
+static std::string commandOf(const Diagnosis &saved, const StockSteps &steps,
+                             bool isUnprintable) {
   Verdict verdict = saved.judgement.verdict;
   if (!steps.toolCommand.empty())
     return steps.toolCommand;
@@ -248,13 +249,16 @@ static std::string commandOf(const Diagnosis &saved, const StockSteps &steps) {
     return steps.pipeline.empty() && steps.lowerWithout
                ? steps.lowerCommand("repro.mlir", /*withPasses=*/false)
                : steps.transformCommand("repro.mlir", /*withPasses=*/true);
-  // Either may come of freed memory.
-  if (verdict == Verdict::Crash ||
+  // Each may come of freed memory, and each kills the tool.
+  if (verdict == Verdict::Crash || isUnprintable ||
       saved.blame.rule.kind == Culprit::DanglingUse)
     return steps.failingCommand("repro.mlir", "env " + heapSettings);
-  return verdict == Verdict::Hang
-             ? steps.failingCommand("repro.mlir", "timeout 10")
-             : steps.transformCommand("repro.mlir", /*withPasses=*/true);
+  if (verdict == Verdict::Hang)
+    return "(ulimit -t 10; ulimit -v 6000000\n" +
+           steps.transformCommand("repro.mlir", /*withPasses=*/true,
+                                  "--mlir-disable-threading") +
+           ")";
+  return steps.transformCommand("repro.mlir", /*withPasses=*/true);
 }
 
 /// Whether the program and the command tell `replay` all that the file does.
@@ -281,6 +285,8 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
   const Finding &finding = files.finding;
   const Diagnosis &diagnosis = saved.diagnosis;
   bool runs = steps.runs(finding.verdict);
+  bool isUnprintable =
+      finding.verdict == Verdict::InvalidIR && finding.after.empty();
   return render(
       report,
       llvm::json::Object{
@@ -290,10 +296,10 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
           {"program",
            fenced(needsNoResources(saved, steps) ? steps.program : files.repro,
                   "mlir")},
-          {"command", fenced(commandOf(diagnosis, steps), "sh")},
+          {"command", fenced(commandOf(diagnosis, steps, isUnprintable), "sh")},
           {"pass", jsonText(finding.pass)},
           {"after",
-           finding.verdict == Verdict::InvalidIR && finding.after.empty()
+           isUnprintable
                ? plain("The IR is so broken that mlir-opt cannot print it.")
                : fenced(finding.after, "mlir")},
           {"values", fenced(listValues(shown))},

@@ -1,7 +1,7 @@
-//===- Variants.h - Ops that can stand for each other -----------*- C++ -*-===//
+//===- Siblings.h - Ops that can stand for each other -----------*- C++ -*-===//
 
-#ifndef PASSFUZZ_MUTATORS_VARIANTS_H
-#define PASSFUZZ_MUTATORS_VARIANTS_H
+#ifndef PASSFUZZ_MUTATORS_SIBLINGS_H
+#define PASSFUZZ_MUTATORS_SIBLINGS_H
 
 #include "passfuzz/support/Basics.h"
 
@@ -17,4 +17,4 @@ LogicalResult replaceBySibling(Operation *op, StringRef name);
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_MUTATORS_VARIANTS_H
+#endif // PASSFUZZ_MUTATORS_SIBLINGS_H

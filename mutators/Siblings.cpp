@@ -1,6 +1,6 @@
-//===- Variants.cpp - Ops that can stand for each other -------------------===//
+//===- Siblings.cpp - Ops that can stand for each other -------------------===//
 
-#include "mutators/Variants.h"
+#include "mutators/Siblings.h"
 #include "generators/Editing.h"
 
 namespace passfuzz {
