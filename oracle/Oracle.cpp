@@ -7,6 +7,7 @@
 #include "oracle/UserLowering.h"
 #include "oracle/jit/CompiledRuns.h"
 #include "oracle/jit/SharedLibraries.h"
+#include "oracle/jit/SourceRuns.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Exemptions.h"
 #include "oracle/verdict/Narrowing.h"
@@ -367,6 +368,12 @@ void CaseRunner::runCompiled() {
   if (!inDoubt && (options.judgesPassesOnly ||
                    (shortcuts.worthCompiling &&
                     !shortcuts.worthCompiling(work.lastResultIsNew))))
+    return;
+  // A C compiler takes as long as a hundred other cases do.
+  constexpr uint64_t casesPerTranslation = 8;
+  if (!inDoubt && shortcuts.worthCompiling &&
+      testCase.setup.seed % casesPerTranslation != 0 &&
+      findTranslation(*transformed))
     return;
 
   auto run = [&](Side side) {

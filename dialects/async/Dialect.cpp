@@ -2,6 +2,7 @@
 
 #include "dialects/async/Families.h"
 #include "dialects/common/Workloads.h"
+#include "dialects/scf/ParallelGenerator.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/Targets.h"
 
@@ -16,14 +17,16 @@ static void addPasses(Registry &registry) {
 #define PASSFUZZ_TO_RUNTIME "async-func-to-async-runtime,async-to-async-runtime"
   registry.add<PassEntry>({
       {.name = "async-parallel-for",
-       .workloads = {{"parallel", {}, Stage::Source, 5},
-                     {"affine", {feature::scfParallel}, Stage::Scf, 2},
-                     {"affine",
-                      {feature::scfParallel, feature::boundSymbolic,
-                       feature::boundEmpty, feature::boundOffset},
-                      Stage::Scf,
-                      3},
-                     {"linalg", {}, Stage::ScfParallel, 0.3}},
+       .workloads =
+           {{"parallel", {}, Stage::Source, 2},
+            {"parallel", {feature::parallelAnyRange}, Stage::Source, 8},
+            {"affine", {feature::scfParallel}, Stage::Scf, 2},
+            {"affine",
+             {feature::scfParallel, feature::boundSymbolic, feature::boundEmpty,
+              feature::boundOffset},
+             Stage::Scf,
+             3},
+            {"linalg", {}, Stage::ScfParallel, 0.3}},
        .options = {{"", "async-dispatch=false"},
                    {"num-workers=2", "num-workers=3", "", "num-workers=-1"},
                    {"min-task-size=1", "min-task-size=2", "min-task-size=5"}},

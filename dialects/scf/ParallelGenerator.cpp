@@ -84,8 +84,8 @@ void ParallelWriter::reduce() {
 SmallVector<TextWriter::Name> ParallelWriter::loop(Name place, int dimensions) {
   int own = random.between(1, std::min(dimensions, 2));
   SmallVector<Name> counters, lowers, uppers, steps, starts, results;
+  bool isAnywhere = policy.wants(feature::parallelAnyRange, 0.4);
   for (int d = 0; d < own; ++d) {
-    bool isAnywhere = policy.wants("parallel.any-range", 0.4);
     counters.push_back(fresh());
     lowers.push_back(isAnywhere ? bound() : constant(0));
     uppers.push_back(isAnywhere ? bound() : constant(random.between(1, 5)));

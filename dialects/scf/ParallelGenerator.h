@@ -7,6 +7,7 @@
 #include "passfuzz/generators/Feature.h"
 
 namespace passfuzz::dialects::feature {
+constexpr Feature parallelAnyRange("parallel.any-range");
 constexpr Feature parallelReduction("parallel.reduction");
 } // namespace passfuzz::dialects::feature
 

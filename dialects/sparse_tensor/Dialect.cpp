@@ -217,12 +217,6 @@ static void addPasses(Registry &registry) {
       }});
 }
 
-/// Once kernels have become loops over the storage, the rest is a lowering.
-static bool awaitsSparsifier(Operation *op) {
-  return touchesSparse(op) &&
-         !anyOp(op->getParentOfType<ModuleOp>(), llvm::IsaPred<ToValuesOp>);
-}
-
 void registerDialect(Registry &registry) {
   registry.add(TypeModel{[](Type type) {
     return isSparse(type) ? ScalarType::of(getElementTypeOrSelf(type))
@@ -239,10 +233,7 @@ void registerDialect(Registry &registry) {
   registry.add(UncompiledOps{"only the sparsifier lowers a sparse tensor, and "
                              "the dense program is its "
                              "reference",
-                             awaitsSparsifier});
-  registry.add(LoweringStep{
-      Level::Graphs, "sparsification-and-bufferization", "", Anchor::Module,
-      [](const Contents &c) { return c.has({"sparse_tensor.values"}); }});
+                             touchesSparse});
   registry.add(LoweringStep{Level::Views, "sparse-storage-specifier-to-llvm",
                             "", Anchor::Module, [](const Contents &c) {
                               return c.has(

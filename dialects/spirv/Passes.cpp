@@ -4,6 +4,7 @@
 #include "dialects/common/TextWriter.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/spirv/Families.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/Targets.h"
 
 #include "mlir/AsmParser/AsmParser.h"
@@ -105,7 +106,21 @@ static std::vector<Workload> onTargets(std::vector<Feature> aim,
   return {{"shader", aim, stage, 1, after}, {"affine", aim, stage, 1, after}};
 }
 
+static bool widensNarrowInteger(Operation *op) {
+  if (!isa<UnrealizedConversionCastOp>(op) || op->getNumOperands() != 1)
+    return false;
+  auto type = dyn_cast<IntegerType>(getElementTypeOrSelf(op->getOperand(0)));
+  return type && type.getWidth() > 1 && type.getWidth() < 32;
+}
+
 void addPasses(Registry &registry) {
+  registry.add(Dispute{
+      "emulated integer: MLIR does not say what the upper bits of a narrow "
+      "argument hold, and passfuzz extends its sign",
+      [](const DisputedFinding &finding) {
+        return finding.isWrongCode && finding.pass.ends_with("-to-spirv") &&
+               finding.after && anyOp(finding.after, widensNarrowInteger);
+      }});
   registry.add(Generator{
       "shader", writeForTarget, growWithLoops,
       [](const Registry &registry) {

@@ -149,6 +149,7 @@ std::optional<SourceFrame> writeSourceFrame(StringRef entry, FunctionType type,
 std::vector<std::string> sourceCompilerFlags(StringRef source) {
   return {"-w",
           "-ffp-contract=off",
+          "-fno-exceptions",
           "-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift,"
           "array-bounds",
           "-fsanitize-trap=all",
