@@ -42,8 +42,11 @@ void registerDialect(Registry &registry) {
   registry.add(Dispute{"unaligned view: the lowering takes each element to be "
                        "aligned to its size",
                        [](const DisputedFinding &finding) {
+                         // A buffer of bytes need not be aligned either.
                          return finding.isWrongCode &&
-                                finding.hasOp(mayBeUnaligned);
+                                (finding.undefinedOp.starts_with("llvm.")
+                                     ? finding.hasOp(llvm::IsaPred<ViewOp>)
+                                     : finding.hasOp(mayBeUnaligned));
                        }});
   addAccesses(registry);
   addAllocations(registry);

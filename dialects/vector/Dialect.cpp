@@ -59,11 +59,6 @@ static bool castsScalarsToRows(Operation *op) {
   return cast && !isa<VectorType>(cast.getMemRefType().getElementType());
 }
 
-static bool isMaskedTransfer(Operation *op) {
-  auto transfer = dyn_cast<VectorTransferOpInterface>(op);
-  return transfer && (transfer.getMask() || isa<MaskOp>(op->getParentOp()));
-}
-
 static bool reducesNothing(Operation *op) {
   auto reduction = dyn_cast<MultiDimReductionOp>(op);
   return reduction && reduction.getReductionDims().empty();
@@ -93,14 +88,6 @@ static void addDisputes(Registry &registry) {
               [](const DisputedFinding &finding) {
                 return finding.isWrongCode && finding.hasOp(castsScalarsToRows);
               }});
-  registry.add(Dispute{"masked-off row: a transfer whose lanes are all masked "
-                       "off reads and writes nothing, wherever it starts",
-                       [](const DisputedFinding &finding) {
-                         return finding.after &&
-                                finding.undefinedOp.starts_with(
-                                    "vector.transfer") &&
-                                anyOp(finding.after, isMaskedTransfer);
-                       }});
 }
 
 void registerDialect(Registry &registry) {

@@ -72,28 +72,28 @@ FailureOr<TransferLanes> TransferLanes::of(Interpreter &in,
   }
   llvm::append_range(lanes.along, llvm::seq<int64_t>(start->size(), rank));
 
-  // The dimensions that no lane runs along must be in bounds, whatever the
-  // mask.
-  for (auto [d, first, size] : llvm::enumerate(lanes.start, lanes.bounds))
-    if (!llvm::is_contained(lanes.along, int64_t(d)) &&
-        (first < 0 || first >= size))
-      return outOfBounds(in, op, d, first, size);
-
   MaskOp region = maskAround(op);
   Value mask = region ? region.getMask() : op.getMask();
+  // The dimensions that no lane runs along must be in bounds, whatever the
+  // mask.
+  for (auto [d, first, size] : llvm::enumerate(lanes.start, lanes.bounds)) {
+    if (llvm::is_contained(lanes.along, int64_t(d)) ||
+        (first >= 0 && first < size))
+      continue;
+    // A pass that unrolls a transfer takes `in_bounds` at its word, which the
+    // program may have kept only for the lanes that are not masked off.
+    if (mask && !in.options().isReference &&
+        llvm::none_of(in.tensor(mask).elements, std::mem_fn(&Scalar::asBool)))
+      return in.undecided(
+          op, "masked-off-row",
+          "it starts out of bounds, with every lane masked off");
+    return outOfBounds(in, op, d, first, size);
+  }
   if (!mask)
     return lanes;
   if (isa<VectorType>(element))
     return in.unsupported(op, "it masks elements that are vectors");
-  // Its lanes may all be masked off, but passes take in_bounds at its word.
-  for (int64_t d : lanes.along)
-    if (d >= 0 && in.options().isReference &&
-        (lanes.start[d] < 0 ||
-         (!lanes.isChecked[d] && lanes.start[d] >= lanes.bounds[d])) &&
-        llvm::none_of(in.tensor(mask).elements, std::mem_fn(&Scalar::asBool)))
-      return in.undecided(
-          op, "masked-start-outside",
-          "it starts out of bounds, with every lane masked off");
+
   Tensor both = in.tensor(mask);
   if (region && op.getMask())
     for (auto [bit, own] :
