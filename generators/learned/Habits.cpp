@@ -71,6 +71,14 @@ static Dims sizesIn(Type type) {
   return sizes;
 }
 
+/// The one scalar type that `type` names; empty if there are none or several.
+static std::string elementIn(Type type) {
+  std::string text = textOf(type);
+  SmallVector<StringRef> scalars =
+      llvm::filter_to_vector(tokenize(text), isScalar);
+  return scalars.size() == 1 ? scalars.front().str() : "";
+}
+
 /// The constants of which an op has made `value`, as it does a shape.
 static Dims numbersBehind(Value value) {
   Operation *source = value.getDefiningOp();
@@ -109,6 +117,27 @@ static void addAgreements(Operation *op, std::vector<Fact> &facts) {
            first.second == second.second ? "yes" : "no"});
 }
 
+static void addElements(Operation *op, std::vector<Fact> &facts) {
+  if (op->getNumOperands() == 0 || isBuiltinData(op->getOperand(0).getType()))
+    return;
+  std::string first = elementIn(op->getOperand(0).getType());
+  auto compare = [&](StringRef role, size_t place, Type type) {
+    if (std::string element = elementIn(type);
+        !first.empty() && !element.empty())
+      facts.push_back({Fact::SameElement,
+                       formatv("{0}: {1} {2}", op->getName(), role, place),
+                       element == first ? "yes" : "no"});
+  };
+  for (auto [place, type] : llvm::enumerate(op->getOperandTypes()))
+    if (place > 0 && !isBuiltinData(type))
+      compare("operand", place, type);
+  for (auto [place, type] : llvm::enumerate(op->getResultTypes())) {
+    compare("result", place, type);
+    if (type.isIntOrIndexOrFloat())
+      facts.push_back({Fact::Element, textOf(op->getName()), textOf(type)});
+  }
+}
+
 static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
   llvm::SetVector<Type> types;
   for (Operation *op : statementsIn(root)) {
@@ -121,6 +150,7 @@ static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
         {Fact::Parent, textOf(op->getName()),
          parent && !isFunctionLike(parent) ? textOf(parent->getName()) : ""});
     addAgreements(op, facts);
+    addElements(op, facts);
     types.insert_range(op->getOperandTypes());
     types.insert_range(op->getResultTypes());
   }
@@ -198,6 +228,8 @@ bool Habits::allow(const Fact &fact) const {
   case Fact::Agreement:
     // Once may be chance.
     return fact.value == "yes" || values.begin()->second < 2;
+  case Fact::SameElement:
+    return fact.value == "yes";
   default:
     return fact.value.empty();
   }
@@ -212,8 +244,19 @@ bool Habits::allow(func::FuncOp function, bool isExample) const {
   });
 }
 
-bool Habits::allow(Fact::Kind side, Type type) const {
-  return isBuiltinData(type) || allow({side, "", familyOf(type)});
+LogicalResult Habits::fitSignature(func::FuncOp function) const {
+  auto fits = [&](Fact::Kind side, Type type) {
+    return isBuiltinData(type) || allow({side, "", familyOf(type)});
+  };
+  Operation &exit = function.front().back();
+  for (unsigned position = exit.getNumOperands(); position-- > 0;)
+    if (!fits(Fact::Result, exit.getOperand(position).getType()))
+      exit.eraseOperand(position);
+  updateType(function);
+  return success(allow(function) &&
+                 llvm::all_of(function.getArgumentTypes(), [&](Type type) {
+                   return fits(Fact::Argument, type);
+                 }));
 }
 
 //===----------------------------------------------------------------------===//

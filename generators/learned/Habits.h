@@ -19,12 +19,15 @@ struct Fact {
   enum Kind : uint8_t {
     /// The op `subject` stands in the user's op `value`, or in none.
     Parent,
-    /// A parameter, a size or an element of one of the user's types.
+    /// A parameter, a size or an element of one of the user's types. A number
+    /// that the user's op takes from such a type is an element of that op.
     Parameter,
     Size,
     Element,
     /// Whether two lists of sizes around an op agree: "yes" or "no".
     Agreement,
+    /// Likewise for the elements of two of its types.
+    SameElement,
     /// A function takes, or gives, a type of the family `value`.
     Argument,
     Result,
@@ -50,8 +53,9 @@ public:
   /// Whether the ops and types in `function` keep to them. An example of one op
   /// need not stand in its parent.
   bool allow(func::FuncOp function, bool isExample = false) const;
-  /// Whether a function may take, or give, a value of `type`.
-  bool allow(Fact::Kind side, Type type) const;
+  /// Leaves out the results that no seed gives. Fails if `function` still does
+  /// not keep to them.
+  LogicalResult fitSignature(func::FuncOp function) const;
 
   /// Makes the function of `module` the op that most seeds have for one.
   void useOwnFunction(ModuleOp module) const;

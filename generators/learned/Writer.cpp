@@ -122,24 +122,11 @@ bool Writer::makeAny() {
           .first);
 }
 
-/// Leaves out the results that no seed gives.
-static LogicalResult keepToHabits(const Model &model, func::FuncOp function) {
-  Operation &exit = function.front().back();
-  for (unsigned position = exit.getNumOperands(); position-- > 0;)
-    if (!model.habits.allow(Fact::Result, exit.getOperand(position).getType()))
-      exit.eraseOperand(position);
-  updateType(function);
-  return success(model.habits.allow(function) &&
-                 llvm::all_of(function.getArgumentTypes(), [&](Type type) {
-                   return model.habits.allow(Fact::Argument, type);
-                 }));
-}
-
 OwningModule Writer::finish() && {
   func::FuncOp function = functionOf(*module);
   keepAllLive(function);
   useBuiltinSignature(model, function, random);
-  if (failed(keepToHabits(model, function)))
+  if (failed(model.habits.fitSignature(function)))
     return nullptr;
   model.habits.useOwnFunction(*module);
   return verifyModule(*module).ok() ? std::move(module) : nullptr;
@@ -506,29 +493,6 @@ OwningModule mutateProgram(const Model &model, ModuleOp parent, int edits,
   while (edits-- > 0)
     changed |= writer.makeAny();
   return changed ? std::move(writer).finish() : nullptr;
-}
-
-static const Model &modelOf(const Registry &registry) {
-  return registry.all<Model>().front();
-}
-
-void registerGenerator(Registry &registry, Model model) {
-  registry.add(std::move(model));
-  registry.add(Generator{
-      generatorName,
-      [](MLIRContext &context, Policy &, Random &random) {
-        return writeProgram(modelOf(Registry::of(&context)), context, random);
-      },
-      // Its programs have mutators of their own.
-      [](func::FuncOp, Policy &, Random &) { return failure(); },
-      [](const Registry &registry) {
-        auto names = llvm::make_first_range(modelOf(registry).examples);
-        return std::vector<StringRef>(names.begin(), names.end());
-      },
-      [](ModuleOp module) {
-        return llvm::any_of(statementsIn(module), isUserOp) ? 100 : 0;
-      },
-      /*mayLackMeaning=*/true});
 }
 
 } // namespace passfuzz::learned
