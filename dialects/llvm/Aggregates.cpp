@@ -4,6 +4,7 @@
 #include "dialects/common/Meanings.h"
 #include "dialects/llvm/Families.h"
 #include "dialects/llvm/Values.h"
+#include "passfuzz/semantics/Frozen.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -106,6 +107,36 @@ static FailureOr<Datum> frozen(Interpreter &in, Operation *op, Type type,
   });
 }
 
+static bool hasOpenInteger(const Datum &datum) {
+  auto isOpen = [](const Scalar &lane) {
+    return !lane.isPoison() && !lane.isFloat() && lane.isOpen();
+  };
+  if (const auto *aggregate = datum.object<Aggregate>())
+    return llvm::any_of(aggregate->parts, hasOpenInteger);
+  if (const auto *wide = datum.object<Integer>())
+    return wide->isOpen;
+  return datum.isTensor() ? llvm::any_of(datum.tensor().elements, isOpen)
+                          : datum.isScalar() && isOpen(datum.scalar());
+}
+
+static bool mayMakePoison(Operation *op) {
+  if (isa<AddOp, SubOp, MulOp, TruncOp>(op)) {
+    auto flags = cast<IntegerOverflowFlagsInterface>(op);
+    return flags.hasNoSignedWrap() || flags.hasNoUnsignedWrap();
+  }
+  if (auto merge = dyn_cast<OrOp>(op))
+    return merge.getIsDisjoint();
+  return !isa<FreezeOp, InsertValueOp, ExtractValueOp, AndOp, XOrOp, ICmpOp,
+              SExtOp, SelectOp>(op);
+}
+
+static bool givesOnlyFrozen(Interpreter &in, Operation *op) {
+  return isa_and_present<LLVMDialect>(op->getDialect()) &&
+         (!mayMakePoison(op) || llvm::none_of(op->getResults(), [&](Value v) {
+           return hasOpenInteger(in.get(v));
+         }));
+}
+
 static LogicalResult bitcast(Interpreter &in, BitcastOp op) {
   Type from = op.getArg().getType(), to = op.getType();
   const Datum &source = in.get(op.getArg());
@@ -154,6 +185,7 @@ void addAggregateOps(Registry &registry) {
   define<FreezeOp>(registry, [](Interpreter &in, FreezeOp op) {
     return give(in, op, frozen(in, op, op.getType(), in.get(op.getVal())));
   });
+  registry.add(FrozenResults{givesOnlyFrozen});
   for (StringRef name :
        {"llvm.addrspacecast", "llvm.intr.expect",
         "llvm.intr.expect.with.probability", "llvm.intr.ssa.copy",

@@ -231,10 +231,18 @@ static void writeBitCount(Writer &w) {
     return w.offer(w.write(w.random.pick({"llvm.intr.fshl", "llvm.intr.fshr"}),
                            {x, w.variable(type), w.valueOf(type)}));
   default:
-    return w.offer(w.write(w.random.pick({"llvm.intr.ctpop", "llvm.freeze",
-                                          "llvm.intr.bitreverse"}),
-                           x));
+    return w.offer(
+        w.write(w.random.pick({"llvm.intr.ctpop", "llvm.intr.bitreverse"}), x));
   }
+}
+
+/// Only what may be poison gives a `freeze` work.
+static void writeFreeze(Writer &w) {
+  Value value = extend(w, w.variable(w.drawInteger()), w.random.chance(0.5));
+  if (auto wrapping = value.getDefiningOp<IntegerOverflowFlagsInterface>())
+    wrapping.setOverflowFlags(
+        w.random.pick({IntegerOverflowFlags::nsw, IntegerOverflowFlags::nuw}));
+  w.offer(w.create<FreezeOp>(value).getResult());
 }
 
 constexpr StringRef checkedOps[] = {
@@ -339,6 +347,7 @@ void addNumberRecipes(Registry &registry) {
       {"number.bitcast", 0.4, writeBitcast},
       {"number.select", 2, writeSelect},
       {"number.bit-count", 0.7, writeBitCount},
+      {"number.freeze", 0.4, writeFreeze},
       {"number.checked", 0.4, writeChecked},
       {"number.wide", 0.3, writeWide},
       {"aggregate.fields", 1.5, writeAggregate},

@@ -7,6 +7,7 @@
 #include "oracle/verdict/Signatures.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/semantics/Frozen.h"
 #include "passfuzz/semantics/Opaque.h"
 #include "passfuzz/semantics/OpenPoison.h"
 #include "support/Source.h"
@@ -45,16 +46,44 @@ static bool mayBePoison(const Scalar &allowed, const Run &reference) {
   return !allowed.isExact() && tolerates(reference, openMayBePoison);
 }
 
+/// What `entry` returns, if each open integer in it is frozen; else nothing.
+static std::vector<Tensor> frozenResults(EntryPoint entry, const Input &input,
+                                         const Limits &limits, int64_t vscale) {
+  auto check = [&](Interpreter &in, Operation *op) -> LogicalResult {
+    if (op->hasTrait<OpTrait::ReturnLike>())
+      return success();
+    for (const FrozenResults &rule :
+         Registry::of(op->getContext()).all<FrozenResults>())
+      if (rule.holds(in, op))
+        return success();
+    return in.unsupported(op, "its result may be poison");
+  };
+  Run run = interpret(entry, input,
+                      {.limits = limits,
+                       .vscale = vscale,
+                       .isReference = false,
+                       .afterOp = check});
+  if (run.fault || tolerates(run, unwrittenResult))
+    return {};
+  run.results.resize(entry.getResultTypes().size());
+  return std::move(run.results);
+}
+
 /// Opens the poison in the results of `run` that `reference` allows, and makes
 /// any other its fault.
-static void settlePoison(Run &run, const Run &reference) {
+static void settlePoison(Run &run, const Run &reference,
+                         ArrayRef<Tensor> frozen) {
   for (auto [number, result] : llvm::enumerate(run.results))
     for (auto [position, element] : llvm::enumerate(result.elements)) {
       if (!element.isPoison())
         continue;
       if (number < reference.results.size() &&
           reference.results[number].shape == result.shape &&
-          mayBePoison(reference.results[number].elements[position], reference))
+          mayBePoison(reference.results[number].elements[position],
+                      reference) &&
+          (number >= frozen.size() || frozen[number].type.isFloat() ||
+           frozen[number].shape != result.shape ||
+           !frozen[number].elements[position].isOpen()))
         element = Scalar::fromBits(0, result.type).opened();
       else if (!run.fault || !run.fault->isUndefined())
         run.fault = run.poison.at(element.poisonNote());
@@ -160,7 +189,8 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
     adaptResults(run.results, reference.results, type, entry.getFunctionType());
     regroupPrinted(run.results, reference.results, type);
     if (!run.poison.empty())
-      settlePoison(run, reference);
+      settlePoison(run, reference,
+                   frozenResults(original, trial.input, limits, vscale));
   }
   if (run.fault)
     return refinementOfFault(run);

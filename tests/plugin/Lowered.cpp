@@ -92,6 +92,12 @@ void storeForFill(RewriterBase &rewriter, MemsetOp op) {
   rewriter.replaceOpWithNewOp<StoreOp>(op, word, op.getDst(), /*alignment=*/1);
 }
 
+/// A flag may make poison of operands that are not.
+void dropFreeze(RewriterBase &rewriter, FreezeOp op) {
+  if (isa_and_present<AddOp, SubOp, MulOp, ShlOp>(op.getVal().getDefiningOp()))
+    rewriter.replaceOp(op, op.getVal());
+}
+
 //===--- Sound ---===//
 
 void claimWhatHolds(RewriterBase &, ZExtOp op) {
@@ -126,6 +132,8 @@ std::vector<PassSpec> loweredPasses() {
        onEach(extractWhatWasInserted)},
       {"planted-llvm-fill", "Turns a memset into a store",
        onEach(storeForFill)},
+      {"planted-llvm-freeze", "Drops the freeze of a sum or a product",
+       onEach(dropFreeze)},
       {"sound-llvm-nneg", "Marks the extension of a masked value nneg",
        onEach(claimWhatHolds)},
       {"sound-llvm-memmove", "Turns memcpy into memmove", onEach(moveForCopy)},
