@@ -429,6 +429,8 @@ Observations CaseRunner::run() && {
   if (seen.inputs.front().trial.input.environment.runsOpaqueOps && seen.changed)
     setOpaqueOpsAside(oracle.passes(), testCase.setup.pipeline, staged,
                       *transformed, seen);
+  if (!shortcuts.transform)
+    dropInputsThatBreakRules(testCase, staged, options.limits, seen);
   if (failed(excuseRaces()))
     return std::move(seen);
   auto isBroken = [](const InputRuns &input) {

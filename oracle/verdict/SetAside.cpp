@@ -3,7 +3,9 @@
 #include "oracle/verdict/SetAside.h"
 
 #include "oracle/outside/OptTool.h"
+#include "oracle/verdict/Exemptions.h"
 #include "oracle/verdict/Footprint.h"
+#include "passfuzz/Schedule.h"
 #include "passfuzz/StatedJob.h"
 #include "passfuzz/semantics/Opaque.h"
 
@@ -84,6 +86,44 @@ void setOpaqueOpsAside(PassRunner &passes, ArrayRef<PassCall> pipeline,
     input.transformed = {
         Refinement::Unknown,
         "the runs differ, but the pass may know what the opaque ops do"};
+}
+
+bool breaksRule(ModuleOp asserted, StringRef rule, EntryPoint entry,
+                const Trial &trial, const Limits &limits, int64_t vscale) {
+  Refinement run = checkRefinement(asserted, entry, trial, limits, vscale);
+  Attribute message = StringAttr::get(asserted.getContext(), rule);
+  return anyOp(asserted, [&](Operation *op) {
+    return op->getName().getStringRef() == run.faultyOp &&
+           std::ranges::count(op->getAttrDictionary(), message,
+                              &NamedAttribute::getValue);
+  });
+}
+
+void dropInputsThatBreakRules(const Case &testCase, ModuleOp staged,
+                              const Limits &limits, Observations &seen) {
+  const Pipeline &pipeline = testCase.setup.pipeline;
+  if (pipeline.empty() || pipeline.front().schedule.empty() ||
+      seen.inputs.size() < 2 ||
+      llvm::none_of(seen.inputs, [](const InputRuns &input) {
+        return input.transformed && input.transformed->isBroken();
+      }))
+    return;
+  auto drop = [&](ModuleOp asserted, StringRef, StringRef rule) {
+    std::vector<InputRuns> kept;
+    llvm::copy_if(
+        seen.inputs, std::back_inserter(kept), [&](const InputRuns &input) {
+          return !breaksRule(asserted, rule, testCase.entryPoint(), input.trial,
+                             limits, input.vscale.value_or(1));
+        });
+    if (kept.empty() || kept.size() == seen.inputs.size())
+      return;
+    seen.inputs = std::move(kept);
+    seen.triedAllInputs = false;
+    seen.exemptions.insert(
+        exemptionOfRule(Registry::of(staged.getContext()), rule).id());
+  };
+  Scheduling::find(staged.getContext())
+      ->forEachAssertedRule(pipeline.front(), staged, drop);
 }
 
 void setLoweringAside(Observations &seen) {

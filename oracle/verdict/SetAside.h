@@ -4,6 +4,7 @@
 #define PASSFUZZ_ORACLE_VERDICT_SETASIDE_H
 
 #include "oracle/verdict/Observations.h"
+#include "passfuzz/Case.h"
 
 namespace passfuzz {
 
@@ -17,6 +18,16 @@ void dropInputsLostByStage(ModuleOp source, ModuleOp staged,
 void setOpaqueOpsAside(PassRunner &passes, ArrayRef<PassCall> pipeline,
                        ModuleOp staged, ModuleOp transformed,
                        Observations &seen);
+
+/// Whether `trial` fails the assertion of `rule` in `asserted`, a program that
+/// `Scheduling::forEachAssertedRule` has given.
+bool breaksRule(ModuleOp asserted, StringRef rule, EntryPoint entry,
+                const Trial &trial, const Limits &limits, int64_t vscale);
+
+/// If the passes start with a schedule that seems wrong, drops the inputs on
+/// which it breaks a precondition, unless no other is left.
+void dropInputsThatBreakRules(const Case &testCase, ModuleOp staged,
+                              const Limits &limits, Observations &seen);
 
 /// Drops the compiled runs that a fault of the lowering may have spoilt.
 void setLoweringAside(Observations &seen);

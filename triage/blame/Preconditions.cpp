@@ -3,22 +3,12 @@
 #include "triage/blame/Preconditions.h"
 
 #include "oracle/Lowering.h"
-#include "oracle/verdict/Refinement.h"
+#include "oracle/verdict/SetAside.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/Schedule.h"
 #include "triage/blame/Blame.h"
 
 namespace passfuzz {
-
-/// Whether `module` asserts `rule` with an op that is called `name`.
-static bool assertsWith(ModuleOp module, StringRef rule, StringRef name) {
-  Attribute message = StringAttr::get(module.getContext(), rule);
-  return anyOp(module, [&](Operation *op) {
-    return op->getName().getStringRef() == name &&
-           std::ranges::count(op->getAttrDictionary(), message,
-                              &NamedAttribute::getValue);
-  });
-}
 
 std::optional<Excuse> findBrokenPrecondition(Oracle &oracle,
                                              const Case &testCase,
@@ -34,9 +24,8 @@ std::optional<Excuse> findBrokenPrecondition(Oracle &oracle,
       interpret(testCase.entryPoint(), judgement.input,
                 {.limits = limits, .vscale = judgement.vscale.value_or(1)})};
   auto check = [&](ModuleOp asserted, StringRef step, StringRef rule) {
-    Refinement run = checkRefinement(asserted, testCase.entryPoint(), trial,
-                                     limits, judgement.vscale.value_or(1));
-    if (!broken && assertsWith(asserted, rule, run.faultyOp))
+    if (!broken && breaksRule(asserted, rule, testCase.entryPoint(), trial,
+                              limits, judgement.vscale.value_or(1)))
       broken = {Excuse::BrokenPrecondition, step.str(), rule.str()};
   };
 
