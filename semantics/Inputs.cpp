@@ -303,10 +303,10 @@ std::vector<Input> drawUncheckedInputs(EntryPoint entry, uint64_t seed) {
 }
 
 std::optional<std::string> whyNoInputs(EntryPoint entry, const Limits &limits) {
-  // All the inputs of a small program are held at once.
-  int64_t limit = limits.steps > plentyOfSteps
-                      ? limits.elements
-                      : limits.elements / inputsPerProgram;
+  // All the inputs of a small program are held at once. A large one has a
+  // single input, which is held with the results of each run on it.
+  int64_t limit =
+      limits.elements / (limits.steps > plentyOfSteps ? 4 : inputsPerProgram);
   int64_t total = 0;
   for (Type type : entry.getArgumentTypes()) {
     auto shaped = dyn_cast<ShapedType>(type);
