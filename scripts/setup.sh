@@ -10,7 +10,7 @@ packages=(
   # Running OpenMP programs
   libomp-22-dev
   # Testing and packaging
-  libgtest-dev libgmock-dev llvm-22-tools procps git zip file dpkg-dev mlir-19-tools
+  libgtest-dev libgmock-dev llvm-22-tools procps git patch zip file dpkg-dev mlir-19-tools
   # Linting
   clang-format-22 clang-tidy-22 shellcheck flake8 mypy
 )
