@@ -141,9 +141,18 @@ absl::Status ReduceCommand::writeFolder(const JudgedCase &finding,
     return badInput(path + ": '" + old->id + "' is not an id");
   absl::Duration end = monotonicTime() + absl::Seconds(seconds.getValue());
   JudgedCase start = old.ok() ? takeOutInput(sandbox, finding) : finding;
-  Triaged triaged = triage(sandbox, start, {KnownFindings()},
-                           {.outOfTime = [&] { return monotonicTime() > end; },
-                            .renews = old.ok() ? &*old : nullptr});
+  auto reduceInTime = [&] {
+    return triage(sandbox, start, {KnownFindings()},
+                  {.outOfTime = [&] { return monotonicTime() > end; },
+                   .renews = old.ok() ? &*old : nullptr});
+  };
+  Triaged triaged = reduceInTime();
+  // A reproducer that stock tools confirm is worth more than a smaller one.
+  if (old.ok() && old->evidence == Evidence::Jit && triaged.files &&
+      triaged.files->finding.evidence != Evidence::Jit) {
+    end = -absl::InfiniteDuration();
+    triaged = reduceInTime();
+  }
   if (!triaged.files)
     return badInput(path + ": " + triaged.whyDropped);
   FindingFiles &files = *triaged.files;

@@ -86,9 +86,9 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
   const Target &target = plan.targets()[request.number];
   Attempt attempt{nullptr,
                   plan.drawSetup(target, random),
-                  {request.kind == CaseRequest::Similar ? "kin" : "fresh"}};
+                  {request.kind == CaseRequest::Kin ? "kin" : "fresh"}};
   std::vector<StringRef> aim = target.aim;
-  if (request.kind == CaseRequest::Similar) {
+  if (request.kind == CaseRequest::Kin) {
     // Which of the options and features led to the new edges is not known.
     constexpr double sameOptionsShare = 0.7;
     if (random.chance(sameOptionsShare))
@@ -299,8 +299,7 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
 
   Attempt attempt;
   if (request.kind == CaseRequest::Fresh ||
-      request.kind == CaseRequest::Aimed ||
-      request.kind == CaseRequest::Similar) {
+      request.kind == CaseRequest::Aimed || request.kind == CaseRequest::Kin) {
     attempt = attemptFresh(request, plan, context, filter, random);
   } else if (std::optional<TargetedCase> parent =
                  parseCase(request.parent, plan, context)) {

@@ -24,7 +24,7 @@ struct CaseRequest {
     Scramble,
     /// A new program for the target `number`, under `setup` and with some of
     /// `features`.
-    Similar,
+    Kin,
     /// A new program for the target `number`, with all of `features`, and under
     /// the passes of `setup` if it has any.
     Aimed,
@@ -53,7 +53,7 @@ struct CaseReply {
   std::vector<std::string> tried;
   /// For `Adopt`: how many entry functions the parent has.
   size_t entries = 0;
-  /// For a generated program: what `CaseRequest::Similar` needs.
+  /// For a generated program: what `CaseRequest::Kin` needs.
   Setup setup;
   std::vector<std::string> features;
   /// The programs that were dropped for it: see Prescreen.h.

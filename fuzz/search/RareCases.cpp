@@ -55,7 +55,7 @@ RareCase *RareCases::draw(Random &random, bool mustBeGenerated) {
   RareCase *best = nullptr;
   for (int round = 0; round < contenders && !all.empty(); ++round) {
     RareCase &rare = all[random.below(all.size())];
-    if ((rare.similar || !mustBeGenerated) &&
+    if ((rare.kin || !mustBeGenerated) &&
         (!best || promiseOf(rare) > promiseOf(*best)))
       best = &rare;
   }

@@ -26,7 +26,7 @@ struct RareCase {
   double cost;
   bool changed = true;
   /// The request for more programs of its kind, if it was generated.
-  std::optional<CaseRequest> similar;
+  std::optional<CaseRequest> kin;
   /// A sample of its new edges.
   SmallVector<uint32_t, 4> edges;
   /// The cost of all the cases that have followed it up.

@@ -19,7 +19,7 @@ struct Method {
 
 constexpr Method methods[] = {
     {CaseRequest::Fresh, false, 4},
-    {CaseRequest::Similar, true, 3},
+    {CaseRequest::Kin, true, 3},
     {CaseRequest::Mutate, false, 1},
     {CaseRequest::Mutate, true, 1},
     {CaseRequest::Scramble, false, 1},
@@ -70,9 +70,9 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   RareCase *generated = rareCases.draw(random, /*mustBeGenerated=*/true),
            *any = rareCases.draw(random, /*mustBeGenerated=*/false);
   auto rareCaseFor = [&](const Method &method) {
-    return !method.followsRareCase               ? nullptr
-           : method.kind == CaseRequest::Similar ? generated
-                                                 : any;
+    return !method.followsRareCase           ? nullptr
+           : method.kind == CaseRequest::Kin ? generated
+                                             : any;
   };
   std::optional<LastCase> last = std::exchange(lastCase, {});
   Scheduler::Sibling sibling =
@@ -120,8 +120,8 @@ CaseRequest Strategy::next(StringRef parent, StringRef donor, uint64_t seed) {
   RareCase *rare = rareCaseFor(methods[chosen]);
   if (request.kind == CaseRequest::Fresh)
     request.number = scheduler.draw(random);
-  else if (request.kind == CaseRequest::Similar)
-    request = *rare->similar;
+  else if (request.kind == CaseRequest::Kin)
+    request = *rare->kin;
   else
     request.parent = rare ? rare->text : parent;
   if (request.kind == CaseRequest::Splice)
@@ -165,11 +165,11 @@ void Strategy::record(StringRef text, bool changed, ArrayRef<uint32_t> edges) {
     scheduler.record(request->target, changed, novel);
   if (kind == CaseRequest::Sibling)
     scheduler.recordSibling(request->parentTarget, request->target, changed);
-  if (novel && (kind == CaseRequest::Fresh || kind == CaseRequest::Similar))
-    novel->similar = {.kind = CaseRequest::Similar,
-                      .number = request->target,
-                      .setup = std::move(request->made.setup),
-                      .features = std::move(request->made.features)};
+  if (novel && (kind == CaseRequest::Fresh || kind == CaseRequest::Kin))
+    novel->kin = {.kind = CaseRequest::Kin,
+                  .number = request->target,
+                  .setup = std::move(request->made.setup),
+                  .features = std::move(request->made.features)};
 }
 
 } // namespace passfuzz

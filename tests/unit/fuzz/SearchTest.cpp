@@ -79,24 +79,24 @@ TEST_F(SearchTest, TimeGoesToTheMethodThatFindsEdges) {
   }
 }
 
-TEST_F(SearchTest, OnlyFeedbackBringsSimilarPrograms) {
+TEST_F(SearchTest, OnlyFeedbackBringsKin) {
   for (bool guided : {true, false}) {
     Strategy strategy(plan, Strategy::ByLength);
-    int similar = 0;
+    int kin = 0;
     for (uint32_t step = 0; step < 100; ++step) {
       CaseRequest request = strategy.next("", "", step);
-      if (request.kind == CaseRequest::Similar) {
-        ++similar;
+      if (request.kind == CaseRequest::Kin) {
+        ++kin;
         EXPECT_THAT(request.features, ElementsAre("tosa.pad"));
       }
       strategy.expect({.text = aCase, .features = {"tosa.pad"}});
       strategy.record(aCase, /*changed=*/true, ArrayRef(&step, guided));
     }
-    EXPECT_EQ(similar > 0, guided);
+    EXPECT_EQ(kin > 0, guided);
   }
 }
 
-TEST_F(SearchTest, SimilarProgramsHaveTheFeaturesThatWereAskedFor) {
+TEST_F(SearchTest, KinHaveTheFeaturesThatWereAskedFor) {
   size_t target = llvm::find_if(plan.targets(),
                                 [](const Target &target) {
                                   return target.generator->name == "tosa";
@@ -114,7 +114,7 @@ TEST_F(SearchTest, SimilarProgramsHaveTheFeaturesThatWereAskedFor) {
              StringRef(child.text).contains("tosa.gather");
     });
   };
-  EXPECT_GT(countGathers(CaseRequest::Similar),
+  EXPECT_GT(countGathers(CaseRequest::Kin),
             2 * countGathers(CaseRequest::Fresh) + 2);
 }
 

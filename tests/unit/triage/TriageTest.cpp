@@ -192,7 +192,7 @@ TEST(Script, RunsAProgramInWhichALoweringLeavesAnAttribute) {
                     .setup = {*parsePipeline(
                         "arith-emulate-unsupported-floats{source-types=bf16 "
                         "target-type=f32}")}}};
-  auto showsWhere = [&](double right) {
+  auto runWhere = [&](double right) {
     Judgement &judgement = saved.diagnosis.judgement;
     judgement.verdict = Verdict::Miscompile;
     judgement.reference = {
@@ -202,11 +202,13 @@ TEST(Script, RunsAProgramInWhichALoweringLeavesAnAttribute) {
     StockSteps steps = planStockSteps(saved, oracle);
     EXPECT_TRUE(steps.lowerWith);
     return tryStockTools(steps, judgement, steps.program,
-                         writeScript(steps, judgement))
-        .shows;
+                         writeScript(steps, judgement));
   };
-  EXPECT_EQ(showsWhere(4), true);
-  EXPECT_EQ(showsWhere(3), false);
+  EXPECT_FALSE(runWhere(3).wrongRow);
+  StockResult wrong = runWhere(4);
+  EXPECT_EQ(wrong.wrongRow, 0u);
+  // It is as wrong without the pass.
+  EXPECT_EQ(wrong.shows, false);
 }
 
 TEST_F(TriageTest, TheSavedFormIsTheLastThatStillFails) {
