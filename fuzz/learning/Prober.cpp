@@ -48,6 +48,13 @@ bool Prober::isSlow() {
 ProbeResult Prober::ask(const DialectProbe &probe) {
   lastRisk->front() = 0;
   auto reply = sandbox.call(wire::encode(probe));
+  // An earlier seed may have left a type of the same name in the context.
+  if (auto *text = std::get_if<std::string>(&reply);
+      text && probe.kind == DialectProbe::Read &&
+      wire::decode<ProbeResult>(*text).reach == ProbeResult::Refused) {
+    sandbox.restart();
+    reply = sandbox.call(wire::encode(probe));
+  }
   auto *death = std::get_if<Death>(&reply);
   if (!death)
     return wire::decode<ProbeResult>(std::get<std::string>(reply));

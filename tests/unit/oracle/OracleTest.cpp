@@ -225,6 +225,26 @@ TEST(Catalogue, ReadsTheValueOfARoundingOption) {
     EXPECT_EQ(roundingWith(off), Rounding::Kept) << off.str();
 }
 
+TEST(Sandbox, LimitsTheCodeGeneratorAndTheWholeRequest) {
+  Shared<Progress> progress;
+  auto neverEnds = [&](StringRef request) -> std::string {
+    progress->enter(Phase::Codegen);
+    // Each step of "steps" stays far below its own limit.
+    for (volatile bool spins = true; spins;)
+      if (request == "steps")
+        progress->enter(Phase::Interpreter);
+    return "";
+  };
+  auto deathOf = [&](SandboxLimits limits, StringRef request) {
+    return std::get<Death>(Sandbox(progress, limits, neverEnds).call(request));
+  };
+  constexpr absl::Duration brief = absl::Milliseconds(50);
+  EXPECT_EQ(deathOf({.codegenTime = brief}, "codegen").how,
+            "runs for more than 50ms");
+  EXPECT_EQ(judgeDeath(deathOf({.requestTime = brief}, "steps")).verdict,
+            Verdict::Unsupported);
+}
+
 TEST(Sandbox, OutlivesEachKindOfDeath) {
   Shared<Progress> progress;
   Sandbox sandbox(progress, {.passTime = absl::Milliseconds(100)},
