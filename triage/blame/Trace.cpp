@@ -35,15 +35,15 @@ std::optional<Suspect> findSuspect(const Trace &trace) {
     if (!(isPastStage |= seen.underTest))
       stage = {.run = seen.run, .open = std::max(stage.open, seen.open)};
     std::optional<Suspect::Ground> ground = groundOf(seen, stage);
-    // The lowering is known to get such ops wrong, so that proves nothing new.
-    if (ground == Suspect::Broke && !seen.underTest && !seen.hasUncompiledOps &&
-        pass > 0 && trace.sightings[pass - 1].hasUncompiledOps)
-      ground = Suspect::LostInLowering;
+    // That the lowering gets such ops wrong is known, and proves nothing new.
+    bool isExpected = suspect &&
+                      suspect->ground == Suspect::WroteUncompiledOps &&
+                      !seen.underTest && !seen.hasUncompiledOps;
     bool isPlainlyRight =
         !ground && !seen.hasUncompiledOps && seen.open <= trace.openAtSource;
     if (isPlainlyRight || seen.compiledIsRight)
       suspect.reset();
-    else if (ground && (!suspect || ground > suspect->ground))
+    else if (ground && !isExpected && (!suspect || ground > suspect->ground))
       suspect = {pass, *ground};
   }
   return suspect;

@@ -64,6 +64,10 @@ TEST(Trace, OpsThatDoNotCompileYieldToProof) {
             (Suspect{0, WroteUncompiledOps}));
   EXPECT_EQ(suspectOf({writes, {lowering, Broken}}),
             (Suspect{0, WroteUncompiledOps}));
+  EXPECT_EQ(
+      suspectOf(
+          {writes, {.open = 1, .plainRunIsWrong = true}, {lowering, Broken}}),
+      (Suspect{0, WroteUncompiledOps}));
   EXPECT_EQ(suspectOf({writes, {tested, Broken}}), (Suspect{1, Broke}));
 }
 
