@@ -220,7 +220,7 @@ TEST(Shrink, IsolatesAnOpOfAGeneratedProgram) {
           [&](const Case &s) {
             ++calls;
             EXPECT_TRUE(verifyModule(*s.module).ok());
-            EXPECT_FALSE(interpret(s.entryFunction(), *s.input).fault);
+            EXPECT_FALSE(interpret(s.entryPoint(), *s.input).fault);
             return llvm::any_of(edit::opsIn(*s.module), [&](Operation *op) {
               return op->getName() == wanted;
             });
