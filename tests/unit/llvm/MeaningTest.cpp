@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 
 namespace passfuzz::test {
 namespace {
@@ -328,10 +329,20 @@ TEST_F(LLVMMeanings, EachHasASample) {
 /// How a lowered program fares in the interpreter, beside its compiled run.
 enum Fate { NotLowered, Agrees, Differs, Undefined, Undecided, NotRun, Fates };
 
+/// Stock MLIR does so on a few programs in a thousand.
+bool crashes(function_ref<void()> step) {
+  llvm::CrashRecoveryContext::Enable();
+  bool survived = llvm::CrashRecoveryContext().RunSafely(step);
+  llvm::CrashRecoveryContext::Disable();
+  return !survived;
+}
+
 std::pair<Fate, std::string> runLowered(Oracle &oracle, ModuleOp source,
                                         const Trial &trial) {
   OwningModule module = source.clone();
-  if (oracle.lower(*module, /*verify=*/true)) {
+  bool isLowered = false;
+  if (crashes([&] { isLowered = !oracle.lower(*module, /*verify=*/true); }) ||
+      !isLowered) {
     (void)module.release();
     return {NotLowered, ""};
   }
@@ -344,9 +355,14 @@ std::pair<Fate, std::string> runLowered(Oracle &oracle, ModuleOp source,
             : run.undecided ? Undecided
                             : NotRun,
             run.reason};
-  auto compiled =
-      oracle.jit().compile(*module, entry.getName(), entry.getFunctionType(),
-                           {.forBaselineCpu = true});
+  auto compile = [&] {
+    return oracle.jit().compile(*module, entry.getName(),
+                                entry.getFunctionType(),
+                                {.forBaselineCpu = true});
+  };
+  decltype(compile()) compiled;
+  if (crashes([&] { compiled = compile(); }))
+    return {NotLowered, "the translation to LLVM IR crashes"};
   if (!compiled.ok())
     return {NotLowered, ""};
   Execution jit = (*compiled)->run(trial.input, {absl::Seconds(5), 1 << 20});
@@ -360,33 +376,40 @@ std::pair<Fate, std::string> runLowered(Oracle &oracle, ModuleOp source,
                        valueAt(run.results, *place)};
 }
 
+class LoweredPrograms : public LLVMMeanings,
+                        public testing::WithParamInterface<const char *> {};
+
 // PROGRAMS=2000 makes a measurement of it.
-TEST_F(LLVMMeanings, LoweredProgramsAgreeWithTheJit) {
+TEST_P(LoweredPrograms, AgreeWithTheJit) {
   const char *wanted = std::getenv("PROGRAMS");
   uint64_t count = wanted ? std::stoul(wanted) : 20;
-  for (StringRef name : {"affine", "linalg", "llvm", "tosa", "vector"}) {
-    std::array<uint64_t, Fates> fates = {};
-    for (uint64_t seed = 0; seed < count; ++seed) {
-      Random random(seed);
-      Provenance made;
-      OwningModule source = generate(**findGenerator(toolchain.registry, name),
-                                     oracle.context(), random, seed, {}, &made);
-      // The second input has boundary values.
-      auto [fate, why] =
-          runLowered(oracle, *source, made.trials[1 % made.trials.size()]);
-      ++fates[fate];
-      if (wanted && fate > Agrees)
-        llvm::errs() << formatv("{0} {1}: {2}\n", name, seed, why);
-    }
-    if (wanted)
-      llvm::errs() << formatv("{0}: not lowered, agree, differ, undefined, "
-                              "undecided, not run: {1}\n",
-                              name,
-                              llvm::make_range(fates.begin(), fates.end()));
-    EXPECT_GE(10 * fates[Agrees], 8 * count) << name.str();
-    EXPECT_LE(100 * (fates[Differs] + fates[NotRun]), count) << name.str();
+  StringRef name = GetParam();
+  std::array<uint64_t, Fates> fates = {};
+  for (uint64_t seed = 0; seed < count; ++seed) {
+    Random random(seed);
+    Provenance made;
+    OwningModule source = generate(**findGenerator(toolchain.registry, name),
+                                   oracle.context(), random, seed, {}, &made);
+    // The second input has boundary values.
+    auto [fate, why] =
+        runLowered(oracle, *source, made.trials[1 % made.trials.size()]);
+    ++fates[fate];
+    if (wanted && !why.empty())
+      llvm::errs() << formatv("{0} {1}: {2}\n", name, seed, why) << *source
+                   << "\n";
   }
+  if (wanted)
+    llvm::errs() << formatv("{0}: not lowered, agree, differ, undefined, "
+                            "undecided, not run: {1}\n",
+                            name, llvm::make_range(fates.begin(), fates.end()));
+  EXPECT_GE(10 * fates[Agrees], 8 * count);
+  EXPECT_LE(100 * (fates[Differs] + fates[NotRun]), count);
 }
+
+INSTANTIATE_TEST_SUITE_P(Each, LoweredPrograms,
+                         testing::Values("affine", "linalg", "llvm", "tosa",
+                                         "vector"),
+                         [](const auto &info) { return info.param; });
 
 } // namespace
 } // namespace passfuzz::test
