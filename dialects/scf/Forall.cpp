@@ -202,14 +202,17 @@ LogicalResult ForallRun::run() {
     return failure();
 
   bool mayRace = false;
-  for (const SharedOutput &output : outputs)
+  for (SharedOutput &output : outputs)
     for (const SharedOutput::Use &use : output.uses) {
       if ((mayRace && !use.mayWrite) || !output.clashes(use))
         continue;
-      // Writes in place leave no telling which elements a conflict spoils.
+      // The conflict has left its poison, and writes in place may do the rest.
       if (use.mayWrite &&
-          llvm::is_contained(output.writers, SharedOutput::severalThreads))
-        return in.fail(Fault::Race, op, "two threads write one element");
+          llvm::is_contained(output.writers, SharedOutput::severalThreads)) {
+        for (Scalar &element : output.contents.elements)
+          element = element.opened();
+        break;
+      }
       if (use.mayWrite)
         return in.undecided(op, "forall-shared-destination",
                             "a thread may overwrite another's elements");

@@ -6,7 +6,11 @@
 #include "dialects/test_passes/Link.h"
 #include "dialects/vector/Features.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/Targets.h"
+#include "passfuzz/semantics/Interpreter.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Affine/LoopUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -185,12 +189,33 @@ static bool hasNegativeBound(Operation *op) {
              });
 }
 
+/// Parametric tiling takes the first arguments of a function for tile sizes,
+/// one for each loop of the nest that `op` starts.
+static bool hasBadTileSize(Interpreter &in, Operation *op) {
+  auto function = dyn_cast<mlir::func::FuncOp>(op->getParentOp());
+  auto loop = dyn_cast<mlir::affine::AffineForOp>(op);
+  if (!function || !loop)
+    return false;
+  SmallVector<mlir::affine::AffineForOp> nest;
+  mlir::affine::getPerfectlyNestedLoops(nest, loop);
+  return llvm::any_of(function.getArguments().take_front(nest.size()),
+                      [&](Value size) {
+                        return size.getType().isIndex() &&
+                               (in.scalar(size).asInt() <= 0 ||
+                                in.scalar(size).asInt() > INT32_MAX);
+                      });
+}
+
 void registerDialect(Registry &registry) {
   if (!linkTestPasses())
     return;
   registry.add(PassPrecondition{"test-parallel-loop-unrolling",
                                 "no bound is negative", hasNegativeBound,
                                 "unroll-negative-bound"});
+  registry.add(PassAssumption{
+      .pass = "test-affine-parametric-tile",
+      .rule = "each tile size is positive, and too small to overflow",
+      .isBrokenBy = hasBadTileSize});
   registry.add(Dispute{"wide index: the emulation takes an index to be no "
                        "wider than its narrow type",
                        [](const DisputedFinding &finding) {

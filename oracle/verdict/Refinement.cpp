@@ -118,6 +118,24 @@ static bool feedsOpenInteger(Operation *op, EntryPoint entry,
   return false;
 }
 
+/// Sets before and after a pass need only overlap, so a formula that loses
+/// every digit would hide in its own wide set. Where its plain value is far
+/// outside the tolerance of the original, that value alone counts.
+static void narrowLostDigits(std::vector<Tensor> &results,
+                             ArrayRef<Tensor> allowed) {
+  constexpr double mostWidths = 256;
+  for (auto [result, reference] : llvm::zip(results, allowed))
+    if (result.type.isFloat())
+      for (auto [now, before] :
+           llvm::zip(result.elements, reference.elements)) {
+        double margin = mostWidths * (before.high() - before.low());
+        if (margin > 0 && !now.isOpen() &&
+            (now.asFloat() < before.low() - margin ||
+             now.asFloat() > before.high() + margin))
+          now = Scalar::real(now.asFloat());
+      }
+}
+
 static Refinement refinementOfFault(const Run &run) {
   const Fault &fault = *run.fault;
   Refinement refinement{.status = fault.isUndefined() ? Refinement::Undefined
@@ -194,6 +212,7 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
   }
   if (run.fault)
     return refinementOfFault(run);
+  narrowLostDigits(run.results, reference.results);
 
   Refinement refinement{.status = Refinement::Holds, .steps = run.steps};
   std::optional<std::string> event = compareEvents(reference, run),
