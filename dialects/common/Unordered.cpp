@@ -59,7 +59,8 @@ LogicalResult RegionReduction::add(Interpreter &in, const Datum &term) {
 }
 
 Datum RegionReduction::result() const {
-  if (!hasTerms)
+  // Even a sum of no terms may add a partial sum of 0.0.
+  if (!hasTerms && !bound)
     return inOrder;
   if (!orderMatters) {
     if (!selects || !elementsOf(inOrder).front().isFloat())

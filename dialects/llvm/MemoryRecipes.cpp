@@ -276,7 +276,8 @@ static void writeShift(Writer &w) {
 static void offerToForward(LoadOp load, Edits &edits) {
   for (Operation *user : load.getAddr().getUsers())
     if (auto store = dyn_cast<StoreOp>(user);
-        store && store.getValue().getType() == load.getType())
+        store && store.getValue() != load.getResult() &&
+        store.getValue().getType() == load.getType())
       edits.push_back([load, value = store.getValue()](Case &) {
         load->replaceAllUsesWith(ValueRange(value));
         load->erase();
