@@ -46,10 +46,16 @@ std::string titleOf(const Diagnosis &diagnosis, ModuleOp program) {
     culprit.name = name.str();
   }
   auto [fault, beforeOps] = [&]() -> std::pair<std::string, StringRef> {
-    if (judgement.verdict == Verdict::Crash)
-      return {culprit.kind == Culprit::Function ? " crashes in " + culprit.name
-                                                : " crashes",
-              " on "};
+    if (judgement.verdict == Verdict::Crash) {
+      StringRef name = culprit.kind == Culprit::Function
+                           ? StringRef(culprit.name)
+                           : StringRef();
+      // Scopes give way first, and then the function.
+      while (!name.empty() &&
+             (blame.pass + " crashes in " + name).str().size() > longestTitle)
+        name = name.split("::").second;
+      return {name.empty() ? " crashes" : " crashes in " + name.str(), " on "};
+    }
     if (judgement.verdict == Verdict::Hang)
       return {" runs out of time or memory", " on "};
     if (judgement.verdict == Verdict::InvalidIR)

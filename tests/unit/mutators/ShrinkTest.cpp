@@ -84,6 +84,13 @@ constexpr const char *deadAndFlat = R"(
     return %r : tensor<1x2xi32>
   })";
 
+constexpr const char *storeAndLoad = R"(
+  func.func @compute(%a: memref<2xi32>, %x: i32) -> i32 {
+    affine.store %x, %a[1] : memref<2xi32>
+    %v = affine.load %a[1] : memref<2xi32>
+    return %v : i32
+  })";
+
 struct Example {
   StringRef move;
   const char *program;
@@ -96,6 +103,7 @@ const Example examples[] = {
     {"drop-dead-code", deadAndFlat, "tosa.abs", "tosa.clz"},
     {"drop-results", scalars, "return %0 : i16", "#0"},
     {"delete-statements", loops, "affine.for", "affine.parallel"},
+    {"statement-to-input", storeAndLoad, "input: 3 3 | 3;", "affine.store"},
     {"inline-call", scalars, "arith.shli %arg0, %arg0", "@twice"},
     {"simplify-branches", blocks, "cf.br", "arith.muli"},
     {"return-earlier", scalars, "arith.xori", "arith.muli"},
@@ -123,6 +131,7 @@ const Example examples[] = {
     {"shrink-extent", tensors, "input: 3.0 5.0 11.0 13.0;", "4x4"},
     {"shrink-rank", deadAndFlat, "tensor<2xi32>", "1x2"},
     {"simplify-input", deadAndFlat, "input: 1 2;", "input: 3"},
+    {"narrow-element-type", deadAndFlat, "tensor<1x2xi8>", "i32"},
 };
 
 TEST(Shrink, EachMoveDoesItsJob) {
