@@ -45,7 +45,7 @@ config.environment.update(
 config.available_features.add("mlir-" + config.llvm_version)
 if config.llvm_version != "22.1.8":
     lit_config = globals()["lit_config"]
-    lit_config.warning(f"the tests of faults that MLIR 22.1.8 has do not run on {config.llvm_version}")
+    lit_config.warning(f"the faults of MLIR 22.1.8 are not tested on {config.llvm_version}")
 if config.coverage != "none":
     config.available_features.add("edges")
 

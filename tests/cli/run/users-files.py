@@ -57,13 +57,14 @@ with Campaign(*SOUND, "--jobs", "1") as campaign:
 shutil.rmtree("out")
 inner = script("inner", 'exec mlir-opt "$@"')
 tool = script("tool", f'sleep 1000 > /dev/null 2>&1 &\n{inner} "$@"')
-with Campaign("--opt-tool", tool, "--pass", "cse", "--generator", "affine", "--jobs", "1") as campaign:
+through_tool = ["--opt-tool", tool, "--pass", "cse", "--generator", "affine", "--jobs", "1"]
+with Campaign(*through_tool) as campaign:
     campaign.run_until(campaign.workers, "it has a worker")
     campaign.supervisor.kill()
     wait_until(lambda: not campaign.processes(), "no process outlives passfuzz")
 
 # A tool that is gone is an error, however much was tested before.
-with Campaign("--opt-tool", tool, "--pass", "cse", "--generator", "affine", "--jobs", "1") as campaign:
+with Campaign(*through_tool) as campaign:
     campaign.run_until(campaign.workers, "it has a worker")
     os.remove(inner)
     assert campaign.supervisor.wait() == 2 and "no longer runs" in campaign.log.read_text()
