@@ -109,12 +109,16 @@ static LogicalResult runUnpack(Interpreter &in, UnPackOp op) {
   if (failed(layout))
     return failure();
   // The documentation lets whole tiles be left over, and the verifier does not.
-  Dims allowed = layout->packedShape(shape);
+  Dims needed = layout->packedShape(shape), allowed = needed;
   for (auto [size, actual, d] : llvm::zip(allowed, source.shape, layout->outer))
     if (llvm::is_contained(layout->tiled, d))
       size = std::max(size, actual);
   if (failed(checkSameShape(in, op, source.shape, allowed)))
     return failure();
+  // So a test cannot be taken to mean such sizes, unless its @main gives them.
+  if (allowed != needed && in.options().isReference &&
+      !op->getParentOfType<ModuleOp>().lookupSymbol("main"))
+    return in.undecided(op, "dropped-tile", "it drops a whole tile");
 
   return setResult(in, op, tabulate(in, op, shape, [&](Index index) {
                      return source.at(layout->packedIndex(index));

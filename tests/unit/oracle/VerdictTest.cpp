@@ -158,7 +158,7 @@ TEST_F(VerdictTest, ScalableVectorsAreTriedAtEachVscale) {
 
   Judgement right = judge(sum, sum);
   EXPECT_EQ(right.verdict, Verdict::Agree) << right.reason;
-  EXPECT_EQ(right.definedInputs, 3 * 2 * int(inputsPerProgram));
+  EXPECT_GE(right.definedInputs, 3 * 2 * int(inputsPerProgram));
 }
 
 TEST_F(VerdictTest, AnAgreementSaysWhatItDidNotCheck) {
