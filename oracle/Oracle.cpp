@@ -369,9 +369,10 @@ void CaseRunner::runCompiled() {
                    (shortcuts.worthCompiling &&
                     !shortcuts.worthCompiling(work.lastResultIsNew))))
     return;
-  // A C compiler takes as long as a hundred other cases do.
+  // A C compiler takes as long as a hundred other cases do, so a campaign,
+  // which alone shares work, takes a sample.
   constexpr uint64_t casesPerTranslation = 8;
-  if (!inDoubt && shortcuts.worthCompiling &&
+  if (!inDoubt && shortcuts.sharedWork &&
       testCase.setup.seed % casesPerTranslation != 0 &&
       findTranslation(*transformed))
     return;

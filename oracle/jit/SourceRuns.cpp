@@ -150,8 +150,8 @@ std::vector<std::string> sourceCompilerFlags(StringRef source) {
   return {"-w",
           "-ffp-contract=off",
           "-fno-exceptions",
-          "-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift,"
-          "array-bounds",
+          "-fsanitize=signed-integer-overflow,integer-divide-by-zero",
+          "-fsanitize=shift,array-bounds",
           "-fsanitize-trap=all",
           "-x",
           source.contains("std::") ? "c++" : "c",
