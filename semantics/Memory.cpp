@@ -161,7 +161,7 @@ std::optional<Fault::Kind> Memory::Use::conflictWith(Use other) const {
     return std::nullopt;
   if (!atomic || !other.atomic)
     return Fault::Race;
-  if (atomic != other.atomic || atomic == Atomic::InOrder)
+  if (atomic != other.atomic || atomic == Atomic::inOrder)
     return Fault::Undecided;
   return std::nullopt;
 }

@@ -35,6 +35,7 @@ private:
                                             {"%/S", folder},
                                             {"%/p", folder}});
   }
+  void addPass(OptCommand &command, PassCall call) const;
   OptCommand open(const std::string &file) const;
   OptCommand runTool(ArrayRef<std::string> words, std::string &output,
                      OptCommand piped) const;
@@ -68,12 +69,15 @@ static bool isIrrelevant(StringRef flag) {
          flag == "debug" || flag == "color";
 }
 
-static void addPass(OptCommand &command, PassCall call) {
-  if (call.name != "transform-preload-library")
+void CommandReader::addPass(OptCommand &command, PassCall call) const {
+  if (call.name != "transform-preload-library") {
+    if (call.options)
+      call.options = expand(*call.options);
     return command.pipeline.push_back(std::move(call));
+  }
   for (StringRef option : splitOptions(call))
     for (StringRef path : llvm::split(option.split('=').second.trim("{}"), ','))
-      command.libraries.push_back(path.trim().str());
+      command.libraries.push_back(expand(path.trim()));
 }
 
 OptCommand CommandReader::open(const std::string &file) const {
@@ -113,13 +117,13 @@ OptCommand CommandReader::runTool(ArrayRef<std::string> words,
     } else if (flag == "split-input-file") {
       own.splitMarker = word.contains('=') ? value : usualSplitMarker.str();
     } else if (flag == "pass-pipeline" || flag == "p") {
-      absl::StatusOr<Pipeline> passes = parsePipeline(expand(value));
+      absl::StatusOr<Pipeline> passes = parsePipeline(value);
       if (!passes.ok())
         own.error = messageOf(passes.status());
       for (PassCall &call : passes.value_or(Pipeline()))
         addPass(own, std::move(call));
     } else if (!flag.empty() && !isIrrelevant(flag)) {
-      addPass(own, {flag.str(), expand(value)});
+      addPass(own, {flag.str(), value});
     }
   }
   llvm::append_range(piped.pipeline, own.pipeline);

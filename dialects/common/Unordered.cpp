@@ -74,7 +74,7 @@ Datum RegionReduction::result() const {
 uint8_t atomicKindOf(std::optional<Combiner> combiner) {
   return !combiner || combiner == Combiner::assign ||
                  combiner == Combiner::addf || combiner == Combiner::mulf
-             ? Memory::Atomic::InOrder
+             ? Memory::Atomic::inOrder
              : 1 + llvm::to_underlying(*combiner);
 }
 

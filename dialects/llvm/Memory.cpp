@@ -281,7 +281,7 @@ static LogicalResult loadValue(Interpreter &in, LoadOp op) {
   Memory::Atomic atomic(in.memory(),
                         op.getOrdering() == AtomicOrdering::not_atomic
                             ? 0
-                            : Memory::Atomic::InOrder);
+                            : Memory::Atomic::inOrder);
   FailureOr<Datum> value = space.load(op, pointer, op.getType(),
                                       alignmentOf(space, op, op.getType()));
   if (failed(value) ||
@@ -298,7 +298,7 @@ static LogicalResult storeValue(Interpreter &in, StoreOp op) {
   Memory::Atomic atomic(in.memory(),
                         op.getOrdering() == AtomicOrdering::not_atomic
                             ? 0
-                            : Memory::Atomic::InOrder);
+                            : Memory::Atomic::inOrder);
   if (failed(space.store(op, pointer, type, in.get(op.getValue()),
                          alignmentOf(space, op, type))))
     return failure();
@@ -336,7 +336,7 @@ static LogicalResult updateAtomically(Interpreter &in, AtomicRMWOp op) {
                   op.getBinOp() != AtomicBinOp::xchg &&
                   op.getBinOp() != AtomicBinOp::nand;
   Memory::Atomic atomic(in.memory(), commutes ? 1 + uint8_t(*combiner)
-                                              : Memory::Atomic::InOrder);
+                                              : Memory::Atomic::inOrder);
   auto &space = in.state<AddressSpace>();
   const Scalar &pointer = in.scalar(op.getPtr());
   FailureOr<Datum> old = space.load(op, pointer, op.getType(),
@@ -366,7 +366,7 @@ static LogicalResult compareAndExchange(Interpreter &in, AtomicCmpXchgOp op) {
   Type type = op.getVal().getType();
   if (!scalarTypeOf(type))
     return in.unsupported(op, "its value is wider than 64 bits");
-  Memory::Atomic atomic(in.memory(), Memory::Atomic::InOrder);
+  Memory::Atomic atomic(in.memory(), Memory::Atomic::inOrder);
   auto &space = in.state<AddressSpace>();
   const Scalar &pointer = in.scalar(op.getPtr());
   FailureOr<Datum> old =

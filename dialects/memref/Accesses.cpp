@@ -101,7 +101,7 @@ static LogicalResult atomicUpdate(Interpreter &in, AtomicRMWOp op) {
   using enum arith::AtomicRMWKind;
   bool commutes = op->use_empty() &&
                   !llvm::is_contained({addf, mulf, assign}, op.getKind());
-  uint8_t kind = commutes ? 1 + uint8_t(op.getKind()) : Memory::Atomic::InOrder;
+  uint8_t kind = commutes ? 1 + uint8_t(op.getKind()) : Memory::Atomic::inOrder;
   return updateAtomically(
       in, op, op.getMemref(), op.getIndices(), kind, [&](const Scalar &old) {
         return combine(op.getKind(), typeOf(op), old, in.scalar(op.getValue()));
@@ -111,7 +111,7 @@ static LogicalResult atomicUpdate(Interpreter &in, AtomicRMWOp op) {
 static LogicalResult genericAtomicUpdate(Interpreter &in,
                                          GenericAtomicRMWOp op) {
   return updateAtomically(
-      in, op, op.getMemref(), op.getIndices(), Memory::Atomic::InOrder,
+      in, op, op.getMemref(), op.getIndices(), Memory::Atomic::inOrder,
       [&](const Scalar &old) -> FailureOr<Scalar> {
         FailureOr<Data> yielded = in.run(op.getAtomicBody(), {old});
         if (failed(yielded))

@@ -383,7 +383,7 @@ static LogicalResult atomicUpdate(Interpreter &in, AtomicUpdateOp op) {
 static LogicalResult atomicRead(Interpreter &in, AtomicReadOp op) {
   FailureOr<Datum> value;
   {
-    Memory::Atomic atomic(in.memory(), Memory::Atomic::InOrder);
+    Memory::Atomic atomic(in.memory(), Memory::Atomic::inOrder);
     value = load(in, op, in.get(op.getX()), op.getElementType());
   }
   return failed(value)
@@ -404,13 +404,13 @@ void addMeanings(Registry &registry) {
                                : success();
   });
   registry.define<CriticalOp>([](Interpreter &in, CriticalOp op) {
-    Memory::Atomic atomic(in.memory(), Memory::Atomic::InOrder);
+    Memory::Atomic atomic(in.memory(), Memory::Atomic::inOrder);
     return runForResults(in, op, op.getRegion());
   });
   registry.define<AtomicUpdateOp>(atomicUpdate);
   registry.define<AtomicReadOp>(atomicRead);
   registry.define<AtomicWriteOp>([](Interpreter &in, AtomicWriteOp op) {
-    Memory::Atomic atomic(in.memory(), Memory::Atomic::InOrder);
+    Memory::Atomic atomic(in.memory(), Memory::Atomic::inOrder);
     return store(in, op, in.get(op.getX()), op.getExpr().getType(),
                  in.get(op.getExpr()));
   });

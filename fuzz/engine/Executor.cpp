@@ -157,8 +157,11 @@ Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
     parsed = parseCase(text, plan, oracle->context());
     progress->enter(Phase::Harness);
   }
-  if (!parsed || (options.skips && options.skips(*parsed)))
+  if (!parsed)
     return {};
+  if (options.judgesFirst)
+    if (std::optional<Diagnosis> diagnosis = options.judgesFirst(*parsed))
+      return {true, std::move(*diagnosis)};
   const Pipeline &pipeline = parsed->setup.pipeline;
   bool isSequence = pipeline.size() > 1 &&
                     !haveSamePasses(pipeline, parsed->target->pipeline);

@@ -18,7 +18,7 @@ namespace passfuzz {
 
 /// What became of a case.
 struct Outcome {
-  /// False if it is no case of the plan, or was skipped.
+  /// False if it is no case of the plan.
   bool ran = false;
   /// Without its input and results.
   Diagnosis diagnosis;
@@ -66,8 +66,8 @@ struct ExecutorOptions {
   std::set<std::string> ownDialects;
   /// Its cases come from lit tests: see `OracleOptions::searchesInputs`.
   bool editsTests = false;
-  /// Whether to leave a case alone, asked before any pass runs on it.
-  std::function<bool(const TargetedCase &)> skips;
+  /// Asked before any pass runs on a case. If it gives a diagnosis, none does.
+  std::function<std::optional<Diagnosis>(const TargetedCase &)> judgesFirst;
 };
 
 /// The part of a fuzzer that touches MLIR.

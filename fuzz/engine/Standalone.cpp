@@ -52,7 +52,7 @@ private:
   void onOutcome(StringRef text, const Outcome &outcome, Fate) override;
   void onInternalError(InternalError error) override;
   bool mayOutlive(const Progress &progress) const;
-  bool diesInSandbox(const TargetedCase &parsed);
+  std::optional<Diagnosis> tryInSandbox(const TargetedCase &parsed);
   void abortIfNew(StringRef text, const Diagnosis &failure);
   Diagnosis confirm(StringRef text, int jitOptLevel);
 
@@ -107,9 +107,9 @@ Standalone::Standalone(Settings given, Plan made, ArrayRef<char *> arguments)
           *settings.toolchain, plan,
           {{.recovers = [this](const Progress &at) { return mayOutlive(at); },
             .screen = settings.screen,
-            .skips =
+            .judgesFirst =
                 [this](const TargetedCase &parsed) {
-                  return diesInSandbox(parsed);
+                  return tryInSandbox(parsed);
                 }}}) {
   // Of two settings of a flag, libFuzzer takes the later.
   words = {arguments.front(), formatv("-max_len={0}", maxCaseSize),
@@ -122,7 +122,7 @@ Standalone::Standalone(Settings given, Plan made, ArrayRef<char *> arguments)
 
 /// A known crash or hang may leave no process to go on in. So a case that looks
 /// like one is first tried in a sandbox.
-bool Standalone::diesInSandbox(const TargetedCase &parsed) {
+std::optional<Diagnosis> Standalone::tryInSandbox(const TargetedCase &parsed) {
   Pipeline passes = passesToStage(*parsed.module, parsed.setup.stage);
   llvm::append_range(passes, parsed.setup.pipeline);
   std::optional<Traits> traits;
@@ -135,7 +135,7 @@ bool Standalone::diesInSandbox(const TargetedCase &parsed) {
     return includes(*traits, finding.traits);
   };
   if (llvm::none_of(settings.known.findings(), looksLike))
-    return false;
+    return std::nullopt;
 
   if (!sandbox)
     sandbox.emplace(*settings.toolchain, executor.namer())
@@ -147,10 +147,8 @@ bool Standalone::diesInSandbox(const TargetedCase &parsed) {
   Diagnosis found = sandbox->diagnose(caseText);
   if (!isFinding(found.judgement.verdict) ||
       isWrongCode(found.judgement.verdict))
-    return false;
-  ++cases;
-  abortIfNew(text, found);
-  return true;
+    return std::nullopt;
+  return found;
 }
 
 /// A death outside any pass is no finding, and one in a pass with known faults

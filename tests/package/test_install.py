@@ -77,7 +77,7 @@ class InstallTest(Test):
                 library.unlink()
             summary = self.ask(passfuzz, "run", passes, "--pass", PASS, "--generator", "tosa",
                                "--stage", "source", "--no-seeds", "--seed", "1", "--jobs", "1",
-                               "--runs", "5", "--out", "guided")
+                               "--runs", "5", "--out", "guided", "--fail-if-untested=false")
             self.assertGreater(summary["edges"], 0)
             self.assertTrue(list(self.folder.glob("guided/corpus/*")))
 

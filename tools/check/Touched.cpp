@@ -54,7 +54,18 @@ static std::string find(StringRef expression, StringRef text, size_t number) {
                                                       : "";
 }
 
-static void classify(Definition &definition) {
+static bool mentions(StringRef text, StringRef name) {
+  auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  for (size_t place = text.find(name);
+       place != StringRef::npos && !name.empty();
+       place = text.find(name, place + 1))
+    if ((place == 0 || !isLetter(text[place - 1])) &&
+        !isLetter(text[place + name.size()]))
+      return true;
+  return false;
+}
+
+static void classify(Definition &definition, ArrayRef<Definition> earlier) {
   StringRef head = definition.head, text = definition.text;
   std::string firstOp = find("([A-Z][[:alnum:]]*Op)[^[:alnum:]]", head, 1);
   std::string &name = definition.name;
@@ -65,7 +76,10 @@ static void classify(Definition &definition) {
       definition.op = firstOp;
   } else if (!(name = find("(^|> *)(struct|class) +([[:alnum:]_]+)", head, 3))
                   .empty()) {
-    if (text.contains("matchAndRewrite") || head.contains("Pattern<")) {
+    if (text.contains("matchAndRewrite") || head.contains("Pattern<") ||
+        llvm::any_of(earlier, [&](const Definition &base) {
+          return mentions(head, base.pattern);
+        })) {
       definition.pattern = name;
       definition.op =
           find("Pattern<([[:alnum:]_]+::)*([[:alnum:]]+Op)[,>]", head, 2);
@@ -85,17 +99,6 @@ static void classify(Definition &definition) {
   }
 }
 
-static bool mentions(StringRef text, StringRef name) {
-  auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  for (size_t place = text.find(name);
-       place != StringRef::npos && !name.empty();
-       place = text.find(name, place + 1))
-    if ((place == 0 || !isLetter(text[place - 1])) &&
-        !isLetter(text[place + name.size()]))
-      return true;
-  return false;
-}
-
 void addTouched(StringRef source, const std::set<int> &changed,
                 TouchedSource &touched) {
   SmallVector<StringRef> lines;
@@ -103,7 +106,8 @@ void addTouched(StringRef source, const std::set<int> &changed,
     lines.push_back(line.starts_with("#") ? ""
                                           : line.split("//").first.rtrim());
   std::vector<Definition> all = splitDefinitions(lines);
-  llvm::for_each(all, classify);
+  for (auto [place, definition] : llvm::enumerate(all))
+    classify(definition, ArrayRef(all).take_front(place));
 
   llvm::SetVector<const Definition *> reached;
   for (int number : changed) {

@@ -104,7 +104,7 @@ public:
   struct Use {
     bool writes;
     /// 0 for a plain access. Atomic ones of one kind give the same in any
-    /// order, unless that is `Atomic::InOrder`.
+    /// order, unless that is `Atomic::inOrder`.
     uint8_t atomic = 0;
 
     bool operator==(const Use &) const = default;
@@ -116,7 +116,7 @@ public:
   class Atomic {
   public:
     /// The kind of an update that commutes with no other.
-    static constexpr uint8_t InOrder = 255;
+    static constexpr uint8_t inOrder = 255;
     Atomic(Memory &memory, uint8_t kind)
         : memory(memory), outer(std::exchange(memory.atomic, kind)) {}
     ~Atomic() { memory.atomic = outer; }

@@ -73,7 +73,7 @@ TEST_F(VerdictTest, AFaultOfTheHostsBackEndIsNoFinding) {
             Verdict::Lowering);
 }
 
-TEST_F(VerdictTest, AWrongFlagShowsOnlyOnceLLVMOptimizes) {
+TEST_F(VerdictTest, AWrongFlagIsShownByLLVMsOptimizer) {
   constexpr StringLiteral before = R"(func.func @f(%x: i32) -> i1 {
     %one = arith.constant 1 : i32
     %y = arith.addi %x, %one : i32
@@ -101,9 +101,10 @@ TEST_F(VerdictTest, AWrongFlagShowsOnlyOnceLLVMOptimizes) {
   EXPECT_EQ(wrong.jitOptLevel, 3);
   EXPECT_EQ(wrong.brokenPromise, Promise::IntegerFlags);
   EXPECT_EQ(judge(before, lowered(""), setup).verdict, Verdict::Agree);
+  // The interpreter needs no optimizer to see it.
   setup.jitOptLevel = 0;
   EXPECT_EQ(judge(before, lowered("overflow<nsw>"), setup).verdict,
-            Verdict::Agree);
+            Verdict::Miscompile);
 }
 
 TEST_F(VerdictTest, ALeakIsAFindingOnlyAgainstAPromise) {
@@ -165,14 +166,14 @@ TEST_F(VerdictTest, AnAgreementSaysWhatItDidNotCheck) {
   Judgement judgement =
       judge("func.func @f(%x: i32) -> i32 { return %x : i32 }",
             R"(func.func @f(%x: i32) -> i32 {
-    %y = llvm.freeze %x : i32
+    %y = llvm.inline_asm "", "=r,0" %x : (i32) -> i32
     return %y : i32
   })");
   EXPECT_EQ(judgement.verdict, Verdict::Agree);
   EXPECT_FALSE(judgement.checked);
   ASSERT_EQ(judgement.omissions.size(), 1u);
   EXPECT_EQ(judgement.omissions.front().check, Omission::Refinement);
-  EXPECT_THAT(judgement.reason, HasSubstr("llvm.freeze"));
+  EXPECT_THAT(judgement.reason, HasSubstr("llvm.inline_asm"));
 }
 
 TEST_F(VerdictTest, AConstantWhoseBytesNoLongerFitIsAFinding) {
