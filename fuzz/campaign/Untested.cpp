@@ -12,10 +12,17 @@ static const PassCall *findIdlePass(const CampaignState &state,
                                     ArrayRef<PassCall> pipeline,
                                     const Registry &registry) {
   const auto &passes = state.statistics.coverage.passes;
+  // A pass that dies leaves no count of its changes.
+  auto hasFailed = [&](StringRef pass) {
+    return llvm::any_of(state.findings, [&](const auto &entry) {
+      return entry.second.pass == pass;
+    });
+  };
   for (const PassCall &call : pipeline)
     if (auto pass = passes.find(call.name);
         pipeline.size() > 1 && !findPass(registry, call.name) &&
-        pass != passes.end() && pass->second.changed == 0)
+        pass != passes.end() && pass->second.changed == 0 &&
+        !hasFailed(call.name))
       return &call;
   return nullptr;
 }

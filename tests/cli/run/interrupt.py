@@ -30,7 +30,7 @@ with Campaign(*OPTIONS, "--seed", "1", "--jobs", "2") as campaign:
     assert status == 1 and "stopping" in campaign.log.read_text()
 assert saved_cases() == first["cases"] > 0
 assert sorted(path.name for path in Path("out").glob("[!.]*")) == [
-    "campaign.json", "corpus", "crashes"]
+    "campaign.json", "corpus", "crashes", "runs"]
 entries = corpus()
 
 with Campaign(*OPTIONS, "--seed", "1", "--jobs", "1", "--runs", str(len(entries) + 20)) as campaign:
