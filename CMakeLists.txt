@@ -57,9 +57,10 @@ passfuzz_layer(tools USES fuzz LINK absl::random_random)
 
 # An MLIR that was built without its tests lacks these.
 if(EXISTS ${LLVM_LIBRARY_DIR}/libMLIRVectorTestPasses.a)
-  foreach(name AffineTransforms Arith GPU Linalg Math MemRef SCF Tensor Vector)
+  foreach(name AffineTransforms Arith GPU Linalg Math MemRef SCF Tensor TilingInterface Vector)
     target_link_libraries(passfuzz_dialects PUBLIC ${LLVM_LIBRARY_DIR}/libMLIR${name}TestPasses.a)
   endforeach()
+  target_link_libraries(passfuzz_dialects PUBLIC ${LLVM_LIBRARY_DIR}/libMLIRTestTransformDialect.a)
   set_source_files_properties(dialects/test_passes/Link.cpp PROPERTIES
     COMPILE_DEFINITIONS PASSFUZZ_TEST_PASSES)
 endif()

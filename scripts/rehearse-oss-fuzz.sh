@@ -46,6 +46,9 @@ attempt() {
   else
     fail "$name on $what: see $elsewhere/$log"
   fi
+  if grep -q 'internal error' "$log"; then
+    fail "passfuzz's own code died in $name on $what: see $elsewhere/$log"
+  fi
 }
 
 mapfile -t targets < <(grep -rl LLVMFuzzerTestOneInput "$moved" | sort)

@@ -166,20 +166,24 @@ translateThroughTool(StringRef program, StringRef name, Oracle &oracle) {
 }
 
 /// Replaces `program` by its translation, if it needs one.
-static ProgramSummary summarize(std::string &program, StringRef name,
-                                SandboxedOracle &sandbox) {
+static absl::StatusOr<ProgramSummary>
+summarize(std::string &program, StringRef name, SandboxedOracle &sandbox) {
   ProgramSummary summary = sandbox.summarize(program, name);
   if (summary.error.empty())
     return summary;
   // An earlier program may have left a type of the same name.
   sandbox.restart();
   summary = sandbox.summarize(program, name);
-  if (summary.error.empty() || !sandbox.oracle().passes().outsideTool())
-    return summary;
-  absl::StatusOr<std::string> translated =
-      translateThroughTool(program, name, sandbox.oracle());
-  return translated.ok() ? sandbox.summarize(program = *translated, name)
-                         : ProgramSummary{messageOf(translated.status())};
+  if (!summary.error.empty() && sandbox.oracle().passes().outsideTool()) {
+    absl::StatusOr<std::string> translated =
+        translateThroughTool(program, name, sandbox.oracle());
+    if (!translated.ok())
+      return translated.status();
+    summary = sandbox.summarize(program = *translated, name);
+  }
+  if (!summary.error.empty())
+    return badInput(summary.error);
+  return summary;
 }
 
 /// The sequences of the transform libraries at `paths`, as text that may follow
@@ -192,10 +196,11 @@ static absl::StatusOr<std::string> readLibraries(ArrayRef<std::string> paths,
       absl::StatusOr<UserFile> library = readUserFile(file);
       if (!library.ok())
         return library.status();
-      ProgramSummary summary = summarize(library->text, file, sandbox);
-      if (!summary.error.empty())
-        return badInput(summary.error);
-      sequences += summary.schedule;
+      absl::StatusOr<ProgramSummary> summary =
+          summarize(library->text, file, sandbox);
+      if (!summary.ok())
+        return summary.status();
+      sequences += summary->schedule;
     }
   }
   return sequences;
@@ -209,10 +214,13 @@ CaseReader::readProgram(std::string program, StringRef name,
       readLibraries(command.libraries, sandbox);
   if (!sequences.ok())
     return sequences.status();
-  ProgramSummary summary = summarize(program += *sequences, name, sandbox);
+  absl::StatusOr<ProgramSummary> summarized =
+      summarize(program += *sequences, name, sandbox);
+  if (!summarized.ok())
+    return summarized.status();
+  ProgramSummary &summary = *summarized;
   absl::StatusOr<Setup> setup =
-      summary.error.empty() ? setupFor(name, summary, command, sandbox.oracle())
-                            : badInput(summary.error);
+      setupFor(name, summary, command, sandbox.oracle());
   if (!setup.ok())
     return setup.status();
   if (!summary.note.empty())

@@ -207,7 +207,7 @@ static bool hasBadTileSize(Interpreter &in, Operation *op) {
 }
 
 void registerDialect(Registry &registry) {
-  if (!linkTestPasses())
+  if (!linkTestPasses(registry.dialects))
     return;
   registry.add(PassPrecondition{"test-parallel-loop-unrolling",
                                 "no bound is negative", hasNegativeBound,

@@ -27,8 +27,17 @@ void registerTestVectorLowerings();
 } // namespace test
 } // namespace mlir
 
-bool passfuzz::dialects::test_passes::linkTestPasses() {
+namespace test {
+void registerTestTilingInterfaceTransformDialectExtension(
+    mlir::DialectRegistry &);
+void registerTestTransformDialectExtension(mlir::DialectRegistry &);
+} // namespace test
+
+bool passfuzz::dialects::test_passes::linkTestPasses(
+    mlir::DialectRegistry &dialects) {
 #ifdef PASSFUZZ_TEST_PASSES
+  ::test::registerTestTilingInterfaceTransformDialectExtension(dialects);
+  ::test::registerTestTransformDialectExtension(dialects);
   mlir::registerTestAffineLoopUnswitchingPass();
   mlir::registerTestDecomposeAffineOpPass();
   mlir::registerTestGpuLoweringPasses();

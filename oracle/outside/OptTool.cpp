@@ -137,8 +137,10 @@ absl::StatusOr<OwningModule> OptTool::read(StringRef text, StringRef name,
   if (parse.status == 0) {
     absl::StatusOr<OwningModule> module = parseOutput(parse.output, into);
     if (!module.ok())
-      return badInput(name + ": the tool reads it, but passfuzz cannot read " +
-                      messageOf(module.status()));
+      return absl::UnimplementedError(
+          (name + ": the tool reads it, but passfuzz cannot read " +
+           messageOf(module.status()))
+              .str());
     return module;
   }
   StringRef line = StringRef(parse.errors)

@@ -33,7 +33,8 @@ public:
                 absl::Duration limit);
 
   /// Has the tool parse and verify a program in its own syntax. The error
-  /// starts with `name` and the line.
+  /// starts with `name` and the line. It is "unimplemented" if only passfuzz
+  /// refuses the program.
   absl::StatusOr<OwningModule> read(StringRef text, StringRef name,
                                     MLIRContext &into);
 

@@ -168,7 +168,10 @@ std::vector<TestResult> TestJudge::judge(const Test &test) {
     if (auto retried = read(test, *bench); retried.ok() || bench->prepared.ok())
       cases = std::move(retried);
   if (!cases.ok())
-    return {{.file = test.file,
+    return {{.status = absl::IsUnimplemented(cases.status())
+                           ? TestResult::Unjudged
+                           : TestResult::Error,
+             .file = test.file,
              .line = lineOf(test.program, ""),
              .runLine = test.command->command.source.line,
              .reason = messageOf(cases.status())}};

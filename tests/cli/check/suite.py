@@ -85,6 +85,11 @@ write("idle/declines.mlir", ["my-opt %s -planted-decline"], ADD)
 assert "declines every program" in check("idle", status=3).stdout
 check("idle", "--fail-if-untested=false", status=0)
 
+# The transform ops of MLIR's own tests.
+write("own/consume.mlir", ["mlir-opt %s -transform-interpreter=entry-point=generalize"],
+      MATMUL + LIBRARY.replace("transform.yield", "transform.test_transform_op\ntransform.yield"))
+assert [row["verdict"] for row in lines("check", "own")] == ["agree"]
+
 # Only the stock tool has the test dialect.
 write("stock/test.mlir", ["mlir-opt %s -split-input-file -cse"], """
 func.func @twice(%x: i32) -> i32 {
