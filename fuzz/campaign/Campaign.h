@@ -26,7 +26,7 @@ struct CampaignOptions {
   std::vector<std::string> seeds;
   /// By file: what the large programs among the seeds were cut into.
   std::map<std::string, std::vector<std::string>> pieces;
-  /// If the seeds are about dialects that no generator writes, those. Only a
+  /// If the seeds are about dialects other than the common ones, those. Only a
   /// program that uses one tests what the user came to test.
   std::set<std::string> ownDialects;
   bool mostSeedsAreUnreadable = false;

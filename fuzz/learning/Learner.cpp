@@ -72,11 +72,17 @@ private:
 
 void Learner::read(ArrayRef<std::string> paths) {
   llvm::StringSet<> seen, written;
-  for (const Generator &generator : registry.all<Generator>())
-    written.insert_range(generator.ops(registry));
-  llvm::StringSet<> usualDialects = {"builtin", "func"};
-  for (StringRef op : written.keys())
-    usualDialects.insert(op.split('.').first);
+  llvm::StringSet<> writtenDialects, usualDialects = {"builtin", "func"};
+  for (const Generator &generator : registry.all<Generator>()) {
+    llvm::StringSet<> dialects;
+    for (StringRef op : generator.ops(registry)) {
+      written.insert(op);
+      dialects.insert(op.split('.').first);
+    }
+    for (StringRef dialect : dialects.keys())
+      if (!writtenDialects.insert(dialect).second)
+        usualDialects.insert(dialect);
+  }
   allow(0.3);
   for (const std::string &path : paths) {
     for (const std::string &file : findPrograms(path)) {

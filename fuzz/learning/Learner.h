@@ -24,8 +24,8 @@ struct Lesson {
   std::set<std::string> newOps;
   /// Some of those have no meaning in the interpreter either.
   bool hasUserOps = false;
-  /// The dialects of the seeds that no generator writes, and the number of
-  /// sections that use one.
+  /// The dialects of the seeds, but for common ones that several generators
+  /// write, and the number of sections that use one.
   std::set<std::string> ownDialects;
   int ownSections = 0;
   /// Time ran out, and these files were not read.

@@ -114,6 +114,12 @@ TEST(Siblings, FareAsTheirTextDoes) {
     ++siblings;
     Judgement shared = sharing.run(text).diagnosis.judgement,
               alone = apart.run(text).diagnosis.judgement;
+    // Whether a pass that uses freed IR ends its process depends on addresses.
+    if (shared.verdict == Verdict::Crash ||
+        shared.verdict == Verdict::InvalidIR) {
+      EXPECT_TRUE(isSameKind(shared.verdict, alone.verdict)) << text;
+      continue;
+    }
     EXPECT_EQ(std::tie(shared.verdict, shared.changed, shared.elements),
               std::tie(alone.verdict, alone.changed, alone.elements))
         << text;
