@@ -71,6 +71,15 @@ def problems(passfuzz, folder, listing, is_sampled):
         yield "docs/findings.md does not list it"
 
 
+def lasting_problems(passfuzz, folder, listing, is_sampled):
+    """A flaky finding reads memory that is not its own, and so shows only on some runs."""
+    is_flaky = json.loads((folder / "finding.json").read_text())["flaky"]
+    for _ in range(20 if is_flaky else 1):
+        if not (found := list(problems(passfuzz, folder, listing, is_sampled))):
+            break
+    return found
+
+
 def main():
     passfuzz, root = sys.argv[1], Path(sys.argv[2])
     os.environ["PATH"] = sys.argv[3] + os.pathsep + os.environ["PATH"]
@@ -84,7 +93,7 @@ def main():
     failed = 0
     with ThreadPoolExecutor(os.cpu_count()) as cores:
         results = cores.map(
-            lambda folder: list(problems(passfuzz, folder, listing, folder in sample)), folders)
+            lambda folder: lasting_problems(passfuzz, folder, listing, folder in sample), folders)
         for folder, found in zip(folders, results):
             failed += bool(found)
             for problem in found:
