@@ -2,6 +2,7 @@
 
 #include "passfuzz/generators/Generator.h"
 #include "dialects/common/Callers.h"
+#include "dialects/common/EmptyProgram.h"
 #include "dialects/vector/VectorWriter.h"
 #include "passfuzz/Editing.h"
 
@@ -17,14 +18,7 @@ static LogicalResult append(func::ReturnOp exit, int steps, Policy &policy,
 
 static OwningModule write(MLIRContext &context, Policy &policy,
                           Random &random) {
-  OpBuilder builder(&context);
-  Location loc = builder.getUnknownLoc();
-  OwningModule module = ModuleOp::create(loc);
-  builder.setInsertionPointToEnd(module->getBody());
-  auto entry = func::FuncOp::create(builder, loc, entryName,
-                                    builder.getFunctionType({}, {}));
-  builder.setInsertionPointToEnd(entry.addEntryBlock());
-  auto exit = func::ReturnOp::create(builder, loc);
+  auto [module, entry, exit] = common::EmptyProgram(context);
   while (failed(append(exit, random.between(1, 5), policy, random)))
     ;
   // A recipe that declines leaves its operands behind.
@@ -32,7 +26,7 @@ static OwningModule write(MLIRContext &context, Policy &policy,
   entry.front().eraseArguments(
       [](BlockArgument argument) { return argument.use_empty(); });
   edit::updateFunctionType(entry);
-  return module;
+  return std::move(module);
 }
 
 static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {

@@ -4,6 +4,7 @@
 
 #include "dialects/affine/generator/Statements.h"
 #include "dialects/common/Callers.h"
+#include "dialects/common/EmptyProgram.h"
 #include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -73,14 +74,8 @@ static void sweep(ModuleOp module, func::FuncOp entry) {
 
 static OwningModule write(MLIRContext &context, Policy &policy,
                           Random &random) {
+  auto [module, entry, exit] = common::EmptyProgram(context);
   OpBuilder builder(&context);
-  Location loc = builder.getUnknownLoc();
-  OwningModule module = ModuleOp::create(loc);
-  builder.setInsertionPointToStart(module->getBody());
-  auto entry = func::FuncOp::create(builder, loc, entryName,
-                                    builder.getFunctionType({}, {}));
-  builder.setInsertionPointToStart(entry.addEntryBlock());
-  auto exit = func::ReturnOp::create(builder, loc);
 
   LoopWriter w(entry, /*ownsSignature=*/true,
                drawElementType(builder, policy, random), policy, random);
@@ -100,7 +95,7 @@ static OwningModule write(MLIRContext &context, Policy &policy,
     w.scalars.compute(w.element);
   addResults(exit, w.scalars.unused());
   sweep(*module, entry);
-  return module;
+  return std::move(module);
 }
 
 //===----------------------------------------------------------------------===//

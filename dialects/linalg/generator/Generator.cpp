@@ -2,6 +2,7 @@
 
 #include "passfuzz/generators/Generator.h"
 #include "dialects/common/Callers.h"
+#include "dialects/common/EmptyProgram.h"
 #include "dialects/linalg/generator/TensorWriter.h"
 #include "passfuzz/Editing.h"
 
@@ -20,18 +21,11 @@ static LogicalResult write(func::ReturnOp exit, int steps, Policy &policy,
 
 static OwningModule writeProgram(MLIRContext &context, Policy &policy,
                                  Random &random) {
-  OpBuilder builder(&context);
-  Location loc = builder.getUnknownLoc();
-  OwningModule module = ModuleOp::create(loc);
-  builder.setInsertionPointToEnd(module->getBody());
-  auto entry = func::FuncOp::create(builder, loc, entryName,
-                                    builder.getFunctionType({}, {}));
-  builder.setInsertionPointToEnd(entry.addEntryBlock());
-  auto exit = func::ReturnOp::create(builder, loc);
+  auto [module, entry, exit] = common::EmptyProgram(context);
   while (exit.getNumOperands() == 0)
     (void)write(exit, random.between(2, 7), policy, random);
   edit::removeDeadCode(entry);
-  return module;
+  return std::move(module);
 }
 
 static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
