@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian 12 packages that are missing for building, testing and linting.
-# With --all, also those for profiling and for viewing the HTML report.
+# With --all, also those for profiling, for viewing the HTML report and for the Flang example.
 set -euo pipefail
 
 packages=(
@@ -14,7 +14,7 @@ packages=(
   # Linting
   clang-format-22 clang-tidy-22 shellcheck flake8 mypy
 )
-[ "${1:-}" != --all ] || packages+=(linux-perf chromium fonts-dejavu-core)
+[ "${1:-}" != --all ] || packages+=(linux-perf chromium fonts-dejavu-core flang-22 libflang-22-dev)
 
 if ! command -v dpkg-query >/dev/null; then
   echo "This script needs Debian. Elsewhere, install the equivalents of: ${packages[*]}" >&2
