@@ -28,6 +28,13 @@ Data Interpreter::get(ValueRange values) const {
   return data;
 }
 
+const Datum *Interpreter::find(Value value) const {
+  if (!frame)
+    return nullptr;
+  auto found = frame->find(value);
+  return found == frame->end() ? nullptr : &found->second;
+}
+
 LogicalResult Interpreter::set(ValueRange values, ArrayRef<Datum> data) {
   for (auto [value, datum] : llvm::zip(values, data))
     (*frame)[value] = datum;
@@ -228,8 +235,13 @@ LogicalResult Interpreter::execute(Operation *op) {
         model && model->meaning)
       entry->second = {&model->meaning, takesObjects(registry, op)};
   auto [meaning, withObjects] = entry->second;
-  if (!meaning)
-    return runOpaque(*this, op, "the interpreter lacks this op");
+  if (runOptions.beforeOp)
+    runOptions.beforeOp(*this, op);
+  if (!meaning) {
+    if (failed(runOpaque(*this, op, "the interpreter lacks this op")))
+      return failure();
+    return runOptions.afterOp ? runOptions.afterOp(*this, op) : success();
+  }
 
   if (hasObjects && !withObjects)
     for (Type type : op->getOperandTypes())

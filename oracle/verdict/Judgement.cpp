@@ -5,8 +5,9 @@
 namespace passfuzz {
 
 constexpr StringLiteral verdictNames[] = {
-    "crash",    "hang",       "invalid-ir",  "declined", "undefined",
-    "lowering", "miscompile", "unsupported", "agree",    "internal-error"};
+    "crash",       "hang",     "invalid-ir",    "declined",
+    "undefined",   "lowering", "miscompile",    "unsound",
+    "unsupported", "agree",    "internal-error"};
 
 StringRef nameOf(Verdict verdict) { return verdictNames[size_t(verdict)]; }
 

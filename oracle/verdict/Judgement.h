@@ -17,6 +17,8 @@ enum class Verdict : uint8_t {
   Undefined,
   Lowering,
   Miscompile,
+  /// An analysis claims what is false.
+  Unsound,
   Unsupported,
   Agree,
   /// passfuzz's own code has died, so nothing is known of the case.
@@ -30,7 +32,8 @@ inline bool isWrongCode(Verdict verdict) {
   return verdict == Verdict::Lowering || verdict == Verdict::Miscompile;
 }
 inline bool isFinding(Verdict verdict) {
-  return verdict <= Verdict::InvalidIR || isWrongCode(verdict);
+  return verdict <= Verdict::InvalidIR || isWrongCode(verdict) ||
+         verdict == Verdict::Unsound;
 }
 /// Whether the verdict says anything about the passes or the program.
 inline bool isJudged(Verdict verdict) {
@@ -105,6 +108,14 @@ enum class Promise : uint8_t {
 };
 StringRef nameOf(Promise promise);
 
+/// A false claim of an analysis.
+struct Refutation {
+  /// "range of dialect.op", and the name of the op that it is blamed on.
+  std::string kind, op;
+  /// What the analysis says, and what is so.
+  std::string claim, truth;
+};
+
 struct Judgement {
   Verdict verdict = Verdict::Agree;
   /// A sentence for people. For `agree` it describes the `omissions`.
@@ -119,6 +130,9 @@ struct Judgement {
   std::vector<std::string> exemptions;
   /// For `agree`: every value of the arguments was tried.
   bool exhaustive = false;
+  /// For an analysis: how many of its claims were checked, and the false one.
+  int64_t claims = 0;
+  Refutation refutation;
 
   /// For a crash, a hang, invalid IR or a decline: the pass, and whether it is
   /// one under test.
@@ -140,7 +154,8 @@ struct Judgement {
   bool checked = false;
   /// The passes under test ran to their end.
   bool passesRan = false;
-  /// The passes did more than move, merge or drop constants.
+  /// The passes did more than move, merge or drop constants, or the analysis
+  /// made a claim that was checked.
   bool changed = false;
   /// The program ran through the JIT without the passes, and with them.
   bool ranWithout = false, ranWith = false;
@@ -174,12 +189,15 @@ inline auto fieldsOf(Input &input) {
   return std::tie(static_cast<std::vector<Tensor> &>(input), input.environment);
 }
 inline auto fieldsOf(Omission &o) { return std::tie(o.check, o.why); }
+inline auto fieldsOf(Refutation &r) {
+  return std::tie(r.kind, r.op, r.claim, r.truth);
+}
 inline auto fieldsOf(Judgement &j) {
   return std::tie(j.verdict, j.reason, j.evidence, j.symptom, j.effect,
-                  j.omissions, j.exemptions, j.exhaustive, j.pass,
-                  j.passIsUnderTest, j.complaint, j.stack, j.errors,
-                  j.definedInputs, j.elements, j.openElements, j.checked,
-                  j.passesRan, j.changed, j.ranWithout, j.ranWith,
+                  j.omissions, j.exemptions, j.exhaustive, j.claims,
+                  j.refutation, j.pass, j.passIsUnderTest, j.complaint, j.stack,
+                  j.errors, j.definedInputs, j.elements, j.openElements,
+                  j.checked, j.passesRan, j.changed, j.ranWithout, j.ranWith,
                   j.outsideSpec, j.undefinedOp, j.jitOptLevel, j.brokenPromise,
                   j.input, j.vscale, j.reference, j.without, j.with);
 }

@@ -46,6 +46,8 @@ public:
 
   const Datum &get(Value value) const { return frame->find(value)->second; }
   Data get(ValueRange values) const;
+  /// Null if the running function has not set `value`.
+  const Datum *find(Value value) const;
   const Scalar &scalar(Value value) const { return get(value).scalar(); }
   const Tensor &tensor(Value value) const { return get(value).tensor(); }
   const MemRef &memRef(Value value) const { return get(value).memRef(); }

@@ -80,6 +80,8 @@ struct RunOptions {
   function_ref<LogicalResult(Interpreter &, Operation *)> afterOp;
   /// Poison in a result is no fault, and stays there: see `Run::poison`.
   bool keepsPoison = false;
+  /// If set, it is called before each op runs.
+  function_ref<void(Interpreter &, Operation *)> beforeOp;
 };
 
 /// What a run depends on beside the values of its arguments.
@@ -89,6 +91,8 @@ struct Environment {
   /// Decides the strides and offsets that the types of buffer arguments leave
   /// dynamic. With 0 such a buffer is contiguous.
   uint64_t layout = 0;
+  /// A bit for each argument that shares its buffer: see Aliasing.h.
+  uint64_t aliases = 0;
   /// An op or a call without a meaning is an `Event`, and no fault.
   bool runsOpaqueOps = false;
   /// An element of a result that was never written is open, and no fault.
