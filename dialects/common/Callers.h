@@ -28,6 +28,12 @@ inline bool hasNoCallers(mlir::func::FuncOp function) {
               .wasInterrupted();
 }
 
+/// Whether `function` may gain arguments and results.
+inline bool hasFreeSignature(mlir::func::FuncOp function) {
+  return !function.getArgAttrs() && !function.getResAttrs() &&
+         hasNoCallers(function);
+}
+
 } // namespace passfuzz::dialects::common
 
 #endif // PASSFUZZ_DIALECTS_COMMON_CALLERS_H

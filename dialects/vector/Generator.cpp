@@ -1,8 +1,7 @@
 //===- Generator.cpp - Programs of vector ops -----------------------------===//
 
 #include "passfuzz/generators/Generator.h"
-#include "dialects/common/Callers.h"
-#include "dialects/common/EmptyProgram.h"
+#include "dialects/common/Appending.h"
 #include "dialects/vector/VectorWriter.h"
 #include "passfuzz/Editing.h"
 
@@ -16,35 +15,15 @@ static LogicalResult append(func::ReturnOp exit, int steps, Policy &policy,
   return writer.finish();
 }
 
-static OwningModule write(MLIRContext &context, Policy &policy,
-                          Random &random) {
-  auto [module, entry, exit] = common::EmptyProgram(context);
-  while (failed(append(exit, random.between(1, 5), policy, random)))
-    ;
-  // A recipe that declines leaves its operands behind.
-  edit::removeDeadCode(entry);
-  entry.front().eraseArguments(
-      [](BlockArgument argument) { return argument.use_empty(); });
-  edit::updateFunctionType(entry);
-  return std::move(module);
-}
-
-static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
-  if (!entry.getBody().hasOneBlock() || entry.getArgAttrs() ||
-      entry.getResAttrs() || !common::hasNoCallers(entry))
-    return failure();
-  auto exit = dyn_cast<func::ReturnOp>(entry.front().getTerminator());
-  return exit ? append(exit, random.between(1, 2), policy, random) : failure();
-}
-
 static int likeness(ModuleOp module) {
   auto uses = [&](StringRef name) { return edit::usesDialect(module, name); };
   return uses("vector") && !uses("affine") && !uses("linalg") ? 25 : 0;
 }
 
 void addGenerator(Registry &registry) {
-  registry.add(
-      Generator{"vector", write, grow, opsWrittenBy<VectorWriter>, likeness});
+  registry.add(Generator{"vector", common::writeByAppending<append>,
+                         common::growByAppending<append>,
+                         opsWrittenBy<VectorWriter>, likeness});
   registry.add(WrittenOps::by<VectorWriter>({"arith.cmpf",
                                              "arith.cmpi",
                                              "arith.constant",

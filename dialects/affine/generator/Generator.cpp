@@ -180,8 +180,7 @@ static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
   if (entry.isExternal())
     return failure();
   bool ownsSignature = entry.isPublic() && entry.getName() != "main" &&
-                       !entry.getArgAttrs() && !entry.getResAttrs() &&
-                       common::hasNoCallers(entry);
+                       common::hasFreeSignature(entry);
   SmallVector<Array> arrays = findArrays(entry);
   SmallVector<Operation *> places = findPlaces(entry);
   if (!ownsSignature && (arrays.empty() || entry.isPrivate()))

@@ -1,8 +1,7 @@
 //===- Generator.cpp - Programs of linalg and tensor ops ------------------===//
 
 #include "passfuzz/generators/Generator.h"
-#include "dialects/common/Callers.h"
-#include "dialects/common/EmptyProgram.h"
+#include "dialects/common/Appending.h"
 #include "dialects/linalg/generator/TensorWriter.h"
 #include "passfuzz/Editing.h"
 
@@ -28,14 +27,6 @@ static OwningModule writeProgram(MLIRContext &context, Policy &policy,
   return std::move(module);
 }
 
-static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
-  if (!entry.getBody().hasOneBlock() || entry.getArgAttrs() ||
-      entry.getResAttrs() || !common::hasNoCallers(entry))
-    return failure();
-  auto exit = dyn_cast<func::ReturnOp>(entry.front().getTerminator());
-  return exit ? write(exit, random.between(1, 2), policy, random) : failure();
-}
-
 static std::vector<StringRef> ops(const Registry &registry) {
   std::vector<StringRef> names = opsWrittenBy<TensorWriter>(registry);
   // No tensor here holds indices.
@@ -53,7 +44,8 @@ static int likeness(ModuleOp module) {
 }
 
 void addGenerator(Registry &registry) {
-  registry.add(Generator{"linalg", writeProgram, grow, ops, likeness});
+  registry.add(Generator{"linalg", writeProgram, common::growByAppending<write>,
+                         ops, likeness});
 }
 
 } // namespace passfuzz::dialects::tensors
