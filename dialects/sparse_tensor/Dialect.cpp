@@ -136,17 +136,19 @@ static bool givesNonFinite(Interpreter &in, Operation *op) {
           llvm::any_of(op->getResults(), isNonFinite));
 }
 
-/// Whether a reduction over a sparse operand has a step that a zero affects.
+bool countsZeros(Operation *op) {
+  return llvm::any_of(
+      cast<linalg::LinalgOp>(op).getRegionOutputArgs(), [](Value partial) {
+        return !llvm::all_of(
+            partial.getUsers(),
+            llvm::IsaPred<arith::AddIOp, arith::AddFOp, arith::SubIOp,
+                          arith::SubFOp, arith::OrIOp, arith::XOrIOp,
+                          linalg::YieldOp>);
+      });
+}
+
 static bool reducesOverZeros(Operation *op) {
-  auto generic = dyn_cast<linalg::LinalgOp>(op);
-  return generic && touchesSparse(op) &&
-         llvm::any_of(generic.getRegionOutputArgs(), [](Value partial) {
-           return !llvm::all_of(
-               partial.getUsers(),
-               llvm::IsaPred<arith::AddIOp, arith::AddFOp, arith::SubIOp,
-                             arith::SubFOp, arith::OrIOp, arith::XOrIOp,
-                             linalg::YieldOp>);
-         });
+  return isa<linalg::LinalgOp>(op) && touchesSparse(op) && countsZeros(op);
 }
 
 static bool readsEmptySparse(Operation *op) {
@@ -176,7 +178,8 @@ static void addPasses(Registry &registry) {
                      {"sparse",
                       {feature::sparseCoordinates, feature::sparseToScalar},
                       Stage::Source,
-                      2}},
+                      2},
+                     {"encoded", {}, Stage::Source, 3}},
        .options = {{"enable-runtime-library=false",
                     "enable-runtime-library=false", ""},
                    {"", "vl=2", "vl=4"},
@@ -186,7 +189,7 @@ static void addPasses(Registry &registry) {
        .rounding = Rounding::Reassociated,
        .standsAlone = true},
       {.name = "pre-sparsification-rewrite",
-       .workloads = {{"sparse", {}}},
+       .workloads = {{"sparse", {}, Stage::Source, 2}, {"encoded", {}}},
        .rounding = Rounding::Reassociated,
        .standsAlone = true},
       {.name = "stage-sparse-ops",
@@ -229,6 +232,7 @@ void registerDialect(Registry &registry) {
   startAtZero(registry.model("tensor.empty"));
   startAtZero(registry.model("bufferization.alloc_tensor"));
   addGenerator(registry);
+  addEncodingGenerator(registry);
   addPasses(registry);
   registry.add(UncompiledOps{"only the sparsifier lowers a sparse tensor, and "
                              "the dense program is its "

@@ -28,8 +28,9 @@ private:
   };
 
   std::string typeOf(const Operand &operand) const;
-  /// Its levels store the dimensions in `order`.
-  std::string drawEncoding(ArrayRef<int64_t> shape, ArrayRef<int64_t> order);
+  std::string drawEncoding(ArrayRef<int64_t> shape, ArrayRef<int64_t> order) {
+    return sparse_tensor::drawEncoding(shape, order, policy, random);
+  }
   Dims drawOrder(size_t rank);
   /// Mostly zeros.
   Operand constantOf(const Dims &shape);
@@ -60,43 +61,6 @@ Dims SparseWriter::drawOrder(size_t rank) {
   if (policy.wants("sparse.permuted", 0.25))
     random.shuffle(order);
   return order;
-}
-
-std::string SparseWriter::drawEncoding(ArrayRef<int64_t> shape,
-                                       ArrayRef<int64_t> order) {
-  size_t rank = shape.size();
-  // From this level on, the tensor is a list of coordinates.
-  size_t list = rank > 1 && policy.wants(feature::sparseCoordinates, 0.25)
-                    ? random.below(rank - 1)
-                    : rank;
-  bool isSplit = policy.wants("sparse.structure-of-arrays", 0.25),
-       hasBlocks = list == rank && policy.wants("sparse.blocks", 0.03);
-  SmallVector<std::string> dimensions, levels, inner;
-  for (auto [level, d] : llvm::enumerate(order)) {
-    dimensions.push_back("d" + std::to_string(level));
-    std::string format =
-        level < list
-            ? (policy.wants("sparse.loose", 0.05)
-                   ? "loose_compressed"
-                   : random.pick({"dense", "compressed", "compressed"}))
-        : level == list ? "compressed(nonunique)"
-        : level + 1 < rank
-            ? (isSplit ? "singleton(nonunique, soa)" : "singleton(nonunique)")
-            : (isSplit ? "singleton(soa)" : "singleton");
-    bool isBlocked = hasBlocks && shape[d] % 2 == 0;
-    levels.push_back(absl::Substitute("d$0$1 : $2", d,
-                                      isBlocked ? " floordiv 2" : "", format));
-    if (isBlocked)
-      inner.push_back(absl::Substitute("d$0 mod 2 : dense", d));
-  }
-  levels.append(inner);
-  std::string widths;
-  if (int width = random.pick({8, 16, 32, 64});
-      policy.wants("sparse.widths", 0.2))
-    widths = absl::Substitute(", posWidth = $0, crdWidth = $0", width);
-  return absl::Substitute("#sparse_tensor.encoding<{map = ($0) -> ($1)$2}>",
-                          llvm::join(dimensions, ", "),
-                          llvm::join(levels, ", "), widths);
 }
 
 SparseWriter::Operand SparseWriter::constantOf(const Dims &shape) {
