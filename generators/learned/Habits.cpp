@@ -138,6 +138,74 @@ static void addElements(Operation *op, std::vector<Fact> &facts) {
   }
 }
 
+/// A reference, say, holds the type of what is loaded from it.
+static void addHoldings(Operation *op, std::vector<Fact> &facts) {
+  auto types = llvm::to_vector(
+      llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()));
+  // In a longer list, a place says little of the role.
+  if (types.size() != 2)
+    return;
+  for (size_t outer : {0, 1})
+    if (std::string family = familyOf(types[outer]); !family.empty())
+      facts.push_back(
+          {Fact::Agreement,
+           formatv("{0}: {1} at {2} holds", op->getName(), family, outer),
+           textOf(types[outer]) == family + "<" + textOf(types[1 - outer]) + ">"
+               ? "yes"
+               : "no"});
+}
+
+static bool takesOnlyIntegers(Operation *op) {
+  return op && op->getNumOperands() > 0 && op->getNumRegions() == 0 &&
+         llvm::all_of(op->getOperandTypes(),
+                      [](Type type) { return type.isIntOrIndex(); });
+}
+
+/// Writes the expression that gives an integer. What is not computed from other
+/// integers, or has been written before, stands as its place in `named`.
+static void describe(Value value, SmallVectorImpl<Value> &named,
+                     raw_ostream &out) {
+  Operation *source = value.getDefiningOp();
+  if (std::optional<int64_t> number = edit::integerOf(value)) {
+    out << *number << ' ';
+    return;
+  }
+  size_t place = llvm::find(named, value) - named.begin();
+  out << '%' << place << ' ';
+  if (place < named.size())
+    return;
+  named.push_back(value);
+  if (!takesOnlyIntegers(source))
+    return;
+  out << source->getName()
+      << settingsOf(source).getDictionary(source->getContext()) << '(';
+  for (Value operand : source->getOperands())
+    describe(operand, named, out);
+  out << ')';
+}
+
+/// A list of sizes often repeats what the op's other integers imply, as the
+/// shape of a slice does its bounds, and nothing checks that they agree.
+static void addComputation(Operation *op, std::vector<Fact> &facts) {
+  SmallVector<Value> lists, integers, named;
+  for (Value operand : op->getOperands())
+    if (operand.getType().isIntOrIndex())
+      integers.push_back(operand);
+    else if (!isBuiltinData(operand.getType()) &&
+             takesOnlyIntegers(operand.getDefiningOp()) &&
+             elementIn(operand.getType()).empty())
+      lists.push_back(operand);
+  // An op on one value of the user's, such as a shift, takes no sizes.
+  if (lists.empty() || integers.empty() ||
+      lists.size() + integers.size() == op->getNumOperands())
+    return;
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  for (Value value : llvm::concat<Value>(lists, integers))
+    describe(value, named, out);
+  facts.push_back({Fact::Computation, textOf(op->getName()), text});
+}
+
 static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
   llvm::SetVector<Type> types;
   for (Operation *op : statementsIn(root)) {
@@ -151,6 +219,8 @@ static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
          parent && !isFunctionLike(parent) ? textOf(parent->getName()) : ""});
     addAgreements(op, facts);
     addElements(op, facts);
+    addHoldings(op, facts);
+    addComputation(op, facts);
     types.insert_range(op->getOperandTypes());
     types.insert_range(op->getResultTypes());
   }

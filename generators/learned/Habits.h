@@ -24,10 +24,13 @@ struct Fact {
     Parameter,
     Size,
     Element,
-    /// Whether two lists of sizes around an op agree: "yes" or "no".
+    /// Whether two lists of sizes around an op agree, or whether one of its
+    /// types holds just another: "yes" or "no".
     Agreement,
     /// Likewise for the elements of two of its types.
     SameElement,
+    /// How the integers of an op that also takes a list of sizes are computed.
+    Computation,
     /// A function takes, or gives, a type of the family `value`.
     Argument,
     Result,
