@@ -131,18 +131,45 @@ static bool haveSameShapes(ArrayRef<Tensor> first, ArrayRef<Tensor> second) {
   });
 }
 
+/// Whether two runs differ in no more than the values of elements.
+static bool areAlike(const Run &first, const Run &second) {
+  auto isLikeEvent = [](const Event &a, const Event &b) {
+    return a.name == b.name && haveSameShapes(a.values, b.values);
+  };
+  auto isLikeAllocation = [](const Allocation &a, const Allocation &b) {
+    return a.origin == b.origin && a.fate == b.fate;
+  };
+  return haveSameShapes(first.results, second.results) &&
+         llvm::equal(first.events, second.events, isLikeEvent) &&
+         llvm::equal(first.globals, second.globals, isLikeEvent) &&
+         llvm::equal(first.allocations, second.allocations, isLikeAllocation);
+}
+
+static void openDifferences(std::vector<Tensor> &values,
+                            ArrayRef<Tensor> others) {
+  for (auto [value, other] : llvm::zip(values, others))
+    for (auto [a, b] : llvm::zip(value.elements, other.elements))
+      if (!a.isPoison())
+        a = a.overlaps(b) ? join(a, b) : a.opened();
+}
+
 Run joinPlacements(Operation *entry, Run first, Run second) {
   if (second.fault)
     return second;
-  if (!haveSameShapes(first.results, second.results))
+  if (!areAlike(first, second))
     return {.fault = Fault{Fault::Undecided, entry,
-                           "what it gives depends on where its memory lies"},
+                           "what it does depends on where its memory lies, or "
+                           "on a frozen bit"},
             .steps = first.steps,
             .exemptions = {{Exemption::Undecided, "addresses"}}};
-  for (auto [result, other] : llvm::zip(first.results, second.results))
-    for (auto [a, b] : llvm::zip(result.elements, other.elements))
-      if (!a.isPoison() && !a.overlaps(b))
-        a = a.opened();
+  openDifferences(first.results, second.results);
+  for (auto [event, other] :
+       llvm::zip(llvm::concat<Event>(first.events, first.globals),
+                 llvm::concat<Event>(second.events, second.globals)))
+    openDifferences(event.values, other.values);
+  for (const Exemption &exemption : second.exemptions)
+    if (!llvm::is_contained(first.exemptions, exemption))
+      first.exemptions.push_back(exemption);
   return first;
 }
 

@@ -17,6 +17,15 @@ static bool hasForeignType(Operation *op) {
          !llvm::all_of(op->getResultTypes(), mlir::emitc::isSupportedEmitCType);
 }
 
+/// A conversion folds the ops that it meets, and converts the constants that
+/// come of that.
+static bool mayFoldToForeignConstant(Operation *op) {
+  return llvm::any_of(op->getResultTypes(), [](Type type) {
+    return (isa<VectorType, TensorType>(type) || type.isIntOrFloat()) &&
+           !mlir::emitc::isSupportedEmitCType(type);
+  });
+}
+
 /// These two do not test types. On one that the dialect lacks they either fail,
 /// or leave an op whose verifier names it, which tells their user the same.
 static void addPreconditions(Registry &registry) {
@@ -25,8 +34,9 @@ static void addPreconditions(Registry &registry) {
   registry.add<PassPrecondition>({
       {"convert-arith-to-emitc", rule,
        [](Operation *op) {
-         return op->getName().getDialectNamespace() == "arith" &&
-                hasForeignType(op);
+         return op->getName().getDialectNamespace() == "arith"
+                    ? hasForeignType(op)
+                    : mayFoldToForeignConstant(op);
        },
        id},
       {"convert-func-to-emitc", rule,

@@ -4,19 +4,12 @@
 #include "dialects/common/Meanings.h"
 #include "dialects/llvm/Families.h"
 #include "dialects/llvm/Values.h"
-#include "passfuzz/semantics/Frozen.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace passfuzz::dialects::llvmir {
 
 using namespace LLVM;
-
-static Datum zeroOf(Type leaf, bool isOpen) {
-  if (isa<FloatType>(leaf))
-    return isOpen ? Scalar::openReal(0) : Scalar::real(0);
-  return toDatum({APInt(widthOf(leaf), 0), isOpen});
-}
 
 static LogicalResult extractValue(Interpreter &in, ExtractValueOp op) {
   Datum part = in.get(op.getContainer());
@@ -96,47 +89,6 @@ static LogicalResult select(Interpreter &in, SelectOp op) {
                      : choose(in.get(op->getOperands())));
 }
 
-static FailureOr<Datum> frozen(Interpreter &in, Operation *op, Type type,
-                               const Datum &value) {
-  if (!findPoison(value))
-    return value;
-  if (!hasParts(type))
-    return zeroOf(type, /*isOpen=*/true);
-  return assemble(in, op, type, [&](int64_t position) {
-    return frozen(in, op, typeOfPart(type, position), partOf(value, position));
-  });
-}
-
-static bool hasOpenInteger(const Datum &datum) {
-  auto isOpen = [](const Scalar &lane) {
-    return !lane.isPoison() && !lane.isFloat() && lane.isOpen();
-  };
-  if (const auto *aggregate = datum.object<Aggregate>())
-    return llvm::any_of(aggregate->parts, hasOpenInteger);
-  if (const auto *wide = datum.object<Integer>())
-    return wide->isOpen;
-  return datum.isTensor() ? llvm::any_of(datum.tensor().elements, isOpen)
-                          : datum.isScalar() && isOpen(datum.scalar());
-}
-
-static bool mayMakePoison(Operation *op) {
-  if (isa<AddOp, SubOp, MulOp, TruncOp>(op)) {
-    auto flags = cast<IntegerOverflowFlagsInterface>(op);
-    return flags.hasNoSignedWrap() || flags.hasNoUnsignedWrap();
-  }
-  if (auto merge = dyn_cast<OrOp>(op))
-    return merge.getIsDisjoint();
-  return !isa<FreezeOp, InsertValueOp, ExtractValueOp, AndOp, XOrOp, ICmpOp,
-              SExtOp, SelectOp>(op);
-}
-
-static bool givesOnlyFrozen(Interpreter &in, Operation *op) {
-  return isa_and_present<LLVMDialect>(op->getDialect()) &&
-         (!mayMakePoison(op) || llvm::none_of(op->getResults(), [&](Value v) {
-           return hasOpenInteger(in.get(v));
-         }));
-}
-
 static LogicalResult bitcast(Interpreter &in, BitcastOp op) {
   Type from = op.getArg().getType(), to = op.getType();
   const Datum &source = in.get(op.getArg());
@@ -182,10 +134,6 @@ void addAggregateOps(Registry &registry) {
   define<InsertValueOp>(registry, insertValue);
   define<SelectOp>(registry, select);
   define<BitcastOp>(registry, bitcast);
-  define<FreezeOp>(registry, [](Interpreter &in, FreezeOp op) {
-    return give(in, op, frozen(in, op, op.getType(), in.get(op.getVal())));
-  });
-  registry.add(FrozenResults{givesOnlyFrozen});
   for (StringRef name :
        {"llvm.addrspacecast", "llvm.intr.expect",
         "llvm.intr.expect.with.probability", "llvm.intr.ssa.copy",

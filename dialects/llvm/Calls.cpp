@@ -4,6 +4,7 @@
 
 #include "dialects/common/Functions.h"
 #include "dialects/llvm/Families.h"
+#include "dialects/llvm/Metadata.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/IR/ConstantRange.h"
@@ -11,81 +12,6 @@
 namespace passfuzz::dialects::llvmir {
 
 using namespace LLVM;
-
-//===----------------------------------------------------------------------===//
-// Alias scopes
-//===----------------------------------------------------------------------===//
-
-namespace {
-
-/// The accesses with alias scopes that the running function has made.
-struct ScopedAccesses {
-  struct Access {
-    AliasAnalysisOpInterface op;
-    bool writes;
-    bool operator==(const Access &) const = default;
-  };
-  /// By buffer and byte.
-  DenseMap<std::pair<uint32_t, int64_t>, SmallVector<Access, 2>> bytes;
-};
-
-} // namespace
-
-static ArrayRef<Attribute> listOf(ArrayAttr scopes) {
-  return scopes ? scopes.getValue() : ArrayRef<Attribute>();
-}
-
-/// Whether, in some domain, `other` says that it keeps out of all the scopes
-/// that `access` is in.
-static bool keepsOutOf(AliasAnalysisOpInterface other,
-                       AliasAnalysisOpInterface access) {
-  ArrayRef<Attribute> scopes = listOf(access.getAliasScopesOrNull());
-  ArrayRef<Attribute> avoided = listOf(other.getNoAliasScopesOrNull());
-  auto domainOf = [](Attribute scope) {
-    return cast<AliasScopeAttr>(scope).getDomain();
-  };
-  return llvm::any_of(scopes, [&](Attribute first) {
-    return llvm::all_of(scopes, [&](Attribute scope) {
-      return domainOf(scope) != domainOf(first) ||
-             llvm::is_contained(avoided, scope);
-    });
-  });
-}
-
-LogicalResult checkScopes(Interpreter &in, Operation *op, const Scalar &pointer,
-                          uint64_t size, bool writes) {
-  auto scoped = dyn_cast<AliasAnalysisOpInterface>(op);
-  if (size == 0 || !scoped ||
-      (!scoped.getAliasScopesOrNull() && !scoped.getNoAliasScopesOrNull()))
-    return success();
-  Place place = in.state<AddressSpace>().placeOf(pointer);
-  auto &accesses = in.state<ScopedAccesses>();
-  for (uint64_t byte = 0; byte < size; ++byte) {
-    auto &earlier = accesses.bytes[{place.buffer->id, place.offset + byte}];
-    for (auto [other, wrote] : earlier)
-      if ((writes || wrote) &&
-          (keepsOutOf(scoped, other) || keepsOutOf(other, scoped)))
-        return in.undefined(op, formatv("meets an earlier {0} despite their "
-                                        "alias scopes",
-                                        other->getName()));
-    if (!llvm::is_contained(earlier, ScopedAccesses::Access{scoped, writes}))
-      earlier.push_back({scoped, writes});
-  }
-  return success();
-}
-
-/// Each time that it runs, the scope is a new one.
-static LogicalResult declareScope(Interpreter &in, NoAliasScopeDeclOp op) {
-  auto &accesses = in.state<ScopedAccesses>();
-  for (auto &entry : accesses.bytes)
-    llvm::erase_if(entry.second, [&](ScopedAccesses::Access access) {
-      return llvm::is_contained(listOf(access.op.getAliasScopesOrNull()),
-                                op.getScope()) ||
-             llvm::is_contained(listOf(access.op.getNoAliasScopesOrNull()),
-                                op.getScope());
-    });
-  return in.charge(op, accesses.bytes.size());
-}
 
 //===----------------------------------------------------------------------===//
 // Attributes of arguments and results
@@ -167,29 +93,40 @@ FailureOr<Data> passArguments(Interpreter &in, Operation *op,
   return arguments;
 }
 
-/// Gives a callee the copy, and the provenance, that `attributes` ask for.
-static LogicalResult receivePointer(Interpreter &in, AddressSpace::Call &scope,
-                                    Operation *op, DictionaryAttr attributes,
-                                    Datum &pointer) {
+/// The copy that a `byval` argument stands for.
+static LogicalResult copyByValue(Interpreter &in, Operation *op,
+                                 DictionaryAttr attributes, Datum &pointer) {
+  auto type = attributes.getAs<TypeAttr>(LLVMDialect::getByValAttrName());
+  if (!type)
+    return success();
   auto &space = in.state<AddressSpace>();
-  FailureOr<Scalar> received = pointer.scalar();
-  if (auto type = attributes.getAs<TypeAttr>(LLVMDialect::getByValAttrName())) {
-    const Layout &layout = space.layoutOf(type.getValue());
-    uint64_t alignment = numberIn(attributes, LLVMDialect::getAlignAttrName());
-    received = space.allocate(op, layout.stride,
-                              alignment ? alignment : layout.alignment,
-                              Storage::Stack);
-    if (failed(received) ||
-        failed(space.copy(op, *received, pointer.scalar(), layout.span, false)))
-      return failure();
-  }
-  bool isUntouched = attributes.contains(LLVMDialect::getReadnoneAttrName());
+  const Layout &layout = space.layoutOf(type.getValue());
+  uint64_t alignment = numberIn(attributes, LLVMDialect::getAlignAttrName());
+  FailureOr<Scalar> copy =
+      space.allocate(op, layout.stride,
+                     alignment ? alignment : layout.alignment, Storage::Stack);
+  if (failed(copy) ||
+      failed(space.copy(op, *copy, pointer.scalar(), layout.span, false)))
+    return failure();
+  forgetAccesses(in, *space.placeOf(*copy).buffer);
+  pointer = *copy;
+  return success();
+}
+
+/// Gives `pointer` the provenance that its promises need.
+static LogicalResult receivePointer(AddressSpace::Call &scope,
+                                    DictionaryAttr attributes, Datum &pointer) {
+  auto has = [&](StringRef name) { return attributes.contains(name); };
+  bool isUntouched = has(LLVMDialect::getReadnoneAttrName());
   PointerPromises promises{
-      attributes.contains(LLVMDialect::getNoAliasAttrName()),
-      isUntouched || attributes.contains(LLVMDialect::getReadonlyAttrName()),
-      isUntouched};
-  if (promises.noAlias || promises.noWrites)
-    received = scope.promise(*received, promises);
+      has(LLVMDialect::getNoAliasAttrName()),
+      has(LLVMDialect::getNoCaptureAttrName()),
+      {.reads = !isUntouched && !has(LLVMDialect::getWriteOnlyAttrName()),
+       .writes = !isUntouched && !has(LLVMDialect::getReadonlyAttrName())}};
+  if (!promises.noAlias && !promises.noCapture && promises.rights.isFull() &&
+      scope.overArguments.isFull() && scope.overTheRest.isFull())
+    return success();
+  FailureOr<Scalar> received = scope.promise(pointer.scalar(), promises);
   if (succeeded(received))
     pointer = *received;
   return received;
@@ -200,16 +137,41 @@ static void promiseEffects(AddressSpace::Call &scope, Operation *op) {
       op ? op->getAttrOfType<MemoryEffectsAttr>("memory_effects") : nullptr;
   if (!effects)
     return;
-  auto allows = [&](ModRefInfo access) {
-    return llvm::any_of(std::array{effects.getArgMem(), effects.getOther()},
-                        [&](ModRefInfo allowed) {
-                          return allowed == access ||
-                                 allowed == ModRefInfo::ModRef;
-                        });
+  auto limit = [](Rights &rights, ModRefInfo allowed) {
+    rights.reads &= allowed == ModRefInfo::Ref || allowed == ModRefInfo::ModRef;
+    rights.writes &=
+        allowed == ModRefInfo::Mod || allowed == ModRefInfo::ModRef;
   };
-  scope.noWrites |= !allows(ModRefInfo::Mod);
-  // A function that only writes may read what it has written.
-  scope.noReads |= !allows(ModRefInfo::Mod) && !allows(ModRefInfo::Ref);
+  limit(scope.overArguments, effects.getArgMem());
+  limit(scope.overTheRest, effects.getOther());
+}
+
+/// Those that the function and the call give to an argument.
+static DictionaryAttr attributesOf(FunctionOpInterface callee,
+                                   ArgAndResultAttrsOpInterface site,
+                                   size_t position) {
+  NamedAttrList merged(attributesAt(callee.getArgAttrsAttr(), position));
+  if (DictionaryAttr more =
+          site ? attributesAt(site.getArgAttrsAttr(), position) : nullptr)
+    for (NamedAttribute attribute : more)
+      if (!merged.get(attribute.getName()))
+        merged.push_back(attribute);
+  return merged.getDictionary(callee.getContext());
+}
+
+/// Succeeds unless `result` is known to differ from `argument`.
+static LogicalResult checkReturned(Interpreter &in, Operation *op, Type type,
+                                   const Datum &argument, const Datum &result) {
+  if (!argument.isScalar() || !result.isScalar() || isPoison(argument) ||
+      isPoison(result))
+    return success();
+  auto valueOf = [&](const Datum &datum) {
+    return isPointer(type) ? in.state<AddressSpace>().addressOf(datum.scalar())
+                           : datum.scalar();
+  };
+  return valueOf(argument).overlaps(valueOf(result))
+             ? success()
+             : in.undefined(op, "it gives another value despite 'returned'");
 }
 
 FailureOr<Data> callFunction(Interpreter &in, Operation *call,
@@ -218,31 +180,32 @@ FailureOr<Data> callFunction(Interpreter &in, Operation *call,
   Operation *op = call ? call : callee.getOperation();
   Memory::StackFrame copies(in.memory());
   AddressSpace::Call scope(in.state<AddressSpace>(), callee);
+  SmallVector<DictionaryAttr> attributes;
   for (auto [position, type] : llvm::enumerate(callee.getArgumentTypes())) {
-    NamedAttrList merged(attributesAt(callee.getArgAttrsAttr(), position));
-    if (DictionaryAttr more =
-            site ? attributesAt(site.getArgAttrsAttr(), position) : nullptr)
-      for (NamedAttribute attribute : more)
-        if (!merged.get(attribute.getName()))
-          merged.push_back(attribute);
-    if (merged.empty())
-      continue;
-    DictionaryAttr attributes = merged.getDictionary(op->getContext());
-    Datum &argument = arguments[position];
-    if (failed(constrain(in, op, attributes, type, argument)) ||
+    DictionaryAttr own =
+        attributes.emplace_back(attributesOf(callee, site, position));
+    if (failed(constrain(in, op, own, type, arguments[position])) ||
         (isPointer(type) &&
-         failed(receivePointer(in, scope, op, attributes, argument))))
+         failed(copyByValue(in, op, own, arguments[position]))))
       return failure();
   }
+  // The copies are the caller's work, so no promise holds of them.
   promiseEffects(scope, callee);
   promiseEffects(scope, call);
+  for (auto [type, own, argument] :
+       llvm::zip(callee.getArgumentTypes(), attributes, arguments))
+    if (isPointer(type) && failed(receivePointer(scope, own, argument)))
+      return failure();
 
-  auto &accesses = in.state<ScopedAccesses>();
-  ScopedAccesses ofCaller = std::exchange(accesses, ScopedAccesses());
-  FailureOr<Data> results = in.call(callee, arguments);
-  accesses = std::move(ofCaller);
+  FailureOr<Data> results = callInOwnScopes(in, callee, arguments);
   if (failed(results))
     return failure();
+  for (auto [type, own, argument] :
+       llvm::zip(callee.getArgumentTypes(), attributes, arguments))
+    if (own.contains(LLVMDialect::getReturnedAttrName()) &&
+        callee.getResultTypes() == ArrayRef(type) &&
+        failed(checkReturned(in, op, type, argument, results->front())))
+      return failure();
   for (auto [position, result, type] :
        llvm::enumerate(*results, callee.getResultTypes()))
     for (ArrayAttr all :
@@ -334,6 +297,22 @@ static LogicalResult branchOnCase(Interpreter &in, SwitchOp op) {
   return in.branch(op.getDefaultDestination(), op.getDefaultOperands());
 }
 
+/// As with `memref.assume_alignment`, the caller keeps the promise for a memref
+/// that it passes.
+static LogicalResult assumeAlignment(Interpreter &in, Operation *op,
+                                     const Scalar &pointer, int64_t alignment) {
+  auto &space = in.state<AddressSpace>();
+  if (Buffer *buffer = space.placeOf(pointer).buffer.get();
+      buffer && buffer->storage == Storage::Argument &&
+      !in.state<PointerInputs>().contains(buffer) &&
+      llvm::isPowerOf2_64(alignment)) {
+    if (alignment > greatestInputAlignment)
+      return in.unsupported(op, "it assumes more alignment than inputs have");
+    buffer->alignment = std::max(buffer->alignment, alignment);
+  }
+  return space.checkAlignment(op, pointer, alignment);
+}
+
 static LogicalResult checkBundle(Interpreter &in, Operation *op, StringRef tag,
                                  ValueRange operands) {
   if (operands.empty() || !isPointer(operands.front().getType()))
@@ -345,8 +324,8 @@ static LogicalResult checkBundle(Interpreter &in, Operation *op, StringRef tag,
   Scalar pointer = Scalar::integer(numbers->front());
   int64_t second = numbers->size() > 1 ? (*numbers)[1] : 0;
   if (tag == "align")
-    return space.checkAlignment(
-        op,
+    return assumeAlignment(
+        in, op,
         Scalar::integer(uint64_t(pointer.asInt()) -
                         (numbers->size() > 2 ? (*numbers)[2] : 0)),
         second);
@@ -368,8 +347,10 @@ static LogicalResult assume(Interpreter &in, AssumeOp op) {
     return failure();
   if (!*holds)
     return in.undefined(op, "what it assumes is false");
+  if (!op.getOpBundleTags())
+    return success();
   for (auto [tag, operands] :
-       llvm::zip(listOf(op.getOpBundleTagsAttr()), op.getOpBundleOperands()))
+       llvm::zip(*op.getOpBundleTags(), op.getOpBundleOperands()))
     if (failed(checkBundle(in, op, cast<StringAttr>(tag), operands)))
       return failure();
   return success();
@@ -397,7 +378,6 @@ void addControlOps(Registry &registry) {
     return callLibrary(in, op, op.getIntrin());
   });
   define<AssumeOp>(registry, assume);
-  registry.define<NoAliasScopeDeclOp>(declareScope);
 }
 
 } // namespace passfuzz::dialects::llvmir

@@ -20,11 +20,6 @@ FailureOr<Data> passArguments(Interpreter &in, Operation *op,
 FailureOr<Data> callFunction(Interpreter &in, Operation *call,
                              FunctionOpInterface callee, Data arguments);
 
-/// Succeeds unless an access of `op`, which has been made, meets an earlier one
-/// that their alias scopes keep apart.
-LogicalResult checkScopes(Interpreter &in, Operation *op, const Scalar &pointer,
-                          uint64_t size, bool writes);
-
 /// The operands of `op` are those of memcpy, or of memset.
 LogicalResult copyMemory(Interpreter &in, Operation *op, bool mayOverlap);
 LogicalResult setMemory(Interpreter &in, Operation *op);

@@ -59,11 +59,22 @@ static Edge drawArm(Writer &w, Block *join, bool mayBeDirect) {
   return {arm};
 }
 
+/// As where a `select` has become a branch.
+static Value frozenCondition(Writer &w) {
+  Value risky = drawPoisonAtTimes(w);
+  return w.create<FreezeOp>(
+      w.create<ICmpOp>(w.random.pick({ICmpPredicate::eq, ICmpPredicate::slt,
+                                      ICmpPredicate::ugt}),
+                       risky, w.valueOf(risky.getType()))
+          .getResult());
+}
+
 static bool writeDiamond(Writer &w) {
   if (!w.here.mayBranch)
     return false;
   provideSlot(w);
-  Value condition = w.condition();
+  Value condition =
+      w.policy.wants("block.frozen", 0.08) ? frozenCondition(w) : w.condition();
   Block *join = w.splitOff(drawTypes(w));
   std::array arms = {drawArm(w, join, false), drawArm(w, join, true)};
   w.random.shuffle(arms);
@@ -193,6 +204,7 @@ static DictionaryAttr drawAttributes(Writer &w, Slot &slot, bool isAlone) {
     attributes.set(LLVMDialect::getAlignAttrName(),
                    w.builder.getI64IntegerAttr(slot.alignment));
     slot.isWritable = true;
+    slot.isConstant = false;
   } else if (isAlone) {
     add("callee.noalias", 0.4, LLVMDialect::getNoAliasAttrName(), unit);
   }
@@ -240,6 +252,71 @@ static void fillCallee(Writer &w, LLVMFuncOp callee,
   std::swap(scope, w.here);
 }
 
+/// Whether nothing but stores and fills uses `pointer`, or a part of it.
+static bool isOnlyWritten(Value pointer) {
+  return llvm::all_of(pointer.getUses(), [](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto part = dyn_cast<GEPOp>(user))
+      return isOnlyWritten(part);
+    return isa<MemsetOp, MemsetInlineOp>(user) ||
+           (isa<StoreOp>(user) && use.getOperandNumber() == 1);
+  });
+}
+
+/// True promises about what `callee` does with its first `count` arguments. It
+/// keeps none of them.
+static void describeUses(Writer &w, LLVMFuncOp callee, size_t count) {
+  Attribute unit = w.builder.getUnitAttr();
+  for (BlockArgument pointer : callee.getArguments().take_front(count)) {
+    unsigned position = pointer.getArgNumber();
+    if (w.policy.wants("callee.nocapture", 0.1))
+      callee.setArgAttr(position, LLVMDialect::getNoCaptureAttrName(), unit);
+    if (isOnlyWritten(pointer) &&
+        !callee.getArgAttr(position, LLVMDialect::getReadonlyAttrName()) &&
+        w.policy.wants("callee.writeonly", 0.3))
+      callee.setArgAttr(position, LLVMDialect::getWriteOnlyAttrName(), unit);
+  }
+}
+
+static LLVMFuncOp newCallee(Writer &w, Type result, ValueRange arguments) {
+  OpBuilder outside = w.outside();
+  return LLVMFuncOp::create(
+      outside, outside.getUnknownLoc(), w.freshName("callee"),
+      LLVMFunctionType::get(result, llvm::to_vector(arguments.getTypes())),
+      Linkage::Internal);
+}
+
+/// A pointer that outlives the call that it is passed to: the callee returns
+/// it, or leaves it in its caller's memory.
+static void writeCapture(Writer &w) {
+  Slot slot = w.drawSlot(/*toWrite=*/true);
+  SmallVector<Value> arguments = {slot.pointer};
+  bool isStored = w.random.chance(0.4);
+  if (isStored)
+    arguments.push_back(w.create<AllocaOp>(
+        w.pointerType, w.pointerType, w.constant(w.builder.getI64Type(), 1)));
+  LLVMFuncOp callee = newCallee(
+      w, isStored ? LLVMVoidType::get(w.builder.getContext()) : w.pointerType,
+      arguments);
+  {
+    OpBuilder::InsertionGuard guard(w.builder);
+    Writer::Scope scope{.first = callee.addEntryBlock(w.builder)};
+    std::swap(scope, w.here);
+    w.builder.setInsertionPointToEnd(w.here.first);
+    slot.pointer = callee.getArgument(0);
+    slot = w.drawPart(slot, /*toLeaf=*/true);
+    if (isStored)
+      w.create<StoreOp>(slot.pointer, callee.getArgument(1));
+    w.create<ReturnOp>(isStored ? ValueRange() : ValueRange(slot.pointer));
+    std::swap(scope, w.here);
+  }
+  auto call = w.create<CallOp>(callee, arguments);
+  slot.pointer = isStored ? w.create<LoadOp>(w.pointerType, arguments.back())
+                          : call.getResult();
+  w.here.slots.push_back(slot);
+  w.store(slot, w.valueOf(slot.type));
+}
+
 static void writeCall(Writer &w) {
   SmallVector<Slot> slots;
   for (int64_t count = w.random.between(0, 2); count > 0; --count)
@@ -252,16 +329,13 @@ static void writeCall(Writer &w) {
   Type result = !slots.empty() && w.random.chance(0.25)
                     ? LLVMVoidType::get(w.builder.getContext())
                     : w.drawNumber();
-  OpBuilder outside = w.outside();
-  auto callee = LLVMFuncOp::create(
-      outside, outside.getUnknownLoc(), w.freshName("callee"),
-      LLVMFunctionType::get(result, llvm::to_vector(TypeRange(arguments))),
-      Linkage::Internal);
+  LLVMFuncOp callee = newCallee(w, result, arguments);
   bool areApart = llvm::all_of(slots, [](Slot &slot) { return slot.root; }) &&
                   (slots.size() < 2 || slots[0].root != slots[1].root);
   for (auto [position, slot] : llvm::enumerate(slots))
     callee.setArgAttrs(position, drawAttributes(w, slot, areApart));
   fillCallee(w, callee, slots);
+  describeUses(w, callee, slots.size());
 
   for (int64_t count = w.random.chance(0.25) ? 2 : 1; count > 0; --count) {
     SmallVector<Value> operands = arguments;
@@ -360,6 +434,7 @@ void addControlRecipes(Registry &registry) {
       {feature::llvmRegionIf, 0.3, writeRegionChoice, types::Any,
        Recipe::Nests},
       {"callee.call", 3, writeCall, types::Any, Recipe::Nests},
+      {"callee.capture", 0.5, writeCapture},
       {"number.assumed", 0.2, writeAssumption},
   });
   registry.add(WrittenOps::by<Writer>(

@@ -114,8 +114,8 @@ static bool hasUnknownExtent(Type type) {
 /// Gives the buffers behind plain pointers what the entry asks of its caller.
 static LogicalResult prepareBuffers(Interpreter &in, EntryPoint entry,
                                     ArrayRef<Datum> arguments) {
-  // As much as malloc gives, and no more than the JIT does.
-  constexpr int64_t least = 16, most = 64;
+  // As much as malloc gives.
+  constexpr int64_t least = 16;
   size_t next = 0;
   for (auto [position, type] :
        llvm::enumerate(entry.FunctionOpInterface::getArgumentTypes())) {
@@ -128,8 +128,9 @@ static LogicalResult prepareBuffers(Interpreter &in, EntryPoint entry,
       return number ? number.getInt() : 0;
     };
     Buffer &buffer = *arguments[own].memRef().buffer;
-    buffer.alignment =
-        std::clamp(stated(LLVMDialect::getAlignAttrName()), least, most);
+    buffer.alignment = std::clamp(stated(LLVMDialect::getAlignAttrName()),
+                                  least, greatestInputAlignment);
+    in.state<PointerInputs>().insert(&buffer);
     if (int64_t size = stated(LLVMDialect::getDereferenceableAttrName());
         size > 0 &&
         failed(in.memory().touch(entry, buffer,

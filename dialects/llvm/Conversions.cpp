@@ -341,6 +341,27 @@ FailureOr<MemRef> readDescriptor(Interpreter &in, Operation *op,
   return viewAt(in, op, parts[1].scalar(), parts.drop_front(2), element);
 }
 
+/// Whether the numbers of a descriptor are those that `type` states, and its
+/// elements aligned. The conversions take that for granted.
+static bool describes(const MemRef &view, MemRefType type) {
+  auto fits = [](int64_t number, int64_t stated) {
+    return number == stated || ShapedType::isDynamic(stated);
+  };
+  Dims strides;
+  int64_t offset;
+  if (elementCount(view.shape) == 0 ||
+      failed(type.getStridesAndOffset(strides, offset)))
+    return true;
+  auto vector = dyn_cast<VectorType>(type.getElementType());
+  uint64_t alignment = vector && vector.getRank() > 0
+                           ? llvm::PowerOf2Ceil(vector.getShape().back() *
+                                                Memory::sizeOf(view.type))
+                           : 1;
+  return fits(view.offset, offset) &&
+         llvm::equal(view.strides, strides, fits) &&
+         llvm::MinAlign(view.buffer->alignment, view.byteShift) >= alignment;
+}
+
 FailureOr<MemRef> Leaves::raiseMemRef(BaseMemRefType type) {
   ScalarType element = *ScalarType::orComplex(type.getElementType());
   bool isBare = type.hasRank() && buffers == Buffers::Bare;
@@ -372,6 +393,10 @@ FailureOr<MemRef> Leaves::raiseMemRef(BaseMemRefType type) {
   } else {
     view = viewAt(in, op, own[1].scalar(), own.drop_front(2), element);
   }
+  if (succeeded(view) && type.hasRank() && in.options().isReference &&
+      !isa<FunctionOpInterface>(op) &&
+      !describes(*view, cast<MemRefType>(type)))
+    return in.undecided(op, "a descriptor does not fit its memref's type");
   if (auto vector = dyn_cast<VectorType>(type.getElementType());
       vector && succeeded(view)) {
     view->offset *= vector.getNumElements();

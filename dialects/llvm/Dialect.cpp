@@ -10,8 +10,10 @@ void registerDialect(Registry &registry) {
   addIntegerOps(registry);
   addFloatOps(registry);
   addAggregateOps(registry);
+  addFreeze(registry);
   addVectorOps(registry);
   addMemoryOps(registry);
+  addMetadataOps(registry);
   addControlOps(registry);
   addLibrary(registry);
   addConversions(registry);

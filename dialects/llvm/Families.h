@@ -12,8 +12,10 @@ namespace passfuzz::dialects::llvmir {
 void addIntegerOps(Registry &registry);
 void addFloatOps(Registry &registry);
 void addAggregateOps(Registry &registry);
+void addFreeze(Registry &registry);
 void addVectorOps(Registry &registry);
 void addMemoryOps(Registry &registry);
+void addMetadataOps(Registry &registry);
 void addControlOps(Registry &registry);
 void addLibrary(Registry &registry);
 void addConversions(Registry &registry);

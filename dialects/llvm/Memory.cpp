@@ -3,6 +3,7 @@
 #include "dialects/common/Reduction.h"
 #include "dialects/llvm/Calls.h"
 #include "dialects/llvm/Families.h"
+#include "dialects/llvm/Metadata.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -285,8 +286,8 @@ static LogicalResult loadValue(Interpreter &in, LoadOp op) {
   FailureOr<Datum> value = space.load(op, pointer, op.getType(),
                                       alignmentOf(space, op, op.getType()));
   if (failed(value) ||
-      failed(checkScopes(in, op, pointer, space.layoutOf(op.getType()).span,
-                         /*writes=*/false)))
+      failed(checkMetadata(in, op, pointer, space.layoutOf(op.getType()).span,
+                           /*writes=*/false)))
     return failure();
   return give(in, op, value);
 }
@@ -302,8 +303,8 @@ static LogicalResult storeValue(Interpreter &in, StoreOp op) {
   if (failed(space.store(op, pointer, type, in.get(op.getValue()),
                          alignmentOf(space, op, type))))
     return failure();
-  return checkScopes(in, op, pointer, space.layoutOf(type).span,
-                     /*writes=*/true);
+  return checkMetadata(in, op, pointer, space.layoutOf(type).span,
+                       /*writes=*/true);
 }
 
 static std::optional<common::Combiner> combinerOf(AtomicBinOp kind) {
@@ -357,7 +358,9 @@ static LogicalResult updateAtomically(Interpreter &in, AtomicRMWOp op) {
   Scalar updated = combine(*combiner, old->scalar(), term);
   if (op.getBinOp() == AtomicBinOp::nand)
     updated = combine(Combiner::xori, updated, Scalar::integer(-1));
-  if (failed(space.store(op, pointer, op.getType(), updated)))
+  if (failed(space.store(op, pointer, op.getType(), updated)) ||
+      failed(checkMetadata(in, op, pointer, Bytes::spanOf(*type),
+                           /*writes=*/true)))
     return failure();
   return give(in, op, old);
 }
@@ -379,7 +382,10 @@ static LogicalResult compareAndExchange(Interpreter &in, AtomicCmpXchgOp op) {
   bool isEqual = isPointer(type) ? space.addressOf(seen).asInt() ==
                                        space.addressOf(expected).asInt()
                                  : seen.asInt() == expected.asInt();
-  if (isEqual && failed(space.store(op, pointer, type, in.get(op.getVal()))))
+  if ((isEqual &&
+       failed(space.store(op, pointer, type, in.get(op.getVal())))) ||
+      failed(checkMetadata(in, op, pointer, space.layoutOf(type).span,
+                           /*writes=*/isEqual)))
     return failure();
   return give(in, op, Datum::of(Aggregate{{*old, Scalar::boolean(isEqual)}}));
 }
@@ -402,8 +408,8 @@ LogicalResult copyMemory(Interpreter &in, Operation *op, bool mayOverlap) {
                &source = (*pointers)[1].scalar();
   return success(
       succeeded(space.copy(op, target, source, *length, mayOverlap)) &&
-      succeeded(checkScopes(in, op, source, *length, /*writes=*/false)) &&
-      succeeded(checkScopes(in, op, target, *length, /*writes=*/true)));
+      succeeded(checkMetadata(in, op, source, *length, /*writes=*/false)) &&
+      succeeded(checkMetadata(in, op, target, *length, /*writes=*/true)));
 }
 
 LogicalResult setMemory(Interpreter &in, Operation *op) {
@@ -418,7 +424,7 @@ LogicalResult setMemory(Interpreter &in, Operation *op) {
   if (failed(place))
     return failure();
   place->bytes().fill(place->offset, *length, in.scalar(op->getOperand(1)));
-  return checkScopes(in, op, pointer, *length, /*writes=*/true);
+  return checkMetadata(in, op, pointer, *length, /*writes=*/true);
 }
 
 void addMemoryOps(Registry &registry) {

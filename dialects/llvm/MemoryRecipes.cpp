@@ -96,9 +96,12 @@ static void writeGlobal(Writer &w) {
   if (w.globals.empty() || w.random.chance(0.3))
     w.globals.push_back(newGlobal(w));
   GlobalOp global = w.random.pick(w.globals);
-  Slot slot{w.create<AddressOfOp>(global), global.getType(),
-            Layout::of(global.getType()).alignment, global,
-            !global.getConstant()};
+  Slot slot{w.create<AddressOfOp>(global),
+            global.getType(),
+            Layout::of(global.getType()).alignment,
+            global,
+            !global.getConstant(),
+            global.getConstant()};
   if (slot.isWritable && w.random.chance(0.6)) {
     Slot part = w.drawPart(slot, /*toLeaf=*/true);
     w.store(part, w.valueOf(part.type));
@@ -235,7 +238,8 @@ static void writeFill(Writer &w) {
     w.create<MemsetInlineOp>(slot.pointer, byte,
                              w.builder.getI64IntegerAttr(sizeOf(slot)), false);
   else
-    w.create<MemsetOp>(slot.pointer, byte, drawLength(w, sizeOf(slot)), false);
+    w.create<MemsetOp>(slot.pointer, byte, drawLength(w, sizeOf(slot)),
+                       w.drawVolatile());
 }
 
 static void writeCopy(Writer &w) {
@@ -253,7 +257,7 @@ static void writeCopy(Writer &w) {
                         false);
   else
     w.create<MemcpyOp>(target.pointer, source.pointer, drawLength(w, size),
-                       false);
+                       w.drawVolatile());
   // A copy must not be taken for its source once that has changed.
   if (source.isWritable && w.random.chance(0.4)) {
     Slot part = w.drawPart(source, /*toLeaf=*/true);

@@ -42,7 +42,8 @@ static LogicalResult dropFlags(Operation *op) {
     changed = address.getNoWrapFlags() != GEPNoWrapFlags::none;
     address.setNoWrapFlags(GEPNoWrapFlags::none);
   }
-  for (StringRef name : {"isExact", "isDisjoint", "nonNeg", "volatile_"})
+  for (StringRef name :
+       {"isExact", "isDisjoint", "nonNeg", "volatile_", "invariant", "tbaa"})
     if (op->getInherentAttr(name).value_or(nullptr)) {
       op->removeAttr(name);
       changed = true;
@@ -236,13 +237,43 @@ static void writeBitCount(Writer &w) {
   }
 }
 
+Value drawPoisonAtTimes(Writer &w) {
+  Type type = w.drawInteger();
+  Value x = w.variable(type), value;
+  switch (w.random.weighted({5, 2, 1, 1, 1})) {
+  case 0:
+    value = w.write(w.random.pick({"llvm.add", "llvm.sub", "llvm.mul"}),
+                    {x, w.valueOf(type)});
+    cast<IntegerOverflowFlagsInterface>(value.getDefiningOp())
+        .setOverflowFlags(w.random.pick(
+            {IntegerOverflowFlags::nsw, IntegerOverflowFlags::nuw}));
+    break;
+  case 1:
+    value = w.write(w.random.pick(shifts), {x, w.variable(type)});
+    break;
+  case 2:
+    value = w.write(w.random.pick({"llvm.lshr", "llvm.ashr", "llvm.udiv"}),
+                    {x, w.constant(type, 2)});
+    cast<ExactFlagInterface>(value.getDefiningOp()).setIsExact(true);
+    break;
+  case 3:
+    value = w.write("llvm.or", {x, w.valueOf(type)});
+    value.getDefiningOp<OrOp>().setIsDisjoint(true);
+    break;
+  default:
+    value = w.create<SelectOp>(w.condition(), x, w.create<PoisonOp>(type));
+  }
+  // An op that cannot make poison still passes it on.
+  if (w.random.chance(0.3))
+    value = w.random.chance(0.3)
+                ? w.convert(value, w.drawInteger())
+                : w.write(w.random.pick(plainOps), {value, w.valueOf(type)});
+  return value;
+}
+
 /// Only what may be poison gives a `freeze` work.
 static void writeFreeze(Writer &w) {
-  Value value = extend(w, w.variable(w.drawInteger()), w.random.chance(0.5));
-  if (auto wrapping = value.getDefiningOp<IntegerOverflowFlagsInterface>())
-    wrapping.setOverflowFlags(
-        w.random.pick({IntegerOverflowFlags::nsw, IntegerOverflowFlags::nuw}));
-  w.offer(w.create<FreezeOp>(value).getResult());
+  w.offer(w.create<FreezeOp>(drawPoisonAtTimes(w)).getResult());
 }
 
 constexpr StringRef checkedOps[] = {
@@ -347,7 +378,7 @@ void addNumberRecipes(Registry &registry) {
       {"number.bitcast", 0.4, writeBitcast},
       {"number.select", 2, writeSelect},
       {"number.bit-count", 0.7, writeBitCount},
-      {"number.freeze", 0.4, writeFreeze},
+      {"number.freeze", 0.7, writeFreeze},
       {"number.checked", 0.4, writeChecked},
       {"number.wide", 0.3, writeWide},
       {"aggregate.fields", 1.5, writeAggregate},

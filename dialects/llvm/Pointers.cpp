@@ -2,6 +2,8 @@
 
 #include "dialects/llvm/Pointers.h"
 
+#include "dialects/llvm/Metadata.h"
+
 namespace passfuzz::dialects::llvmir {
 
 /// Each provenance has a region of addresses, with its buffer in the middle.
@@ -28,8 +30,12 @@ FailureOr<uint32_t> AddressSpace::addProvenance(Operation *op,
   // The second placement has the buffers in the other order, and further
   // aligned.
   uint64_t region = placement.isSecond ? regions - 1 - number : number;
-  uint64_t skew = provenance.buffer->alignment *
-                  (placement.isSecond ? 2 * (number * 0x9E37 % 4093) : 1);
+  const Buffer &buffer = *provenance.buffer;
+  bool isMemRefInput = buffer.storage == Storage::Argument &&
+                       !in.state<PointerInputs>().contains(&buffer);
+  uint64_t skew =
+      std::max(buffer.alignment, isMemRefInput ? greatestInputAlignment : 1) *
+      (placement.isSecond ? 2 * (number * 0x9E37 % 4093) : 1);
   uint64_t inRegion = provenance.own ? provenances[provenance.own].start
                                      : (uint64_t(1) << (regionBits - 1)) + skew;
   provenance.start =
@@ -123,6 +129,7 @@ uint64_t AddressSpace::alignmentOf(const Scalar &pointer) const {
 
 void AddressSpace::setDormant(Operation *op, Buffer &buffer, bool isDormant) {
   provenances[ownProvenances.lookup(&buffer)].isDormant = isDormant;
+  forgetAccesses(in, buffer);
   buffer.bytes->fill(
       0, buffer.bytes->size(),
       isDormant ? in.poison(op, "stack memory is read outside its lifetime")
@@ -180,11 +187,15 @@ FailureOr<Place> AddressSpace::access(Operation *op, const Scalar &pointer,
   if (writes && provenances[provenances[provenance].own].isDormant)
     return in.fail(Fault::Lifetime, op,
                    "writes stack memory outside its lifetime");
+  if (failed(checkCaptures(op, provenance)))
+    return failure();
   for (Call *call : calls)
     if (failed(call->check(op, provenance, *place, size, writes)))
       return failure();
 
   Buffer &buffer = *place->buffer;
+  if (writes)
+    beforeWrite(in, op, buffer);
   bool isWatched = in.memory().isShared() || !buffer.watchers.empty() ||
                    buffer.storage == Storage::Constant;
   int64_t width = Memory::sizeOf(buffer.type), end = place->offset + size;
@@ -308,11 +319,13 @@ LogicalResult AddressSpace::write(Operation *op, const Place &place,
 
 FailureOr<Datum> AddressSpace::load(Operation *op, const Scalar &pointer,
                                     Type type, uint64_t alignment) {
+  int64_t size = layoutOf(type).span;
   FailureOr<Place> place =
-      access(op, pointer, layoutOf(type).span, alignment, /*writes=*/false);
+      access(op, pointer, size, alignment, /*writes=*/false);
   if (failed(place))
     return failure();
-  return read(op, *place, place->offset, type);
+  Place seen = hidePriorContents(op, pointer, *place, size);
+  return read(op, seen, seen.offset, type);
 }
 
 LogicalResult AddressSpace::store(Operation *op, const Scalar &pointer,
@@ -333,82 +346,21 @@ LogicalResult AddressSpace::copy(Operation *op, const Scalar &target,
                                  bool mayOverlap) {
   if (size == 0)
     return success();
-  FailureOr<Place> from, to;
-  if (failed(from = access(op, source, size, 1, /*writes=*/false)) ||
-      failed(to = access(op, target, size, 1, /*writes=*/true)))
+  FailureOr<Place> from = access(op, source, size, 1, /*writes=*/false);
+  if (failed(from))
+    return failure();
+  Place seen = hidePriorContents(op, source, *from, size);
+  FailureOr<Place> to = access(op, target, size, 1, /*writes=*/true);
+  if (failed(to))
     return failure();
   uint64_t distance = std::abs(to->offset - from->offset);
   if (!mayOverlap && to->buffer == from->buffer && distance > 0 &&
       distance < size)
     return in.undefined(
         op, formatv("copies {0} bytes to a place {1} away", size, distance));
-  to->bytes().copy(to->offset, from->bytes(), from->offset, size);
+  to->bytes().copy(to->offset, seen.bytes(), seen.offset, size);
   placement.matters |= to->buffer->storage == Storage::Argument &&
                        to->bytes().countAddressBytes(to->offset, size) > 0;
-  return success();
-}
-
-//===----------------------------------------------------------------------===//
-// The promises of a call
-//===----------------------------------------------------------------------===//
-
-AddressSpace::Call::Call(AddressSpace &space, Operation *callee)
-    : space(space), callee(callee), firstOwnBuffer(space.nextBuffer) {
-  space.calls.push_back(this);
-}
-
-// Threads that take turns end their calls in any order.
-AddressSpace::Call::~Call() { llvm::erase(space.calls, this); }
-
-FailureOr<Scalar> AddressSpace::Call::promise(const Scalar &pointer,
-                                              PointerPromises promises) {
-  uint32_t parent = pointer.isExact() ? space.provenanceOf(pointer) : 0;
-  if (!parent)
-    return pointer;
-  Place place = space.placeOf(pointer);
-  FailureOr<uint32_t> number = space.addProvenance(
-      callee, {place.buffer, 0, space.provenances[parent].own, parent});
-  if (failed(number))
-    return failure();
-  arguments.push_back({*number, promises, DenseMap<int64_t, uint8_t>()});
-  return Scalar::integer(space.provenances[*number].start + place.offset);
-}
-
-LogicalResult AddressSpace::Call::check(Operation *op, uint32_t provenance,
-                                        const Place &place, int64_t size,
-                                        bool writes) {
-  auto breaks = [&](const Twine &what, StringRef promise) {
-    return space.in.undefined(
-        op, formatv("{0} despite '{1}' on @{2}", what.str(), promise,
-                    SymbolTable::getSymbolName(callee).getValue()));
-  };
-  const Buffer &buffer = *place.buffer;
-  StringRef verb = writes ? "writes" : "reads";
-  // A global is made at its first use, so its id says nothing of its age.
-  bool isOlder =
-      buffer.storage == Storage::Global ||
-      buffer.storage == Storage::Argument ||
-      (buffer.storage != Storage::Constant && buffer.id < firstOwnBuffer);
-  if (isOlder && (writes ? noWrites : noReads))
-    return breaks(verb + " its caller's memory", "memory_effects");
-
-  enum Use : uint8_t { Based = 1, Other = 2, Written = 4, All = 7 };
-  for (Argument &argument : arguments) {
-    const Provenance &promised = space.provenances[argument.provenance];
-    if (promised.buffer != place.buffer)
-      continue;
-    bool isBased = space.isBasedOn(provenance, argument.provenance);
-    auto [noAlias, cannotWrite, cannotRead] = argument.promises;
-    if (isBased && (writes ? cannotWrite : cannotRead))
-      return breaks(verb + " through an argument",
-                    cannotRead ? "readnone" : "readonly");
-    if (!noAlias || promised.isExposed)
-      continue;
-    for (int64_t byte = place.offset; byte < place.offset + size; ++byte)
-      if ((argument.uses[byte] |=
-           (isBased ? Based : Other) | (writes ? Written : 0)) == All)
-        return breaks("two pointers reach a byte that is written", "noalias");
-  }
   return success();
 }
 

@@ -19,9 +19,17 @@ struct Place {
   Bytes &bytes() const { return *buffer->bytes; }
 };
 
+/// What a function may do with some of its caller's memory.
+struct Rights {
+  bool reads = true, writes = true;
+
+  bool isFull() const { return reads && writes; }
+};
+
 /// What a function or a call promises of a pointer argument.
 struct PointerPromises {
-  bool noAlias = false, noWrites = false, noReads = false;
+  bool noAlias = false, noCapture = false;
+  Rights rights;
 };
 
 /// The pointers of one run: `in.state<AddressSpace>()`.
@@ -86,8 +94,9 @@ public:
     /// A pointer like this one, with a provenance that has these promises.
     FailureOr<Scalar> promise(const Scalar &pointer, PointerPromises promises);
 
-    /// What the callee promises of memory that is older than the call.
-    bool noWrites = false, noReads = false;
+    /// The callee's rights over memory that is older than the call. Where they
+    /// differ, each pointer argument must come from `promise`.
+    Rights overArguments, overTheRest;
 
   private:
     friend AddressSpace;
@@ -97,6 +106,13 @@ public:
       /// For each byte of its buffer that has been accessed: how.
       DenseMap<int64_t, uint8_t> uses;
     };
+    struct Limit {
+      Rights rights;
+      /// The attribute that sets it.
+      StringRef claim;
+    };
+    Limit limitOn(uint32_t provenance, const Buffer &buffer) const;
+    bool mayHideContents() const;
     LogicalResult check(Operation *op, uint32_t provenance, const Place &place,
                         int64_t size, bool writes);
 
@@ -104,6 +120,8 @@ public:
     Operation *callee;
     uint32_t firstOwnBuffer;
     SmallVector<Argument, 0> arguments;
+    /// By buffer and byte, if it `mayHideContents`.
+    DenseSet<std::pair<uint32_t, int64_t>> written;
   };
 
 private:
@@ -114,12 +132,19 @@ private:
     /// The buffer's own provenance, and the one that this is based on, or 0.
     uint32_t own = 0, parent = 0;
     bool isExposed = false, isDormant = false;
+    /// The callee that promised not to capture it, once that has returned.
+    Operation *endedWith = nullptr;
   };
 
   FailureOr<uint32_t> addProvenance(Operation *op, Provenance provenance);
   /// 0 for none.
   uint32_t provenanceOf(const Scalar &pointer) const;
   bool isBasedOn(uint32_t provenance, uint32_t other) const;
+  LogicalResult checkCaptures(Operation *op, uint32_t provenance);
+  /// `place`, or a copy of `size` bytes of it. A call that may only write them
+  /// reads poison where it has not.
+  Place hidePriorContents(Operation *op, const Scalar &pointer,
+                          const Place &place, int64_t size);
   FailureOr<Datum> read(Operation *op, const Place &place, int64_t offset,
                         Type type);
   LogicalResult write(Operation *op, const Place &place, int64_t offset,
@@ -137,6 +162,13 @@ private:
   DenseMap<Type, const Layout *> layouts;
   std::deque<Layout> layoutStore;
 };
+
+/// No input is aligned further, in the interpreter or for the JIT.
+constexpr int64_t greatestInputAlignment = 64;
+
+/// The buffers behind the entry's plain pointers, whose alignment is settled
+/// before the run. That of a memref is whatever the program assumes.
+struct PointerInputs : DenseSet<const Buffer *> {};
 
 /// For other dialects, whose ops hold pointers.
 inline FailureOr<Datum> load(Interpreter &in, Operation *op,

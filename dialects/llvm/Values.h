@@ -67,6 +67,12 @@ const Scalar *findPoison(const Datum &datum);
 Integer toInteger(const Datum &datum, Type type);
 Datum toDatum(const Integer &integer);
 inline Datum toDatum(const APInt &bits) { return toDatum(Integer{bits}); }
+/// The zero of a type without parts, or any value of it.
+inline Datum zeroOf(Type leaf, bool isOpen) {
+  if (isa<FloatType>(leaf))
+    return isOpen ? Scalar::openReal(0) : Scalar::real(0);
+  return toDatum({APInt(widthOf(leaf), 0), isOpen});
+}
 /// The value of an integer on which an address or a size depends, unsigned.
 FailureOr<uint64_t> concreteUnsigned(Interpreter &in, Operation *op,
                                      Value value);

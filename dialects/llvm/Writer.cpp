@@ -2,8 +2,7 @@
 
 #include "dialects/llvm/Writer.h"
 
-#include "dialects/common/Callers.h"
-#include "dialects/common/EmptyProgram.h"
+#include "dialects/common/Appending.h"
 #include "dialects/llvm/Families.h"
 #include "passfuzz/Editing.h"
 #include "passfuzz/generators/Generator.h"
@@ -382,14 +381,38 @@ static unsigned drawAlignment(Writer &w, const Slot &slot) {
              : 0;
 }
 
+/// Tags `access` as C would, by its type. Bytes may alias anything.
+static void drawTag(Writer &w, AliasAnalysisOpInterface access, Type type) {
+  if (!type.isIntOrFloat() || !w.policy.wants("access.tbaa", 0.05))
+    return;
+  MLIRContext *context = type.getContext();
+  auto below = [&](TBAANodeAttr parent, Type child) {
+    return TBAATypeDescriptorAttr::get(context, formatv("{0}", child).str(),
+                                       TBAAMemberAttr::get(parent, 0));
+  };
+  TBAATypeDescriptorAttr node =
+      below(TBAARootAttr::get(context, w.builder.getStringAttr("types")),
+            w.builder.getI8Type());
+  if (!type.isInteger(8))
+    node = below(node, type);
+  access.setTBAATags(w.builder.getArrayAttr(TBAATagAttr::get(node, node, 0)));
+}
+
+bool Writer::drawVolatile() { return policy.wants("access.volatile", 0.04); }
+
 Value Writer::load(const Slot &slot) {
-  return create<LoadOp>(slot.type, slot.pointer, drawAlignment(*this, slot),
-                        policy.wants("access.volatile", 0.02));
+  auto load = create<LoadOp>(slot.type, slot.pointer,
+                             drawAlignment(*this, slot), drawVolatile());
+  load.setInvariant(slot.isConstant && policy.wants("access.invariant", 0.3));
+  drawTag(*this, load, slot.type);
+  return load;
 }
 
 void Writer::store(const Slot &slot, Value value) {
-  create<StoreOp>(value, slot.pointer, drawAlignment(*this, slot),
-                  policy.wants("access.volatile", 0.02));
+  drawTag(*this,
+          create<StoreOp>(value, slot.pointer, drawAlignment(*this, slot),
+                          drawVolatile()),
+          slot.type);
 }
 
 //===----------------------------------------------------------------------===//
@@ -446,33 +469,15 @@ static LogicalResult append(func::ReturnOp exit, int steps, Policy &policy,
   return writer.finish();
 }
 
-static OwningModule write(MLIRContext &context, Policy &policy,
-                          Random &random) {
-  auto [module, entry, exit] = common::EmptyProgram(context);
-  while (failed(append(exit, random.between(1, 5), policy, random)))
-    ;
-  edit::removeDeadCode(entry);
-  entry.front().eraseArguments(
-      [](BlockArgument argument) { return argument.use_empty(); });
-  edit::updateFunctionType(entry);
-  return std::move(module);
-}
-
-static LogicalResult grow(func::FuncOp entry, Policy &policy, Random &random) {
-  auto exits = entry.getOps<func::ReturnOp>();
-  if (!llvm::hasSingleElement(exits) || entry.getArgAttrs() ||
-      entry.getResAttrs() || !common::hasNoCallers(entry))
-    return failure();
-  return append(*exits.begin(), random.between(1, 2), policy, random);
-}
-
 static int likeness(ModuleOp module) {
   auto uses = [&](StringRef name) { return edit::usesDialect(module, name); };
   return uses("llvm") && !uses("memref") && !uses("affine") ? 15 : 0;
 }
 
 void addGenerator(Registry &registry) {
-  registry.add(Generator{"llvm", write, grow, opsWrittenBy<Writer>, likeness});
+  registry.add(Generator{"llvm", common::writeByAppending<append>,
+                         common::growByAppending<append, common::Blocks::Any>,
+                         opsWrittenBy<Writer>, likeness});
   registry.add(WrittenOps::by<Writer>(
       {"llvm.alloca",        "llvm.and",         "llvm.fcmp",
        "llvm.fpext",         "llvm.fptrunc",     "llvm.getelementptr",

@@ -19,6 +19,8 @@ struct Slot {
   /// Slots with different roots do not overlap. Null if that is not known.
   const void *root;
   bool isWritable = true;
+  /// Nothing ever writes it.
+  bool isConstant = false;
 };
 
 /// Its recipes write `llvm` ops, inside a `func.func` so that every mutation
@@ -62,6 +64,7 @@ public:
   Slot drawPart(const Slot &whole, bool toLeaf);
   /// The slot of `type` that starts `offset` bytes into `whole`.
   Slot atOffset(const Slot &whole, int64_t offset, Type type);
+  bool drawVolatile();
   Value load(const Slot &slot);
   void store(const Slot &slot, Value value);
 
@@ -106,6 +109,9 @@ private:
 /// Whether MLIR's data layout at `op` gives `type` the size and the offsets
 /// that it has in compiled code.
 bool hasHostLayout(Type type, Operation *op);
+
+/// An integer that is poison on some inputs.
+Value drawPoisonAtTimes(Writer &w);
 
 void addNumberRecipes(Registry &registry);
 void addMemoryRecipes(Registry &registry);

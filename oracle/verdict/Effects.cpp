@@ -108,6 +108,15 @@ bool haveSameEvents(const Run &before, const Run &after) {
 
 std::optional<std::string> compareEvents(const Run &before, const Run &after) {
   ArrayRef<Event> allowed = before.events, seen = after.events;
+  // An op with a meaning is an event too if it is a volatile access. A lowering
+  // may write those for a program that could not say so itself.
+  auto isOfOpaqueOp = [](const Event &event) { return isOpaque(event.op); };
+  std::vector<Event> opaque;
+  if (llvm::all_of(allowed, isOfOpaqueOp) &&
+      !llvm::all_of(seen, isOfOpaqueOp)) {
+    llvm::copy_if(seen, std::back_inserter(opaque), isOfOpaqueOp);
+    seen = opaque;
+  }
   while (!allowed.empty() && !seen.empty()) {
     size_t count = allowed.take_while(std::mem_fn(&Event::isUnordered)).size();
     if (count > 0) {

@@ -46,9 +46,10 @@ static bool mayBePoison(const Scalar &allowed, const Run &reference) {
   return !allowed.isExact() && tolerates(reference, openMayBePoison);
 }
 
-/// What `entry` returns, if each open integer in it is frozen; else nothing.
-static std::vector<Tensor> frozenResults(EntryPoint entry, const Input &input,
-                                         const Limits &limits, int64_t vscale) {
+/// The results of `trial`, with an exact value for each open integer that is
+/// frozen: it may be any value, but not poison.
+static std::vector<Tensor> closeFrozen(EntryPoint entry, const Trial &trial,
+                                       const Limits &limits, int64_t vscale) {
   auto check = [&](Interpreter &in, Operation *op) -> LogicalResult {
     if (op->hasTrait<OpTrait::ReturnLike>())
       return success();
@@ -58,32 +59,29 @@ static std::vector<Tensor> frozenResults(EntryPoint entry, const Input &input,
         return success();
     return in.unsupported(op, "its result may be poison");
   };
-  Run run = interpret(entry, input,
-                      {.limits = limits,
-                       .vscale = vscale,
-                       .isReference = false,
-                       .afterOp = check});
-  if (run.fault || tolerates(run, unwrittenResult))
-    return {};
-  run.results.resize(entry.getResultTypes().size());
-  return std::move(run.results);
+  Run run = interpret(entry, trial.input,
+                      {.limits = limits, .vscale = vscale, .afterOp = check});
+  std::vector<Tensor> results = trial.reference.results;
+  if (run.fault || tolerates(run, unwrittenResult) ||
+      tolerates(run, "freed-argument"))
+    return results;
+  for (auto [result, frozen] : llvm::zip(results, run.results))
+    for (auto [element, other] : llvm::zip(result.elements, frozen.elements))
+      if (!result.type.isFloat() && element.isOpen() && other.isOpen())
+        element = Scalar::integer(element.asInt());
+  return results;
 }
 
-/// Opens the poison in the results of `run` that `reference` allows, and makes
-/// any other its fault.
+/// Opens the poison in the results of `run` that `allowed`, which stand for
+/// those of `reference`, leave room for, and makes any other its fault.
 static void settlePoison(Run &run, const Run &reference,
-                         ArrayRef<Tensor> frozen) {
+                         ArrayRef<Tensor> allowed) {
   for (auto [number, result] : llvm::enumerate(run.results))
     for (auto [position, element] : llvm::enumerate(result.elements)) {
       if (!element.isPoison())
         continue;
-      if (number < reference.results.size() &&
-          reference.results[number].shape == result.shape &&
-          mayBePoison(reference.results[number].elements[position],
-                      reference) &&
-          (number >= frozen.size() || frozen[number].type.isFloat() ||
-           frozen[number].shape != result.shape ||
-           !frozen[number].elements[position].isOpen()))
+      if (number < allowed.size() && allowed[number].shape == result.shape &&
+          mayBePoison(allowed[number].elements[position], reference))
         element = Scalar::fromBits(0, result.type).opened();
       else if (!run.fault || !run.fault->isUndefined())
         run.fault = run.poison.at(element.poisonNote());
@@ -199,7 +197,8 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
   if (run.fault &&
       (run.fault->kind == Fault::Poison ||
        (run.fault->kind == Fault::Undefined && checksRanges(run.fault->op))) &&
-      feedsOpenInteger(run.fault->op, entry, reference.results)) {
+      feedsOpenInteger(run.fault->op, entry,
+                       closeFrozen(original, trial, limits, vscale))) {
     run.fault->kind = Fault::Undecided;
     run.exemptions.push_back({Exemption::Undecided, openMayBePoison});
   }
@@ -208,7 +207,7 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
     regroupPrinted(run.results, reference.results, type);
     if (!run.poison.empty())
       settlePoison(run, reference,
-                   frozenResults(original, trial.input, limits, vscale));
+                   closeFrozen(original, trial, limits, vscale));
   }
   if (run.fault)
     return refinementOfFault(run);

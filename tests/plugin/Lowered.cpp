@@ -47,7 +47,46 @@ void takeArgumentsAsApart(RewriterBase &rewriter, LLVMFuncOp op) {
                     rewriter.getUnitAttr());
 }
 
+/// A pointer may also leave as a result.
+void takeArgumentsAsDropped(RewriterBase &rewriter, LLVMFuncOp op) {
+  if (op.getLinkage() != Linkage::Internal)
+    return;
+  for (BlockArgument argument : op.getArguments())
+    if (isa<LLVMPointerType>(argument.getType()) &&
+        llvm::all_of(argument.getUsers(), llvm::IsaPred<GEPOp, ReturnOp>))
+      op.setArgAttr(argument.getArgNumber(),
+                    LLVMDialect::getNoCaptureAttrName(),
+                    rewriter.getUnitAttr());
+}
+
+/// A part of an argument may be read through another pointer to it.
+void takeArgumentsAsUnread(RewriterBase &rewriter, LLVMFuncOp op) {
+  if (op.getLinkage() != Linkage::Internal)
+    return;
+  for (BlockArgument argument : op.getArguments())
+    if (isa<LLVMPointerType>(argument.getType()) &&
+        !op.getArgAttrDict(argument.getArgNumber()) &&
+        llvm::none_of(argument.getUsers(), llvm::IsaPred<LoadOp>))
+      op.setArgAttr(argument.getArgNumber(),
+                    LLVMDialect::getWriteOnlyAttrName(),
+                    rewriter.getUnitAttr());
+}
+
+/// Only a constant global keeps its value.
+void takeGlobalAsInvariant(RewriterBase &, LoadOp op) {
+  if (op.getAddr().getDefiningOp<AddressOfOp>())
+    op.setInvariant(true);
+}
+
 //===--- Wrong values ---===//
+
+/// Each volatile access must stay.
+void dropRepeatedLoad(RewriterBase &rewriter, LoadOp op) {
+  if (auto store = dyn_cast_if_present<StoreOp>(op->getPrevNode());
+      store && store.getAddr() == op.getAddr() &&
+      store.getValue().getType() == op.getType())
+    rewriter.replaceOp(op, store.getValue());
+}
 
 /// A call may write through a pointer.
 void forwardPastCalls(RewriterBase &rewriter, LoadOp op) {
@@ -98,7 +137,23 @@ void dropFreeze(RewriterBase &rewriter, FreezeOp op) {
     rewriter.replaceOp(op, op.getVal());
 }
 
+/// A comparison of poison is poison, and a branch on that is undefined.
+void dropFreezeOfCondition(RewriterBase &rewriter, FreezeOp op) {
+  if (op.getVal().getDefiningOp<ICmpOp>())
+    rewriter.replaceOp(op, op.getVal());
+}
+
 //===--- Sound ---===//
+
+/// Any value may stand for frozen poison, and so for what may be poison.
+void freezeOperands(RewriterBase &rewriter, FreezeOp op) {
+  auto compare = op.getVal().getDefiningOp<ICmpOp>();
+  if (compare)
+    rewriter.replaceOpWithNewOp<ICmpOp>(
+        op, compare.getPredicate(),
+        FreezeOp::create(rewriter, op.getLoc(), compare.getLhs()),
+        FreezeOp::create(rewriter, op.getLoc(), compare.getRhs()));
+}
 
 void claimWhatHolds(RewriterBase &, ZExtOp op) {
   APInt mask;
@@ -134,6 +189,18 @@ std::vector<PassSpec> loweredPasses() {
        onEach(storeForFill)},
       {"planted-llvm-freeze", "Drops the freeze of a sum or a product",
        onEach(dropFreeze)},
+      {"planted-llvm-branch", "Drops the freeze of a comparison",
+       onEach(dropFreezeOfCondition)},
+      {"planted-llvm-nocapture", "Marks pointers that are not stored nocapture",
+       onEach(takeArgumentsAsDropped)},
+      {"planted-llvm-writeonly", "Marks pointers that no load uses writeonly",
+       onEach(takeArgumentsAsUnread)},
+      {"planted-llvm-invariant", "Marks the loads of globals invariant",
+       onEach(takeGlobalAsInvariant)},
+      {"planted-llvm-volatile", "Forwards a store to the load right after it",
+       onEach(dropRepeatedLoad)},
+      {"sound-llvm-freeze", "Freezes the operands of a frozen comparison",
+       onEach(freezeOperands)},
       {"sound-llvm-nneg", "Marks the extension of a masked value nneg",
        onEach(claimWhatHolds)},
       {"sound-llvm-memmove", "Turns memcpy into memmove", onEach(moveForCopy)},

@@ -31,6 +31,21 @@ std::string outcomeOf(StringRef ops, StringRef definitions = "") {
                                       {{"P", "!llvm.ptr"}}));
 }
 
+constexpr const char *global = "llvm.mlir.global internal @g(7 : i32) : i32";
+constexpr const char *tags = R"(
+    #root = #llvm.tbaa_root<id = "root">
+    #char = #llvm.tbaa_type_desc<id = "char", members = {<#root, 0>}>
+    #int = #llvm.tbaa_type_desc<id = "int", members = {<#char, 0>}>
+    #float = #llvm.tbaa_type_desc<id = "float", members = {<#char, 0>}>
+    #pair = #llvm.tbaa_type_desc<id = "pair", members = {<#int, 0>, <#int, 4>}>
+    #foreign = #llvm.tbaa_type_desc<id = "int", members = {<#llvm.tbaa_root<id = "other">, 0>}>
+    #ofChar = #llvm.tbaa_tag<base_type = #char, access_type = #char, offset = 0>
+    #ofInt = #llvm.tbaa_tag<base_type = #int, access_type = #int, offset = 0>
+    #ofFloat = #llvm.tbaa_tag<base_type = #float, access_type = #float, offset = 0>
+    #ofFirst = #llvm.tbaa_tag<base_type = #pair, access_type = #int, offset = 0>
+    #ofSecond = #llvm.tbaa_tag<base_type = #pair, access_type = #int, offset = 4>
+    #ofForeign = #llvm.tbaa_tag<base_type = #foreign, access_type = #foreign, offset = 0>)";
+
 /// `claim` stands in `ops` or in `definitions`, between two `|`.
 struct Claim {
   const char *ops, *withoutIt, *withIt;
@@ -96,6 +111,40 @@ TEST(LLVMClaims, AFalseOneIsAFaultAndIsHarmlessLeftOut) {
           llvm.store %three, %p {alias_scopes = [#scope]} : i32, P
           %r = llvm.load %p |{noalias_scopes = [#scope]}| : P -> i32)", "3", "despite their alias scopes",
        "#scope = #llvm.alias_scope<id = distinct[0]<>, domain = <id = distinct[1]<>>>"},
+      {R"(llvm.store %three, %p {tbaa = [#ofInt]} : i32, P
+          %r = llvm.load %p |{tbaa = [#ofFloat]}| : P -> i32)", "3", "despite their TBAA tags", tags},
+      {R"(llvm.store %three, %p {tbaa = [#ofFirst]} : i32, P
+          %r = llvm.load %p |{tbaa = [#ofSecond]}| : P -> i32)", "3", "despite their TBAA tags", tags},
+      {"%r = llvm.load %p |invariant| : P -> i32", "1", "despite 'invariant'"},
+      {R"(%g = llvm.mlir.addressof @g : P
+          %r = llvm.load %g |invariant| : P -> i32
+          llvm.store %one, %g : i32, P)", "7", "despite 'invariant'", global},
+      {R"(|%start = llvm.intr.invariant.start 8, %p : P|
+          llvm.store %one, %q : i32, P
+          %r = llvm.load %q : P -> i32)", "1", "despite 'invariant'"},
+      {twice, "1", "despite 'writeonly'", R"(
+          llvm.func @f(%a: P |{llvm.writeonly}|, %b: P) -> i32 {
+            %x = llvm.load %a : P -> i32
+            llvm.return %x : i32
+          })"},
+      {"%k = llvm.call @f(%q) : (P) -> P\n%r = llvm.load %k : P -> i32", "3", "despite 'nocapture'", R"(
+          llvm.func @f(%a: P |{llvm.nocapture}|) -> P {
+            llvm.return %a : P
+          })"},
+      {"%r = llvm.call @f(%one, %three) : (i32, i32) -> i32", "3", "despite 'returned'", R"(
+          llvm.func @f(%a: i32 |{llvm.returned}|, %b: i32) -> i32 {
+            llvm.return %b : i32
+          })"},
+      {twice, "7", "despite 'memory_effects'", R"(
+          llvm.mlir.global internal @g(7 : i32) : i32
+          llvm.func @f(%a: P, %b: P) -> i32 |attributes {memory_effects = #llvm.memory_effects<other = none,
+              argMem = readwrite, inaccessibleMem = none, errnoMem = none, targetMem0 = none, targetMem1 = none>}| {
+            %y = llvm.load %a : P -> i32
+            llvm.store %y, %b : i32, P
+            %g = llvm.mlir.addressof @g : P
+            %x = llvm.load %g : P -> i32
+            llvm.return %x : i32
+          })"},
   };
   // clang-format on
   for (const Claim &claim : claims) {
@@ -112,6 +161,50 @@ TEST(LLVMClaims, AFalseOneIsAFaultAndIsHarmlessLeftOut) {
     EXPECT_EQ(outcome(false), claim.withoutIt) << claim.ops;
     EXPECT_THAT(outcome(true), HasSubstr(claim.withIt)) << claim.ops;
   }
+}
+
+TEST(LLVMClaims, ATrueOneIsHarmless) {
+  EXPECT_EQ(outcomeOf(R"(llvm.store %one, %q {tbaa = [#ofChar]} : i32, P
+      llvm.store %one, %q {tbaa = [#ofForeign]} : i32, P
+      llvm.store %minus, %q {tbaa = [#ofSecond]} : i32, P
+      %r = llvm.load %q {tbaa = [#ofInt]} : P -> i32)",
+                      tags),
+            "-1");
+  EXPECT_EQ(outcomeOf(R"(%g = llvm.mlir.addressof @g : P
+      %r = llvm.load %g invariant : P -> i32
+      llvm.store %r, %g : i32, P
+      %start = llvm.intr.invariant.start 4, %p : P
+      llvm.store %one, %q : i32, P
+      llvm.intr.invariant.end %start, 4, %p : P
+      llvm.store %three, %p : i32, P)",
+                      global),
+            "7");
+  // The copy of the second argument is made before the first is promised.
+  EXPECT_EQ(outcomeOf("%r = llvm.call @f(%p, %p) : (P, P) -> i32", R"(
+      llvm.func @f(%a: P {llvm.writeonly, llvm.noalias, llvm.nocapture},
+                   %b: P {llvm.byval = i32}) -> i32 {
+        %unused = llvm.load %a : P -> i32
+        %x = llvm.load %b invariant : P -> i32
+        llvm.store %x, %a : i32, P
+        %y = llvm.load %a : P -> i32
+        llvm.return %y : i32
+      })"),
+            "1");
+}
+
+TEST(LLVMFreeze, ABranchOnAFrozenBitGoesBothWays) {
+  auto joining = [](StringRef first, StringRef second) {
+    return outcomeOf(formatv(R"(%bad = llvm.mlir.poison : i1
+        %c = llvm.freeze %bad : i1
+        llvm.cond_br %c, ^join({0} : i32), ^other
+      ^other:
+        llvm.br ^join({1} : i32)
+      ^join(%r: i32):)",
+                             first, second)
+                         .str());
+  };
+  EXPECT_EQ(joining("%three", "%three"), "3");
+  EXPECT_EQ(joining("%one", "%three"), "?");
 }
 
 TEST(LLVMMemory, APointerReachesOnlyItsOwnAllocation) {
@@ -180,6 +273,25 @@ TEST(LLVMVectors, MatricesAreInColumnMajorOrder) {
       return %t, %m, %s : vector<6xi8>, vector<4xi8>, i8
     })"),
             "1 3 5 2 4 6 | 35 44 44 56 | 1");
+}
+
+TEST(LLVMCasts, ADescriptorMustFitItsType) {
+  auto castTo = [](StringRef type) {
+    return evaluate(absl::StrReplaceAll(
+        R"(func.func @main() {
+      %m = memref.alloca() : memref<8xi32>
+      %s = memref.subview %m[1] [4] [1] : memref<8xi32> to memref<4xi32, strided<[1], offset: 1>>
+      %d = builtin.unrealized_conversion_cast %s : memref<4xi32, strided<[1], offset: 1>> to D
+      %back = builtin.unrealized_conversion_cast %d : D to T
+      return
+    })",
+        {{"D", "!llvm.struct<(ptr, ptr, i64, array<1 x i64>, array<1 x i64>)>"},
+         {"T", type.str()}}));
+  };
+  EXPECT_EQ(castTo("memref<4xi32, strided<[1], offset: ?>>"), "");
+  EXPECT_THAT(castTo("memref<4xi32>"), HasSubstr("does not fit"));
+  EXPECT_THAT(castTo("memref<4xvector<4xi32>, strided<[1], offset: ?>>"),
+              HasSubstr("does not fit"));
 }
 
 TEST(LLVMCasts, ADescriptorAndItsMemRefShareTheirMemory) {

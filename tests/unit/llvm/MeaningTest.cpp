@@ -312,9 +312,10 @@ TEST_F(LLVMMeanings, EachHasASample) {
   llvm::StringSet<> used;
   for (StringRef name :
        {"unreachable", "intr.trap", "intr.assume", "intr.vscale",
-        "intr.experimental.noalias.scope.decl", "intr.matrix.multiply",
-        "intr.matrix.transpose", "intr.threadlocal.address", "intr.dbg.declare",
-        "intr.ssa.copy", "intr.dbg.label", "intr.dbg.value"})
+        "intr.experimental.noalias.scope.decl", "intr.invariant.start",
+        "intr.invariant.end", "intr.matrix.multiply", "intr.matrix.transpose",
+        "intr.threadlocal.address", "intr.dbg.declare", "intr.ssa.copy",
+        "intr.dbg.label", "intr.dbg.value"})
     used.insert(("llvm." + name).str());
   for (const Sample &sample : allSamples())
     if (auto module = parseModule(programOf(sample), oracle.context());
