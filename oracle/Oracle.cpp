@@ -3,6 +3,7 @@
 #include "oracle/Oracle.h"
 
 #include "oracle/Lowering.h"
+#include "oracle/SearchedInputs.h"
 #include "oracle/Trials.h"
 #include "oracle/UserLowering.h"
 #include "oracle/jit/CompiledRuns.h"
@@ -270,11 +271,12 @@ void CaseRunner::interpretTransformed() {
   auto isBroken = [](const InputRuns &input) {
     return input.transformed->isBroken();
   };
-  if (options.searchesInputs && seen.changed && !testCase.input &&
-      !seen.triedAllInputs && options.slack == 0 &&
+  if (seen.changed && !testCase.input && options.slack == 0 &&
       holds(seen.inputs.front()) && llvm::none_of(seen.inputs, isBroken)) {
     size_t kept = seen.inputs.size();
-    tryNarrowInputs(testCase, options, *transformed, seen);
+    bool isWorth = !shortcuts.worthSearching || shortcuts.worthSearching();
+    searchInputs(testCase, options, isWorth ? options.searchSteps : 0,
+                 *transformed, seen);
     if (seen.inputs.size() > kept) {
       dropInputsThatDoNotFit(testCase, options.limits, seen);
       if (InputRuns &last = seen.inputs.back();

@@ -37,9 +37,12 @@ struct OracleOptions {
   /// is a guess: it takes the JIT to rule out a fault of the interpreter.
   bool trustsInterpreter = false;
   /// Run opaque ops as events, compare half-written results, and search for
-  /// inputs: defined ones, unusual sizes, and those that comparisons single
-  /// out.
+  /// defined inputs and unusual sizes before the passes run.
   bool searchesInputs = true;
+  /// What each search for an input that shows a fault of the passes may take.
+  int64_t searchSteps = 30'000'000;
+  /// Try buffer arguments that are one buffer.
+  bool aliasesArguments = true;
   /// A fault of passfuzz's own lowering is no finding. The JIT runs only where
   /// the interpreter has doubts.
   bool judgesPassesOnly = false;
@@ -55,7 +58,8 @@ struct OracleOptions {
             .rounds = 1,
             .looksPastLowering = true,
             .needsReference = true,
-            .searchesInputs = false};
+            .searchesInputs = false,
+            .searchSteps = 100'000};
   }
 };
 
@@ -76,6 +80,8 @@ struct Shortcuts {
   /// Asked when the interpreter has found nothing wrong, and told whether the
   /// passes changed the program, and to one that `sharedWork` has not seen.
   function_ref<bool(bool changed)> worthCompiling;
+  /// Asked in the same way, before `OracleOptions::searchSteps` are spent.
+  function_ref<bool()> worthSearching;
   /// What `drawTrials` gives for the case's seed, with the limits of the
   /// `OracleOptions` and no change of rounding, if the caller has that already.
   ArrayRef<Trial> firstTrials;

@@ -4,15 +4,10 @@
 
 #include "oracle/jit/SharedLibraries.h"
 #include "passfuzz/Catalogue.h"
-#include "passfuzz/OracleHints.h"
-#include "passfuzz/StatedJob.h"
-#include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Opaque.h"
 #include "passfuzz/semantics/OpenPoison.h"
 #include "semantics/InputSearch.h"
 #include "semantics/NarrowInputs.h"
-
-#include "mlir/IR/TypeUtilities.h"
 
 namespace passfuzz {
 
@@ -132,7 +127,7 @@ static void search(const Case &testCase, const RunOptions &run,
   auto start = llvm::find_if(trials, isDefined);
   if (start == trials.end() || start->reference.steps > 2 * quickSteps)
     return;
-  for (Trial &trial : varyInput(entry, *start, seed, run))
+  for (Trial &trial : varyInput(entry, *start, seed, run, INT64_MAX))
     if (!showsNothing(trial))
       trials.push_back(std::move(trial));
 }
@@ -196,98 +191,6 @@ ChosenTrials chooseTrials(const Case &testCase, const OracleOptions &options,
       trials.back().reference.steps > run.limits.steps)
     runInFull(testCase, options, full, trials.back());
   return {std::move(trials)};
-}
-
-static bool isLossy(const Registry &registry, const Run &run) {
-  return llvm::any_of(
-      registry.all<LossyLowering>(), [&](const LossyLowering &lowering) {
-        return llvm::is_contained(run.exemptions,
-                                  Exemption{Exemption::Tolerance, lowering.id});
-      });
-}
-
-/// Whether `input` has changed an `index` of `start` so much that a sound pass,
-/// by regrouping an affine expression, may make it overflow.
-static bool hasRiskyIndex(EntryPoint entry, const Input &input,
-                          const Input &start, bool wideIndices) {
-  int huge = 0;
-  for (auto [type, value, old] :
-       llvm::zip(entry.getArgumentTypes(), input, start))
-    if (getElementTypeOrSelf(type).isIndex())
-      for (auto [now, before] : llvm::zip(value.elements, old.elements))
-        if (now.asInt() != before.asInt() && !llvm::isInt<16>(now.asInt()))
-          huge += wideIndices && llvm::isInt<34>(now.asInt()) ? 1 : 2;
-  return huge > 1;
-}
-
-void tryNarrowInputs(const Case &testCase, const OracleOptions &options,
-                     ModuleOp transformed, Observations &seen) {
-  // Setting up a run takes about as long as this many steps do.
-  constexpr int64_t stepsToStart = 100;
-  constexpr int64_t mostBits = 16, stepsForAll = 30'000'000,
-                    stepsForGuided = 1'000'000;
-  EntryPoint entry = testCase.entryPoint();
-  const InputRuns first = seen.inputs.front();
-  int64_t vscale = first.vscale.value_or(1);
-  RunOptions run = referenceOptions(testCase, options, vscale);
-  run.limits.steps =
-      std::min(run.limits.steps, 20'000 + 4 * first.trial.reference.steps);
-
-  int64_t steps = 0;
-  bool allDecided = true;
-  auto probe = [&](const Input &input, int64_t mostSteps,
-                   decltype(RunOptions::afterOp) afterOp) {
-    run.afterOp = afterOp;
-    Trial trial{input, interpret(entry, input, run)};
-    steps += stepsToStart + trial.reference.steps;
-    if (const std::optional<Fault> &fault = trial.reference.fault) {
-      allDecided &= fault->isUndefined();
-      return success(steps < mostSteps);
-    }
-    Refinement after = checkRefinement(transformed, entry, trial,
-                                       options.limits, vscale, afterOp);
-    steps += stepsToStart + after.steps;
-    allDecided &= after.status == Refinement::Holds;
-    if (after.isBroken() && (testCase.setup.stage == Stage::Source ||
-                             !isLossy(registryOf(testCase), trial.reference))) {
-      seen.inputs.push_back(
-          {std::move(trial), first.vscale, std::nullopt, std::move(after)});
-      return failure();
-    }
-    ++seen.moreInputs;
-    return success(steps < mostSteps);
-  };
-
-  std::optional<int64_t> bits = countInputBits(entry, first.trial.input);
-  int64_t stepsOfOne =
-      2 * stepsToStart + first.trial.reference.steps + first.transformed->steps;
-  if (bits && *bits <= mostBits && !first.vscale &&
-      stepsOfOne << *bits <= stepsForAll) {
-    Input input = first.trial.input;
-    for (uint64_t number = 0; number < 1u << *bits; ++number) {
-      setInputBits(input, number);
-      if (failed(probe(input, 2 * stepsForAll, nullptr)))
-        return;
-    }
-    seen.triedAllInputs = allDecided;
-    return;
-  }
-  if (20 * stepsOfOne > stepsForGuided ||
-      llvm::any_of(entry.getArgumentTypes(), narrowedRangeOf))
-    return;
-  bool wideIndices = !hasJob(registryOf(testCase), testCase.setup.pipeline,
-                             StatedJob::NarrowsIndex);
-  // Compiled code may take for ever over a loop that does nothing, so these are
-  // not among the inputs that the JIT gets.
-  if (wideIndices)
-    for (const Input &input : widenIndices(entry, first.trial.input))
-      if (failed(probe(input, stepsForGuided, nullptr)))
-        return;
-  followComparisons(first.trial.input, [&](const Input &input, auto afterOp) {
-    if (hasRiskyIndex(entry, input, first.trial.input, wideIndices))
-      return success();
-    return probe(input, stepsForGuided, afterOp);
-  });
 }
 
 } // namespace passfuzz

@@ -4,7 +4,6 @@
 #define PASSFUZZ_ORACLE_TRIALS_H
 
 #include "oracle/Oracle.h"
-#include "oracle/verdict/Observations.h"
 
 namespace passfuzz {
 
@@ -22,12 +21,6 @@ struct ChosenTrials {
 /// each. `firstTrials` are as in `Shortcuts`.
 ChosenTrials chooseTrials(const Case &testCase, const OracleOptions &options,
                           int64_t vscale, ArrayRef<Trial> firstTrials);
-
-/// Interprets the program before and after the passes on more inputs than are
-/// worth keeping: on all, if they are few, and otherwise where the comparisons
-/// of both programs lead. Adds to `seen` the first that shows a fault.
-void tryNarrowInputs(const Case &testCase, const OracleOptions &options,
-                     ModuleOp transformed, Observations &seen);
 
 } // namespace passfuzz
 

@@ -102,6 +102,8 @@ Judgement judgeThroughLowering(Oracle &oracle, const Case &testCase,
   constexpr int ulpsOfApproximation = 4;
   if (anyOp(*reference.module, approximates))
     options.slack = ulpsOfApproximation;
+  // A dialect may forbid that, as Fortran does, and its lowering not say so.
+  options.aliasesArguments = false;
 
   bool changed = false;
   auto onChange = oracle.onChange;
@@ -121,7 +123,7 @@ Judgement judgeThroughLowering(Oracle &oracle, const Case &testCase,
     lowered = std::move(module);
     return lowerToUpstream(oracle, lowerings.front(), lowered);
   };
-  Shortcuts throughLowering{shortcuts.worthCompiling};
+  Shortcuts throughLowering{shortcuts.worthCompiling, shortcuts.worthSearching};
   throughLowering.transform = transform;
   Judgement judgement = oracle.judge(reference, options, throughLowering);
 

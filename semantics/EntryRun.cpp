@@ -2,6 +2,7 @@
 
 #include "passfuzz/semantics/Interpreter.h"
 
+#include "passfuzz/semantics/Aliasing.h"
 #include "passfuzz/semantics/Bytes.h"
 #include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/semantics/Exchange.h"
@@ -127,6 +128,12 @@ observeGlobal(Memory &memory, Operation *definition, const Datum &datum) {
 LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
   Data arguments;
   for (auto [type, given] : llvm::zip_equal(entry.getArgumentTypes(), input)) {
+    if (size_t first =
+            findFirstAlias(entry.getArgumentTypes(), input, arguments.size());
+        first < arguments.size()) {
+      arguments.push_back(Datum(arguments[first]));
+      continue;
+    }
     bool isComplex = hasComplexElements(type);
     // An edit may have changed what a pointer is taken to lead to.
     if (given.type != exchangedAs(type) ||
@@ -182,7 +189,8 @@ LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
     }
     // The caller cannot look into a buffer that has been freed.
     tolerate("freed-argument");
-    outcome.results.push_back(input[position]);
+    outcome.results.push_back(
+        input[findFirstAlias(entry.getArgumentTypes(), input, position)]);
     for (Scalar &element : outcome.results.back().elements)
       element = element.opened();
   }

@@ -279,21 +279,21 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
 }
 
 std::vector<Trial> varyInput(EntryPoint entry, const Trial &start,
-                             uint64_t seed, const RunOptions &options) {
+                             uint64_t seed, const RunOptions &options,
+                             int64_t mostSteps) {
   constexpr size_t mostTrials = 48;
-  constexpr int64_t mostWork = 600'000, mostSteps = 100'000;
+  constexpr int64_t mostWork = 600'000, stepsOfOne = 100'000;
   InputEditor editor(entry, seed, options);
   Random &random = editor.random;
   bool hasLayout = llvm::any_of(entry.getArgumentTypes(), hasDynamicLayout);
   std::vector<Trial> trials;
-  auto hasRoom = [&] {
-    return trials.size() < mostTrials && editor.work < mostWork;
-  };
   auto attempt = [&](Input input) {
     if (hasLayout)
       input.environment.layout = random.between(1, INT32_MAX);
-    int64_t steps = mostSteps + 2 * start.reference.steps;
-    if (failed(editor.fill(input, Flavor::Small, steps / 4)))
+    int64_t steps = stepsOfOne + 2 * start.reference.steps;
+    if (trials.size() == mostTrials ||
+        editor.work >= std::min(mostWork, mostSteps) ||
+        failed(editor.fill(input, Flavor::Small, steps / 4)))
       return false;
     Trial trial = editor.run(std::move(input), steps);
     if (trial.reference.fault)
@@ -301,8 +301,32 @@ std::vector<Trial> varyInput(EntryPoint entry, const Trial &start,
     trials.push_back(std::move(trial));
     return true;
   };
-  for (int count = 0; hasLayout && count < 4 && hasRoom(); ++count)
+  for (int count = 0; hasLayout && count < 4; ++count)
     attempt(start.input);
+
+  SmallVector<const Variable *> varied;
+  for (const Variable &variable : editor.variables)
+    if (variable.kind <= Variable::Index)
+      varied.push_back(&variable);
+
+  // Makes the numbers differ, as far as the program lets them.
+  Input current = start.input;
+  auto walk = [&](size_t moves) {
+    size_t end = trials.size() + moves;
+    for (size_t count = 0;
+         count < 5 * moves && trials.size() < end && !varied.empty(); ++count) {
+      Input input = current;
+      const Variable &variable = *random.pick(varied);
+      int64_t value =
+          random.chance(0.6) ? random.between(2, 7) : editor.drawNumber(input);
+      if (value == 0 || value == editor.get(input, variable))
+        continue;
+      editor.set(input, variable, value, Followers(random.below(4)));
+      if (attempt(std::move(input)))
+        current = trials.back().input;
+    }
+  };
+  walk(4);
 
   // The search for `start` may have left its elements all alike.
   for (Flavor flavor : {Flavor::Small, Flavor::Boundary, Flavor::Wide}) {
@@ -313,43 +337,25 @@ std::vector<Trial> varyInput(EntryPoint entry, const Trial &start,
         argument = drawTensor(argument.type, argument.shape, flavor, random);
         isRedrawn = true;
       }
-    if (isRedrawn && hasRoom())
+    if (isRedrawn)
       attempt(std::move(input));
   }
 
-  SmallVector<const Variable *> varied;
-  for (const Variable &variable : editor.variables)
-    if (variable.kind <= Variable::Index)
-      varied.push_back(&variable);
-  if (varied.empty())
-    return trials;
-
-  // A walk first makes the numbers differ, as far as the program lets them.
-  Input current = start.input;
-  for (int count = 0; count < 60 && trials.size() < mostTrials / 3 &&
-                      editor.work < mostWork / 2;
-       ++count) {
-    Input input = current;
-    const Variable &variable = *random.pick(varied);
-    int64_t value =
-        random.chance(0.6) ? random.between(2, 7) : editor.drawNumber(input);
-    if (value == 0 || value == editor.get(input, variable))
-      continue;
-    editor.set(input, variable, value, Followers(random.below(4)));
-    if (attempt(std::move(input)))
-      current = trials.back().input;
-  }
-
-  // Then each goes to an extreme.
-  for (int64_t value : {0, 1, 37, 300})
-    for (const Variable *variable : ArrayRef(varied).take_front(8))
-      for (Followers followers :
-           {Followers::None, Followers::SameDimension, Followers::SameValue}) {
-        Input input = current;
-        editor.set(input, *variable, value, followers);
-        if (!hasRoom() || attempt(std::move(input)))
-          break;
-      }
+  // Each number goes to each extreme. A short search gets any of these.
+  SmallVector<std::pair<const Variable *, int64_t>> extremes;
+  for (const Variable *variable : ArrayRef(varied).take_front(8))
+    for (int64_t value : {0, 1, 37, 300})
+      extremes.emplace_back(variable, value);
+  random.shuffle(extremes);
+  for (auto [variable, value] : extremes)
+    for (Followers followers :
+         {Followers::None, Followers::SameDimension, Followers::SameValue}) {
+      Input input = current;
+      editor.set(input, *variable, value, followers);
+      if (attempt(std::move(input)))
+        break;
+    }
+  walk(12);
   return trials;
 }
 

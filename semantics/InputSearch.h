@@ -22,8 +22,10 @@ std::optional<Trial> searchDefinedInput(EntryPoint entry, const Trial &start,
 
 /// Defined inputs near `start`, which is defined, with sizes that differ, are 0
 /// or 1 or pass the usual tiles, long loops, and real strides and offsets.
+/// With fewer `mostSteps` it gives the first of them.
 std::vector<Trial> varyInput(EntryPoint entry, const Trial &start,
-                             uint64_t seed, const RunOptions &options);
+                             uint64_t seed, const RunOptions &options,
+                             int64_t mostSteps);
 
 /// `start`, each time with one `index` argument past 2^31 or 2^32. A pass that
 /// regroups an affine expression cannot make one such number overflow.

@@ -30,6 +30,14 @@ bool hasDynamicLayout(Type type) {
   return layout && !layout.hasStaticLayout();
 }
 
+MemRefType withDynamicLayout(MemRefType type, bool keepsRows) {
+  Dims strides(type.getRank(), ShapedType::kDynamic);
+  if (keepsRows && !strides.empty())
+    strides.back() = 1;
+  return MemRefType::Builder(type).setLayout(
+      StridedLayoutAttr::get(type.getContext(), ShapedType::kDynamic, strides));
+}
+
 int64_t chooseLayout(ArrayRef<int64_t> shape, uint64_t seed, Dims &strides,
                      int64_t &offset) {
   auto draw = [&](uint64_t count) {

@@ -2,6 +2,7 @@
 
 #include "semantics/NarrowInputs.h"
 
+#include "passfuzz/semantics/Aliasing.h"
 #include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Interpreter.h"
 #include "passfuzz/semantics/Layout.h"
@@ -24,7 +25,9 @@ std::optional<int64_t> countInputBits(EntryPoint entry, const Input &input) {
       return std::nullopt;
     bits += value.size() * value.type.width;
   }
-  return input.environment.runsOpaqueOps ? std::nullopt : std::optional(bits);
+  if (input.environment.runsOpaqueOps || !findAliasings(entry).empty())
+    return std::nullopt;
+  return bits;
 }
 
 void setInputBits(Input &input, uint64_t number) {

@@ -46,7 +46,8 @@ PassOptions::PassOptions(cl::SubCommand &sub)
                                "an archive")),
       statedJobs("stated-job", cl::sub(sub), cl::value_desc("PASS=JOB,..."),
                  cl::desc("What a pass is meant to change: functions, "
-                          "signatures, casts, frees, order or narrow-index")),
+                          "signatures, casts, frees, order, narrow-index or "
+                          "distinct-buffers")),
       allowUnregistered(
           "allow-unregistered-dialect", cl::sub(sub),
           cl::desc("Read ops of unknown dialects, as mlir-opt does")) {}
@@ -59,7 +60,8 @@ static absl::Status addStatedJob(StringRef text, Registry &registry) {
       {"casts", StatedJob::LeavesCasts},
       {"frees", StatedJob::DropsFrees},
       {"order", StatedJob::ReordersIterations},
-      {"narrow-index", StatedJob::NarrowsIndex}};
+      {"narrow-index", StatedJob::NarrowsIndex},
+      {"distinct-buffers", StatedJob::TakesDistinctBuffers}};
   auto [pass, names] = text.split('=');
   for (StringRef name : llvm::split(names, ',')) {
     const auto *job = llvm::find_if(

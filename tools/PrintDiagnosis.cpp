@@ -124,6 +124,11 @@ void printDiagnosisFields(const CaseText &caseText, const Diagnosis &diagnosis,
   if (judgement.vscale)
     out.attribute("vscale", *judgement.vscale);
   printTensors("input", judgement.input, out);
+  if (uint64_t aliases = judgement.input.environment.aliases)
+    out.attributeArray("one_buffer", [&] {
+      for (; aliases != 0; aliases &= aliases - 1)
+        out.value(llvm::countr_zero(aliases));
+    });
   printTensors("reference", judgement.reference, out);
   printTensors("without", judgement.without, out);
   printTensors("with", judgement.with, out);

@@ -2,6 +2,7 @@
 
 #include "dialects/affine/Families.h"
 #include "dialects/affine/generator/Loops.h"
+#include "passfuzz/semantics/Layout.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -188,6 +189,64 @@ static bool siblings(LoopWriter &w) {
   return true;
 }
 
+//===----------------------------------------------------------------------===//
+// Arrays of any size
+//===----------------------------------------------------------------------===//
+
+/// One or two nests over new arguments whose sizes are dynamic. They stop at
+/// the smallest, so the program is defined whatever those are.
+static bool overAnySize(LoopWriter &w) {
+  if (!w.ownsSignature || w.here.depth > 0)
+    return false;
+  size_t rank = w.random.pick({1, 1, 2});
+  auto type = MemRefType::get(Shape(rank, ShapedType::kDynamic), w.element);
+  if (w.policy.wants("array.strided", 0.2))
+    type = withDynamicLayout(type, /*keepsRows=*/w.random.chance(0.5));
+
+  constexpr Interval sizes = {0, 400};
+  int64_t margin = w.random.chance(0.3);
+  SmallVector<Array> arrays;
+  SmallVector<Bounds> bounds(rank, {{w.indices.number(0)}});
+  for (int count = w.random.pick({1, 2, 2, 3}); count > 0; --count) {
+    Value memref = w.addArgument(type);
+    arrays.push_back({memref, Shape(rank, 1), memref});
+    for (auto [dimension, loop] : llvm::enumerate(bounds)) {
+      Value size = w.create<memref::DimOp>(memref, w.index(dimension));
+      w.indices.assume(size, sizes);
+      loop.upper.push_back(w.indices.term(size) - margin);
+    }
+  }
+  if (w.policy.wants(feature::boundStep, 0.15))
+    bounds.back().step = w.random.between(2, 3);
+
+  auto drawElement = [&] {
+    Access access{w.random.pick(arrays)};
+    for (Value counter : w.here.counters)
+      access.subscripts.push_back(w.indices.term(counter) +
+                                  w.random.between(0, margin));
+    return access;
+  };
+  LoopKind anyKind =
+      w.policy.wants(feature::scfNest, 0.25) ? LoopKind::Scf : LoopKind::Affine;
+  for (int count = w.random.pick({1, 1, 2}); count > 0; --count) {
+    if (w.random.chance(0.7)) {
+      writeNest(w, anyKind, bounds, [&] {
+        SmallVector<Access> sources = {drawElement()};
+        if (w.random.chance(0.4))
+          sources.push_back(drawElement());
+        assign(w, drawElement(), sources);
+      });
+      continue;
+    }
+    w.scalars.offer(writeNest(
+        w, anyKind, bounds, w.scalars.operand(w.element), [&](ValueRange sum) {
+          return SmallVector<Value>{
+              w.scalars.mix(sum[0], load(w, drawElement()))};
+        }));
+  }
+  return true;
+}
+
 void addNestRecipes(Registry &registry) {
   registry.add<Recipe>({
       {feature::nestPerfect, 2.5, perfect, types::Any, Recipe::Nests},
@@ -200,6 +259,7 @@ void addNestRecipes(Registry &registry) {
       {feature::nestTemporary, 0.7, throughTemporary, types::Any,
        Recipe::Nests},
       {feature::nestSiblings, 0.7, siblings, types::Any, Recipe::Nests},
+      {"nest.any-size", 4, overAnySize, types::Any, Recipe::Nests},
   });
 }
 

@@ -4,6 +4,7 @@
 #include "dialects/vector/Families.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OpModel.h"
+#include "passfuzz/semantics/Aliasing.h"
 
 namespace passfuzz::dialects::bufferization {
 
@@ -41,6 +42,12 @@ void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"bufferization"});
   addBufferizationOps(registry);
   registry.model<DeallocOp>().shrinkBy(Move::DropOperand, dropFreedBuffer);
+  registry.add(PromisesNoAlias{[](Operation *op) {
+    return TypeSwitch<Operation *, bool>(op)
+        .Case<ToTensorOp, MaterializeInDestinationOp>(
+            [](auto op) { return op.getRestrict(); })
+        .Default(false);
+  }});
   addPasses(registry);
   addLoweringSteps(registry);
 }

@@ -38,6 +38,11 @@ static void addStatedJobs(Registry &registry) {
        "test-loop-permutation", "test-scf-pipelining",
        "transform.loop.fuse_sibling", "transform.loop.pipeline",
        "transform.loop.unroll_and_jam"});
+  // Affine analyses, and the rewrites of vector transfers, tell memory apart by
+  // its SSA value.
+  add(IgnoresAliasing,
+      {"affine", "test-loop-", "test-memref-", "test-vector-transferop-opt",
+       "erase_dead_alloc_and_stores", "hoist_redundant_vector_transfers"});
   add(DropsFrees, {"emit-deallocs"});
   add(NarrowsIndex,
       {"index-bitwidth", "index_bitwidth", "-to-spirv", "-to-emitc",

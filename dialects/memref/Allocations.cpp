@@ -292,6 +292,42 @@ static LogicalResult initialize(Operation *op, Fault::Kind fault,
   return success();
 }
 
+/// A view of a longer row, in which the gaps hold zeros.
+static Value writeStridedConstant(OpBuilder &builder, Type type,
+                                  const Tensor &contents) {
+  auto buffer = dyn_cast<MemRefType>(type);
+  Dims strides;
+  int64_t offset;
+  if (!buffer || buffer.getLayout().isIdentity() ||
+      failed(buffer.getStridesAndOffset(strides, offset)))
+    return nullptr;
+  int64_t span = chooseLayout(contents.shape, /*seed=*/0, strides, offset);
+  constexpr int64_t longestRow = 1 << 16;
+  if (offset < 0 || offset + span > longestRow ||
+      llvm::any_of(strides, [](int64_t stride) { return stride <= 0; }))
+    return nullptr;
+  Tensor row{contents.type, {offset + span}};
+  row.elements.resize(offset + span, Scalar::fromBits(0, contents.type));
+  MemRef view{nullptr, contents.type, offset, contents.shape, strides};
+  (void)forEachIndex(contents.shape, [&](ArrayRef<int64_t> index) {
+    row.elements[Memory::offsetOf(view, index)] = contents.at(index);
+    return success();
+  });
+  auto typeOf = [&](ArrayRef<int64_t> shape, MemRefLayoutAttrInterface layout) {
+    return MemRefType::get(shape, buffer.getElementType(), layout,
+                           buffer.getMemorySpace());
+  };
+  Location loc = builder.getUnknownLoc();
+  Value part = ReinterpretCastOp::create(
+      builder, loc,
+      typeOf(contents.shape,
+             StridedLayoutAttr::get(type.getContext(), offset, strides)),
+      edit::makeConstant(builder, typeOf(row.shape, {}), row), offset,
+      contents.shape, strides);
+  return part.getType() == type ? part
+                                : CastOp::create(builder, loc, type, part);
+}
+
 /// A constant buffer is a new global, which may be written.
 static Value writeConstant(OpBuilder &builder, Type type,
                            const Tensor &contents) {
@@ -304,7 +340,7 @@ static Value writeConstant(OpBuilder &builder, Type type,
       MemRefType::get(contents.shape, element, MemRefLayoutAttrInterface(),
                       buffer.getMemorySpace());
   if (plain != type && !CastOp::areCastCompatible(Type(plain), type))
-    return nullptr;
+    return writeStridedConstant(builder, type, contents);
   auto module = builder.getBlock()->getParent()->getParentOfType<ModuleOp>();
   OpBuilder detached(builder.getContext());
   auto global = GlobalOp::create(

@@ -3,6 +3,7 @@
 #include "dialects/vector/Arrays.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Inputs.h"
+#include "passfuzz/semantics/Layout.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -126,7 +127,7 @@ static Value addReshaped(VectorWriter &w, const ArrayNeeds &needs,
 }
 
 static Value hideSizes(VectorWriter &w, const Array &array) {
-  Dims sizes = array.shape;
+  Dims sizes(array.type().getShape());
   for (int64_t &size : sizes)
     if (w.random.chance(0.7))
       size = ShapedType::kDynamic;
@@ -159,7 +160,13 @@ Array drawArray(VectorWriter &w, const ArrayNeeds &needs) {
                 ? 0
                 : w.random.pick({0, 0, 1, 2, 3});
   Array array;
-  if (!w.policy.wants(feature::arrayView, 0.2))
+  if (!needs.isTensor && w.policy.wants("array.strided", 0.06))
+    array = remember(w,
+                     w.argument(withDynamicLayout(
+                         MemRefType::get(shape, needs.element),
+                         needs.needsUnitStride || w.random.chance(0.7))),
+                     shape);
+  else if (!w.policy.wants(feature::arrayView, 0.2))
     array = addWhole(w, needs, shape);
   else if (needs.isTensor || shape.empty() || w.random.chance(0.7))
     array = remember(w, addPart(w, needs, shape), shape);
@@ -168,6 +175,17 @@ Array drawArray(VectorWriter &w, const ArrayNeeds &needs) {
   if (!shape.empty() && w.policy.wants(feature::arrayDynamic, 0.12))
     return remember(w, hideSizes(w, array), shape);
   return array;
+}
+
+Array addArrayOfAnySize(VectorWriter &w, const ArrayNeeds &needs) {
+  Dims sizes = needs.shape;
+  for (int64_t &size : MutableArrayRef(sizes).take_back(2))
+    size = ShapedType::kDynamic;
+  Type type = MemRefType::get(sizes, needs.element);
+  if (needs.isTensor)
+    type = RankedTensorType::get(sizes, needs.element);
+  llvm::replace(sizes, ShapedType::kDynamic, int64_t(1));
+  return {w.argument(type), sizes};
 }
 
 Array aliasOf(VectorWriter &w, const Array &array) {

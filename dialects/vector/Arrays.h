@@ -22,6 +22,10 @@ struct ArrayNeeds {
 /// An earlier array, or a new one, all of whose elements have been written.
 Array drawArray(VectorWriter &w, const ArrayNeeds &needs);
 
+/// A new argument whose last sizes are dynamic. All that is known of those is
+/// that they are at least 1.
+Array addArrayOfAnySize(VectorWriter &w, const ArrayNeeds &needs);
+
 /// Another value for the same memory, which a pass may take for other memory.
 /// A tensor stays as it is.
 Array aliasOf(VectorWriter &w, const Array &array);

@@ -209,8 +209,10 @@ Transfer Transfer::draw(VectorWriter &w, VectorType type, bool onlyRead) {
     needs.shape[*next] = isShort ? w.random.between(1, axis.size) : axis.size;
     results.push_back(w.builder.getAffineDimExpr(*next++));
   }
-  Transfer transfer{type, drawArray(w, needs),
-                    AffineMap::get(rank, 0, results, type.getContext())};
+  bool isAnySize = !isExact && w.policy.wants("array.any-size", 0.2);
+  Transfer transfer{
+      type, isAnySize ? addArrayOfAnySize(w, needs) : drawArray(w, needs),
+      AffineMap::get(rank, 0, results, type.getContext())};
   transfer.place(w);
   return transfer;
 }

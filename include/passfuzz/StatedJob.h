@@ -25,6 +25,11 @@ struct StatedJob {
     NarrowsIndex = 1 << 4,
     /// It reorders the iterations of loops, whatever opaque ops they hold.
     ReordersIterations = 1 << 5,
+    /// Its callers promise that buffer arguments do not alias.
+    TakesDistinctBuffers = 1 << 6,
+    /// It is known to assume that, and its documentation is silent. Its
+    /// findings are reported with a tag.
+    IgnoresAliasing = 1 << 7,
   };
   /// The name of a pass, an option or a transform op, or any part of one.
   StringRef name;

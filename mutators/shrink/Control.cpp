@@ -2,6 +2,7 @@
 
 #include "generators/Editing.h"
 #include "mutators/shrink/Moves.h"
+#include "passfuzz/semantics/Aliasing.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -48,7 +49,7 @@ Edits dropArguments(const Case &c) {
         for (int i = dropped.find_last();
              i >= 0 && c.input && function.getName() == c.entry;
              i = dropped.find_prev(i))
-          c.input->erase(c.input->begin() + i);
+          eraseArgument(*c.input, i);
         return function.eraseArguments(dropped);
       });
     };

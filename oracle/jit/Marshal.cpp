@@ -2,6 +2,7 @@
 
 #include "oracle/jit/Marshal.h"
 
+#include "passfuzz/semantics/Aliasing.h"
 #include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Layout.h"
 
@@ -234,7 +235,16 @@ static Words packDescriptor(ShapedType type, const Tensor &tensor,
 
 Words packArguments(FunctionType type, const Input &input, Runtime &runtime) {
   Words words;
-  for (auto [argumentType, tensor] : llvm::zip_equal(type.getInputs(), input)) {
+  for (auto [position, argumentType, tensor] :
+       llvm::enumerate(type.getInputs(), input)) {
+    if (size_t first = findFirstAlias(type.getInputs(), input, position);
+        first != position) {
+      llvm::append_range(words,
+                         llvm::to_vector(ArrayRef(words).slice(
+                             countWords(type.getInputs().take_front(first)),
+                             countWords(argumentType))));
+      continue;
+    }
     if (!isa<TensorType, BaseMemRefType>(argumentType)) {
       for (const Scalar &element : tensor.elements)
         words.push_back(element.toBits(tensor.type));

@@ -3,6 +3,7 @@
 #include "oracle/jit/SourceRuns.h"
 
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/semantics/Aliasing.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
@@ -95,6 +96,12 @@ static void writeCall(raw_ostream &out, StringRef entry, FunctionType type,
   SmallVector<std::string> arguments;
   for (auto [position, argument, value] :
        llvm::enumerate(type.getInputs(), input)) {
+    if (size_t first = findFirstAlias(type.getInputs(), input, position);
+        first != position) {
+      out << formatv("    __auto_type {0} = a{1};\n",
+                     arguments.emplace_back(formatv("a{0}", position)), first);
+      continue;
+    }
     out << "    static " << nameInC(getElementTypeOrSelf(argument)) << " "
         << arguments.emplace_back(formatv("a{0}", position));
     for (int64_t size : value.shape)

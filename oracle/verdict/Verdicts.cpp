@@ -2,6 +2,8 @@
 
 #include "oracle/verdict/Verdicts.h"
 
+#include "passfuzz/semantics/Aliasing.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
@@ -266,6 +268,17 @@ static void recordInput(const Observations &seen, const InputRuns &input,
   };
   judgement.input = input.trial.input;
   judgement.vscale = input.vscale;
+  SmallVector<size_t> aliases =
+      listAliases(seen.type.getInputs(), judgement.input);
+  judgement.input.environment.aliases = 0;
+  for (size_t position : aliases) {
+    judgement.input.environment.aliases |= uint64_t(1) << position;
+    judgement.input[position] = input.trial.input[aliases.front()];
+  }
+  if (!aliases.empty() && isWrongCode(judgement.verdict))
+    for (std::string *text : {&judgement.reason, &judgement.effect})
+      *text += formatv(", where arguments {0:$[ and ]} are one buffer",
+                       llvm::make_range(aliases.begin(), aliases.end()));
   if (seen.hasReference())
     judgement.reference = input.trial.reference.results;
   judgement.without = resultsOf(Without);

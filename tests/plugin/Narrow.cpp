@@ -66,6 +66,19 @@ void assumeContiguous(RewriterBase &rewriter, memref::LoadOp op) {
         0, type.getShape(), ArrayRef<int64_t>(1)));
 }
 
+/// Looks past stores to other memref values.
+void forwardStore(RewriterBase &rewriter, memref::LoadOp op) {
+  for (auto store = dyn_cast_if_present<memref::StoreOp>(op->getPrevNode());
+       store;
+       store = dyn_cast_if_present<memref::StoreOp>(store->getPrevNode())) {
+    if (store.getMemref() != op.getMemref())
+      continue;
+    if (llvm::equal(store.getIndices(), op.getIndices()))
+      rewriter.replaceOp(op, store.getValue());
+    return;
+  }
+}
+
 /// Replaces the result of a division by 0 where `isRare` holds of its dividend.
 template <Value (*IsRare)(OpBuilder &, Value)>
 void spoilDivision(RewriterBase &rewriter, arith::DivUIOp op) {
@@ -122,6 +135,8 @@ std::vector<PassSpec> narrowPasses() {
        onEach(clampTrips<arith::MaxSIOp, 1>)},
       {"planted-contiguous", "Takes a buffer to be contiguous",
        onEach(assumeContiguous)},
+      {"planted-distinct-arguments", "Takes arguments not to alias",
+       onEach(forwardStore)},
       {"planted-rare-square", "Divides a few numbers wrongly",
        onEach(spoilDivision<hasRareSquare>)},
       {"planted-rare-multiple", "Divides one number wrongly",

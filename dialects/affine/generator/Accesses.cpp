@@ -1,6 +1,7 @@
 //===- Accesses.cpp - Choosing, loading and storing elements --------------===//
 
 #include "dialects/affine/generator/Statements.h"
+#include "passfuzz/semantics/Layout.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -31,13 +32,21 @@ Shape drawShape(LoopWriter &w, size_t rank) {
                                    extent, rank == 1 ? 410 : 18);
     shape.push_back(extent);
   }
+  // Only arguments of one type are tried as one buffer.
+  for (const Array &other : w.arguments)
+    if (llvm::equal(other.shape, shape, std::greater_equal()) &&
+        w.random.chance(0.5))
+      return other.shape;
   return shape;
 }
 
 Array newArray(LoopWriter &w, ArrayRef<int64_t> shape) {
   if (!w.ownsSignature)
     return newGlobal(w, shape, /*isConstant=*/true);
-  Value memref = w.addArgument(MemRefType::get(shape, w.element));
+  auto type = MemRefType::get(shape, w.element);
+  if (w.policy.wants("array.strided", 0.06))
+    type = withDynamicLayout(type, /*keepsRows=*/w.random.chance(0.5));
+  Value memref = w.addArgument(type);
   return w.arguments.emplace_back(Array{memref, Shape(shape), memref});
 }
 

@@ -16,6 +16,10 @@ ArrayRef<int64_t> laneShapeOf(Type type);
 /// Whether `type` leaves its caller to choose a stride or the offset.
 bool hasDynamicLayout(Type type);
 
+/// `type` with its offset and its strides left to the caller, but for the last
+/// stride if it `keepsRows`.
+MemRefType withDynamicLayout(MemRefType type, bool keepsRows);
+
 /// Gives each dynamic stride and offset a value for a buffer of `shape`, and
 /// returns the number of elements from the first to the last. With a `seed` of
 /// 0 the elements are as close as they can be.
