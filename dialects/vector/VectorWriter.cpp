@@ -173,7 +173,8 @@ Type VectorWriter::drawElement(TypeSet allowed) {
 Type VectorWriter::drawAnyElement(TypeSet allowed) {
   while (true) {
     // Integers stay exact through any order of reduction.
-    Type element = builder.getIntegerType(random.pick({8, 16, 32, 32, 32, 64}));
+    Type element =
+        builder.getIntegerType(random.pick({8, 8, 8, 16, 32, 32, 64}));
     if (random.chance(0.3))
       element =
           random.chance(0.8) ? builder.getF32Type() : builder.getF64Type();

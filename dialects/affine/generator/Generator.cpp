@@ -32,7 +32,7 @@ static Type drawElementType(Builder builder, Policy &policy, Random &random) {
     return random.chance(0.8) ? builder.getF32Type() : builder.getF64Type();
   if (policy.wants("type.index-elements", 0.06))
     return builder.getIndexType();
-  return builder.getIntegerType(random.pick({32, 32, 32, 32, 32, 64, 16, 8}));
+  return builder.getIntegerType(random.pick({8, 8, 8, 16, 32, 32, 32, 64}));
 }
 
 /// Arithmetic with no memory and no control flow.

@@ -31,7 +31,7 @@ Type ScalarWriter::drawIntegerType() {
     return builder.getI64Type();
   if (policy.wants("type.index", 0.18))
     return builder.getIndexType();
-  return builder.getIntegerType(random.pick({8, 8, 16, 32, 32, 32, 64}));
+  return builder.getIntegerType(random.pick({8, 8, 8, 8, 16, 32, 32, 64}));
 }
 
 Type ScalarWriter::drawFloatType() {

@@ -37,8 +37,9 @@ TensorWriter::TensorWriter(func::ReturnOp exit, Policy &policy, Random &random)
       scalars(builder, policy, random), exit(exit),
       recipes(recipesFor<TensorWriter, ProgramWriter>(
           Registry::of(exit.getContext()))) {
-  mainType =
-      random.chance(0.55) ? Type(builder.getI32Type()) : builder.getF32Type();
+  mainType = random.chance(0.55)
+                 ? Type(builder.getIntegerType(random.pick({8, 32})))
+                 : builder.getF32Type();
   if (policy.wants(feature::scaleLarge, 0.01))
     std::tie(room, usualSizes) = std::pair(largeElements, ArrayRef(largeSizes));
   else if (policy.wants(feature::scaleMedium, 0.05))
