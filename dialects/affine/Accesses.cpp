@@ -3,6 +3,7 @@
 #include "dialects/affine/Formula.h"
 #include "dialects/common/Access.h"
 #include "dialects/vector/Memory.h"
+#include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -89,6 +90,12 @@ static void offerAffineStore(mlir::memref::StoreOp op, Edits &edits) {
   });
 }
 
+constexpr StringLiteral examples = R"(
+  func.func @f(%m: memref<9xi32>, %i: index) {
+    affine.prefetch %m[%i + 1], read, locality<3>, data : memref<9xi32>
+    return
+  })";
+
 void addAccessOps(Registry &registry) {
   registry.defineYields<AffinePrefetchOp, AffineDmaWaitOp>();
   registry.define<AffineLoadOp>(load<AffineLoadOp>);
@@ -112,6 +119,7 @@ void addAccessOps(Registry &registry) {
                                                   offerAffineLoad);
   registry.model<mlir::memref::StoreOp>().shrinkBy(Move::PlainAccess,
                                                    offerAffineStore);
+  registry.add(OpExamples{"affine", examples});
 }
 
 } // namespace passfuzz::dialects::affine

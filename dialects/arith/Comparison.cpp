@@ -5,6 +5,7 @@
 #include "dialects/common/ElementRule.h"
 #include "dialects/common/FloatRules.h"
 #include "passfuzz/Editing.h"
+#include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 
@@ -151,6 +152,25 @@ static SmallVector<Attribute> predicatesOf(Operation *op) {
                              });
 }
 
+static SmallVector<Attribute> indexPredicatesOf(Operation *op) {
+  if (!isa<index::CmpOp>(op))
+    return {};
+  return llvm::map_to_vector(
+      llvm::seq_inclusive(0u, index::getMaxEnumValForIndexCmpPredicate()),
+      [&](unsigned predicate) -> Attribute {
+        return index::IndexCmpPredicateAttr::get(
+            op->getContext(), index::IndexCmpPredicate(predicate));
+      });
+}
+
+constexpr StringLiteral examples = R"(
+  func.func @f(%a: index, %b: index) {
+    %0 = index.cmp slt(%a, %b)
+    %1 = index.constant 3
+    %2 = index.bool.constant true
+    return
+  })";
+
 void addComparisonOps(Registry &registry) {
   addIntegerRules(registry, {{"arith.cmpi", compareIntegers<CmpIOp>},
                              {"index.cmp", compareIntegers<index::CmpOp>}});
@@ -158,12 +178,14 @@ void addComparisonOps(Registry &registry) {
   registry.add(ElementRule{"arith.select", choose});
   registry.define<SelectOp>(selectValue).is(OpModel::Objects);
   registry.add(Setting{"predicate", predicatesOf});
+  registry.add(Setting{"pred", indexPredicatesOf});
 
   registry.add<Recipe>({
       {"arith.select", 1.5, writeSelect, types::Integers},
       {"arith.select", 1.5, writeSelect, types::Floats},
       {"arith.select", 1, writeSelect, types::I1},
   });
+  registry.add(OpExamples{"index", examples});
 }
 
 } // namespace passfuzz::dialects::arith

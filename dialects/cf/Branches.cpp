@@ -4,6 +4,7 @@
 #include "dialects/cf/Families.h"
 #include "dialects/common/Meanings.h"
 #include "passfuzz/Editing.h"
+#include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -266,6 +267,12 @@ static void offerToInline(func::CallOp call, Edits &edits) {
     edits.push_back([=](Case &) { return inlineBlocks(call, callee); });
 }
 
+constexpr StringLiteral examples = R"(
+  func.func @f(%c: i1) {
+    cf.assert %c, "does not hold"
+    return
+  })";
+
 void addBranches(Registry &registry) {
   registry.define<BranchOp>([](Interpreter &in, BranchOp op) {
     return in.branch(op.getDest(), op.getDestOperands());
@@ -285,6 +292,7 @@ void addBranches(Registry &registry) {
   for (OpModel *model : modelsOf<BranchOp, CondBranchOp, SwitchOp>(registry))
     model->shrinkBy(Move::SimplifyBranches, offerSimplerBranches);
   registry.model<func::CallOp>().shrinkBy(Move::InlineCall, offerToInline);
+  registry.add(OpExamples{"cf", examples});
 }
 
 } // namespace passfuzz::dialects::cf

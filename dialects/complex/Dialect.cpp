@@ -6,6 +6,7 @@
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OpModel.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/generators/OpExamples.h"
 #include "passfuzz/semantics/Constants.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -41,6 +42,14 @@ static Value writeConstant(OpBuilder &builder, Type type, const Tensor &parts) {
                                    DenseElementsAttr::get(tensor, numbers));
 }
 
+constexpr StringLiteral examples = R"(
+  func.func @f(%z: complex<f32>, %n: i64) {
+    %0 = complex.bitcast %z : complex<f32> to i64
+    %1 = complex.bitcast %n : i64 to complex<f32>
+    %2 = complex.bitcast %z : complex<f32> to f64
+    return
+  })";
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"complex"});
   addComplexOps(registry);
@@ -69,6 +78,7 @@ void registerDialect(Registry &registry) {
                                     "convert-complex-to") &&
                                 finding.hasOp(isApproximated);
                        }});
+  registry.add(OpExamples{"complex", examples});
 }
 
 } // namespace passfuzz::dialects::complex

@@ -113,7 +113,14 @@ static void writeCall(LoopWriter &w, std::optional<Array> array) {
   setResults(callee, exit, inner.body(types));
 
   for (int count = w.random.pick({1, 1, 2}); count > 0; --count) {
-    ValueRange results = w.create<CallOp>(callee, operands).getResults();
+    Operation *call =
+        w.policy.wants("call.indirect", 0.05)
+            ? w.create<CallIndirectOp>(
+                  w.create<ConstantOp>(callee.getFunctionType(),
+                                       SymbolRefAttr::get(callee)),
+                  operands)
+            : w.create<CallOp>(callee, operands).getOperation();
+    ValueRange results = call->getResults();
     w.scalars.offer(results.drop_back(
         results.size() > 1 && w.policy.wants("call.unused-result", 0.4)));
     if (count == 1)
@@ -147,8 +154,9 @@ void addFuncOps(Registry &registry) {
       {feature::callScalars, 1, onScalars, types::Any, Recipe::Nests},
       {"call.array", 0.6, onArray, types::Any, Recipe::Nests},
   });
-  registry.add(
-      WrittenOps::by<LoopWriter>({"func.call", "func.func", "func.return"}));
+  registry.add(WrittenOps::by<LoopWriter>({"func.call", "func.call_indirect",
+                                           "func.constant", "func.func",
+                                           "func.return"}));
 }
 
 } // namespace passfuzz::dialects::func

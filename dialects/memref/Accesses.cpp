@@ -5,6 +5,7 @@
 #include "dialects/memref/Buffers.h"
 #include "dialects/vector/Memory.h"
 #include "passfuzz/Editing.h"
+#include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -197,6 +198,18 @@ static bool measure(LoopWriter &w) {
   return true;
 }
 
+constexpr StringLiteral examples = R"(
+  func.func @f(%m: memref<8xi32>, %i: index, %x: i32) {
+    memref.prefetch %m[%i], read, locality<3>, data : memref<8xi32>
+    %p = memref.extract_aligned_pointer_as_index %m : memref<8xi32> -> index
+    %0 = memref.generic_atomic_rmw %m[%i] : memref<8xi32> {
+    ^bb0(%old: i32):
+      %new = arith.subi %x, %old : i32
+      memref.atomic_yield %new : i32
+    }
+    return
+  })";
+
 void addAccesses(Registry &registry) {
   registry.defineYields<AtomicYieldOp, DmaWaitOp, PrefetchOp>();
   registry.define("memref.dim", dim);
@@ -226,6 +239,7 @@ void addAccesses(Registry &registry) {
       Setting{"alignment",
               [](Operation *) { return SmallVector<Attribute>{Attribute()}; },
               /*isPromise=*/true});
+  registry.add(OpExamples{"memref", examples});
 }
 
 } // namespace passfuzz::dialects::memref

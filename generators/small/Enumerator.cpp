@@ -1,0 +1,297 @@
+//===- Enumerator.cpp - Every op, every pair and every triple -------------===//
+
+#include "generators/small/Enumerator.h"
+
+#include "generators/Editing.h"
+#include "generators/learned/Fragments.h"
+#include "generators/learned/Signature.h"
+#include "generators/learned/Variations.h"
+#include "generators/learned/Writer.h"
+#include "generators/small/Guessing.h"
+#include "passfuzz/generators/OpExamples.h"
+#include "passfuzz/support/Context.h"
+
+namespace passfuzz::small {
+namespace {
+
+enum Grouping : uint8_t { ByOp, ByDialect, Together };
+
+/// Counts through the tuples of one length whose ops are of one group.
+struct Series {
+  size_t length;
+  Grouping grouping;
+  /// Its tuples in each batch.
+  uint64_t count;
+};
+
+/// Most rewrites match two ops of one dialect, and many the same op twice.
+constexpr Series allSeries[] = {{1, Together, 8},   {2, ByOp, 4},
+                                {2, ByDialect, 24}, {2, Together, 16},
+                                {3, ByDialect, 12}, {3, Together, 4}};
+constexpr int programsNearby = 48, mostSearches = 24;
+
+} // namespace
+
+static const learned::Model *learnedModel(const Generator &generator,
+                                          MLIRContext &context) {
+  return generator.name == learned::generatorName
+             ? Registry::of(&context).all<learned::Model>().data()
+             : nullptr;
+}
+
+std::vector<StringRef> opsOf(const Generator &generator,
+                             const Registry &registry) {
+  std::vector<StringRef> names = generator.ops(registry);
+  llvm::append_range(names, orphansOf(generator, registry));
+  llvm::sort(names);
+  names.erase(llvm::unique(names), names.end());
+  return names;
+}
+
+Enumerator::Enumerator(const Generator &generator, MLIRContext &context)
+    : generator(generator), context(context),
+      names(opsOf(generator, Registry::of(&context))),
+      orphans(orphansOf(generator, Registry::of(&context))) {
+  Random random(0);
+  for (const OpExamples &given : Registry::of(&context).all<OpExamples>())
+    if (llvm::is_contained(llvm::map_range(orphans, dialectOf), given.dialect))
+      examples.add({parseModule(given.text, context).value()}, random);
+  llvm::erase_if(names, [&](StringRef op) {
+    context.getOrLoadDialect(dialectOf(op));
+    return !isStatement(OperationName(op, &context));
+  });
+  for (const StringRef &op : names)
+    groups[ByOp].emplace_back(op);
+  for (Group rest = names; !rest.empty();
+       rest = rest.drop_front(groups[ByDialect].back().size()))
+    groups[ByDialect].push_back(rest.take_while(
+        [&](StringRef op) { return dialectOf(op) == dialectOf(rest[0]); }));
+  groups[Together] = {names};
+}
+
+//===----------------------------------------------------------------------===//
+// Gathering examples
+//===----------------------------------------------------------------------===//
+
+void Enumerator::learnFromProgram(Aim aim, Random &random) {
+  Policy policy(random, aim);
+  if (OwningModule module = generator.write(context, policy, random))
+    examples.add({std::move(module), policy.used()}, random);
+}
+
+/// Looks for more examples of `op`, if it has few.
+void Enumerator::stockUp(StringRef op, Random &random) {
+  constexpr size_t enough = 8;
+  if (const learned::Model *model = learnedModel(generator, context)) {
+    if (auto found = model->examples.find(op);
+        searches[op]++ == 0 && found != model->examples.end())
+      for (const learned::Fragment &fragment : found->second)
+        if (OwningModule module = learned::parseFragment(fragment, context))
+          examples.add({std::move(module)}, random);
+    return;
+  }
+  if (examples.of(op).size() >= enough || searches[op]++ >= mostSearches)
+    return;
+  if (llvm::is_contained(orphans, op)) {
+    if (OwningModule module = guessProgram({op, &context}, random))
+      examples.add({std::move(module)}, random);
+    return;
+  }
+  // Not every recipe is named for its ops.
+  std::vector<std::string> features;
+  if (!examples.of(op).empty())
+    features = random.pick(examples.of(op)).source->features;
+  std::vector<StringRef> aim = {op};
+  llvm::append_range(aim, features);
+  learnFromProgram(aim, random);
+}
+
+ArrayRef<Example> Enumerator::searchExamples(StringRef op, Random &random) {
+  for (int count = 0; count < mostSearches; ++count)
+    stockUp(op, random);
+  return examples.of(op);
+}
+
+bool Enumerator::fits(StringRef producer, StringRef consumer) const {
+  auto keyOf = [](Value value) {
+    auto shaped = dyn_cast<ShapedType>(value.getType());
+    return std::pair(kindOf(value.getType()),
+                     shaped && shaped.hasRank() ? shaped.getRank() : -1);
+  };
+  llvm::SmallDenseSet<std::pair<Kinds, int64_t>, 16> given;
+  for (const Example &example : examples.of(producer))
+    given.insert_range(llvm::map_range(example.op->getResults(), keyOf));
+  return llvm::any_of(examples.of(consumer), [&](const Example &example) {
+    return llvm::any_of(example.inputs, [&](Value input) {
+      return given.contains(keyOf(input)) && !edit::isParameter(input);
+    });
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Writing programs
+//===----------------------------------------------------------------------===//
+
+/// Makes `module` a program that a user's front end could have written.
+static LogicalResult keepHabits(const learned::Model &model, ModuleOp module,
+                                Random &random) {
+  func::FuncOp function = learned::functionOf(module);
+  if (random.chance(0.4)) {
+    learned::Editor editor{function, model, random};
+    if (failed(learned::varySetting(
+            editor, random.pick(learned::statementsIn(function)))) ||
+        !llvm::all_of(editor.risks, [&](StringRef risk) {
+          return random.chance(model.trust(risk));
+        }))
+      return failure();
+    learned::updateType(function);
+  }
+  learned::useBuiltinSignature(model, function, random);
+  if (failed(model.habits.fitSignature(function)))
+    return failure();
+  model.habits.useOwnFunction(module);
+  return success();
+}
+
+void Enumerator::write(const Chain &chain, std::vector<OwningModule> &into,
+                       Random &random, std::optional<uint64_t> variant) {
+  constexpr int attempts = 4;
+  const learned::Model *model = learnedModel(generator, context);
+  if (!mayJoin(chain))
+    return;
+  for (int attempt = 0; attempt < attempts; ++attempt)
+    if (OwningModule module = join(chain, examples, random, variant);
+        module && (!model || succeeded(keepHabits(*model, *module, random))) &&
+        verifyModule(*module).ok())
+      return into.push_back(std::move(module));
+}
+
+/// The tuple at `position` of an order that has each once, and then begins
+/// again. `round` says how often it has.
+static SmallVector<StringRef, 3> tupleAt(uint64_t position, size_t length,
+                                         ArrayRef<ArrayRef<StringRef>> groups,
+                                         uint64_t &round) {
+  auto tuplesOf = [&](ArrayRef<StringRef> group) {
+    return uint64_t(std::pow(group.size(), length));
+  };
+  uint64_t total = 0;
+  for (ArrayRef<StringRef> group : groups)
+    total += tuplesOf(group);
+  round = position / total;
+  // A stride that is prime to the total spreads each batch over all the ops.
+  constexpr uint64_t prime = 2654435761;
+  uint64_t number = position % total * prime % total;
+  for (; number >= tuplesOf(groups.front()); groups = groups.drop_front())
+    number -= tuplesOf(groups.front());
+  SmallVector<StringRef, 3> tuple;
+  for (; tuple.size() < length; number /= groups.front().size())
+    tuple.push_back(groups.front()[number % groups.front().size()]);
+  return tuple;
+}
+
+std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
+                                            Random &random) {
+  std::vector<OwningModule> programs;
+  if (names.empty())
+    return programs;
+  learnFromProgram(aim, random);
+  learnFromProgram({}, random);
+  for (auto [length, grouping, count] : allSeries) {
+    for (uint64_t position : llvm::seq(number * count, (number + 1) * count)) {
+      uint64_t round;
+      SmallVector<StringRef, 3> ops =
+          tupleAt(position, length, groups[grouping], round);
+      for (StringRef op : ops)
+        stockUp(op, random);
+      write(llvm::map_to_vector<4>(
+                ops, [&](StringRef op) { return examples.of(op); }),
+            programs, random,
+            length == 1 ? std::optional(round) : std::nullopt);
+    }
+  }
+  return programs;
+}
+
+/// Where `own` has examples of an op, they are used half of the time.
+void Enumerator::writeNear(ArrayRef<StringRef> given, const Examples &own,
+                           std::vector<OwningModule> &into, Random &random) {
+  SmallVector<StringRef, 4> ops(given);
+  if (!names.empty() && random.chance(0.6)) {
+    size_t place = random.below(ops.size());
+    auto *dialect =
+        llvm::find_if(ArrayRef(groups[ByDialect]), [&](Group group) {
+          return dialectOf(group.front()) == dialectOf(ops[place]);
+        });
+    StringRef other = random.pick(
+        dialect != ArrayRef(groups[ByDialect]).end() && random.chance(0.7)
+            ? *dialect
+            : Group(names));
+    if (ops.size() > 1 && random.chance(0.3))
+      ops[place] = other;
+    else
+      ops.insert(random.chance(0.6) ? ops.begin() : ops.end(), other);
+  }
+  for (StringRef op : ops)
+    stockUp(op, random);
+  write(llvm::map_to_vector<4>(ops,
+                               [&](StringRef op) {
+                                 return !own.of(op).empty() &&
+                                                random.chance(0.5)
+                                            ? own.of(op)
+                                            : examples.of(op);
+                               }),
+        into, random);
+}
+
+/// The ops that give `op` an input, or use one of its buffers before it.
+static SmallVector<Operation *> predecessorsOf(Operation *op) {
+  SmallVector<Operation *> found;
+  for (Value input : inputsOf(op)) {
+    if (Operation *origin = input.getDefiningOp();
+        origin && !edit::isConstant(origin))
+      found.push_back(origin);
+    if (isa<BaseMemRefType>(input.getType()))
+      for (Operation *user : input.getUsers())
+        if (user->getBlock() == op->getBlock() && user->isBeforeInBlock(op))
+          found.push_back(user);
+  }
+  return found;
+}
+
+std::vector<OwningModule> Enumerator::batchNear(OwningModule parent,
+                                                Random &random) {
+  ModuleOp module = *parent;
+  Examples own;
+  own.add({std::move(parent)}, random);
+  // Without an example, nothing keeps the program.
+  SmallVector<Operation *> roots;
+  if (!own.empty())
+    roots = learned::statementsIn(module);
+  llvm::erase_if(roots, [&](Operation *op) {
+    return own.of(op->getName().getStringRef()).empty() || edit::isConstant(op);
+  });
+  std::vector<OwningModule> programs;
+  for (int count = 0; count < programsNearby && !roots.empty(); ++count) {
+    SmallVector<Operation *> candidates = roots;
+    SmallVector<StringRef, 3> ops;
+    for (size_t length = random.pick({1, 2, 2, 2, 3, 3});
+         ops.size() < length && !candidates.empty();) {
+      Operation *op = random.pick(candidates);
+      ops.insert(ops.begin(), op->getName().getStringRef());
+      candidates = predecessorsOf(op);
+    }
+    writeNear(ops, own, programs, random);
+  }
+  return programs;
+}
+
+std::vector<OwningModule> Enumerator::batchAround(StringRef op,
+                                                  Random &random) {
+  std::vector<OwningModule> programs;
+  learnFromProgram(op, random);
+  for (int count = 0; count < programsNearby; ++count)
+    writeNear(op, {}, programs, random);
+  return programs;
+}
+
+} // namespace passfuzz::small

@@ -1,0 +1,122 @@
+//===- Examples.cpp - Single ops, as programs have used them --------------===//
+
+#include "generators/small/Examples.h"
+
+#include "generators/Editing.h"
+#include "generators/learned/Generic.h"
+#include "semantics/Entries.h"
+
+#include "mlir/IR/BuiltinDialect.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/Support/xxhash.h"
+
+namespace passfuzz::small {
+
+Kinds kindOf(Type type) {
+  constexpr unsigned classes = 16, builtinClasses = 4;
+  unsigned container = isa<VectorType>(type)       ? 1
+                       : isa<TensorType>(type)     ? 2
+                       : isa<BaseMemRefType>(type) ? 3
+                                                   : 0;
+  Type element = getElementTypeOrSelf(type);
+  unsigned kind =
+      element.isInteger(1)  ? 0
+      : element.isInteger() ? 1
+      : element.isIndex()   ? 2
+      : element.isFloat()
+          ? 3
+          : builtinClasses +
+                llvm::xxh3_64bits(element.getAbstractType().getName()) %
+                    (classes - builtinClasses);
+  return Kinds(1) << (container * classes + kind);
+}
+
+SmallVector<Value, 4> inputsOf(Operation *op) {
+  SetVector<Value> inputs(op->operand_begin(), op->operand_end());
+  getUsedValuesDefinedAbove(op->getRegions(), inputs);
+  return {inputs.begin(), inputs.end()};
+}
+
+bool isStatement(OperationName name) {
+  return !name.hasTrait<OpTrait::IsTerminator>() &&
+         !name.hasInterface<SymbolOpInterface>() &&
+         !name.hasInterface<CallOpInterface>();
+}
+
+/// A small program has one function, and no other symbol.
+static bool canStandAlone(Operation *op) {
+  constexpr int mostNestedOps = 16;
+  int count = 0;
+  auto check = [&](Operation *part) {
+    bool namesSymbol =
+        llvm::any_of(part->getName().getAttributeNames(), [&](StringAttr name) {
+          return isa_and_present<SymbolRefAttr>(part->getAttr(name));
+        });
+    return namesSymbol || ++count > mostNestedOps ? WalkResult::interrupt()
+                                                  : WalkResult::advance();
+  };
+  return isStatement(op->getName()) && !isFunctionLike(op) &&
+         !op->walk(check).wasInterrupted();
+}
+
+static size_t formOf(const Example &example) {
+  llvm::hash_code form = llvm::hash_combine(example.takes, example.gives);
+  for (NamedAttribute setting : learned::settingsOf(example.op))
+    if (Attribute value = setting.getValue();
+        isa<UnitAttr, BoolAttr, StringAttr, OpaqueAttr>(value) ||
+        !isa<BuiltinDialect>(value.getDialect()))
+      form = llvm::hash_combine(form, setting);
+  return form;
+}
+
+static void keep(Example example, std::vector<Example> &stock, Random &random) {
+  constexpr size_t mostExamples = 48;
+  if (stock.size() < mostExamples)
+    return stock.push_back(std::move(example));
+  // Of two, the one whose form is the commoner makes room.
+  auto alike = [&](const Example *one) {
+    return std::ranges::count(stock, one->form, &Example::form);
+  };
+  Example *first = &stock[random.below(stock.size())],
+          *second = &stock[random.below(stock.size())];
+  Example *victim = alike(first) >= alike(second) ? first : second;
+  if (alike(victim) >= alike(&example))
+    *victim = std::move(example);
+}
+
+void Examples::add(Example::Source given, Random &random) {
+  auto source = std::make_shared<const Example::Source>(std::move(given));
+  for (Operation *op : learned::statementsIn(source->module.get())) {
+    if (!canStandAlone(op))
+      continue;
+    Example example{source, op, inputsOf(op)};
+    for (Value input : example.inputs)
+      example.takes |= kindOf(input.getType());
+    for (Type type : op->getResultTypes())
+      example.gives |= kindOf(type);
+    example.form = formOf(example);
+    if (example.inputs.empty() && op->getNumResults() == 1 &&
+        edit::isUnknown(op))
+      keep(example, leaves[op->getResult(0).getType()], random);
+    keep(std::move(example), byOp[op->getName().getStringRef()], random);
+  }
+}
+
+ArrayRef<Example> Examples::of(StringRef op) const {
+  auto found = byOp.find(op);
+  return found == byOp.end() ? ArrayRef<Example>() : ArrayRef(found->second);
+}
+
+ArrayRef<Example> Examples::leavesOf(Type type) const {
+  auto found = leaves.find(type);
+  return found == leaves.end() ? ArrayRef<Example>() : ArrayRef(found->second);
+}
+
+Kinds kindsOf(ArrayRef<Example> examples, Kinds Example::*side) {
+  Kinds kinds = 0;
+  for (const Example &example : examples)
+    kinds |= example.*side;
+  return kinds;
+}
+
+} // namespace passfuzz::small

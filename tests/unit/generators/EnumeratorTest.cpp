@@ -1,0 +1,132 @@
+//===- EnumeratorTest.cpp - Small programs leave out no op and no pair ----===//
+
+#include "generators/small/Enumerator.h"
+
+#include "Interpret.h"
+#include "generators/Editing.h"
+#include "generators/small/PairLog.h"
+
+#include "llvm/Support/GlobPattern.h"
+
+#include <set>
+
+namespace passfuzz::small {
+namespace {
+
+using test::context;
+
+/// Ops that programs get from the passes of the catalogue or of a lowering.
+constexpr StringLiteral writtenByPasses[] = {
+    "async.coro.*",
+    "async.runtime.*",
+    "emitc.*",
+    "gpu.*",
+    "llvm.*",
+    "omp.*",
+    "spirv.*",
+    "*.dma_start",
+    "*.dma_wait",
+    "bufferization.alloc_tensor",
+    "bufferization.dealloc*",
+    "bufferization.to_buffer",
+    "builtin.unrealized_conversion_cast",
+    "ml_program.*",
+    "shape.*",
+    "sparse_tensor.load",
+    "sparse_tensor.reorder_coo",
+    "ub.unreachable"};
+
+TEST(Enumerator, EveryOpWithAMeaningHasAWayToBeGenerated) {
+  const Registry &registry = test::registry();
+  std::set<StringRef> generated;
+  Random random(1);
+  for (const Generator &generator : registry.all<Generator>()) {
+    std::vector<StringRef> listed = generator.ops(registry);
+    generated.insert(listed.begin(), listed.end());
+  }
+  for (const Generator &generator : registry.all<Generator>()) {
+    Enumerator enumerator(generator, context());
+    for (StringRef op : enumerator.ops()) {
+      if (generated.contains(op))
+        continue;
+      for (const Example &example : enumerator.searchExamples(op, random))
+        example.op->walk([&](Operation *part) {
+          generated.insert(part->getName().getStringRef());
+        });
+    }
+  }
+  for (StringRef op : registry.definedOps())
+    EXPECT_TRUE(generated.contains(op) ||
+                llvm::any_of(writtenByPasses,
+                             [&](StringRef pattern) {
+                               return llvm::cantFail(
+                                          llvm::GlobPattern::create(pattern))
+                                   .match(op);
+                             }))
+        << op.str() << " needs a recipe, or an entry in OpExamples";
+}
+
+TEST(Enumerator, OneRoundHasThePairsThatFitAndEachPredicate) {
+  Enumerator enumerator(test::generatorNamed("affine"), context());
+  Random random(2);
+  PairLog log;
+  std::vector<OpPair> pairs;
+  std::set<std::string> predicates;
+  for (uint64_t number = 0; number < 400; ++number) {
+    for (OwningModule &program : enumerator.batch(number, {}, random)) {
+      log.note(*program, pairs);
+      program->walk([&](Operation *op) {
+        if (op->getName().getStringRef() == "index.cmp")
+          predicates.insert(formatv("{0}", op->getAttr("pred")));
+      });
+    }
+  }
+  EXPECT_EQ(predicates.size(), 10u);
+
+  std::set<std::pair<StringRef, StringRef>> met;
+  for (const OpPair &pair : pairs)
+    met.emplace(pair.producer, pair.consumer);
+  int fitting = 0, found = 0;
+  for (StringRef producer : enumerator.ops())
+    for (StringRef consumer : enumerator.ops())
+      if (dialectOf(producer) == dialectOf(consumer) &&
+          enumerator.fits(producer, consumer)) {
+        ++fitting;
+        found += met.contains({producer, consumer});
+      }
+  EXPECT_GT(fitting, 4000);
+  EXPECT_GT(found, 0.95 * fitting);
+}
+
+TEST(Enumerator, ProgramsNearACaseVaryHowItsOpsAreJoined) {
+  Enumerator enumerator(test::generatorNamed("affine"), context());
+  Random random(3);
+  int shared = 0, constant = 0, usedTwice = 0, narrow = 0;
+  for (int round = 0; round < 10; ++round) {
+    OwningModule parent = test::parse(R"(
+      func.func @f(%a: i32, %b: i32, %c: i32) -> i32 {
+        %0 = arith.addi %a, %b : i32
+        %1 = arith.subi %0, %c : i32
+        return %1 : i32
+      })");
+    for (OwningModule &program :
+         enumerator.batchNear(std::move(parent), random))
+      program->walk([&](Operation *sub) {
+        if (sub->getName().getStringRef() != "arith.subi")
+          return;
+        Operation *add = sub->getOperand(0).getDefiningOp();
+        if (!add || add->getName().getStringRef() != "arith.addi")
+          return;
+        shared += sub->getOperand(1) == add->getOperand(1);
+        constant += edit::isConstant(sub->getOperand(1).getDefiningOp()) &&
+                    edit::isConstant(add->getOperand(1).getDefiningOp());
+        usedTwice += !add->hasOneUse();
+        narrow += sub->getResult(0).getType().isInteger(8);
+      });
+  }
+  EXPECT_THAT((std::array{shared, constant, usedTwice, narrow}),
+              testing::Each(testing::Gt(2)));
+}
+
+} // namespace
+} // namespace passfuzz::small
