@@ -6,6 +6,7 @@
 #include "oracle/SearchedInputs.h"
 #include "oracle/Trials.h"
 #include "oracle/UserLowering.h"
+#include "oracle/claims/ClaimCheck.h"
 #include "oracle/jit/CompiledRuns.h"
 #include "oracle/jit/SharedLibraries.h"
 #include "oracle/jit/SourceRuns.h"
@@ -22,6 +23,7 @@
 #include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Floats.h"
 #include "passfuzz/support/Context.h"
+#include "support/AnalysisCall.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -455,6 +457,8 @@ Observations CaseRunner::run() && {
 
 Judgement Oracle::judge(const Case &testCase, const OracleOptions &options,
                         const Shortcuts &shortcuts) {
+  if (!analysisOf(testCase.setup.pipeline).empty())
+    return judgeClaims(*this, testCase, options, shortcuts);
   if (!testCase.setup.lowerings.empty())
     return judgeThroughLowering(*this, testCase, options, shortcuts);
   return decideVerdict(CaseRunner(*this, testCase, options, shortcuts).run(),

@@ -6,6 +6,7 @@
 #include "oracle/outside/OptTool.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
+#include "support/AnalysisCall.h"
 
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -108,6 +109,9 @@ static bool holdsAnchors(Operation *op, ArrayRef<std::string> anchors) {
 
 std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
                                             OwningModule &module, bool verify) {
+  // An analysis changes nothing.
+  if (!analysisOf(pipeline).empty())
+    pipeline = pipeline.drop_back();
   // MLIR would run nothing, and report success.
   if (!pipeline.empty() && llvm::none_of(pipeline, [&](const PassCall &call) {
         return holdsAnchors(*module, call.anchors);

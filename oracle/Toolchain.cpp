@@ -2,11 +2,13 @@
 
 #include "oracle/Toolchain.h"
 
+#include "analyses/Analyses.h"
 #include "compat/PassScheduling.h"
 #include "compat/Reading.h"
 #include "dialects/Dialects.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
+#include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "support/Process.h"
 #include "support/Source.h"
@@ -31,6 +33,7 @@ StringRef stockLibraryFolder() { return PASSFUZZ_LLVM_LIBRARIES; }
 
 Toolchain::Toolchain() : version(LLVM_VERSION_STRING) {
   dialects::registerUpstream(registry);
+  analyses::registerUpstream(registry);
   compat::registerReadingWorkarounds(registry);
   // MLIR has one pass registry per process, and it takes a pipeline only once.
   if (!PassInfo::lookup("canonicalize"))
@@ -139,7 +142,19 @@ bool Toolchain::toolHasOption(StringRef name) const {
   });
 }
 
+/// `call` stands for an analysis.
+static absl::Status checkAnalysis(const Toolchain &toolchain, StringRef call) {
+  if (!toolchain.optTool.empty() || toolchain.older)
+    return badInput("an analysis is asked in passfuzz's own process, so it "
+                    "takes neither --opt-tool nor --since: load your dialect "
+                    "with --load-dialect-plugin");
+  return findAnalysis(toolchain.registry, call.substr(analysisPrefix.size()))
+      .status();
+}
+
 bool Toolchain::hasPass(StringRef name) const {
+  if (isAnalysis(name))
+    return checkAnalysis(*this, name).ok();
   bool isHere = PassInfo::lookup(name) || PassPipelineInfo::lookup(name);
   if (optTool.empty())
     return isHere;
@@ -221,6 +236,13 @@ static std::string suggestionFor(const Registry &registry, StringRef name) {
 absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
                                             MLIRContext &context) const {
   for (PassCall &call : pipeline) {
+    if (isAnalysis(call.name)) {
+      if (&call != &pipeline.back() || call.options || !call.anchors.empty())
+        return badInput(call.name + " is no pass: give it with --analysis");
+      if (absl::Status status = checkAnalysis(*this, call.name); !status.ok())
+        return status;
+      continue;
+    }
     bool isTransform = call.takesSchedule() && findPass(registry, call.name);
     if (!hasPass(isTransform ? StringRef(schedulePass) : call.name) &&
         call.schedule.empty())

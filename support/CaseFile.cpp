@@ -4,6 +4,7 @@
 
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
+#include "support/AnalysisCall.h"
 
 #include "mlir/IR/AsmState.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,6 +32,8 @@ std::string printSetup(const Setup &setup, ArrayRef<PassCall> lowering) {
   for (const PassCall &call : setup.pipeline)
     if (call.takesSchedule() && call.name != schedulePass)
       stream << "\",\n      transform: \"" << call.name;
+  if (StringRef name = analysisOf(setup.pipeline); !name.empty())
+    stream << "\",\n      analysis: \"" << name;
   stream << "\",\n      stage: \"" << nameOf(setup.stage)
          << "\",\n      stage_passes: \"" << lowering.size()
          << "\",\n      seed: \"" << setup.seed;
@@ -95,6 +98,8 @@ absl::StatusOr<std::optional<Setup>> SetupReader::finish() const {
         formatv("stage_passes is {0}, but the pipeline has only {1} passes",
                 stagePasses, passes->size()));
   passes->erase(passes->begin(), passes->begin() + stagePasses);
+  if (keys.contains("analysis"))
+    passes->push_back(callOfAnalysis(keys.at("analysis")));
   Setup setup{std::move(*passes), *stage, seed, int(jitOptLevel)};
   for (std::string key; keys.contains(
            key = formatv("lower_{0}", setup.lowerings.size()).str());) {

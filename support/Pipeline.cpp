@@ -2,6 +2,8 @@
 
 #include "passfuzz/support/Pipeline.h"
 
+#include "support/AnalysisCall.h"
+
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -94,6 +96,9 @@ absl::StatusOr<Pipeline> parsePipeline(StringRef text) {
 }
 
 std::string printPipeline(ArrayRef<PassCall> pipeline) {
+  // No tool has a pass for it.
+  if (!analysisOf(pipeline).empty())
+    pipeline = pipeline.drop_back();
   std::string text = "builtin.module(";
   ArrayRef<std::string> open;
   for (const PassCall &call : pipeline) {

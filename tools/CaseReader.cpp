@@ -2,10 +2,14 @@
 
 #include "tools/CaseReader.h"
 
+#include "analyses/algebra/Reading.h"
 #include "oracle/outside/OptTool.h"
+#include "passfuzz/Analysis.h"
 #include "passfuzz/Schedule.h"
+#include "passfuzz/generators/Generator.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
+#include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "support/Source.h"
 
@@ -109,6 +113,12 @@ absl::StatusOr<Setup> CaseReader::setupFor(StringRef name,
   Setup setup = summary.setup.value_or(Setup());
   absl::StatusOr<Pipeline> pipeline =
       passes.pipeline ? *passes.pipeline
+      // With an outside tool, the finding of an analysis is merely not judged.
+      : !analysisOf(setup.pipeline).empty() &&
+              findAnalysis(oracle.toolchain.registry,
+                           analysisOf(setup.pipeline))
+                  .ok()
+          ? setup.pipeline
       : summary.setup
           ? oracle.toolchain.resolve(setup.pipeline, oracle.context())
           : command.pipeline;
@@ -243,6 +253,28 @@ CaseReader::readProgram(std::string program, StringRef name,
                      .entry = function,
                      .setup = *setup,
                      .options = oracleOptions()});
+  size_t count = cases.size();
+  for (size_t next = 1; next < passes.analyses.size(); ++next)
+    for (size_t number = 0; number < count; ++number) {
+      cases.push_back(cases[number]);
+      cases.back().setup.pipeline = passes.analyses[next];
+    }
+  return cases;
+}
+
+/// A case of `affine-algebra` for each map of `program` whose value MLIR's
+/// parser changes. `program` has been parsed in the sandbox, so that is safe.
+static std::vector<CaseText>
+casesOfMisreadMaps(StringRef program, StringRef name, Oracle &oracle) {
+  std::vector<CaseText> cases;
+  PassCall algebra = callOfAnalysis("affine-algebra");
+  if (oracle.toolchain.hasPass(algebra.name))
+    for (auto &[line, text] :
+         analyses::findMisreadMaps(program, oracle.context()))
+      cases.push_back({std::move(text),
+                       formatv("{0}:{1}", name, line),
+                       entryName.str(),
+                       {{algebra}}});
   return cases;
 }
 
@@ -299,11 +331,16 @@ void CaseReader::read(StringRef path, Toolchain &toolchain,
       note(formatv("{0}: skipping {1} {2} an error", sections->name, skipped,
                    skipped == 1 ? "section that expects"
                                 : "sections that expect"));
-    for (std::string &program : sections->programs) {
-      absl::StatusOr<std::vector<CaseText>> cases = readProgram(
-          std::move(program), sections->name, *command, sandbox, &functions);
+    for (const std::string &program : sections->programs) {
+      absl::StatusOr<std::vector<CaseText>> cases =
+          readProgram(program, sections->name, *command, sandbox, &functions);
       if (!cases.ok())
         fail(cases.status());
+      else
+        for (CaseText &text :
+             casesOfMisreadMaps(program, sections->name, sandbox.oracle()))
+          if (said.insert(text.name).second)
+            cases->push_back(std::move(text));
       for (const CaseText &text : cases.value_or(std::vector<CaseText>())) {
         anyCase = true;
         if (failed(visit(text, command->source.line)))

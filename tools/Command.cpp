@@ -6,6 +6,8 @@
 #include "passfuzz/StatedJob.h"
 
 #include "fuzz/cases/Schedules.h"
+#include "passfuzz/Analysis.h"
+#include "support/AnalysisCall.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Threading.h"
@@ -48,6 +50,11 @@ PassOptions::PassOptions(cl::SubCommand &sub)
                  cl::desc("What a pass is meant to change: functions, "
                           "signatures, casts, frees, order, narrow-index or "
                           "distinct-buffers")),
+      analysisNames("analysis", cl::sub(sub), cl::value_desc("NAME"),
+                    cl::CommaSeparated,
+                    cl::desc("Test an analysis in place of a pass: int-range, "
+                             "value-bounds, alias, affine-dependence, "
+                             "affine-algebra, speculation, a list, or all")),
       allowUnregistered(
           "allow-unregistered-dialect", cl::sub(sub),
           cl::desc("Read ops of unknown dialects, as mlir-opt does")) {}
@@ -72,6 +79,25 @@ static absl::Status addStatedJob(StringRef text, Registry &registry) {
                       llvm::join(llvm::make_first_range(jobs), ", "));
     registry.add(StatedJob{pass, job->second});
   }
+  return absl::OkStatus();
+}
+
+absl::Status PassOptions::readAnalyses(const Toolchain &toolchain) {
+  if (pipeline)
+    return badInput("give --analysis, or --pass or --schedule, and not both");
+  llvm::SetVector<StringRef> names(analysisNames.begin(), analysisNames.end());
+  if (names.remove("all"))
+    for (const Analysis &analysis : toolchain.registry.all<Analysis>())
+      names.insert(analysis.name);
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  for (StringRef name : names) {
+    absl::StatusOr<Pipeline> call =
+        toolchain.resolve({callOfAnalysis(name)}, context);
+    if (!call.ok())
+      return call.status();
+    analyses.push_back(std::move(*call));
+  }
+  pipeline = analyses.front();
   return absl::OkStatus();
 }
 
@@ -113,6 +139,8 @@ absl::Status PassOptions::apply(Toolchain &toolchain) {
   }
   if (scheduleFile.getNumOccurrences() && status.ok())
     status = useScheduleFile(scheduleFile, toolchain, pipeline);
+  if (!analysisNames.empty() && status.ok())
+    status = readAnalyses(toolchain);
   if (stageName.getNumOccurrences()) {
     absl::StatusOr<Stage> parsed = parseStage(stageName);
     status.Update(parsed.status());

@@ -57,11 +57,15 @@ public:
   std::optional<Stage> stage;
   /// Resolved.
   std::vector<Pipeline> lowerings;
+  /// One for each `--analysis`, resolved. `pipeline` is then the first.
+  std::vector<Pipeline> analyses;
 
 private:
+  absl::Status readAnalyses(const Toolchain &toolchain);
+
   cl::opt<std::string> passText, scheduleFile, stageName, optTool, since;
   cl::list<std::string> passPlugins, dialectPlugins, modelPlugins,
-      loweringTexts, sharedLibraries, statedJobs;
+      loweringTexts, sharedLibraries, statedJobs, analysisNames;
   cl::opt<bool> allowUnregistered;
 };
 

@@ -1,6 +1,7 @@
 //===- Passes.cpp - passfuzz passes ---------------------------------------===//
 
 #include "passfuzz/Catalogue.h"
+#include "support/AnalysisCall.h"
 #include "tools/Command.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -26,6 +27,8 @@ absl::StatusOr<Exit> PassesCommand::run(Toolchain &toolchain) {
   constexpr StringLiteral roundings[] = {"kept", "approximated", "reassociated",
                                          "approximated and reassociated"};
   std::vector<PassEntry> entries = toolchain.registry.all<PassEntry>();
+  std::erase_if(entries,
+                [](const PassEntry &entry) { return isAnalysis(entry.name); });
   std::ranges::sort(entries, {}, &PassEntry::name);
   for (const PassEntry &entry : entries) {
     llvm::SmallSetVector<StringRef, 4> generators, stages;

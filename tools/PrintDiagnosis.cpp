@@ -3,6 +3,7 @@
 #include "tools/PrintDiagnosis.h"
 
 #include "oracle/verdict/Compare.h"
+#include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "tools/Command.h"
 
@@ -31,9 +32,12 @@ void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
                                                         : raw_ostream::YELLOW,
                   /*Bold=*/true)
       << nameOf(judgement.verdict);
-  out << (judgement.verdict == Verdict::Agree && !judgement.changed
-              ? " (the pass changes nothing)"
-              : "");
+  if (StringRef analysis = analysisOf(caseText.setup.pipeline);
+      !analysis.empty() && judgement.verdict == Verdict::Agree)
+    out << formatv(" ({0} claims of {1} hold)", judgement.claims,
+                   printable(analysis));
+  else if (judgement.verdict == Verdict::Agree && !judgement.changed)
+    out << " (the pass changes nothing)";
   out << (runLine ? formatv(", under the command on line {0}\n", runLine).str()
                   : "\n");
   auto line = [&](StringRef label, const Twine &text) {
@@ -41,15 +45,17 @@ void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
   };
   if (!judgement.reason.empty())
     out << "  " << printable(judgement.reason) << "\n";
-  if (isWrongCode(judgement.verdict) || diagnosis.blame.culprit.isRewrite())
+  bool hasInput =
+      isWrongCode(judgement.verdict) || judgement.verdict == Verdict::Unsound;
+  if (hasInput || diagnosis.blame.culprit.isRewrite())
     line("blame:", diagnosis.blame.pass +
                        (diagnosis.blame.culprit.isUnknown()
                             ? ""
                             : ", " + diagnosis.blame.culprit.describe()));
-  if (!judgement.input.empty() && (isWrongCode(judgement.verdict) ||
-                                   judgement.verdict == Verdict::Undefined))
+  if (!judgement.input.empty() &&
+      (hasInput || judgement.verdict == Verdict::Undefined))
     line("input:", listTensors(judgement.input));
-  if (judgement.vscale && isWrongCode(judgement.verdict))
+  if (judgement.vscale && hasInput)
     line("vscale:", Twine(*judgement.vscale));
   for (StringRef error : llvm::split(StringRef(judgement.errors).trim(), '\n'))
     if (!error.empty() && isFatal(judgement.verdict))
@@ -97,7 +103,17 @@ void printDiagnosisFields(const CaseText &caseText, const Diagnosis &diagnosis,
   out.attribute("entry", jsonText(caseText.entry));
   out.attribute("verdict", nameOf(judgement.verdict));
   out.attribute("reason", jsonText(judgement.reason));
-  out.attribute("changed", judgement.changed);
+  StringRef analysis = analysisOf(caseText.setup.pipeline);
+  if (!analysis.empty()) {
+    out.attribute("analysis", jsonText(analysis));
+    out.attribute("claims", judgement.claims);
+  }
+  if (judgement.verdict == Verdict::Unsound) {
+    out.attribute("op", jsonText(judgement.refutation.op));
+    out.attribute("claim", jsonText(judgement.refutation.claim));
+    out.attribute("truth", jsonText(judgement.refutation.truth));
+  }
+  out.attribute("changed", judgement.changed && analysis.empty());
   out.attribute("checked", judgement.checked);
   out.attributeObject("not_checked", [&] {
     for (const Omission &omission : judgement.omissions)

@@ -10,7 +10,7 @@ target_link_libraries(example PUBLIC passfuzz::mlir)
 target_compile_options(example PRIVATE -fsanitize=fuzzer-no-link)
 
 # What passfuzz is told of them.
-add_library(model OBJECT Model.cpp)
+add_library(model OBJECT Analysis.cpp Model.cpp)
 target_link_libraries(model PUBLIC passfuzz::headers)
 
 # Either load them into passfuzz. mlir-opt can load the first plugin too.

@@ -51,6 +51,7 @@ void example::registerModel(Registry &registry) {
   registry.add(LoadedDialect{"example"});
   addOps(registry);
   addPasses(registry);
+  addEvenAnalysis(registry);
   registry.add(LoweringStep{
       Level::Custom, "example-lower", "", Anchor::Module,
       [](const Contents &contents) { return contents.has({"example"}); }});

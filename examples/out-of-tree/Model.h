@@ -10,6 +10,9 @@ namespace example {
 /// Adds the dialect, its op's meaning and recipe, its lowering and a pass.
 void registerModel(passfuzz::Registry &registry);
 
+/// A part of the above.
+void addEvenAnalysis(passfuzz::Registry &registry);
+
 } // namespace example
 
 #endif // PASSFUZZ_EXAMPLES_OUT_OF_TREE_MODEL_H

@@ -8,6 +8,7 @@
     %scratch           empties the test's own folder, and goes there
     %split             the same, and writes the test's `//--- NAME` parts there
     %fx-plugin         the flags that load tests/dialect; %fx-opt is its tool, %fx-seeds its tests
+    %ix                the flags that load and lower tests/dialect/Ix.td; %ix-seeds has its tests
     %sanitized-opt     an opt tool under ASan and UBSan, whose pass `faulty` trips them
     %sabotage          the flag that loads tests/plugin/Sabotage.cpp; %sabotaged-opt has it loaded
     %crashes           the findings that come with passfuzz
@@ -65,6 +66,9 @@ config.substitutions += [
     ("%handover", python + " " + shlex.quote(os.path.join(helpers, "handover.py"))),
     ("%fx-plugin", " ".join(
         shlex.quote(f"--load-{kind}-plugin={config.fx_plugin}") for kind in ("dialect", "pass"))),
+    ("%ix-seeds", shlex.quote(os.path.join(root, "../dialect/ix-seeds.mlir"))),
+    ("%ix", " ".join(shlex.quote(f"--load-{kind}-plugin={config.ix_plugin}")
+                     for kind in ("dialect", "pass")) + " --lower convert-ix"),
     ("%fx-opt", shlex.quote(config.fx_opt)),
     ("%sanitized-opt", shlex.quote(config.sanitized_opt)),
     ("%fx-seeds", shlex.quote(os.path.join(root, "../../examples/your-dialect/test"))),

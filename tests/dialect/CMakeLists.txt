@@ -20,3 +20,16 @@ target_link_libraries(sanitized-opt PRIVATE passfuzz_mlir)
 set(sanitizers -fsanitize=address,signed-integer-overflow)
 target_compile_options(sanitized-opt PRIVATE ${sanitizers} -fsanitize-coverage=inline-8bit-counters)
 target_link_options(sanitized-opt PRIVATE ${sanitizers})
+
+# A second dialect, with planted faults in the interfaces that analyses ask.
+list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
+foreach(part dialect-decls dialect-defs op-decls op-defs)
+  add_custom_command(OUTPUT ix-${part}.inc DEPENDS Ix.td
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen --gen-${part} ${includes}
+      ${CMAKE_CURRENT_SOURCE_DIR}/Ix.td -o ix-${part}.inc)
+  list(APPEND generated ix-${part}.inc)
+endforeach()
+add_library(ix-plugin MODULE Ix.cpp ${generated})
+target_include_directories(ix-plugin SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${MLIR_INCLUDE_DIRS})
+target_link_libraries(ix-plugin PRIVATE MLIR LLVM)
+set_target_properties(ix-plugin PROPERTIES PREFIX "" OUTPUT_NAME IxPlugin)

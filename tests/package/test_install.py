@@ -71,6 +71,14 @@ class InstallTest(Test):
                 "own-loaded", passfuzz, "run", passes, dialects, models)
             self.call(finding / "repro.sh", status=1)
 
+        with self.subTest("its own analysis"):
+            summary = self.ask(passfuzz, "run", passes, dialects, models, "--analysis",
+                               "example-even", "--no-seeds", "--seed", "1", "--jobs", "1", "--runs",
+                               "3000", "--stop-at-first", "--out", "even", status=1)
+            (even,) = summary["findings"]
+            self.assertEqual(even["verdict"], "unsound")
+            self.assertIn("parity of arith.addi", even["title"])
+
         with self.subTest("the plugin's edges guide the search"):
             # Without the instrumented MLIR, no other code has counters.
             for library in prefix.glob("lib/passfuzz/libMLIR.so*"):

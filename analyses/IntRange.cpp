@@ -1,0 +1,262 @@
+//===- IntRange.cpp - Each integer lies in its inferred range -------------===//
+//
+// A range says nothing of poison: an op with `nsw` may leave out the values
+// that it would wrap to. The analysis runs with those of dead code and of
+// constants, as in the passes that use it, so their claims are checked too.
+//
+//===----------------------------------------------------------------------===//
+
+#include "analyses/Analyses.h"
+#include "analyses/Support.h"
+#include "dialects/common/Features.h"
+#include "dialects/vector/Workloads.h"
+
+#include "mlir/Analysis/DataFlow/IntegerRangeAnalysis.h"
+#include "mlir/Analysis/DataFlow/Utils.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/TypeUtilities.h"
+
+namespace passfuzz::analyses {
+
+using namespace dataflow;
+using Predicate = arith::CmpIPredicate;
+
+namespace {
+
+/// One of the four bounds of a range.
+struct Edge {
+  /// As MLIR's test op calls it.
+  StringLiteral name;
+  const APInt &(ConstantIntRanges::*bound)() const;
+  bool isSigned, isUpper;
+  /// Holds of a value that is past it.
+  Predicate past;
+};
+
+constexpr Edge edges[] = {
+    {"smin", &ConstantIntRanges::smin, true, false, Predicate::slt},
+    {"smax", &ConstantIntRanges::smax, true, true, Predicate::sgt},
+    {"umin", &ConstantIntRanges::umin, false, false, Predicate::ult},
+    {"umax", &ConstantIntRanges::umax, false, true, Predicate::ugt}};
+
+struct Inferred {
+  /// Nothing if the analysis has seen no value get here.
+  std::optional<ConstantIntRanges> range;
+  IntegerAttr constant;
+};
+
+class RangeClaims : public Claims {
+public:
+  explicit RangeClaims(ModuleOp module);
+
+  void start(RunView &) override { lastStarted = nullptr; }
+  void defined(Value value, RunView &run) override;
+  void before(Operation *op, RunView &run) override;
+
+private:
+  LogicalResult check(Value value, const Inferred &claim, const APInt &actual,
+                      RunView &run);
+  FalseClaim outOfRange(Value value, const Edge &edge, const APInt &actual);
+  Value findMissingRange(Operation *user) const;
+
+  DenseMap<Value, Inferred> inferred;
+  DenseSet<Block *> deadBlocks;
+  /// Its operands are what the next value is made from, be that its result, an
+  /// argument of a block that it enters, or a result of the op that it leaves.
+  Operation *lastStarted = nullptr;
+};
+
+} // namespace
+
+RangeClaims::RangeClaims(ModuleOp module) {
+  DataFlowSolver solver;
+  loadBaselineAnalyses(solver);
+  solver.load<IntegerRangeAnalysis>();
+  if (failed(solver.initializeAndRun(module)))
+    return;
+
+  forEachValue(module, [&](Value value) {
+    Type type = value.getType();
+    if (!getElementTypeOrSelf(type).isIntOrIndex() || isa<BaseMemRefType>(type))
+      return;
+    unsigned width = ConstantIntRanges::getStorageBitwidth(type);
+    Inferred &claim = inferred[value];
+    if (auto *state = solver.lookupState<IntegerValueRangeLattice>(value);
+        state && !state->getValue().isUninitialized()) {
+      claim.range = state->getValue().getValue();
+      if (claim.range->umin().getBitWidth() != width)
+        claim.range = ConstantIntRanges::maxRange(width);
+    }
+    if (auto *state = solver.lookupState<Lattice<ConstantValue>>(value);
+        state && !state->getValue().isUninitialized())
+      if (auto constant = dyn_cast_if_present<IntegerAttr>(
+              state->getValue().getConstantValue());
+          constant && constant.getType() == type)
+        claim.constant = constant;
+  });
+  module.walk([&](Block *block) {
+    auto *state =
+        solver.lookupState<Executable>(solver.getProgramPointBefore(block));
+    if (!state || !state->isLive())
+      deadBlocks.insert(block);
+  });
+}
+
+/// The first value without a range among those that `user` is made from.
+Value RangeClaims::findMissingRange(Operation *user) const {
+  Value missing;
+  while (user) {
+    auto operands = user->getOperands();
+    auto next = llvm::find_if(operands, [&](Value operand) {
+      auto found = inferred.find(operand);
+      return found != inferred.end() && !found->second.range;
+    });
+    if (next == operands.end())
+      break;
+    missing = *next;
+    user = missing.getDefiningOp();
+  }
+  return missing;
+}
+
+FalseClaim RangeClaims::outOfRange(Value value, const Edge &edge,
+                                   const APInt &actual) {
+  const ConstantIntRanges &range = *inferred[value].range;
+  auto print = [&](const APInt &number) {
+    return llvm::toString(number, 10, edge.isSigned);
+  };
+  bool isScalar = value.getType().isIntOrIndex();
+  FalseClaim found{
+      ownerOf(value), isa<OpResult>(value) ? "range" : "argument range",
+      formatv("{0}{1} lies in [{2}, {3}] as {4} integer",
+              isScalar ? "" : "each element of ", describeValue(value),
+              print(edge.isSigned ? range.smin() : range.umin()),
+              print(edge.isSigned ? range.smax() : range.umax()),
+              edge.isSigned ? "a signed" : "an unsigned"),
+      (isScalar ? "it is " : "one is ") + print(actual)};
+  // A join leaves out a value that has no range.
+  if (Value missing = findMissingRange(lastStarted)) {
+    found.op = ownerOf(missing);
+    found.kind = "missing range";
+    found.truth += ", since " + describeValue(missing) + " was given no range";
+  }
+
+  APInt bound = (range.*edge.bound)();
+  found.show = [=](const IRMapping &copy) {
+    Value shown = copy.lookup(value);
+    OpBuilder builder = builderAfter(shown);
+    writeTestOp(builder, "test.reflect_bounds", shown, shown.getType());
+    bool isIndex = getElementTypeOrSelf(shown).isIndex();
+    return Demonstration{
+        "int-range-optimizations",
+        formatv("reflect_bounds.*{0} = {1} :", edge.name,
+                llvm::toString(bound, 10, edge.isSigned || isIndex))};
+  };
+  if (value.getType().isSignlessIntOrIndex())
+    found.expose = [=](const IRMapping &copy) {
+      Value shown = copy.lookup(value);
+      OpBuilder builder = builderAfter(shown);
+      Location loc = shown.getLoc();
+      Value limit = arith::ConstantOp::create(
+          builder, loc, builder.getIntegerAttr(shown.getType(), bound));
+      returnWhetherEver(builder, arith::CmpIOp::create(builder, loc, edge.past,
+                                                       shown, limit));
+    };
+  return found;
+}
+
+LogicalResult RangeClaims::check(Value value, const Inferred &claim,
+                                 const APInt &actual, RunView &run) {
+  if (claim.range) {
+    auto widest = ConstantIntRanges::maxRange(actual.getBitWidth());
+    for (auto [number, edge] : llvm::enumerate(edges)) {
+      const APInt &bound = (*claim.range.*edge.bound)();
+      if (bound == (widest.*edge.bound)())
+        continue;
+      if (arith::applyCmpPredicate(edge.past, actual, bound)) {
+        run.refute(outOfRange(value, edge, actual));
+        return failure();
+      }
+      run.hold(&claim, number,
+               (edge.isUpper ? bound - actual : actual - bound).getZExtValue());
+    }
+  }
+  if (!claim.constant || claim.constant.getValue() == actual)
+    return success();
+  run.refute({ownerOf(value), "constant",
+              formatv("{0} is always {1}", describeValue(value),
+                      claim.constant.getValue().getSExtValue()),
+              formatv("it is {0}", actual.getSExtValue())});
+  return failure();
+}
+
+void RangeClaims::defined(Value value, RunView &run) {
+  auto found = inferred.find(value);
+  const Datum *datum = found == inferred.end() ? nullptr : run.find(value);
+  if (!datum || !(datum->isScalar() || datum->isTensor()))
+    return;
+  unsigned width = ConstantIntRanges::getStorageBitwidth(value.getType());
+  if (!found->second.constant &&
+      found->second.range == ConstantIntRanges::maxRange(width))
+    return;
+  for (const Scalar &element : datum->isScalar()
+                                   ? ArrayRef(datum->scalar())
+                                   : ArrayRef(datum->tensor().elements))
+    if (element.isExact() &&
+        failed(check(value, found->second,
+                     APInt(64, element.asInt()).trunc(width), run)))
+      return;
+}
+
+void RangeClaims::before(Operation *op, RunView &run) {
+  Operation *branch = std::exchange(lastStarted, op);
+  if (!branch || !deadBlocks.contains(op->getBlock()))
+    return;
+  FalseClaim found{
+      branch->hasTrait<OpTrait::ReturnLike>() ? branch->getParentOp() : branch,
+      "dead code", describeOp(op) + " never runs", "it does"};
+  if (Value missing = findMissingRange(branch)) {
+    found.op = ownerOf(missing);
+    found.kind = "missing range";
+    found.truth += ", since " + describeValue(missing) + " was given no range";
+  }
+  run.refute(std::move(found));
+}
+
+void addIntRange(Registry &registry) {
+  namespace feature = dialects::feature;
+  addAnalysis(
+      registry,
+      {.name = "int-range",
+       .ask = [](ModuleOp module,
+                 function_ref<void()>) -> std::unique_ptr<Claims> {
+         return std::make_unique<RangeClaims>(module);
+       },
+       .workloads =
+           {{"affine",
+             {feature::straightIntegers, feature::rangeOperand},
+             Stage::Source,
+             4},
+            {"affine",
+             {feature::straightIntegers, feature::range, feature::chainFlagged},
+             Stage::Source,
+             2},
+            {"affine",
+             {feature::scf, feature::cf, feature::scalarIntegers,
+              feature::rangeOperand},
+             Stage::Source,
+             3},
+            {"affine", {feature::map, feature::expr, feature::nestLoop}},
+            {"affine", {feature::nest, feature::subscriptDivided}, Stage::Scf},
+            dialects::onVectors(
+                {feature::vectorStep, feature::lanesElementwise}),
+            {"linalg", {feature::dynamic}, Stage::Source, 0.3},
+            {"gpu", {}, Stage::Source, 0.3},
+            {"tosa", {}, Stage::Scf, 0.2}},
+       .believers = {"int-range-optimizations",
+                     "arith-unsigned-when-equivalent",
+                     "arith-int-range-narrowing{int-bitwidths-supported=8,16,"
+                     "32}"}});
+}
+
+} // namespace passfuzz::analyses
