@@ -3,7 +3,10 @@
 #include "dialects/vector/Memory.h"
 #include "dialects/vector/Arrays.h"
 #include "passfuzz/Editing.h"
+#include "passfuzz/OracleHints.h"
+#include "passfuzz/Targets.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace passfuzz::dialects::vector {
@@ -70,6 +73,21 @@ static LogicalResult checkStart(Interpreter &in, Operation *op,
   return spansRows(in, op);
 }
 
+/// "Not all targets may support" such a load, and LLVM does not.
+constexpr StringLiteral loadPastTheEnd = "vector-load-past-the-end";
+
+static bool loadsVector(Operation *op) {
+  return isa<LoadOp, mlir::affine::AffineVectorLoadOp>(op);
+}
+
+static bool hasLoadedPastTheEnd(Interpreter &in, Operation *op) {
+  return loadsVector(op) &&
+         llvm::any_of(in.tensor(op->getResult(0)).elements,
+                      [&](const Scalar &lane) {
+                        return lane.isPoison() && in.originOf(lane).op == op;
+                      });
+}
+
 FailureOr<Tensor> loadVector(Interpreter &in, Operation *op, const MemRef &view,
                              Index start) {
   Dims shape = resultShape(in, op);
@@ -79,6 +97,7 @@ FailureOr<Tensor> loadVector(Interpreter &in, Operation *op, const MemRef &view,
     Dims index = locate(view, start, lane);
     if (llvm::equal(index, view.shape, std::less()))
       return in.memory().load(op, view, index);
+    in.tolerate(loadPastTheEnd);
     return in.poison(op,
                      formatv("element {0} is outside shape {1}",
                              dimsToString(index), dimsToString(view.shape)),
@@ -291,6 +310,10 @@ static SmallVector<Attribute> alignmentsOf(Operation *op) {
 
 void addMemoryOps(Registry &registry) {
   registry.define<LoadOp>(load);
+  registry.add(LossyLowering{loadPastTheEnd, loadsVector});
+  for (StringRef pass : {"convert-vector-to-llvm", "convert-to-llvm"})
+    registry.add(PassAssumption{pass, "no vector load leaves its memref",
+                                hasLoadedPastTheEnd});
   registry.define<StoreOp>(store);
   registry.define<MaskedLoadOp>(loadSetLanes<MaskedLoadOp>);
   registry.define<MaskedStoreOp>(storeSetLanes<MaskedStoreOp>);

@@ -380,13 +380,15 @@ std::pair<Fate, std::string> runLowered(Oracle &oracle, ModuleOp source,
 class LoweredPrograms : public LLVMMeanings,
                         public testing::WithParamInterface<const char *> {};
 
-// PROGRAMS=2000 makes a measurement of it.
+// PROGRAMS=2000 makes a measurement of it, and FIRST=2000 the next one.
 TEST_P(LoweredPrograms, AgreeWithTheJit) {
   const char *wanted = std::getenv("PROGRAMS");
   uint64_t count = wanted ? std::stoul(wanted) : 20;
   StringRef name = GetParam();
   std::array<uint64_t, Fates> fates = {};
-  for (uint64_t seed = 0; seed < count; ++seed) {
+  const char *first = std::getenv("FIRST");
+  for (uint64_t number = 0; number < count; ++number) {
+    uint64_t seed = number + (first ? std::stoul(first) : 0);
     Random random(seed);
     Provenance made;
     OwningModule source = generate(**findGenerator(toolchain.registry, name),
