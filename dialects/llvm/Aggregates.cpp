@@ -132,6 +132,10 @@ void addAggregateOps(Registry &registry) {
 
   define<ExtractValueOp>(registry, extractValue);
   define<InsertValueOp>(registry, insertValue);
+  // That depends on how far the program has been optimized.
+  define<IsConstantOp>(registry, [](Interpreter &in, IsConstantOp op) {
+    return in.set(op.getResult(), Scalar::openInteger(0));
+  });
   define<SelectOp>(registry, select);
   define<BitcastOp>(registry, bitcast);
   for (StringRef name :

@@ -238,7 +238,8 @@ static LogicalResult callLibrary(Interpreter &in, Operation *op,
   return in.unsupported(op, "@" + name + " has no body");
 }
 
-static FailureOr<FunctionOpInterface> findCallee(Interpreter &in, CallOp op) {
+template <typename OpT>
+static FailureOr<FunctionOpInterface> findCallee(Interpreter &in, OpT op) {
   if (op.getCallee())
     return dyn_cast<FunctionOpInterface>(in.lookUp(op, op.getCalleeAttr()));
   FailureOr<Place> place = in.state<AddressSpace>().locate(
@@ -256,16 +257,19 @@ static FailureOr<FunctionOpInterface> findCallee(Interpreter &in, CallOp op) {
   return callee;
 }
 
-static LogicalResult call(Interpreter &in, CallOp op) {
+template <typename OpT>
+static LogicalResult call(Interpreter &in, OpT op) {
   FailureOr<FunctionOpInterface> callee = findCallee(in, op);
   if (failed(callee))
     return failure();
   if (!*callee || callee->isExternal())
-    return callLibrary(in, op, *op.getCallee());
-  if (op.getArgOperands().size() != callee->getNumArguments())
-    return in.unsupported(op, "it passes variadic arguments");
-  FailureOr<Data> results =
-      callFunction(in, op, *callee, in.get(op.getArgOperands()));
+    return op->getNumOperands() == op.getArgOperands().size()
+               ? callLibrary(in, op, *op.getCallee())
+               : in.unsupported(op, "its callee has no body");
+  // Only `va_start`, which has no meaning, could reach further arguments.
+  FailureOr<Data> results = callFunction(
+      in, op, *callee,
+      in.get(op.getArgOperands().take_front(callee->getNumArguments())));
   if (failed(results))
     return failure();
   return results->empty() ? success() : give(in, op, results->front());
@@ -373,7 +377,13 @@ void addControlOps(Registry &registry) {
     registry.define(name, [](Interpreter &in, Operation *op) {
       return in.undefined(op, "control reaches it");
     });
-  registry.define<CallOp>(call).is(OpModel::Glue);
+  registry.define<CallOp>(call<CallOp>).is(OpModel::Glue);
+  // Nothing that has a meaning throws.
+  registry.define<InvokeOp>([](Interpreter &in, InvokeOp op) {
+    return failed(call(in, op))
+               ? failure()
+               : in.branch(op.getNormalDest(), op.getNormalDestOperands());
+  });
   define<CallIntrinsicOp>(registry, [](Interpreter &in, CallIntrinsicOp op) {
     return callLibrary(in, op, op.getIntrin());
   });

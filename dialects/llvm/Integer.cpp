@@ -2,6 +2,7 @@
 
 #include "dialects/llvm/Families.h"
 #include "dialects/llvm/Pointers.h"
+#include "passfuzz/LibraryFunction.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -397,6 +398,22 @@ void addIntegerOps(Registry &registry) {
     define(registry, entry.first, [&entry](Interpreter &in, Operation *op) {
       return withFlag(in, op, entry.second);
     });
+  // Front ends also call intrinsics as functions.
+  for (auto [names, arity] :
+       {std::pair<StringRef, unsigned>("bitreverse bswap ctpop", 1),
+        {"smax smin umax umin sadd.sat uadd.sat ssub.sat usub.sat", 2},
+        {"fshl fshr", 3}})
+    for (StringRef name : llvm::split(names, ' '))
+      registry.add(LibraryFunction{
+          ("llvm." + name).str(),
+          [arity](Operation *call) {
+            return call->getNumResults() == 1 &&
+                   isa<IntegerType>(getElementTypeOrSelf(call->getResult(0))) &&
+                   call->getNumOperands() == arity &&
+                   llvm::count(call->getOperandTypes(),
+                               call->getResult(0).getType()) == arity;
+          },
+          borrow(registry, ("llvm.intr." + name).str())});
   define<ICmpOp>(registry, compareIntegers);
   define(registry, "llvm.ptrtoint", castAddress);
   define(registry, "llvm.inttoptr", castAddress);

@@ -4,6 +4,8 @@
 #include "dialects/llvm/Families.h"
 #include "passfuzz/LibraryFunction.h"
 
+#include "llvm/ADT/APSInt.h"
+
 namespace passfuzz::dialects::llvmir {
 
 /// What glibc's malloc promises on 64-bit targets.
@@ -88,6 +90,48 @@ static LogicalResult giveTarget(Interpreter &in, Operation *call,
   return succeeded(done) && call->getNumResults() == 1
              ? give(in, call, in.get(call->getOperand(0)))
              : done;
+}
+
+static LogicalResult measureString(Interpreter &in, Operation *call) {
+  FailureOr<int64_t> start = in.concrete(call, argument(in, call, 0));
+  if (failed(start))
+    return failure();
+  Type byte = IntegerType::get(call->getContext(), 8);
+  for (int64_t length = 0;; ++length) {
+    FailureOr<Datum> loaded =
+        load(in, call, Scalar::integer(*start + length), byte);
+    FailureOr<int64_t> letter;
+    if (failed(loaded) || failed(in.charge(call, 1)) ||
+        failed(letter = in.concrete(call, loaded->scalar())))
+      return failure();
+    if (*letter == 0)
+      return give(
+          in, call,
+          Datum(Scalar::integer(
+              ScalarType::of(call->getResult(0).getType())->wrap(length))));
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Intrinsics that have no op
+//===----------------------------------------------------------------------===//
+
+/// A conversion to the nearest integer that fits; NaN gives zero.
+static LogicalResult saturate(Interpreter &in, Operation *call, bool isSigned) {
+  Scalar x = argument(in, call, 0);
+  if (x.isPoison() || !x.isFloat())
+    return x.isPoison() ? give(in, call, Datum(x))
+                        : in.unsupported(call, "its operand is no float");
+  auto convert = [&](double number) {
+    llvm::APSInt result(widthOf(call->getResult(0).getType()), !isSigned);
+    bool isExact = false;
+    APFloat(number).convertToInteger(result, APFloat::rmTowardZero, &isExact);
+    return Scalar::integer(result.getSExtValue());
+  };
+  Scalar result = convert(x.asFloat());
+  if (!x.isNaN())
+    result = join(join(result, convert(x.low())), convert(x.high()));
+  return give(in, call, Datum(x.mayBeNaN() ? join(result, Scalar()) : result));
 }
 
 //===----------------------------------------------------------------------===//
@@ -249,6 +293,16 @@ void addLibrary(Registry &registry) {
   };
   addFunction(registry, "memset", "pii:p", set);
   addFunction(registry, "llvm.memset", "piii:", set);
+  addFunction(registry, "strlen", "p:i", measureString);
+  for (auto [name, isSigned] :
+       {std::pair("llvm.fptosi.sat", true), {"llvm.fptoui.sat", false}})
+    addFunction(registry, name, "n:i",
+                [isSigned](Interpreter &in, Operation *call) {
+                  return saturate(in, call, isSigned);
+                });
+  for (StringRef name : {"llvm.donothing", "llvm.sideeffect"})
+    addFunction(registry, name, ":",
+                [](Interpreter &, Operation *) { return success(); });
   addFunction(registry, "abort", ":", [](Interpreter &in, Operation *call) {
     return in.undefined(call, "the program aborts");
   });

@@ -107,6 +107,10 @@ FailureOr<Scalar> addressOfSymbol(Interpreter &in, Operation *symbol) {
   if (auto known = symbols.find(symbol); known != symbols.end())
     return known->second;
   auto &space = in.state<AddressSpace>();
+  if (auto alias = dyn_cast<AliasOp>(symbol)) {
+    FailureOr<Data> target = in.run(alias.getInitializer(), {});
+    return failed(target) ? FailureOr<Scalar>() : target->front().scalar();
+  }
   auto global = dyn_cast<GlobalOp>(symbol);
   if (!global && !isa<FunctionOpInterface>(symbol))
     return in.unsupported(symbol, "the interpreter lacks this op");

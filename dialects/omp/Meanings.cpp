@@ -88,7 +88,10 @@ static LogicalResult store(Interpreter &in, Operation *op, const Datum &address,
 
 template <typename OpT>
 static FailureOr<Reductions> reductionsOf(Interpreter &in, OpT op) {
-  if (!op.getPrivateVars().empty() || op.getReductionMod() ||
+  // What a thread's iterations leave in a private variable is up to the
+  // runtime.
+  if ((!op.getPrivateVars().empty() && !std::is_same_v<OpT, ParallelOp>) ||
+      op.getReductionMod() ||
       llvm::is_contained(op.getReductionByref().value_or(ArrayRef<bool>()),
                          true))
     return in.unsupported(op, "the interpreter lacks one of its clauses");
@@ -222,11 +225,41 @@ static LogicalResult runThreads(Interpreter &in, Team &team) {
 /// then run side by side, and no thread has memory that outlasts one.
 static bool onlySharesLoop(ParallelOp op) {
   Region &body = op.getRegion();
-  return op.getReductionVars().empty() && body.hasOneBlock() &&
+  return body.getNumArguments() == 0 && body.hasOneBlock() &&
          llvm::count_if(body.getOps(), llvm::IsaPred<WsloopOp>) == 1 &&
          llvm::all_of(body.getOps(), [](Operation &inner) {
            return isa<WsloopOp, TerminatorOp>(inner) || isPure(&inner);
          });
+}
+
+/// Runs the region of `op` in one thread, on its own copies of the private
+/// variables and on `copies` of those of the reductions.
+static LogicalResult runPrivately(Interpreter &in, ParallelOp op,
+                                  ArrayRef<Datum> copies) {
+  SmallVector<PrivateClauseOp> clauses;
+  Data arguments;
+  for (auto [position, variable] : llvm::enumerate(op.getPrivateVars())) {
+    auto clause = clauses.emplace_back(cast<PrivateClauseOp>(
+        in.lookUp(op, cast<SymbolRefAttr>((*op.getPrivateSyms())[position]))));
+    if (!llvmir::isPointer(variable.getType()))
+      return in.unsupported(op, "a private variable is no pointer");
+    FailureOr<Scalar> room = llvmir::allocate(in, op, clause.getType());
+    if (failed(room))
+      return failure();
+    FailureOr<Data> own = Data{*room};
+    for (Region *region : {&clause.getInitRegion(), &clause.getCopyRegion()})
+      if (!region->empty() &&
+          failed(own = in.run(*region, {in.get(variable), own->front()})))
+        return failure();
+    arguments.push_back(own->front());
+  }
+  llvm::append_range(arguments, copies);
+  if (failed(in.run(op.getRegion(), arguments)))
+    return failure();
+  for (auto [clause, own] : llvm::zip(clauses, arguments))
+    if (failed(in.run(clause.getDeallocRegion(), own)))
+      return failure();
+  return success();
 }
 
 static LogicalResult parallel(Interpreter &in, ParallelOp op) {
@@ -248,7 +281,7 @@ static LogicalResult parallel(Interpreter &in, ParallelOp op) {
   SmallVector<Data> partials;
   auto body = [&] {
     return reductions->privatize(in, op, partials, [&](ArrayRef<Datum> copies) {
-      return LogicalResult(in.run(op.getRegion(), copies));
+      return runPrivately(in, op, copies);
     });
   };
   {
@@ -310,7 +343,11 @@ static LogicalResult share(Interpreter &in, OpT op, int64_t count,
 }
 
 static LogicalResult workshareLoop(Interpreter &in, WsloopOp op) {
-  auto nest = dyn_cast<LoopNestOp>(op.getRegion().front().front());
+  Operation *inner = &op.getRegion().front().front();
+  // Lanes change nothing where the iterations are independent anyway.
+  if (isa<SimdOp>(inner) && inner->getNumOperands() == 0)
+    inner = &inner->getRegion(0).front().front();
+  auto nest = dyn_cast<LoopNestOp>(inner);
   if (!nest || op.getOrdered() || !op.getLinearVars().empty() ||
       nest.getTileSizes())
     return in.unsupported(op, "the interpreter lacks one of its clauses");
@@ -361,6 +398,14 @@ static LogicalResult single(Interpreter &in, SingleOp op) {
   return op.getNowait() ? success() : waitForTeam(in, op);
 }
 
+static LogicalResult masked(Interpreter &in, MaskedOp op) {
+  // The runtime may give a team fewer threads than were asked for.
+  if (op.getFilteredThreadId())
+    return in.undecided(op, "the thread that it names may not exist");
+  return teamOf(in).takes(0) ? runForResults(in, op, op.getRegion())
+                             : success();
+}
+
 //===----------------------------------------------------------------------===//
 // Atomics
 //===----------------------------------------------------------------------===//
@@ -403,6 +448,9 @@ void addMeanings(Registry &registry) {
     return teamOf(in).takes(0) ? runForResults(in, op, op.getRegion())
                                : success();
   });
+  registry.define<MaskedOp>(masked);
+  // Accesses are made in order, and a flush alone orders no two threads.
+  registry.define<FlushOp>([](Interpreter &, FlushOp) { return success(); });
   registry.define<CriticalOp>([](Interpreter &in, CriticalOp op) {
     Memory::Atomic atomic(in.memory(), Memory::Atomic::inOrder);
     return runForResults(in, op, op.getRegion());

@@ -39,7 +39,7 @@ static void addLoweringSteps(Registry &registry) {
       // Nothing else inlines a region whose witness is known to hold.
       {Level::Graphs, "canonicalize", "", Anchor::Module,
        [](C c) { return c.has({"shape.assuming", "shape.const_witness"}); }},
-      {Level::Graphs, "shape-to-shape-lowering", "", Anchor::Module,
+      {Level::Graphs, "shape-to-shape-lowering", "", Anchor::Functions,
        [](C c) { return c.has({"shape.num_elements"}); }},
       {Level::Graphs, "convert-shape-to-std", "", Anchor::Module,
        [](C c) { return c.has({"shape"}); }},

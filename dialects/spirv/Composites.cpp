@@ -190,6 +190,49 @@ static LogicalResult bitcast(Interpreter &in, Operation *op) {
   return setResult(in, op, assemble(in, op, type, next));
 }
 
+/// The sum of the products of two vectors, or of the bytes of two words. With
+/// an accumulator, only its addition saturates, and the rest must not overflow.
+static LogicalResult dot(Interpreter &in, Operation *op, bool isFirstSigned,
+                         bool isSecondSigned) {
+  Value result = op->getResult(0);
+  for (const Scalar &lane : allLanes(in, op))
+    if (!lane.isExact())
+      return in.set(result, lane.isPoison() ? lane : Scalar::openInteger(0));
+  constexpr unsigned wide = 160;
+  auto lanesOf = [&](Value operand, bool isSigned) {
+    ArrayRef<Scalar> lanes = elementsOf(in.get(operand));
+    bool isPacked = !isa<VectorType>(operand.getType());
+    unsigned width = isPacked ? 8 : typeOf(operand).width;
+    return llvm::map_to_vector(
+        llvm::seq<size_t>(isPacked ? 4 : lanes.size()), [&](size_t lane) {
+          APInt bits(width,
+                     isPacked ? lanes[0].asInt() >> 8 * lane
+                              : lanes[lane].asInt(),
+                     /*isSigned=*/true, /*implicitTrunc=*/true);
+          return isSigned ? bits.sext(wide) : bits.zext(wide);
+        });
+  };
+  unsigned width = typeOf(result).width;
+  auto fits = [&](const APInt &number) {
+    return isFirstSigned ? number.isSignedIntN(width) : number.isIntN(width);
+  };
+  APInt sum(wide, 0);
+  bool overflows = false;
+  for (auto [a, b] : llvm::zip(lanesOf(op->getOperand(0), isFirstSigned),
+                               lanesOf(op->getOperand(1), isSecondSigned))) {
+    sum += a * b;
+    overflows |= !fits(a * b) || !fits(sum);
+  }
+  sum = sum.trunc(width);
+  if (op->getNumOperands() == 3) {
+    if (overflows)
+      return in.set(result, in.poison(op, "its dot product overflows"));
+    APInt start(width, in.scalar(op->getOperand(2)).asInt(), /*isSigned=*/true);
+    sum = isFirstSigned ? sum.sadd_sat(start) : sum.uadd_sat(start);
+  }
+  return in.set(result, Scalar::integer(sum.getSExtValue()));
+}
+
 void addComposites(Registry &registry) {
   registry.define("spirv.Constant", constant);
   registry.define("spirv.Undef", undefinedValue);
@@ -203,6 +246,11 @@ void addComposites(Registry &registry) {
   registry.define("spirv.VectorExtractDynamic", accessLane);
   registry.define("spirv.VectorInsertDynamic", accessLane);
   registry.define("spirv.Bitcast", bitcast);
+  for (StringRef name : {"spirv.SDot", "spirv.SDotAccSat", "spirv.SUDot",
+                         "spirv.SUDotAccSat", "spirv.UDot", "spirv.UDotAccSat"})
+    registry.define(name, [name](Interpreter &in, Operation *op) {
+      return dot(in, op, name.starts_with("spirv.S"), !name.contains("UDot"));
+    });
 }
 
 } // namespace passfuzz::dialects::spirv

@@ -203,7 +203,13 @@ static LogicalResult accessChain(Interpreter &in, Operation *op) {
     return failure();
   Pointer pointer = *base;
   Type type = pointeeOf(op->getOperand(0).getType());
-  for (int64_t index : *path) {
+  ArrayRef<int64_t> indices = *path;
+  // These first step over whole elements of what the pointer leads to.
+  if (op->getName().getStringRef().ends_with("PtrAccessChain")) {
+    pointer.isInBounds &= llvm::isInt<32>(indices.front());
+    pointer.offset += int32_t(indices.consume_front()) * scalarsIn(type);
+  }
+  for (int64_t index : indices) {
     auto composite = cast<CompositeType>(type);
     bool isStruct = isa<StructType>(type);
     pointer.isInBounds &=
@@ -244,7 +250,13 @@ void addMemory(Registry &registry) {
                                                                   "spirv");
   registry.define("spirv.Variable", variable);
   registry.define("spirv.mlir.addressof", addressOf);
-  registry.define("spirv.AccessChain", accessChain);
+  for (StringRef name : {"spirv.AccessChain", "spirv.PtrAccessChain",
+                         "spirv.InBoundsPtrAccessChain"})
+    registry.define(name, accessChain);
+  for (StringRef name : {"spirv.PtrCastToGeneric", "spirv.GenericCastToPtr"})
+    registry.define(name, [](Interpreter &in, Operation *op) {
+      return in.set(op->getResults(), in.get(op->getOperands()));
+    });
   registry.define("spirv.Load", [](Interpreter &in, Operation *op) {
     return setResult(in, op, loadFrom(in, op, op->getOperand(0)));
   });

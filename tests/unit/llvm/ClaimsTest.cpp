@@ -255,6 +255,22 @@ TEST(LLVMCalls, AByvalArgumentIsACopy) {
             "1");
 }
 
+TEST(LLVMCalls, AnInvokeThatReturnsIsACall) {
+  EXPECT_EQ(evaluate(R"(llvm.mlir.global internal constant @text("abc\00d")
+      llvm.func @strlen(!llvm.ptr) -> i64
+      llvm.func @personality(...) -> i32
+      llvm.func @main() -> i64 attributes {personality = @personality} {
+        %p = llvm.mlir.addressof @text : !llvm.ptr
+        %n = llvm.invoke @strlen(%p) to ^done unwind ^thrown : (!llvm.ptr) -> i64
+      ^done:
+        llvm.return %n : i64
+      ^thrown:
+        %e = llvm.landingpad cleanup : !llvm.struct<(ptr, i32)>
+        llvm.resume %e : !llvm.struct<(ptr, i32)>
+      })"),
+            "3");
+}
+
 TEST(LLVMCalls, SomeOpsMustNotBeReached) {
   EXPECT_THAT(outcomeOf("llvm.intr.trap\n%r = llvm.add %one, %one : i32"),
               HasSubstr("undefined: control reaches it"));

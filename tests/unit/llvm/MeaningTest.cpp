@@ -262,6 +262,20 @@ void addMemorySamples(std::vector<Sample> &samples) {
        ^other:
          llvm.br ^join(%zero : i64)
        ^join(%r: i64):)", "i64"},
+      {{"f64"}, R"(%r = llvm.call_intrinsic "llvm.fptosi.sat"(%a) : (T) -> R)", "i8"},
+      {{"f32"}, R"(%x = llvm.call_intrinsic "llvm.fptoui.sat"(%a) : (T) -> R
+         llvm.call_intrinsic "llvm.donothing"() : () -> ()
+         %r = llvm.call_intrinsic "llvm.umin"(%x, %eight) : (R, R) -> R)", "i64"},
+      {{"i32"}, R"(%g = llvm.mlir.addressof @other : P
+         %known = "llvm.intr.is.constant"(%a) : (T) -> i1
+         %x = llvm.load %g : P -> i32
+         %r = llvm.call @first(%x, %a) vararg(!llvm.func<i32 (i32, ...)>) : (T, T) -> T)", "i32", R"(
+         llvm.mlir.global internal @g(7 : i32) : i32
+         llvm.mlir.alias internal @other : i32 {
+           %g = llvm.mlir.addressof @g : P
+           llvm.return %g : P
+         }
+         llvm.func @first(%x: i32, ...) -> i32 { llvm.return %x : i32 })"},
       {{"f32"}, "%x = llvm.call @erff(%a) : (T) -> T\n%r = llvm.call_intrinsic \"llvm.fabs\"(%x) : (T) -> T", "f32", "llvm.func @erff(f32) -> f32"},
   });
   // clang-format on
@@ -312,10 +326,10 @@ TEST_F(LLVMMeanings, EachHasASample) {
   llvm::StringSet<> used;
   for (StringRef name :
        {"unreachable", "intr.trap", "intr.assume", "intr.vscale",
-        "intr.experimental.noalias.scope.decl", "intr.invariant.start",
-        "intr.invariant.end", "intr.matrix.multiply", "intr.matrix.transpose",
-        "intr.threadlocal.address", "intr.dbg.declare", "intr.ssa.copy",
-        "intr.dbg.label", "intr.dbg.value"})
+        "intr.experimental.noalias.scope.decl", "invoke",
+        "intr.invariant.start", "intr.invariant.end", "intr.matrix.multiply",
+        "intr.matrix.transpose", "intr.threadlocal.address", "intr.dbg.declare",
+        "intr.ssa.copy", "intr.dbg.label", "intr.dbg.value"})
     used.insert(("llvm." + name).str());
   for (const Sample &sample : allSamples())
     if (auto module = parseModule(programOf(sample), oracle.context());

@@ -46,6 +46,31 @@ static void addElementwise(std::vector<Example> &all) {
   addLines(all, "i32", "$0, $0", R"(
     ShiftLeftLogical 3 31 = -2147483648; ShiftRightArithmetic -8 1 = -4;
     ShiftRightLogical -8 28 = 15; ShiftLeftLogical 1 32 = poison: shift amount 32)");
+  // The bytes are -1 and 2, and -3 and 1.
+  for (auto [op, start, expected] : {std::tuple("SDot", "", "5"),
+                                     {"SUDot", "", "-251"},
+                                     {"UDot", "", "64517"},
+                                     {"SDotAccSat", ", %most", "2147483647"},
+                                     {"SUDotAccSat", ", %most", "2147483396"},
+                                     {"UDotAccSat", ", %most", "-2147419132"}})
+    all.push_back({absl::Substitute(R"(%a = spirv.Constant 767 : i32
+        %b = spirv.Constant 509 : i32
+        %most = spirv.Constant 2147483647 : i32
+        %r = spirv.$0 %a, %b$1, <PackedVectorFormat4x8Bit> : i32 -> i32)",
+                                    op, start),
+                   expected});
+  all.push_back(
+      {R"(%values = spirv.Constant dense<[4, 5, 6]> : tensor<3xi32> : !spirv.array<3 x i32>
+      %all = spirv.Variable init(%values) : !spirv.ptr<!spirv.array<3 x i32>, Function>
+      %two = spirv.Constant 2 : i32
+      %back = spirv.Constant -1 : i32
+      %last = spirv.AccessChain %all[%two] : !spirv.ptr<!spirv.array<3 x i32>, Function>, i32 -> !spirv.ptr<i32, Function>
+      %any = spirv.PtrCastToGeneric %last : !spirv.ptr<i32, Function> to !spirv.ptr<i32, Generic>
+      %own = spirv.GenericCastToPtr %any : !spirv.ptr<i32, Generic> to !spirv.ptr<i32, Function>
+      %second = spirv.PtrAccessChain %own[%back] : !spirv.ptr<i32, Function>, i32 -> !spirv.ptr<i32, Function>
+      %first = spirv.InBoundsPtrAccessChain %second[%back] : !spirv.ptr<i32, Function>, i32 -> !spirv.ptr<i32, Function>
+      %r = spirv.Load "Function" %first : i32)",
+       "4"});
   addLines(all, "i32", "$0, $0, $0",
            "BitFieldSExtract 240 4 4 = -1; BitFieldUExtract 240 4 4 = 15");
   addLines(all, "i8", "$0 to i32", "SConvert -1 = -1; UConvert -1 = 255");

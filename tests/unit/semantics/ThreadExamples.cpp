@@ -168,6 +168,42 @@ static std::vector<Example> ompExamples() {
            omp.yield(%new : i32)
        })"),
        "1 2 28"},
+      {inTeam(R"(omp.wsloop {
+         omp.simd {
+           omp.loop_nest (%i) : index = (%c0) to (%c1) step (%c1) {
+             memref.store %one, %cell[] : memref<i32>
+             omp.yield
+           }
+         } {omp.composite}
+       } {omp.composite}
+       omp.flush
+       omp.masked {
+         %old = memref.load %cell[] : memref<i32>
+         %new = arith.addi %old, %nine : i32
+         memref.store %new, %cell[] : memref<i32>
+         omp.terminator
+       })"),
+       "1 2 10"},
+      {R"(%p = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+          llvm.store %nine, %p : i32, !llvm.ptr
+          omp.parallel private(@first %p -> %own : !llvm.ptr) {
+            %old = llvm.load %own : !llvm.ptr -> i32
+            %new = arith.addi %old, %one : i32
+            llvm.store %new, %own : i32, !llvm.ptr
+            omp.barrier
+            omp.master {
+              llvm.store %new, %p : i32, !llvm.ptr
+              omp.terminator
+            }
+            omp.terminator
+          }
+          %r = llvm.load %p : !llvm.ptr -> i32)",
+       "10", R"(omp.private {type = firstprivate} @first : i32 copy {
+          ^bb0(%from: !llvm.ptr, %to: !llvm.ptr):
+            %x = llvm.load %from : !llvm.ptr -> i32
+            llvm.store %x, %to : i32, !llvm.ptr
+            omp.yield(%to : !llvm.ptr)
+          })"},
       {inTeam("omp.atomic.write %cell = %nine : memref<i32>, i32"),
        "undecided: threads 0 and 1 take turns"},
       {inTeam(R"(omp.critical {
