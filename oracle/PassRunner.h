@@ -32,6 +32,9 @@ struct PassFailure {
   std::string frame;
   /// For a decline that the pass was spared: the precondition that is broken.
   StringRef rule;
+  /// What `kind` leaves open about a failure of an outside tool.
+  enum Detail : uint8_t { None, Unreadable, TooSlow, VerifierDies };
+  Detail detail = None;
 };
 
 /// Runs passes, and tells `Progress` which, so that a death can be blamed.

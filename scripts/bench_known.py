@@ -45,6 +45,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--passfuzz", type=Path, help="default: that of the build")
     parser.add_argument("--seed", default="1")
+    parser.add_argument("--fault", help="plant this kind in every pass, such as 'nested'")
     options = parser.parse_args()
     passfuzz = options.passfuzz or options.build / "bin/passfuzz"
     plugin = str(options.build / "tests/Sabotage.so")
@@ -53,7 +54,8 @@ def main() -> None:
     print(f"{'':28} {'in process':20} through --opt-tool")
     for name in options.passes:
         environment = os.environ | {
-            "SABOTAGE_PLUGIN": plugin, "SABOTAGED_PASS": name, "SABOTAGE": FAULTS[name],
+            "SABOTAGE_PLUGIN": plugin, "SABOTAGED_PASS": name,
+            "SABOTAGE": options.fault or FAULTS[name],
             "PATH": os.environ["PATH"] + ":/usr/lib/llvm-22/bin"}
         print(f"{name:28}", "  ".join(
             finds(passfuzz, name, [*way, "--seed", options.seed], environment) for way in ways),

@@ -140,6 +140,7 @@ void printJsonSummary(const CampaignState &state,
                {"evidence", nameOf(f.evidence)},
                {"title", jsonText(f.title)},
                {"flaky", f.flaky},
+               {"standing", nameOf(f.standing())},
                {"state", nameOf(f.mark.state)},
                {"url", jsonText(f.mark.url)},
                {"note", jsonText(f.mark.note)},
@@ -228,7 +229,9 @@ static void printFindings(const CampaignState &state,
     out << formatv("  {0}: {1}, ops {2}, hits {3}", printable(finding->id),
                    nameOf(finding->verdict), finding->ops, finding->hits)
         << (finding->flaky ? ", flaky" : "")
-        << (finding->tags.empty() ? "" : ", disputable");
+        << (finding->standing() == Standing::Plain
+                ? ""
+                : ", " + nameOf(finding->standing()).str());
     if (finding->mark.state != State::New)
       out << ", " << nameOf(finding->mark.state);
     out << "\n    " << printable(finding->title) << "\n";
@@ -238,6 +241,10 @@ static void printFindings(const CampaignState &state,
           << (finding->upstream.empty() ? "" : "; see ")
           << printable(finding->upstream) << "\n";
   }
+  out << "In all: "
+      << countByStanding(llvm::to_vector_of<Finding, 0>(
+             llvm::make_second_range(state.findings)))
+      << ".\n";
   if (size_t shipped = llvm::count_if(
           findings, [](const Finding *f) { return !f->shipped.empty(); }))
     out << formatv(
@@ -258,8 +265,7 @@ void printSummary(const CampaignState &state, const CampaignOptions &options,
   if (state.knownHits)
     out << state.knownHits << " hits on known findings\n";
   if (state.unreduced)
-    out << state.unreduced
-        << " failing cases were not reduced, for want of time\n";
+    out << state.unreduced << " more failing cases were not reduced\n";
   if (state.statistics.internalErrors)
     out << formatv("{0} internal error{1} in passfuzz itself: see {2}\n",
                    state.statistics.internalErrors,

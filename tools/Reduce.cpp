@@ -8,7 +8,6 @@
 #include "triage/blame/OlderVersion.h"
 #include "triage/reduce/Bake.h"
 #include "triage/reduce/Reducer.h"
-#include "triage/reduce/SavedForm.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -157,12 +156,17 @@ absl::Status ReduceCommand::writeFolder(const JudgedCase &finding,
     return badInput(path + ": " + triaged.whyDropped);
   FindingFiles &files = *triaged.files;
   if (old.ok())
-    files.original = loadFindingFiles(*old).original;
+    files.original = readFile(joinPath(path, "original.mlir")).value_or("");
 
   std::string folder = joinPath(out, files.finding.id);
   absl::Status status = makeFolder(out);
   if (status.ok())
     status = saveFindingFiles(files, folder, folder + ".partial");
+  if (old.ok())
+    for (const std::string &joined : old->ids())
+      if (auto text = readFile(reproducerPath(*old, joined));
+          text.ok() && isFindingId(joined))
+        status.Update(writeFile(joinPath(folder, joined + ".mlir"), *text));
   if (status.ok() && json)
     llvm::outs() << llvm::json::Value(toJson(files.finding)) << "\n";
   else if (status.ok())

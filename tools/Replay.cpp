@@ -6,7 +6,6 @@
 #include "tools/PrintDiagnosis.h"
 #include "triage/Triage.h"
 #include "triage/blame/OlderVersion.h"
-#include "triage/store/Contents.h"
 #include "triage/store/Finding.h"
 #include "triage/store/Statistics.h"
 

@@ -2,8 +2,7 @@
 
 #include "support/Files.h"
 #include "tools/Command.h"
-#include "triage/report/HtmlReport.h"
-#include "triage/report/TextReports.h"
+#include "triage/report/Reports.h"
 
 namespace passfuzz {
 namespace {

@@ -139,8 +139,7 @@ Exit RunCommand::exitFor(const CampaignState &state,
     return Exit::InternalError;
   for (const auto &[id, finding] : state.findings)
     if (finding.mark.state != State::Fixed &&
-        (!llvm::is_contained(failOn, "new") ||
-         state.newFindings.contains(id)) &&
+        (!options.failsOnlyOnNew || state.newFindings.contains(id)) &&
         (!llvm::is_contained(failOn, "under-test") || options.covers(finding)))
       return Exit::Finding;
   return failIfUntested && !state.statistics.untested.empty() ? Exit::NotJudged
@@ -211,6 +210,7 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
     if (kind != "new" && kind != "under-test")
       status.Update(
           badInput("unknown --fail-on '" + kind + "': use new or under-test"));
+  options.failsOnlyOnNew = llvm::is_contained(failOn, "new");
   options.scope = {
       passes.pipeline, nullptr, passes.stage,
       withoutPasses(passes.lowerings, passes.pipeline.value_or(Pipeline()))};

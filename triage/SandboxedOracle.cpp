@@ -7,8 +7,7 @@
 #include "semantics/Entries.h"
 #include "semantics/NeededSymbols.h"
 #include "support/Source.h"
-#include "triage/blame/LoweredBlame.h"
-#include "triage/blame/Preconditions.h"
+#include "triage/store/Finding.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -94,10 +93,6 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
   return diagnosis;
 }
 
-static bool isTestCode(StringRef pass, StringRef frame) {
-  return pass.starts_with("test-") && frame.starts_with("Test");
-}
-
 Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
   Diagnosis diagnosis{judgeDeath(death)};
   Judgement &judgement = diagnosis.judgement;
@@ -111,7 +106,8 @@ Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
   if (std::string frame = tellingFrame(diagnosis.frames); !frame.empty()) {
     blame.culprit = {Culprit::Function, frame};
     judgement.reason += " in " + frame;
-    if (judgement.verdict == Verdict::Crash && isTestCode(death.pass, frame))
+    if (judgement.verdict == Verdict::Crash && isTestPass(death.pass) &&
+        StringRef(frame).starts_with("Test"))
       excuse(judgement, {Excuse::TestCode});
   } else if (judgement.verdict == Verdict::Crash) {
     blame.culprit = death.cause == Death::Signal
@@ -215,12 +211,16 @@ ProgramSummary SandboxedOracle::summarize(StringRef program, StringRef name) {
   return wire::decode<ProgramSummary>(std::get<std::string>(reply));
 }
 
+bool SandboxedOracle::hasPasses(ArrayRef<PassCall> pipeline) const {
+  return llvm::all_of(pipeline, [&](const PassCall &call) {
+    return call.takesSchedule() || warmOracle.toolchain.hasPass(call.name);
+  });
+}
+
 std::optional<CaseText> SandboxedOracle::readCase(StringRef file) {
   ProgramSummary summary = summarize(file, "case");
   if (!summary.setup || summary.entries.empty() ||
-      !llvm::all_of(summary.setup->pipeline, [&](const PassCall &call) {
-        return call.takesSchedule() || warmOracle.toolchain.hasPass(call.name);
-      }))
+      !hasPasses(summary.setup->pipeline))
     return std::nullopt;
   return CaseText{file.str(), "case", summary.entries.front(), *summary.setup};
 }

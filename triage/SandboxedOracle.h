@@ -107,6 +107,8 @@ public:
   ProgramSummary summarize(StringRef program, StringRef name);
   Diagnosis diagnose(const CaseText &caseText);
 
+  bool hasPasses(ArrayRef<PassCall> pipeline) const;
+
   /// The first entry of a case file. Nothing if the text is no case, or needs a
   /// pass that the toolchain lacks.
   std::optional<CaseText> readCase(StringRef file);

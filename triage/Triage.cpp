@@ -3,14 +3,11 @@
 #include "triage/Triage.h"
 
 #include "triage/group/Describe.h"
-#include "triage/group/Matcher.h"
 #include "triage/reduce/Bake.h"
-#include "triage/reduce/SavedForm.h"
+#include "triage/reduce/Reducer.h"
 #include "triage/report/BugReport.h"
 #include "triage/report/Sentences.h"
 #include "triage/report/SourceFile.h"
-#include "triage/repro/RegressionTest.h"
-#include "triage/repro/ToolScript.h"
 
 namespace passfuzz {
 
@@ -120,20 +117,15 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   files.original = printCase(original.text, oracle.context());
   finding.source = findSourceFile(reduced.diagnosis.blame.culprit,
                                   oracle.toolchain, oracle.context());
-  StockSteps steps;
-  StockResult stock;
-  if (needsToolScript(saved, oracle)) {
-    steps = writeToolFiles(saved, oracle, files);
-  } else {
-    steps = planStockSteps(saved, oracle);
-    files.script = writeScript(steps, judgement);
-    stock = tryStockTools(steps, judgement, files.repro, files.script);
-    if (stock.shows)
-      finding.evidence = *stock.shows ? Evidence::Jit : Evidence::Reference;
-    if (finding.after.empty())
-      finding.after = stock.after;
-    files.regression = writeRegressionTest(finding, steps, stock);
-  }
+  StockSteps steps = planStockSteps(saved, oracle);
+  files.script = writeScript(steps, judgement);
+  StockResult stock =
+      tryStockTools(steps, judgement, files.repro, files.script);
+  if (stock.shows)
+    finding.evidence = *stock.shows ? Evidence::Jit : Evidence::Reference;
+  if (finding.after.empty())
+    finding.after = stock.after;
+  files.regression = writeRegressionTest(files, steps, stock);
   // The input of a baked program is in its @main.
   Judgement shown = judgement;
   if (saved.text.input)
@@ -153,8 +145,11 @@ static void introduce(Finding &finding, const Diagnosis &diagnosis,
   }
   auto isTaken = [&](StringRef id) {
     return stored.find(id) || stored.known.contains(id) ||
-           (id != finding.shipped && !stored.known.findFixed(id) &&
-            std::ranges::count(shipped, id, &Finding::id) > 0);
+           (!stored.known.findFixed(id) &&
+            llvm::any_of(shipped, [&](const Finding &other) {
+              return other.id != finding.shipped &&
+                     llvm::is_contained(other.ids(), id);
+            }));
   };
   for (int attempt = 1; isTaken(finding.id); ++attempt)
     finding.id = idOf(diagnosis, finding.traits, attempt);
@@ -187,9 +182,18 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   JudgedCase reduced = original;
   std::vector<std::string> otherPasses;
   absl::Duration start = monotonicTime();
+  StockMlir stock(sandbox.oracle().toolchain, sandbox.namer);
+  auto stockLacks = [&](const JudgedCase &one) { return stock.lacks(one); };
+  ReduceOptions reducing{options.outOfTime, /*mayChangeVerdict=*/true};
   if (repeats) {
     original.diagnosis = std::move(confirmed);
-    ReduceOptions reducing{options.outOfTime, /*mayChangeVerdict=*/true};
+    // A fault that the user's change brings in must not reduce to an old one.
+    if (llvm::any_of(allOf(stored),
+                     [&](const Finding &old) {
+                       return old.pass == original.diagnosis.blame.pass;
+                     }) &&
+        stock.lacks(original))
+      reducing.keeps = stockLacks;
     reduced = reduce(sandbox, original, reducing);
     if (std::optional<JudgedCase> shared = tryInSharedCode(sandbox, reduced)) {
       otherPasses.push_back(reduced.diagnosis.blame.pass);
@@ -208,10 +212,10 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   for (StringRef pass : otherPasses)
     finding.addOtherPass(pass);
 
-  Matcher matcher(sandbox, reduced, finding);
+  Matcher matcher(sandbox, &stock, reduced, finding);
   const Finding *same = matcher.findIn(stored.known.findings(), Matcher::Known);
   // An id with no reproducer behind it is all that there is to go by.
-  if (same || (stored.known.contains(finding.id) && !stored.find(finding.id))) {
+  if (same || (stored.known.isBare(finding.id) && !reducing.keeps)) {
     triaged.sameAs = same ? same->id : finding.id;
     return triaged;
   }
@@ -229,7 +233,8 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
         (!isJoin && !finding.improvesOn(*same) &&
          loadMark(same->folder).value_or(Mark()).state != State::Fixed))
       return triaged;
-  } else if (!isMinimal && llvm::any_of(allOf(stored), [&](const Finding &old) {
+  } else if (!isMinimal && !reducing.keeps &&
+             llvm::any_of(allOf(stored), [&](const Finding &old) {
                return old.site == finding.site &&
                       includes(reduced.diagnosis.blame.traits.empty()
                                    ? finding.traits

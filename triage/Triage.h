@@ -3,8 +3,8 @@
 #ifndef PASSFUZZ_TRIAGE_TRIAGE_H
 #define PASSFUZZ_TRIAGE_TRIAGE_H
 
-#include "triage/SandboxedOracle.h"
 #include "triage/group/KnownFindings.h"
+#include "triage/group/Matcher.h"
 
 namespace passfuzz {
 

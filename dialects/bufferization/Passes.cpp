@@ -4,6 +4,9 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/memref/Features.h"
 #include "dialects/vector/Workloads.h"
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace passfuzz::dialects::bufferization {
 
@@ -24,7 +27,26 @@ static std::vector<Workload> unfreed(StringRef passes,
   return workloads;
 }
 
+static void addDisputes(Registry &registry) {
+  registry.add(Dispute{
+      "already freed: the pass is meant to run before buffers are deallocated",
+      [](const DisputedFinding &finding) {
+        return (finding.pass == "buffer-hoisting" ||
+                finding.pass == "buffer-loop-hoisting" ||
+                finding.pass == "promote-buffers-to-stack") &&
+               finding.hasOp(llvm::IsaPred<mlir::memref::DeallocOp, DeallocOp>);
+      }});
+  registry.add(
+      Dispute{"not yet freed: the pass expects the deallocation "
+              "pipeline before it, which leaves no memref.realloc",
+              [](const DisputedFinding &finding) {
+                return finding.pass == "optimize-allocation-liveness" &&
+                       finding.hasOp(llvm::IsaPred<mlir::memref::ReallocOp>);
+              }});
+}
+
 void addPasses(Registry &registry) {
+  addDisputes(registry);
   const std::vector<Workload> freed = {
       {"affine", {feature::buffer, feature::alwaysFreed}, Stage::Scf, 3}};
   std::vector<Workload> hoistable = UNFREED("");

@@ -58,8 +58,8 @@ void registerDialect(Registry &registry) {
       [](const DisputedFinding &finding) {
         return finding.isWrongCode && finding.undefinedOp.empty() &&
                (finding.pass == "math-expand-ops"
-                    ? finding.hasOp(
-                          llvm::IsaPred<SinhOp, TanhOp, AsinhOp, AtanhOp>)
+                    ? finding.hasOp(llvm::IsaPred<SinhOp, CoshOp, TanhOp,
+                                                  AsinhOp, AcoshOp, AtanhOp>)
                     : finding.pass.ends_with("-to-llvm") &&
                           finding.hasOp(llvm::IsaPred<ExpM1Op, Log1pOp>));
       }});

@@ -25,6 +25,14 @@ static bool freesInOtherSpace(Operation *op) {
          cast<BaseMemRefType>(op->getOperand(0).getType()).getMemorySpace();
 }
 
+static bool hasTwoNamesForGlobal(const DisputedFinding &finding) {
+  llvm::DenseSet<StringRef> names;
+  return finding.hasOp([&](Operation *op) {
+    auto get = dyn_cast<GetGlobalOp>(op);
+    return get && !names.insert(get.getName()).second;
+  });
+}
+
 static bool mayBeUnaligned(Operation *op) {
   auto view = dyn_cast<ViewOp>(op);
   Type element = view ? view.getType().getElementType() : nullptr;
@@ -47,6 +55,14 @@ void registerDialect(Registry &registry) {
                                 (finding.undefinedOp.starts_with("llvm.")
                                      ? finding.hasOp(llvm::IsaPred<ViewOp>)
                                      : finding.hasOp(mayBeUnaligned));
+                       }});
+  registry.add(Dispute{"aliased global: the op's conditions speak only of the "
+                       "uses of one memref value",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass.ends_with(
+                                    ".hoist_redundant_vector_transfers") &&
+                                hasTwoNamesForGlobal(finding);
                        }});
   addAccesses(registry);
   addAllocations(registry);

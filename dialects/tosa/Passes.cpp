@@ -21,6 +21,13 @@ static void addDisputes(Registry &registry) {
                   return isa_and_present<TosaDialect>(op->getDialect());
                 });
               }});
+  registry.add(Dispute{"shift range: the specification's apply_scale_32 "
+                       "requires a shift of 2 to 62",
+                       [](const DisputedFinding &finding) {
+                         return finding.pass == "tosa-to-arith" &&
+                                finding.undefinedOp.starts_with("arith.sh") &&
+                                finding.hasOp(llvm::IsaPred<ApplyScaleOp>);
+                       }});
 }
 
 void addPasses(Registry &registry) {

@@ -3,6 +3,7 @@
 #include "dialects/transform/Scenarios.h"
 
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/SharedCode.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -358,6 +359,17 @@ static bool tilesSoftmax(const DisputedFinding &finding) {
 }
 
 void addTiling(Registry &registry) {
+  registry.add<SharedCode>({{"transform.structured.tile_using_forall",
+                             "transform.structured.tile_using_for"},
+                            {"transform.structured.tile_reduction_using_forall",
+                             "transform.structured.tile_reduction_using_for"}});
+  registry.add(Dispute{
+      "overlapping tiles: scf.forall combines its slices in "
+      "some order, so threads may write the same values twice",
+      [](const DisputedFinding &finding) {
+        return finding.pass.ends_with(".fuse_into_containing_op") &&
+               finding.undefinedOp == mlir::scf::ForallOp::getOperationName();
+      }});
   registry.add(Dispute{"tiled softmax: the op leaves it to its caller not to "
                        "tile the dimension that it normalizes",
                        tilesSoftmax});

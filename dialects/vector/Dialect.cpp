@@ -5,6 +5,7 @@
 #include "passfuzz/OpModel.h"
 #include "passfuzz/OracleHints.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"
 
 namespace passfuzz::dialects::vector {
@@ -66,7 +67,13 @@ static bool reducesNothing(Operation *op) {
 
 static bool hasTwoMasks(Operation *op) {
   auto transfer = dyn_cast<VectorTransferOpInterface>(op);
-  return transfer && transfer.getMask() && isa<MaskOp>(op->getParentOp());
+  return (transfer ? bool(transfer.getMask()) : isa<GatherOp>(op)) &&
+         isa<MaskOp>(op->getParentOp());
+}
+
+static bool cutsIndexTo32Bits(Operation *op) {
+  return isa<mlir::arith::IndexCastOp>(op) &&
+         getElementTypeOrSelf(op->getResult(0)).isInteger(32);
 }
 
 static void addDisputes(Registry &registry) {
@@ -77,10 +84,18 @@ static void addDisputes(Registry &registry) {
                                 finding.hasOp(reducesNothing);
                        }});
   registry.add(Dispute{"two masks: the documentation does not say that both "
-                       "apply to a masked transfer inside vector.mask",
+                       "apply to a masked access inside vector.mask",
                        [](const DisputedFinding &finding) {
                          return finding.isWrongCode &&
                                 finding.hasOp(hasTwoMasks);
+                       }});
+  registry.add(Dispute{"32-bit indices: force-32bit-vector-indices, which is "
+                       "on by default, lets the pass assume that they fit",
+                       [](const DisputedFinding &finding) {
+                         return finding.pass == "convert-vector-to-llvm" &&
+                                finding.after &&
+                                !finding.hasOp(cutsIndexTo32Bits) &&
+                                anyOp(finding.after, cutsIndexTo32Bits);
                        }});
   registry.add(
       Dispute{"padded rows: LLVM pads and aligns each row of a vector, and "

@@ -36,6 +36,8 @@ struct CampaignOptions {
   std::vector<std::string> focus;
   /// Of every compiled run. Nothing to optimize only a sample of them.
   std::optional<int> jitOptLevel;
+  /// The findings of earlier runs do not fail this one.
+  bool failsOnlyOnNew = false;
   bool stopAtFirst = false, guided = true, screen = false;
 
   /// Whether a pass under test has the fault of `finding`.

@@ -3,7 +3,6 @@
 #include "fuzz/campaign/CampaignRecord.h"
 
 #include "support/Files.h"
-#include "triage/store/Runs.h"
 
 #include "absl/time/clock.h"
 #include "llvm/Support/FileSystem.h"
@@ -94,15 +93,16 @@ absl::Status CampaignRecord::addTriaged(Triaged triaged, StringRef finished) {
   std::string id = triaged.sameAs.empty() ? found.id : triaged.sameAs;
   absl::Status status;
   if (!files.repro.empty()) {
-    // A join may be wrong, so the reproducer that gives way is kept.
+    // A join may be wrong, so both reproducers are kept.
     if (auto same = current.findings.find(id);
-        id != found.id && same != current.findings.end()) {
-      FindingFiles spare = found.improvesOn(same->second)
-                               ? loadFindingFiles(same->second)
-                               : files;
-      spare.finding.id = found.id;
-      spare.finding.joined.clear();
-      status = folder->saveJoined(spare);
+        id != found.id && same != current.findings.end() &&
+        llvm::sys::fs::exists(same->second.folder)) {
+      const Finding &old = same->second;
+      status = writeFile(reproducerPath(old, found.id), files.repro);
+      if (found.improvesOn(old) &&
+          !llvm::sys::fs::exists(reproducerPath(old, id)))
+        (void)llvm::sys::fs::copy_file(joinPath(old.folder, "repro.mlir"),
+                                       reproducerPath(old, id));
     }
     files.finding.id = id;
     status.Update(saveFiles(std::move(files), id == finished));

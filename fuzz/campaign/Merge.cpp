@@ -14,14 +14,13 @@ namespace passfuzz {
 
 namespace fs = llvm::sys::fs;
 
-static absl::Status copyFinding(const Summary::Cause &cause, StringRef out,
+static absl::Status copyFinding(const Finding &finding, StringRef out,
                                 const Store &store) {
-  const Finding &finding = cause.finding;
   if (!isFindingId(finding.id))
-    return badInput(cause.path + ": '" + finding.id + "' is not an id");
+    return badInput(finding.folder + ": '" + finding.id + "' is not an id");
   std::string draft = joinPath(store.scratchFolder(), "finding");
   absl::Status status = makeFolder(draft);
-  for (const std::string &file : listFolder(cause.path)) {
+  for (const std::string &file : listFolder(finding.folder)) {
     if (!fs::is_regular_file(file))
       continue;
     std::string copy = joinPath(draft, llvm::sys::path::filename(file));
@@ -129,7 +128,7 @@ absl::StatusOr<MergeCounts> mergeCampaigns(std::vector<std::string> folders,
     return summary.status();
 
   std::vector<Entry> entries = readEntries(*summary, out, warn);
-  MergeCounts counts{summary->folders.size(), summary->causes.size(),
+  MergeCounts counts{summary->folders.size(), summary->findings.size(),
                      entries.size()};
   absl::Status status = minimize(entries, toolchain);
   counts.entriesKept = entries.size();
@@ -141,8 +140,8 @@ absl::StatusOr<MergeCounts> mergeCampaigns(std::vector<std::string> folders,
     status.Update(status.ok() ? saveRun(run, out) : status);
   if (status.ok())
     status = saveStatistics(summary->sum, out);
-  for (const Summary::Cause &cause : summary->causes)
-    status.Update(status.ok() ? copyFinding(cause, out, **store) : status);
+  for (const Finding &finding : summary->findings)
+    status.Update(status.ok() ? copyFinding(finding, out, **store) : status);
   if (!status.ok())
     return status;
   return counts;

@@ -116,16 +116,6 @@ absl::Status Store::saveEntry(StringRef text) const {
   return fs::exists(path) ? absl::OkStatus() : writeFile(path, text);
 }
 
-absl::Status Store::saveJoined(const FindingFiles &files) const {
-  std::string joined = joinPath(out, "joined");
-  absl::Status made = makeFolder(joined);
-  return made.ok()
-             ? passfuzz::saveFindingFiles(files,
-                                          joinPath(joined, files.finding.id),
-                                          joinPath(scratchFolder(), "finding"))
-             : made;
-}
-
 absl::Status Store::saveFindingFiles(const FindingFiles &files) const {
   return passfuzz::saveFindingFiles(files, findingFolder(out, files.finding.id),
                                     joinPath(scratchFolder(), "finding"));

@@ -31,8 +31,6 @@ public:
 
   absl::Status saveEntry(StringRef text) const;
   absl::Status saveFindingFiles(const FindingFiles &files) const;
-  /// Keeps a finding that has been joined to another, apart from the others.
-  absl::Status saveJoined(const FindingFiles &files) const;
 
   /// For temporary files; absolute.
   std::string scratchFolder() const;

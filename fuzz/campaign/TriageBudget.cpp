@@ -10,34 +10,33 @@ bool TriageBudget::Site::looksFamiliar(const Diagnosis &failure) const {
   });
 }
 
-bool TriageBudget::admits(const Diagnosis &failure, double share) {
-  if (!hasSeen(failure))
+bool TriageBudget::admits(const Diagnosis &failure, double share,
+                          bool isDecisive) {
+  // With no culprit, only the reduced program tells one fault from another. But
+  // a hang takes half a minute to confirm.
+  bool isHang = failure.judgement.verdict == Verdict::Hang,
+       mayBeAnother = failure.blame.culprit.isUnknown() && !isHang;
+  if (!hasSeen(failure) || (isDecisive && mayBeAnother))
     return true;
-  Site &site = sites[failure.site()];
+  Site &site = sites[keyOf(failure)];
   bool isFamiliar = site.looksFamiliar(failure);
   Backoff &backoff = isFamiliar ? site.familiar : site.unfamiliar;
   // What looks new comes first, until that has misled us a few times.
   if (!isFamiliar && backoff.misses < 2 && share < 3 * usualShare)
     return true;
-  // A named culprit leaves little to learn but a smaller reproducer, and a hang
-  // takes half a minute to confirm.
-  bool isHang = failure.judgement.verdict == Verdict::Hang;
-  int doublings = failure.blame.culprit.isUnknown() && !isHang
-                      ? backoff.misses / 2
-                      : 4 + 2 * backoff.misses;
-  int64_t wait = 1 << std::min(doublings, site.isAllKnown && !isHang ? 4 : 14);
+  int doublings = mayBeAnother ? backoff.misses / 2 : 4 + 2 * backoff.misses;
+  int64_t wait = 1 << std::min(doublings, isDecisive && !isHang ? 4 : 14);
   return ++backoff.skipped >= wait &&
          share < (isFamiliar ? 1 : 1.4) * usualShare;
 }
 
 void TriageBudget::record(const Diagnosis &failure, const Traits &essence,
-                          Result result) {
+                          bool isNew) {
   bool isFirst = !hasSeen(failure);
-  Site &site = sites[failure.site()];
+  Site &site = sites[keyOf(failure)];
   Backoff &backoff =
       site.looksFamiliar(failure) ? site.familiar : site.unfamiliar;
-  backoff = {result == New || isFirst ? 0 : backoff.misses + 1, 0};
-  site.isAllKnown &= result == Known;
+  backoff = {isNew || isFirst ? 0 : backoff.misses + 1, 0};
   Traits kept;
   std::ranges::set_intersection(failure.blame.traits, essence,
                                 std::back_inserter(kept));

@@ -9,10 +9,10 @@
 
 namespace passfuzz {
 
-/// A bug that fires constantly is reduced only now and then: often enough to
-/// find the neighbours that look like it, and not so often that triage starves
-/// the search. This only chooses. A case that it passes over counts for no
-/// finding.
+/// Chooses the failures to reduce. While a run may still end without a finding,
+/// that is each one that could be a new fault. After that, a bug that fires
+/// constantly is reduced only now and then: often enough to find the neighbours
+/// that look like it, and not so often that triage starves the search.
 class TriageBudget {
 public:
   /// The share of a worker's time beyond which triage takes only what is
@@ -21,17 +21,21 @@ public:
 
   /// Whether a failure at the site of `failure` has been reduced.
   bool hasSeen(const Diagnosis &failure) const {
-    return sites.contains(failure.site());
+    return sites.contains(keyOf(failure));
   }
 
   /// `share` is the share of all time that triage has taken so far.
-  bool admits(const Diagnosis &failure, double share);
+  /// `isDecisive` says that the run's exit status may rest on this failure.
+  bool admits(const Diagnosis &failure, double share, bool isDecisive);
 
-  enum Result : uint8_t { New, Repeat, Known };
   /// Notes that `failure` has reduced to a program of this `essence`.
-  void record(const Diagnosis &failure, const Traits &essence, Result result);
+  void record(const Diagnosis &failure, const Traits &essence, bool isNew);
 
 private:
+  static std::string keyOf(const Diagnosis &failure) {
+    return failure.site() + failure.blame.rule.wordsOfRule();
+  }
+
   struct Backoff {
     /// Triages in a row that brought nothing new, and failures since the last.
     int misses = 0;
@@ -43,9 +47,6 @@ private:
     /// For each reduced case, the traits that it has kept.
     std::vector<Traits> kept;
     Backoff familiar, unfamiliar;
-    /// No finding of this site is reported, so a clean exit rests on its
-    /// samples.
-    bool isAllKnown = true;
   };
   llvm::StringMap<Site> sites;
 };

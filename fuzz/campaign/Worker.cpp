@@ -71,6 +71,7 @@ private:
   int socket;
   CaseBuffer &lastCase;
   OlderVersion olderVersion{config.toolchain, executor.namer()};
+  StockMlir stock{config.toolchain, executor.namer()};
   TriageContext triageContext{.toolchain = config.toolchain,
                               .namer = executor.namer(),
                               .stored = {options.known},
@@ -91,6 +92,8 @@ private:
   WorkerReport report;
   absl::Duration start, lastReport, lastScan, triageTime;
   int64_t cases = 0, triages = 0;
+  /// It has met no finding for which the run fails.
+  bool isClean = true;
 };
 
 } // namespace
@@ -361,21 +364,21 @@ void Worker::handleFailure(StringRef text, const Outcome &outcome) {
                     hangJob->failure->site() == failure.site();
   if (isHang && (isInTriage || triageBudget.hasSeen(failure)))
     executor.expectHangs(failure.blame.pass, true);
-  if (isInTriage) {
-    ++report.unreduced;
-    return;
-  }
-  if (olderVersion.sharesCase(text, failure.judgement.verdict))
+  if (!isInTriage && olderVersion.sharesCase(text, failure.judgement.verdict))
     return;
   // The lowering's own faults must not hold up the search in the user's pass.
   // A wrong fold shows first in the lowering, but the user's pass may make it
   // too.
   bool isUnderTest = options.scope.covers(failure.blame.pass) ||
-                     failure.blame.culprit.kind == Culprit::Fold;
-  if ((!isUnderTest && triageShare(/*more=*/1) >= TriageBudget::usualShare) ||
-      !triageBudget.admits(failure, triageShare())) {
+                     failure.blame.culprit.kind == Culprit::Fold,
+       isDecisive = isClean && isUnderTest;
+  if (isInTriage ||
+      (!isUnderTest && triageShare(/*more=*/1) >= TriageBudget::usualShare) ||
+      !(triageBudget.admits(failure, triageShare(), isDecisive) ||
+        (isDecisive && stock.lacks(text, failure)))) {
     ++report.unreduced;
-    if (!triageBudget.hasSeen(failure))
+    if (isDecisive ? failure.blame.culprit.isUnknown()
+                   : !isInTriage && !triageBudget.hasSeen(failure))
       report.tested.addUnjudged("it failed in " + failure.blame.pass +
                                 ", and there was no time to reduce it");
     return;
@@ -383,7 +386,7 @@ void Worker::handleFailure(StringRef text, const Outcome &outcome) {
 
   readFindings(triageContext.stored.recent);
   bool inBackground = isHang && !options.isRepeatable();
-  absl::Duration limit = reductionTime;
+  absl::Duration limit = (isDecisive && !isHang ? 3 : 1) * reductionTime;
   if (inBackground) {
     awaitHang();
     // Each step waits for a timeout, which a long campaign can afford.
@@ -403,7 +406,7 @@ void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
     report.tested.addUnjudged(triaged.whyDropped);
     // Cases that keep coming to nothing must not take all the time.
     if (failure.judgement.verdict != Verdict::Hang)
-      triageBudget.record(failure, {}, TriageBudget::Known);
+      triageBudget.record(failure, {}, /*isNew=*/false);
     return sendReport();
   }
   const Finding &finding = triaged.files->finding;
@@ -414,10 +417,8 @@ void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
        isKnown = isOld || options.known.contains(triaged.sameAs),
        isNew = !isKnown && triaged.sameAs.empty(),
        isSought = options.covers(finding);
-  triageBudget.record(failure, finding.traits,
-                      isKnown ? TriageBudget::Known
-                      : isNew ? TriageBudget::New
-                              : TriageBudget::Repeat);
+  triageBudget.record(failure, finding.traits, isNew);
+  isClean &= !isSought || (options.failsOnlyOnNew ? !isNew : isKnown);
   if (!isOld) {
     remember(triaged);
     report.triaged = std::move(triaged);

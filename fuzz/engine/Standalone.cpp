@@ -61,6 +61,7 @@ private:
                               {settings.known},
                               nullptr,
                               /*writesFiles=*/false};
+  StockMlir stock{*settings.toolchain, executor.namer()};
   std::optional<SandboxedOracle> sandbox;
   int64_t cases = 0, triages = 0;
   std::vector<std::string> words;
@@ -174,14 +175,15 @@ std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
       .text;
 }
 
-/// As in a campaign, a failure counts as known only once it is reduced, and
-/// those of a busy site are sampled.
+/// As in a campaign, a failure counts as known only once it is reduced.
 void Standalone::abortIfNew(StringRef text, const Diagnosis &failure) {
   if (settings.known.empty())
     abortOn(failure);
   constexpr double casesPerTriage = 100;
   double spent = triages * casesPerTriage;
-  if (!triageBudget.admits(failure, spent / (spent + cases)))
+  if (!triageBudget.admits(failure, spent / (spent + cases),
+                           /*isDecisive=*/true) &&
+      !stock.lacks(text, failure))
     return;
   ++triages;
   // To confirm a hang and to reduce it must fit in libFuzzer's timeout.
@@ -192,7 +194,7 @@ void Standalone::abortIfNew(StringRef text, const Diagnosis &failure) {
     abortOn(failure);
   triageBudget.record(failure,
                       triaged.files ? triaged.files->finding.traits : Traits(),
-                      TriageBudget::Known);
+                      /*isNew=*/false);
 }
 
 /// Judges a case again, with nothing left of earlier cases and with time enough

@@ -137,10 +137,10 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
           oracle,
           setup.lowerings.empty() ? Pipeline() : setup.lowerings.front(),
           lowered)) {
-    StringRef message = failure->message;
-    if (message.consume_front(OptTool::unreadable))
-      return {ProbeResult::Refused, message.str()};
-    result.isTooCostly = message.contains(OptTool::tooSlow);
+    if (failure->detail == PassFailure::Unreadable)
+      return {ProbeResult::Refused,
+              failure->message.substr(OptTool::unreadable.size())};
+    result.isTooCostly = failure->detail == PassFailure::TooSlow;
     result.complaint = failure->pass + ": " + failure->message;
     return result;
   }

@@ -252,13 +252,18 @@ StringRef OptTool::namedStack(ArrayRef<PassCall> passes, StringRef input,
 PassFailure OptTool::explain(ArrayRef<PassCall> passes, StringRef input,
                              const Finished &failed, absl::Duration limit) {
   auto fail = [&](PassFailure::Kind kind, const Twine &message,
+                  PassFailure::Detail detail = PassFailure::None,
                   std::string frame = "") {
-    return PassFailure{kind, passes.empty() ? "the tool" : passes.back().name,
-                       message.str(), std::move(frame)};
+    return PassFailure{.kind = kind,
+                       .pass = passes.empty() ? "the tool" : passes.back().name,
+                       .message = message.str(),
+                       .frame = std::move(frame),
+                       .detail = detail};
   };
   if (Finished parse = passes.empty() ? failed : run({}, input, limit);
       parse.status != 0)
-    return fail(PassFailure::Foreign, unreadable + firstError(parse.errors));
+    return fail(PassFailure::Foreign, unreadable + firstError(parse.errors),
+                PassFailure::Unreadable);
   for (size_t count = 1; count < passes.size(); ++count)
     if (Finished part = run(flagFor(passes.take_front(count)), input, limit);
         part.status != 0)
@@ -267,19 +272,22 @@ PassFailure OptTool::explain(ArrayRef<PassCall> passes, StringRef input,
   StringRef errors = failed.errors;
   // Naming the frames of a crash can take long.
   if (failed.timedOut && !errors.contains("Stack dump"))
-    return fail(PassFailure::TimedOut, tooSlow + absl::FormatDuration(limit));
+    return fail(PassFailure::TimedOut,
+                "runs for more than " + absl::FormatDuration(limit),
+                PassFailure::TooSlow);
   std::string fatal = findFatalError(errors);
   if (failed.status != 1 || !fatal.empty()) {
     StringRef stack = namedStack(passes, input, failed, limit);
     if (stack.contains("mlir::verify(") || stack.contains("OperationVerifier"))
-      return fail(PassFailure::InvalidIR, "the verifier dies on it");
+      return fail(PassFailure::InvalidIR, "the verifier dies on it",
+                  PassFailure::VerifierDies);
     std::string frame = findTellingFrame(stack);
     std::string cause =
         fatal + (fatal.empty() || frame.empty() ? "" : " in ") + frame;
     return fail(PassFailure::Crashed,
                 "dies in the outside tool" +
                     (cause.empty() ? "" : ": " + cause),
-                cause);
+                PassFailure::None, cause);
   }
   if (errors.contains("failed to add") || errors.contains("registered pass"))
     return fail(PassFailure::Foreign, firstError(errors));

@@ -61,10 +61,9 @@ public:
   /// The files that hold the tool's code, as far as they are known.
   std::vector<std::string> binaries();
 
-  /// How the messages of these two failures start.
+  /// How the message of that failure starts.
   static constexpr StringLiteral unreadable =
-                                     "the tool cannot read the program: ",
-                                 tooSlow = "runs for more than ";
+      "the tool cannot read the program: ";
 
   /// If set, it is told the edges that each run of a pass under test reaches.
   std::function<void(uint32_t)> onEdge;

@@ -68,8 +68,11 @@ static Row passFails(const Observations &seen, PassFailure::Kind kind) {
 static Row leavesInvalidIR(const Observations &seen) {
   if (seen.failure && seen.failure->kind == PassFailure::InvalidIR)
     return Explanation{
-        seen.failure->pass +
-        " leaves IR that does not verify: " + seen.failure->message};
+        .reason = seen.failure->pass +
+                  " leaves IR that does not verify: " + seen.failure->message,
+        .symptom = seen.failure->detail == PassFailure::VerifierDies
+                       ? Symptom::VerifierDies
+                       : Symptom::None};
   return std::nullopt;
 }
 

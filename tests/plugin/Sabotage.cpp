@@ -3,6 +3,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -12,7 +13,8 @@
 // The pass that $SABOTAGED_PASS names keeps its name and its options, and gets
 // a second fault. With $SABOTAGE=pattern, a pattern turns sums into
 // differences. Otherwise each loop loses its last iteration, and no pattern is
-// involved.
+// involved. With $SABOTAGE=nested, only an inner loop with a step does, which
+// leaves the reproducers of the pass's real faults as they are.
 
 using namespace mlir;
 
@@ -39,12 +41,19 @@ struct Sabotage : PassWrapper<Sabotage, OperationPass<>> {
       patterns.add<AddToSub>(&getContext());
       return walkAndApplyPatterns(getOperation(), std::move(patterns));
     }
-    getOperation()->walk([](affine::AffineForOp loop) {
-      if (loop.hasConstantUpperBound())
+    bool isPicky = StringRef(getenv("SABOTAGE")) == "nested";
+    auto isSpared = [&](LoopLikeOpInterface loop) {
+      return isPicky && (!isa<LoopLikeOpInterface>(loop->getParentOp()) ||
+                         isOneInteger(*loop.getSingleStep()));
+    };
+    getOperation()->walk([&](affine::AffineForOp loop) {
+      if (loop.hasConstantUpperBound() && !isSpared(loop))
         loop.setConstantUpperBound(loop.getConstantUpperBound() -
                                    loop.getStepAsInt());
     });
-    getOperation()->walk([](scf::ForOp loop) {
+    getOperation()->walk([&](scf::ForOp loop) {
+      if (isSpared(loop))
+        return;
       OpBuilder builder(loop);
       loop.setUpperBound(arith::SubIOp::create(
           builder, loop.getLoc(), loop.getUpperBound(), loop.getStep()));

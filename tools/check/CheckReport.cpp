@@ -165,7 +165,7 @@ std::string CheckReport::sarif() const {
                                   {"run_line", result.runLine}}});
   }
   for (const auto &[finding, folder] : findings)
-    all.push_back(sarifResultOf(finding, folder));
+    all.push_back(sarifResultOf(finding));
   return writeSarif(all);
 }
 

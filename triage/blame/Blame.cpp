@@ -10,8 +10,7 @@
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
-#include "triage/blame/PatternBisection.h"
-#include "triage/blame/RewriteWatcher.h"
+#include "triage/blame/Rewrites.h"
 #include "triage/blame/Trace.h"
 
 namespace passfuzz {

@@ -4,6 +4,7 @@
 #define PASSFUZZ_TRIAGE_BLAME_BLAME_H
 
 #include "oracle/Oracle.h"
+#include "oracle/verdict/Excuses.h"
 #include "triage/blame/Culprit.h"
 #include "triage/group/Traits.h"
 
@@ -41,6 +42,17 @@ inline auto fieldsOf(Blame &b) {
 Blame blameWrongCode(Oracle &oracle, const Case &testCase,
                      const Judgement &judgement, const Limits &limits,
                      bool withPassesUnderTest);
+
+/// The same for a case with lowerings.
+Blame blameThroughLowering(Oracle &oracle, const Case &testCase,
+                           const Judgement &judgement, const Limits &limits);
+
+/// The first precondition of one of its steps that the schedule of `testCase`
+/// breaks on the deciding input of a miscompile.
+std::optional<Excuse> findBrokenPrecondition(Oracle &oracle,
+                                             const Case &testCase,
+                                             const Limits &limits,
+                                             const Judgement &judgement);
 
 /// The rewrite with which `blame.pass` breaks `blame.rule` in `testCase`, if it
 /// is one that can be watched.

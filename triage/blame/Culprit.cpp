@@ -13,6 +13,7 @@ std::string Culprit::key() const {
   case Unknown:
   case Function:
   case VerifierRule:
+  case Claim:
     return name;
   case Pattern:
     return "pattern " + name;
@@ -50,9 +51,8 @@ std::string Culprit::wordsOfRule() const {
 
 Culprit Culprit::ofComplaint(StringRef complaint) {
   // What the verifier makes of a dangling use is a matter of chance.
-  static const llvm::Regex dangling(
-      "does not dominate|null operand|defined outside the region|verifier "
-      "dies|uninitialized");
+  static const llvm::Regex dangling("does not dominate|null operand|defined "
+                                    "outside the region|uninitialized");
   if (dangling.match(complaint))
     return {DanglingUse};
 

@@ -30,6 +30,8 @@ struct Culprit {
     Promise,
     /// None: the pass writes ops that the lowering is known to get wrong.
     UncompiledOps,
+    /// The kind of an analysis's claim that does not hold.
+    Claim,
   };
   Kind kind = Unknown;
   std::string name;

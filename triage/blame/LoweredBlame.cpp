@@ -1,12 +1,11 @@
 //===- LoweredBlame.cpp - Blame, seen through a user's lowering -----------===//
 
-#include "triage/blame/LoweredBlame.h"
-
 #include "oracle/UserLowering.h"
 #include "oracle/verdict/Refinement.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
-#include "triage/blame/PatternBisection.h"
+#include "triage/blame/Blame.h"
+#include "triage/blame/Rewrites.h"
 
 namespace passfuzz {
 

@@ -1,9 +1,6 @@
 //===- PatternBisection.cpp - Blame by switching patterns off -------------===//
 
-#include "triage/blame/PatternBisection.h"
-
-#include "oracle/outside/PatternTries.h"
-#include "triage/store/CoverageRecord.h"
+#include "triage/blame/Rewrites.h"
 
 #include "mlir/Rewrite/PatternApplicator.h"
 
@@ -43,12 +40,7 @@ std::vector<PatternTry> LimitedPass::listTries() {
     return PassInTool(runner, call, before).listTries();
   std::vector<PatternTry> tries;
   runHere([&](const tracing::Action &action) {
-    std::string text;
-    llvm::raw_string_ostream stream(text);
-    action.print(stream);
-    auto *op = cast<Operation *>(action.getContextIRUnits().front());
-    tries.push_back({StringRef(text).split("pattern: ").second.str(),
-                     op->getName().getStringRef().str()});
+    tries.push_back(tryOf(action));
     return true;
   });
   return tries;
@@ -64,13 +56,6 @@ OwningModule LimitedPass::run(size_t tries) {
                                    ->parseOutput(limited.output)
                                    .value_or(nullptr)
                              : nullptr;
-}
-
-static Culprit culpritOf(const PatternTry &one) {
-  PatternName name = PatternName::ofPattern(one.pattern, one.root);
-  if (name == PatternName::ofPattern("", one.root))
-    return {Culprit::UnnamedPattern, one.root};
-  return {Culprit::Pattern, name.pattern};
 }
 
 /// The first try after which `isBroken`, which may give up with nothing.

@@ -1,7 +1,5 @@
 //===- Preconditions.cpp - Rules that an input breaks ---------------------===//
 
-#include "triage/blame/Preconditions.h"
-
 #include "oracle/Lowering.h"
 #include "oracle/verdict/SetAside.h"
 #include "passfuzz/OracleHints.h"

@@ -1,12 +1,11 @@
 //===- RewriteWatcher.cpp - The rewrite that breaks a program -------------===//
 
-#include "triage/blame/RewriteWatcher.h"
-
 #include "oracle/sandbox/CrashGuard.h"
 #include "oracle/verdict/Compare.h"
 #include "passfuzz/support/Context.h"
+#include "triage/blame/Rewrites.h"
+#include "triage/store/CoverageRecord.h"
 
-#include "absl/strings/str_replace.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -62,13 +61,21 @@ void Watcher::look(Culprit suspect) {
   }
 }
 
-static std::string patternName(const tracing::Action &action) {
+PatternTry tryOf(const tracing::Action &action) {
+  auto *root = cast<Operation *>(action.getContextIRUnits().front());
   std::string text;
   llvm::raw_string_ostream stream(text);
+  // MLIR offers the pattern's name in no other way.
   action.print(stream);
-  return absl::StrReplaceAll(
-      StringRef(text).split("pattern: ").second.str(),
-      {{"(anonymous namespace)::", ""}, {"{anonymous}::", ""}, {"mlir::", ""}});
+  return {StringRef(text).split("pattern: ").second.str(),
+          root->getName().getStringRef().str()};
+}
+
+Culprit culpritOf(const PatternTry &one) {
+  PatternName name = PatternName::ofPattern(one.pattern, one.root);
+  if (name == PatternName::ofPattern("", one.root))
+    return {Culprit::UnnamedPattern, one.root, one.root};
+  return {Culprit::Pattern, name.pattern, one.root};
 }
 
 void Watcher::handle(function_ref<void()> perform,
@@ -84,16 +91,10 @@ void Watcher::handle(function_ref<void()> perform,
     llvm::SaveAndRestore enter(inPattern, true);
     // Folds are no actions: they are what happens between patterns.
     look({Culprit::Fold});
-    StringRef root = cast<Operation *>(action.getContextIRUnits().front())
-                         ->getName()
-                         .getStringRef();
+    // The pattern may erase its root.
+    PatternTry tried = tryOf(action);
     perform();
-    if (!culprit && structuralHash(module) != lastHash) {
-      std::string name = patternName(action);
-      look(name.empty() || StringRef(name).contains("FnPattern")
-               ? Culprit{Culprit::UnnamedPattern, root.str(), root.str()}
-               : Culprit{Culprit::Pattern, name, root.str()});
-    }
+    look(culpritOf(tried));
   } else {
     perform();
   }

@@ -6,8 +6,6 @@
 
 namespace passfuzz {
 
-namespace json = llvm::json;
-
 /// Whether a wrong program also traps or spins is a matter of chance, and so is
 /// whether broken IR ends the verifier.
 static Symptom classOf(Symptom symptom) {
@@ -48,16 +46,18 @@ bool isSameCause(const Cause &a, const Cause &b) {
   case Culprit::Unknown:
     return haveSameProgram(a, b);
   case Culprit::Fold:
-    return name == otherName &&
+    return name == otherName && a.rule == b.rule &&
+           a.surroundings == b.surroundings &&
            includes(a.traits, {"float"}) == includes(b.traits, {"float"});
   case Culprit::Pattern:
-    return name == otherName ||
-           (name.split('<').first == otherName.split('<').first &&
-            !a.rule.empty() && a.rule == b.rule);
+    return a.rule == b.rule &&
+           (a.rule.empty()
+                ? name == otherName
+                : name.split('<').first == otherName.split('<').first);
   case Culprit::VerifierRule:
     return a.rule == b.rule && a.op == b.op;
   default:
-    return name == otherName;
+    return name == otherName && a.rule == b.rule;
   }
 }
 
@@ -72,7 +72,8 @@ constexpr std::pair<Culprit::Kind, StringLiteral> culpritNames[] = {
     {Culprit::VerifierRule, "rule"},
     {Culprit::DanglingUse, "dangling-use"},
     {Culprit::Promise, "promise"},
-    {Culprit::UncompiledOps, "uncompiled-ops"}};
+    {Culprit::UncompiledOps, "uncompiled-ops"},
+    {Culprit::Claim, "claim"}};
 
 constexpr std::pair<Symptom, StringLiteral> symptomNames[] = {
     {Symptom::None, "none"},
@@ -86,56 +87,30 @@ constexpr std::pair<Symptom, StringLiteral> symptomNames[] = {
     {Symptom::UnresolvedCast, "unresolved-cast"}};
 
 template <typename T, size_t N>
-static StringRef nameIn(const std::pair<T, StringLiteral> (&names)[N],
-                        T value) {
-  for (auto [known, name] : names)
-    if (known == value)
-      return name;
-  return "other";
+static void mapName(JsonFields &fields, StringLiteral key, T &value,
+                    const std::pair<T, StringLiteral> (&names)[N]) {
+  using Entry = std::pair<T, StringLiteral>;
+  const Entry *entry = std::ranges::find(names, value, &Entry::first);
+  std::string name = entry == names + N ? "other" : entry->second.str();
+  fields.required(key, name);
+  entry = std::ranges::find(names, StringRef(name), &Entry::second);
+  if (entry == names + N)
+    return fields.fail("unknown " + key);
+  value = entry->first;
 }
 
-template <typename T, size_t N>
-static bool parseIn(const std::pair<T, StringLiteral> (&names)[N],
-                    StringRef text, T &value) {
-  for (auto [known, name] : names)
-    if (name == text)
-      return value = known, true;
-  return false;
-}
-
-json::Value toJSON(const Cause &c) {
-  return json::Object{{"verdict", nameOf(c.verdict)},
-                      {"pass", jsonText(c.pass)},
-                      {"culprit_kind", nameIn(culpritNames, c.culprit.kind)},
-                      {"culprit", jsonText(c.culprit.name)},
-                      {"symptom", nameIn(symptomNames, c.symptom)},
-                      {"op", jsonText(c.op)},
-                      {"rule", jsonText(c.rule)},
-                      {"traits", jsonTexts(c.traits)},
-                      {"rewritten", jsonText(c.rewritten)},
-                      {"surroundings", jsonTexts(c.surroundings)},
-                      {"tags", jsonTexts(c.tags)},
-                      {"outcome", jsonText(c.outcome)}};
-}
-
-std::optional<Cause> parseCause(const json::Value &value) {
-  json::Path::Root root;
-  json::ObjectMapper fields(value, root);
-  Cause c;
-  std::string verdict, kind, symptom;
-  if (!fields || !fields.map("verdict", verdict) || !parseVerdict(verdict) ||
-      !fields.map("pass", c.pass) || !fields.map("culprit_kind", kind) ||
-      !parseIn(culpritNames, kind, c.culprit.kind) ||
-      !fields.map("culprit", c.culprit.name) ||
-      !fields.map("symptom", symptom) ||
-      !parseIn(symptomNames, symptom, c.symptom) || !fields.map("op", c.op) ||
-      !fields.map("rule", c.rule) || !fields.map("traits", c.traits) ||
-      !fields.map("rewritten", c.rewritten) ||
-      !fields.map("surroundings", c.surroundings) ||
-      !fields.map("tags", c.tags) || !fields.map("outcome", c.outcome))
-    return std::nullopt;
-  c.verdict = *parseVerdict(verdict);
-  return c;
+void mapFields(JsonFields &fields, Cause &cause) {
+  fields.named("verdict", cause.verdict, parseVerdict);
+  fields.required("pass", cause.pass);
+  mapName(fields, "culprit_kind", cause.culprit.kind, culpritNames);
+  fields.required("culprit", cause.culprit.name);
+  mapName(fields, "symptom", cause.symptom, symptomNames);
+  fields.required("op", cause.op);
+  fields.required("rule", cause.rule);
+  fields.required("traits", cause.traits);
+  fields.required("rewritten", cause.rewritten);
+  fields.required("surroundings", cause.surroundings);
+  fields.required("outcome", cause.outcome);
 }
 
 } // namespace passfuzz

@@ -7,8 +7,6 @@
 #include "triage/blame/Culprit.h"
 #include "triage/group/Traits.h"
 
-#include "llvm/Support/JSON.h"
-
 namespace passfuzz {
 
 /// All that tells one fault from another. It is made from a reduced case and
@@ -16,7 +14,8 @@ namespace passfuzz {
 struct Cause {
   /// `Miscompile` stands for all wrong code, on whichever side it was met.
   Verdict verdict = Verdict::Miscompile;
-  /// Empty if the culprit is the same code in whichever pass.
+  /// Empty if the culprit is the same code in whichever pass. Passes with
+  /// `SharedCode` have one name here.
   std::string pass;
   Culprit culprit;
 
@@ -30,12 +29,11 @@ struct Cause {
   /// The essence of the program, with floats only if the fault needs them.
   Traits traits;
   /// The first op that the pass rewrites, unless that has a body of its own,
-  /// and then the traits of all that the program has around it.
+  /// and then the traits of all that the program has around it. Those of a fold
+  /// say only what feeds the folded op: "constant", "op" or nothing.
   std::string rewritten;
   Traits surroundings;
 
-  /// The short names of its tags.
-  std::vector<std::string> tags;
   /// The `Blame::outcome` of the saved reproducer.
   std::string outcome;
 
@@ -44,15 +42,14 @@ struct Cause {
 
 inline auto fieldsOf(Cause &c) {
   return std::tie(c.verdict, c.pass, c.culprit, c.symptom, c.op, c.rule,
-                  c.traits, c.rewritten, c.surroundings, c.tags, c.outcome);
+                  c.traits, c.rewritten, c.surroundings, c.outcome);
 }
 
 /// Whether two causes name one fault: see docs/campaigns.md.
 bool isSameCause(const Cause &a, const Cause &b);
 
-llvm::json::Value toJSON(const Cause &cause);
-/// Nothing if `value` is no cause that this release knows.
-std::optional<Cause> parseCause(const llvm::json::Value &value);
+struct JsonFields;
+void mapFields(JsonFields &fields, Cause &cause);
 
 } // namespace passfuzz
 

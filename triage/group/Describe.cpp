@@ -8,9 +8,9 @@
 #include "oracle/verdict/Footprint.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/SharedCode.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
-#include "triage/blame/Tags.h"
 #include "triage/report/Sentences.h"
 
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
@@ -62,6 +62,27 @@ static void forgetStructuredOps(ModuleOp before, ModuleOp after, Cause &cause) {
   });
 }
 
+static bool isMadeOfConstants(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && llvm::all_of(op->getOperands(), isMadeOfConstants);
+}
+
+/// A folder has cases for constants, for other ops and for its op alone.
+/// Reduction turns each operand that the fault does not need into an argument,
+/// but for indices.
+static Traits whatFeeds(ModuleOp program, StringRef folded) {
+  Traits feeders;
+  for (Operation *op : edit::opsIn(program))
+    for (Value operand : op->getOperands())
+      if (op->getName().getStringRef() == folded && operand.getDefiningOp() &&
+          !operand.getType().isIndex()) {
+        if (isMadeOfConstants(operand))
+          return {"constant"};
+        feeders = {"op"};
+      }
+  return feeders;
+}
+
 static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
   const auto &[judgement, blame, frames] = reduced.diagnosis;
   OwningModule program = loadModule(reduced.text, context).value();
@@ -71,6 +92,11 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
               .symptom = judgement.symptom,
               .op = blame.undefinedOp,
               .traits = essenceOf(*program)};
+  for (const SharedCode &shared : Registry::of(&context).all<SharedCode>())
+    if (shared.pass == blame.pass)
+      cause.pass = shared.with;
+  if (blame.culprit.kind == Culprit::Fold)
+    cause.surroundings = whatFeeds(*program, blame.culprit.name);
   // Among a user's passes, two classes may have one name by chance.
   if (blame.culprit.kind == Culprit::Fold ||
       (blame.culprit.kind == Culprit::Pattern &&
@@ -124,6 +150,47 @@ static std::optional<JudgedCase> tryIntegers(SandboxedOracle &sandbox,
   return JudgedCase{std::move(text), std::move(found)};
 }
 
+/// Why upstream might dispute `finding`, which describes `reduced`.
+static std::vector<std::string> findTags(const Finding &finding,
+                                         const JudgedCase &reduced,
+                                         bool isMinimal, MLIRContext &context) {
+  const Registry &registry = Registry::of(&context);
+  const Judgement &judgement = reduced.diagnosis.judgement;
+  const Setup &setup = reduced.text.setup;
+  bool isWrong = isWrongCode(finding.verdict);
+  std::vector<std::string> tags;
+  if (!isWrong && isMinimal &&
+      (setup.stage != Stage::Source || setup.pipeline.size() > 1))
+    tags.push_back("earlier passes: it does not show on the blamed pass's "
+                   "input alone, so one of them may be at fault");
+  if (isWrong && !setup.lowerings.empty())
+    tags.push_back("judged through --lower: the dialect may leave undefined "
+                   "what its lowering defines");
+  if (isWrong && !judgement.checked)
+    tags.push_back("unchecked: the interpreter lacks an op, so the program may "
+                   "be undefined");
+  // A fold is wrong whatever the pass that met it promises.
+  if (const PassEntry *entry = findPass(registry, finding.pass);
+      isWrong && entry && !entry->dispute.empty() &&
+      reduced.diagnosis.blame.culprit.kind != Culprit::Fold)
+    tags.push_back(entry->dispute.str());
+
+  // What reaches a pass may not survive printing.
+  OwningModule before = parseModule(finding.before, context).value_or(nullptr);
+  if (!before)
+    before = loadModule(reduced.text, context).value();
+  OwningModule after;
+  if (isWrong && !finding.after.empty())
+    after = parseModule(finding.after, context).value_or(nullptr);
+  DisputedFinding disputed{finding.pass,          *before,
+                           after.get(),           isWrong,
+                           judgement.undefinedOp, judgement.outsideSpec};
+  for (const Dispute &dispute : registry.all<Dispute>())
+    if (dispute.applies(disputed))
+      tags.push_back(dispute.tag.str());
+  return tags;
+}
+
 Finding describe(SandboxedOracle &sandbox, const JudgedCase &reduced,
                  bool isMinimal) {
   const auto &[caseText, diagnosis] = reduced;
@@ -148,10 +215,6 @@ Finding describe(SandboxedOracle &sandbox, const JudgedCase &reduced,
       .ops = countOps(*module)};
   finding.id = idOf(diagnosis, finding.traits);
   finding.tags = findTags(finding, reduced, isMinimal, context);
-  // A tag is "a short name: the argument".
-  for (StringRef tag : finding.tags)
-    finding.cause->tags.push_back(tag.split(':').first.str());
-  llvm::sort(finding.cause->tags);
   return finding;
 }
 

@@ -13,14 +13,11 @@ namespace passfuzz {
 
 namespace fs = llvm::sys::fs;
 
-static std::string shippedFolder() {
-  return joinPath(
-      llvm::sys::path::parent_path(fs::getMainExecutable(nullptr, nullptr)),
-      "../share/passfuzz/crashes");
-}
-
 std::vector<Finding> loadShippedFindings() {
-  return loadFindings(shippedFolder(), [](const Twine &) {})
+  std::string executable = fs::getMainExecutable(nullptr, nullptr);
+  return loadFindings(joinPath(llvm::sys::path::parent_path(executable),
+                               "../share/passfuzz/crashes"),
+                      [](const Twine &) {})
       .value_or(std::vector<Finding>());
 }
 
@@ -29,8 +26,9 @@ void KnownFindings::add(Finding finding) {
     fixed[finding.id] = finding.mark;
     return;
   }
-  ids.insert(finding.id);
-  ids.insert_range(finding.joined);
+  ids[finding.id] = true;
+  for (StringRef id : finding.joined)
+    ids[id] |= fs::exists(reproducerPath(finding, id));
   described.push_back(std::move(finding));
 }
 
@@ -49,12 +47,11 @@ absl::Status KnownFindings::addIds(StringRef path) {
     if (!isFindingId(id))
       return badInput(formatv("{0}:{1}: '{2}' is not the id of a finding", path,
                               number, id.take_front(80)));
-    ids.insert(id);
-    if (absl::StatusOr<Finding> shipped =
-            loadFinding(joinPath(shippedFolder(), id));
-        shipped.ok())
-      add(std::move(*shipped));
+    ids.try_emplace(id, false);
   }
+  for (Finding &shipped : loadShippedFindings())
+    if (llvm::any_of(shipped.ids(), [&](StringRef id) { return isBare(id); }))
+      add(std::move(shipped));
   return absl::OkStatus();
 }
 

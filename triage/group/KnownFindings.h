@@ -5,7 +5,7 @@
 
 #include "triage/store/Finding.h"
 
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace passfuzz {
 
@@ -17,13 +17,15 @@ std::vector<Finding> loadShippedFindings();
 class KnownFindings {
 public:
   /// Each path is a folder that `findFindingFolders` takes, or a file with an
-  /// id at the start of each line and `#` before comments. The id of a
-  /// shipped finding stands for its folder.
+  /// id at the start of each line and `#` before comments. An id of a
+  /// shipped finding, its own or a joined one, stands for its folder.
   static absl::StatusOr<KnownFindings> load(ArrayRef<std::string> paths,
                                             WarningHandler warn);
 
   bool empty() const { return ids.empty(); }
   bool contains(StringRef id) const { return ids.contains(id); }
+  /// Whether `id` is known with no reproducer behind it.
+  bool isBare(StringRef id) const { return contains(id) && !ids.lookup(id); }
   /// For a stored finding, whose own triage has compared it with the shipped
   /// ones.
   bool covers(const Finding &finding) const;
@@ -38,7 +40,8 @@ private:
   void add(Finding finding);
 
   std::vector<Finding> described;
-  llvm::StringSet<> ids;
+  /// Whether each has a reproducer.
+  llvm::StringMap<bool> ids;
   llvm::StringMap<Mark> fixed;
 };
 

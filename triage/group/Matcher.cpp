@@ -8,34 +8,61 @@
 
 namespace passfuzz {
 
-struct Matcher::BuiltIn {
-  explicit BuiltIn(StackNamer &namer) : sandbox(toolchain, namer) {}
+SandboxedOracle *StockMlir::sandbox() {
+  if (!toolchain && (underTest.hasPlugins() || !underTest.optTool.empty())) {
+    toolchain.emplace();
+    // A plugin is in this process too.
+    if (!underTest.hasPlugins() ||
+        toolchain->useOptTool(joinPath(stockToolFolder(), "mlir-opt")).ok())
+      oracle.emplace(*toolchain, namer).setPassTime(briefPassTime);
+  }
+  return oracle ? &*oracle : nullptr;
+}
 
-  Toolchain toolchain;
-  SandboxedOracle sandbox;
-  /// Nothing if the case does not fail alike there.
-  std::optional<Matcher> matcher;
-};
+/// Whether `now` is the failure that had `verdict` and `outcome`.
+static bool failsAs(const Diagnosis &now, Verdict verdict, StringRef outcome) {
+  return isSameKind(verdict, now.judgement.verdict) &&
+         (outcome.empty() || now.blame.outcome.empty() ||
+          outcome == now.blame.outcome);
+}
 
-Matcher::Matcher(SandboxedOracle &sandbox, JudgedCase reduced, Finding finding)
-    : sandbox(sandbox), reduced(std::move(reduced)),
-      finding(std::move(finding)) {}
+bool StockMlir::lacks(const JudgedCase &failure) {
+  const auto &[judgement, blame, frames] = failure.diagnosis;
+  // A wild read may kill one build and spare another, and its frame says more.
+  if (blame.culprit.kind == Culprit::Function || !sandbox() ||
+      !failure.text.setup.lowerings.empty() ||
+      !oracle->hasPasses(failure.text.setup.pipeline))
+    return false;
+  CaseText text = failure.text;
+  if (isWrongCode(judgement.verdict) && !judgement.input.empty())
+    text.input = judgement.input;
+  Diagnosis there = oracle->diagnose(text);
+  return isJudged(there.judgement.verdict) &&
+         !failsAs(there, judgement.verdict, blame.outcome);
+}
 
-Matcher::~Matcher() = default;
+bool StockMlir::lacks(StringRef file, const Diagnosis &failure) {
+  std::optional<CaseText> text =
+      sandbox() ? oracle->readCase(file) : std::nullopt;
+  return text && lacks({*text, failure});
+}
 
 bool pointsToNewFault(const Finding &finding, const Finding &stored) {
   // Two reductions of one fault differ by an op or two.
   bool isFarSimpler = !stored.unfinished && 2 * finding.ops <= stored.ops &&
                       finding.ops + 2 <= stored.ops;
-  return isFarSimpler || !includes(finding.cause->tags, stored.cause->tags);
+  return isFarSimpler || llvm::any_of(stored.tags, [&](StringRef tag) {
+           return !llvm::is_contained(finding.tags, tag);
+         });
 }
 
-/// The reproducer of `stored` as it fares now, if it can be judged.
+/// The reproducer at `path` as it fares now, if it can be judged.
 static std::optional<JudgedCase> replay(SandboxedOracle &sandbox,
-                                        const Finding &stored) {
-  std::optional<CaseText> text = sandbox.readCase(
-      readFile(joinPath(stored.folder, "repro.mlir")).value_or(""));
-  if (stored.folder.empty() || !text)
+                                        StringRef path) {
+  absl::StatusOr<std::string> file = readFile(path);
+  std::optional<CaseText> text =
+      file.ok() ? sandbox.readCase(*file) : std::nullopt;
+  if (!text)
     return std::nullopt;
   Diagnosis diagnosis = sandbox.diagnose(*text);
   if (!isJudged(diagnosis.judgement.verdict))
@@ -43,11 +70,9 @@ static std::optional<JudgedCase> replay(SandboxedOracle &sandbox,
   return JudgedCase{std::move(*text), std::move(diagnosis)};
 }
 
-static bool failsAsRecorded(const Finding &stored, const Diagnosis &now) {
-  return isSameKind(stored.verdict, now.judgement.verdict) &&
-         (!stored.cause || stored.cause->outcome.empty() ||
-          now.blame.outcome.empty() ||
-          stored.cause->outcome == now.blame.outcome);
+static bool failsAsRecorded(const Finding &stored, const JudgedCase &now) {
+  return failsAs(now.diagnosis, stored.verdict,
+                 stored.cause ? StringRef(stored.cause->outcome) : "");
 }
 
 /// Whether two passes that fail on one program do so in the same code. Like
@@ -74,54 +99,72 @@ bool Matcher::failsLike(const JudgedCase &program, const JudgedCase &other,
          isSameCause(*describe(sandbox, swapped).cause, otherCause);
 }
 
-/// A finding that passfuzz's own MLIR has covers only cases that fail there
-/// too. Nothing if it is no such finding.
-std::optional<bool> Matcher::matchesInBuiltIn(const Finding &stored,
-                                              Origin origin) {
-  if (!builtIn) {
-    builtIn = std::make_unique<BuiltIn>(sandbox.namer);
-    SandboxedOracle &own = builtIn->sandbox;
-    own.setPassTime(briefPassTime);
-    JudgedCase there{reduced.text, own.diagnose(reduced.text)};
-    if (isSameKind(finding.verdict, there.diagnosis.judgement.verdict) &&
-        there.diagnosis.blame.outcome == reduced.diagnosis.blame.outcome)
-      builtIn->matcher.emplace(own, there, describe(own, there));
-  }
-  std::optional<JudgedCase> saved = replay(builtIn->sandbox, stored);
-  if (!saved || !failsAsRecorded(stored, saved->diagnosis))
+/// A finding that stock MLIR has covers only cases that fail there too. Nothing
+/// if that does not decide.
+std::optional<bool> Matcher::matchesInStock(const Finding &stored,
+                                            Origin origin) {
+  SandboxedOracle *there = stock ? stock->sandbox() : nullptr;
+  if (!there)
     return std::nullopt;
-  return builtIn->matcher && builtIn->matcher->matches(stored, origin);
+  if (!stockLacksIt) {
+    stockLacksIt = stock->lacks(reduced);
+    // In process, blame names the culprits as most stored findings do.
+    if (!*stockLacksIt && !there->oracle().passes().outsideTool())
+      if (JudgedCase same{reduced.text, there->diagnose(reduced.text)};
+          isSameKind(finding.verdict, same.diagnosis.judgement.verdict))
+        inStock = std::make_unique<Matcher>(*there, nullptr, same,
+                                            describe(*there, same));
+  }
+  if (!*stockLacksIt && !inStock)
+    return std::nullopt;
+  std::optional<JudgedCase> saved =
+      replay(*there, joinPath(stored.folder, "repro.mlir"));
+  if (!saved || !failsAsRecorded(stored, *saved))
+    return std::nullopt;
+  return inStock && inStock->matches(stored, origin);
+}
+
+/// `saved` is a reproducer of `stored` that still fails.
+bool Matcher::matchesReproducer(const JudgedCase &saved, const Finding &stored,
+                                bool isStrict, bool wasSame) {
+  JudgedCase theirs = takeOutInput(sandbox, saved);
+  Finding now = describe(sandbox, theirs);
+  now.ops = std::min(now.ops, stored.ops);
+  now.unfinished = stored.unfinished;
+  if (isStrict && pointsToNewFault(finding, now))
+    return false;
+  return wasSame || isSameCause(*finding.cause, *now.cause) ||
+         (finding.pass != now.pass &&
+          (failsLike(reduced, theirs, *now.cause) ||
+           failsLike(theirs, reduced, *finding.cause)));
 }
 
 bool Matcher::matches(const Finding &stored, Origin origin) {
   // To match a fixed finding hides nothing: it comes back as a regression.
-  bool couldHide = origin != ThisRun && stored.mark.state != State::Fixed;
-  if (couldHide && sandbox.oracle().passes().outsideTool())
-    if (std::optional<bool> decided = matchesInBuiltIn(stored, origin))
-      return *decided;
-
-  const Cause &cause = *finding.cause;
-  bool wasSame = stored.cause ? isSameCause(cause, *stored.cause)
+  bool couldHide = origin != ThisRun && stored.mark.state != State::Fixed,
+       isStrict = couldHide && (origin == Known || !stored.mark.isOpen()),
+       wasSame = stored.cause ? isSameCause(*finding.cause, *stored.cause)
                               : stored.id == finding.id;
   if (wasSame && !couldHide)
     return true;
-  std::optional<JudgedCase> saved = replay(sandbox, stored);
-  if (saved && couldHide && !stored.flaky &&
-      !failsAsRecorded(stored, saved->diagnosis))
-    return false;
-  if (!saved || !isFinding(saved->diagnosis.judgement.verdict))
-    return wasSame;
+  if (couldHide)
+    if (std::optional<bool> decided = matchesInStock(stored, origin))
+      return *decided;
 
-  JudgedCase theirs = takeOutInput(sandbox, *saved);
-  Finding now = describe(sandbox, theirs);
-  now.ops = stored.ops;
-  now.unfinished = stored.unfinished;
-  if (couldHide && (origin == Known || !stored.mark.isOpen()) &&
-      pointsToNewFault(finding, now))
+  auto fails = [](const std::optional<JudgedCase> &saved) {
+    return saved && isFinding(saved->diagnosis.judgement.verdict);
+  };
+  std::optional<JudgedCase> saved =
+      replay(sandbox, joinPath(stored.folder, "repro.mlir"));
+  if (saved && couldHide && !stored.flaky && !failsAsRecorded(stored, *saved))
     return false;
-  return wasSame || isSameCause(cause, *now.cause) ||
-         (finding.pass != now.pass && (failsLike(reduced, theirs, *now.cause) ||
-                                       failsLike(theirs, reduced, cause)));
+  if (fails(saved) ? matchesReproducer(*saved, stored, isStrict, wasSame)
+                   : wasSame)
+    return true;
+  return llvm::any_of(stored.ids(), [&](StringRef id) {
+    saved = replay(sandbox, reproducerPath(stored, id));
+    return fails(saved) && matchesReproducer(*saved, stored, isStrict);
+  });
 }
 
 /// This only spares experiments that are sure to fail.
@@ -132,6 +175,10 @@ bool Matcher::isWorthTrying(const Finding &stored) const {
   };
   if (reduced.diagnosis.blame.culprit.namesCode() &&
       stored.culprit == finding.culprit)
+    return true;
+  if (!stored.joined.empty() &&
+      (stored.pass == finding.pass ||
+       llvm::is_contained(stored.otherPasses, finding.pass)))
     return true;
   // A tool names culprits otherwise, and an old finding has no cause stored.
   bool mayReadOtherwise =
@@ -144,7 +191,7 @@ bool Matcher::isWorthTrying(const Finding &stored) const {
 const Finding *Matcher::findIn(ArrayRef<Finding> stored, Origin origin) {
   SmallVector<const Finding *> likely, others;
   for (const Finding &candidate : stored) {
-    if (candidate.id == finding.id)
+    if (llvm::is_contained(candidate.ids(), finding.id))
       likely.insert(likely.begin(), &candidate);
     else if (candidate.cause && isSameCause(*finding.cause, *candidate.cause))
       likely.push_back(&candidate);

@@ -3,18 +3,22 @@
 #ifndef PASSFUZZ_TRIAGE_REDUCE_BAKE_H
 #define PASSFUZZ_TRIAGE_REDUCE_BAKE_H
 
-#include "triage/reduce/Reducer.h"
+#include "triage/SandboxedOracle.h"
 
 namespace passfuzz {
 
-/// `reduced` as a program that needs no input, with a fresh diagnosis: its
-/// @main calls the entry on constants, and returns the results and then the
-/// buffer arguments. The program stays as it is if it has no input, or the
-/// input no constant form.
-JudgedCase bakeInput(const JudgedCase &reduced, MLIRContext &context,
-                     function_ref<Diagnosis(const CaseText &)> diagnose);
+/// The best form of a finding that still fails as `replay` would judge its
+/// file: `reduced` with its input baked in, `reduced` with a seed that draws a
+/// failing input, or `original`. Nothing if none does.
+///
+/// A pass that dies or leaves invalid IR needs no input, and gets no @main.
+std::optional<JudgedCase>
+chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
+                MLIRContext &context,
+                function_ref<Diagnosis(const CaseText &)> diagnose);
 
-/// Undoes `bakeInput`, as far as the result still fails at the same site.
+/// Takes a baked input out again, as far as the result still fails at the same
+/// site.
 JudgedCase takeOutInput(SandboxedOracle &sandbox, const JudgedCase &saved);
 
 /// Writes a @main at `builder` that calls `entry` on `input`, and returns its

@@ -68,7 +68,8 @@ bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
   if (!isFinding(found.verdict) || !isSameFault ||
       (found.verdict != wanted.verdict && !verdictMayChange) ||
       found.evidence > wanted.evidence ||
-      found.passIsUnderTest < wanted.passIsUnderTest)
+      found.passIsUnderTest < wanted.passIsUnderTest ||
+      (options.keeps && !options.keeps({candidate, diagnosis})))
     return false;
   best = {candidate, std::move(diagnosis)};
   if (options.onProgress)
@@ -225,8 +226,7 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
                           : Pipeline();
                   accepted = accept(candidate, options.mayChangeVerdict);
                   // What reaches a lowering pass may not survive printing. The
-                  // reproducer must
-                  // name the pass all the same.
+                  // reproducer must name the pass all the same.
                   if (!accepted && mayGrow && !underTest &&
                       scheduleOf(trail).empty() &&
                       !isWrongCode(best.diagnosis.judgement.verdict) &&

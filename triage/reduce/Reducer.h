@@ -12,6 +12,8 @@ struct ReduceOptions {
   /// A miscompile that is the fault of a later lowering pass may become a
   /// `lowering` of the program that reaches that pass.
   bool mayChangeVerdict = false;
+  /// If set, a candidate must also pass this.
+  function_ref<bool(const JudgedCase &)> keeps;
   /// If set, it is shown each case that becomes the best so far.
   function_ref<void(const JudgedCase &)> onProgress;
 };

@@ -79,15 +79,9 @@ This has been reported: {{{.}}}
 )md";
 // clang-format on
 
-/// `text` as a code block that nothing in it can close; false if it is empty.
+/// `text` as a code block; false if it is empty.
 static llvm::json::Value fenced(StringRef text, StringRef language = "") {
-  std::string fence = "```";
-  while (text.contains(fence))
-    fence += '`';
-  return text.trim().empty()
-             ? llvm::json::Value(false)
-             : jsonText((fence + language + "\n" + text.rtrim() + "\n" + fence)
-                            .str());
+  return text.trim().empty() ? false : jsonText(codeBlock(text, language));
 }
 
 /// `text` as part of a line in which nothing is markup; false if it is empty.
@@ -176,6 +170,8 @@ static llvm::json::Array listNotes(const Finding &finding,
     notes.push_back(plain(whyHidden(judgement, runs)));
   if (finding.flaky)
     notes.push_back("It does not repeat on every run.");
+  if (finding.standing() == Standing::TestOnly)
+    notes.push_back("Only a test pass has been seen to reach this code.");
   if (!finding.otherPasses.empty())
     notes.push_back(
         plain("The fault is in shared code, and was also met through " +
@@ -196,38 +192,29 @@ static llvm::json::Array listNotes(const Finding &finding,
 // Commands
 //===----------------------------------------------------------------------===//
 
-static std::string hereDocument(StringRef file, StringRef text) {
-  return formatv("cat >{0} <<'EOF'\n{1}\nEOF\n", file, text.rtrim());
-}
-
 /// Commands that run the program, and end in a failure while it is wrong.
-static std::string runCommands(Verdict verdict, const StockSteps &steps,
+static std::string runCommands(const StockSteps &steps,
                                const StockResult &stock) {
-  ArrayRef<Row> rows = steps.driver.rows;
+  ArrayRef<Row> rows = steps.rows;
+  Commands commands(steps);
   std::string text = "PATH=$PATH:" + shellQuote(stockToolFolder()) +
                      "\nlib=${MLIR_LIB:-" + shellQuote(stockLibraryFolder()) +
-                     "}\n\n# A driver that prints each element of @main's "
-                     "results, with its bit pattern.\n" +
-                     hereDocument(steps.driverFile(), steps.driver.text);
-  if (steps.translation)
-    text += hereDocument("head.h", steps.translation->head);
-  for (const auto &[file, schedule] : steps.schedules)
-    text += hereDocument(file, schedule);
-  text += "run() {\n  " + steps.runCommand(" |\n  ",
-                                           "\"$lib/libmlir_c_runner_utils.so,"
-                                           "$lib/libmlir_runner_utils.so\"");
+                     "}\n\n# The driver prints each element of @main's "
+                     "results, with its bit pattern.\n";
+  for (const auto &[file, contents] : steps.files)
+    text += formatv("cat >{0} <<'EOF'\n{1}\nEOF\n", file,
+                    StringRef(contents).rtrim());
+  text += "run() {\n  " + commands.linkAndExecute();
   if (!rows.empty())
     text += formatv(" |\n  sed -e '1,/^{0}$/d' | paste - -", driverMarker);
   text += "\n}\n\n";
 
-  bool isMiscompile = verdict == Verdict::Miscompile;
-  if (isMiscompile && steps.lowerWithout)
-    text += "echo 'Without the pass:'\n" +
-            steps.lowerCommand("repro.mlir", /*withPasses=*/false) + " | run\n";
-  if (isMiscompile)
+  if (steps.faultIsWith && steps.without)
+    text += "echo 'Without the pass:'\n" + commands.lower(*steps.without) +
+            " | run\n";
+  if (steps.faultIsWith)
     text += "echo 'With the pass:'\n";
-  text += steps.lowerCommand("repro.mlir", isMiscompile) +
-          " | run | tee output.txt\n\n";
+  text += commands.lower(*steps.faulty()) + " | run | tee output.txt\n\n";
   if (rows.empty())
     return text + "# This fails unless the program reaches its end.\ngrep -q " +
            driverMarker.str() + " output.txt\n";
@@ -243,22 +230,21 @@ static std::string runCommands(Verdict verdict, const StockSteps &steps,
 static std::string commandOf(const Diagnosis &saved, const StockSteps &steps,
                              bool isUnprintable) {
   Verdict verdict = saved.judgement.verdict;
-  if (!steps.toolCommand.empty())
-    return steps.toolCommand;
+  Commands commands(steps);
+  if (steps.needsReplay)
+    return commands.replay();
   if (isWrongCode(verdict))
-    return steps.pipeline.empty() && steps.lowerWithout
-               ? steps.lowerCommand("repro.mlir", /*withPasses=*/false)
-               : steps.transformCommand("repro.mlir", /*withPasses=*/true);
+    return steps.pipeline.empty() && steps.without
+               ? commands.lower(*steps.without)
+               : commands.transform();
   // Each may come of freed memory, and each kills the tool.
   if (verdict == Verdict::Crash || isUnprintable ||
       saved.blame.rule.kind == Culprit::DanglingUse)
-    return steps.failingCommand("repro.mlir", "env " + heapSettings);
+    return commands.transformUnder("env " + heapSettings);
   if (verdict == Verdict::Hang)
-    return "(ulimit -t 10; ulimit -v 6000000\n" +
-           steps.transformCommand("repro.mlir", /*withPasses=*/true,
-                                  "--mlir-disable-threading") +
-           ")";
-  return steps.transformCommand("repro.mlir", /*withPasses=*/true);
+    return "(ulimit -t 10; ulimit -v 6000000\n" + commands.transform() +
+           " --mlir-disable-threading)";
+  return commands.transform();
 }
 
 /// Whether the program and the command tell `replay` all that the file does.
@@ -266,7 +252,7 @@ static bool needsNoResources(const JudgedCase &saved, const StockSteps &steps) {
   const Setup &setup = saved.text.setup;
   Verdict verdict = saved.diagnosis.judgement.verdict;
   return steps.stage.empty() && !setup.pipeline.empty() &&
-         setup.jitOptLevel == 0 && steps.toolCommand.empty() &&
+         setup.jitOptLevel == 0 && !steps.isForeign &&
          verdict != Verdict::Hang &&
          (!isWrongCode(verdict) || saved.diagnosis.judgement.input.empty());
 }
@@ -284,7 +270,7 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
                            const StockResult &stock, MLIRContext &context) {
   const Finding &finding = files.finding;
   const Diagnosis &diagnosis = saved.diagnosis;
-  bool runs = steps.runs(finding.verdict);
+  bool runs = steps.faulty().has_value();
   bool isUnprintable =
       finding.verdict == Verdict::InvalidIR && finding.after.empty();
   return render(
@@ -309,8 +295,8 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
           {"notes", listNotes(finding, diagnosis.judgement, runs)},
           {"generic", fenced(printGeneric(steps.program, context), "mlir")},
           {"runs", fenced(runs && finding.evidence == Evidence::Jit
-                              ? runCommands(finding.verdict, steps, stock)
-                              : steps.toolRuns,
+                              ? runCommands(steps, stock)
+                              : "",
                           "sh")}});
 }
 

@@ -3,8 +3,7 @@
 #ifndef PASSFUZZ_TRIAGE_REPORT_BUGREPORT_H
 #define PASSFUZZ_TRIAGE_REPORT_BUGREPORT_H
 
-#include "triage/repro/Script.h"
-#include "triage/store/Finding.h"
+#include "triage/repro/Reproducers.h"
 
 namespace passfuzz {
 

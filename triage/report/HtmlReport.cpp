@@ -1,10 +1,7 @@
 //===- HtmlReport.cpp - One page about one or more campaigns --------------===//
 
-#include "triage/report/HtmlReport.h"
-
 #include "support/Files.h"
-#include "triage/report/html/Chart.h"
-#include "triage/report/html/Diff.h"
+#include "triage/report/Reports.h"
 #include "triage/report/html/Page.h"
 #include "triage/repro/Template.h"
 
@@ -65,12 +62,12 @@ static Array labelled(ArrayRef<std::pair<StringRef, std::string>> pairs) {
   return list;
 }
 
-/// The code block under the last heading of the finding's report.md, if that is
-/// its stack.
+/// The code block under that heading of the finding's report.md.
 static std::string readStack(StringRef folder) {
   std::string report = readFile(joinPath(folder, "report.md")).value_or("");
-  StringRef block = StringRef(report).rsplit("\n## Stack\n\n").second.rtrim();
-  return block.split('\n').second.rsplit('\n').first.str();
+  auto [fence, rest] =
+      StringRef(report).rsplit("\n## Stack\n\n").second.split('\n');
+  return rest.split(("\n" + fence + "\n").str()).first.str();
 }
 
 static Object viewDiff(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
@@ -87,8 +84,7 @@ static Object viewDiff(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
   return Object{{"rows", std::move(rows)}};
 }
 
-static Object viewCause(const Summary::Cause &cause, bool isUnfolded) {
-  const Finding &finding = cause.finding;
+static Object viewFinding(const Finding &finding, bool isUnfolded) {
   bool clipped = false;
   auto linesOf = [&](StringRef text) {
     auto lines = llvm::to_vector(llvm::split(text.rtrim(), '\n'));
@@ -104,8 +100,8 @@ static Object viewCause(const Summary::Cause &cause, bool isUnfolded) {
     marks.push_back(nameOf(finding.mark.state));
   if (finding.flaky)
     marks.push_back("flaky");
-  if (!finding.tags.empty())
-    marks.push_back("disputable");
+  if (finding.standing() != Standing::Plain)
+    marks.push_back(nameOf(finding.standing()));
   return Object{
       {"anchor", "f" + digest(finding.id)},
       {"title", jsonText(finding.title)},
@@ -132,15 +128,15 @@ static Object viewCause(const Summary::Cause &cause, bool isUnfolded) {
                              ? "stock tools show it"
                              : "only the reference interpreter shows it"},
             {"Flaky", finding.flaky ? "it does not repeat on every run" : ""},
-            {"To file", joinPath(cause.path, "report.md")},
+            {"To file", joinPath(finding.folder, "report.md")},
             {"To run",
-             llvm::sys::fs::exists(joinPath(cause.path, "repro.sh"))
-                 ? "bash " + shellQuote(joinPath(cause.path, "repro.sh"))
-                 : "passfuzz replay " + shellQuote(cause.path)}})},
+             llvm::sys::fs::exists(joinPath(finding.folder, "repro.sh"))
+                 ? "bash " + shellQuote(joinPath(finding.folder, "repro.sh"))
+                 : "passfuzz replay " + shellQuote(finding.folder)}})},
       {"diff", hasAfter ? viewDiff(before, after) : llvm::json::Value(false)},
       {"listings",
        labelled({{"Program", hasAfter ? "" : llvm::join(before, "\n")},
-                 {"Stack", readStack(cause.path)}})},
+                 {"Stack", readStack(finding.folder)}})},
       {"clipped", clipped},
       {"unfolded", isUnfolded}};
 }
@@ -149,9 +145,9 @@ static Object viewPasses(const Summary &summary) {
   std::map<std::string, Tally> passes = summary.sum.passes;
   std::map<std::string, int64_t> findings;
   // A pass of the lowering may be blamed without ever being under test.
-  for (const Summary::Cause &cause : summary.causes) {
-    ++findings[cause.finding.pass];
-    passes.try_emplace(cause.finding.pass);
+  for (const Finding &finding : summary.findings) {
+    ++findings[finding.pass];
+    passes.try_emplace(finding.pass);
   }
   Array rows;
   for (const auto &[name, tally] : passes)
@@ -265,7 +261,7 @@ static void viewCampaigns(const Summary &summary, Object &view) {
 }
 
 std::string writeHtmlReport(const Summary &summary) {
-  size_t count = summary.causes.size();
+  size_t count = summary.findings.size();
   const Tally &total = summary.sum.total;
   Array known;
   for (const auto &[id, hits] : summary.sum.knownHits)
@@ -276,6 +272,7 @@ std::string writeHtmlReport(const Summary &summary) {
       {"headline",
        count == 0 ? "no findings" : printCount(int64_t(count), "finding")},
       {"hasFindings", count > 0},
+      {"standings", countByStanding(summary.findings)},
       {"whyNone",
        !summary.sum.untested.empty()
            ? jsonText("None, but the passes are untested: " +
@@ -291,8 +288,8 @@ std::string writeHtmlReport(const Summary &summary) {
       {"known", std::move(known)}};
   viewCampaigns(summary, view);
   Page page;
-  for (const Summary::Cause &cause : summary.causes)
-    page.addFinding(viewCause(cause, count <= mostUnfolded));
+  for (const Finding &finding : summary.findings)
+    page.addFinding(viewFinding(finding, count <= mostUnfolded));
   return std::move(page).finish(std::move(view));
 }
 

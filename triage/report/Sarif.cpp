@@ -96,11 +96,11 @@ static json::Value toJSON(const SarifResult &result) {
       {"properties", json::Object(result.properties)}};
 }
 
-SarifResult sarifResultOf(const Finding &finding, StringRef folder) {
+SarifResult sarifResultOf(const Finding &finding) {
   return {.verdict = finding.verdict,
           .isDisputable = !finding.tags.empty() || finding.flaky,
           .message = finding.title + ": " + finding.reason,
-          .file = joinPath(folder, "repro.mlir"),
+          .file = joinPath(finding.folder, "repro.mlir"),
           .id = finding.id,
           .occurrences = finding.hits,
           .justification = finding.mark.isOpen() ? "" : finding.mark.describe(),

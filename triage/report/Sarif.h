@@ -24,7 +24,7 @@ struct SarifResult {
   llvm::json::Object properties;
 };
 
-SarifResult sarifResultOf(const Finding &finding, StringRef folder);
+SarifResult sarifResultOf(const Finding &finding);
 
 /// SARIF 2.1.0, with all that GitHub's code scanning requires.
 std::string writeSarif(ArrayRef<SarifResult> results);

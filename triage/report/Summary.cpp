@@ -3,7 +3,6 @@
 #include "triage/report/Summary.h"
 
 #include "support/Files.h"
-#include "triage/store/Runs.h"
 #include "triage/store/StoredJson.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -14,18 +13,17 @@ namespace passfuzz {
 
 namespace fs = llvm::sys::fs;
 
-static void merge(Summary::Cause &cause, Summary::Cause other) {
-  if (other.finding.improvesOn(cause.finding))
-    std::swap(cause, other);
-  Finding &finding = cause.finding;
-  finding.hits = std::max(finding.hits, other.finding.hits);
-  finding.seen = std::max(finding.seen, other.finding.seen);
-  finding.seconds = std::min(finding.seconds, other.finding.seconds);
-  for (StringRef pass : other.finding.otherPasses)
+static void merge(Finding &finding, Finding other) {
+  if (other.improvesOn(finding))
+    std::swap(finding, other);
+  finding.hits = std::max(finding.hits, other.hits);
+  finding.seen = std::max(finding.seen, other.seen);
+  finding.seconds = std::min(finding.seconds, other.seconds);
+  for (StringRef pass : other.otherPasses)
     finding.addOtherPass(pass);
-  for (StringRef id : other.finding.joined)
+  for (StringRef id : other.joined)
     finding.addJoined(id);
-  Mark older = other.finding.mark;
+  Mark older = other.mark;
   if (older.time > finding.mark.time)
     std::swap(finding.mark, older);
   if (finding.mark.url.empty())
@@ -73,10 +71,10 @@ static void addUpRuns(Summary &summary) {
 
 /// A campaign writes finding.json at each hit, so that dates a finding which
 /// has no date of its own. Its own mark `fixed` came after that.
-static void guessWhenSeen(Finding &finding, StringRef path) {
+static void guessWhenSeen(Finding &finding) {
   fs::file_status status;
   if (finding.seen == 0 && finding.mark.state != State::Fixed &&
-      !fs::status(joinPath(path, "finding.json"), status))
+      !fs::status(joinPath(finding.folder, "finding.json"), status))
     finding.seen = status.getLastModificationTime().time_since_epoch() /
                    std::chrono::microseconds(1);
 }
@@ -91,7 +89,7 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
   };
 
   Summary summary;
-  std::map<std::string, Summary::Cause> byId;
+  std::map<std::string, Finding> byId;
   for (const std::string &folder : folders) {
     if (!fs::is_directory(folder))
       return badInput(folder + (fs::exists(folder) ? " is not a folder"
@@ -111,12 +109,11 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
       absl::StatusOr<std::vector<Finding>> findings = loadFindings(path, warn);
       if (!findings.ok())
         return findings.status();
-      for (const Finding &finding : *findings) {
+      for (Finding &finding : *findings) {
         all.push_back(finding);
-        Summary::Cause cause{finding, path};
-        guessWhenSeen(cause.finding, path);
-        if (auto [old, added] = byId.emplace(finding.id, cause); !added)
-          merge(old->second, std::move(cause));
+        guessWhenSeen(finding);
+        if (auto [old, added] = byId.emplace(finding.id, finding); !added)
+          merge(old->second, std::move(finding));
       }
     }
     if (absl::Status added = addRuns(summary, folder, all, warn); !added.ok())
@@ -124,8 +121,7 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
   }
 
   addUpRuns(summary);
-  for (auto &[id, cause] : byId) {
-    Finding &finding = cause.finding;
+  for (auto &[id, finding] : byId) {
     finding.hits = std::max(finding.hits, summary.sum.hits[id]);
     if (finding.isBack()) {
       finding.mark.state = State::Regression;
@@ -134,9 +130,9 @@ absl::StatusOr<Summary> summarize(ArrayRef<std::string> folders,
     if (known.covers(finding))
       summary.sum.knownHits[id] += finding.hits;
     else
-      summary.causes.push_back(std::move(cause));
+      summary.findings.push_back(std::move(finding));
   }
-  std::ranges::sort(summary.causes, ranksBefore, &Summary::Cause::finding);
+  llvm::sort(summary.findings, ranksBefore);
   return summary;
 }
 

@@ -15,17 +15,11 @@ struct Summary {
     /// None for a folder of findings alone.
     std::optional<Statistics> statistics;
   };
-  struct Cause {
-    /// The best reproducer, with the hits of all, the earliest time and the
-    /// latest mark.
-    Finding finding;
-    /// The folder of that reproducer.
-    std::string path;
-  };
 
   std::vector<Folder> folders;
-  /// By `ranksBefore`.
-  std::vector<Cause> causes;
+  /// By `ranksBefore`. Each is the best reproducer of its id, with the hits of
+  /// all, the earliest time and the latest mark.
+  std::vector<Finding> findings;
   /// Each once, however many of the folders have it.
   std::vector<Statistics> runs;
   Statistics sum;

@@ -1,10 +1,10 @@
 //===- TextReports.cpp - Campaigns as Markdown, SARIF and JUnit -----------===//
 
-#include "triage/report/TextReports.h"
-
 #include "support/Files.h"
 #include "triage/report/Junit.h"
+#include "triage/report/Reports.h"
 #include "triage/report/Sarif.h"
+#include "triage/repro/Template.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -27,17 +27,9 @@ static std::string escapeMarkdown(StringRef text) {
   return escaped;
 }
 
-static std::string codeBlock(StringRef code) {
-  std::string fence = "```";
-  while (code.contains(fence))
-    fence += '`';
-  return formatv("{0}mlir\n{1}\n{0}\n", fence, code.rtrim());
-}
-
-static void writeDetails(const Summary::Cause &cause, raw_ostream &out) {
+static void writeDetails(const Finding &finding, raw_ostream &out) {
   // GitHub refuses a job summary of more than 1 MiB.
   constexpr size_t longestProgram = 8 << 10;
-  const Finding &finding = cause.finding;
   out << "\n## " << escapeMarkdown(finding.title) << "\n\n";
   auto item = [&](StringRef label, StringRef text) {
     if (!text.empty())
@@ -49,15 +41,15 @@ static void writeDetails(const Summary::Cause &cause, raw_ostream &out) {
   item("State", finding.mark.describe());
   for (const std::string &tag : finding.tags)
     item("May be disputed", tag);
-  item("Folder", cause.path);
+  item("Folder", finding.folder);
   if (finding.before.size() <= longestProgram)
-    out << "\n" << codeBlock(finding.before);
+    out << "\n" << codeBlock(finding.before, "mlir") << "\n";
 }
 
 std::string writeMarkdownReport(const Summary &summary) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  size_t count = summary.causes.size();
+  size_t count = summary.findings.size();
   out << formatv("# passfuzz: {0} finding{1}\n",
                  count ? std::to_string(count) : "no", count == 1 ? "" : "s");
   if (const Tally &total = summary.sum.total; total.cases > 0)
@@ -76,15 +68,17 @@ std::string writeMarkdownReport(const Summary &summary) {
     out << "Left out as known: " << known << ".\n";
 
   if (count > 0)
-    out << "\n| finding | id | verdict | state | evidence | ops | hits |\n"
+    out << "\n"
+        << countByStanding(summary.findings) << ".\n"
+        << "\n| finding | id | verdict | state | evidence | ops | hits |\n"
            "|---|---|---|---|---|--:|--:|\n";
-  for (const auto &[finding, path] : summary.causes)
+  for (const Finding &finding : summary.findings)
     out << formatv("| {0} | {1} | {2} | {3} | {4} | {5} | {6} |\n",
                    escapeMarkdown(finding.title), escapeMarkdown(finding.id),
                    nameOf(finding.verdict), nameOf(finding.mark.state),
                    nameOf(finding.evidence), finding.ops, finding.hits);
-  for (const Summary::Cause &cause : summary.causes)
-    writeDetails(cause, out);
+  for (const Finding &finding : summary.findings)
+    writeDetails(finding, out);
   return text;
 }
 
@@ -94,22 +88,22 @@ std::string writeMarkdownReport(const Summary &summary) {
 
 std::string writeSarifReport(const Summary &summary) {
   std::vector<SarifResult> results;
-  for (const auto &[finding, path] : summary.causes)
+  for (const Finding &finding : summary.findings)
     if (finding.mark.state != State::Fixed)
-      results.push_back(sarifResultOf(finding, path));
+      results.push_back(sarifResultOf(finding));
   return writeSarif(results);
 }
 
 std::string writeJunitReport(const Summary &summary) {
   std::vector<JunitTest> tests;
   std::set<StringRef> blamed;
-  for (const auto &[finding, path] : summary.causes) {
+  for (const Finding &finding : summary.findings) {
     blamed.insert(finding.pass);
     if (finding.mark.isOpen())
-      tests.push_back(
-          {finding.pass, finding.id, JunitTest::Failure, finding.title,
-           nameOf(finding.verdict).str(),
-           formatv("{0}\n{1}\n\n{2}", finding.reason, path, finding.before)});
+      tests.push_back({finding.pass, finding.id, JunitTest::Failure,
+                       finding.title, nameOf(finding.verdict).str(),
+                       formatv("{0}\n{1}\n\n{2}", finding.reason,
+                               finding.folder, finding.before)});
     else
       tests.push_back({finding.pass, finding.id,
                        finding.mark.state == State::Fixed ? JunitTest::Passed

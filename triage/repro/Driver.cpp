@@ -58,4 +58,46 @@ Driver writeDriver(FunctionType type, ArrayRef<Tensor> right) {
   return driver;
 }
 
+/// Adds expressions that together match the decimal numbers `low..high`.
+static void matchRange(uint64_t low, uint64_t high, StringRef sign,
+                       std::vector<std::string> &expressions) {
+  while (low <= high) {
+    // The last digit of the prefix runs over as many whole blocks as fit.
+    uint64_t block = 1;
+    int freeDigits = 0;
+    while (low > 0 && low % (10 * block) == 0 && high - low >= 10 * block - 1) {
+      block *= 10;
+      ++freeDigits;
+    }
+    uint64_t digit = low / block % 10,
+             blocks = std::min(10 - digit, (high - low + 1) / block);
+    std::string text = sign.str() + std::to_string(low / block);
+    if (blocks > 1) {
+      text.pop_back();
+      text += formatv("[{0}-{1}]", digit, digit + blocks - 1);
+    }
+    if (freeDigits > 0)
+      text += "[0-9]{" + std::to_string(freeDigits) + "}";
+    expressions.push_back(text);
+    low += blocks * block;
+  }
+}
+
+std::string allowedBitsRegex(const Row &row) {
+  std::vector<std::string> expressions;
+  SmallVector<StringRef> ranges;
+  StringRef(row.allowed).split(ranges, ' ', -1, /*KeepEmpty=*/false);
+  for (StringRef range : ranges) {
+    int64_t low = 0, high = 0;
+    (void)range.split(':').first.getAsInteger(10, low);
+    (void)range.split(':').second.getAsInteger(10, high);
+    if (low < 0)
+      matchRange(-uint64_t(std::min<int64_t>(high, -1)), -uint64_t(low), "-",
+                 expressions);
+    if (high >= 0)
+      matchRange(std::max<int64_t>(low, 0), high, "", expressions);
+  }
+  return ranges.empty() ? "-?[0-9]+" : llvm::join(expressions, "|");
+}
+
 } // namespace passfuzz

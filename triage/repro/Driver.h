@@ -30,6 +30,9 @@ struct Driver {
 /// `type` is that of @main, and `right` its results by the reference.
 Driver writeDriver(FunctionType type, ArrayRef<Tensor> right);
 
+/// An extended regular expression for the bit patterns that `row` allows.
+std::string allowedBitsRegex(const Row &row);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_TRIAGE_REPRO_DRIVER_H

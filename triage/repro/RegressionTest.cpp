@@ -1,6 +1,7 @@
 //===- RegressionTest.cpp - A finding as a lit test -----------------------===//
 
-#include "triage/repro/RegressionTest.h"
+#include "triage/repro/Reproducers.h"
+#include "triage/repro/Template.h"
 
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringExtras.h"
@@ -33,26 +34,29 @@ static std::string endOfCommands(const Finding &finding) {
 }
 
 static std::string testPassSurvives(const Finding &finding,
-                                    const StockSteps &steps) {
-  std::string command = steps.failingCommand(
-      thisFile, finding.verdict == Verdict::Hang ? std::string("timeout 10")
-                                                 : "env " + heapSettings.str());
+                                    const Commands &commands) {
+  std::string command = commands.transformUnder(
+      finding.verdict == Verdict::Hang ? std::string("timeout 10")
+                                       : "env " + heapSettings.str());
   return runLine(command + " |\n  FileCheck " + thisFile) +
-         endOfCommands(finding) + "// CHECK-LABEL: module\n" + steps.program;
+         endOfCommands(finding) + "// CHECK-LABEL: module\n" +
+         commands.steps.program;
 }
 
 static std::string testResults(const Finding &finding,
                                const StockSteps &steps) {
+  Commands commands(steps);
+  commands.lib = shellQuote(stockLibraryFolder());
+  commands.runnerLibraries = runnerLibraries;
   std::string text =
       "// RUN: rm -rf %t && split-file %s %t && cd %t\n" +
-      runLine(steps.lowerCommand("repro.mlir",
-                                 finding.verdict == Verdict::Miscompile) +
-              " |\n  " + steps.runCommand(" |\n  ", runnerLibraries) +
-              " |\n  FileCheck " + thisFile + " --match-full-lines") +
+      runLine(commands.lower(*steps.faulty()) + " |\n  " +
+              commands.linkAndExecute() + " |\n  FileCheck " + thisFile +
+              " --match-full-lines") +
       endOfCommands(finding) +
       comment("After a marker come each element's value and its bit pattern.") +
       "// CHECK: " + driverMarker.str() + "\n";
-  for (const Row &row : steps.driver.rows) {
+  for (const Row &row : steps.rows) {
     text += comment(row.name + " is " + row.right);
     bool isNaN = row.right == "nan";
     std::string bits = allowedBitsRegex(isNaN ? Row() : row);
@@ -61,20 +65,17 @@ static std::string testResults(const Finding &finding,
     text += std::string("// CHECK-NEXT: ") + (isNaN ? "{{-?nan}}" : "{{.+}}") +
             "\n// CHECK-NEXT: " + bits + "\n";
   }
-  text += "\n//--- repro.mlir\n" + steps.program + "\n//--- " +
-          steps.driverFile().str() + "\n" + steps.driver.text;
-  if (steps.translation)
-    text += "\n//--- head.h\n" + steps.translation->head;
-  for (const auto &[file, schedule] : steps.schedules)
-    text += "\n//--- " + file + "\n" + schedule.str();
+  text += "\n//--- repro.mlir\n" + steps.program;
+  for (const auto &[file, contents] : steps.files)
+    text += formatv("\n//--- {0}\n{1}", file, contents);
   return text;
 }
 
 static std::string testIRChanges(const Finding &finding,
-                                 const StockSteps &steps, StringRef wrongIR) {
+                                 const Commands &commands, StringRef wrongIR) {
   std::string text =
-      runLine(steps.transformCommand(thisFile, /*withPasses=*/true) +
-              " |\n  not FileCheck " + thisFile + " --check-prefix=WRONG") +
+      runLine(commands.transform() + " |\n  not FileCheck " + thisFile +
+              " --check-prefix=WRONG") +
       endOfCommands(finding) +
       comment("No run shows this fault, so the test fails while the output is "
               "the wrong IR below.") +
@@ -85,16 +86,22 @@ static std::string testIRChanges(const Finding &finding,
       text += formatv("// {0}{{LITERAL}: {1}\n", directive, line);
     directive = line.trim().empty() ? "WRONG" : "WRONG-NEXT";
   }
-  return text + "\n" + steps.program;
+  return text + "\n" + commands.steps.program;
 }
 
-std::string writeRegressionTest(const Finding &finding, const StockSteps &steps,
+std::string writeRegressionTest(const FindingFiles &files,
+                                const StockSteps &steps,
                                 const StockResult &stock) {
+  const Finding &finding = files.finding;
+  Commands commands(steps);
+  commands.file = thisFile;
+  if (steps.isForeign)
+    return runLine(commands.replay()) + "\n" + files.repro;
   if (!isWrongCode(finding.verdict))
-    return testPassSurvives(finding, steps);
-  if (steps.runs(finding.verdict) && finding.evidence == Evidence::Jit)
+    return testPassSurvives(finding, commands);
+  if (steps.faulty() && finding.evidence == Evidence::Jit)
     return testResults(finding, steps);
-  return testIRChanges(finding, steps,
+  return testIRChanges(finding, commands,
                        stock.after.empty() ? finding.after : stock.after);
 }
 

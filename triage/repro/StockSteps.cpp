@@ -2,14 +2,15 @@
 
 #include "triage/repro/StockSteps.h"
 
+#include "compat/OlderTosa.h"
 #include "oracle/Lowering.h"
+#include "oracle/UserLowering.h"
 #include "oracle/jit/Libraries.h"
 #include "oracle/jit/SourceRuns.h"
 #include "oracle/verdict/Refinement.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
-#include "support/Files.h"
-#include "triage/repro/Template.h"
+#include "triage/reduce/Bake.h"
 
 #include "absl/strings/str_replace.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -17,52 +18,82 @@
 #include "llvm/Support/InterleavedRange.h"
 
 namespace passfuzz {
-namespace {
 
-struct LoweredSide {
-  Pipeline passes;
-  OwningModule module;
-};
-
-} // namespace
-
-/// Runs the passes up to the stage, and perhaps those under test.
-static LogicalResult transform(OwningModule &module, const Setup &setup,
-                               bool withPasses, Oracle &oracle) {
-  for (const PassCall &call : passesToStage(*module, setup.stage))
-    if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
-      return failure();
-  return failure(withPasses && oracle.passes().test(setup.pipeline, module));
+/// Appends a @main that calls the entry of `lowered` on the deciding input, and
+/// gives the text of what it has added.
+static std::optional<std::string> addMain(ModuleOp lowered,
+                                          const JudgedCase &saved) {
+  const Input &input = saved.diagnosis.judgement.input;
+  EntryPoint entry = EntryPoint::find(lowered, saved.text.entry);
+  auto old = llvm::to_vector(llvm::make_pointer_range(lowered.getOps()));
+  lowered->setAttrs(ArrayRef<NamedAttribute>());
+  if (!entry || entry.getNumArguments() != input.size() ||
+      (!lowered.lookupSymbol("main") &&
+       !writeMain(OpBuilder::atBlockEnd(lowered.getBody()), entry, input)))
+    return std::nullopt;
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  for (Operation &op : lowered.getOps())
+    if (!llvm::is_contained(old, &op))
+      stream << OpWithFlags(&op, OpPrintingFlags().useLocalScope()) << "\n";
+  return text.empty() && entry.getName() != "main" ? std::nullopt
+                                                   : std::optional(text);
 }
 
-/// Takes one side of the case to the LLVM dialect, if any passes do. `wanted`
-/// are passes to run as well, whether or not the program needs them.
-static std::optional<LoweredSide> lowerSide(OwningModule module,
-                                            const Setup &setup, bool withPasses,
-                                            ArrayRef<PassCall> wanted,
-                                            Oracle &oracle) {
-  if (failed(transform(module, setup, withPasses, oracle)) ||
-      findTranslation(*module))
-    return std::nullopt;
+/// The program of `saved` after its stage and `passes`. Null if that fails, or
+/// has no @main that needs no input. `type` becomes that of its @main.
+static OwningModule transform(const JudgedCase &saved, const Pipeline &passes,
+                              Oracle &oracle, StockSteps &steps,
+                              FunctionType &type) {
+  OwningModule module = loadModule(saved.text, oracle.context()).value();
+  bool isLoweredByUser = !saved.text.setup.lowerings.empty();
+  if (isLoweredByUser) {
+    std::optional<std::string> main;
+    if (lowerToUpstream(oracle, passes, module) ||
+        !(main = addMain(*module, saved)))
+      return nullptr;
+    steps.files.try_emplace("main.mlir", *main);
+  }
+  auto main = module->lookupSymbol<func::FuncOp>("main");
+  if (!main || main.getNumArguments() > 0)
+    return nullptr;
+  type = main.getFunctionType();
+  for (const PassCall &call : steps.stage)
+    if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
+      return nullptr;
+  if (!isLoweredByUser && !passes.empty() &&
+      oracle.passes().test(passes, module))
+    return nullptr;
+  return module;
+}
 
-  LoweredSide side{.module = module->clone()};
-  if (oracle.lower(*side.module, /*verify=*/true, &side.passes)) {
-    (void)side.module.release();
+static bool applyAll(Oracle &oracle, ArrayRef<PassCall> passes,
+                     OwningModule &module) {
+  return llvm::all_of(passes, [&](const PassCall &call) {
+    return succeeded(applyPass(oracle, call, /*underTest=*/false, module));
+  });
+}
+
+/// Takes `module` to the LLVM dialect, and gives the passes that do, if any.
+/// `wanted` are passes to run as well, whether or not the program needs them.
+static std::optional<Pipeline>
+lowerToLLVM(OwningModule &module, ArrayRef<PassCall> wanted, Oracle &oracle) {
+  if (!module || findTranslation(*module))
+    return std::nullopt;
+  Pipeline passes;
+  OwningModule again = module->clone();
+  if (oracle.lower(*module, /*verify=*/true, &passes)) {
+    (void)module.release();
     return std::nullopt;
   }
-  if (findUnlowered(*side.module))
+  if (findUnlowered(*module))
     return std::nullopt;
-  Pipeline merged =
-      mergeLowerings(oracle.toolchain.registry, side.passes, wanted);
-  if (merged != side.passes &&
-      llvm::all_of(merged,
-                   [&](const PassCall &call) {
-                     return succeeded(
-                         applyPass(oracle, call, /*underTest=*/false, module));
-                   }) &&
-      !findUnlowered(*module))
-    return LoweredSide{merged, std::move(module)};
-  return side;
+  Pipeline merged = mergeLowerings(oracle.toolchain.registry, passes, wanted);
+  if (merged == passes || !applyAll(oracle, merged, again) ||
+      findUnlowered(*again))
+    return passes;
+  module = std::move(again);
+  return merged;
 }
 
 /// The type as which a lowered function returns a value of `type`: a tensor
@@ -128,7 +159,8 @@ static LogicalResult fitDriver(StockSteps &steps, ModuleOp lowered,
     return failure();
   std::string text =
       absl::StrReplaceAll(driver.text, {{"@main()", "@show_results()"}}) +
-      writeAdapter(results, main.getResultTypes());
+      writeAdapter(results, main.getResultTypes()) +
+      "func.func @show_nothing() { return }\n";
 
   std::string declaration = "llvm.func @main()";
   for (Type result : main.getResultTypes())
@@ -145,11 +177,11 @@ static LogicalResult fitDriver(StockSteps &steps, ModuleOp lowered,
     return failure();
 
   // A program that prints has declared some of the printers itself.
-  steps.driver.rows = std::move(driver.rows);
+  steps.rows = std::move(driver.rows);
   for (StringRef line : llvm::split(StringRef(text).rtrim(), '\n'))
     if (StringRef name = line; !name.consume_front("llvm.func @") ||
                                !lowered.lookupSymbol(name.split('(').first))
-      steps.driver.text += (line + "\n").str();
+      steps.files["show.mlir"] += (line + "\n").str();
   return success();
 }
 
@@ -164,213 +196,135 @@ static void noteLeftoverDialects(ModuleOp lowered, StockSteps &steps) {
   });
 }
 
-/// Plans a run of the faulty side as C, if it is in a dialect for that.
-static LogicalResult planTranslation(StockSteps &steps, OwningModule module,
-                                     const Setup &setup, bool withPasses,
-                                     FunctionType type, ArrayRef<Tensor> right,
-                                     Oracle &oracle) {
-  if (failed(transform(module, setup, withPasses, oracle)))
-    return failure();
-  const SourceTranslation *translation = findTranslation(*module);
+/// Plans a run of `module` as C, and gives the passes that it still needs.
+static std::optional<Pipeline>
+planTranslation(StockSteps &steps, OwningModule module, FunctionType type,
+                ArrayRef<Tensor> right, Oracle &oracle) {
+  const SourceTranslation &translation = *findTranslation(*module);
   std::optional<SourceFrame> frame =
       writeSourceFrame("main", type, Input(), driverMarker);
-  if (!translation || !frame)
-    return failure();
-  Pipeline completion = translation->completion(*module);
-  for (const PassCall &call : completion)
-    if (failed(applyPass(oracle, call, /*underTest=*/false, module)))
-      return failure();
+  Pipeline completion = translation.completion(*module);
   std::string source;
   llvm::raw_string_ostream out(source);
-  if (failed(translation->translate(*module, out)))
-    return failure();
-  (withPasses ? steps.lowerWith : steps.lowerWithout) = completion;
-  steps.driver = {frame->tail, writeDriver(type, right).rows};
-  steps.translation = {translation->flag.str(), frame->head,
-                       llvm::join(sourceCompilerFlags(source), " ")};
-  return success();
+  if (!frame || !applyAll(oracle, completion, module) ||
+      failed(translation.translate(*module, out)))
+    return std::nullopt;
+  steps.files["head.h"] = frame->head;
+  steps.files["show.c"] = frame->tail;
+  steps.rows = writeDriver(type, right).rows;
+  steps.translationFlag = translation.flag;
+  steps.compilerFlags = llvm::join(sourceCompilerFlags(source), " ");
+  return completion;
+}
+
+/// Notes what the `lowered` program of `side` needs in order to run.
+static void completeSide(StockSteps::Side &side, ModuleOp lowered,
+                         StockSteps &steps, const Registry &registry) {
+  noteLeftoverDialects(lowered, steps);
+  if (callsSharedLibrary(lowered))
+    steps.sharedLibraries = registry.all<SharedLibrary>();
+  for (const RuntimeLibrary *library : runtimesOf(lowered))
+    if (!llvm::is_contained(steps.libraries, library->file))
+      steps.libraries.push_back(library->file.str());
+  std::map<std::string, StringRef> schedules;
+  side.lowering = preloadSchedules(registry, side.lowering, schedules);
+  steps.files.insert(schedules.begin(), schedules.end());
+  if (!scheduleOf(steps.pipeline).empty())
+    side.lowering.insert(
+        side.lowering.begin(),
+        {Scheduling::find(lowered.getContext())->erasingPass.str()});
+  // `lowerToUpstream` drops casts that cancel.
+  if (steps.files.contains("main.mlir"))
+    side.lowering.insert(side.lowering.begin(), {"reconcile-unrealized-casts"});
+}
+
+/// `without` and `with` are the passes that the tool runs on each side.
+static void planRuns(StockSteps &steps, const JudgedCase &saved,
+                     const Pipeline &without, const Pipeline &with,
+                     ArrayRef<Tensor> right, Oracle &oracle) {
+  FunctionType type, typeWith;
+  OwningModule plain = transform(saved, without, oracle, steps, type),
+               changed = transform(saved, with, oracle, steps, typeWith);
+  type = type ? type : typeWith;
+  if (OwningModule &faulty = steps.faultIsWith ? changed : plain;
+      faulty && findTranslation(*faulty)) {
+    if (auto rest =
+            planTranslation(steps, std::move(faulty), type, right, oracle))
+      (steps.faultIsWith ? steps.with : steps.without) = {
+          steps.faultIsWith ? with : without, *rest};
+    return;
+  }
+
+  std::optional<Pipeline> lowerWithout = lowerToLLVM(plain, {}, oracle);
+  // Once it is mended, the pass may leave ops that it now rewrites away.
+  std::optional<Pipeline> lowerWith =
+      lowerToLLVM(changed, lowerWithout.value_or(Pipeline()), oracle);
+  if (lowerWith && dependsOnVscale(*changed) && !hostVscale())
+    lowerWith.reset();
+  if ((!lowerWith && !lowerWithout) ||
+      failed(
+          fitDriver(steps, lowerWith ? *changed : *plain, type, right, oracle)))
+    return;
+  const Registry &registry = oracle.toolchain.registry;
+  if (lowerWithout)
+    completeSide(
+        steps.without.emplace(StockSteps::Side{without, *lowerWithout}), *plain,
+        steps, registry);
+  if (lowerWith)
+    completeSide(steps.with.emplace(StockSteps::Side{with, *lowerWith}),
+                 *changed, steps, registry);
+}
+
+static bool hasUsersOps(ModuleOp module) {
+  Toolchain stock;
+  return anyOp(module, [&](Operation *op) {
+    StringRef dialect = op->getName().getDialectNamespace();
+    return dialect != "builtin" &&
+           !stock.registry.dialects.getDialectAllocator(dialect);
+  });
 }
 
 StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
   const Setup &setup = saved.text.setup;
-  const Judgement &judgement = saved.diagnosis.judgement;
+  const auto &[judgement, blame, frames] = saved.diagnosis;
   const Toolchain &toolchain = oracle.toolchain;
   OwningModule module = loadModule(saved.text, oracle.context()).value();
-  StringRef schedule = scheduleOf(setup.pipeline);
-  StockSteps steps{.program = printWithSchedule(*module, schedule),
-                   .stage = passesToStage(*module, setup.stage),
-                   .pipeline = setup.pipeline,
-                   .optTool = toolchain.optTool,
-                   .pluginFlags = toolchain.pluginFlags,
-                   .optLevel = judgement.jitOptLevel};
+  bool isWrong = isWrongCode(judgement.verdict);
+  StockSteps steps{
+      .program = printWithSchedule(*module, scheduleOf(setup.pipeline)),
+      .pipeline = setup.pipeline,
+      .optTool = toolchain.optTool,
+      .pluginFlags = toolchain.pluginFlags,
+      .faultIsWith = judgement.verdict == Verdict::Miscompile ||
+                     loweringsDiffer(judgement),
+      .optLevel = judgement.jitOptLevel,
+      .needsReplay =
+          compat::needsRespelling(*module, toolchain.majorVersion())};
+  steps.isForeign =
+      steps.needsReplay || !setup.lowerings.empty() ||
+      (setup.stage == Stage::Source && !isWrong && hasUsersOps(*module));
+  if (steps.isForeign)
+    steps.sharedLibraries = toolchain.registry.all<SharedLibrary>();
+  else
+    steps.stage = passesToStage(*module, setup.stage);
 
-  auto main = module->lookupSymbol<func::FuncOp>("main");
+  Pipeline without = setup.lowerings.empty() ? Pipeline() : setup.lowerings[0],
+           with = setup.pipeline;
+  if (loweringsDiffer(judgement))
+    with = parsePipeline(judgement.pass).value();
+  else
+    llvm::append_range(with, without);
+  if (std::ranges::count(setup.pipeline, blame.pass, &PassCall::name) == 0)
+    steps.pipeline = with;
+
   const std::optional<std::vector<Tensor>> &right =
       judgement.reference ? judgement.reference : judgement.without;
-  if (!isWrongCode(judgement.verdict) || !main || main.getNumArguments() > 0 ||
-      !right ||
-      (judgement.vscale && judgement.vscale != hostVscale() &&
-       dependsOnVscale(*module)))
-    return steps;
-
-  if (succeeded(planTranslation(steps, module->clone(), setup,
-                                judgement.verdict == Verdict::Miscompile,
-                                main.getFunctionType(), *right, oracle)))
-    return steps;
-
-  std::optional<LoweredSide> without =
-      lowerSide(module->clone(), setup, /*withPasses=*/false, {}, oracle);
-  // Once it is mended, the pass may leave ops that it now rewrites away.
-  std::optional<LoweredSide> with =
-      lowerSide(module->clone(), setup, /*withPasses=*/true,
-                without ? without->passes : Pipeline(), oracle);
-  if (with && dependsOnVscale(*with->module) && !hostVscale())
-    with.reset();
-  const std::optional<LoweredSide> &model = with ? with : without;
-  if (!model || failed(fitDriver(steps, *model->module, main.getFunctionType(),
-                                 *right, oracle)))
-    return steps;
-
-  for (auto [side, passes] :
-       {std::pair{&without, &steps.lowerWithout}, {&with, &steps.lowerWith}}) {
-    if (!*side)
-      continue;
-    noteLeftoverDialects(*(*side)->module, steps);
-    if (callsSharedLibrary(*(*side)->module))
-      steps.sharedLibraries = toolchain.registry.all<SharedLibrary>();
-    for (const RuntimeLibrary *library : runtimesOf(*(*side)->module))
-      if (!llvm::is_contained(steps.libraries, library->file))
-        steps.libraries.push_back(library->file.str());
-    *passes =
-        preloadSchedules(toolchain.registry, (*side)->passes, steps.schedules);
-    if (!schedule.empty())
-      (*passes)->insert(
-          (*passes)->begin(),
-          {Scheduling::find(&oracle.context())->erasingPass.str()});
-  }
+  if (isWrong && right && !steps.needsReplay &&
+      (!judgement.vscale || judgement.vscale == hostVscale() ||
+       !dependsOnVscale(*module)))
+    planRuns(steps, saved, without, with, *right, oracle);
+  steps.needsReplay |= steps.isForeign && isWrong && !steps.faulty();
   return steps;
-}
-
-static std::string pipelineFlag(ArrayRef<PassCall> pipeline) {
-  return " --pass-pipeline=" + shellQuote(printPipeline(pipeline));
-}
-
-bool StockSteps::needsPluginsToRead() const {
-  return optTool.empty() && llvm::any_of(pluginFlags, [](StringRef flag) {
-           return flag.starts_with("--load-dialect-plugin");
-         });
-}
-
-/// The mlir-opt that stages and lowers.
-static std::string stockOpt(const StockSteps &steps) {
-  std::string command = "mlir-opt";
-  if (steps.needsPluginsToRead())
-    for (const std::string &flag : steps.pluginFlags)
-      command += " " + shellQuote(flag);
-  return command;
-}
-
-std::string StockSteps::transformCommand(StringRef file, bool withPasses,
-                                         StringRef flags) const {
-  std::string staging =
-      stockOpt(*this) + " " + file.str() + pipelineFlag(stage);
-  if (!withPasses)
-    return staging;
-  std::string testing = optTool.empty() ? "mlir-opt" : shellQuote(optTool);
-  if (stage.empty())
-    testing += " " + file.str();
-  for (const std::string &flag : pluginFlags)
-    testing += " " + shellQuote(flag);
-  testing += pipelineFlag(pipeline) + (flags.empty() ? "" : " ") + flags.str();
-  return stage.empty() ? testing : staging + " |\n  " + testing;
-}
-
-std::string StockSteps::failingCommand(StringRef file,
-                                       const Twine &wrapper) const {
-  // With threads, mlir-opt's crash handler hangs if malloc is what aborted.
-  std::string command =
-      transformCommand(file, /*withPasses=*/true, "--mlir-disable-threading");
-  // The last command of the pipe is the one that runs the pass.
-  size_t pipe = command.rfind(" |\n  ");
-  return command.insert(pipe == std::string::npos ? 0 : pipe + 5,
-                        (wrapper + " ").str());
-}
-
-std::string StockSteps::lowerCommand(StringRef file, bool withPasses) const {
-  const Pipeline &lowering = withPasses ? *lowerWith : *lowerWithout;
-  if (!withPasses && stage.empty())
-    return stockOpt(*this) + " " + file.str() + pipelineFlag(lowering);
-  return transformCommand(file, withPasses) + " |\n  " + stockOpt(*this) +
-         pipelineFlag(lowering);
-}
-
-std::string StockSteps::linkArguments(StringRef file) const {
-  std::string arguments = "-e \"/^module/r " + file.str() + "\"";
-  for (const std::string &dialect : leftoverDialects)
-    arguments +=
-        " -e " + shellQuote("s/#" + dialect + "[.][A-Za-z_]*<[^>]*>/unit/g");
-  return arguments;
-}
-
-std::string StockSteps::runCommand(StringRef separator,
-                                   StringRef runnerLibraries) const {
-  if (translation)
-    return formatv(
-        "mlir-translate {0}{1}cat head.h - show.c{1}{2} {3} -o program "
-        "&& timeout 10 ./program 0",
-        translation->flag, separator,
-        shellQuote(joinPath(stockToolFolder(), "clang")),
-        translation->compilerFlags);
-  std::string all = runnerLibraries.str();
-  for (const std::string &library : libraries)
-    all += "," + shellQuote(joinPath(stockLibraryFolder(), library));
-  return formatv("sed {0}{1}mlir-opt{2}{1}env {3} timeout 10 mlir-runner {4} "
-                 "-e show --shared-libs={5}",
-                 linkArguments("show.mlir"), separator,
-                 pipelineFlag(lowerDriver), heapSettings, runnerFlags(optLevel),
-                 all + libraryFlags(sharedLibraries, "./runtime"));
-}
-
-/// Adds expressions that together match the decimal numbers `low..high`.
-static void matchRange(uint64_t low, uint64_t high, StringRef sign,
-                       std::vector<std::string> &expressions) {
-  while (low <= high) {
-    // The last digit of the prefix runs over as many whole blocks as fit.
-    uint64_t block = 1;
-    int freeDigits = 0;
-    while (low > 0 && low % (10 * block) == 0 && high - low >= 10 * block - 1) {
-      block *= 10;
-      ++freeDigits;
-    }
-    uint64_t digit = low / block % 10,
-             blocks = std::min(10 - digit, (high - low + 1) / block);
-    std::string text = sign.str() + std::to_string(low / block);
-    if (blocks > 1) {
-      text.pop_back();
-      text += formatv("[{0}-{1}]", digit, digit + blocks - 1);
-    }
-    if (freeDigits > 0)
-      text += "[0-9]{" + std::to_string(freeDigits) + "}";
-    expressions.push_back(text);
-    low += blocks * block;
-  }
-}
-
-std::string allowedBitsRegex(const Row &row) {
-  std::vector<std::string> expressions;
-  SmallVector<StringRef> ranges;
-  StringRef(row.allowed).split(ranges, ' ', -1, /*KeepEmpty=*/false);
-  for (StringRef range : ranges) {
-    int64_t low = 0, high = 0;
-    (void)range.split(':').first.getAsInteger(10, low);
-    (void)range.split(':').second.getAsInteger(10, high);
-    if (low < 0)
-      matchRange(-uint64_t(std::min<int64_t>(high, -1)), -uint64_t(low), "-",
-                 expressions);
-    if (high >= 0)
-      matchRange(std::max<int64_t>(low, 0), high, "", expressions);
-  }
-  return ranges.empty() ? "-?[0-9]+" : llvm::join(expressions, "|");
 }
 
 } // namespace passfuzz

@@ -3,14 +3,20 @@
 #ifndef PASSFUZZ_TRIAGE_REPRO_STOCKSTEPS_H
 #define PASSFUZZ_TRIAGE_REPRO_STOCKSTEPS_H
 
-#include "triage/reduce/Reducer.h"
-#include "triage/repro/ScriptParts.h"
+#include "oracle/jit/SharedLibraries.h"
+#include "triage/SandboxedOracle.h"
+#include "triage/repro/Driver.h"
 
 #include <map>
 
 namespace passfuzz {
 
-/// What repro.sh, report.md and regression.mlir each spell in their own way.
+/// Fills fresh memory and overwrites freed memory, so that reading either shows
+/// every time.
+constexpr StringLiteral heapSettings =
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=90";
+
+/// The steps that repro.sh, report.md and regression.mlir all take.
 ///
 /// The driver joins the program only once that is in the LLVM dialect. So the
 /// passes see what they saw when the fault was found, and nothing more.
@@ -22,12 +28,19 @@ struct StockSteps {
   std::string optTool;
   std::vector<std::string> pluginFlags;
 
-  /// From the stage to the LLVM dialect. Nothing for a side that cannot be run.
-  std::optional<Pipeline> lowerWithout, lowerWith;
-  /// The files that those pipelines name, by name.
-  std::map<std::string, StringRef> schedules;
-  /// show.mlir, and the passes that lower it.
-  Driver driver;
+  /// How the program gets to a run, without the passes under test or with them.
+  struct Side {
+    /// What the tool runs, a user's lowering included, and what mlir-opt does.
+    Pipeline own, lowering;
+  };
+  /// Nothing for a side that cannot be run.
+  std::optional<Side> without, with;
+  bool faultIsWith = false;
+  /// What the commands read beside the program, by name: the driver, schedules
+  /// that lower some ops, and a @main for what a user's lowering gives.
+  std::map<std::string, std::string> files;
+  /// What the driver prints, and the passes that lower it.
+  std::vector<Row> rows;
   Pipeline lowerDriver;
   /// The dialects of attributes that a lowering leaves behind. mlir-runner
   /// cannot parse those.
@@ -35,51 +48,57 @@ struct StockSteps {
   int optLevel = 0;
   /// The runtime libraries that it needs beside the runner's.
   std::vector<std::string> libraries;
-  /// Those of the user, if the program calls any.
+  /// Those of the user, if the program may call any.
   ArrayRef<SharedLibrary> sharedLibraries;
-  /// If set, the faulty side alone is run, as C. Its lowering ends in what
-  /// mlir-translate takes, and the driver is the C that follows the program.
-  struct Translation {
-    std::string flag, head;
-    /// For clang, as shell words.
-    std::string compilerFlags;
-  };
-  std::optional<Translation> translation;
-  /// If not empty, what a report gives in place of all these steps, to show the
-  /// pass's output and to run it: see ToolScript.h.
-  std::string toolCommand, toolRuns;
+  /// If not empty, the faulty side alone is run, as C: the flags of
+  /// mlir-translate and of clang.
+  std::string translationFlag, compilerFlags;
 
-  /// Whether stock tools can run the side on which `verdict` finds the fault.
-  bool runs(Verdict verdict) const {
-    return isWrongCode(verdict) &&
-           (verdict == Verdict::Miscompile ? lowerWith : lowerWithout);
+  /// The program has a user's ops, or ones that the tool spells otherwise. So
+  /// the tool may not read it, as `passfuzz replay` does.
+  bool isForeign = false;
+  /// Nothing but that shows its fault.
+  bool needsReplay = false;
+
+  /// The side that has the fault, if it is wrong code that stock tools can run.
+  const std::optional<Side> &faulty() const {
+    return faultIsWith ? with : without;
   }
-
-  /// The name of the file that holds the driver.
-  StringRef driverFile() const { return translation ? "show.c" : "show.mlir"; }
-
-  /// Whether the program may hold ops that only a plugin knows.
-  bool needsPluginsToRead() const;
-
-  /// Shell commands, for a folder that holds repro.mlir and show.mlir. The
-  /// first prints the IR after the passes, or else at the stage.
-  std::string transformCommand(StringRef file, bool withPasses,
-                               StringRef flags = "") const;
-  /// The same for a pass that may die or spin, with `wrapper` before its tool.
-  std::string failingCommand(StringRef file, const Twine &wrapper) const;
-  /// Prints the program in the LLVM dialect. That side must have a lowering.
-  std::string lowerCommand(StringRef file, bool withPasses) const;
-  /// Arguments for sed that put the driver in `file` into a lowered program.
-  std::string linkArguments(StringRef file) const;
-  /// Links and runs the lowered program on standard input.
-  std::string runCommand(StringRef separator, StringRef runnerLibraries) const;
 };
 
 /// For wrong code, it runs the passes of `saved` in this process.
 StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle);
 
-/// An extended regular expression for the bit patterns that `row` allows.
-std::string allowedBitsRegex(const Row &row);
+/// Spells steps as shell commands. The members are shell words or their starts,
+/// and by default suit a folder that holds repro.mlir and the other files.
+struct Commands {
+  explicit Commands(const StockSteps &steps);
+
+  /// Prints the program at the stage.
+  std::string stage() const;
+  /// Runs `passes` in the tool, on `input` or else on standard input.
+  std::string test(ArrayRef<PassCall> passes, StringRef input = "") const;
+  /// Prints the IR after the passes under test, or after `passes`.
+  std::string transform() const { return transform(steps.pipeline); }
+  std::string transform(ArrayRef<PassCall> passes) const;
+  /// The same for a pass that may die or spin, with `wrapper` before its tool.
+  std::string transformUnder(const Twine &wrapper) const;
+  /// Prints the program in the LLVM dialect, or in one that translates to C.
+  std::string lower(const StockSteps::Side &side) const;
+  /// Adds the driver to what `lower` prints, and runs `entry` of that.
+  std::string link() const;
+  std::string execute(StringRef entry = "show") const;
+  std::string linkAndExecute() const;
+  /// Judges the program with passfuzz, whose executable is `passfuzz`.
+  std::string replay(StringRef passfuzz = "passfuzz") const;
+
+  const StockSteps &steps;
+  std::string file = "repro.mlir", tool;
+  /// Before the name of a stock tool, and before that of one of `steps.files`.
+  std::string bin, folder;
+  /// The folder of MLIR's libraries, and the runner's own in it.
+  std::string lib, runnerLibraries;
+};
 
 } // namespace passfuzz
 

@@ -26,4 +26,11 @@ std::string shellQuote(StringRef word) {
   return "'" + absl::StrReplaceAll(word.str(), {{"'", "'\\''"}}) + "'";
 }
 
+std::string codeBlock(StringRef text, StringRef language) {
+  std::string fence = "```";
+  while (text.contains(fence))
+    fence += '`';
+  return formatv("{0}{1}\n{2}\n{0}", fence, language, text.rtrim());
+}
+
 } // namespace passfuzz

@@ -15,6 +15,9 @@ std::string render(StringRef mustache, llvm::json::Object data);
 /// `word`, quoted if a shell would make anything else of it.
 std::string shellQuote(StringRef word);
 
+/// `text` as a Markdown code block that nothing in it can close.
+std::string codeBlock(StringRef text, StringRef language);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_TRIAGE_REPRO_TEMPLATE_H

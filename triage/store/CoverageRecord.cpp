@@ -2,7 +2,7 @@
 
 #include "triage/store/CoverageRecord.h"
 
-#include "support/Files.h"
+#include "triage/store/StoredJson.h"
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
@@ -11,8 +11,6 @@
 #include "llvm/Support/xxhash.h"
 
 namespace passfuzz {
-
-namespace json = llvm::json;
 
 PatternName PatternName::ofPattern(StringRef debugName, StringRef root) {
   if (debugName.empty() || debugName.contains("FnPattern"))
@@ -126,79 +124,42 @@ static bool decodeEdges(const std::string &text, llvm::BitVector &edges) {
   return true;
 }
 
-static json::Value toJSON(const PassCoverage &pass) {
-  json::Array patterns;
-  for (const auto &[name, tally] : pass.patterns) {
-    json::Object row{{"pattern", jsonText(name.pattern)},
-                     {"root", jsonText(name.root)}};
-    if (tally.tried > 0) {
-      row["tried"] = tally.tried;
-      row["fired"] = tally.fired;
-    }
-    if (!tally.example.empty()) {
-      row["example"] = jsonText(llvm::sys::path::filename(tally.example));
-      row["example_size"] = tally.exampleSize;
-    }
-    patterns.push_back(std::move(row));
+using PatternRow = std::pair<PatternName, PatternTally>;
+
+static void mapFields(JsonFields &fields, PatternRow &row) {
+  auto &[name, tally] = row;
+  fields.required("pattern", name.pattern);
+  fields.required("root", name.root);
+  if (fields.isReading || tally.tried > 0) {
+    fields.optional("tried", tally.tried);
+    fields.optional("fired", tally.fired);
   }
-  return json::Object{{"reached", pass.reached},
-                      {"changed", pass.changed},
-                      {"patterns", std::move(patterns)}};
+  if (fields.isReading || !tally.example.empty()) {
+    tally.example = llvm::sys::path::filename(tally.example).str();
+    fields.optional("example", tally.example);
+    fields.optional("example_size", tally.exampleSize);
+  }
 }
 
-namespace {
-struct PatternRow {
-  PatternName name;
-  PatternTally tally;
-};
-bool fromJSON(const json::Value &value, PatternRow &row, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fields.map("pattern", row.name.pattern) &&
-         fields.map("root", row.name.root) &&
-         fields.mapOptional("tried", row.tally.tried) &&
-         fields.mapOptional("fired", row.tally.fired) &&
-         fields.mapOptional("example", row.tally.example) &&
-         fields.mapOptional("example_size", row.tally.exampleSize);
-}
-} // namespace
-
-static bool fromJSON(const json::Value &value, PassCoverage &pass,
-                     json::Path path) {
-  json::ObjectMapper fields(value, path);
-  std::vector<PatternRow> rows;
-  if (!fields || !fields.map("reached", pass.reached) ||
-      !fields.map("changed", pass.changed) || !fields.map("patterns", rows))
-    return false;
-  for (PatternRow &row : rows)
-    pass.patterns.emplace(std::move(row.name), std::move(row.tally));
-  return true;
+static void mapFields(JsonFields &fields, PassCoverage &pass) {
+  std::vector<PatternRow> rows(pass.patterns.begin(), pass.patterns.end());
+  fields.required("reached", pass.reached);
+  fields.required("changed", pass.changed);
+  fields.required("patterns", rows);
+  if (fields.isReading)
+    pass.patterns.insert(rows.begin(), rows.end());
 }
 
-json::Value toJSON(const CoverageRecord &record) {
-  json::Object edges, passes;
+void mapFields(JsonFields &fields, CoverageRecord &record) {
+  std::map<std::string, std::string> edges;
   for (const auto &[name, reached] : record.edges)
     edges[name] = encodeEdges(reached);
-  for (const auto &[name, pass] : record.passes)
-    passes[name] = toJSON(pass);
-  return json::Object{{"counters", record.counters},
-                      {"edges", std::move(edges)},
-                      {"passes", std::move(passes)}};
-}
-
-bool fromJSON(const json::Value &value, CoverageRecord &record,
-              json::Path path) {
-  json::ObjectMapper fields(value, path);
-  std::map<std::string, std::string> edges;
-  if (!fields || !fields.map("counters", record.counters) ||
-      !fields.map("edges", edges) || !fields.map("passes", record.passes))
-    return false;
-  for (const auto &[name, text] : edges) {
-    if (!decodeEdges(text, record.edges[name])) {
-      path.field("edges").report("expected encoded edges");
-      return false;
-    }
-  }
-  return true;
+  fields.required("counters", record.counters);
+  fields.required("edges", edges);
+  fields.required("passes", record.passes);
+  for (const auto &[name, text] : edges)
+    if (fields.isReading && !decodeEdges(text, record.edges[name]))
+      fields.fail("the edges of " + name + " cannot be decoded");
 }
 
 } // namespace passfuzz

@@ -6,7 +6,6 @@
 #include "passfuzz/support/Basics.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/Support/JSON.h"
 
 #include <map>
 
@@ -78,9 +77,8 @@ struct CoverageRecord {
   std::map<PatternName, PatternTally> allPatterns() const;
 };
 
-llvm::json::Value toJSON(const CoverageRecord &record);
-bool fromJSON(const llvm::json::Value &value, CoverageRecord &record,
-              llvm::json::Path path);
+struct JsonFields;
+void mapFields(JsonFields &fields, CoverageRecord &record);
 
 inline auto fieldsOf(PatternName &n) { return std::tie(n.pattern, n.root); }
 

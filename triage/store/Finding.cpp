@@ -2,8 +2,7 @@
 
 #include "triage/store/Finding.h"
 
-#include "support/CaseFile.h"
-#include "support/Files.h"
+#include "triage/store/Statistics.h"
 #include "triage/store/StoredJson.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,11 +13,12 @@
 
 #include <cstdio>
 #include <fcntl.h>
+#include <set>
 
 namespace passfuzz {
 
 namespace fs = llvm::sys::fs;
-namespace json = llvm::json;
+namespace path = llvm::sys::path;
 
 constexpr StringLiteral findingFile = "finding.json";
 
@@ -36,10 +36,31 @@ static bool isExotic(const Finding &finding) {
   return option.match(finding.pipeline) || type.match(finding.before);
 }
 
+StringRef nameOf(Standing standing) {
+  constexpr StringLiteral names[] = {"plain", "test-only", "disputable"};
+  return names[size_t(standing)];
+}
+
+Standing Finding::standing() const {
+  return !tags.empty() ? Standing::Disputable
+         : isTestPass(pass) && llvm::all_of(otherPasses, isTestPass)
+             ? Standing::TestOnly
+             : Standing::Plain;
+}
+
+std::string countByStanding(ArrayRef<Finding> findings) {
+  auto count = [&](Standing standing) {
+    return std::ranges::count(findings, standing, &Finding::standing);
+  };
+  return formatv("{0} plain, {1} only through test passes, {2} disputable",
+                 count(Standing::Plain), count(Standing::TestOnly),
+                 count(Standing::Disputable));
+}
+
 bool ranksBefore(const Finding &a, const Finding &b) {
   auto standing = [](const Finding &f) {
     return std::tuple(f.mark.state != State::Regression, !f.mark.isOpen(),
-                      !f.shipped.empty(), !f.tags.empty(), f.flaky, f.evidence,
+                      !f.shipped.empty(), f.standing(), f.flaky, f.evidence,
                       !isWrongCode(f.verdict));
   };
   auto simplicity = [](const Finding &f) {
@@ -55,86 +76,62 @@ bool isFindingId(StringRef text) {
   });
 }
 
-json::Object toJson(const Finding &f) {
-  return json::Object{{"format", formatVersion},
-                      {"id", f.id},
-                      {"verdict", nameOf(f.verdict)},
-                      {"evidence", nameOf(f.evidence)},
-                      {"pass", jsonText(f.pass)},
-                      {"culprit", jsonText(f.culprit)},
-                      {"other_passes", jsonTexts(f.otherPasses)},
-                      {"joined", jsonTexts(f.joined)},
-                      {"aliases", json::Array()},
-                      {"site", jsonText(f.site)},
-                      {"traits", jsonTexts(f.traits)},
-                      {"cause", f.cause ? toJSON(*f.cause) : nullptr},
-                      {"shipped", jsonText(f.shipped)},
-                      {"upstream", jsonText(f.upstream)},
-                      {"source", jsonText(f.source)},
-                      {"title", jsonText(f.title)},
-                      {"reason", jsonText(f.reason)},
-                      {"pipeline", jsonText(f.pipeline)},
-                      {"mlir_version", jsonText(f.mlirVersion)},
-                      {"tags", jsonTexts(f.tags)},
-                      {"before", jsonText(f.before)},
-                      {"after", jsonText(f.after)},
-                      {"ops", f.ops},
-                      {"hits", f.hits},
-                      {"seconds", f.seconds},
-                      {"reduce_seconds", f.reduceSeconds},
-                      {"seen_us", f.seen},
-                      {"flaky", f.flaky},
-                      {"unfinished", f.unfinished}};
+static std::optional<Evidence> parseEvidence(StringRef name) {
+  return name == nameOf(Evidence::Jit) ? Evidence::Jit : Evidence::Reference;
 }
 
-namespace {
-/// A cause that cannot be read is worked out again, so it is no damage.
-struct StoredCause {
-  std::optional<Cause> &cause;
-};
-bool fromJSON(const json::Value &value, StoredCause &stored, json::Path) {
-  stored.cause = parseCause(value);
-  return true;
+static auto mapFinding(Finding &f) {
+  return [&f](JsonFields &fields) {
+    fields.required("id", f.id);
+    fields.named("verdict", f.verdict, parseVerdict);
+    fields.named("evidence", f.evidence, parseEvidence);
+    fields.required("pass", f.pass);
+    fields.required("culprit", f.culprit);
+    fields.required("site", f.site);
+    fields.required("traits", f.traits);
+    fields.optional("other_passes", f.otherPasses);
+    fields.optional("joined", f.joined);
+    fields.optional("rests_on", f.restsOn);
+    fields.optional("cause", f.cause);
+    fields.optional("shipped", f.shipped);
+    fields.optional("upstream", f.upstream);
+    fields.optional("source", f.source);
+    fields.required("title", f.title);
+    fields.required("reason", f.reason);
+    fields.required("pipeline", f.pipeline);
+    fields.required("mlir_version", f.mlirVersion);
+    fields.required("tags", f.tags);
+    fields.required("before", f.before);
+    fields.required("after", f.after);
+    fields.required("ops", f.ops);
+    fields.required("hits", f.hits);
+    fields.required("seconds", f.seconds);
+    fields.required("reduce_seconds", f.reduceSeconds);
+    fields.optional("seen_us", f.seen);
+    fields.required("flaky", f.flaky);
+    fields.optional("unfinished", f.unfinished);
+  };
 }
-} // namespace
+
+llvm::json::Object toJson(Finding finding) {
+  llvm::json::Object object = *toStoredJson(mapFinding(finding)).getAsObject();
+  object["standing"] = nameOf(finding.standing());
+  object["aliases"] = llvm::json::Array();
+  return object;
+}
 
 absl::StatusOr<Finding> loadFinding(StringRef folder) {
-  std::string path = joinPath(folder, findingFile);
-  Finding f{.folder = folder.str()};
-  StoredCause cause{f.cause};
-  std::string verdict, evidence;
-  absl::Status read =
-      readStoredJson(path, "finding", [&](json::ObjectMapper &fields) {
-        return fields.map("id", f.id) && fields.map("verdict", verdict) &&
-               fields.map("evidence", evidence) && fields.map("pass", f.pass) &&
-               fields.map("culprit", f.culprit) && fields.map("site", f.site) &&
-               fields.mapOptional("other_passes", f.otherPasses) &&
-               fields.mapOptional("joined", f.joined) &&
-               fields.mapOptional("cause", cause) &&
-               fields.mapOptional("shipped", f.shipped) &&
-               fields.mapOptional("upstream", f.upstream) &&
-               fields.mapOptional("source", f.source) &&
-               fields.map("traits", f.traits) && fields.map("title", f.title) &&
-               fields.map("reason", f.reason) &&
-               fields.map("pipeline", f.pipeline) &&
-               fields.map("mlir_version", f.mlirVersion) &&
-               fields.map("tags", f.tags) && fields.map("before", f.before) &&
-               fields.map("after", f.after) && fields.map("ops", f.ops) &&
-               fields.map("hits", f.hits) && fields.map("seconds", f.seconds) &&
-               fields.map("reduce_seconds", f.reduceSeconds) &&
-               fields.mapOptional("seen_us", f.seen) &&
-               fields.map("flaky", f.flaky) &&
-               fields.mapOptional("unfinished", f.unfinished);
-      });
-  if (!read.ok())
+  Finding finding{.folder = folder.str()};
+  if (absl::Status read =
+          readStoredJson(joinPath(folder, findingFile), mapFinding(finding));
+      !read.ok())
     return read;
-  if (!parseVerdict(verdict))
-    return badInput(path + ": unknown verdict '" + verdict + "'");
-  f.verdict = *parseVerdict(verdict);
-  f.evidence =
-      evidence == nameOf(Evidence::Jit) ? Evidence::Jit : Evidence::Reference;
-  llvm::sort(f.traits);
-  return f;
+  llvm::sort(finding.traits);
+  return finding;
+}
+
+std::string reproducerPath(const Finding &finding, StringRef id) {
+  return joinPath(finding.folder, id + ".mlir");
 }
 
 std::vector<std::string> findFindingFolders(StringRef folder) {
@@ -149,6 +146,35 @@ std::vector<std::string> findFindingFolders(StringRef folder) {
       listFolder(fs::is_directory(crashes) ? StringRef(crashes) : folder);
   llvm::erase_if(folders, std::not_fn(isFinding));
   return folders;
+}
+
+static bool isStoredByCampaign(StringRef program, StringRef root) {
+  for (StringRef folder = path::parent_path(program);
+       folder.size() > root.size(); folder = path::parent_path(folder))
+    if (llvm::is_contained({"corpus", "internal-errors"},
+                           path::filename(folder)) &&
+        isCampaign(path::parent_path(folder)))
+      return true;
+  return false;
+}
+
+FolderContents findContents(StringRef root) {
+  if (!fs::is_directory(root))
+    return {.programs = {root.str()}};
+  FolderContents contents;
+  // One that has lost its programs still counts, and cannot be judged.
+  std::set<std::string> findings;
+  for (std::string &folder : findFindingFolders(root))
+    findings.insert(StringRef(folder).rtrim('/').str());
+  for (std::string &program : findPrograms(root)) {
+    std::string folder = path::parent_path(program).str();
+    if (findings.contains(folder) || fs::exists(joinPath(folder, findingFile)))
+      findings.insert(folder);
+    else if (!isStoredByCampaign(program, root))
+      contents.programs.push_back(std::move(program));
+  }
+  contents.findings.assign(findings.begin(), findings.end());
+  return contents;
 }
 
 absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder,
@@ -175,16 +201,9 @@ absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder,
 }
 
 absl::Status saveFinding(const Finding &finding, StringRef folder) {
-  return writeFile(joinPath(folder, findingFile),
-                   formatv("{0:2}\n", json::Value(toJson(finding))).str());
-}
-
-FindingFiles loadFindingFiles(Finding finding) {
-  FindingFiles files{std::move(finding)};
-  for (auto [name, contents] : otherFiles)
-    files.*contents =
-        readFile(joinPath(files.finding.folder, name)).value_or("");
-  return files;
+  return writeFile(
+      joinPath(folder, findingFile),
+      formatv("{0:2}\n", llvm::json::Value(toJson(finding))).str());
 }
 
 absl::Status saveFindingFiles(const FindingFiles &files, StringRef folder,
@@ -214,9 +233,8 @@ absl::Status replaceFolder(StringRef draft, StringRef folder) {
   };
   if (move(0))
     return absl::OkStatus();
-  for (const std::string &path : listFolder(folder))
-    (void)fs::create_hard_link(
-        path, joinPath(draft, llvm::sys::path::filename(path)));
+  for (const std::string &file : listFolder(folder))
+    (void)fs::create_hard_link(file, joinPath(draft, path::filename(file)));
   // A file system that cannot exchange keeps the reproducer that it has.
   if (!move(RENAME_EXCHANGE) && errno != EINVAL)
     return badInput("cannot write " + folder + ": " + llvm::sys::StrError());

@@ -10,6 +10,19 @@
 
 namespace passfuzz {
 
+/// How readily upstream will take a finding, from most to least.
+enum class Standing : uint8_t {
+  Plain,
+  /// No pass that MLIR ships has been seen to reach it.
+  TestOnly,
+  /// It has a tag.
+  Disputable,
+};
+StringRef nameOf(Standing standing);
+
+/// MLIR builds these passes for its own tests, and no compiler runs them.
+inline bool isTestPass(StringRef pass) { return pass.starts_with("test-"); }
+
 /// One cause, as finding.json describes it: see docs/formats.md.
 struct Finding {
   /// The name of its folder: see `idOf`. It never changes.
@@ -19,8 +32,11 @@ struct Finding {
   std::string pass, culprit;
   /// Bystanders: the passes through which a fault of shared code was met.
   std::vector<std::string> otherPasses;
-  /// The ids of later findings that proved to have this cause.
+  /// The ids of other findings that proved to have this cause. Its folder has
+  /// their reproducers: see `reproducerPath`.
   std::vector<std::string> joined;
+  /// The ids of the false claims of analyses that a miscompile rests on.
+  std::vector<std::string> restsOn;
   /// See `Diagnosis::site`. With `traits`, it gave the id.
   std::string site;
   /// The essence of the reduced program.
@@ -52,6 +68,14 @@ struct Finding {
   /// Where it was loaded from. This is not stored.
   std::string folder;
 
+  Standing standing() const;
+  /// Its own id and the joined ones.
+  std::vector<std::string> ids() const {
+    std::vector<std::string> all = joined;
+    all.push_back(id);
+    return all;
+  }
+
   /// Whether it has been hit since it was marked fixed.
   bool isBack() const { return mark.state == State::Fixed && seen > mark.time; }
 
@@ -71,8 +95,11 @@ struct Finding {
 
   /// Whether this is a better reproducer than `other`, of the same cause.
   bool improvesOn(const Finding &other) const {
-    return std::tie(flaky, unfinished, evidence, ops) <
-           std::tie(other.flaky, other.unfinished, other.evidence, other.ops);
+    auto cost = [](const Finding &f) {
+      return std::tuple(f.flaky, f.unfinished, isTestPass(f.pass), f.evidence,
+                        f.ops);
+    };
+    return cost(*this) < cost(other);
   }
 };
 
@@ -87,7 +114,8 @@ inline auto fieldsOf(Finding &f) {
                   f.culprit, f.site, f.traits, f.title, f.reason, f.pipeline,
                   f.mlirVersion, f.tags, f.before, f.after, f.ops, f.hits,
                   f.seconds, f.reduceSeconds, f.flaky, f.unfinished, f.mark,
-                  f.seen, f.cause, f.shipped, f.upstream, f.source, f.folder);
+                  f.seen, f.cause, f.shipped, f.upstream, f.source, f.folder,
+                  f.restsOn);
 }
 inline auto fieldsOf(FindingFiles &d) {
   return std::tie(d.finding, d.repro, d.original, d.report, d.script,
@@ -97,12 +125,15 @@ inline auto fieldsOf(FindingFiles &d) {
 /// Whether a maintainer should look at `a` first: see docs/campaigns.md.
 bool ranksBefore(const Finding &a, const Finding &b);
 
+/// "3 plain, 0 only through test passes, 1 disputable".
+std::string countByStanding(ArrayRef<Finding> findings);
+
 /// Whether `text` has the form of an id, and so can name a folder.
 bool isFindingId(StringRef text);
 
 using WarningHandler = function_ref<void(const Twine &message)>;
 
-llvm::json::Object toJson(const Finding &finding);
+llvm::json::Object toJson(Finding finding);
 
 /// Without its mark.
 absl::StatusOr<Finding> loadFinding(StringRef folder);
@@ -116,8 +147,18 @@ std::vector<std::string> findFindingFolders(StringRef folder);
 absl::StatusOr<std::vector<Finding>> loadFindings(StringRef folder,
                                                   WarningHandler warn);
 
-/// The files of `finding`, which has been loaded. One that is missing is empty.
-FindingFiles loadFindingFiles(Finding finding);
+/// Where `finding` keeps the reproducer that had `id` before a join. An earlier
+/// release has kept none.
+std::string reproducerPath(const Finding &finding, StringRef id);
+
+struct FolderContents {
+  /// The folders of findings, at any depth.
+  std::vector<std::string> findings;
+  /// The programs that are part of no finding, and of no campaign's corpus.
+  std::vector<std::string> programs;
+};
+/// A file is its own program.
+FolderContents findContents(StringRef root);
 
 /// Creates or replaces `folder` in one step, so that a kill at any moment
 /// leaves a whole finding. `draft` is a path to build it at, on the same file

@@ -2,8 +2,6 @@
 
 #include "triage/store/Mark.h"
 
-#include "support/CaseFile.h"
-#include "support/Files.h"
 #include "triage/store/StoredJson.h"
 
 #include "absl/time/clock.h"
@@ -11,8 +9,6 @@
 #include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
-
-namespace json = llvm::json;
 
 constexpr StringLiteral markFile = "mark.json";
 constexpr StringLiteral stateNames[] = {"new",     "reported", "duplicate",
@@ -33,33 +29,28 @@ std::string Mark::describe() const {
   return llvm::join(parts, ", ");
 }
 
+static auto mapMark(Mark &mark) {
+  return [&mark](JsonFields &fields) {
+    fields.named("state", mark.state, parseState);
+    fields.optional("url", mark.url);
+    fields.optional("note", mark.note);
+    fields.optional("time_us", mark.time);
+  };
+}
+
 absl::StatusOr<Mark> loadMark(StringRef folder) {
   Mark mark;
-  std::string path = joinPath(folder, markFile), state;
+  std::string path = joinPath(folder, markFile);
   if (!llvm::sys::fs::exists(path))
     return mark;
-  absl::Status read =
-      readStoredJson(path, "mark", [&](json::ObjectMapper &fields) {
-        return fields.map("state", state) &&
-               fields.mapOptional("url", mark.url) &&
-               fields.mapOptional("note", mark.note) &&
-               fields.mapOptional("time_us", mark.time);
-      });
-  if (!read.ok())
+  if (absl::Status read = readStoredJson(path, mapMark(mark)); !read.ok())
     return read;
-  if (!parseState(state))
-    return badInput(path + ": unknown state '" + state + "'");
-  mark.state = *parseState(state);
   return mark;
 }
 
-absl::Status saveMark(const Mark &mark, StringRef folder) {
-  json::Value value = json::Object{{"format", formatVersion},
-                                   {"state", nameOf(mark.state)},
-                                   {"url", jsonText(mark.url)},
-                                   {"note", jsonText(mark.note)},
-                                   {"time_us", mark.time}};
-  return writeFile(joinPath(folder, markFile), formatv("{0:2}\n", value).str());
+absl::Status saveMark(Mark mark, StringRef folder) {
+  return writeFile(joinPath(folder, markFile),
+                   formatv("{0:2}\n", toStoredJson(mapMark(mark))).str());
 }
 
 absl::Status changeState(Mark &mark, State state, StringRef folder) {

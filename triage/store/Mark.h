@@ -42,7 +42,7 @@ inline auto fieldsOf(Mark &m) {
 
 /// The default mark if the finding in `folder` has none.
 absl::StatusOr<Mark> loadMark(StringRef folder);
-absl::Status saveMark(const Mark &mark, StringRef folder);
+absl::Status saveMark(Mark mark, StringRef folder);
 
 /// Sets the state and the time of `mark`, and saves it.
 absl::Status changeState(Mark &mark, State state, StringRef folder);

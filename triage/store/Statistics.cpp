@@ -2,17 +2,17 @@
 
 #include "triage/store/Statistics.h"
 
-#include "support/CaseFile.h"
-#include "support/Files.h"
+#include "triage/store/Finding.h"
 #include "triage/store/StoredJson.h"
 
+#include "absl/time/clock.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-namespace passfuzz {
+#include <random>
 
-namespace json = llvm::json;
+namespace passfuzz {
 
 std::string statisticsPath(StringRef folder) {
   return joinPath(folder, "campaign.json");
@@ -61,90 +61,62 @@ Statistics &Statistics::operator+=(const Statistics &other) {
   return *this;
 }
 
-// LLVM's JSON library finds these by their names.
-
-static json::Value toJSON(const Tally &t) {
-  return json::Object{{"cases", t.cases},     {"defined", t.defined},
-                      {"changed", t.changed}, {"compared", t.compared},
-                      {"tested", t.tested},   {"edges", t.edges}};
-}
-static bool fromJSON(const json::Value &value, Tally &t, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  if (!fields || !fields.map("cases", t.cases) ||
-      !fields.map("defined", t.defined) || !fields.map("changed", t.changed) ||
-      !fields.map("compared", t.compared) || !fields.map("edges", t.edges))
-    return false;
-  t.tested = t.compared;
-  return fields.mapOptional("tested", t.tested);
+static void mapFields(JsonFields &fields, Tally &tally) {
+  fields.required("cases", tally.cases);
+  fields.required("defined", tally.defined);
+  fields.required("changed", tally.changed);
+  fields.required("compared", tally.compared);
+  fields.required("edges", tally.edges);
+  if (fields.isReading)
+    tally.tested = tally.compared;
+  fields.optional("tested", tally.tested);
 }
 
-static json::Value toJSON(const MutatorTally &t) {
-  return json::Object{
-      {"tried", t.tried}, {"valid", t.valid}, {"novel", t.novel}};
-}
-static bool fromJSON(const json::Value &value, MutatorTally &t,
-                     json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fields.map("tried", t.tried) &&
-         fields.map("valid", t.valid) && fields.map("novel", t.novel);
+static void mapFields(JsonFields &fields, MutatorTally &tally) {
+  fields.required("tried", tally.tried);
+  fields.required("valid", tally.valid);
+  fields.required("novel", tally.novel);
 }
 
-static json::Value toJSON(const Effort &e) {
-  return json::Object{{"ops", e.ops},
-                      {"inputs", e.inputs},
-                      {"elements", e.elements},
-                      {"drafts", e.drafts}};
-}
-static bool fromJSON(const json::Value &value, Effort &e, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fields.map("ops", e.ops) && fields.map("inputs", e.inputs) &&
-         fields.map("elements", e.elements) && fields.map("drafts", e.drafts);
+static void mapFields(JsonFields &fields, Effort &effort) {
+  fields.required("ops", effort.ops);
+  fields.required("inputs", effort.inputs);
+  fields.required("elements", effort.elements);
+  fields.required("drafts", effort.drafts);
 }
 
-static json::Value toJSON(const Sample &s) {
-  return json::Object{{"seconds", s.seconds},
-                      {"cases", s.cases},
-                      {"edges", s.edges},
-                      {"findings", s.findings},
-                      {"resident_mb", s.residentMegabytes}};
-}
-static bool fromJSON(const json::Value &value, Sample &s, json::Path path) {
-  json::ObjectMapper fields(value, path);
-  return fields && fields.map("seconds", s.seconds) &&
-         fields.map("cases", s.cases) && fields.map("edges", s.edges) &&
-         fields.map("findings", s.findings) &&
-         fields.map("resident_mb", s.residentMegabytes);
+static void mapFields(JsonFields &fields, Sample &sample) {
+  fields.required("seconds", sample.seconds);
+  fields.required("cases", sample.cases);
+  fields.required("edges", sample.edges);
+  fields.required("findings", sample.findings);
+  fields.required("resident_mb", sample.residentMegabytes);
 }
 
-template <typename T>
-static json::Object objectOf(const std::map<std::string, T> &entries) {
-  json::Object object;
-  for (const auto &[key, value] : entries)
-    object[key] = value;
-  return object;
+static auto mapStatistics(Statistics &s) {
+  return [&s](JsonFields &fields) {
+    fields.required("seconds", s.seconds);
+    fields.required("worker_seconds", s.workerSeconds);
+    fields.required("triage_seconds", s.triageSeconds);
+    fields.optional("phase_seconds", s.phaseSeconds);
+    fields.required("total", s.total);
+    fields.required("passes", s.passes);
+    fields.required("mutators", s.mutators);
+    fields.required("known_hits", s.knownHits);
+    fields.required("timeline", s.timeline);
+    fields.optional("internal_errors", s.internalErrors);
+    fields.optional("runs", s.runs);
+    fields.optional("hits", s.hits);
+    fields.optional("exemptions", s.exemptions);
+    fields.optional("untested", s.untested);
+    fields.optional("effort", s.effort);
+    fields.optional("coverage", s.coverage);
+  };
 }
 
 static absl::StatusOr<Statistics> load(StringRef path, StringRef folder) {
   Statistics s;
-  absl::Status read =
-      readStoredJson(path, "campaign", [&](json::ObjectMapper &fields) {
-        return fields.map("seconds", s.seconds) &&
-               fields.map("worker_seconds", s.workerSeconds) &&
-               fields.map("triage_seconds", s.triageSeconds) &&
-               fields.mapOptional("phase_seconds", s.phaseSeconds) &&
-               fields.map("total", s.total) && fields.map("passes", s.passes) &&
-               fields.map("mutators", s.mutators) &&
-               fields.map("known_hits", s.knownHits) &&
-               fields.map("timeline", s.timeline) &&
-               fields.mapOptional("internal_errors", s.internalErrors) &&
-               fields.mapOptional("runs", s.runs) &&
-               fields.mapOptional("hits", s.hits) &&
-               fields.mapOptional("exemptions", s.exemptions) &&
-               fields.mapOptional("untested", s.untested) &&
-               fields.mapOptional("effort", s.effort) &&
-               fields.mapOptional("coverage", s.coverage);
-      });
-  if (!read.ok())
+  if (absl::Status read = readStoredJson(path, mapStatistics(s)); !read.ok())
     return read;
   for (auto &[name, pass] : s.coverage.passes)
     for (auto &[pattern, tally] : pass.patterns)
@@ -154,25 +126,9 @@ static absl::StatusOr<Statistics> load(StringRef path, StringRef folder) {
   return s;
 }
 
-static absl::Status save(const Statistics &s, StringRef path) {
-  json::Value value = json::Object{{"format", formatVersion},
-                                   {"runs", s.runs},
-                                   {"untested", jsonText(s.untested)},
-                                   {"seconds", s.seconds},
-                                   {"worker_seconds", s.workerSeconds},
-                                   {"triage_seconds", s.triageSeconds},
-                                   {"phase_seconds", objectOf(s.phaseSeconds)},
-                                   {"total", s.total},
-                                   {"effort", s.effort},
-                                   {"passes", objectOf(s.passes)},
-                                   {"mutators", objectOf(s.mutators)},
-                                   {"hits", objectOf(s.hits)},
-                                   {"known_hits", objectOf(s.knownHits)},
-                                   {"exemptions", objectOf(s.exemptions)},
-                                   {"internal_errors", s.internalErrors},
-                                   {"timeline", s.timeline},
-                                   {"coverage", s.coverage}};
-  return writeFile(path, formatv("{0:1}\n", value).str());
+static absl::Status save(Statistics s, StringRef path) {
+  return writeFile(path,
+                   formatv("{0:1}\n", toStoredJson(mapStatistics(s))).str());
 }
 
 absl::StatusOr<Statistics> loadStatistics(StringRef folder) {
@@ -184,25 +140,42 @@ absl::Status saveStatistics(const Statistics &statistics, StringRef folder) {
   return save(statistics, statisticsPath(folder));
 }
 
-static std::string runFolder(StringRef folder) {
-  return joinPath(folder, "runs");
-}
-
-absl::StatusOr<Statistics> loadRun(StringRef folder, StringRef id) {
-  if (!llvm::all_of(id, llvm::isHexDigit))
-    return badInput("'" + id + "' is not the id of a run");
-  absl::StatusOr<Statistics> run =
-      load(joinPath(runFolder(folder), id + ".json"), folder);
-  if (run.ok())
-    run->runs = {id.str()};
-  return run;
+static std::string runPath(StringRef folder, StringRef id) {
+  return joinPath(joinPath(folder, "runs"), id + ".json");
 }
 
 absl::Status saveRun(const Statistics &run, StringRef folder) {
-  absl::Status made = makeFolder(runFolder(folder));
-  return made.ok() ? save(run, joinPath(runFolder(folder),
-                                        run.runs.front() + ".json"))
-                   : made;
+  absl::Status made = makeFolder(joinPath(folder, "runs"));
+  return made.ok() ? save(run, runPath(folder, run.runs.front())) : made;
+}
+
+std::string newRunId() {
+  return formatv("{0:x-8}{1:x-8}", absl::ToUnixSeconds(absl::Now()),
+                 std::random_device()());
+}
+
+std::vector<Statistics> loadRuns(StringRef folder, const Statistics &sum,
+                                 ArrayRef<Finding> findings) {
+  std::vector<Statistics> runs;
+  for (StringRef id : sum.runs)
+    if (llvm::all_of(id, llvm::isHexDigit))
+      if (auto run = load(runPath(folder, id), folder); run.ok())
+        runs.emplace_back(std::move(*run)).runs = {id.str()};
+  if (!runs.empty() && runs.size() == sum.runs.size())
+    return runs;
+
+  Statistics whole = sum;
+  whole.runs = {digest(readFile(statisticsPath(folder)).value_or(""))};
+  for (const Finding &finding : findings)
+    whole.hits[finding.id] = finding.hits;
+  return {std::move(whole)};
+}
+
+Statistics runOf(const Finding &finding) {
+  return {.runs = {digest(formatv("{0} {1} {2:F6} {3}", finding.id,
+                                  finding.hits, finding.seconds, finding.seen)
+                              .str())},
+          .hits = {{finding.id, finding.hits}}};
 }
 
 } // namespace passfuzz

@@ -100,9 +100,22 @@ bool isCampaign(StringRef folder);
 absl::StatusOr<Statistics> loadStatistics(StringRef folder);
 absl::Status saveStatistics(const Statistics &statistics, StringRef folder);
 
-/// The same for the counts of one run in `folder`.
-absl::StatusOr<Statistics> loadRun(StringRef folder, StringRef id);
+/// Saves the counts of one run of the campaign in `folder`.
 absl::Status saveRun(const Statistics &run, StringRef folder);
+
+struct Finding;
+
+/// No other run has it, on any machine.
+std::string newRunId();
+
+/// The runs that add up to `sum`, the statistics of the campaign in `folder`.
+/// Where it keeps no record of them, it is one run, whose id follows from its
+/// counts, and which made all the hits of `findings`.
+std::vector<Statistics> loadRuns(StringRef folder, const Statistics &sum,
+                                 ArrayRef<Finding> findings);
+
+/// The hits of a finding that is part of no campaign, as a run.
+Statistics runOf(const Finding &finding);
 
 } // namespace passfuzz
 

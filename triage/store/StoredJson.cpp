@@ -1,17 +1,15 @@
-//===- StoredJson.cpp - Reading stored JSON files -------------------------===//
+//===- StoredJson.cpp - Structs as stored JSON files ----------------------===//
 
 #include "triage/store/StoredJson.h"
 
 #include "support/CaseFile.h"
-#include "support/Files.h"
 
 namespace passfuzz {
 
 namespace json = llvm::json;
 
-absl::Status
-readStoredJson(StringRef path, StringRef what,
-               function_ref<bool(json::ObjectMapper &)> readFields) {
+absl::Status readStoredJson(StringRef path,
+                            function_ref<void(JsonFields &)> map) {
   absl::StatusOr<json::Object> object = readJsonObject(path);
   if (!object.ok())
     return object.status();
@@ -21,13 +19,17 @@ readStoredJson(StringRef path, StringRef what,
         formatv("{0} has format version {1}, and this passfuzz reads up to {2}",
                 path, format, formatVersion)
             .str());
+  JsonFields fields{*object, /*isReading=*/true};
+  map(fields);
+  return fields.error.empty() ? absl::OkStatus()
+                              : badInput(path + ": " + fields.error);
+}
 
-  json::Value value = std::move(*object);
-  json::Path::Root root(what);
-  json::ObjectMapper fields(value, root);
-  return readFields(fields)
-             ? absl::OkStatus()
-             : badInput(path + ": " + llvm::toString(root.getError()));
+json::Value toStoredJson(function_ref<void(JsonFields &)> map) {
+  json::Object object{{"format", formatVersion}};
+  JsonFields fields{object, /*isReading=*/false};
+  map(fields);
+  return object;
 }
 
 } // namespace passfuzz

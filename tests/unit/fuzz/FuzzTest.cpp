@@ -173,40 +173,44 @@ Diagnosis failureOf(Traits traits) {
 TEST(TriageBudget, ASecondHangInAPassWaits) {
   TriageBudget budget;
   Diagnosis hang{{Verdict::Hang}, {.pass = "p"}};
-  EXPECT_TRUE(budget.admits(hang, /*share=*/0));
-  budget.record(hang, {"b"}, TriageBudget::New);
+  EXPECT_TRUE(budget.admits(hang, /*share=*/0, /*isDecisive=*/true));
+  budget.record(hang, {"b"}, /*isNew=*/true);
   int failures = 1;
-  while (!budget.admits(hang, /*share=*/0))
+  while (!budget.admits(hang, /*share=*/0, /*isDecisive=*/true))
     ++failures;
   EXPECT_EQ(failures, 16);
 }
 
-int samplesOfAThousand(TriageBudget::Result result) {
+int samplesOfAThousand(bool isDecisive, double share, Culprit culprit = {}) {
   TriageBudget budget;
   Diagnosis common = failureOf({"a", "b"});
+  common.blame.culprit = std::move(culprit);
   int triages = 0;
   for (int failure = 0; failure < 1000; ++failure) {
-    if (budget.admits(common, 0)) {
-      budget.record(common, {"b"}, result);
+    if (budget.admits(common, share, isDecisive)) {
+      budget.record(common, {"b"}, /*isNew=*/false);
       ++triages;
     }
   }
   return triages;
 }
 
-TEST(TriageBudget, AConstantBugIsSampledAndMoreSoIfItIsKnown) {
-  EXPECT_THAT(samplesOfAThousand(TriageBudget::Repeat),
+TEST(TriageBudget, AConstantBugIsSampledOnlyOnceTheRunHasFailed) {
+  EXPECT_THAT(samplesOfAThousand(/*isDecisive=*/false, /*share=*/0),
               ::testing::AllOf(::testing::Gt(3), ::testing::Lt(30)));
-  EXPECT_GT(samplesOfAThousand(TriageBudget::Known), 60);
+  EXPECT_EQ(samplesOfAThousand(/*isDecisive=*/true, /*share=*/0.99), 1000);
+  EXPECT_THAT(samplesOfAThousand(/*isDecisive=*/true, /*share=*/0,
+                                 {Culprit::Pattern, "P"}),
+              ::testing::AllOf(::testing::Gt(60), ::testing::Lt(70)));
 }
 
 TEST(TriageBudget, WhatLooksNewComesFirst) {
   TriageBudget budget;
   Diagnosis common = failureOf({"a", "b", "x"});
-  EXPECT_TRUE(budget.admits(common, /*share=*/0.9));
-  budget.record(common, {"a", "b"}, TriageBudget::New);
-  EXPECT_FALSE(budget.admits(common, 0.3));
-  EXPECT_TRUE(budget.admits(failureOf({"a", "c"}), 0.3));
+  EXPECT_TRUE(budget.admits(common, /*share=*/0.9, /*isDecisive=*/false));
+  budget.record(common, {"a", "b"}, /*isNew=*/true);
+  EXPECT_FALSE(budget.admits(common, 0.3, /*isDecisive=*/false));
+  EXPECT_TRUE(budget.admits(failureOf({"a", "c"}), 0.3, /*isDecisive=*/false));
 }
 
 TEST(Traits, TheEssenceOfALoopLeavesOutItsArithmetic) {

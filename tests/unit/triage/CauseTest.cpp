@@ -1,6 +1,7 @@
 //===- CauseTest.cpp - When two causes are one ----------------------------===//
 
 #include "triage/group/Matcher.h"
+#include "triage/store/StoredJson.h"
 
 #include <gtest/gtest.h>
 
@@ -95,17 +96,54 @@ TEST(Cause, InstancesOfATemplateAreOneIfTheyBreakOneRule) {
 }
 
 TEST(Cause, IsStoredAsFields) {
-  Cause cause{Verdict::InvalidIR, "p",   {Culprit::Pattern, "P<a>"},
-              Symptom::Undefined, "x.a", "needs a map",
-              {"float"},          "x.b", {"x.b", "x.c"},
-              {"speculation"},    "0123"};
-  EXPECT_EQ(parseCause(toJSON(cause)), cause);
-  EXPECT_EQ(parseCause(llvm::json::Object{{"verdict", "odd"}}), std::nullopt);
+  Cause cause{Verdict::InvalidIR,
+              "p",
+              {Culprit::Pattern, "P<a>"},
+              Symptom::Undefined,
+              "x.a",
+              "needs a map",
+              {"float"},
+              "x.b",
+              {"x.b", "x.c"},
+              "0123"};
+  auto read = [](llvm::json::Value json) {
+    llvm::json::Object unused;
+    std::optional<Cause> stored;
+    JsonFields{unused, /*isReading=*/true}.read(json, stored);
+    return stored;
+  };
+  EXPECT_EQ(read(JsonFields::write(cause)), cause);
+  EXPECT_EQ(read(llvm::json::Object{{"verdict", "odd"}}), std::nullopt);
+}
+
+TEST(Cause, APatternThatBreaksTwoRulesHasTwoFaults) {
+  Culprit fold{Culprit::Pattern, "FoldCast"};
+  EXPECT_FALSE(isSameCause(invalidIR("'x.mask' op takes one op", false, fold),
+                           invalidIR("'x.pool' op is empty", false, fold)));
+}
+
+TEST(Cause, AFoldOnAConstantIsNotOneOnAnotherOp) {
+  Cause onConstant = wrongCode({"x.add"}, {Culprit::Fold, "x.add"}),
+        onOp = onConstant;
+  onConstant.surroundings = {"constant"};
+  onOp.surroundings = {"op"};
+  EXPECT_FALSE(isSameCause(onConstant, onOp));
+}
+
+TEST(Finding, IsPlainOnlyIfAShippedPassReachesItAndItHasNoTag) {
+  Finding plain{.pass = "test-a", .otherPasses = {"b"}, .ops = 9},
+      testOnly{.pass = "test-a", .otherPasses = {"test-b"}},
+      disputable{.pass = "b", .tags = {"odd"}};
+  EXPECT_EQ(countByStanding({plain, plain, testOnly, disputable}),
+            "2 plain, 1 only through test passes, 1 disputable");
+  EXPECT_TRUE(ranksBefore(plain, testOnly));
+  EXPECT_TRUE(ranksBefore(testOnly, disputable));
+  EXPECT_TRUE((Finding{.pass = "b", .ops = 9}.improvesOn(testOnly)));
 }
 
 TEST(Matcher, AFarSimplerOrUndisputedCasePointsToANewFault) {
   auto findingOf = [](int64_t ops, std::vector<std::string> tags = {}) {
-    return Finding{.cause = Cause{.tags = std::move(tags)}, .ops = ops};
+    return Finding{.tags = std::move(tags), .ops = ops};
   };
   EXPECT_TRUE(pointsToNewFault(findingOf(2), findingOf(4)));
   EXPECT_FALSE(pointsToNewFault(findingOf(3), findingOf(4)));

@@ -3,8 +3,8 @@
 #include "Interpret.h"
 #include "passfuzz/OracleHints.h"
 #include "triage/group/Describe.h"
-#include "triage/reduce/SavedForm.h"
-#include "triage/repro/Script.h"
+#include "triage/reduce/Bake.h"
+#include "triage/repro/Reproducers.h"
 
 #include "llvm/Support/Regex.h"
 
@@ -141,6 +141,24 @@ TEST_F(TriageTest, RemoveDeadValuesIsDisputedOnBranches) {
               IsEmpty());
 }
 
+TEST_F(TriageTest, BufferPassesAreDisputedOnTheWrongSideOfDeallocation) {
+  auto program = [](StringRef use) {
+    return formatv("func.func @f() {{ %m = memref.alloc() : memref<1xi8> {0} "
+                   "return }",
+                   use)
+        .str();
+  };
+  std::string frees = program("memref.dealloc %m : memref<1xi8>"),
+              grows =
+                  program("memref.realloc %m : memref<1xi8> to memref<2xi8>");
+  EXPECT_THAT(disputesOf("buffer-loop-hoisting", frees),
+              ElementsAre("already freed"));
+  EXPECT_THAT(disputesOf("buffer-loop-hoisting", program("")), IsEmpty());
+  EXPECT_THAT(disputesOf("optimize-allocation-liveness", grows),
+              ElementsAre("not yet freed"));
+  EXPECT_THAT(disputesOf("optimize-allocation-liveness", frees), IsEmpty());
+}
+
 TEST_F(TriageTest, ALoopWithoutWritesHasNoDependence) {
   auto loop = [](StringRef body) {
     return formatv("func.func @f(%m: memref<2xi32>, %x: i32) {{ affine.for %i "
@@ -200,7 +218,7 @@ TEST(Script, RunsAProgramInWhichALoweringLeavesAnAttribute) {
                 {},
                 {Scalar::real(right)}}}};
     StockSteps steps = planStockSteps(saved, oracle);
-    EXPECT_TRUE(steps.lowerWith);
+    EXPECT_TRUE(steps.with);
     return tryStockTools(steps, judgement, steps.program,
                          writeScript(steps, judgement));
   };

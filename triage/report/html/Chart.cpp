@@ -1,6 +1,6 @@
 //===- Chart.cpp - Counts over time, as SVG -------------------------------===//
 
-#include "triage/report/html/Chart.h"
+#include "triage/report/html/Page.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 //===- Diff.cpp - Two programs side by side -------------------------------===//
 
-#include "triage/report/html/Diff.h"
+#include "triage/report/html/Page.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -37,6 +37,7 @@ constexpr StringLiteral markup = R"html(<!DOCTYPE html>
 <p>{{whyNone}}</p>
 {{/hasFindings}}
 {{#hasFindings}}
+<p class="note">{{standings}}.</p>
 <input id="filter" type="search" placeholder="Filter by pass, op, verdict or reason"
        aria-label="Filter the findings" hidden>
 <div class="scroll"><table id="findings" class="sortable">

@@ -1,11 +1,14 @@
-//===- TextReports.h - Campaigns as Markdown, SARIF and JUnit ---*- C++ -*-===//
+//===- Reports.h - Campaigns as HTML, Markdown, SARIF and JUnit -*- C++ -*-===//
 
-#ifndef PASSFUZZ_TRIAGE_REPORT_TEXTREPORTS_H
-#define PASSFUZZ_TRIAGE_REPORT_TEXTREPORTS_H
+#ifndef PASSFUZZ_TRIAGE_REPORT_REPORTS_H
+#define PASSFUZZ_TRIAGE_REPORT_REPORTS_H
 
 #include "triage/report/Summary.h"
 
 namespace passfuzz {
+
+/// A page that needs no other file.
+std::string writeHtmlReport(const Summary &summary);
 
 /// GitHub's dialect, for a job summary or a comment.
 std::string writeMarkdownReport(const Summary &summary);
@@ -18,4 +21,4 @@ std::string writeJunitReport(const Summary &summary);
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_TRIAGE_REPORT_TEXTREPORTS_H
+#endif // PASSFUZZ_TRIAGE_REPORT_REPORTS_H

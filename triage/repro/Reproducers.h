@@ -1,15 +1,16 @@
-//===- Script.h - repro.sh: showing a fault with stock tools ----*- C++ -*-===//
+//===- Reproducers.h - Showing a fault with stock tools ---------*- C++ -*-===//
 
-#ifndef PASSFUZZ_TRIAGE_REPRO_SCRIPT_H
-#define PASSFUZZ_TRIAGE_REPRO_SCRIPT_H
+#ifndef PASSFUZZ_TRIAGE_REPRO_REPRODUCERS_H
+#define PASSFUZZ_TRIAGE_REPRO_REPRODUCERS_H
 
 #include "triage/repro/StockSteps.h"
+#include "triage/store/Finding.h"
 
 namespace passfuzz {
 
-/// Runs the repro.mlir beside it with mlir-opt and mlir-runner alone. Exits 1
-/// while the fault shows, 0 when it does not, and 2 when it could not run.
-/// Empty if stock tools cannot take the faulty program to a run.
+/// repro.sh runs the repro.mlir beside it with mlir-opt and mlir-runner alone.
+/// Exits 1 while the fault shows, 0 when it does not, and 2 when it could not
+/// run. Empty if stock tools cannot take the faulty program to a run.
 std::string writeScript(const StockSteps &steps, const Judgement &judgement);
 
 /// What stock tools make of a reproducer.
@@ -28,6 +29,11 @@ struct StockResult {
 StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
                           StringRef repro, StringRef script);
 
+/// A test for upstream's suite that fails while the fault is there.
+std::string writeRegressionTest(const FindingFiles &files,
+                                const StockSteps &steps,
+                                const StockResult &stock);
+
 } // namespace passfuzz
 
-#endif // PASSFUZZ_TRIAGE_REPRO_SCRIPT_H
+#endif // PASSFUZZ_TRIAGE_REPRO_REPRODUCERS_H
