@@ -40,6 +40,15 @@ def replay(passfuzz, folder, saved):
         yield f"replay says {found} of the reproducer and the report: {replayed.stderr}"
 
 
+def replay_forms(passfuzz, folder, saved):
+    """Each joined id has a reproducer that fails."""
+    forms = [folder / f"{name}.mlir" for name in saved["joined"]]
+    replayed = run(passfuzz, "replay", "--json", *forms)
+    verdicts = [json.loads(line)["verdict"] for line in replayed.stdout.splitlines()]
+    if len(verdicts) != len(forms) or not set(verdicts) <= set(KINDS):
+        yield f"replay says {verdicts} of its forms: {replayed.stderr}"
+
+
 def derive(passfuzz, folder, saved):
     """The script and the regression test, which crashes/ leaves out, fail."""
     with tempfile.TemporaryDirectory() as out:
@@ -55,10 +64,12 @@ def derive(passfuzz, folder, saved):
             yield "regression.mlir does not fail"
 
 
-def problems(passfuzz, folder, listing, is_sampled):
+def problems(passfuzz, folder, is_sampled):
     saved = json.loads((folder / "finding.json").read_text())
     report = (folder / "report.md").read_text()
     yield from replay(passfuzz, folder, saved)
+    if saved["joined"]:
+        yield from replay_forms(passfuzz, folder, saved)
     # Where only the interpreter shows the fault, the command prints the wrong IR and succeeds.
     status = in_scratch(handover.paste, report)
     if (status != 0) != (saved["evidence"] == "jit"):
@@ -67,33 +78,23 @@ def problems(passfuzz, folder, listing, is_sampled):
         yield from derive(passfuzz, folder, saved)
     if len("[mlir] " + saved["title"]) > 100:
         yield "its title is too long"
-    if f"crashes/{folder.name}" not in listing:
-        yield "docs/findings.md does not list it"
-
-
-def lasting_problems(passfuzz, folder, listing, is_sampled):
-    """A flaky finding reads memory that is not its own, and so shows only on some runs."""
-    is_flaky = json.loads((folder / "finding.json").read_text())["flaky"]
-    for _ in range(20 if is_flaky else 1):
-        if not (found := list(problems(passfuzz, folder, listing, is_sampled))):
-            break
-    return found
+    if saved["flaky"]:
+        yield "it is flaky"
 
 
 def main():
     passfuzz, root = sys.argv[1], Path(sys.argv[2])
     os.environ["PATH"] = sys.argv[3] + os.pathsep + os.environ["PATH"]
-    listing = (root / "docs/findings.md").read_text()
     folders = sorted(path.parent for path in root.glob("crashes/*/finding.json"))
     sample = set(folders[::16])
     folders = [folder for folder in folders if folder.name.endswith(tuple(sys.argv[4:]) or "")]
     # Freed memory is overwritten at once, so that a use of it shows every time.
     os.environ["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
-    failed = 0
+    failed = subprocess.call([root / "scripts/findings.py", "--check"])
     with ThreadPoolExecutor(os.cpu_count()) as cores:
         results = cores.map(
-            lambda folder: lasting_problems(passfuzz, folder, listing, folder in sample), folders)
+            lambda folder: list(problems(passfuzz, folder, folder in sample)), folders)
         for folder, found in zip(folders, results):
             failed += bool(found)
             for problem in found:

@@ -1,0 +1,129 @@
+#!/usr/bin/env python3
+"""Write the counts and tables of docs/findings.md, and the counts of README.md, from crashes/.
+
+A finding keeps the words that its row has. A new one gets its title, for you to reword.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+CRASHES = ROOT / "crashes"
+HEADINGS = {"plain": "Plain faults of shipped passes",
+            "test-only": "Faults that only test passes reach",
+            "disputable": "Disputable findings"}
+ROW = re.compile(r"^\| \[[^]]*\]\(\.\./crashes/([^/]*)/report\.md\) \| (.*?) \|", re.M)
+Finding = dict[str, Any]
+
+
+def load(folder: Path) -> Finding:
+    finding: Finding = json.loads((folder / "finding.json").read_text())
+    return finding
+
+
+def standing(finding: Finding) -> str:
+    passes = [finding["pass"], *finding["other_passes"]]
+    if finding["tags"]:
+        return "disputable"
+    return "test-only" if all(name.startswith("test-") for name in passes) else "plain"
+
+
+def is_wrong_code(finding: Finding) -> bool:
+    return finding["verdict"] in ("miscompile", "lowering")
+
+
+def join(host_id: str, other_id: str) -> None:
+    """The host takes over the other's ids and reproducers, so that --known still covers them."""
+    host, other = load(CRASHES / host_id), load(CRASHES / other_id)
+    shutil.copy(CRASHES / other_id / "repro.mlir", CRASHES / host_id / f"{other_id}.mlir")
+    for name in [other_id, *other["joined"]]:
+        if (CRASHES / other_id / f"{name}.mlir").exists():
+            shutil.copy(CRASHES / other_id / f"{name}.mlir", CRASHES / host_id)
+    host["joined"] = sorted({*host["joined"], other_id, *other["joined"]} - {host_id})
+    host["other_passes"] = sorted(
+        {*host["other_passes"], other["pass"], *other["other_passes"]} - {host["pass"]})
+    host["upstream"] = host["upstream"] or other["upstream"]
+    host["standing"] = standing(host)
+    text = json.dumps(host, indent=2, sort_keys=True, ensure_ascii=False)
+    (CRASHES / host_id / "finding.json").write_text(text + "\n")
+    shutil.rmtree(CRASHES / other_id)
+
+
+def row(finding: Finding, causes: dict[str, str]) -> str:
+    notes = [tag.split(":")[0] for tag in finding["tags"]]
+    if finding["evidence"] != "jit":
+        notes.append("interpreter only")
+    if forms := len(finding["joined"]):
+        notes.append(f"{forms} more form{'s' * (forms > 1)}")
+    if finding["upstream"]:
+        notes.append(f"[upstream]({finding['upstream']})")
+    cause = causes.get(finding["id"], finding["title"].replace("|", "/"))
+    return (f"| [{finding['pass']}](../crashes/{finding['id']}/report.md) | {cause} | "
+            f"{finding['verdict']} | {', '.join(notes)} |\n")
+
+
+def replace(pattern: str, new: str, text: str) -> str:
+    text, count = re.subn(pattern, lambda _: new, text, count=1, flags=re.S | re.M)
+    if count == 0:
+        sys.exit(f"error: nothing matches {pattern}")
+    return text
+
+
+def write_page(page: str, findings: list[Finding]) -> str:
+    causes = dict(ROW.findall(page))
+    counts = "| | wrong code | other | all |\n|---|--:|--:|--:|\n"
+    for kind, heading in HEADINGS.items():
+        some = [finding for finding in findings if standing(finding) == kind]
+        some.sort(key=lambda finding: (not is_wrong_code(finding), finding["pass"], finding["id"]))
+        wrong = sum(map(is_wrong_code, some))
+        counts += (f"| [{heading}](#{heading.lower().replace(' ', '-')}) | {wrong} | "
+                   f"{len(some) - wrong} | {len(some)} |\n")
+        start = page.index(f"## {heading}\n")
+        table = "| pass | cause | verdict | notes |\n|---|---|---|---|\n"
+        table += "".join(row(finding, causes) for finding in some)
+        page = page[:start] + replace(r"^\| pass \|.*?\n(?!\|)", table, page[start:])
+    plain = {finding["id"] for finding in findings if standing(finding) == "plain"}
+    if stale := set(re.findall(r"^\| \d+ \|.*?crashes/([^/]*)/", page, re.M)) - plain:
+        sys.exit(f"error: the first table lists {', '.join(stale)}, which is no plain finding")
+    return replace(r"^\| \| wrong code.*?\n(?!\|)", counts, page)
+
+
+def write_readme(readme: str, findings: list[Finding]) -> str:
+    plain = [finding for finding in findings if standing(finding) == "plain"]
+    kinds = [standing(finding) for finding in findings]
+    return replace(
+        r"^- `crashes/` holds .*?\n(?! )",
+        f"- `crashes/` holds [what passfuzz has found](docs/findings.md): {len(plain)} plain faults "
+        f"of shipped passes, {sum(map(is_wrong_code, plain))} of them wrong code,\n"
+        f"  {kinds.count('test-only')} that only test passes reach, and "
+        f"{kinds.count('disputable')} disputable findings.\n", readme)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="only fail if a page is out of date")
+    parser.add_argument("--join", nargs="+", metavar="ID", default=[],
+                        help="first join the later findings to the first, as forms of its cause")
+    options = parser.parse_args()
+    for other in options.join[1:]:
+        join(options.join[0], other)
+    findings = [load(path.parent) for path in CRASHES.glob("*/finding.json")]
+    status = 0
+    for name, write in (("docs/findings.md", write_page), ("README.md", write_readme)):
+        old = (ROOT / name).read_text()
+        new = write(old, findings)
+        if new != old and options.check:
+            print(f"{name} is out of date: run scripts/findings.py", file=sys.stderr)
+            status = 1
+        elif new != old:
+            (ROOT / name).write_text(new)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
