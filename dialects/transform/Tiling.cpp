@@ -363,13 +363,14 @@ void addTiling(Registry &registry) {
                              "transform.structured.tile_using_for"},
                             {"transform.structured.tile_reduction_using_forall",
                              "transform.structured.tile_reduction_using_for"}});
-  registry.add(Dispute{
-      "overlapping tiles: scf.forall combines its slices in "
-      "some order, so threads may write the same values twice",
-      [](const DisputedFinding &finding) {
-        return finding.pass.ends_with(".fuse_into_containing_op") &&
-               finding.undefinedOp == mlir::scf::ForallOp::getOperationName();
-      }});
+  registry.add(
+      Dispute{"overlapping tiles: scf.forall combines its slices in "
+              "some order, so threads may write the same values twice",
+              [](const DisputedFinding &finding) {
+                return finding.pass.ends_with(".fuse_into_containing_op") &&
+                       (finding.undefinedOp == "scf.forall" ||
+                        finding.undefinedOp == "tensor.parallel_insert_slice");
+              }});
   registry.add(Dispute{"tiled softmax: the op leaves it to its caller not to "
                        "tile the dimension that it normalizes",
                        tilesSoftmax});

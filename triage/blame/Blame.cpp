@@ -3,6 +3,7 @@
 #include "triage/blame/Blame.h"
 
 #include "oracle/Lowering.h"
+#include "oracle/sandbox/CrashGuard.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Refinement.h"
 #include "passfuzz/Catalogue.h"
@@ -10,6 +11,8 @@
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
+#include "support/Process.h"
+#include "support/Wire.h"
 #include "triage/blame/Rewrites.h"
 #include "triage/blame/Trace.h"
 
@@ -277,11 +280,8 @@ Blame blameWrongCode(Oracle &oracle, const Case &testCase,
           .traits = traitsOf(testCase.module.get())};
 }
 
-Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
-                        const Blame &blame) {
-  // Looking at IR with a dangling use may be the end of this process.
-  if (blame.culprit.kind != Culprit::VerifierRule)
-    return {};
+static Culprit watchForRuleBreaker(Oracle &oracle, const Case &testCase,
+                                   const Blame &blame) {
   auto breaksRule = [&](ModuleOp module) {
     absl::Status valid = verifyModule(module);
     return !valid.ok() && Culprit::ofComplaint(messageOf(valid)) == blame.rule;
@@ -306,6 +306,26 @@ Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
                 return failure();
               });
   return culprit;
+}
+
+Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
+                        const Blame &blame) {
+  if (blame.culprit.kind != Culprit::VerifierRule)
+    return {};
+  if (oracle.passes().outsideTool())
+    return watchForRuleBreaker(oracle, testCase, blame);
+  // A pass that leaves broken IR may harm the heap as well, and its next run
+  // must not cost the finding.
+  Child child([&](int parent) {
+    auto watch = [&] {
+      (void)wire::send(
+          parent, wire::encode(watchForRuleBreaker(oracle, testCase, blame)));
+    };
+    catchFatalSignal(watch, [] { return true; });
+  });
+  std::optional<std::string> reply = wire::receive(child.socket());
+  oracle.progress.enter(Phase::Harness);
+  return reply ? wire::decode<Culprit>(*reply) : Culprit();
 }
 
 } // namespace passfuzz
