@@ -98,8 +98,8 @@ def write_readme(readme: str, findings: list[Finding]) -> str:
     kinds = [standing(finding) for finding in findings]
     return replace(
         r"^- `crashes/` holds .*?\n(?! )",
-        f"- `crashes/` holds [what passfuzz has found](docs/findings.md): {len(plain)} plain faults "
-        f"of shipped passes, {sum(map(is_wrong_code, plain))} of them wrong code,\n"
+        f"- `crashes/` holds [what passfuzz has found](docs/findings.md): {len(plain)} plain "
+        f"faults of shipped passes, {sum(map(is_wrong_code, plain))} of them wrong code,\n"
         f"  {kinds.count('test-only')} that only test passes reach, and "
         f"{kinds.count('disputable')} disputable findings.\n", readme)
 
