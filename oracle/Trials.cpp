@@ -139,7 +139,14 @@ ChosenTrials chooseTrials(const Case &testCase, const OracleOptions &options,
   if (testCase.input) {
     if (!fitsVscale(entry, *testCase.input, vscale))
       return {};
-    return {{{*testCase.input, interpret(entry, *testCase.input, run)}}};
+    // A fault is put down to aliasing only if it needs that.
+    std::vector<Input> inputs(testCase.input->environment.aliases ? 2 : 1,
+                              *testCase.input);
+    inputs.front().environment.aliases = 0;
+    ChosenTrials chosen;
+    for (const Input &input : inputs)
+      chosen.trials.push_back({input, interpret(entry, input, run)});
+    return chosen;
   }
 
   // An input on which a loop never ends must not cost the whole limit.

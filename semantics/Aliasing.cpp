@@ -23,16 +23,34 @@ size_t findFirstAlias(TypeRange types, const Input &input, size_t position) {
   return position;
 }
 
-SmallVector<size_t> listAliases(TypeRange types, const Input &input) {
-  SmallVector<size_t> positions;
+Input settleAliases(TypeRange types, Input input) {
+  uint64_t aliases = 0;
   for (size_t position = 0; position < types.size(); ++position)
     if (size_t first = findFirstAlias(types, input, position);
         first != position) {
-      if (positions.empty())
-        positions.push_back(first);
-      positions.push_back(position);
+      aliases |= bitOf(first) | bitOf(position);
+      input[position] = input[first];
     }
-  return positions;
+  input.environment.aliases = aliases;
+  return input;
+}
+
+std::string describeAliases(const Input &input) {
+  SmallVector<size_t> positions = listAliases(input);
+  if (positions.empty())
+    return "";
+  return formatv("arguments {0:$[ and ]} are one buffer",
+                 llvm::make_range(positions.begin(), positions.end()));
+}
+
+void addAlias(Input &input, size_t position) {
+  input.environment.aliases |= bitOf(position);
+}
+
+SmallVector<size_t> listAliases(const Input &input) {
+  return llvm::filter_to_vector(llvm::seq(input.size()), [&](size_t position) {
+    return input.environment.aliases & bitOf(position);
+  });
 }
 
 SmallVector<uint64_t> findAliasings(EntryPoint entry) {

@@ -3,6 +3,7 @@
 #include "tools/PrintDiagnosis.h"
 
 #include "oracle/verdict/Compare.h"
+#include "passfuzz/semantics/Aliasing.h"
 #include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "tools/Command.h"
@@ -140,11 +141,9 @@ void printDiagnosisFields(const CaseText &caseText, const Diagnosis &diagnosis,
   if (judgement.vscale)
     out.attribute("vscale", *judgement.vscale);
   printTensors("input", judgement.input, out);
-  if (uint64_t aliases = judgement.input.environment.aliases)
-    out.attributeArray("one_buffer", [&] {
-      for (; aliases != 0; aliases &= aliases - 1)
-        out.value(llvm::countr_zero(aliases));
-    });
+  if (judgement.input.environment.aliases)
+    out.attribute("one_buffer",
+                  llvm::json::Array(listAliases(judgement.input)));
   printTensors("reference", judgement.reference, out);
   printTensors("without", judgement.without, out);
   printTensors("with", judgement.with, out);

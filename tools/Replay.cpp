@@ -55,20 +55,27 @@ auto ReplayCommand::replayCase(const CaseText &caseText, int runLine,
     -> Result {
   Diagnosis diagnosis = sandbox.diagnose(caseText);
   olderVersion->dismiss(caseText, diagnosis);
+  const Judgement &judgement = diagnosis.judgement;
+  std::optional<std::string> cause;
+  if (isFinding(judgement.verdict))
+    cause = findKnown(sandbox, {caseText, diagnosis}, known);
   if (json) {
     llvm::json::OStream line(llvm::outs());
     line.object([&] {
       printDiagnosisFields(caseText, diagnosis, line);
       if (runLine)
         line.attribute("run_line", runLine);
+      if (cause)
+        line.attribute("known", jsonText(*cause));
     });
     llvm::outs() << "\n";
   } else {
     printDiagnosis(caseText, diagnosis, llvm::outs(), runLine);
+    if (cause)
+      llvm::outs() << "  known as " << printable(*cause) << "\n";
   }
   llvm::outs().flush();
 
-  const Judgement &judgement = diagnosis.judgement;
   anyJudged |= isJudged(judgement.verdict);
   anyInternalError |= judgement.verdict == Verdict::InternalError;
   if (!isFinding(judgement.verdict))
@@ -76,11 +83,6 @@ auto ReplayCommand::replayCase(const CaseText &caseText, int runLine,
                                             whyNotChecked(judgement))
                ? Unjudged
                : Passes;
-  std::optional<std::string> cause =
-      findKnown(sandbox, {caseText, diagnosis}, known);
-  if (cause)
-    (json ? llvm::errs() : llvm::outs())
-        << "  known as " << printable(*cause) << "\n";
   anyFinding |= !cause;
   return cause ? Passes : Fails;
 }

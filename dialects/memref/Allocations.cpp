@@ -292,7 +292,7 @@ static LogicalResult initialize(Operation *op, Fault::Kind fault,
   return success();
 }
 
-/// A view of a longer row, in which the gaps hold zeros.
+/// A view of a longer row. The gaps hold a number that is unlikely to be in it.
 static Value writeStridedConstant(OpBuilder &builder, Type type,
                                   const Tensor &contents) {
   auto buffer = dyn_cast<MemRefType>(type);
@@ -307,7 +307,10 @@ static Value writeStridedConstant(OpBuilder &builder, Type type,
       llvm::any_of(strides, [](int64_t stride) { return stride <= 0; }))
     return nullptr;
   Tensor row{contents.type, {offset + span}};
-  row.elements.resize(offset + span, Scalar::fromBits(0, contents.type));
+  row.elements.resize(offset + span,
+                      contents.type.isFloat()
+                          ? Scalar::real(96)
+                          : Scalar::integer(contents.type.wrap(99)));
   MemRef view{nullptr, contents.type, offset, contents.shape, strides};
   (void)forEachIndex(contents.shape, [&](ArrayRef<int64_t> index) {
     row.elements[Memory::offsetOf(view, index)] = contents.at(index);

@@ -269,19 +269,13 @@ static void recordInput(const Observations &seen, const InputRuns &input,
     const std::optional<Execution> &run = input.compiled[side];
     return run && !run->trap ? std::optional(run->results) : std::nullopt;
   };
-  judgement.input = input.trial.input;
+  judgement.input = settleAliases(seen.type.getInputs(), input.trial.input);
   judgement.vscale = input.vscale;
-  SmallVector<size_t> aliases =
-      listAliases(seen.type.getInputs(), judgement.input);
-  judgement.input.environment.aliases = 0;
-  for (size_t position : aliases) {
-    judgement.input.environment.aliases |= uint64_t(1) << position;
-    judgement.input[position] = input.trial.input[aliases.front()];
+  if (std::string aliases = describeAliases(judgement.input);
+      !aliases.empty() && isWrongCode(judgement.verdict)) {
+    judgement.reason += ", where " + aliases;
+    judgement.effect += ", where " + aliases;
   }
-  if (!aliases.empty() && isWrongCode(judgement.verdict))
-    for (std::string *text : {&judgement.reason, &judgement.effect})
-      *text += formatv(", where arguments {0:$[ and ]} are one buffer",
-                       llvm::make_range(aliases.begin(), aliases.end()));
   if (seen.hasReference())
     judgement.reference = input.trial.reference.results;
   judgement.without = resultsOf(Without);

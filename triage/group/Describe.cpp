@@ -9,6 +9,7 @@
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/SharedCode.h"
+#include "passfuzz/StatedJob.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "triage/report/Sentences.h"
@@ -83,6 +84,17 @@ static Traits whatFeeds(ModuleOp program, StringRef folded) {
   return feeders;
 }
 
+static bool needsAliases(const JudgedCase &reduced) {
+  const Judgement &judgement = reduced.diagnosis.judgement;
+  return isWrongCode(judgement.verdict) && judgement.input.environment.aliases;
+}
+
+/// A pass that overlooks aliasing goes wrong on programs of every kind.
+static Traits essenceOf(const JudgedCase &reduced, ModuleOp program) {
+  return needsAliases(reduced) ? Traits{"aliasing arguments"}
+                               : essenceOf(program);
+}
+
 static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
   const auto &[judgement, blame, frames] = reduced.diagnosis;
   OwningModule program = loadModule(reduced.text, context).value();
@@ -90,8 +102,8 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
               .pass = blame.pass,
               .culprit = {blame.culprit.kind, blame.culprit.name},
               .symptom = judgement.symptom,
-              .op = blame.undefinedOp,
-              .traits = essenceOf(*program)};
+              .op = needsAliases(reduced) ? "" : blame.undefinedOp,
+              .traits = essenceOf(reduced, *program)};
   for (const SharedCode &shared : Registry::of(&context).all<SharedCode>())
     if (shared.pass == blame.pass)
       cause.pass = shared.with;
@@ -114,7 +126,7 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
 
   OwningModule before = parseModule(blame.before, context).value_or(nullptr),
                after = parseModule(blame.after, context).value_or(nullptr);
-  if (!blame.culprit.isUnknown() || !before || !after)
+  if (!blame.culprit.isUnknown() || !before || !after || needsAliases(reduced))
     return cause;
   SmallVector<Operation *> changed = changedOps(*before, *after);
   auto *first = llvm::find_if_not(changed, [](Operation *op) {
@@ -169,6 +181,10 @@ static std::vector<std::string> findTags(const Finding &finding,
   if (isWrong && !judgement.checked)
     tags.push_back("unchecked: the interpreter lacks an op, so the program may "
                    "be undefined");
+  if (needsAliases(reduced) &&
+      hasJob(registry, setup.pipeline, StatedJob::IgnoresAliasing))
+    tags.push_back("aliasing arguments: the pass assumes that different memref "
+                   "values do not alias");
   // A fold is wrong whatever the pass that met it promises.
   if (const PassEntry *entry = findPass(registry, finding.pass);
       isWrong && entry && !entry->dispute.empty() &&
@@ -202,7 +218,7 @@ Finding describe(SandboxedOracle &sandbox, const JudgedCase &reduced,
       .pass = diagnosis.blame.pass,
       .culprit = diagnosis.blame.culprit.key(),
       .site = diagnosis.site(),
-      .traits = essenceOf(*module),
+      .traits = essenceOf(reduced, *module),
       .cause =
           causeOf(tryIntegers(sandbox, reduced).value_or(reduced), context),
       .title = titleOf(diagnosis, *module),

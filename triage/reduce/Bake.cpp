@@ -2,9 +2,12 @@
 
 #include "triage/reduce/Bake.h"
 
+#include "generators/Arguments.h"
 #include "generators/Editing.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/semantics/Aliasing.h"
 #include "passfuzz/semantics/CallingConvention.h"
+#include "passfuzz/semantics/Layout.h"
 #include "passfuzz/support/Context.h"
 
 namespace passfuzz {
@@ -15,8 +18,14 @@ func::FuncOp writeMain(OpBuilder builder, EntryPoint entry, const Input &input,
                                    builder.getFunctionType({}, {}));
   builder.setInsertionPointToStart(main.addEntryBlock());
   SmallVector<Value> arguments;
-  for (auto [type, value] : llvm::zip_equal(entry.getArgumentTypes(), input))
-    arguments.push_back(edit::makeConstant(builder, type, value));
+  ArrayRef<Type> types = entry.getArgumentTypes();
+  for (auto [position, type, value] : llvm::enumerate(types, input)) {
+    size_t first = findFirstAlias(types, input, position);
+    arguments.push_back(first < position
+                            ? arguments[first]
+                            : edit::makeArgument(builder, type, value,
+                                                 input.environment.layout));
+  }
   if (llvm::is_contained(arguments, Value()))
     return nullptr;
   ArrayRef<CopyWriter> copiers =
@@ -184,13 +193,16 @@ static std::optional<CaseText> unbake(CaseText text, MLIRContext &context) {
       FunctionType::get(&context, {}, call.getArgOperands().getTypes()));
   if (!call->use_empty())
     return std::nullopt;
+  Input &input = text.input.emplace();
+  for (auto [position, argument] : llvm::enumerate(call.getArgOperands()))
+    if (llvm::count(call.getArgOperands(), argument) > 1)
+      addAlias(input, position);
   call->erase();
   Run run = interpret(main, Input(), {});
   if (run.fault || run.results.size() < callee.getNumArguments())
     return std::nullopt;
   llvm::append_range(
-      text.input.emplace(),
-      ArrayRef(run.results).take_front(callee.getNumArguments()));
+      input, ArrayRef(run.results).take_front(callee.getNumArguments()));
   main.erase();
   for (Operation *unused : edit::unusedSymbols(*module, callee))
     unused->erase();
@@ -206,9 +218,13 @@ JudgedCase takeOutInput(SandboxedOracle &sandbox, const JudgedCase &saved) {
           : std::nullopt;
   if (!text)
     return saved;
-  Diagnosis found = sandbox.diagnose(*text);
-  return found.site() == saved.diagnosis.site() ? JudgedCase{*text, found}
-                                                : saved;
+  for (uint64_t layout : {uint64_t(0), layoutWithGaps}) {
+    text->input->environment.layout = layout;
+    if (Diagnosis found = sandbox.diagnose(*text);
+        found.site() == saved.diagnosis.site())
+      return {*text, found};
+  }
+  return saved;
 }
 
 std::string printCase(const CaseText &caseText, MLIRContext &context) {

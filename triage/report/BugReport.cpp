@@ -4,6 +4,7 @@
 
 #include "oracle/UserLowering.h"
 #include "oracle/verdict/Compare.h"
+#include "passfuzz/semantics/Aliasing.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
 #include "triage/report/Sentences.h"
@@ -147,6 +148,8 @@ static std::string listValues(const Judgement &judgement) {
   if (judgement.vscale)
     text += formatv("vscale: {0}\n", *judgement.vscale);
   add("input:", judgement.input);
+  if (judgement.input.environment.aliases)
+    text += "        " + describeAliases(judgement.input) + "\n";
   if (const auto &right =
           judgement.reference ? judgement.reference : judgement.without)
     add("right:", *right);

@@ -18,8 +18,15 @@ struct PromisesNoAlias {
 /// are equal. Only the first one's contents count.
 size_t findFirstAlias(TypeRange types, const Input &input, size_t position);
 
-/// The arguments that are one buffer; none if each has its own.
-SmallVector<size_t> listAliases(TypeRange types, const Input &input);
+/// `input`, in which only the arguments that do share a buffer are aliases, and
+/// each of them has that buffer's contents.
+Input settleAliases(TypeRange types, Input input);
+
+/// "arguments 0 and 2 are one buffer", of a settled input; empty if none are.
+std::string describeAliases(const Input &input);
+
+void addAlias(Input &input, size_t position);
+SmallVector<size_t> listAliases(const Input &input);
 
 /// The values of `Environment::aliases` that a caller of `entry` may choose:
 /// each pair of buffer arguments of one type, and each larger set of them all.

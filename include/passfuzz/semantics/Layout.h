@@ -26,6 +26,9 @@ MemRefType withDynamicLayout(MemRefType type, bool keepsRows);
 int64_t chooseLayout(ArrayRef<int64_t> shape, uint64_t seed, Dims &strides,
                      int64_t &offset);
 
+/// A seed for which the offset is 1, and each dimension has a gap of 1.
+constexpr uint64_t layoutWithGaps = 1 + 7 * (1 + 3 + 9 + 27);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_SEMANTICS_LAYOUT_H
