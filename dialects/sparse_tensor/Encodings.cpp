@@ -2,6 +2,7 @@
 
 #include "dialects/sparse_tensor/Families.h"
 #include "passfuzz/Editing.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/generators/Generator.h"
 
 #include "absl/strings/substitute.h"
@@ -56,13 +57,29 @@ std::string drawEncoding(ArrayRef<int64_t> shape, ArrayRef<int64_t> order,
 // The programs of the linalg generator
 //===----------------------------------------------------------------------===//
 
-/// Whether `op` gives on sparse operands what it does on dense ones. The
-/// sparsifier leaves it to its user to reduce only where zeros do not count.
+/// Whether the sparsifier knows what `op` makes of a zero that is not stored.
+static bool isInLattice(Operation *op) {
+  using namespace arith;
+  if (isa<DivFOp, DivSIOp, DivUIOp, ShLIOp, ShRSIOp, ShRUIOp>(op))
+    return edit::isConstant(op->getOperand(1).getDefiningOp());
+  return isa<ConstantOp, AddIOp, AddFOp, SubIOp, SubFOp, MulIOp, MulFOp, AndIOp,
+             OrIOp, XOrIOp, NegFOp, CmpIOp, CmpFOp, CastOpInterface,
+             linalg::IndexOp, linalg::YieldOp>(op) ||
+         llvm::is_contained({"math.absf", "math.absi", "math.ceil",
+                             "math.floor", "math.sqrt", "math.expm1",
+                             "math.log1p", "math.sin", "math.tanh"},
+                            op->getName().getStringRef());
+}
+
+/// Whether the sparsifier takes `op`, and it gives on sparse operands what it
+/// does on dense ones. It is up to the user to reduce only where zeros do not
+/// count.
 static bool isKernel(linalg::LinalgOp op) {
   return op.hasPureTensorSemantics() && op.getNumDpsInits() == 1 &&
          op.getMatchingIndexingMap(op.getDpsInitOperand(0))
              .isProjectedPermutation() &&
-         !countsZeros(op);
+         !countsZeros(op) &&
+         llvm::all_of(llvm::make_pointer_range(*op.getBlock()), isInLattice);
 }
 
 static bool mayBeSparse(linalg::LinalgOp op, OpOperand &operand) {
@@ -96,15 +113,16 @@ static Value thinOut(ImplicitLocOpBuilder &builder, Value dense,
   if (!type.hasStaticShape())
     return dense;
   double density = random.pick({0.2, 0.5, 0.5, 0.8});
-  SmallVector<bool> keeps(type.getNumElements());
-  for (bool &keep : keeps)
-    keep = random.chance(density);
-  Value mask = arith::ConstantOp::create(
-      builder, DenseElementsAttr::get(type.clone(builder.getI1Type()), keeps));
-  Value zeros = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
+  Attribute zero = builder.getZeroAttr(type.getElementType()),
+            one = builder.getOneAttr(type.getElementType());
+  SmallVector<Attribute> factors(type.getNumElements());
+  for (Attribute &factor : factors)
+    factor = random.chance(density) ? one : zero;
+  // The conversion may be folded into this op, and a `select` has no lattice.
+  Value mask =
+      arith::ConstantOp::create(builder, DenseElementsAttr::get(type, factors));
   Value result = mlir::tensor::EmptyOp::create(builder, type, ValueRange());
-  return linalg::SelectOp::create(builder, ValueRange{mask, dense, zeros},
-                                  result)
+  return linalg::MulOp::create(builder, ValueRange{mask, dense}, result)
       .getResult(0);
 }
 
@@ -147,6 +165,26 @@ static bool encode(linalg::LinalgOp op, Policy &policy, Random &random) {
   return true;
 }
 
+/// Stops returning what no sparse tensor has a part in, unless that is all.
+static void dropDenseResults(func::FuncOp entry) {
+  DenseSet<Value> reached;
+  auto isReached = [&](Operation *op) {
+    return isa<ConvertOp>(op) ||
+           llvm::any_of(op->getOperands(),
+                        [&](Value value) { return reached.contains(value); });
+  };
+  for (Operation &op : entry.front())
+    if (anyOp(&op, isReached))
+      reached.insert_range(op.getResults());
+  Operation *exit = entry.front().getTerminator();
+  auto kept = llvm::filter_to_vector(exit->getOperands(), [&](Value value) {
+    return reached.contains(value);
+  });
+  if (!kept.empty())
+    exit->setOperands(kept);
+  edit::updateFunctionType(entry);
+}
+
 static const Generator &denseGenerator(const Registry &registry) {
   return **findGenerator(registry, "linalg");
 }
@@ -169,7 +207,10 @@ static OwningModule write(MLIRContext &context, Policy &policy,
       if (!isSparse || random.chance(0.3))
         isSparse |= encode(kernel, policy, random);
     if (isSparse) {
-      edit::removeDeadCode(module->lookupSymbol<func::FuncOp>(entryName));
+      auto entry = module->lookupSymbol<func::FuncOp>(entryName);
+      if (random.chance(0.8))
+        dropDenseResults(entry);
+      edit::removeDeadCode(entry);
       return module;
     }
     fresh.emplace(random, Aim());
