@@ -85,6 +85,7 @@ void registerDialect(Registry &registry) {
   addCollectives(registry);
   addGenerator(registry);
   addMappings(registry);
+  addWarpRules(registry);
   addPasses(registry);
   registry.add(DeviceDialect{"gpu"});
 }

@@ -35,6 +35,8 @@ void addPasses(Registry &registry);
 
 /// Writes a launch around a `gpu.warp_execute_on_lane_0`.
 void writeWarpProgram(common::TextWriter &writer);
+/// What the distribution of a warp's work leaves to its caller.
+void addWarpRules(Registry &registry);
 /// Writes `scf.forall` loops that are marked for blocks and threads.
 void writeForallProgram(common::TextWriter &writer);
 

@@ -2,6 +2,10 @@
 
 #include "dialects/common/TextWriter.h"
 #include "dialects/gpu/Families.h"
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace passfuzz::dialects::gpu {
 
@@ -124,5 +128,47 @@ void WarpWriter::write() {
 }
 
 void writeWarpProgram(TextWriter &writer) { WarpWriter(writer).write(); }
+
+static bool namesThread(Value value) {
+  using namespace mlir::gpu;
+  auto launch = dyn_cast<LaunchOp>(value.getParentRegion()->getParentOp());
+  return (launch && value == launch.getThreadIds().x) ||
+         isa_and_present<ThreadIdOp, LaneIdOp, GlobalIdOp>(
+             value.getDefiningOp());
+}
+
+/// Whether the region of a warp op uses a value from outside it that is
+/// computed from a thread's number.
+static bool capturesVaryingValue(Operation *op) {
+  auto warp = dyn_cast<mlir::gpu::WarpExecuteOnLane0Op>(op);
+  if (!warp)
+    return false;
+  llvm::SetVector<Value> sources;
+  getUsedValuesDefinedAbove(op->getRegions(), sources);
+  for (size_t next = 0; next < sources.size(); ++next) {
+    Value value = sources[next];
+    if (value == warp.getLaneid() || namesThread(value))
+      return true;
+    if (Operation *source = value.getDefiningOp()) {
+      sources.insert_range(source->getOperands());
+      getUsedValuesDefinedAbove(source->getRegions(), sources);
+    }
+  }
+  return false;
+}
+
+void addWarpRules(Registry &registry) {
+  constexpr StringLiteral pass = "test-vector-warp-distribute";
+  // By the op's documentation, anything else "generally" makes no sense.
+  registry.add(PassPrecondition{
+      pass, "a warp's region captures only values that all lanes share",
+      capturesVaryingValue, "uniform-captures"});
+  registry.add(Dispute{
+      "lockstep: the lanes race only on a device that lets them drift apart",
+      [=](const DisputedFinding &finding) {
+        return finding.isWrongCode && finding.pass == pass &&
+               finding.undefinedOp.starts_with("gpu.launch");
+      }});
+}
 
 } // namespace passfuzz::dialects::gpu
