@@ -72,25 +72,39 @@ static Dims sizesIn(Type type) {
 }
 
 /// The one scalar type that `type` names; empty if there are none or several.
-static std::string elementIn(Type type) {
+static std::string scalarIn(Type type) {
   std::string text = textOf(type);
   SmallVector<StringRef> scalars =
       llvm::filter_to_vector(tokenize(text), isScalar);
   return scalars.size() == 1 ? scalars.front().str() : "";
 }
 
-/// The constants of which an op has made `value`, as it does a shape.
+/// That, or else the innermost of the user's types in `type`.
+static std::string elementIn(Type type) {
+  std::string text = textOf(type);
+  if (llvm::any_of(tokenize(text), isScalar) || !StringRef(text).contains('!'))
+    return scalarIn(type);
+  return StringRef(text)
+      .drop_front(text.rfind('!'))
+      .take_until([](char c) { return c == '<' || c == '>' || c == ','; })
+      .str();
+}
+
+static bool takesOnlyIntegers(Operation *op) {
+  return op && op->getNumOperands() > 0 && op->getNumRegions() == 0 &&
+         llvm::all_of(op->getOperandTypes(),
+                      [](Type type) { return type.isIntOrIndex(); });
+}
+
+/// The integers of which an op has made `value`, as it does a shape. One that
+/// is no constant agrees with no static size.
 static Dims numbersBehind(Value value) {
   Operation *source = value.getDefiningOp();
-  Dims numbers;
-  for (Value operand :
-       source &&isUserOp(source) ? source->getOperands() : ValueRange()) {
-    std::optional<int64_t> number = edit::integerOf(operand);
-    if (!number)
-      return {};
-    numbers.push_back(*number);
-  }
-  return numbers;
+  if (!takesOnlyIntegers(source) || !isUserOp(source))
+    return {};
+  return llvm::map_to_vector<6>(source->getOperands(), [](Value operand) {
+    return edit::integerOf(operand).value_or(ShapedType::kDynamic);
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -142,6 +156,9 @@ static void addElements(Operation *op, std::vector<Fact> &facts) {
 static void addHoldings(Operation *op, std::vector<Fact> &facts) {
   auto types = llvm::to_vector(
       llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()));
+  for (NamedAttribute setting : settingsOf(op))
+    if (auto type = dyn_cast<TypeAttr>(setting.getValue()))
+      types.push_back(type.getValue());
   // In a longer list, a place says little of the role.
   if (types.size() != 2)
     return;
@@ -153,12 +170,6 @@ static void addHoldings(Operation *op, std::vector<Fact> &facts) {
            textOf(types[outer]) == family + "<" + textOf(types[1 - outer]) + ">"
                ? "yes"
                : "no"});
-}
-
-static bool takesOnlyIntegers(Operation *op) {
-  return op && op->getNumOperands() > 0 && op->getNumRegions() == 0 &&
-         llvm::all_of(op->getOperandTypes(),
-                      [](Type type) { return type.isIntOrIndex(); });
 }
 
 /// Writes the expression that gives an integer. What is not computed from other
@@ -193,7 +204,7 @@ static void addComputation(Operation *op, std::vector<Fact> &facts) {
       integers.push_back(operand);
     else if (!isBuiltinData(operand.getType()) &&
              takesOnlyIntegers(operand.getDefiningOp()) &&
-             elementIn(operand.getType()).empty())
+             scalarIn(operand.getType()).empty())
       lists.push_back(operand);
   // An op on one value of the user's, such as a shift, takes no sizes.
   if (lists.empty() || integers.empty() ||
@@ -217,6 +228,11 @@ static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
     facts.push_back(
         {Fact::Parent, textOf(op->getName()),
          parent && !isFunctionLike(parent) ? textOf(parent->getName()) : ""});
+    bool namesSymbol = llvm::any_of(settingsOf(op), [](NamedAttribute setting) {
+      return isa<SymbolRefAttr>(setting.getValue());
+    });
+    facts.push_back(
+        {Fact::Symbol, textOf(op->getName()), namesSymbol ? "yes" : "no"});
     addAgreements(op, facts);
     addElements(op, facts);
     addHoldings(op, facts);
@@ -299,15 +315,16 @@ bool Habits::allow(const Fact &fact) const {
     // Once may be chance.
     return fact.value == "yes" || values.begin()->second < 2;
   case Fact::SameElement:
+  case Fact::Symbol:
     return fact.value == "yes";
   default:
     return fact.value.empty();
   }
 }
 
-bool Habits::allow(func::FuncOp function, bool isExample) const {
+bool Habits::allow(Operation *root, bool isExample) const {
   std::vector<Fact> facts;
-  addFactsOfOps(function, facts);
+  addFactsOfOps(root, facts);
   return llvm::all_of(facts, [&](const Fact &fact) {
     return (isExample && fact.kind == Fact::Parent && fact.value.empty()) ||
            allow(fact);

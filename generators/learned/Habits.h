@@ -29,6 +29,8 @@ struct Fact {
     Agreement,
     /// Likewise for the elements of two of its types.
     SameElement,
+    /// Whether the op names a symbol, as a direct call does.
+    Symbol,
     /// How the integers of an op that also takes a list of sizes are computed.
     Computation,
     /// A function takes, or gives, a type of the family `value`.
@@ -53,9 +55,9 @@ public:
   void add(const Fact &fact) { ++seen[{fact.kind, fact.subject}][fact.value]; }
 
   bool allow(const Fact &fact) const;
-  /// Whether the ops and types in `function` keep to them. An example of one op
+  /// Whether the ops and types in `root` keep to them. An example of one op
   /// need not stand in its parent.
-  bool allow(func::FuncOp function, bool isExample = false) const;
+  bool allow(Operation *root, bool isExample = false) const;
   /// Leaves out the results that no seed gives. Fails if `function` still does
   /// not keep to them.
   LogicalResult fitSignature(func::FuncOp function) const;
@@ -66,6 +68,9 @@ public:
 private:
   std::map<std::pair<Fact::Kind, std::string>, std::map<std::string, int>> seen;
 };
+
+/// Whether `module` keeps to the habits that have been learned, if any have.
+bool keepsToHabits(ModuleOp module);
 
 /// Whether `op` is a function of any dialect, with one block that returns.
 bool isPlainFunction(Operation *op);

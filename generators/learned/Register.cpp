@@ -10,6 +10,12 @@ static const Model &modelOf(const Registry &registry) {
   return registry.all<Model>().front();
 }
 
+bool keepsToHabits(ModuleOp module) {
+  return llvm::all_of(
+      Registry::of(module.getContext()).all<Model>(),
+      [&](const Model &model) { return model.habits.allow(module); });
+}
+
 void registerGenerator(Registry &registry, Model model) {
   registry.add(std::move(model));
   registry.add(Generator{

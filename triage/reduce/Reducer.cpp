@@ -3,7 +3,7 @@
 #include "triage/reduce/Reducer.h"
 
 #include "generators/Editing.h"
-#include "generators/learned/Generic.h"
+#include "generators/learned/Habits.h"
 #include "mutators/Pieces.h"
 #include "mutators/Shrink.h"
 #include "mutators/Siblings.h"
@@ -345,12 +345,15 @@ void Reducer::shrinkProgram() {
   };
   bool keepsBuiltinTypes =
       !best.text.setup.lowerings.empty() && !hasOwnTypes(*module);
+  // A pass may rightly fail on what the user's front end never writes.
+  bool keepsHabits = learned::keepsToHabits(*module);
   llvm::StringSet<> ops = opNamesIn(*module);
   int size = countOps(*module);
   shrinkWhile(
       {std::move(module), best.text.entry, best.text.setup, best.text.input},
       [&](const Case &candidate) {
         if ((keepsBuiltinTypes && hasOwnTypes(*candidate.module)) ||
+            (keepsHabits && !learned::keepsToHabits(*candidate.module)) ||
             mayTradeFault(candidate, ops))
           return false;
         if (!accept(textOf(candidate)) &&
