@@ -72,6 +72,7 @@ constexpr ShrinkMove moves[] = {
     move<dropCalleeResult>("drop-callee-result"),
     move<dropArguments>("drop-arguments"),
     // These make the ops that are left plainer.
+    move<pinBounds>("pin-bounds"),
     move<constantToArgument>("constant-to-argument"),
     move<byModels<Move::SimplifyParallel>>("simplify-parallel"),
     move<plainOp>("plain-op"),

@@ -218,6 +218,25 @@ static LogicalResult wrap(Operation *op, OpOperand *feedback,
   return success();
 }
 
+/// A bound whose operands are constants becomes its value.
+static void offerConstantBounds(AffineForOp op, Edits &edits) {
+  for (bool isLower : {true, false}) {
+    AffineBound bound = isLower ? op.getLowerBound() : op.getUpperBound();
+    std::optional<IndexRange> range =
+        edit::extremeOf(bound.getMap(), bound.getOperands(), isLower);
+    if (!range || range->low != range->high ||
+        bound.getMap().isSingleConstant())
+      continue;
+    // An empty range is a fault of its own in many passes.
+    edits.push_back([=](Case &) mutable {
+      isLower ? op.setConstantLowerBound(range->low)
+              : op.setConstantUpperBound(range->low);
+      return success(!op.hasConstantBounds() ||
+                     op.getConstantLowerBound() < op.getConstantUpperBound());
+    });
+  }
+}
+
 static void addFor(OpModel &model) {
   model.repair = giveFewTrips;
   model.rangeOf = rangeInFor;
@@ -232,6 +251,7 @@ static void addFor(OpModel &model) {
         return success();
       });
   });
+  model.shrinkBy(Move::ShrinkFormula, offerConstantBounds);
   model.cost = [](AffineForOp op) {
     return Cost{.attributes = costOfFormulas(op).attributes +
                               edit::weigh(op.getStepAsInt())};

@@ -1,7 +1,12 @@
 //===- Ranks.cpp - How vector ops lose a unit dimension -------------------===//
 
 #include "dialects/vector/Families.h"
+#include "passfuzz/Case.h"
+#include "passfuzz/Editing.h"
 #include "passfuzz/OpModel.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace passfuzz::dialects::vector {
 
@@ -75,7 +80,107 @@ static LogicalResult dropFromSlice(ExtractStridedSliceOp op, int64_t axis,
   return success();
 }
 
+static bool hasOneLane(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && !vector.isScalable() && vector.getNumElements() == 1;
+}
+
+/// Replaces `op`, whose vectors of one lane have become scalars, by an op on
+/// those, unless it takes them as it is.
+static LogicalResult replaceByScalarOp(Operation *op) {
+  OpBuilder builder(op);
+  Location loc = op->getLoc();
+  std::optional<edit::Access> access = edit::Access::of(op);
+  auto transfer = dyn_cast<VectorTransferOpInterface>(op);
+  if (isa<ExtractOp, InsertOp, BroadcastOp, ShapeCastOp, FromElementsOp,
+          TransposeOp>(op)) {
+    op->getResult(0).replaceAllUsesWith(op->getOperand(0));
+  } else if (access && isa<MemRefType>(access->base->get().getType()) &&
+             (transfer ? !transfer.getMask()
+                       : access->map || isa<LoadOp, StoreOp>(op))) {
+    Value buffer = access->base->get();
+    auto indices = llvm::map_to_vector(
+        access->indices, [](OpOperand &index) { return index.get(); });
+    Operation *scalar;
+    if (op->getNumResults() == 0)
+      scalar =
+          access->map
+              ? mlir::affine::AffineStoreOp::create(builder, loc,
+                                                    op->getOperand(0), buffer,
+                                                    access->map, indices)
+                    .getOperation()
+              : mlir::memref::StoreOp::create(builder, loc, op->getOperand(0),
+                                              buffer, indices);
+    else
+      scalar =
+          access->map
+              ? mlir::affine::AffineLoadOp::create(builder, loc, buffer,
+                                                   access->map, indices)
+                    .getOperation()
+              : mlir::memref::LoadOp::create(builder, loc, buffer, indices);
+    op->replaceAllUsesWith(scalar);
+  } else {
+    return success(!isa_and_present<VectorDialect>(op->getDialect()) &&
+                   !access);
+  }
+  op->erase();
+  return success();
+}
+
+/// Makes each vector of one lane a scalar, in the program and in its input.
+static LogicalResult scalarize(Case &c) {
+  func::FuncOp entry = c.entryFunction();
+  if (!entry || !c.input)
+    return failure();
+  for (auto [type, contents] : llvm::zip(entry.getArgumentTypes(), *c.input))
+    if (hasOneLane(type))
+      contents.shape.clear();
+  SmallVector<Operation *> changed;
+  for (Operation *op : edit::opsIn(c.module.get())) {
+    SmallVector<Type> types(op->getOperandTypes());
+    llvm::append_range(types, op->getResultTypes());
+    if (llvm::none_of(types, hasOneLane))
+      continue;
+    if (llvm::any_of(types, [](Type type) {
+          return isa<VectorType>(type) && !hasOneLane(type);
+        }))
+      return failure();
+    changed.push_back(op);
+  }
+  auto narrow = [](Value value) {
+    if (hasOneLane(value.getType()))
+      value.setType(cast<VectorType>(value.getType()).getElementType());
+  };
+  c.module->walk([&](Block *block) {
+    llvm::for_each(block->getArguments(), narrow);
+    for (Operation &op : *block)
+      llvm::for_each(op.getResults(), narrow);
+  });
+  for (Operation *op : changed) {
+    if (auto value = op->getAttrOfType<DenseElementsAttr>("value");
+        value && edit::isConstant(op))
+      op->setAttr("value", value.getSplatValue<Attribute>());
+    if (failed(replaceByScalarOp(op)))
+      return failure();
+  }
+  for (auto function : c.module->getOps<func::FuncOp>())
+    if (!function.isExternal())
+      edit::updateFunctionType(function);
+  return success();
+}
+
+static void offerScalars(Operation *op, Edits &edits) {
+  if (llvm::any_of(op->getOperandTypes(), hasOneLane) ||
+      llvm::any_of(op->getResultTypes(), hasOneLane))
+    edits.push_back(scalarize);
+}
+
 void addRankHooks(Registry &registry) {
+  for (OpModel *model :
+       modelsOf<LoadOp, StoreOp, TransferReadOp, TransferWriteOp,
+                mlir::affine::AffineVectorLoadOp,
+                mlir::affine::AffineVectorStoreOp>(registry))
+    model->shrinkBy(Move::PlainAccess, offerScalars);
   registry.model<MaskOp>().is(OpModel::AnyRank);
   registry.model<TransferReadOp>().dropAxisOfSome =
       dropFromTransfer<TransferReadOp>;

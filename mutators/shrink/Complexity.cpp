@@ -24,6 +24,7 @@ static Cost costOf(Operation *op) {
 Complexity complexityOf(const Case &c) {
   enum {
     Work,
+    SymbolicBounds,
     Constants,
     UnusualOps,
     Wires,
@@ -59,6 +60,7 @@ Complexity complexityOf(const Case &c) {
       ++counts[Constants];
     else
       counts[Work] += !isTerminator(op) + op->getNumSuccessors();
+    counts[SymbolicBounds] += boundsFromArguments(op).size();
     Cost cost = costOf(op);
     counts[UnusualOps] += cost.isUnusual;
     counts[Wires] += op->getNumOperands();

@@ -168,4 +168,36 @@ Edits dropCarried(const Case &c) {
   return edits;
 }
 
+SmallVector<OpOperand *> boundsFromArguments(Operation *op) {
+  SmallVector<OpOperand *> bounds;
+  if (!has(op, OpModel::CountedLoop) ||
+      op->getNumResults() > op->getNumOperands())
+    return bounds;
+  // What the loop carries comes last.
+  for (OpOperand &use : op->getOpOperands().drop_back(op->getNumResults()))
+    if (auto argument = dyn_cast<BlockArgument>(use.get());
+        argument && argument.getOwner()->isEntryBlock() &&
+        isa<func::FuncOp>(argument.getOwner()->getParentOp()) &&
+        argument.getType().isIntOrIndex())
+      bounds.push_back(&use);
+  return bounds;
+}
+
+Edits pinBounds(const Case &c) {
+  Edits edits;
+  for (Operation *op : opsIn(c.module.get()))
+    for (OpOperand *bound : boundsFromArguments(op))
+      if (c.input && op->getParentOfType<func::FuncOp>() == c.entryFunction())
+        edits.push_back([=](Case &c) {
+          auto argument = cast<BlockArgument>(bound->get());
+          auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+          Value constant = makeConstant(builder, argument.getType(),
+                                        (*c.input)[argument.getArgNumber()]);
+          if (constant)
+            bound->set(constant);
+          return success(bool(constant));
+        });
+  return edits;
+}
+
 } // namespace passfuzz::shrinking

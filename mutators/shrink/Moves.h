@@ -32,6 +32,7 @@ Edits dropOperand(const Case &c);
 Edits inlineCall(const Case &c);
 Edits inlineRegion(const Case &c);
 Edits dropCarried(const Case &c);
+Edits pinBounds(const Case &c);
 Edits dropArguments(const Case &c);
 Edits dropCalleeResult(const Case &c);
 
@@ -45,6 +46,10 @@ Edits narrowElementType(const Case &c);
 Edits simplifyConstant(const Case &c);
 Edits simplifyInput(const Case &c);
 
+/// The bounds and steps of `op` that are arguments of a function, if it is a
+/// loop.
+SmallVector<OpOperand *> boundsFromArguments(Operation *op);
+
 /// Whether an integer has too many digits to take in at a glance.
 bool isLong(const Scalar &number);
 
@@ -56,7 +61,7 @@ void askModels(Move move, Operation *op, Edits &edits);
 
 /// Counts that are compared in order. None is negative, so no sequence of ever
 /// simpler cases is endless.
-using Complexity = std::array<int64_t, 11>;
+using Complexity = std::array<int64_t, 12>;
 Complexity complexityOf(const Case &c);
 
 } // namespace passfuzz::shrinking

@@ -17,23 +17,21 @@ static Symptom classOf(Symptom symptom) {
              : symptom;
 }
 
-static bool oneIncludesOther(const Traits &a, const Traits &b) {
-  return includes(a, b) || includes(b, a);
-}
-
 /// For causes with no culprit. Reduction cannot always take away the ops that
 /// feed a fault, so those do not count where one op is seen to be at its heart:
-/// the first that is rewritten, or one of the program's that becomes undefined.
+/// one whose own rule is broken, or the first that is rewritten.
 static bool haveSameProgram(const Cause &a, const Cause &b) {
   if (a.op.empty() != b.op.empty())
     return false;
   if (a.traits == b.traits)
     return true;
   if (!a.op.empty())
-    return a.op == b.op && includes(a.traits, {a.op}) &&
-           includes(b.traits, {a.op}) && oneIncludesOther(a.traits, b.traits);
+    return !a.rule.empty() && a.rule == b.rule &&
+           (a.rewritten == b.rewritten ||
+            (includes(a.traits, {a.op}) && includes(b.traits, {a.op})));
   return !a.rewritten.empty() && a.rewritten == b.rewritten &&
-         oneIncludesOther(a.surroundings, b.surroundings);
+         (includes(a.surroundings, b.surroundings) ||
+          includes(b.surroundings, a.surroundings));
 }
 
 bool isSameCause(const Cause &a, const Cause &b) {

@@ -12,10 +12,12 @@
 #include "passfuzz/StatedJob.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
+#include "triage/reduce/Bake.h"
 #include "triage/report/Sentences.h"
 
 #include "mlir/Interfaces/IndexingMapOpInterface.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace passfuzz {
 
@@ -95,6 +97,15 @@ static Traits essenceOf(const JudgedCase &reduced, ModuleOp program) {
                                : essenceOf(program);
 }
 
+/// The type, without its sizes, if `complaint` is the one that MLIR generates
+/// for a constraint on an operand or a result.
+static std::string findRefusedType(StringRef complaint) {
+  static const llvm::Regex constraint("#[0-9]+ must be .*, but got '(.*)'$"),
+      sizes("<([0-9?]+x)+");
+  SmallVector<StringRef, 2> parts;
+  return constraint.match(complaint, &parts) ? sizes.sub("<", parts[1]) : "";
+}
+
 static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
   const auto &[judgement, blame, frames] = reduced.diagnosis;
   OwningModule program = loadModule(reduced.text, context).value();
@@ -119,6 +130,12 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
     cause.rule = blame.rule.wordsOfRule();
     // An op that the program had was only handed what it cannot take.
     cause.op = hasOpNamed(*program, blame.rule.root) ? "" : blame.rule.root;
+    // A pass that forgets a type hands it to ops of many kinds.
+    if (std::string type = findRefusedType(judgement.complaint);
+        !type.empty() && !blame.culprit.isRewrite()) {
+      cause.rule = "takes no " + type;
+      cause.op.clear();
+    }
     return cause;
   }
   if (isWrongCode(cause.verdict))
@@ -128,6 +145,9 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
                after = parseModule(blame.after, context).value_or(nullptr);
   if (!blame.culprit.isUnknown() || !before || !after || needsAliases(reduced))
     return cause;
+  if (findUndefinedAfter(reduced.text, reduced.diagnosis, context) ==
+      Fault::Undefined)
+    cause.rule = "a rule of " + cause.op;
   SmallVector<Operation *> changed = changedOps(*before, *after);
   auto *first = llvm::find_if_not(changed, [](Operation *op) {
     return edit::hasImpliedBody(op->getParentOp());

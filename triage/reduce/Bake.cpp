@@ -113,20 +113,20 @@ static bool showsSameFault(const Diagnosis &found, const Diagnosis &wanted) {
           found.blame.pass == wanted.blame.pass);
 }
 
-/// Whether the program that the blamed pass leaves is undefined on the deciding
-/// input.
-static bool leavesUndefined(const CaseText &text, const Diagnosis &diagnosis,
-                            MLIRContext &context) {
+std::optional<Fault::Kind> findUndefinedAfter(const CaseText &text,
+                                              const Diagnosis &diagnosis,
+                                              MLIRContext &context) {
   const Judgement &judgement = diagnosis.judgement;
   OwningModule after =
       parseModule(diagnosis.blame.after, context).value_or(nullptr);
   EntryPoint entry = after ? EntryPoint::find(*after, text.entry) : nullptr;
   if (!entry || entry.isExternal() ||
       entry.getNumArguments() != judgement.input.size())
-    return false;
+    return std::nullopt;
   Run run = interpret(entry, judgement.input,
                       {.vscale = judgement.vscale.value_or(1)});
-  return run.fault && run.fault->isUndefined();
+  return run.fault && run.fault->isUndefined() ? std::optional(run.fault->kind)
+                                               : std::nullopt;
 }
 
 /// A file holds a seed and no input, so one of the seed's inputs must fail.
@@ -154,10 +154,11 @@ chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
       !breaksInterface(reduced.diagnosis.judgement.symptom)) {
     // The added call may meet a second fault of the same pass.
     bool wasUndefined =
-        leavesUndefined(reduced.text, reduced.diagnosis, context);
+        findUndefinedAfter(reduced.text, reduced.diagnosis, context)
+            .has_value();
     baked = bakeInput(reduced, context, [&](const CaseText &text) {
       Diagnosis found = diagnose(text);
-      return !wasUndefined && leavesUndefined(text, found, context)
+      return !wasUndefined && findUndefinedAfter(text, found, context)
                  ? Diagnosis()
                  : found;
     });

@@ -21,6 +21,12 @@ chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
 /// site.
 JudgedCase takeOutInput(SandboxedOracle &sandbox, const JudgedCase &saved);
 
+/// How the program that the blamed pass leaves is undefined on the deciding
+/// input, if it is.
+std::optional<Fault::Kind> findUndefinedAfter(const CaseText &text,
+                                              const Diagnosis &diagnosis,
+                                              MLIRContext &context);
+
 /// Writes a @main at `builder` that calls `entry` on `input`, and returns its
 /// results and then its buffer arguments. Null if an argument has no constant
 /// form.

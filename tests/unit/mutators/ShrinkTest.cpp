@@ -91,6 +91,18 @@ constexpr const char *storeAndLoad = R"(
     return %v : i32
   })";
 
+constexpr const char *symbolic = R"(
+  func.func @main(%n: index, %m: memref<4xi32>, %v: vector<1xi32>) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    scf.for %i = %c0 to %n step %c1 {
+      affine.for %j = 0 to %n {
+        vector.store %v, %m[%j] : memref<4xi32>, vector<1xi32>
+      }
+    }
+    return
+  })";
+
 struct Example {
   StringRef move;
   const char *program;
@@ -117,6 +129,7 @@ const Example examples[] = {
     {"drop-operand", tensors, "-> tensor<6xf32> {", "tensor<12xf32>"},
     {"drop-callee-result", scalars, "(i16, i16) -> i16", "#0"},
     {"drop-arguments", scalars, "input: 3;", "f32"},
+    {"pin-bounds", symbolic, "to %c3 step", "%c0 to %arg0"},
     {"constant-to-argument", scalars, "input: 3 | 3.0 | 9;", "%c9_i16_0"},
     {"simplify-parallel", loops, "= 0 to 2 {", "affine.parallel"},
     {"plain-op", scalars, "arith.addi", "arith.xori"},
@@ -162,6 +175,21 @@ Case shrinkKeeping(const char *program, StringRef text) {
       caseOf(parse(program)),
       [&](const Case &s) { return StringRef(textOf(s)).contains(text); },
       never);
+}
+
+// Otherwise one fault of a loop pass ends with many sets of traits.
+TEST(Shrink, BoundsBecomeConstantsAndOneLaneAScalar) {
+  Case shrunk = shrinkWhile(
+      caseOf(parse(symbolic)),
+      [](const Case &c) {
+        std::string text = textOf(c);
+        return StringRef(text).contains("affine.for") &&
+               StringRef(text).contains("store");
+      },
+      never);
+  std::string text = textOf(shrunk);
+  for (StringRef gone : {"vector", ": index"})
+    EXPECT_FALSE(StringRef(text).contains(gone)) << text;
 }
 
 TEST(Shrink, ReachesTheOneOpThatMatters) {

@@ -42,14 +42,22 @@ TEST(Cause, ATrapIsAWrongValueAndALeakOrUndefinedBehaviourIsNot) {
   EXPECT_FALSE(isSameCause(value, other));
 }
 
-TEST(Cause, AnOpOfTheProgramThatBecomesUndefinedOutweighsTheOthers) {
-  auto undefinedAt = [](std::string op, Traits traits) {
-    return Cause{.op = std::move(op), .traits = std::move(traits)};
+TEST(Cause, AnOpWhoseOwnRuleIsBrokenOutweighsTheOthers) {
+  auto undefinedAt = [](std::string op, std::string rule, Traits traits,
+                        std::string rewritten) {
+    return Cause{
+        .op = op, .rule = rule, .traits = traits, .rewritten = rewritten};
   };
-  EXPECT_TRUE(isSameCause(undefinedAt("x.for", {"x.for"}),
-                          undefinedAt("x.for", {"iter_args", "x.for"})));
-  EXPECT_FALSE(isSameCause(undefinedAt("x.load", {"x.for"}),
-                           undefinedAt("x.load", {"iter_args", "x.for"})));
+  EXPECT_TRUE(
+      isSameCause(undefinedAt("x.for", "for", {"x.for"}, "x.add"),
+                  undefinedAt("x.for", "for", {"if", "x.for"}, "x.mul")));
+  EXPECT_TRUE(isSameCause(undefinedAt("x.load", "load", {"x.a"}, "x.alloca"),
+                          undefinedAt("x.load", "load", {"x.b"}, "x.alloca")));
+  EXPECT_FALSE(isSameCause(undefinedAt("x.load", "load", {"x.a"}, "x.a"),
+                           undefinedAt("x.load", "load", {"x.b"}, "x.b")));
+  // Many faults end in an access out of bounds.
+  EXPECT_FALSE(isSameCause(undefinedAt("x.load", "", {"x.for"}, "x.a"),
+                           undefinedAt("x.load", "", {"if", "x.for"}, "x.a")));
 }
 
 TEST(Cause, OpsAroundTheRewrittenOneDoNotCount) {
