@@ -3,6 +3,7 @@
 #include "dialects/common/Shapes.h"
 #include "dialects/memref/Buffers.h"
 #include "passfuzz/Editing.h"
+#include "passfuzz/StridedBuffer.h"
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/semantics/Layout.h"
@@ -294,14 +295,15 @@ static LogicalResult initialize(Operation *op, Fault::Kind fault,
 
 /// A view of a longer row. The gaps hold a number that is unlikely to be in it.
 static Value writeStridedConstant(OpBuilder &builder, Type type,
-                                  const Tensor &contents) {
+                                  const Tensor &contents, uint64_t layout) {
   auto buffer = dyn_cast<MemRefType>(type);
   Dims strides;
   int64_t offset;
-  if (!buffer || buffer.getLayout().isIdentity() ||
+  if (!buffer || !buffer.getElementType().isIntOrIndexOrFloat() ||
+      buffer.getLayout().isIdentity() ||
       failed(buffer.getStridesAndOffset(strides, offset)))
     return nullptr;
-  int64_t span = chooseLayout(contents.shape, /*seed=*/0, strides, offset);
+  int64_t span = chooseLayout(contents.shape, layout, strides, offset);
   constexpr int64_t longestRow = 1 << 16;
   if (offset < 0 || offset + span > longestRow ||
       llvm::any_of(strides, [](int64_t stride) { return stride <= 0; }))
@@ -343,7 +345,7 @@ static Value writeConstant(OpBuilder &builder, Type type,
       MemRefType::get(contents.shape, element, MemRefLayoutAttrInterface(),
                       buffer.getMemorySpace());
   if (plain != type && !CastOp::areCastCompatible(Type(plain), type))
-    return writeStridedConstant(builder, type, contents);
+    return writeStridedConstant(builder, type, contents, /*layout=*/0);
   auto module = builder.getBlock()->getParent()->getParentOfType<ModuleOp>();
   OpBuilder detached(builder.getContext());
   auto global = GlobalOp::create(
@@ -406,6 +408,7 @@ void addAllocations(Registry &registry) {
   global.initialValue = "initial_value";
   global.retype = retypeGlobal;
   registry.add(ConstantWriter{writeConstant});
+  registry.add(StridedBufferWriter{writeStridedConstant});
 }
 
 } // namespace passfuzz::dialects::memref

@@ -2,15 +2,24 @@
 
 #include "triage/reduce/Bake.h"
 
-#include "generators/Arguments.h"
 #include "generators/Editing.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/StridedBuffer.h"
 #include "passfuzz/semantics/Aliasing.h"
 #include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/semantics/Layout.h"
 #include "passfuzz/support/Context.h"
 
 namespace passfuzz {
+
+static Value writeArgument(OpBuilder &builder, Type type, const Tensor &value,
+                           uint64_t layout) {
+  if (layout == 0 || !hasDynamicLayout(type))
+    return edit::makeConstant(builder, type, value);
+  const Registry &registry = Registry::of(type.getContext());
+  return registry.all<StridedBufferWriter>().front().write(builder, type, value,
+                                                           layout);
+}
 
 func::FuncOp writeMain(OpBuilder builder, EntryPoint entry, const Input &input,
                        bool copyTensors) {
@@ -21,10 +30,10 @@ func::FuncOp writeMain(OpBuilder builder, EntryPoint entry, const Input &input,
   ArrayRef<Type> types = entry.getArgumentTypes();
   for (auto [position, type, value] : llvm::enumerate(types, input)) {
     size_t first = findFirstAlias(types, input, position);
-    arguments.push_back(first < position
-                            ? arguments[first]
-                            : edit::makeArgument(builder, type, value,
-                                                 input.environment.layout));
+    arguments.push_back(
+        first < position
+            ? arguments[first]
+            : writeArgument(builder, type, value, input.environment.layout));
   }
   if (llvm::is_contained(arguments, Value()))
     return nullptr;
