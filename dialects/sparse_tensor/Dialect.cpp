@@ -130,9 +130,14 @@ static bool givesNonFinite(Interpreter &in, Operation *op) {
              return element.isFloat() && !isFinite(element);
            });
   };
-  Operation *parent = op->getParentOp();
-  return isa<linalg::LinalgOp>(parent) && touchesSparse(parent) &&
-         (llvm::any_of(op->getOperands(), isNonFinite) ||
+  // The interpreter need not run the body of a named op.
+  auto kernel = dyn_cast<linalg::LinalgOp>(op);
+  if (!kernel)
+    kernel = dyn_cast<linalg::LinalgOp>(op->getParentOp());
+  return kernel && touchesSparse(kernel) &&
+         (llvm::any_of(op == kernel ? kernel.getDpsInputs()
+                                    : SmallVector<Value>(op->getOperands()),
+                       isNonFinite) ||
           llvm::any_of(op->getResults(), isNonFinite));
 }
 
