@@ -481,7 +481,9 @@ void addAffineAlgebra(Registry &registry) {
                .workloads = {{"formula", {}, Stage::Source, 8},
                              {"affine",
                               {feature::map, feature::expr, feature::nestIf}}},
-               .believers = {"canonicalize", "affine-simplify-structures"}});
+               .believers = {"canonicalize", "affine-simplify-structures",
+                             "affine-simplify-min-max", "affine-loop-normalize",
+                             "fold-memref-alias-ops", "lower-affine"}});
 }
 
 } // namespace passfuzz::analyses

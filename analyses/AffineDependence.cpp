@@ -393,7 +393,9 @@ void addAffineDependence(Registry &registry) {
              {feature::nest, feature::accessView, feature::accessVector}},
             {"linalg", {}, Stage::Affine, 0.2}},
        .believers = {"affine-scalrep", "affine-loop-tile{tile-size=2}",
-                     "affine-loop-fusion{maximal}", "affine-parallelize"}});
+                     "affine-loop-fusion{maximal}",
+                     "affine-super-vectorize{virtual-vector-size=2}",
+                     "affine-parallelize"}});
 }
 
 } // namespace passfuzz::analyses

@@ -16,7 +16,21 @@ void analyses::registerUpstream(Registry &registry) {
   addSpeculation(registry);
 }
 
+namespace {
+/// Keeps the name that a `PassEntry` refers to.
+struct CallName {
+  std::shared_ptr<std::string> text;
+};
+} // namespace
+
 void addAnalysis(Registry &registry, Analysis analysis) {
+  CallName name{
+      std::make_shared<std::string>(callOfAnalysis(analysis.name).name)};
+  registry.add(name);
+  if (!analysis.workloads.empty())
+    registry.add(PassEntry{.name = *name.text,
+                           .workloads = analysis.workloads,
+                           .standsAlone = true});
   registry.add(std::move(analysis));
 }
 

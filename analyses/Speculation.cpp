@@ -165,7 +165,8 @@ void SpeculationClaims::defined(Value value, RunView &run) {
 bool SpeculationClaims::existedBefore(const Buffer &buffer,
                                       size_t level) const {
   auto seen = firstSeen.find(buffer.id);
-  return buffer.storage == Storage::Global ||
+  return (buffer.storage == Storage::Global &&
+          isa<SymbolOpInterface>(buffer.origin)) ||
          (seen != firstSeen.end() && seen->second < startTimes[level]);
 }
 

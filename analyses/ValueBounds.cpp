@@ -176,7 +176,9 @@ BoundClaims::BoundClaims(ModuleOp module, function_ref<void()> nextQuery) {
   forEachValue(module, [&](Value value) {
     Operation *owner = ownerOf(value);
     for (Quantity subject : quantitiesOf(value)) {
-      if (earlier.size() == mostQuantities)
+      // No pass asks about an argument that nothing uses.
+      if (earlier.size() == mostQuantities ||
+          (isa<BlockArgument>(value) && value.use_empty()))
         return;
       if (isa<ValueBoundsOpInterface, DestinationStyleOpInterface>(owner)) {
         nextQuery();

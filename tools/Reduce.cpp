@@ -1,6 +1,7 @@
 //===- Reduce.cpp - passfuzz reduce ---------------------------------------===//
 
 #include "mutators/Shrink.h"
+#include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
@@ -218,7 +219,10 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
   }
   llvm::errs() << "there is no finding, so nothing to reduce\n";
   bool anyJudged = llvm::any_of(cleared, [](const JudgedCase &judged) {
-    return isJudged(judged.diagnosis.judgement.verdict);
+    const Judgement &judgement = judged.diagnosis.judgement;
+    return analysisOf(judged.text.setup.pipeline).empty()
+               ? isJudged(judgement.verdict)
+               : judgement.claims > 0;
   });
   return anyJudged ? Exit::NoFinding : Exit::NotJudged;
 }

@@ -1,6 +1,7 @@
 //===- Replay.cpp - passfuzz replay ---------------------------------------===//
 
 #include "oracle/verdict/Checked.h"
+#include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
@@ -76,7 +77,9 @@ auto ReplayCommand::replayCase(const CaseText &caseText, int runLine,
   }
   llvm::outs().flush();
 
-  anyJudged |= isJudged(judgement.verdict);
+  anyJudged |= analysisOf(caseText.setup.pipeline).empty()
+                   ? isJudged(judgement.verdict)
+                   : judgement.claims > 0 || isFinding(judgement.verdict);
   anyInternalError |= judgement.verdict == Verdict::InternalError;
   if (!isFinding(judgement.verdict))
     return !isJudged(judgement.verdict) || (wasWrongCode && judgement.changed &&

@@ -213,7 +213,11 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
   options.failsOnlyOnNew = llvm::is_contained(failOn, "new");
   options.scope = {
       passes.pipeline, nullptr, passes.stage,
-      withoutPasses(passes.lowerings, passes.pipeline.value_or(Pipeline()))};
+      withoutPasses(passes.lowerings, passes.pipeline.value_or(Pipeline())),
+      passes.analyses};
+  if (!passes.analyses.empty() && !passes.lowerings.empty() && seeds.empty())
+    status.Update(badInput("to test the claims about your ops, give --seeds "
+                           "with programs that use them"));
   if (options.scope.lowerings != passes.lowerings)
     printNote(options.scope.lowerings.empty()
                   ? "--lower has only the passes under test, so nothing says "

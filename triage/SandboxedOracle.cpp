@@ -63,6 +63,8 @@ static Blame blameFailedPass(const Judgement &judgement) {
                        : Culprit::ofComplaint(judgement.complaint);
     return {judgement.pass, rule, rule};
   }
+  if (const Refutation &claim = judgement.refutation; !claim.kind.empty())
+    return {judgement.pass, {Culprit::Claim, claim.kind, claim.op}};
   if (judgement.verdict == Verdict::Crash && !judgement.complaint.empty())
     return {judgement.pass, {Culprit::Function, judgement.complaint}};
   return {judgement.pass};

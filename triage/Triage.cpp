@@ -2,6 +2,8 @@
 
 #include "triage/Triage.h"
 
+#include "support/AnalysisCall.h"
+#include "triage/claims/ClaimFindings.h"
 #include "triage/group/Describe.h"
 #include "triage/reduce/Bake.h"
 #include "triage/reduce/Reducer.h"
@@ -115,6 +117,13 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
 
   files.repro = printCase(saved.text, oracle.context());
   files.original = printCase(original.text, oracle.context());
+  if (isAnalysis(finding.pass))
+    return writeClaimFiles(sandbox, reduced, saved, files,
+                           [&](const JudgedCase &believer) {
+                             FindingFiles its{describe(sandbox, believer)};
+                             writeFiles(sandbox, believer, believer, its);
+                             return its;
+                           });
   finding.source = findSourceFile(reduced.diagnosis.blame.culprit,
                                   oracle.toolchain, oracle.context());
   StockSteps steps = planStockSteps(saved, oracle);
@@ -130,6 +139,11 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   Judgement shown = judgement;
   if (saved.text.input)
     shown.input = reduced.diagnosis.judgement.input;
+  if (isWrongCode(finding.verdict))
+    for (const Diagnosis &claim : findFalseClaims(sandbox, reduced)) {
+      finding.restsOn.push_back(idOf(claim, {}));
+      shown.refutation = claim.judgement.refutation;
+    }
   files.report =
       writeBugReport(files, saved, shown, steps, stock, oracle.context());
 }

@@ -8,6 +8,7 @@ namespace passfuzz {
 
 bool TestedCount::add(const Judgement &judgement, bool acted) {
   ++cases;
+  claims += judgement.claims;
   llvm::append_range(exemptions, judgement.exemptions);
   std::optional<std::string> why = whyNotChecked(judgement);
   if (why && acted)
@@ -26,6 +27,7 @@ void TestedCount::addUnjudged(StringRef why) {
 TestedCount &TestedCount::operator+=(const TestedCount &other) {
   cases += other.cases;
   tested += other.tested;
+  claims += other.claims;
   unjudged += other.unjudged;
   undefined += other.undefined;
   refused += other.refused;

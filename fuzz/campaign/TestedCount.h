@@ -22,6 +22,8 @@ struct TestedCount {
   std::optional<std::string> whyUntested(StringRef programs) const;
 
   int64_t cases = 0, tested = 0;
+  /// Those of analyses that were checked.
+  int64_t claims = 0;
   /// The cases on which the passes acted: those that got no verdict, and those
   /// that are undefined as written, and so have nothing to check.
   Reasons unjudged, undefined;
@@ -33,8 +35,8 @@ struct TestedCount {
 };
 
 inline auto fieldsOf(TestedCount &c) {
-  return std::tie(c.cases, c.tested, c.unjudged, c.undefined, c.refused,
-                  c.exemptions);
+  return std::tie(c.cases, c.tested, c.claims, c.unjudged, c.undefined,
+                  c.refused, c.exemptions);
 }
 
 } // namespace passfuzz

@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/Campaign.h"
 #include "passfuzz/Catalogue.h"
+#include "support/AnalysisCall.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,6 +35,11 @@ std::optional<std::string> whyUntested(const CampaignState &state,
     return "no case was judged: give it more time, or leave out slow seeds";
   if (options.mostSeedsAreUnreadable)
     return "most of the seeds cannot be read";
+  for (const Pipeline &pipeline : options.scope.testPipelines)
+    if (StringRef analysis = analysisOf(pipeline); !analysis.empty())
+      if (auto tally = state.statistics.passes.find(pipeline.back().name);
+          tally == state.statistics.passes.end() || tally->second.tested == 0)
+        return ("no claim of " + analysis + " could be checked").str();
   if (!options.ownDialects.empty()) {
     std::string programs = "program with the seeds' own dialects (" +
                            llvm::join(options.ownDialects, ", ") + ")";

@@ -14,6 +14,7 @@
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Refinement.h"
 #include "passfuzz/support/Context.h"
+#include "support/AnalysisCall.h"
 #include "support/Dialects.h"
 #include "support/Source.h"
 
@@ -288,6 +289,8 @@ std::vector<std::string> Prober::listOps(StringRef dialect) {
 }
 
 bool Prober::passesChange(ModuleOp module) {
+  if (!analysisOf(setup.pipeline).empty())
+    return true;
   OwningModule copy = module.clone();
   model.habits.useOwnFunction(*copy);
   llvm::hash_code before = structuralHash(*copy);

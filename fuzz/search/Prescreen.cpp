@@ -5,6 +5,7 @@
 #include "oracle/Lowering.h"
 #include "oracle/verdict/Compare.h"
 #include "passfuzz/support/Context.h"
+#include "support/AnalysisCall.h"
 
 namespace passfuzz {
 
@@ -49,6 +50,9 @@ bool Prescreen::prepareRetry() {
 }
 
 bool actOn(Oracle &oracle, const Setup &setup, ModuleOp draft) {
+  // Whether its claims can be checked shows only in a run.
+  if (!analysisOf(setup.pipeline).empty())
+    return true;
   OwningModule module = draft.clone();
   for (const PassCall &call : passesToStage(draft, setup.stage)) {
     if (oracle.passes().lower(call, *module, /*verify=*/false)) {

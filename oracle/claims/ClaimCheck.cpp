@@ -165,7 +165,9 @@ bool ClaimCheck::staysUndefined(Operation *op, const Input &input) {
   longer.limits.steps *= 10;
   Run run = interpret(function, input, longer);
   steps += run.steps;
-  if (!run.fault || !isImmediate(*run.fault))
+  // A false assumption is how a lowering spells a result that is poison.
+  if (!run.fault || !isImmediate(*run.fault) ||
+      run.fault->op->getName().getStringRef() == "llvm.intr.assume")
     return false;
   // A user's lowering need not keep locations, and the probes have spoken.
   auto place = run.fault->op->getLoc()->findInstanceOf<FileLineColLoc>();
@@ -182,6 +184,8 @@ LogicalResult ClaimCheck::probe(const Input &input, Steering &steering,
   WatchedRun watched = watchRun(*claims, analysis.sees, entry,
                                 probed ? &*probed : nullptr, input, runOptions);
   steps += stepsToStart + watched.run.steps;
+  for (const Tensor &argument : input)
+    steps += argument.size();
   steering.note(input, watched);
   if (watched.counts) {
     ++judgement.definedInputs;
@@ -207,6 +211,8 @@ void ClaimCheck::search(Steering &steering, const Input &start) {
   if (failed(probe(start, steering)))
     return;
   int64_t stepsOfOne = steps - before;
+  if (stepsOfOne > budget)
+    return;
   if (options.aliasesArguments)
     for (uint64_t aliases : findAliasings(entry)) {
       Input input = start;

@@ -60,6 +60,8 @@ std::vector<std::string> StackNamer::name(ArrayRef<uintptr_t> stack) {
     pastHandler |= frame == inLibc;
     if (pastHandler && frame != inLibc)
       frames.push_back(frame.str());
+    if (frame.starts_with("passfuzz::ClaimCheck::"))
+      break;
   }
   return frames;
 }
@@ -83,7 +85,8 @@ static std::string bareName(StringRef frame) {
 
 std::string tellingFrame(ArrayRef<std::string> frames) {
   static const llvm::Regex plumbing(
-      "^($|\\?|std::|llvm::|mlir::(detail|Value|OpResult|Operation|OpOperand|"
+      "^($|\\?|std::|llvm::|passfuzz::(analyses|ClaimCheck)::|mlir::(detail|"
+      "Value|OpResult|Operation|OpOperand|"
       "Block|Region|Type|Attribute|OpBuilder|Builder|RewriterBase|"
       "StorageUniquer|ShapedType|AffineExpr|AffineMap|IRMapping)[A-Za-z]*::)");
   for (const std::string &frame : frames)

@@ -81,12 +81,11 @@ This has been reported: {{{.}}}
 // clang-format on
 
 /// `text` as a code block; false if it is empty.
-static llvm::json::Value fenced(StringRef text, StringRef language = "") {
+llvm::json::Value fenced(StringRef text, StringRef language) {
   return text.trim().empty() ? false : jsonText(codeBlock(text, language));
 }
 
-/// `text` as part of a line in which nothing is markup; false if it is empty.
-static llvm::json::Value plain(const std::string &text) {
+llvm::json::Value plain(const std::string &text) {
   return text.empty() ? llvm::json::Value(false)
                       : jsonText(absl::StrReplaceAll(text, {{"\\", "\\\\"},
                                                             {"<", "\\<"},
@@ -171,6 +170,11 @@ static llvm::json::Array listNotes(const Finding &finding,
     notes.push_back(plain("May be disputed: " + tag + "."));
   if (finding.evidence != Evidence::Jit)
     notes.push_back(plain(whyHidden(judgement, runs)));
+  if (!finding.restsOn.empty())
+    notes.push_back(plain(formatv(
+        "The cause is a false claim of an analysis, {0}: that {1}, though {2}.",
+        llvm::join(finding.restsOn, " or "), judgement.refutation.claim,
+        judgement.refutation.truth)));
   if (finding.flaky)
     notes.push_back("It does not repeat on every run.");
   if (finding.standing() == Standing::TestOnly)
@@ -295,7 +299,7 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
           {"errors",
            fenced(StringRef(diagnosis.judgement.errors).take_front(4096))},
           {"stack", fenced(llvm::join(diagnosis.frames, "\n"))},
-          {"notes", listNotes(finding, diagnosis.judgement, runs)},
+          {"notes", listNotes(finding, shown, runs)},
           {"generic", fenced(printGeneric(steps.program, context), "mlir")},
           {"runs", fenced(runs && finding.evidence == Evidence::Jit
                               ? runCommands(steps, stock)

@@ -14,6 +14,11 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
                            const Judgement &shown, const StockSteps &steps,
                            const StockResult &stock, MLIRContext &context);
 
+/// For a template: `text` as a code block, and as part of a line in which
+/// nothing is markup. Each is false if `text` is empty.
+llvm::json::Value fenced(StringRef text, StringRef language = "");
+llvm::json::Value plain(const std::string &text);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_TRIAGE_REPORT_BUGREPORT_H

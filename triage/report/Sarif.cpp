@@ -26,6 +26,9 @@ constexpr Rule rules[] = {
     {Verdict::Lowering, "The lowering changes what a program computes.",
      "The program gives a wrong result even without the passes under test, so "
      "a pass that lowers it is at fault."},
+    {Verdict::Unsound, "An analysis claims what is false.",
+     "On an input for which the program is defined, a claim that passes "
+     "believe does not hold."},
     {Verdict::Crash, "A pass dies.",
      "A pass ends its process on a program that verifies."},
     {Verdict::Hang, "A pass runs out of time or memory.",

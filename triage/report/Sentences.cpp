@@ -39,6 +39,10 @@ static SmallVector<StringRef> tellingOps(ModuleOp program, StringRef root) {
 std::string titleOf(const Diagnosis &diagnosis, ModuleOp program) {
   const auto &[judgement, blame, frames] = diagnosis;
   Culprit culprit = blame.culprit;
+  if (culprit.kind == Culprit::Claim)
+    return shorten(
+        formatv("{0} is unsound: {1}", blame.pass, culprit.name).str(),
+        longestTitle);
   // The report has the whole name.
   if (culprit.kind == Culprit::Pattern || culprit.kind == Culprit::Function) {
     StringRef name = StringRef(culprit.name).split('<').first;
