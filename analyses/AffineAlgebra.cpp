@@ -48,6 +48,21 @@ struct Formula {
   int appliesLeft = 48;
 };
 
+/// What is asked of MLIR. A later step uses earlier ones, so the first step
+/// with a false claim is blamed.
+enum Step : uint8_t {
+  Building,
+  Parsing,
+  Printing,
+  Simplification,
+  Composition,
+  Flattening,
+  Emptiness,
+  Range,
+  KnownDivisor,
+  None
+};
+
 class AlgebraClaims : public Claims {
 public:
   AlgebraClaims(ModuleOp module, function_ref<void()> nextQuery);
@@ -57,13 +72,14 @@ private:
   void checkOp(Operation *op);
   void checkMap(Operation *op, AffineMap map, ValueRange operands);
   void checkTree(const Formula &formula, const Tree &tree);
-  void checkFacts(const Formula &formula, const Tree &tree, AffineExpr built,
+  void checkFacts(const Formula &formula, AffineExpr built,
                   const Samples &samples);
   void checkComposition(const Formula &formula);
   void checkSet(AffineIfOp op);
   void checkSpelling(Operation *op, StringRef text);
-  /// Counts a claim, which is false if there is a `truth` against it.
-  bool fails(Operation *op, StringRef kind, const Tree &tree,
+  /// Counts a claim about `tree`, or about a set, which is false if there is a
+  /// `truth` against it. Says whether it is now the one that is reported.
+  bool fails(Operation *op, Step step, const Tree &tree,
              function_ref<std::string()> claim,
              std::optional<std::string> truth);
   ArrayRef<Dims> boxOf(unsigned variables);
@@ -73,6 +89,7 @@ private:
   /// An address for each claim that has held.
   std::deque<char> held;
   std::optional<FalseClaim> found;
+  Step failedStep = None;
 };
 
 } // namespace
@@ -118,19 +135,26 @@ ArrayRef<Dims> AlgebraClaims::boxOf(unsigned variables) {
   return box;
 }
 
-bool AlgebraClaims::fails(Operation *op, StringRef kind, const Tree &tree,
+bool AlgebraClaims::fails(Operation *op, Step step, const Tree &tree,
                           function_ref<std::string()> claim,
                           std::optional<std::string> truth) {
   held.emplace_back();
-  if (!truth)
+  if (!truth || step >= failedStep)
     return false;
-  std::string subject =
-      !tree            ? "a set"
-      : tree->isLeaf() ? "a variable"
-                       : formatv("{0}'{1}'", tree->isPure ? "" : "semi-affine ",
-                                 spellingOf(tree->kind))
-                             .str();
-  found = {op, kind.str(), claim(), std::move(*truth), subject};
+  constexpr StringLiteral kinds[] = {
+      "building",   "parsing",   "printing", "simplification", "composition",
+      "flattening", "emptiness", "bound",    "known divisor"};
+  StringRef subject = !tree                     ? "set"
+                      : tree->kind == Kind::Add ? "sum"
+                      : tree->kind == Kind::Mul ? "product"
+                      : tree->kind == Kind::Mod ? "remainder"
+                      : tree->isLeaf()          ? "variable"
+                                                : "division";
+  // Only these steps have other code for semi-affine expressions.
+  bool isSemiAffine = tree && !tree->isPure && step <= Composition;
+  found = {op, kinds[step].str(), claim(), std::move(*truth),
+           ((isSemiAffine ? "a semi-affine " : "a ") + subject).str()};
+  failedStep = step;
   return true;
 }
 
@@ -163,7 +187,7 @@ static void showRewrite(FalseClaim &claim, StringRef passes,
 
 void AlgebraClaims::checkTree(const Formula &formula, const Tree &tree) {
   unsigned dims = formula.dims.size(), symbols = formula.symbols.size();
-  if (found || tree->isLeaf())
+  if (tree->isLeaf())
     return;
   std::string text = print(tree);
   if (!checkedTrees.insert(text).second)
@@ -171,17 +195,17 @@ void AlgebraClaims::checkTree(const Formula &formula, const Tree &tree) {
   checkTree(formula, tree->lhs);
   checkTree(formula, tree->rhs);
   Samples samples(tree, boxOf(dims + symbols), dims);
-  if (found || samples.values.empty())
+  if (samples.values.empty())
     return;
 
   MLIRContext *context = formula.op->getContext();
   SmallVector<AffineExpr> right;
-  auto isWrong = [&](StringRef kind, AffineExpr result, StringRef passes) {
+  auto isWrong = [&](Step step, AffineExpr result, StringRef passes) {
     if (!result || llvm::is_contained(right, result))
       return false;
     right.push_back(result);
     if (!fails(
-            formula.op, kind, tree,
+            formula.op, step, tree,
             [&] { return formatv("{0} equals {1}", text, result); },
             samples.findDifference([&](ArrayRef<int64_t> point) {
               return evaluate(result, point, dims);
@@ -191,9 +215,9 @@ void AlgebraClaims::checkTree(const Formula &formula, const Tree &tree) {
     return true;
   };
   AffineExpr built = build(tree, context);
-  if (isWrong("building", built, "") ||
-      isWrong("parsing", parseWithMlir(text, dims, symbols, context), "") ||
-      isWrong("simplification", simplifyAffineExpr(built, dims, symbols),
+  if (isWrong(Building, built, "") ||
+      isWrong(Parsing, parseWithMlir(text, dims, symbols, context), "") ||
+      isWrong(Simplification, simplifyAffineExpr(built, dims, symbols),
               "func.func(affine-simplify-structures)"))
     return;
 
@@ -201,13 +225,13 @@ void AlgebraClaims::checkTree(const Formula &formula, const Tree &tree) {
   for (const WrittenExpression &read :
        findExpressions(printMap(printed, dims, symbols)))
     if (fails(
-            formula.op, "printing", tree,
+            formula.op, Printing, tree,
             [&] { return formatv("{0} is written {1}", text, printed); },
             samples.findDifference([&](ArrayRef<int64_t> point) {
               return evaluate(read.tree, point, dims);
             })))
       return showRewrite(*found, "", text, built, dims, symbols);
-  checkFacts(formula, tree, built, samples);
+  checkFacts(formula, built, samples);
 }
 
 /// The value at `point` of a flattened expression, whose local variables
@@ -232,9 +256,11 @@ static Number evaluateFlat(ArrayRef<int64_t> coefficients,
                                                          : Number::BadDivisor};
 }
 
-void AlgebraClaims::checkFacts(const Formula &formula, const Tree &tree,
-                               AffineExpr built, const Samples &samples) {
+void AlgebraClaims::checkFacts(const Formula &formula, AffineExpr built,
+                               const Samples &samples) {
   unsigned dims = formula.dims.size(), symbols = formula.symbols.size();
+  Tree tree = treeOf(
+      built, [](AffineExpr leaf) { return makeLeaf(leaf.getKind(), 0); });
   auto findValue = [&](function_ref<bool(ArrayRef<int64_t>, int64_t)> isWrong)
       -> std::optional<std::string> {
     for (auto [point, value] : samples.values)
@@ -247,12 +273,11 @@ void AlgebraClaims::checkFacts(const Formula &formula, const Tree &tree,
   llvm::copy_if(llvm::seq<int64_t>(2, 9), std::back_inserter(multiplesOf),
                 [&](int64_t factor) { return built.isMultipleOf(factor); });
   for (int64_t factor : multiplesOf)
-    if (factor > 1 &&
-        fails(
-            formula.op, "known divisor", tree,
-            [&] { return formatv("{0} is a multiple of {1}", built, factor); },
-            findValue([&](auto, int64_t value) { return value % factor; })))
-      return;
+    if (factor > 1)
+      fails(
+          formula.op, KnownDivisor, tree,
+          [&] { return formatv("{0} is a multiple of {1}", built, factor); },
+          findValue([&](auto, int64_t value) { return value % factor; }));
 
   for (auto [low, high] : {std::pair{1, 3}, {-2, 2}, {0, 9}})
     for (bool isUpper : {false, true}) {
@@ -260,22 +285,21 @@ void AlgebraClaims::checkFacts(const Formula &formula, const Tree &tree,
       std::optional<int64_t> bound = getBoundForAffineExpr(
           built, dims, symbols, Limits(dims + symbols, low),
           Limits(dims + symbols, high), isUpper);
-      if (bound &&
-          fails(
-              formula.op, "bound", tree,
-              [&] {
-                return formatv("{0} is at {1} {2} while its variables lie in "
-                               "[{3}, {4}]",
-                               built, isUpper ? "most" : "least", *bound, low,
-                               high);
-              },
-              findValue([&](ArrayRef<int64_t> point, int64_t value) {
-                return (isUpper ? value > *bound : value < *bound) &&
-                       llvm::all_of(point, [&](int64_t number) {
-                         return number >= low && number <= high;
-                       });
-              })))
-        return;
+      if (bound)
+        fails(
+            formula.op, Range, tree,
+            [&] {
+              return formatv("{0} is at {1} {2} while its variables lie in "
+                             "[{3}, {4}]",
+                             built, isUpper ? "most" : "least", *bound, low,
+                             high);
+            },
+            findValue([&](ArrayRef<int64_t> point, int64_t value) {
+              return (isUpper ? value > *bound : value < *bound) &&
+                     llvm::all_of(point, [&](int64_t number) {
+                       return number >= low && number <= high;
+                     });
+            }));
     }
 
   SmallVector<int64_t> flat;
@@ -291,7 +315,7 @@ void AlgebraClaims::checkFacts(const Formula &formula, const Tree &tree,
   });
   presburger::DivisionRepr divisions = constraints.getLocalReprs();
   fails(
-      formula.op, "flattening", tree,
+      formula.op, Flattening, tree,
       [&] {
         return formatv("{0} has the flat form {1}", built, dimsToString(flat));
       },
@@ -332,7 +356,7 @@ void AlgebraClaims::checkComposition(const Formula &formula) {
                              : makeLeaf(Kind::SymbolId, position - dims);
     });
     if (fails(
-            formula.op, "composition", tree,
+            formula.op, Composition, tree,
             [&] { return print(tree) + " equals " + print(composed); },
             values.findDifference([&](ArrayRef<int64_t> point) {
               return evaluate(composed, point, dims);
@@ -346,7 +370,7 @@ void AlgebraClaims::checkMap(Operation *op, AffineMap map,
   Formula formula(op, map, operands);
   for (const Tree &tree : formula.trees)
     checkTree(formula, tree);
-  if (!found && formula.appliesLeft >= 0 &&
+  if (formula.appliesLeft >= 0 &&
       llvm::any_of(formula.trees,
                    [](const Tree &tree) { return !tree->isLeaf(); }))
     checkComposition(formula);
@@ -379,7 +403,7 @@ void AlgebraClaims::checkSet(AffineIfOp op) {
   SmallVector<AffineExpr> built;
   for (const Tree &tree : formula.trees) {
     checkTree(formula, tree);
-    if (found || Samples(tree, box, dims).values.empty())
+    if (Samples(tree, box, dims).values.empty())
       return;
     built.push_back(build(tree, context));
   }
@@ -402,13 +426,13 @@ void AlgebraClaims::checkSet(AffineIfOp op) {
   FlatAffineValueConstraints constraints(set);
   if ((constraints.isEmpty() || constraints.isIntegerEmpty()) &&
       fails(
-          op, "emptiness", nullptr,
+          op, Emptiness, nullptr,
           [&] { return formatv("{0} is empty", IntegerSetAttr::get(set)); },
           findPoint(IntegerSet::getEmptySet(dims, symbols, context))))
     return;
   IntegerSet simpler = simplifyIntegerSet(set);
   fails(
-      op, "simplification", nullptr,
+      op, Simplification, nullptr,
       [&] {
         return formatv("{0} is {1}", IntegerSetAttr::get(set),
                        IntegerSetAttr::get(simpler));
@@ -424,7 +448,7 @@ void AlgebraClaims::checkSpelling(Operation *op, StringRef text) {
         parseWithMlir(written.spelling, dims, symbols, op->getContext());
     if (read &&
         fails(
-            op, "parsing", written.tree,
+            op, Parsing, written.tree,
             [&] { return formatv("{0} equals {1}", written.spelling, read); },
             samples.findDifference([&](ArrayRef<int64_t> point) {
               return evaluate(read, point, dims);
@@ -449,7 +473,7 @@ void AlgebraClaims::checkOp(Operation *op) {
         checkMap(op, loop.getUpperBoundsMap(), loop.getUpperBoundsOperands());
       })
       .Case([&](AffineIfOp branch) { checkSet(branch); });
-  if (auto text = op->getAttrOfType<StringAttr>(spellingName); text && !found)
+  if (auto text = op->getAttrOfType<StringAttr>(spellingName))
     checkSpelling(op, text);
 }
 
@@ -457,7 +481,8 @@ AlgebraClaims::AlgebraClaims(ModuleOp module, function_ref<void()> nextQuery) {
   module.walk([&](Operation *op) {
     nextQuery();
     checkOp(op);
-    return found ? WalkResult::interrupt() : WalkResult::advance();
+    return failedStep == Building ? WalkResult::interrupt()
+                                  : WalkResult::advance();
   });
 }
 

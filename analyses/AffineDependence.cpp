@@ -143,6 +143,15 @@ static bool isScalarAccess(Operation *op) {
   return isa<AffineLoadOp, AffineStoreOp>(op);
 }
 
+/// The domain of such an op is no conjunction of the conditions around it.
+static bool isInElseBranch(Operation *op) {
+  for (; op->getParentOp(); op = op->getParentOp())
+    if (isa<AffineIfOp>(op->getParentOp()) &&
+        op->getParentRegion()->getRegionNumber() == 1)
+      return true;
+  return false;
+}
+
 /// MLIR's test pass numbers the scalar accesses of a function.
 static int numberForTest(Operation *access) {
   int number = 0;
@@ -161,7 +170,9 @@ static FalseClaim refutationOf(const Dependence &dependence, Operation *target,
                    "vector accesses"};
   if (!isScalarAccess(dependence.source) || !isScalarAccess(target))
     return found;
-  found.subject = "accesses";
+  found.subject = isInElseBranch(dependence.source) || isInElseBranch(target)
+                      ? "accesses in an else branch"
+                      : "accesses";
   found.show = [=](const IRMapping &) {
     return Demonstration{
         "func.func(test-memref-dependence-check)",

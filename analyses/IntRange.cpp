@@ -49,7 +49,10 @@ class RangeClaims : public Claims {
 public:
   explicit RangeClaims(ModuleOp module);
 
-  void start(RunView &) override { lastStarted = nullptr; }
+  void start(RunView &) override {
+    lastStarted = nullptr;
+    firstWithoutRange.clear();
+  }
   void defined(Value value, RunView &run) override;
   void before(Operation *op, RunView &run) override;
 
@@ -57,19 +60,27 @@ private:
   LogicalResult check(Value value, const Inferred &claim, const APInt &actual,
                       RunView &run);
   FalseClaim outOfRange(Value value, const Edge &edge, const APInt &actual);
-  Value findMissingRange(Operation *user) const;
+  Value findMissingRange() const;
+  FalseClaim blame(FalseClaim found) const;
 
   DenseMap<Value, Inferred> inferred;
   DenseSet<Block *> deadBlocks;
   /// Its operands are what the next value is made from, be that its result, an
   /// argument of a block that it enters, or a result of the op that it leaves.
   Operation *lastStarted = nullptr;
+  /// For each value without a range, the first such that it was made from.
+  DenseMap<Value, Value> firstWithoutRange;
 };
 
 } // namespace
 
 RangeClaims::RangeClaims(ModuleOp module) {
   DataFlowSolver solver;
+  // Some folds that the solver tries insert ops, and a point names the next op.
+  SmallVector<ProgramPoint *> starts;
+  module.walk([&](Block *block) {
+    starts.push_back(solver.getProgramPointBefore(block));
+  });
   loadBaselineAnalyses(solver);
   solver.load<IntegerRangeAnalysis>();
   if (failed(solver.initializeAndRun(module)))
@@ -94,29 +105,30 @@ RangeClaims::RangeClaims(ModuleOp module) {
           constant && constant.getType() == type)
         claim.constant = constant;
   });
-  module.walk([&](Block *block) {
-    auto *state =
-        solver.lookupState<Executable>(solver.getProgramPointBefore(block));
-    if (!state || !state->isLive())
-      deadBlocks.insert(block);
-  });
+  for (ProgramPoint *start : starts)
+    if (auto *state = solver.lookupState<Executable>(start);
+        !state || !state->isLive())
+      deadBlocks.insert(start->getBlock());
 }
 
-/// The first value without a range among those that `user` is made from.
-Value RangeClaims::findMissingRange(Operation *user) const {
-  Value missing;
-  while (user) {
-    auto operands = user->getOperands();
-    auto next = llvm::find_if(operands, [&](Value operand) {
-      auto found = inferred.find(operand);
-      return found != inferred.end() && !found->second.range;
-    });
-    if (next == operands.end())
-      break;
-    missing = *next;
-    user = missing.getDefiningOp();
+/// Null if each operand of the last op to start has a range.
+Value RangeClaims::findMissingRange() const {
+  if (lastStarted)
+    for (Value operand : lastStarted->getOperands())
+      if (Value first = firstWithoutRange.lookup(operand))
+        return first;
+  return {};
+}
+
+/// A join leaves out a value that has no range, and nothing is inferred from
+/// one. The fault is then where the range went missing.
+FalseClaim RangeClaims::blame(FalseClaim found) const {
+  if (Value missing = findMissingRange()) {
+    found.op = ownerOf(missing);
+    found.kind = "missing range";
+    found.truth += ", since " + describeValue(missing) + " was given no range";
   }
-  return missing;
+  return found;
 }
 
 FalseClaim RangeClaims::outOfRange(Value value, const Edge &edge,
@@ -134,12 +146,6 @@ FalseClaim RangeClaims::outOfRange(Value value, const Edge &edge,
               print(edge.isSigned ? range.smax() : range.umax()),
               edge.isSigned ? "a signed" : "an unsigned"),
       (isScalar ? "it is " : "one is ") + print(actual)};
-  // A join leaves out a value that has no range.
-  if (Value missing = findMissingRange(lastStarted)) {
-    found.op = ownerOf(missing);
-    found.kind = "missing range";
-    found.truth += ", since " + describeValue(missing) + " was given no range";
-  }
 
   APInt bound = (range.*edge.bound)();
   found.show = [=](const IRMapping &copy) {
@@ -174,7 +180,7 @@ LogicalResult RangeClaims::check(Value value, const Inferred &claim,
       if (bound == (widest.*edge.bound)())
         continue;
       if (arith::applyCmpPredicate(edge.past, actual, bound)) {
-        run.refute(outOfRange(value, edge, actual));
+        run.refute(blame(outOfRange(value, edge, actual)));
         return failure();
       }
       run.hold(&claim, number,
@@ -192,6 +198,10 @@ LogicalResult RangeClaims::check(Value value, const Inferred &claim,
 
 void RangeClaims::defined(Value value, RunView &run) {
   auto found = inferred.find(value);
+  if (found != inferred.end() && !found->second.range) {
+    Value earlier = findMissingRange();
+    firstWithoutRange.try_emplace(value, earlier ? earlier : value);
+  }
   const Datum *datum = found == inferred.end() ? nullptr : run.find(value);
   if (!datum || !(datum->isScalar() || datum->isTensor()))
     return;
@@ -209,18 +219,12 @@ void RangeClaims::defined(Value value, RunView &run) {
 }
 
 void RangeClaims::before(Operation *op, RunView &run) {
-  Operation *branch = std::exchange(lastStarted, op);
-  if (!branch || !deadBlocks.contains(op->getBlock()))
-    return;
-  FalseClaim found{
-      branch->hasTrait<OpTrait::ReturnLike>() ? branch->getParentOp() : branch,
-      "dead code", describeOp(op) + " never runs", "it does"};
-  if (Value missing = findMissingRange(branch)) {
-    found.op = ownerOf(missing);
-    found.kind = "missing range";
-    found.truth += ", since " + describeValue(missing) + " was given no range";
-  }
-  run.refute(std::move(found));
+  if (lastStarted && deadBlocks.contains(op->getBlock()))
+    run.refute(blame({lastStarted->hasTrait<OpTrait::ReturnLike>()
+                          ? lastStarted->getParentOp()
+                          : lastStarted,
+                      "dead code", describeOp(op) + " never runs", "it does"}));
+  lastStarted = op;
 }
 
 void addIntRange(Registry &registry) {

@@ -15,6 +15,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace passfuzz::analyses {
@@ -96,25 +97,47 @@ SpeculationClaims::SpeculationClaims(ModuleOp module) {
 // Speculation
 //===----------------------------------------------------------------------===//
 
+/// Writes a copy of `op` before it, in a loop that never runs. The loop gives
+/// the copy's results, if there are `initial` values for them.
+static scf::ForOp writeGuarded(Operation *op, ValueRange initial) {
+  OpBuilder builder(op);
+  Location loc = op->getLoc();
+  Value never = arith::ConstantIndexOp::create(builder, loc, 0),
+        step = arith::ConstantIndexOp::create(builder, loc, 1);
+  return scf::ForOp::create(builder, loc, never, never, step, initial,
+                            [&](OpBuilder &body, Location, Value, ValueRange) {
+                              scf::YieldOp::create(
+                                  body, loc,
+                                  ValueRange(body.clone(*op)->getResults())
+                                      .take_front(initial.size()));
+                            });
+}
+
+/// Has a marked copy of `op` leave its loop, as its indentation tells.
+static Demonstration showHoisting(Operation *op) {
+  writeGuarded(op, {}).getBody()->front().setAttr(
+      Demonstration::markName, UnitAttr::get(op->getContext()));
+  size_t depth = 0;
+  for (Operation *outer = op; (outer = outer->getParentOp());)
+    ++depth;
+  return {"loop-invariant-code-motion",
+          formatv("^{0}[^ ].*[{{ ]{1}[},]", std::string(2 * depth, ' '),
+                  Demonstration::markName)};
+}
+
 /// Puts `op` into a loop that never runs.
 static void guard(Operation *op) {
   OpBuilder builder(op);
-  Location loc = op->getLoc();
   SmallVector<Value> zeros;
   for (Type type : op->getResultTypes()) {
-    TypedAttr zero = builder.getZeroAttr(type);
     auto shaped = dyn_cast<ShapedType>(type);
-    if (!zero || (shaped && !shaped.hasStaticShape()))
+    if (!getElementTypeOrSelf(type).isSignlessIntOrIndexOrFloat() ||
+        (shaped && (!shaped.hasStaticShape() || isa<BaseMemRefType>(type))))
       return;
-    zeros.push_back(arith::ConstantOp::create(builder, loc, zero));
+    zeros.push_back(arith::ConstantOp::create(builder, op->getLoc(),
+                                              builder.getZeroAttr(type)));
   }
-  Value never = arith::ConstantIndexOp::create(builder, loc, 0),
-        step = arith::ConstantIndexOp::create(builder, loc, 1);
-  auto loop = scf::ForOp::create(
-      builder, loc, never, never, step, zeros,
-      [&](OpBuilder &body, Location, Value, ValueRange) {
-        scf::YieldOp::create(body, loc, body.clone(*op)->getResults());
-      });
+  scf::ForOp loop = writeGuarded(op, zeros);
   op->replaceAllUsesWith(loop);
   op->erase();
   // No compiler keeps an op whose result is not used.
@@ -140,6 +163,10 @@ void SpeculationClaims::undefined(const Fault &fault, RunView &run) {
                         ? fault.message
                         : formatv("in its {0}, {1}", fault.op->getName(),
                                   fault.message),
+           .show =
+               [op](const IRMapping &copy) {
+                 return showHoisting(copy.lookup(op));
+               },
            .expose = [op](const IRMapping &copy) { guard(copy.lookup(op)); }});
 }
 

@@ -195,7 +195,8 @@ static std::vector<std::string> findTags(const Finding &finding,
       (setup.stage != Stage::Source || setup.pipeline.size() > 1))
     tags.push_back("earlier passes: it does not show on the blamed pass's "
                    "input alone, so one of them may be at fault");
-  if (isWrong && !setup.lowerings.empty())
+  if ((isWrong || finding.verdict == Verdict::Unsound) &&
+      !setup.lowerings.empty())
     tags.push_back("judged through --lower: the dialect may leave undefined "
                    "what its lowering defines");
   if (isWrong && !judgement.checked)

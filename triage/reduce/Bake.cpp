@@ -116,10 +116,19 @@ bakeInput(const JudgedCase &reduced, MLIRContext &context,
   return plain;
 }
 
+/// Whether it shows only on some inputs.
+static bool needsInput(const Judgement &judgement) {
+  return judgement.verdict == Verdict::Unsound
+             ? !judgement.input.empty()
+             : isWrongCode(judgement.verdict) &&
+                   !breaksInterface(judgement.symptom);
+}
+
 static bool showsSameFault(const Diagnosis &found, const Diagnosis &wanted) {
   return isSameKind(wanted.judgement.verdict, found.judgement.verdict) &&
          (found.site() == wanted.site() ||
-          found.blame.pass == wanted.blame.pass);
+          (found.blame.pass == wanted.blame.pass &&
+           wanted.blame.culprit.kind != Culprit::Claim));
 }
 
 std::optional<Fault::Kind> findUndefinedAfter(const CaseText &text,
@@ -146,7 +155,7 @@ withDrawnInputs(const JudgedCase &judged,
   text.input.reset();
   text.screen = text.options.requireDefined = false;
   text.options.rounds = OracleOptions().rounds;
-  int seeds = isWrongCode(judged.diagnosis.judgement.verdict) ? 4 : 1;
+  int seeds = needsInput(judged.diagnosis.judgement) ? 4 : 1;
   for (; seeds > 0; --seeds, text.setup.seed += text.options.rounds)
     if (Diagnosis found = diagnose(text);
         showsSameFault(found, judged.diagnosis))
@@ -159,8 +168,7 @@ chooseSavedForm(const JudgedCase &reduced, const JudgedCase &original,
                 MLIRContext &context,
                 function_ref<Diagnosis(const CaseText &)> diagnose) {
   std::optional<JudgedCase> baked;
-  if (isWrongCode(reduced.diagnosis.judgement.verdict) &&
-      !breaksInterface(reduced.diagnosis.judgement.symptom)) {
+  if (needsInput(reduced.diagnosis.judgement)) {
     // The added call may meet a second fault of the same pass.
     bool wasUndefined =
         findUndefinedAfter(reduced.text, reduced.diagnosis, context)
@@ -223,7 +231,8 @@ static std::optional<CaseText> unbake(CaseText text, MLIRContext &context) {
 
 JudgedCase takeOutInput(SandboxedOracle &sandbox, const JudgedCase &saved) {
   std::optional<CaseText> text =
-      isWrongCode(saved.diagnosis.judgement.verdict)
+      isWrongCode(saved.diagnosis.judgement.verdict) ||
+              saved.diagnosis.judgement.verdict == Verdict::Unsound
           ? unbake(saved.text, sandbox.oracle().context())
           : std::nullopt;
   if (!text)

@@ -121,6 +121,11 @@ void Reducer::pinInput() {
   // With no input pinned, each candidate needs more draws.
   if (!best.text.setup.lowerings.empty()) {
     best.text.options.rounds = std::max(best.text.options.rounds, 4);
+    CaseText pinned = best.text;
+    pinned.input = best.diagnosis.judgement.input;
+    if (best.diagnosis.judgement.verdict == Verdict::Unsound && entry &&
+        pinned.input->size() == entry.getNumArguments())
+      accept(pinned);
     return;
   }
   if (!entry || best.text.input || whyNoInputs(entry, best.text.options.limits))
