@@ -8,6 +8,7 @@
 
 #include "analyses/Analyses.h"
 #include "analyses/algebra/Box.h"
+#include "analyses/algebra/Expansion.h"
 #include "analyses/algebra/Formulas.h"
 #include "analyses/algebra/Reading.h"
 #include "dialects/common/Features.h"
@@ -28,25 +29,6 @@ using namespace affine;
 using Kind = AffineExprKind;
 
 namespace {
-
-/// The expressions of one map or set, as trees over the values that are no
-/// results of an affine.apply.
-struct Formula {
-  Formula(Operation *op, AffineMap map, ValueRange operands);
-
-  Tree expand(AffineExpr expr, unsigned mapDims, ValueRange values,
-              bool asSymbol);
-  /// The position in a point of a value among `dims` or `symbols`.
-  std::optional<size_t> positionOf(Value value) const;
-
-  Operation *op;
-  AffineMap map;
-  SmallVector<Value> operands;
-  llvm::SetVector<Value> dims, symbols;
-  std::vector<Tree> trees;
-  /// Bounds the size of the trees, in which a value counts at each use.
-  int appliesLeft = 48;
-};
 
 /// What is asked of MLIR. A later step uses earlier ones, so the first step
 /// with a false claim is blamed.
@@ -93,40 +75,6 @@ private:
 };
 
 } // namespace
-
-Formula::Formula(Operation *op, AffineMap map, ValueRange operands)
-    : op(op), map(map), operands(operands) {
-  for (AffineExpr expr : map.getResults())
-    trees.push_back(expand(expr, map.getNumDims(), operands, false));
-}
-
-Tree Formula::expand(AffineExpr expr, unsigned mapDims, ValueRange values,
-                     bool asSymbol) {
-  return treeOf(expr, [&](AffineExpr leaf) {
-    auto symbol = dyn_cast<AffineSymbolExpr>(leaf);
-    bool isSymbol = asSymbol || symbol;
-    Value value = values[symbol ? mapDims + symbol.getPosition()
-                                : cast<AffineDimExpr>(leaf).getPosition()];
-    if (std::optional<int64_t> constant = getConstantIntValue(value))
-      return makeConstant(*constant);
-    if (auto apply = value.getDefiningOp<AffineApplyOp>();
-        apply && appliesLeft-- > 0)
-      return expand(apply.getMap().getResult(0), apply.getMap().getNumDims(),
-                    apply.getOperands(), isSymbol);
-    llvm::SetVector<Value> &list = isSymbol ? symbols : dims;
-    list.insert(value);
-    return makeLeaf(isSymbol ? Kind::SymbolId : Kind::DimId,
-                    llvm::find(list, value) - list.begin());
-  });
-}
-
-std::optional<size_t> Formula::positionOf(Value value) const {
-  if (dims.contains(value))
-    return llvm::find(dims, value) - dims.begin();
-  if (symbols.contains(value))
-    return dims.size() + (llvm::find(symbols, value) - symbols.begin());
-  return std::nullopt;
-}
 
 ArrayRef<Dims> AlgebraClaims::boxOf(unsigned variables) {
   std::vector<Dims> &box = boxes[variables];

@@ -141,12 +141,14 @@ void addAlias(Registry &registry) {
       "convert-elementwise-to-linalg,one-shot-bufferize{bufferize-function-"
       "boundaries}");
   workloads.push_back(
-      {"affine", {feature::memory, feature::accessView}, Stage::Source, 4});
+      {"affine", {feature::memory, feature::accessView}, Stage::Source, 2});
   workloads.push_back({"affine",
                        {feature::memory, feature::scf, feature::cf,
                         feature::carry, feature::call, feature::buffer},
                        Stage::Source,
-                       6});
+                       3});
+  workloads.push_back({"flow", {}, Stage::Source, 12});
+  addFlowGenerator(registry);
   addAnalysis(
       registry,
       {.name = "alias",

@@ -17,6 +17,9 @@ void addAffineDependence(Registry &registry);
 void addAffineAlgebra(Registry &registry);
 void addSpeculation(Registry &registry);
 
+/// The generator `flow`.
+void addFlowGenerator(Registry &registry);
+
 } // namespace passfuzz::analyses
 
 #endif // PASSFUZZ_ANALYSES_ANALYSES_H
