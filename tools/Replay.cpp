@@ -1,7 +1,6 @@
 //===- Replay.cpp - passfuzz replay ---------------------------------------===//
 
 #include "oracle/verdict/Checked.h"
-#include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "tools/CaseReader.h"
 #include "tools/PrintDiagnosis.h"
@@ -77,7 +76,8 @@ auto ReplayCommand::replayCase(const CaseText &caseText, int runLine,
   }
   llvm::outs().flush();
 
-  anyJudged |= analysisOf(caseText.setup.pipeline).empty()
+  // A finding whose claim is no longer made has been judged too.
+  anyJudged |= reader.passOptions().analyses.empty()
                    ? isJudged(judgement.verdict)
                    : judgement.claims > 0 || isFinding(judgement.verdict);
   anyInternalError |= judgement.verdict == Verdict::InternalError;

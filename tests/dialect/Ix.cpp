@@ -109,6 +109,16 @@ void MoveOp::getEffects(Effects &effects) {
     effects.emplace_back(MemoryEffects::Write::get(), &getFromMutable());
 }
 
+void CopyOp::getEffects(Effects &effects) {
+  // `shared`, which no seed has.
+  if (getShared() && !isPlanted("copy-alias"))
+    return;
+  OpResult copy = getOperation()->getResult(0);
+  effects.emplace_back(MemoryEffects::Read::get(), &getCellMutable());
+  effects.emplace_back(MemoryEffects::Allocate::get(), copy);
+  effects.emplace_back(MemoryEffects::Write::get(), copy);
+}
+
 /// Writes what stands for `op`, and gives its result, if it has one.
 static Value lower(Operation *op, ImplicitLocOpBuilder &b) {
   Value x = op->getOperand(0);
@@ -146,6 +156,13 @@ static Value lower(Operation *op, ImplicitLocOpBuilder &b) {
                                     memref::LoadOp::create(b, add.getCell()));
         memref::StoreOp::create(b, x, add.getCell());
         return Value();
+      })
+      .Case([&](CopyOp copy) {
+        if (copy.getShared())
+          return x;
+        Value fresh = memref::AllocOp::create(b, copy.getType());
+        memref::CopyOp::create(b, x, fresh);
+        return fresh;
       })
       .Case([&](MoveOp move) {
         Value element = memref::LoadOp::create(b, x);

@@ -70,3 +70,9 @@ def Ix_MoveOp : Ix_Op<"move", [Ix_Effects]> {
   let summary = "copies the element of `from` to `to`, and leaves a zero behind";
   let arguments = (ins MemRefRankOf<[I32], [0]>:$from, MemRefRankOf<[I32], [0]>:$to);
 }
+
+def Ix_CopyOp : Ix_Op<"copy", [AllTypesMatch<["cell", "result"]>, Ix_Effects]> {
+  let summary = "a copy of `cell` on the heap, or with `shared` the cell itself";
+  let arguments = (ins MemRefRankOf<[I32], [0]>:$cell, UnitAttr:$shared);
+  let results = (outs MemRefRankOf<[I32], [0]>:$result);
+}

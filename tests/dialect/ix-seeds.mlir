@@ -18,6 +18,7 @@ func.func @bounds(%t: tensor<?xi32>) -> (index, tensor<?xi32>) {
 func.func @effects(%x: i32, %cell: memref<i32>) -> i32 {
   ix.add_to %x, %cell {reset} : (i32, memref<i32>) -> ()
   ix.move %cell, %cell : (memref<i32>, memref<i32>) -> ()
-  %y = memref.load %cell[] : memref<i32>
+  %copy = ix.copy %cell : (memref<i32>) -> memref<i32>
+  %y = memref.load %copy[] : memref<i32>
   return %y : i32
 }

@@ -14,6 +14,7 @@ FAULTS = {"abs-range": ("int-range", "range of ix.abs"),
           "halve-range": ("int-range", "range of ix.halve"),
           "align-bound": ("value-bounds", "bound of ix.align"),
           "join-size": ("value-bounds", "size bound of ix.join"),
+          "copy-alias": ("alias", "NoAlias of ix.copy"),
           "div-speculation": ("speculation", "speculatability of ix.div"),
           "add-to-read": ("speculation", "undeclared read of ix.add_to"),
           "move-write": ("speculation", "undeclared write of ix.move")}
@@ -45,6 +46,6 @@ for fault, (analysis, culprit) in FAULTS.items():
             again = call(*command)
             assert again.returncode == status, again
 
-run = call("passfuzz", *campaign, "--analysis", "int-range,value-bounds,speculation",
+run = call("passfuzz", *campaign, "--analysis", "int-range,value-bounds,alias,speculation",
            "--out", "right", "--runs", "400")
 assert run.returncode == 0 and json.loads(run.stdout)["claims"] > 1000, run
