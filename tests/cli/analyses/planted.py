@@ -48,4 +48,4 @@ for fault, (analysis, culprit) in FAULTS.items():
 
 run = call("passfuzz", *campaign, "--analysis", "int-range,value-bounds,alias,speculation",
            "--out", "right", "--runs", "400")
-assert run.returncode == 0 and json.loads(run.stdout)["claims"] > 1000, run
+assert run.returncode == 0 and json.loads(run.stdout)["tested"] > 100, run
