@@ -15,6 +15,8 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -152,7 +154,22 @@ static void guard(Operation *op) {
   }
 }
 
+/// A tensor is a value. Most ops on one do not say what a wrong size or
+/// subscript does, and may be meant to give poison. These say that it is
+/// undefined behaviour.
+static bool leavesBoundsOpen(Operation *op) {
+  return llvm::any_of(
+             llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()),
+             llvm::IsaPred<TensorType>) &&
+         !isa<tensor::DimOp, tensor::GatherOp, tensor::ScatterOp,
+              vector::GatherOp, vector::ScatterOp>(op);
+}
+
 void SpeculationClaims::undefined(const Fault &fault, RunView &run) {
+  bool mayBeBounds = leavesBoundsOpen(fault.op);
+  if (mayBeBounds && !fault.op->hasTrait<OpTrait::Elementwise>() &&
+      !fault.op->hasTrait<OpTrait::ResultsBroadcastableShape>())
+    return;
   for (Operation *op : llvm::reverse(run.inProgress()))
     if (declared.lookup(op).isSpeculatable)
       return run.refute(
@@ -163,6 +180,7 @@ void SpeculationClaims::undefined(const Fault &fault, RunView &run) {
                         ? fault.message
                         : formatv("in its {0}, {1}", fault.op->getName(),
                                   fault.message),
+           .needsArithmeticFault = mayBeBounds,
            .show =
                [op](const IRMapping &copy) {
                  return showHoisting(copy.lookup(op));

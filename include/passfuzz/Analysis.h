@@ -44,6 +44,9 @@ struct FalseClaim {
   std::string claim, truth;
   /// If empty, the name of `op`.
   std::string subject;
+  /// For a claim that `Claims::undefined` refutes: an access outside a buffer
+  /// in the lowered op confirms nothing.
+  bool needsArithmeticFault = false;
 
   // Each of these is optional, and edits a copy of the program.
 

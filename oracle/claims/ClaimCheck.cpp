@@ -44,7 +44,7 @@ private:
   /// Fails once a claim is refuted.
   LogicalResult probe(const Input &input, Steering &steering,
                       decltype(RunOptions::afterOp) afterOp = nullptr);
-  bool staysUndefined(Operation *op, const Input &input);
+  bool staysUndefined(const FalseClaim &claim, const Input &input);
   LogicalResult giveUp(const Twine &why) {
     judgement = {Verdict::Unsupported, why.str()};
     return failure();
@@ -138,7 +138,7 @@ LogicalResult ClaimCheck::lowerWithProbes() {
 /// The interpreter also calls a program undefined if it only gets a result that
 /// is not defined, which a speculated op may well give. What is undefined in
 /// the LLVM dialect can trap.
-bool ClaimCheck::staysUndefined(Operation *op, const Input &input) {
+bool ClaimCheck::staysUndefined(const FalseClaim &claim, const Input &input) {
   constexpr StringLiteral file = "claim";
   if (!lowered) {
     subject->walk([&](Operation *each) { subjectOps.push_back(each); });
@@ -167,12 +167,13 @@ bool ClaimCheck::staysUndefined(Operation *op, const Input &input) {
   steps += run.steps;
   // A false assumption is how a lowering spells a result that is poison.
   if (!run.fault || !isImmediate(*run.fault) ||
+      (claim.needsArithmeticFault && run.fault->kind != Fault::Undefined) ||
       run.fault->op->getName().getStringRef() == "llvm.intr.assume")
     return false;
   // A user's lowering need not keep locations, and the probes have spoken.
   auto place = run.fault->op->getLoc()->findInstanceOf<FileLineColLoc>();
   return place && place.getFilename() == file
-             ? op->isAncestor(subjectOps[place.getLine()])
+             ? claim.op->isAncestor(subjectOps[place.getLine()])
              : probed.has_value();
 }
 
@@ -196,7 +197,7 @@ LogicalResult ClaimCheck::probe(const Input &input, Steering &steering,
       obstacle = fault;
   }
   if (!watched.refuted ||
-      (!watched.counts && !staysUndefined(watched.refuted->op, input)))
+      (!watched.counts && !staysUndefined(*watched.refuted, input)))
     return success();
   refuted = std::move(watched.refuted);
   judgement.input = input;
