@@ -3,12 +3,10 @@
 #include "triage/claims/ClaimFindings.h"
 
 #include "oracle/claims/ClaimCheck.h"
-#include "oracle/verdict/Compare.h"
 #include "support/AnalysisCall.h"
 #include "support/Files.h"
 #include "support/Process.h"
 #include "triage/report/BugReport.h"
-#include "triage/report/Sentences.h"
 #include "triage/repro/Template.h"
 
 #include "absl/strings/str_replace.h"
@@ -53,61 +51,6 @@ esac
 {{/believer}}
 exit $status
 )sh";
-
-constexpr StringLiteral report = R"md(# {{{title}}}
-
-{{{summary}}}
-{{#upstream}}
-
-This has been reported: {{{.}}}
-{{/upstream}}
-
-## Program (`repro.mlir`)
-
-{{{program}}}
-{{#values}}
-
-## The claim
-
-{{{.}}}
-{{/values}}
-{{#stack}}
-
-## Stack
-
-{{{.}}}
-{{/stack}}
-{{#claim}}
-
-## MLIR's own pass shows the claim (`claim.mlir`)
-
-{{{program}}}
-
-{{{command}}}
-{{/claim}}
-{{#believer}}
-
-## A pass that believes it
-
-{{{summary}}}
-
-{{{program}}}
-{{/believer}}
-
-## Notes
-
-{{#notes}}
-- {{{.}}}
-{{/notes}}
-{{#script}}
-
-<details><summary>Commands that fail while the fault is there</summary>
-
-{{{.}}}
-
-</details>
-{{/script}}
-)md";
 
 constexpr StringLiteral regressionTest = R"(// RUN: rm -rf %t && split-file %s %t
 // RUN: mlir-opt %t/claim.mlir {0} > %t/output 2>&1
@@ -198,53 +141,12 @@ findBeliever(SandboxedOracle &sandbox, const JudgedCase &reduced,
   return hidden;
 }
 
-static std::string listValues(const Judgement &judgement) {
-  if (judgement.verdict != Verdict::Unsound)
-    return "";
-  std::string text = "claim:  " + judgement.refutation.claim + "\n";
-  if (!judgement.input.empty())
-    text += "input:  " +
-            llvm::join(llvm::map_range(judgement.input, printTensor), "  ") +
-            "\n";
-  if (judgement.vscale)
-    text += formatv("vscale: {0}\n", *judgement.vscale);
-  return text + "truth:  " + judgement.refutation.truth;
-}
-
-static llvm::json::Array listNotes(const Finding &finding) {
-  llvm::json::Array notes;
-  for (const std::string &tag : finding.tags)
-    notes.push_back(plain("May be disputed: " + tag + "."));
-  if (finding.evidence != Evidence::Jit)
-    notes.push_back("No stock tool shows this: `passfuzz replay repro.mlir` "
-                    "does.");
-  if (finding.flaky)
-    notes.push_back("It does not repeat on every run.");
-  if (!finding.shipped.empty())
-    notes.push_back(plain("It is not new: passfuzz comes with it, as " +
-                          finding.shipped + "."));
-  notes.push_back(plain("MLIR " + finding.mlirVersion +
-                        ". A fuzzer, passfuzz, found this and reduced it."));
-  return notes;
-}
-
-static std::string writeReport(const FindingFiles &files,
-                               const Diagnosis &saved, const Judgement &values,
-                               const std::optional<Demonstration> &shown,
-                               const std::optional<FindingFiles> &believer,
-                               const Toolchain &toolchain) {
-  const Finding &finding = files.finding;
-  llvm::json::Object data{{"title", plain(titlePrefix.str() + finding.title)},
-                          {"summary", plain(finding.reason + ".")},
-                          {"upstream", plain(finding.upstream)},
-                          {"program", fenced(files.repro, "mlir")},
-                          {"values", fenced(listValues(values))},
-                          {"stack", fenced(llvm::join(saved.frames, "\n"))},
-                          {"notes", listNotes(finding)},
-                          {"script", fenced(finding.evidence == Evidence::Jit
-                                                ? "(\n" + files.script + ")"
-                                                : "",
-                                            "sh")}};
+static llvm::json::Object viewSections(
+    const FindingFiles &files, const std::optional<Demonstration> &shown,
+    const std::optional<FindingFiles> &believer, const Toolchain &toolchain) {
+  llvm::json::Object data{{"program", fenced(files.repro, "mlir")}};
+  if (files.finding.evidence == Evidence::Jit)
+    data["runs"] = fenced("(\n" + files.script + ")", "sh");
   if (shown)
     data["claim"] = llvm::json::Object{
         {"program", fenced(shown->program, "mlir")},
@@ -258,7 +160,7 @@ static std::string writeReport(const FindingFiles &files,
         llvm::json::Object{{"summary", plain(believer->finding.title + ": " +
                                              believer->finding.reason + ".")},
                            {"program", fenced(believer->repro, "mlir")}};
-  return render(report, std::move(data));
+  return data;
 }
 
 void writeClaimFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
@@ -309,8 +211,9 @@ void writeClaimFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   Judgement values = saved.diagnosis.judgement;
   if (saved.text.input)
     values.input = reduced.diagnosis.judgement.input;
-  files.report =
-      writeReport(files, saved.diagnosis, values, shown, believer, toolchain);
+  files.report = renderReport(finding, saved.diagnosis, values,
+                              "No stock tool shows this: passfuzz replay does.",
+                              viewSections(files, shown, believer, toolchain));
 }
 
 std::vector<Diagnosis> findFalseClaims(SandboxedOracle &sandbox,

@@ -27,10 +27,12 @@ This has been reported: {{{.}}}
 ## Program (`repro.mlir`)
 
 {{{program}}}
+{{#command}}
 
 ## Command
 
-{{{command}}}
+{{{.}}}
+{{/command}}
 {{#after}}
 
 ## IR after `{{{pass}}}`
@@ -55,6 +57,22 @@ This has been reported: {{{.}}}
 
 {{{.}}}
 {{/stack}}
+{{#claim}}
+
+## MLIR's own pass shows the claim (`claim.mlir`)
+
+{{{program}}}
+
+{{{command}}}
+{{/claim}}
+{{#believer}}
+
+## A pass that believes it
+
+{{{summary}}}
+
+{{{program}}}
+{{/believer}}
 
 ## Notes
 
@@ -137,7 +155,12 @@ static std::string whyHidden(const Judgement &judgement, bool runs) {
 
 static std::string listValues(const Judgement &judgement) {
   std::string text;
-  if (!isWrongCode(judgement.verdict) || breaksInterface(judgement.symptom))
+  const Refutation &claim = judgement.refutation;
+  bool isClaim = judgement.verdict == Verdict::Unsound;
+  if (isClaim)
+    text = "claim:  " + claim.claim + "\n";
+  else if (!isWrongCode(judgement.verdict) ||
+           breaksInterface(judgement.symptom))
     return text;
   auto add = [&](StringRef label, ArrayRef<Tensor> values) {
     if (!values.empty())
@@ -149,6 +172,8 @@ static std::string listValues(const Judgement &judgement) {
   add("input:", judgement.input);
   if (judgement.input.environment.aliases)
     text += "        " + describeAliases(judgement.input) + "\n";
+  if (isClaim)
+    return text + "truth:  " + claim.truth;
   if (const auto &right =
           judgement.reference ? judgement.reference : judgement.without)
     add("right:", *right);
@@ -164,12 +189,13 @@ static std::string listValues(const Judgement &judgement) {
 }
 
 static llvm::json::Array listNotes(const Finding &finding,
-                                   const Judgement &judgement, bool runs) {
+                                   const Judgement &judgement,
+                                   const std::string &hidden) {
   llvm::json::Array notes;
   for (const std::string &tag : finding.tags)
     notes.push_back(plain("May be disputed: " + tag + "."));
   if (finding.evidence != Evidence::Jit)
-    notes.push_back(plain(whyHidden(judgement, runs)));
+    notes.push_back(plain(hidden));
   if (!finding.restsOn.empty())
     notes.push_back(plain(formatv(
         "The cause is a false claim of an analysis, {0}: that {1}, though {2}.",
@@ -193,6 +219,20 @@ static llvm::json::Array listNotes(const Finding &finding,
                                     "undefined behaviour in the program."
                                   : "")));
   return notes;
+}
+
+std::string renderReport(const Finding &finding, const Diagnosis &saved,
+                         const Judgement &shown, const std::string &hidden,
+                         llvm::json::Object sections) {
+  sections["title"] = plain(titlePrefix.str() + finding.title);
+  sections["summary"] = plain(summarize(finding, saved));
+  sections["upstream"] = plain(finding.upstream);
+  sections["values"] = fenced(listValues(shown));
+  sections["errors"] =
+      fenced(StringRef(saved.judgement.errors).take_front(4096));
+  sections["stack"] = fenced(llvm::join(saved.frames, "\n"));
+  sections["notes"] = listNotes(finding, shown, hidden);
+  return render(report, std::move(sections));
 }
 
 //===----------------------------------------------------------------------===//
@@ -280,12 +320,9 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
   bool runs = steps.faulty().has_value();
   bool isUnprintable =
       finding.verdict == Verdict::InvalidIR && finding.after.empty();
-  return render(
-      report,
+  return renderReport(
+      finding, diagnosis, shown, whyHidden(shown, runs),
       llvm::json::Object{
-          {"title", plain(titlePrefix.str() + finding.title)},
-          {"summary", plain(summarize(finding, diagnosis))},
-          {"upstream", plain(finding.upstream)},
           {"program",
            fenced(needsNoResources(saved, steps) ? steps.program : files.repro,
                   "mlir")},
@@ -295,11 +332,6 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
            isUnprintable
                ? plain("The IR is so broken that mlir-opt cannot print it.")
                : fenced(finding.after, "mlir")},
-          {"values", fenced(listValues(shown))},
-          {"errors",
-           fenced(StringRef(diagnosis.judgement.errors).take_front(4096))},
-          {"stack", fenced(llvm::join(diagnosis.frames, "\n"))},
-          {"notes", listNotes(finding, shown, runs)},
           {"generic", fenced(printGeneric(steps.program, context), "mlir")},
           {"runs", fenced(runs && finding.evidence == Evidence::Jit
                               ? runCommands(steps, stock)

@@ -14,6 +14,12 @@ std::string writeBugReport(const FindingFiles &files, const JudgedCase &saved,
                            const Judgement &shown, const StockSteps &steps,
                            const StockResult &stock, MLIRContext &context);
 
+/// A report with `sections` and all that the findings of passes and of analyses
+/// have in common. `hidden` is its note if stock tools do not show the fault.
+std::string renderReport(const Finding &finding, const Diagnosis &saved,
+                         const Judgement &shown, const std::string &hidden,
+                         llvm::json::Object sections);
+
 /// For a template: `text` as a code block, and as part of a line in which
 /// nothing is markup. Each is false if `text` is empty.
 llvm::json::Value fenced(StringRef text, StringRef language = "");
