@@ -173,7 +173,8 @@ bool Matcher::isWorthTrying(const Finding &stored) const {
     llvm::erase(traits, "float");
     return traits;
   };
-  if (reduced.diagnosis.blame.culprit.namesCode() &&
+  if (const Culprit &culprit = reduced.diagnosis.blame.culprit;
+      (culprit.namesCode() || culprit.kind == Culprit::VerifierRule) &&
       stored.culprit == finding.culprit)
     return true;
   if (!stored.joined.empty() &&

@@ -59,12 +59,16 @@ bool Reducer::accept(const CaseText &candidate, bool verdictMayChange) {
   const Judgement &found = diagnosis.judgement,
                   &wanted = best.diagnosis.judgement;
   lastVerdict = found.verdict;
-  // A guess must not keep ops that only stand in the interpreter's way.
+  // A guess must not keep ops that only stand in the interpreter's way, nor a
+  // fold those that bring in one pass of the lowering.
+  bool inAnyPass = wanted.verdict == Verdict::Lowering &&
+                   best.diagnosis.blame.culprit.kind == Culprit::Fold;
   bool isSameFault =
       best.diagnosis.blame.isGuess
           ? found.symptom == wanted.symptom && isWrongCode(found.verdict)
           : diagnosis.site() == best.diagnosis.site() &&
-                diagnosis.blame.pass == best.diagnosis.blame.pass;
+                (inAnyPass ||
+                 diagnosis.blame.pass == best.diagnosis.blame.pass);
   if (!isFinding(found.verdict) || !isSameFault ||
       (found.verdict != wanted.verdict && !verdictMayChange) ||
       found.evidence > wanted.evidence ||
