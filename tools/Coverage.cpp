@@ -31,12 +31,16 @@ private:
   absl::Status keepChosenPasses();
   void printText() const;
   void printJson() const;
+  void printPairs(const Registry &registry) const;
 
   cl::list<std::string> paths{cl::Positional, cl::sub(sub),
                               cl::desc("[DIR...] (default: passfuzz-out)")};
   PassOptions passes{sub};
   cl::opt<bool> json{"json", cl::sub(sub),
-                     cl::desc("Print a JSON line per pattern")};
+                     cl::desc("Print a JSON line per pattern or op")};
+  cl::opt<bool> pairs{
+      "pairs", cl::sub(sub),
+      cl::desc("List the ops and the pairs of ops that were never tried")};
 
   CoverageRecord coverage;
 };
@@ -62,6 +66,8 @@ absl::Status CoverageCommand::measure(StringRef path,
       Outcome outcome = executor.measure(program, {}, setup);
       skipped += !outcome.ran;
       counter.add(outcome.patterns, program);
+      for (const auto &[producer, consumer] : outcome.pairs)
+        coverage.addPair(producer, consumer);
     }
     for (const PassCounts &counts : counter.take())
       addCounts(coverage, counts, [&](StringRef) { return file; });
@@ -126,6 +132,47 @@ void CoverageCommand::printText() const {
   }
   if (coverage.passes.size() != 1)
     out << "In all, " << countPatterns(coverage.allPatterns()).str() << "\n";
+  if (!coverage.pairs.empty())
+    out << coverage.pairs.size()
+        << " ops were tried: --pairs lists the pairs of ops that never were\n";
+}
+
+void CoverageCommand::printPairs(const Registry &registry) const {
+  struct Count {
+    size_t ops = 0, triedOps = 0, pairs = 0, triedPairs = 0;
+  };
+  std::set<StringRef> dialects;
+  for (StringRef op : llvm::make_first_range(coverage.pairs))
+    dialects.insert(op.split('.').first);
+  std::map<std::string, Count> counts;
+  for (const auto &[op, fitting] :
+       small::findFittingPairs(registry, dialects)) {
+    auto tried = coverage.pairs.find(op);
+    bool wasTried = tried != coverage.pairs.end();
+    auto never = llvm::filter_to_vector<0>(fitting, [&](const auto &consumer) {
+      return !wasTried || !tried->second.contains(consumer);
+    });
+    Count &count = counts[StringRef(op).split('.').first.str()];
+    count = {count.ops + 1, count.triedOps + wasTried,
+             count.pairs + fitting.size(),
+             count.triedPairs + fitting.size() - never.size()};
+    if (json)
+      llvm::outs() << llvm::json::Value(llvm::json::Object{
+                          {"op", op},
+                          {"tried", wasTried},
+                          {"consumers", int64_t(fitting.size())},
+                          {"untried_consumers", llvm::json::Array(never)}})
+                   << "\n";
+    else if (!wasTried)
+      llvm::outs() << op << " was never tried\n";
+    else if (!never.empty())
+      llvm::outs() << op << " never fed " << llvm::join(never, ", ") << "\n";
+  }
+  if (!json)
+    for (const auto &[dialect, count] : counts)
+      llvm::outs() << formatv("{0}: {1} of {2} ops, and {3} of {4} pairs\n",
+                              dialect, count.triedOps, count.ops,
+                              count.triedPairs, count.pairs);
 }
 
 void CoverageCommand::printJson() const {
@@ -165,7 +212,12 @@ absl::StatusOr<Exit> CoverageCommand::run(Toolchain &toolchain) {
   }
   if (absl::Status status = keepChosenPasses(); !status.ok())
     return status;
-  if (json)
+  if (pairs && coverage.pairs.empty())
+    return badInput("no record of ops was found: name a campaign's corpus/ to "
+                    "count those of its cases");
+  if (pairs)
+    printPairs(toolchain.registry);
+  else if (json)
     printJson();
   else
     printText();

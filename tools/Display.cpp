@@ -167,6 +167,9 @@ void printJsonSummary(const CampaignState &state,
              {"changed", total.changed},
              {"compared", total.compared},
              {"tested", total.tested},
+             {"claims", state.tested.claims},
+             {"small", state.statistics.effort.small},
+             {"small_changed", state.statistics.effort.smallChanged},
              {"untested", untested.empty() ? nullptr : jsonText(untested)},
              {"edges", total.edges},
              {"patterns", Object{{"offered", patterns.offered},
@@ -261,6 +264,11 @@ void printSummary(const CampaignState &state, const CampaignOptions &options,
                  "{5} compared, {6} tested, {7} edges\n",
                  total.cases, clock(state.elapsed), options.seed, total.defined,
                  total.changed, total.compared, total.tested, total.edges);
+  if (const Effort &effort = state.statistics.effort; effort.small > 0)
+    out << formatv("{0} small programs besides, of which {1} changed\n",
+                   effort.small, effort.smallChanged);
+  if (state.tested.claims > 0)
+    out << state.tested.claims << " claims of analyses were checked\n";
   printCoverage(state, options, out);
   if (state.knownHits)
     out << state.knownHits << " hits on known findings\n";

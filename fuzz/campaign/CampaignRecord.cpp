@@ -197,6 +197,8 @@ absl::Status CampaignRecord::add(WorkerReport report) {
     statistics.mutators[name] += tally;
   for (auto [sum, tally] : llvm::zip(current.focus, report.focus))
     sum += tally;
+  for (const auto &[producer, consumer] : report.pairs)
+    statistics.coverage.addPair(producer, consumer);
   for (const std::string &id : report.tested.exemptions)
     ++statistics.exemptions[id];
   current.tested += report.tested;

@@ -55,8 +55,7 @@ private:
   std::unique_ptr<TriageJob> startFinishing(StringRef id);
   void fileFinished(Triaged triaged, StringRef id);
   void remember(const Triaged &triaged);
-  void fileFinding(Triaged triaged, const Diagnosis &failure,
-                   bool byOptionalRun);
+  void fileFinding(Triaged triaged, const Diagnosis &failure);
 
   template <typename Entry>
   static Entry &named(std::vector<Entry> &entries, StringRef name) {
@@ -79,11 +78,10 @@ private:
                               .searchesInputs = !options.tests.empty()};
   ImportQueue imports;
   PatternCounter patterns;
-  FocusCounter focusCounter{config.focus};
   llvm::StringMap<llvm::BitVector> edgesByPass;
   /// What made the case that libFuzzer is about to test.
   std::string lastMutator;
-  /// Cases that an outside tool has had already.
+  /// Cases that are made already.
   std::vector<std::string> batch;
   /// A hang takes half a minute to confirm, so fuzzing goes on meanwhile.
   std::unique_ptr<TriageJob> hangJob;
@@ -101,12 +99,13 @@ private:
 Worker::Worker(const WorkerConfig &config, int socket, CaseBuffer &lastCase)
     : Fuzzer(config.toolchain, config.plan,
              {.executor = {.repeatable = config.options.isRepeatable(),
+                           .guided = config.options.guided,
+                           .focus = watchOf(config.focus),
                            .screen = config.options.screen,
                            .jitOptLevel = config.options.jitOptLevel,
                            .ownDialects = config.options.ownDialects,
                            .editsTests = !config.options.tests.empty()},
               .repeatable = config.options.isRepeatable(),
-              .guided = config.options.guided,
               .focus = config.focus}),
       config(config), options(config.options), socket(socket),
       lastCase(lastCase), start(monotonicTime()), lastReport(start),
@@ -228,19 +227,21 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
     batch.pop_back();
     return text;
   }
+  scheduler.endTurn();
   std::optional<CaseRequest> request = imports.next(seed);
   if (!request)
     request = options.tests.next(seed);
   if (!request)
-    request = strategy.next(parent, donor, seed);
-  if (executor.needsBatches() && request->kind != CaseRequest::Adopt) {
+    request = scheduler.next(parent, donor, seed);
+  if (executor.needsBatches() && request->kind != CaseRequest::Adopt &&
+      request->kind != CaseRequest::Small) {
     // Cases of one request mostly share their pass, and so a start of the tool.
     constexpr int batchSize = 32;
-    CaseRequest sibling = *request;
+    CaseRequest other = *request;
     Random random(seed);
     for (int count = 0; count < batchSize; ++count) {
-      sibling.seed = random.bits();
-      batch.push_back(makeCounted(sibling, maxSize));
+      other.seed = random.bits();
+      batch.push_back(makeCounted(other, maxSize));
     }
     executor.runAhead(batch);
   }
@@ -262,7 +263,11 @@ std::string Worker::makeCounted(const CaseRequest &request, size_t maxSize) {
                  imports.source() == corpusPath(options.out, made.text);
   if (!made.text.empty())
     lastCase.set(made.text);
-  report.effort.drafts += made.drafts;
+  report.effort += {.drafts = made.drafts,
+                    .small = made.smallRun,
+                    .smallChanged = made.smallChanged};
+  llvm::append_range(report.pairs, made.pairs);
+  llvm::append_range(batch, made.others);
   for (const std::string &name : made.tried)
     ++named(report.mutators, name).tally.tried;
   lastMutator =
@@ -289,7 +294,8 @@ void Worker::count(const Outcome &outcome) {
   report.effort += {.ops = outcome.ops,
                     .inputs = judgement.definedInputs,
                     .elements = judgement.elements};
-  focusCounter.count(outcome.patterns, compared, tested, report.focus);
+  countFocus(focusUses, compared, tested, report.focus);
+  llvm::append_range(report.pairs, outcome.pairs);
 
   llvm::BitVector &reached =
       edgesByPass.try_emplace(pass.name, EdgeTrace::edgeLimit).first->second;
@@ -316,8 +322,6 @@ void Worker::onOutcome(StringRef text, const Outcome &outcome, Fate fate) {
     report.entries.push_back(text.str());
   if (isKept && (fate == Fate::Novel || isExample))
     imports.ignore(corpusPath(options.out, text));
-  if (outcome.hadOptionalRun)
-    jitShare.noteRun();
   if (isFinding(outcome.diagnosis.judgement.verdict))
     handleFailure(text, outcome);
 }
@@ -342,7 +346,7 @@ void Worker::awaitHang() {
   if (!job->failure)
     return fileFinished(await(*job), unfinishedHangs.pop_back_val());
   const Diagnosis &hang = *job->failure;
-  fileFinding(await(*job), hang, /*byOptionalRun=*/false);
+  fileFinding(await(*job), hang);
   executor.expectHangs(hang.blame.pass, triageBudget.hasSeen(hang));
 }
 
@@ -397,11 +401,10 @@ void Worker::handleFailure(StringRef text, const Outcome &outcome) {
   if (inBackground)
     hangJob = std::move(job);
   else
-    fileFinding(await(*job), failure, outcome.hadOptionalRun);
+    fileFinding(await(*job), failure);
 }
 
-void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
-                         bool byOptionalRun) {
+void Worker::fileFinding(Triaged triaged, const Diagnosis &failure) {
   if (!triaged.files) {
     report.tested.addUnjudged(triaged.whyDropped);
     // Cases that keep coming to nothing must not take all the time.
@@ -424,11 +427,7 @@ void Worker::fileFinding(Triaged triaged, const Diagnosis &failure,
     report.triaged = std::move(triaged);
   }
   sendReport();
-  if (!isNew || !isSought)
-    return;
-  if (byOptionalRun)
-    jitShare.noteNewFinding();
-  if (options.stopAtFirst) {
+  if (isNew && isSought && options.stopAtFirst) {
     hangJob.reset();
     finish();
   }
@@ -448,7 +447,7 @@ void runWorker(const WorkerConfig &config, int socket, CaseBuffer &lastCase) {
       formatv("-max_len={0}", maxCaseSize), "-len_control=0",
       // Without a corpus, the only parents are the cases just before.
       config.options.guided ? "-mutate_depth=1" : "-mutate_depth=3",
-      // `RareCases` does this job, and counts what a case costs.
+      // `Scheduler` does this job, and counts what a case costs.
       "-entropic=0", "-verbosity=0", "-timeout=0", "-rss_limit_mb=0",
       "-malloc_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000"};
   for (StringRef signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term",

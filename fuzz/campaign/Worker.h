@@ -6,6 +6,7 @@
 #include "fuzz/campaign/Campaign.h"
 #include "fuzz/campaign/TriageJob.h"
 #include "fuzz/feedback/PatternCounter.h"
+#include "generators/small/PairLog.h"
 
 namespace passfuzz {
 
@@ -24,6 +25,7 @@ struct WorkerReport {
 
   std::vector<Pass> passes;
   std::vector<PassCounts> patterns;
+  std::vector<small::OpPair> pairs;
   /// One for each focus, or none.
   std::vector<FocusTally> focus;
   /// As in `CampaignState`.
@@ -53,7 +55,7 @@ inline auto fieldsOf(WorkerReport::Mutator &m) {
   return std::tie(m.name, m.tally);
 }
 inline auto fieldsOf(WorkerReport &r) {
-  return std::tie(r.passes, r.patterns, r.focus, r.tested, r.ownTested,
+  return std::tie(r.passes, r.patterns, r.pairs, r.focus, r.tested, r.ownTested,
                   r.internalErrors, r.skippedSeeds, r.finished, r.mutators,
                   r.entries, r.triaged, r.unreduced, r.seconds, r.triageSeconds,
                   r.effort, r.phaseTimes, r.startsTriage);

@@ -72,11 +72,9 @@ static Attempt attemptLearnedMutant(const TargetedCase &parent,
 }
 
 /// A schedule is written for its program, so it has no drafts to reject.
-static auto draftFilter(CaseFilter filter, const Setup &setup,
-                        const Target &target) {
-  return [filter, &setup, &target](ModuleOp draft) {
-    return !filter || findScheduled(setup.pipeline) ||
-           filter(draft, setup, target);
+static auto draftFilter(CaseFilter filter, const Setup &setup) {
+  return [filter, &setup](ModuleOp draft) {
+    return !filter || findScheduled(setup.pipeline) || filter(draft, setup);
   };
 }
 
@@ -86,25 +84,13 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
   const Target &target = plan.targets()[request.number];
   Attempt attempt{nullptr,
                   plan.drawSetup(target, random),
-                  {request.kind == CaseRequest::Kin ? "kin" : "fresh"}};
+                  {request.features.empty() ? "fresh" : "similar"}};
+  if (!request.pipeline.empty())
+    attempt.setup.pipeline = request.pipeline;
   std::vector<StringRef> aim = target.aim;
-  if (request.kind == CaseRequest::Kin) {
-    // Which of the options and features led to the new edges is not known.
-    constexpr double sameOptionsShare = 0.7;
-    if (random.chance(sameOptionsShare))
-      attempt.setup.pipeline = request.setup.pipeline;
-    double share = random.real(0.3, 1);
-    llvm::copy_if(request.features, std::back_inserter(aim),
-                  [&](StringRef) { return random.chance(share); });
-  }
-  if (request.kind == CaseRequest::Aimed) {
-    attempt.tried = {"aimed"};
-    if (!request.setup.pipeline.empty())
-      attempt.setup.pipeline = request.setup.pipeline;
-    if (random.chance(0.6))
-      aim.clear();
-    llvm::append_range(aim, request.features);
-  }
+  llvm::append_range(aim, request.features);
+  if (!request.wantedOp.empty())
+    aim.push_back(request.wantedOp);
   if (const learned::Model *model = learnedModel(target, context)) {
     attempt.module = learned::writeProgram(*model, context, random);
     return attempt;
@@ -120,7 +106,7 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
     Provenance provenance;
     OwningModule module =
         generate(*target.generator, context, random, setup.seed, aim,
-                 &provenance, draftFilter(filter, setup, target));
+                 &provenance, draftFilter(filter, setup));
     // Not every recipe is named for its ops, so an aim may not be enough.
     if (!request.wantedOp.empty() && count < triesForOp &&
         !anyOp(
@@ -172,10 +158,9 @@ static Attempt attemptMutant(const TargetedCase &parent, bool scrambles,
                                   random);
       const Mutator &mutator = scrambles ? severalEdits() : drawMutator(random);
       attempt.tried.push_back(mutator.name.str());
-      attempt.module =
-          mutate(mutator, *parent.module, attempt.setup.seed,
-                 parent.target->aim, random, &attempt.provenance,
-                 draftFilter(filter, attempt.setup, *parent.target));
+      attempt.module = mutate(mutator, *parent.module, attempt.setup.seed,
+                              parent.target->aim, random, &attempt.provenance,
+                              draftFilter(filter, attempt.setup));
     }
     if (attempt.module &&
         fitSchedule(attempt.setup, *attempt.module, *parent.target, random,
@@ -193,9 +178,9 @@ static Attempt attemptSplice(const TargetedCase &parent, StringRef donorText,
           : badInput("");
   Attempt attempt{nullptr, parent.setup, {"splice"}};
   if (donor.ok())
-    attempt.module = splice(*parent.module, *donor->module, parent.setup.seed,
-                            random, &attempt.provenance,
-                            draftFilter(filter, parent.setup, *parent.target));
+    attempt.module =
+        splice(*parent.module, *donor->module, parent.setup.seed, random,
+               &attempt.provenance, draftFilter(filter, parent.setup));
   if (attempt.module &&
       fitSchedule(attempt.setup, *attempt.module, *parent.target, random) == 0)
     attempt.module = nullptr;
@@ -211,8 +196,8 @@ static std::string printCase(ModuleOp module, const Setup &setup,
          printSetup(setup, passesToStage(module, setup.stage));
 }
 
-/// Turns `testCase` into its sibling, or leaves it as it is.
-static CaseReply makeSibling(TargetedCase &testCase, const Target &target,
+/// Turns `testCase` into its variant, or leaves it as it is.
+static CaseReply makeVariant(TargetedCase &testCase, const Target &target,
                              const Plan &plan, Random &random) {
   Setup setup = plan.drawSetup(target, random);
   setup.seed = testCase.setup.seed;
@@ -222,11 +207,11 @@ static CaseReply makeSibling(TargetedCase &testCase, const Target &target,
       (scheduled && !hasOwnSchedule(setup.pipeline)) ||
       fitSchedule(setup, *testCase.module, target, random) == 0 ||
       setup.pipeline == testCase.setup.pipeline)
-    return {"", {"sibling"}};
+    return {"", {"variant"}};
   testCase.setup = setup;
   testCase.target = &target;
   return {printCase(*testCase.module, setup, testCase.programText),
-          {"sibling"}};
+          {"variant"}};
 }
 
 static CaseReply makeSmaller(TargetedCase parent, Random &random) {
@@ -290,16 +275,15 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
   if (request.kind == CaseRequest::Adopt)
     return adopt(request.parent, request.number, plan, context, random);
 
-  if (request.kind == CaseRequest::Sibling) {
+  if (request.kind == CaseRequest::Variant) {
     std::optional<TargetedCase> own, &parent = parsed ? *parsed : own;
     if (!parent && !(parent = parseCase(request.parent, plan, context)))
       return {};
-    return makeSibling(*parent, plan.targets()[request.number], plan, random);
+    return makeVariant(*parent, plan.targets()[request.number], plan, random);
   }
 
   Attempt attempt;
-  if (request.kind == CaseRequest::Fresh ||
-      request.kind == CaseRequest::Aimed || request.kind == CaseRequest::Kin) {
+  if (request.kind == CaseRequest::Fresh) {
     attempt = attemptFresh(request, plan, context, filter, random);
   } else if (std::optional<TargetedCase> parent =
                  parseCase(request.parent, plan, context)) {
@@ -307,10 +291,6 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
       return makeSmaller(std::move(*parent), random);
     if (request.site)
       markSite(*parent->module, *request.site);
-    Target aimed = *parent->target;
-    if (!request.features.empty())
-      aimed.aim.assign(request.features.begin(), request.features.end());
-    parent->target = &aimed;
     const learned::Model *model = learnedModel(*parent->target, context);
     attempt =
         model
@@ -327,7 +307,7 @@ CaseReply makeCase(const CaseRequest &request, const Plan &plan,
   CaseReply made{.text = printCase(*attempt.module, attempt.setup,
                                    attempt.provenance.text),
                  .tried = std::move(attempt.tried),
-                 .setup = attempt.setup,
+                 .pipeline = attempt.setup.pipeline,
                  .features = std::move(attempt.provenance.features)};
   // Only repair gives trials, and what it returns has been parsed from its
   // text.

@@ -4,6 +4,7 @@
 #define PASSFUZZ_FUZZ_CASES_CASEFACTORY_H
 
 #include "fuzz/cases/Plan.h"
+#include "generators/small/PairLog.h"
 #include "oracle/Oracle.h"
 
 namespace passfuzz {
@@ -11,7 +12,7 @@ namespace passfuzz {
 /// Asks for a case to be made.
 struct CaseRequest {
   enum Kind : uint8_t {
-    /// A new program for the target `number`.
+    /// A new program for the target `number`, aimed at `features` too.
     Fresh,
     Mutate,
     /// `parent` with a piece of `donor`.
@@ -22,26 +23,30 @@ struct CaseRequest {
     Adopt,
     /// Several edits of `parent` at once.
     Scramble,
-    /// A new program for the target `number`, under `setup` and with some of
-    /// `features`.
-    Kin,
-    /// A new program for the target `number`, with all of `features`, and under
-    /// the passes of `setup` if it has any.
-    Aimed,
     /// The program of `parent` as it is, under passes of the target `number`.
-    Sibling,
+    Variant,
+    /// Small programs for the target `number`: those near `parent` or with
+    /// `wantedOp`, if one is given, and otherwise those of `batch`.
+    Small,
+    /// Those that have killed a process, from their text in `donor`.
+    OneByOne,
   };
   Kind kind;
   uint64_t seed;
   size_t number = 0;
   std::string parent, donor;
-  Setup setup;
-  /// A mutation aims at these, if there are any, and not at its target's.
+  /// For new programs: if there are any, the passes to use.
+  Pipeline pipeline;
   std::vector<std::string> features;
   /// The op of `parent` to mutate around: see Site.h.
   std::optional<size_t> site;
   /// An op that a new program should have, if a few tries can give it.
   std::string wantedOp;
+  uint64_t batch = 0;
+  /// Drop programs on which the passes have no work before making them defined.
+  bool triesDrafts = false;
+  /// Take the draft of this number, and try none: it has killed a process.
+  std::optional<int> fatalDraft;
 };
 
 /// The answer to a `CaseRequest`.
@@ -53,19 +58,27 @@ struct CaseReply {
   std::vector<std::string> tried;
   /// For `Adopt`: how many entry functions the parent has.
   size_t entries = 0;
-  /// For a generated program: what `CaseRequest::Kin` needs.
-  Setup setup;
+  /// Its passes, and for a generated program, the features of its `Policy`.
+  Pipeline pipeline;
   std::vector<std::string> features;
-  /// The programs that were dropped for it: see Prescreen.h.
-  int drafts = 0;
+  /// The drafts that were dropped, the small programs that met the passes, and
+  /// those of them that the passes changed.
+  int drafts = 0, smallRun = 0, smallChanged = 0;
+  /// More cases that small programs have given, and their new pairs of ops.
+  std::vector<std::string> others;
+  std::vector<small::OpPair> pairs;
+  /// A pass has left broken IR, and may have harmed the heap as well.
+  bool isHarmed = false;
 };
 
 inline auto fieldsOf(CaseRequest &o) {
-  return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.setup,
-                  o.features, o.site, o.wantedOp);
+  return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.pipeline,
+                  o.features, o.site, o.wantedOp, o.batch, o.triesDrafts,
+                  o.fatalDraft);
 }
 inline auto fieldsOf(CaseReply &o) {
-  return std::tie(o.text, o.tried, o.entries, o.setup, o.features, o.drafts);
+  return std::tie(o.text, o.tried, o.entries, o.pipeline, o.features, o.drafts,
+                  o.smallRun, o.smallChanged, o.others, o.pairs, o.isHarmed);
 }
 
 /// A case, with the target of the plan that it belongs to.
@@ -79,12 +92,11 @@ struct TargetedCase : Case {
 };
 
 /// A `DraftFilter` that knows which passes the program is for.
-using CaseFilter =
-    function_ref<bool(ModuleOp draft, const Setup &, const Target &)>;
+using CaseFilter = function_ref<bool(ModuleOp draft, const Setup &)>;
 
 /// Where it can, it leaves in `parsed` what `parseCase` would make of the
 /// reply's text, which spares a parse and the interpreter's runs. For a
-/// `Sibling`, `parsed` may hold the parent, and the two then share their work.
+/// `Variant`, `parsed` may hold the parent, and the two then share their work.
 CaseReply makeCase(const CaseRequest &request, const Plan &plan,
                    MLIRContext &context,
                    std::optional<TargetedCase> *parsed = nullptr,

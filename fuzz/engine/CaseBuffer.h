@@ -8,19 +8,21 @@
 namespace passfuzz {
 
 /// Plain data, for shared memory.
-class CaseBuffer {
+template <size_t Capacity>
+class TextBuffer {
 public:
-  /// A text that is too long to be a case leaves it empty.
+  /// A text that is too long leaves it empty.
   void set(StringRef text) {
-    size = text.size() <= maxCaseSize ? text.size() : 0;
+    size = text.size() <= Capacity ? text.size() : 0;
     std::copy_n(text.data(), size, bytes);
   }
   StringRef text() const { return {bytes, size}; }
 
 private:
   size_t size;
-  char bytes[maxCaseSize];
+  char bytes[Capacity];
 };
+using CaseBuffer = TextBuffer<maxCaseSize>;
 
 } // namespace passfuzz
 

@@ -5,11 +5,10 @@
 #include "fuzz/campaign/Repeatable.h"
 #include "fuzz/cases/Schedules.h"
 #include "mutators/Shrink.h"
+#include "oracle/Batch.h"
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
 #include "oracle/sandbox/CrashGuard.h"
-#include "oracle/verdict/Footprint.h"
-#include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
 #include "support/Dialects.h"
@@ -29,18 +28,12 @@ struct RunRequest {
   std::string text;
   Watch watch;
   std::optional<Setup> setup;
-  JitSavings savings;
+  bool isReplay = false;
 };
 auto fieldsOf(RunRequest &r) {
-  return std::tie(r.text, r.watch, r.setup, r.savings);
+  return std::tie(r.text, r.watch, r.setup, r.isReplay);
 }
 } // namespace
-
-/// The number that stands for `hash` among the edges of a case.
-static uint32_t asFeature(uint64_t hash) {
-  return EdgeTrace::firstFootprint +
-         hash % (EdgeTrace::edgeLimit - EdgeTrace::firstFootprint);
-}
 
 /// Triage confirms whatever passes these against far looser ones.
 constexpr SandboxLimits fuzzingLimits{.passTime = absl::Seconds(1),
@@ -65,25 +58,26 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
 
 void Executor::renewOracle() {
   current.parsed.reset();
+  screener.reset();
+  pairs = {};
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
   watchAbandoning(oracle->context(), shared->hasAbandoned);
   // A guard would jump past the removal of hooks.
-  tracer.emplace(oracle->context(), *progress, coverage, shared->trace,
+  tracer.emplace(oracle->context(), *progress, coverage,
                  /*usesHooks=*/!options.recovers);
+  smallTracer.emplace(oracle->context(), *progress, coverage,
+                      /*usesHooks=*/true);
+  screener.emplace(*oracle, plan, shared->screened, shared->trace,
+                   options.guided);
   oracle->passes().outsideToolTime = absl::Seconds(3);
   // The edges of a user's pass may well be out of sight. Programs that it
   // changes in some new way are then the ones to keep.
   oracle->onChange = [this](const Case &testCase, ModuleOp before,
                             ModuleOp after) {
     tracer->noteChange(before, after);
-    if (toolchain.optTool.empty() &&
-        llvm::all_of(testCase.setup.pipeline, [&](const PassCall &call) {
-          return findPass(toolchain.registry, call.name);
-        }))
-      return;
-    for (uint64_t kind : footprintOf(before, after))
-      shared->trace.add(asFeature(kind));
+    addFootprint(toolchain, testCase.setup.pipeline, before, after,
+                 shared->trace);
   };
   if (OptTool *tool = oracle->passes().outsideTool())
     tool->onEdge = [this](uint32_t edge) {
@@ -92,10 +86,12 @@ void Executor::renewOracle() {
   oracle->passes().aroundPassUnderTest = [this](bool starting) {
     if (starting) {
       tracer->beginPass();
+      smallTracer->beginPass();
       coverage.clear();
     } else {
       coverage.collect(shared->trace);
       tracer->endPass();
+      smallTracer->endPass();
     }
   };
 }
@@ -106,23 +102,13 @@ PatternTrace Executor::endTrace() {
   for (const PassTrace &pass : trace.passes)
     for (const PatternUse &use : pass.uses)
       for (unsigned ways = use.ways; ways != 0; ways &= ways - 1)
-        shared->trace.add(asFeature(use.id + llvm::countr_zero(ways)));
+        shared->trace.addFeature(use.id + llvm::countr_zero(ways));
   return trace;
 }
 
 bool Executor::hasNewEdge() const {
   return llvm::any_of(edges(),
                       [&](uint32_t edge) { return !shared->seen[edge]; });
-}
-
-/// Tracing takes several runs of the tool, so it gets one run for every ten
-/// cases. A case with a new edge may take its runs in advance.
-void Executor::sampleToolPatterns(const Case &testCase, PatternTrace &trace) {
-  constexpr int casesPerRun = 10, advance = 50 * casesPerRun, mostTests = 2;
-  int &debt = shared->tracingDebt;
-  if (--debt >= (hasNewEdge() ? advance : 0))
-    return;
-  debt += casesPerRun * toolTracer.trace(*oracle, testCase, mostTests, trace);
 }
 
 Outcome Executor::measureHere(StringRef text, Watch watch,
@@ -147,10 +133,12 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
   if (oracle->passes().outsideTool())
     toolTracer.trace(*oracle, testCase, /*mostTests=*/SIZE_MAX, trace,
                      watch.names);
-  return {true, std::move(diagnosis), std::move(trace)};
+  Outcome outcome{true, std::move(diagnosis), std::move(trace)};
+  pairs.note(*testCase.module, outcome.pairs);
+  return outcome;
 }
 
-Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
+Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
   std::optional<TargetedCase> parsed = std::exchange(current.parsed, {});
   if (!parsed || text != current.text || current.hasRun) {
     progress->enter(Phase::Parser);
@@ -171,25 +159,28 @@ Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
   *llvm::copy(key.take_front(sizeof(shared->passKey) - 1), shared->passKey) = 0;
 
   // The case itself decides the sample, so that it fares the same every time.
-  uint64_t draw = llvm::xxh3_64bits(text), oneIn = 32 * savings.thinning;
-  bool isSample = draw % oneIn == 0, hadOptionalRun = false;
+  uint64_t draw = llvm::xxh3_64bits(text);
+  bool isSample = draw % 64 == 0;
   // Optimizing costs several times as much as all the rest.
   parsed->setup.jitOptLevel = options.jitOptLevel.value_or(
-      draw % (4 * oneIn) == 0 ? 3 : parsed->setup.jitOptLevel);
+      draw % 256 == 0 ? 3 : parsed->setup.jitOptLevel);
   auto worthCompiling = [&](bool changed) {
-    if (savings.isReplay)
+    if (isReplay)
       return false;
     // A case that misses its aim is one more of a kind that is well tested.
     bool isScreened = options.screen || tracer->hasMissed();
-    hadOptionalRun = isSample || (changed && isScreened &&
-                                  draw % savings.thinning == 0 && hasNewEdge());
-    return hadOptionalRun || (changed && !isScreened) || pipeline.empty();
+    return isSample || pipeline.empty() ||
+           (changed && (!isScreened || hasNewEdge()));
+  };
+  auto worthSearching = [&] {
+    return !isReplay &&
+           (draw % 8 == 0 || hasNewEdge() || screener->hasChosen(text));
   };
   OracleOptions oracleOptions = OracleOptions::forFuzzing();
   oracleOptions.searchesInputs = options.editsTests && parsed->trials.empty();
   oracleOptions.judgesPassesOnly = options.editsTests;
   // Interpreting a lowered program costs about as much as compiling it.
-  oracleOptions.interpretsLowered = (draw >> 32) % (2 * savings.thinning) == 0;
+  oracleOptions.interpretsLowered = (draw >> 32) % 8 == 0;
   oracleOptions.sparesBaseline =
       options.screen && !isSample && !pipeline.empty();
   // Most failures repeat a known cause, and a worker's triage compiles the
@@ -198,13 +189,14 @@ Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
   tracer->beginCase(*parsed->module, watch);
   Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
                                      {.worthCompiling = worthCompiling,
+                                      .worthSearching = worthSearching,
                                       .firstTrials = parsed->trials,
                                       .sharedWork = &parsed->sharedWork})};
   // A user's lowering shares no work.
   outcome.hasNewResult = parsed->setup.lowerings.empty()
                              ? parsed->sharedWork.lastResultIsNew
                              : outcome.diagnosis.judgement.changed;
-  outcome.hadOptionalRun = hadOptionalRun;
+  pairs.note(*parsed->module, outcome.pairs);
   outcome.ops = countOps(*parsed->module);
   outcome.hasOwnDialect =
       !options.ownDialects.empty() &&
@@ -219,12 +211,12 @@ Outcome Executor::runHere(StringRef text, Watch watch, JitSavings savings) {
     if (!watch.names.empty())
       toolTracer.trace(*oracle, *parsed, judged.changed ? SIZE_MAX : 0,
                        outcome.patterns, watch.names);
-    else if (!isFinding(judged.verdict))
-      sampleToolPatterns(*parsed, outcome.patterns);
+    // Tracing takes several runs of the tool.
+    else if (judged.changed && !isFinding(judged.verdict) &&
+             (toolTracer.isNew() || draw % (hasNewEdge() ? 8 : 64) == 0))
+      toolTracer.trace(*oracle, *parsed, /*mostTests=*/2, outcome.patterns);
   }
   outcome.target = parsed->target->number;
-  shared->prescreen.noteCase(outcome.target,
-                             outcome.diagnosis.judgement.changed);
   outcome.pipeline = pipeline;
   Judgement &judgement = outcome.diagnosis.judgement;
   judgement.input.clear();
@@ -259,50 +251,52 @@ void Executor::runAheadHere(ArrayRef<std::string> texts) {
     oracle->passes().runAhead(call, programs);
 }
 
-/// A draft that only gets further into a pass than any before it is of use too.
-bool Executor::hasWorkOn(ModuleOp draft, const Setup &setup) {
-  shared->trace.count = 0;
-  bool hasWork = actOn(*oracle, setup, draft);
-  progress->enter(Phase::Generation);
-  for (uint32_t edge : edges()) {
-    hasWork |= !shared->seen[edge] && !shared->seenInDrafts[edge];
-    shared->seenInDrafts[edge] = true;
-  }
-  return hasWork;
-}
-
 CaseReply Executor::makeHere(CaseRequest request) {
   progress->enter(Phase::Generation);
   OptTool *tool = oracle->passes().outsideTool();
-  shared->prescreen.beginCase();
   shared->hasAbandoned = false;
-  auto filter = [&](ModuleOp draft, const Setup &setup, const Target &target) {
+  auto firesFocus = [&](ModuleOp program, const Setup &setup) {
+    smallTracer->beginCase(program, options.focus);
+    Effect effect = std::move(runTogether(*oracle, program, setup).front());
+    if (effect.transformed)
+      smallTracer->noteChange(*effect.staged, *effect.transformed);
+    bool fires = !smallTracer->hasMissed();
+    smallTracer->endCase();
+    return fires;
+  };
+  bool hasFocus =
+      !tool && !(options.focus.names.empty() && options.focus.ops.empty());
+  if (request.kind == CaseRequest::Small ||
+      request.kind == CaseRequest::OneByOne)
+    return screener->screen(
+        request, pairs,
+        hasFocus ? function_ref<bool(ModuleOp, const Setup &)>(firesFocus)
+                 : nullptr);
+  shared->screened.drafts = 0;
+  auto filter = [&](ModuleOp draft, const Setup &setup) {
     if (shared->isRetry)
       shared->draft.set(printModule(draft) + printSetup(setup, {}));
-    // A death on a draft takes a sandbox to come back from. A search for a
-    // pattern learns from the cases in which it fails.
-    return !sandbox || tool || setup.pipeline.empty() ||
-           request.kind == CaseRequest::Aimed ||
-           shared->prescreen.accepts(target.number,
-                                     [&] { return hasWorkOn(draft, setup); });
+    // An outside tool takes as long for a draft as for a case.
+    return !request.triesDrafts || tool || setup.pipeline.empty() ||
+           screener->accepts(draft, setup, request);
   };
-  bool isSibling = request.kind == CaseRequest::Sibling;
+  bool isVariant = request.kind == CaseRequest::Variant;
   CaseReply made;
   // Another version of MLIR may lack some op.
   constexpr int mostAttempts = 5;
   for (int attempt = 0; attempt < mostAttempts; ++attempt, ++request.seed) {
-    if (!isSibling || request.parent != current.text)
+    if (!isVariant || request.parent != current.text)
       current.parsed.reset();
     made = passfuzz::makeCase(request, plan, oracle->context(), &current.parsed,
                               filter);
     if (!tool || !current.parsed || tool->canRead(*current.parsed->module))
       break;
   }
-  if (isSibling && made.text.empty())
+  if (isVariant && made.text.empty())
     current.text = request.parent;
   else
     current = {made.text, std::move(current.parsed)};
-  made.drafts = shared->prescreen.dropped();
+  made.drafts = shared->screened.drafts;
   return made;
 }
 
@@ -317,10 +311,10 @@ std::string Executor::serve(StringRef request) {
     return "";
   }
   if (Job(request.front()) != Job::Make) {
-    auto [text, watch, setup, savings] =
+    auto [text, watch, setup, isReplay] =
         wire::decode<RunRequest>(request.drop_front());
     return wire::encode(Job(request.front()) == Job::Run
-                            ? runHere(text, watch, savings)
+                            ? runHere(text, watch, isReplay)
                             : measureHere(text, watch, setup));
   }
   return wire::encode(
@@ -331,12 +325,14 @@ std::variant<std::string, Death> Executor::call(StringRef request) {
   if (sandbox) {
     shared->isRetry = false;
     shared->draft.set("");
+    shared->screened.programs.set("");
     auto reply = sandbox->call(request);
     // A pass may have harmed the heap in an earlier case, and lived. An error
     // of our own repeats in the fresh process.
     auto *death = std::get_if<Death>(&reply);
-    shared->isRetry =
-        death && judgeDeath(*death).verdict == Verdict::InternalError;
+    shared->isRetry = death &&
+                      judgeDeath(*death).verdict == Verdict::InternalError &&
+                      shared->screened.programs.text().empty();
     return shared->isRetry ? sandbox->call(request) : reply;
   }
   if (++callsOnOracle >= callsPerContext) {
@@ -371,13 +367,29 @@ Diagnosis Executor::diagnose(const Death &death, StringRef text,
 CaseReply Executor::makeCase(const CaseRequest &request) {
   auto reply = call(char(Job::Make) + wire::encode(request));
   auto *death = std::get_if<Death>(&reply);
-  if (!death)
-    return wire::decode<CaseReply>(std::get<std::string>(reply));
+  if (!death) {
+    auto made = wire::decode<CaseReply>(std::get<std::string>(reply));
+    if (made.isHarmed)
+      sandbox->restart();
+    return made;
+  }
+  // What has killed the process becomes a case, which finds out why.
+  CaseRequest retry = request;
+  retry.donor = shared->screened.programs.text();
+  if (request.kind == CaseRequest::OneByOne)
+    return {retry.donor, {"small"}};
+  if (!retry.donor.empty()) {
+    retry.kind = CaseRequest::OneByOne;
+    return makeCase(retry);
+  }
+  if (std::exchange(shared->screened.isOnDraft, false)) {
+    retry.donor = request.donor;
+    retry.fatalDraft = shared->screened.drafts;
+    return makeCase(retry);
+  }
   std::string program = shared->draft.text().empty()
                             ? request.parent
                             : shared->draft.text().str();
-  if (shared->prescreen.prepareRetry())
-    return makeCase(request);
   if (shared->hasAbandoned || isInRewrite(stackNamer.name(death->stack)))
     return {"", {"(died)"}};
   // It may have been MLIR's parser, on a user's file.
@@ -395,10 +407,11 @@ void Executor::runAhead(const std::vector<std::string> &texts) {
   (void)call(char(Job::RunAhead) + wire::encode(texts));
 }
 
-Outcome Executor::run(StringRef text, const Watch &watch, JitSavings savings) {
-  return runJob(char(Job::Run) + wire::encode(RunRequest{
-                                     text.str(), watch, std::nullopt, savings}),
-                text);
+Outcome Executor::run(StringRef text, const Watch &watch, bool isReplay) {
+  return runJob(
+      char(Job::Run) +
+          wire::encode(RunRequest{text.str(), watch, std::nullopt, isReplay}),
+      text);
 }
 
 Outcome Executor::measure(StringRef text, const Watch &watch,
@@ -439,7 +452,7 @@ bool Executor::absorbEdges() {
   bool novel = false;
   for (uint32_t edge : edges()) {
     novel |= !shared->seen[edge];
-    shared->seen[edge] = true;
+    shared->seen[edge] = shared->screened.seen[edge] = true;
   }
   return novel;
 }

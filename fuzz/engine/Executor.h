@@ -3,15 +3,11 @@
 #ifndef PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H
 #define PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H
 
-#include "fuzz/cases/CaseFactory.h"
-#include "fuzz/engine/CaseBuffer.h"
+#include "fuzz/engine/Screener.h"
 #include "fuzz/feedback/PatternTracer.h"
 #include "fuzz/feedback/ToolTracer.h"
-#include "fuzz/search/JitShare.h"
-#include "fuzz/search/Prescreen.h"
 #include "triage/SandboxedOracle.h"
 
-#include <bitset>
 #include <set>
 
 namespace passfuzz {
@@ -26,10 +22,10 @@ struct Outcome {
   PatternTrace patterns;
   size_t target = 0;
   Pipeline pipeline;
-  /// The passes gave a program that they gave for none of its siblings.
+  /// The passes gave a program that they gave for none of its variants.
   bool hasNewResult = false;
-  /// It got a JIT run that only a sample or new coverage asked for.
-  bool hadOptionalRun = false;
+  /// Its pairs of ops that the sandbox had not met.
+  std::vector<small::OpPair> pairs;
   /// In the program as written.
   int ops = 0;
   /// It uses one of `ExecutorOptions::ownDialects`.
@@ -37,7 +33,7 @@ struct Outcome {
 };
 inline auto fieldsOf(Outcome &o) {
   return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline,
-                  o.hasNewResult, o.hadOptionalRun, o.ops, o.hasOwnDialect);
+                  o.hasNewResult, o.pairs, o.ops, o.hasOwnDialect);
 }
 
 /// A death in passfuzz's own code.
@@ -59,6 +55,10 @@ struct ExecutorOptions {
   std::function<bool(const Progress &)> recovers;
   /// Give each sandbox the same addresses in every run.
   bool repeatable = false;
+  /// New edges make cases of drafts and of small programs.
+  bool guided = true;
+  /// Small programs in which this fires become cases.
+  Watch focus;
   /// Use the JIT only on doubt, on new coverage and on a sample.
   bool screen = false;
   /// Of every compiled run. Nothing to optimize only a sample of them.
@@ -77,7 +77,8 @@ public:
            ExecutorOptions options);
 
   CaseReply makeCase(const CaseRequest &request);
-  Outcome run(StringRef text, const Watch &watch = {}, JitSavings savings = {});
+  /// A replay was compiled when it joined the corpus, and is only interpreted.
+  Outcome run(StringRef text, const Watch &watch = {}, bool isReplay = false);
 
   /// Runs the passes of any case, be it of the plan or not, for its edges and
   /// its patterns alone. A program that names no passes gets `setup`.
@@ -121,11 +122,7 @@ private:
     EdgeTrace trace;
     char passKey[128];
     std::bitset<EdgeTrace::edgeLimit> seen;
-    /// What tracing has cost in an outside tool, less what cases have paid off.
-    int tracingDebt;
-    Prescreen prescreen;
-    /// The edges that have got a draft accepted.
-    std::bitset<EdgeTrace::edgeLimit> seenInDrafts;
+    Screener::State screened;
     /// A rewrite has gone wrong while the last case was made.
     bool hasAbandoned = false;
     /// The request has killed a process before, so `draft` keeps the program
@@ -138,13 +135,11 @@ private:
   std::string serve(StringRef request);
   Outcome runJob(StringRef request, StringRef text);
   Diagnosis diagnose(const Death &death, StringRef text, StringRef activity);
-  Outcome runHere(StringRef text, Watch watch, JitSavings savings);
+  Outcome runHere(StringRef text, Watch watch, bool isReplay);
   Outcome measureHere(StringRef text, Watch watch, std::optional<Setup> setup);
   CaseReply makeHere(CaseRequest request);
-  bool hasWorkOn(ModuleOp draft, const Setup &setup);
   PatternTrace endTrace();
   bool hasNewEdge() const;
-  void sampleToolPatterns(const Case &testCase, PatternTrace &trace);
   void runAheadHere(ArrayRef<std::string> texts);
   void renewOracle();
 
@@ -156,12 +151,15 @@ private:
   Shared<SharedState> shared;
   Shared<Progress> progress;
   std::optional<Oracle> oracle;
-  std::optional<PatternTracer> tracer;
+  /// One for cases, and one for small programs, whose traces go unreported.
+  std::optional<PatternTracer> tracer, smallTracer;
+  std::optional<Screener> screener;
   ToolTracer toolTracer;
+  small::PairLog pairs;
   int callsOnOracle = 0;
   std::optional<InternalError> internalError;
   /// The last case made or run. Most often it is the next to run, or to get a
-  /// sibling.
+  /// variant.
   struct {
     std::string text;
     std::optional<TargetedCase> parsed;

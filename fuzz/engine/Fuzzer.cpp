@@ -8,26 +8,28 @@ constexpr absl::Duration slowCase = absl::Milliseconds(400);
 
 Fuzzer::Fuzzer(const Toolchain &toolchain, const Plan &plan,
                FuzzerOptions options)
-    : executor(toolchain, plan, std::move(options.executor)),
-      strategy(plan,
-               options.repeatable ? Strategy::ByLength : Strategy::ByClock),
-      guided(options.guided),
-      barsSlowCases(!options.repeatable && toolchain.optTool.empty()),
-      makesSiblings(toolchain.optTool.empty()) {
-  // Steering needs the patterns of every case, and not of a sample.
-  if ((options.guided && toolchain.optTool.empty()) || !options.focus.empty())
-    strategy.aimAtPatterns(toolchain.registry, options.focus);
-}
+    : executor(toolchain, plan, options.executor),
+      scheduler(plan, toolchain.registry, options.focus,
+                /*screens=*/!options.executor.recovers),
+      focusCounter(options.focus), watch(options.executor.focus),
+      guided(options.executor.guided), repeatable(options.repeatable),
+      hasTool(!toolchain.optTool.empty()) {}
 
 void Fuzzer::passOnInternalError() {
   if (std::optional<InternalError> error = executor.takeInternalError())
     onInternalError(std::move(*error));
 }
 
+double Fuzzer::costSince(absl::Duration began, double estimate) const {
+  return repeatable ? estimate : absl::ToDoubleSeconds(monotonicTime() - began);
+}
+
 CaseReply Fuzzer::makeCase(const CaseRequest &request) {
+  absl::Duration began = monotonicTime();
   CaseReply made = executor.makeCase(request);
   passOnInternalError();
-  strategy.expect(made);
+  scheduler.record(
+      made, costSince(began, 1e-3 + 2e-4 * (made.drafts + made.smallRun)));
   return made;
 }
 
@@ -37,8 +39,7 @@ bool Fuzzer::test(StringRef text) {
   willRun();
   absl::Duration began = monotonicTime();
   Outcome outcome =
-      executor.run(text, strategy.watch(),
-                   {jitShare.oneIn(), std::exchange(nextIsReplay, false)});
+      executor.run(text, watch, std::exchange(nextIsReplay, false));
   passOnInternalError();
   if (!outcome.ran)
     return false;
@@ -46,19 +47,35 @@ bool Fuzzer::test(StringRef text) {
   // The edges of a barred case are forgotten, or they would keep out the sound
   // cases that reach them.
   const Judgement &judgement = outcome.diagnosis.judgement;
-  bool fails = isFinding(judgement.verdict) ||
-               judgement.verdict == Verdict::InternalError;
-  Fate fate = fails || (barsSlowCases && monotonicTime() - began > slowCase)
-                  ? Fate::Barred
+  bool isBarred =
+      isFinding(judgement.verdict) ||
+      judgement.verdict == Verdict::InternalError ||
+      (!repeatable && !hasTool && monotonicTime() - began > slowCase);
+  Fate fate = isBarred                 ? Fate::Barred
               : executor.absorbEdges() ? Fate::Novel
                                        : Fate::Known;
-  bool isKept = guided && fate != Fate::Barred;
-  strategy.recordPatterns(text, outcome, /*mayBeParent=*/fate != Fate::Barred);
-  strategy.record(text, outcome.hasNewResult || fails,
-                  isKept ? executor.edges() : ArrayRef<uint32_t>());
-  // Other options seldom give a pass work where it has found none.
-  if (makesSiblings && fate != Fate::Barred && judgement.changed)
-    strategy.offerSibling(text, outcome.target);
+  bool isKept = guided && !isBarred;
+  focusUses = focusCounter.find(outcome.patterns);
+  if (guided || !focusUses.empty())
+    scheduler.record(outcome.patterns);
+  auto focus = llvm::max_element(focusUses, [](PatternUse a, PatternUse b) {
+    return std::pair(a.fired, a.tried) < std::pair(b.fired, b.tried);
+  });
+  // With a focus, only that counts.
+  PatternUse use = focusUses.empty() ? PatternUse{0, true, true} : *focus;
+  scheduler.record(
+      {.text = text,
+       .target = outcome.target,
+       .edges = isKept && use.tried ? executor.edges() : ArrayRef<uint32_t>(),
+       .changed = judgement.changed,
+       .isTest = outcome.hasNewResult && use.fired && !isBarred,
+       // An outside tool costs more than variants share.
+       .invitesVariant =
+           judgement.changed && use.fired && !isBarred && !hasTool,
+       .site = use.site < 0 ? std::nullopt : std::optional<size_t>(use.site),
+       // A new result goes through the JIT.
+       .seconds = costSince(began, 1e-6 * text.size() *
+                                       (outcome.hasNewResult ? 4 : 1))});
   if (isKept)
     reportEdges(executor.edges());
   onOutcome(text, outcome, fate);

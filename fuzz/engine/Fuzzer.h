@@ -4,8 +4,9 @@
 #define PASSFUZZ_FUZZ_ENGINE_FUZZER_H
 
 #include "fuzz/campaign/TriageBudget.h"
+#include "fuzz/engine/Executor.h"
 #include "fuzz/engine/LibFuzzer.h"
-#include "fuzz/search/Strategy.h"
+#include "fuzz/search/Scheduler.h"
 
 namespace passfuzz {
 
@@ -13,7 +14,6 @@ struct FuzzerOptions {
   ExecutorOptions executor;
   /// Decide nothing by the clock, so that a seeded run repeats.
   bool repeatable = true;
-  bool guided = true;
   ArrayRef<Focus> focus;
 };
 
@@ -41,19 +41,20 @@ protected:
   virtual void onInternalError(InternalError error) = 0;
 
   Executor executor;
-  Strategy strategy;
+  Scheduler scheduler;
   TriageBudget triageBudget;
-  /// It stays whole unless the subclass tells it of runs.
-  JitShare jitShare;
+  /// For each focus, what it did on the last case.
+  std::vector<PatternUse> focusUses;
   /// The next case comes from the corpus of this campaign.
   bool nextIsReplay = false;
 
 private:
   void passOnInternalError();
+  double costSince(absl::Duration began, double estimate) const;
 
-  bool guided, barsSlowCases;
-  /// An outside tool takes cases in batches, and costs more than they share.
-  bool makesSiblings;
+  FocusCounter focusCounter;
+  Watch watch;
+  bool guided, repeatable, hasTool;
 };
 
 } // namespace passfuzz

@@ -171,7 +171,7 @@ std::string Standalone::mutate(StringRef parent, StringRef donor, size_t,
                                uint64_t seed) {
   return makeCase(settings.minimizing
                       ? CaseRequest{CaseRequest::Shrink, seed, 0, parent.str()}
-                      : strategy.next(parent, donor, seed))
+                      : scheduler.next(parent, donor, seed))
       .text;
 }
 

@@ -19,6 +19,10 @@ struct EdgeTrace {
     if (count < std::size(hits))
       hits[count++] = edge;
   }
+  /// Adds the number that stands for `hash`.
+  void addFeature(uint64_t hash) {
+    add(firstFootprint + hash % (edgeLimit - firstFootprint));
+  }
   ArrayRef<uint32_t> edges() const { return {hits, count}; }
 
   uint32_t count;

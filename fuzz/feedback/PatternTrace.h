@@ -26,20 +26,11 @@ struct PassTrace {
   std::vector<PatternUse> uses;
 };
 
-/// How far a watched pattern got.
-struct Probe {
-  uint64_t id;
-  /// What it reached, and the site of the try that reached the most.
-  std::vector<uint32_t> edges;
-  int32_t site = -1;
-};
-
 struct PatternTrace {
   /// Each id is named in the first trace of a process that has it.
   std::vector<PatternName> names;
   /// Those that ran, in order. Each pass appears once.
   std::vector<PassTrace> passes;
-  std::vector<Probe> probes;
   /// For each op of `Watch::ops`, under the id of `anyRewriteOf`. It is tried
   /// if the passes met that op, and has fired if they changed one.
   std::vector<PatternUse> ops;
@@ -47,7 +38,6 @@ struct PatternTrace {
 
 /// What to look at more closely than the rest.
 struct Watch {
-  std::vector<uint64_t> patterns;
   std::vector<std::string> ops;
   /// Patterns to follow through every case, even in an outside tool.
   std::vector<std::string> names;
@@ -67,13 +57,10 @@ inline PatternName anyRewriteOf(StringRef op) { return {"", op.str()}; }
 inline auto fieldsOf(PassTrace &t) {
   return std::tie(t.pass, t.changed, t.uses);
 }
-inline auto fieldsOf(Probe &p) { return std::tie(p.id, p.edges, p.site); }
 inline auto fieldsOf(PatternTrace &t) {
-  return std::tie(t.names, t.passes, t.probes, t.ops);
+  return std::tie(t.names, t.passes, t.ops);
 }
-inline auto fieldsOf(Watch &w) {
-  return std::tie(w.patterns, w.ops, w.names, w.allOffers);
-}
+inline auto fieldsOf(Watch &w) { return std::tie(w.ops, w.names, w.allOffers); }
 
 } // namespace passfuzz
 

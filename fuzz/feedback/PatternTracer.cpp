@@ -66,6 +66,7 @@ PatternTracer::Root PatternTracer::describe(Operation *op) const {
 }
 
 uint64_t PatternTracer::introduce(PatternName name) {
+  names.try_emplace(name.id(), name);
   return trace.names.emplace_back(std::move(name)).id();
 }
 
@@ -136,28 +137,6 @@ void PatternTracer::onFold(Operation *op, bool folded) {
     lastFailed = nullptr;
 }
 
-void PatternTracer::probe(function_ref<void()> perform, uint64_t id,
-                          int32_t site) {
-  --probesLeft;
-  coverage.collect(edges);
-  coverage.clear();
-  perform();
-  size_t start = edges.count;
-  coverage.collect(edges);
-  ArrayRef<uint32_t> reached = edges.edges().drop_front(start);
-
-  auto found = std::ranges::find(trace.probes, id, &Probe::id);
-  Probe &probe = found != trace.probes.end()
-                     ? *found
-                     : trace.probes.emplace_back(Probe{id});
-  size_t known = probe.edges.size();
-  llvm::append_range(probe.edges, reached);
-  llvm::sort(probe.edges);
-  probe.edges.erase(llvm::unique(probe.edges), probe.edges.end());
-  if (reached.size() > known)
-    probe.site = site;
-}
-
 void PatternTracer::tryPattern(function_ref<void()> perform,
                                const tracing::Action &action) {
   auto *op = cast<Operation *>(action.getContextIRUnits().front());
@@ -170,10 +149,7 @@ void PatternTracer::tryPattern(function_ref<void()> perform,
   bool isNext = std::exchange(lastFailed, nullptr) == op;
   Root root = isNext ? lastRoot : describe(op);
   uint64_t before = isNext ? lastFingerprint : fingerprint(top);
-  if (probesLeft > 0 && llvm::is_contained(watch.patterns, id))
-    probe(perform, id, root.site);
-  else
-    perform();
+  perform();
   lastFingerprint = fingerprint(top);
   lastRoot = root;
   lastFailed = lastFingerprint == before ? op : nullptr;
@@ -191,6 +167,8 @@ void PatternTracer::handle(function_ref<void()> perform,
       top = top->getParentOp();
     if (auto module = dyn_cast_or_null<ModuleOp>(top)) {
       settleChanges(structuralHash(module));
+      // Hashing runs MLIR's code, and the pass has yet to begin.
+      coverage.clear();
       serial = 0;
     }
   }
@@ -207,10 +185,7 @@ void PatternTracer::settleChanges(llvm::hash_code now) {
 }
 
 void PatternTracer::beginCase(ModuleOp program, Watch what) {
-  // A probe scans all counters three times.
-  constexpr int mostProbes = 6;
   watch = std::move(what);
-  probesLeft = mostProbes;
   isTracing = true;
   for (const std::string &op : watch.ops)
     trace.ops.push_back({introduce(anyRewriteOf(op))});
@@ -277,9 +252,13 @@ void PatternTracer::noteChange(ModuleOp before, ModuleOp after) {
 
 bool PatternTracer::hasMissed() const {
   auto isHit = [&](const PatternUse &use) {
-    return use.fired && llvm::is_contained(watch.patterns, use.id);
+    return use.fired && llvm::any_of(watch.names, [&](StringRef name) {
+             return isNamed(names.at(use.id), name);
+           });
   };
-  return !watch.patterns.empty() && llvm::none_of(trace.ops, isHit) &&
+  return (!watch.names.empty() || !watch.ops.empty()) &&
+         !trace.passes.empty() &&
+         llvm::none_of(trace.ops, std::mem_fn(&PatternUse::fired)) &&
          llvm::none_of(trace.passes, [&](const PassTrace &pass) {
            return llvm::any_of(pass.uses, isHit);
          });

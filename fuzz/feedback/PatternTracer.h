@@ -17,8 +17,8 @@ class PatternTracer : RewriteHooks::Listener {
 public:
   /// `usesHooks` adds folds and offers: see RewriteHooks.h.
   PatternTracer(MLIRContext &context, const Progress &progress,
-                Coverage &coverage, EdgeTrace &edges, bool usesHooks)
-      : context(context), progress(progress), coverage(coverage), edges(edges),
+                Coverage &coverage, bool usesHooks)
+      : context(context), progress(progress), coverage(coverage),
         usesHooks(usesHooks) {}
 
   void beginCase(ModuleOp program, Watch watch);
@@ -27,7 +27,7 @@ public:
   void endPass();
   /// Call this if the passes have changed the program.
   void noteChange(ModuleOp before, ModuleOp after);
-  /// Whether the case was aimed at patterns, and none of them has fired.
+  /// Whether the case has a focus, and none has fired.
   bool hasMissed() const;
   PatternTrace endCase();
 
@@ -42,7 +42,6 @@ private:
   void onFold(Operation *op, bool folded) override;
   void handle(function_ref<void()> perform, const tracing::Action &action);
   void tryPattern(function_ref<void()> perform, const tracing::Action &action);
-  void probe(function_ref<void()> perform, uint64_t id, int32_t site);
 
   uint64_t idOf(StringRef debugName, std::optional<OperationName> root);
   uint64_t introduce(PatternName name);
@@ -55,12 +54,12 @@ private:
   MLIRContext &context;
   const Progress &progress;
   Coverage &coverage;
-  EdgeTrace &edges;
   bool usesHooks;
 
   // These last as long as the context.
   DenseMap<std::pair<uint64_t, const void *>, uint64_t> patternIds;
   DenseMap<OperationName, uint64_t> foldIds;
+  DenseMap<uint64_t, PatternName> names;
   /// The hashes of the debug names of patterns that match more than one op.
   DenseSet<uint64_t> rootless;
   /// A hash of a pass and of a pattern that it has offered, and that one's
@@ -73,7 +72,6 @@ private:
   DenseMap<Location, int32_t> sites;
   /// A place in `trace.passes` and an id give a place among the pass's uses.
   DenseMap<std::pair<size_t, uint64_t>, size_t> usePlaces;
-  int probesLeft = 0;
   bool isTracing = false;
   /// The program's structure before the last pass, which made
   /// the entries `unsettled` of `trace.passes`.

@@ -18,6 +18,7 @@ public:
   /// and if there are `names`, only the tries of those patterns.
   int trace(Oracle &oracle, const Case &testCase, size_t mostTests,
             PatternTrace &trace, ArrayRef<std::string> names = {});
+  bool isNew() const { return timesTested.empty(); }
 
 private:
   int tracePass(PassRunner &runner, const PassCall &call, ModuleOp program,

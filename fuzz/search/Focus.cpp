@@ -63,14 +63,13 @@ static std::set<std::string> survey(ArrayRef<Focus *> wanted, const Plan &plan,
       seen.insert(bareNameOf(name.pattern).str());
     }
     // What follows the target's own passes is there by chance.
-    if (made.setup.pipeline.size() != plan.targets()[target].pipeline.size())
+    if (made.pipeline.size() != plan.targets()[target].pipeline.size())
       return false;
     for (Focus *focus : wanted) {
       for (const PassTrace &pass : outcome.patterns.passes)
         for (const PatternUse &use : pass.uses)
           if (isNamed(names[use.id], focus->name))
-            focus->offers.push_back(
-                {names[use.id], target, made.setup.pipeline});
+            focus->offers.push_back({names[use.id], target, made.pipeline});
     }
     return true;
   };
@@ -189,26 +188,30 @@ FocusCounter::FocusCounter(ArrayRef<Focus> focus)
       own.insert(anyRewriteOf(one.name).id());
 }
 
-void FocusCounter::count(const PatternTrace &trace, bool wasCompared,
-                         bool wasTested, std::vector<FocusTally> &tallies) {
-  tallies.resize(focus.size());
-  for (auto [one, own, tally] : llvm::zip_equal(focus, ids, tallies)) {
+std::vector<PatternUse> FocusCounter::find(const PatternTrace &trace) {
+  std::vector<PatternUse> found(focus.size());
+  for (auto [one, own, best] : llvm::zip_equal(focus, ids, found)) {
     for (const PatternName &name : trace.names)
       if (isNamed(name, one.name))
         own.insert(name.id());
-    bool wasTried = false, hasFired = false;
     auto look = [&](ArrayRef<PatternUse> uses) {
-      for (const PatternUse &use : uses) {
-        wasTried |= use.tried && own.contains(use.id);
-        hasFired |= use.fired && own.contains(use.id);
-      }
+      for (const PatternUse &use : uses)
+        if (use.tried && !best.fired && own.contains(use.id))
+          best = use;
     };
     look(trace.ops);
     for (const PassTrace &pass : trace.passes)
       look(pass.uses);
-    tally +=
-        {wasTried, hasFired, hasFired && wasCompared, hasFired && wasTested};
   }
+  return found;
+}
+
+void countFocus(ArrayRef<PatternUse> uses, bool wasCompared, bool wasTested,
+                std::vector<FocusTally> &tallies) {
+  tallies.resize(uses.size());
+  for (auto [use, tally] : llvm::zip_equal(uses, tallies))
+    tally += {use.tried, use.fired, use.fired && wasCompared,
+              use.fired && wasTested};
 }
 
 } // namespace passfuzz

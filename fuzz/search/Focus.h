@@ -54,14 +54,17 @@ struct FocusTally {
   }
 };
 
+/// Adds a case to `tallies`, which gets one for each of its `uses`.
+void countFocus(ArrayRef<PatternUse> uses, bool wasCompared, bool wasTested,
+                std::vector<FocusTally> &tallies);
+
 class FocusCounter {
 public:
   explicit FocusCounter(ArrayRef<Focus> focus);
 
-  /// Adds a case to `tallies`, which gets one for each focus. It must see every
-  /// trace of its executor, since each names a pattern only once.
-  void count(const PatternTrace &trace, bool wasCompared, bool wasTested,
-             std::vector<FocusTally> &tallies);
+  /// What each focus did on a case. It must see every trace of its executor,
+  /// since each names a pattern only once.
+  std::vector<PatternUse> find(const PatternTrace &trace);
 
 private:
   ArrayRef<Focus> focus;

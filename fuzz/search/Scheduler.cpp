@@ -1,51 +1,300 @@
-//===- Scheduler.cpp - Giving time to the targets that repay it -----------===//
+//===- Scheduler.cpp - Choosing how the next case is made -----------------===//
 
 #include "fuzz/search/Scheduler.h"
 
+#include "fuzz/cases/Schedules.h"
+#include "generators/small/Enumerator.h"
+#include "passfuzz/Catalogue.h"
+#include "support/AnalysisCall.h"
+
 namespace passfuzz {
+namespace {
 
-/// The cases that a moving average remembers.
-constexpr double memory = 16;
+enum Start : uint8_t { Targets, Roots, RareCases, LastCase };
 
-size_t Scheduler::draw(Random &random) const {
-  constexpr double floorIfIdle = 0.02, floorIfEverChanged = 0.3,
-                   floorOfNovel = 0.1;
-  SmallVector<double, 256> weights;
-  for (auto [target, record] : llvm::zip_equal(plan.targets(), records))
-    weights.push_back(
-        target.weight *
-        (std::sqrt(record.changed) +
-         (record.everChanged ? floorIfEverChanged : floorIfIdle)) *
-        (record.novel + floorOfNovel));
-  return random.weighted(weights);
+struct Method {
+  CaseRequest::Kind kind;
+  Start start;
+  double weight;
+};
+
+constexpr Method allMethods[] = {{CaseRequest::Fresh, Targets, 4},
+                                 {CaseRequest::Small, Targets, 8},
+                                 {CaseRequest::Fresh, RareCases, 2},
+                                 {CaseRequest::Small, RareCases, 3},
+                                 {CaseRequest::Mutate, RareCases, 1.5},
+                                 {CaseRequest::Scramble, RareCases, 3},
+                                 {CaseRequest::Splice, RareCases, 0.5},
+                                 {CaseRequest::Variant, LastCase, 6},
+                                 {CaseRequest::Fresh, Roots, 2},
+                                 {CaseRequest::Small, Roots, 4}};
+
+/// A test yields 1 if it reaches a new edge, and less as even its rarest edge
+/// grows common. One whose edges are not known yields this much.
+constexpr double plainYield = 0.1;
+/// A case that the passes leave alone yields only by a new edge.
+constexpr double idleYield = 0.25;
+/// It is given up if so many follow-ups bring no test with its edges.
+constexpr int turnsOfIdleCase = 16;
+/// What is left, under a focus, of what does not serve it.
+constexpr double besideFocus = 0.05;
+
+} // namespace
+
+/// A schedule is written for one program, and a pass that stands alone takes
+/// only its own.
+static bool takesSmallPrograms(const Pipeline &pipeline,
+                               const Registry &registry) {
+  return !pipeline.empty() && !findScheduled(pipeline) &&
+         llvm::none_of(pipeline, [&](const PassCall &call) {
+           const PassEntry *entry = findPass(registry, call.name);
+           return entry && entry->standsAlone && !isAnalysis(call.name);
+         });
 }
 
-void Scheduler::record(size_t target, bool changed, bool novel) {
-  Record &record = records[target];
-  record.everChanged |= changed;
-  record.changed += (changed - record.changed) / memory;
-  record.novel += (novel - record.novel) / memory;
+Scheduler::Scheduler(const Plan &plan, const Registry &registry,
+                     ArrayRef<Focus> focus, bool screens)
+    : plan(plan), registry(registry), focus(focus), screens(screens),
+      wasIdle(plan.targets().size()) {
+  for (const Target &target : plan.targets())
+    takesSmall.push_back(screens &&
+                         takesSmallPrograms(target.pipeline, registry));
+  for (const Method &method : allMethods)
+    methods.add(method.weight *
+                (method.start == Targets && !focus.empty() ? besideFocus : 1));
 }
 
-Scheduler::Sibling Scheduler::drawSibling(size_t parent, Random &random) const {
-  ArrayRef<Target> targets = plan.targets();
-  size_t target = parent;
-  // The program is aimed at the parent's passes, so those get half of the
-  // draws.
-  if (random.chance(0.5)) {
-    SmallVector<double, 256> weights;
-    for (const Target &other : targets)
-      weights.push_back(other.weight *
-                        (other.generator == targets[parent].generator &&
-                         other.stage == targets[parent].stage));
-    target = random.weighted(weights);
+//===----------------------------------------------------------------------===//
+// Aims
+//===----------------------------------------------------------------------===//
+
+void Scheduler::Aims::add(Aim aim, const Target &target, double scale,
+                          double delay) {
+  // Lowering to a stage is slow, and leaves few programs small.
+  bool isLowered = target.stage != Stage::Source && target.stage != Stage::LLVM;
+  fresh.add(scale * target.weight, delay);
+  small.add(scale * target.weight * (isLowered ? 0.25 : 1), delay);
+  all.push_back(std::move(aim));
+}
+
+/// Each worker begins elsewhere, and likelier with what weighs more.
+void Scheduler::addFirstAims(Random &random) {
+  auto delay = [&] { return -1e-3 * std::log(random.real(1e-9, 1)); };
+  for (const Target &target : plan.targets())
+    targets.add({target.number}, target, 1, delay());
+  // Any target with the same passes will do, the better if it writes the root.
+  std::set<std::tuple<size_t, std::string, StringRef>> added;
+  for (const Focus &one : focus) {
+    for (const auto &[pattern, number, pipeline] : one.offers) {
+      for (const Target &target : plan.targets()) {
+        if (!haveSamePasses(target.pipeline, plan.targets()[number].pipeline) ||
+            !added.emplace(target.number, printPipeline(pipeline), pattern.root)
+                 .second)
+          continue;
+        bool hasRoot = writes(target.number, pattern.root);
+        roots.add({target.number, pipeline, hasRoot ? pattern.root : ""},
+                  target, hasRoot ? 1 : besideFocus, delay());
+      }
+    }
   }
-  return {target, records[target].asSibling[sharePasses(parent, target)]};
 }
 
-void Scheduler::recordSibling(size_t parent, size_t target, bool hasNewResult) {
-  double &average = records[target].asSibling[sharePasses(parent, target)];
-  average += (hasNewResult - average) / memory;
+bool Scheduler::writes(size_t target, StringRef op) {
+  const Generator *generator = plan.targets()[target].generator;
+  auto [ops, isNew] = opsByGenerator.try_emplace(generator);
+  if (isNew)
+    ops->second = small::opsOf(*generator, registry);
+  return llvm::binary_search(ops->second, op);
+}
+
+void Scheduler::record(const PatternTrace &trace) {
+  // The patterns of a focus are known from the start, but for an outside tool.
+  for (const PatternName &name : trace.names)
+    if (!name.isFold() &&
+        (focus.empty() || llvm::any_of(focus, [&](const Focus &one) {
+           return one.offers.empty() && isNamed(name, one.name);
+         })))
+      rootsByPattern.try_emplace(name.id(), name.root);
+  for (const auto &[pass, changed, uses] : trace.passes) {
+    for (const PatternUse &use : uses) {
+      auto root = rootsByPattern.find(use.id);
+      if (root == rootsByPattern.end() ||
+          !knownRoots.emplace(pass, root->second).second)
+        continue;
+      for (const Target &target : plan.targets())
+        if (std::ranges::count(target.pipeline, pass, &PassCall::name) > 0 &&
+            writes(target.number, root->second))
+          roots.add({target.number, {}, root->second}, target, 1, 0);
+    }
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Turns
+//===----------------------------------------------------------------------===//
+
+/// The program is aimed at the parent's passes, so those get half of the draws.
+size_t Scheduler::drawVariant(size_t parent, Random &random) const {
+  ArrayRef<Target> all = plan.targets();
+  if (random.chance(0.5))
+    return parent;
+  return random.weighted(llvm::map_to_vector(all, [&](const Target &other) {
+    return other.weight * (other.generator == all[parent].generator &&
+                           other.stage == all[parent].stage);
+  }));
+}
+
+/// Nothing if `method` has nothing to start from.
+std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
+  auto [kind, from, weight] = allMethods[method];
+  bool isSmall = kind == CaseRequest::Small,
+       isFresh = kind == CaseRequest::Fresh, followsUp = from == RareCases;
+  // Without guidance there are no rare cases, and libFuzzer's pick is edited.
+  if (followsUp && rareCases.empty() && hasParent && !isSmall && !isFresh)
+    return Turn{method, parentTarget};
+  Aims &aims = from == Roots ? roots : targets;
+  Shares &starts = followsUp ? rareShares : isSmall ? aims.small : aims.fresh;
+  auto targetOf = [&](size_t start) {
+    return followsUp ? rareCases[start].target : aims.all[start].target;
+  };
+  std::optional<size_t> start = starts.next([&](size_t start) {
+    return isSmall
+               ? takesSmall[targetOf(start)]
+               : !isFresh || !followsUp || !rareCases[start].features.empty();
+  });
+  if (!start)
+    return std::nullopt;
+  return Turn{method, targetOf(*start), *start, &starts};
+}
+
+CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
+  Random random(seed);
+  endTurn();
+  if (targets.all.empty())
+    addFirstAims(random);
+  auto variant = std::exchange(last, {});
+  (void)methods.next([&](size_t method) {
+    auto [kind, from, weight] = allMethods[method];
+    if (from == LastCase) {
+      if (variant)
+        turn = Turn{method, drawVariant(variant->second, random)};
+    } else if (kind != CaseRequest::Splice || !donor.empty()) {
+      turn = begin(method, looksLikeCase(parent));
+    }
+    return turn.has_value();
+  });
+
+  auto [kind, from, weight] = allMethods[turn->method];
+  CaseRequest request{.kind = kind,
+                      .seed = random.bits(),
+                      .number = turn->target,
+                      .triesDrafts = screens && wasIdle[turn->target]};
+  if (kind == CaseRequest::Splice)
+    request.donor = donor;
+  if (!turn->starts) {
+    request.parent = kind == CaseRequest::Variant ? variant->first : parent;
+  } else if (from != RareCases) {
+    const Aim &aim = (from == Roots ? roots : targets).all[turn->start];
+    request.pipeline = aim.pipeline;
+    request.wantedOp = aim.op;
+  } else if (const RareCase &rare = rareCases[turn->start];
+             kind == CaseRequest::Fresh) {
+    // Which of the options and features led to its edges is not known.
+    if (random.chance(0.7))
+      request.pipeline = rare.pipeline;
+    double share = random.real(0.3, 1);
+    llvm::copy_if(rare.features, std::back_inserter(request.features),
+                  [&](StringRef) { return random.chance(share); });
+  } else {
+    request.parent = rare.text;
+    // Edits at its root would mostly undo a case that fires.
+    if (!rare.isTest || random.chance(0.5))
+      request.site = rare.site;
+    turn->pipeline = rare.pipeline;
+    turn->features = rare.features;
+  }
+  if (const Target &target = plan.targets()[turn->target];
+      kind == CaseRequest::Small && request.parent.empty() &&
+      request.wantedOp.empty())
+    request.batch = batches
+                        .try_emplace({target.generator->name, target.stage},
+                                     random.bits() >> 40)
+                        .first->second++;
+  return request;
+}
+
+void Scheduler::endTurn() {
+  if (!turn)
+    return;
+  methods.charge(turn->method, turn->yield, turn->seconds);
+  if (turn->starts)
+    turn->starts->charge(turn->start, turn->yield, turn->seconds);
+  if (turn->starts == &rareShares && !rareCases[turn->start].isTest &&
+      ++rareCases[turn->start].turns == turnsOfIdleCase)
+    rareShares.remove(turn->start);
+  turn.reset();
+}
+
+void Scheduler::record(const CaseReply &made, double seconds) {
+  if (!turn)
+    return;
+  turn->seconds += seconds;
+  turn->yield += plainYield * (made.smallChanged > 0 && focus.empty());
+  turn->hadIdleDraft = made.drafts > 0;
+  if (!made.features.empty()) {
+    turn->pipeline = made.pipeline;
+    turn->features = made.features;
+  }
+}
+
+void Scheduler::record(const CaseResult &result) {
+  SmallVector<uint32_t> fresh;
+  uint32_t rarest = UINT32_MAX;
+  for (uint32_t edge : result.edges) {
+    hits.resize(std::max<size_t>(hits.size(), edge + 1));
+    if (hits[edge] == 0)
+      fresh.push_back(edge);
+    rarest = std::min(rarest, ++hits[edge]);
+  }
+  double scale = focus.empty() ? 1 : besideFocus;
+  double yield = !result.isTest         ? idleYield * scale * !fresh.empty()
+                 : result.edges.empty() ? plainYield
+                                        : 1 / std::sqrt(rarest);
+  if (result.invitesVariant)
+    last = {result.text.str(), result.target};
+  parentTarget = result.target;
+
+  if (turn) {
+    turn->yield += yield;
+    turn->seconds += result.seconds;
+    if (CaseRequest::Kind kind = allMethods[turn->method].kind;
+        kind != CaseRequest::Small && kind != CaseRequest::Variant)
+      wasIdle[turn->target] = turn->hadIdleDraft || !result.changed;
+  }
+  // The less there is around the part that matters, the more edits touch it.
+  if (turn && turn->starts == &rareShares) {
+    RareCase &rare = rareCases[turn->start];
+    if (std::pair(!result.isTest, result.text.size()) <
+            std::pair(!rare.isTest, rare.text.size()) &&
+        llvm::all_of(rare.edges, [&](uint32_t edge) {
+          return llvm::is_contained(result.edges, edge);
+        }))
+      std::tie(rare.text, rare.target, rare.site, rare.isTest) =
+          std::tie(result.text, result.target, result.site, result.isTest);
+  }
+  if (fresh.empty())
+    return;
+
+  constexpr size_t sampleSize = 4;
+  RareCase &rare = rareCases.emplace_back(
+      RareCase{result.text.str(), result.target, result.site, result.isTest});
+  for (size_t at = 0; at < fresh.size();
+       at += llvm::divideCeil(fresh.size(), sampleSize))
+    rare.edges.push_back(fresh[at]);
+  if (turn)
+    std::tie(rare.pipeline, rare.features) =
+        std::tie(turn->pipeline, turn->features);
+  rareShares.add(yield, /*delay=*/1e-4);
 }
 
 } // namespace passfuzz

@@ -1,49 +1,118 @@
-//===- Scheduler.h - Giving time to the targets that repay it ---*- C++ -*-===//
+//===- Scheduler.h - Choosing how the next case is made ---------*- C++ -*-===//
 
 #ifndef PASSFUZZ_FUZZ_SEARCH_SCHEDULER_H
 #define PASSFUZZ_FUZZ_SEARCH_SCHEDULER_H
 
-#include "fuzz/cases/Plan.h"
+#include "fuzz/cases/CaseFactory.h"
+#include "fuzz/search/Focus.h"
+#include "fuzz/search/Shares.h"
+
+#include <map>
 
 namespace passfuzz {
 
-/// Draws targets for fresh programs. It favours those whose recent cases
-/// reached new edges and were changed by the pass, and never starves one. It
-/// counts cases, not time, so that a seeded run repeats.
+/// What became of a case.
+struct CaseResult {
+  StringRef text;
+  size_t target = 0;
+  /// None if the case is not to be followed up.
+  ArrayRef<uint32_t> edges;
+  bool changed = false;
+  /// The passes gave a new program, and a focus, if there is one, fired.
+  bool isTest = false;
+  /// Other passes or options are likely to have work on it.
+  bool invitesVariant = false;
+  /// The op that a focus was tried on: see Site.h.
+  std::optional<size_t> site;
+  double seconds = 0;
+};
+
+/// Makes every choice of the search. A turn is one request with the cases that
+/// come of it. `Shares` picks its method, and then the aim or the rare case
+/// that the method starts from.
 class Scheduler {
 public:
-  explicit Scheduler(const Plan &plan)
-      : plan(plan), records(plan.targets().size()) {}
+  /// Without `screens`, a pass may run only on a case.
+  Scheduler(const Plan &plan, const Registry &registry, ArrayRef<Focus> focus,
+            bool screens);
 
-  size_t draw(Random &random) const;
-  void record(size_t target, bool changed, bool novel);
+  /// Begins a turn. `parent` and `donor` are libFuzzer's picks from its corpus.
+  CaseRequest next(StringRef parent, StringRef donor, uint64_t seed);
+  /// What is recorded from now on was not asked for.
+  void endTurn();
 
-  /// A target for a sibling of a case of `parent`: one with the same generator
-  /// and stage. `promise` is the chance that it gives a new result.
-  struct Sibling {
-    size_t target;
-    double promise;
-  };
-  Sibling drawSibling(size_t parent, Random &random) const;
-  void recordSibling(size_t parent, size_t target, bool hasNewResult);
+  void record(const CaseReply &made, double seconds);
+  void record(const CaseResult &result);
+  /// It must see every trace, since each names a pattern only once.
+  void record(const PatternTrace &trace);
 
 private:
-  /// Moving averages, which start out optimistic.
-  struct Record {
-    double changed = 1, novel = 1;
-    /// A pass may act on one program in hundreds, which an average forgets.
-    bool everChanged = false;
-    /// How often it gives a new result as a sibling: on the programs of other
-    /// passes, and on those of its own.
-    double asSibling[2] = {0.5, 0.5};
+  /// A target, and perhaps what gives a pattern of its passes a chance.
+  struct Aim {
+    size_t target;
+    Pipeline pipeline;
+    /// The op to write, if there is one.
+    std::string op;
   };
-  bool sharePasses(size_t a, size_t b) const {
-    return haveSamePasses(plan.targets()[a].pipeline,
-                          plan.targets()[b].pipeline);
-  }
+  struct Aims {
+    void add(Aim aim, const Target &target, double scale, double delay);
+
+    std::vector<Aim> all;
+    Shares fresh, small;
+  };
+  /// A case that was the first to reach `edges`, or a shorter one that does.
+  struct RareCase {
+    std::string text;
+    size_t target;
+    std::optional<size_t> site;
+    bool isTest;
+    SmallVector<uint32_t, 4> edges;
+    /// Of the generated program that it comes from, if any.
+    Pipeline pipeline;
+    std::vector<std::string> features;
+    int turns = 0;
+  };
+  struct Turn {
+    size_t method, target;
+    /// The number of its aim or of its rare case, and their `Shares`.
+    size_t start = 0;
+    Shares *starts = nullptr;
+    Pipeline pipeline;
+    std::vector<std::string> features;
+    double yield = 0, seconds = 0;
+    bool hadIdleDraft = false;
+  };
+
+  void addFirstAims(Random &random);
+  bool writes(size_t target, StringRef op);
+  std::optional<Turn> begin(size_t method, bool hasParent);
+  size_t drawVariant(size_t parent, Random &random) const;
 
   const Plan &plan;
-  std::vector<Record> records;
+  const Registry &registry;
+  ArrayRef<Focus> focus;
+  bool screens;
+  /// One aim for each target, and one for each op that its patterns match.
+  Aims targets, roots;
+  DenseMap<uint64_t, std::string> rootsByPattern;
+  /// A pass, and an op.
+  std::set<std::pair<std::string, std::string>> knownRoots;
+  DenseMap<const Generator *, std::vector<StringRef>> opsByGenerator;
+  std::vector<RareCase> rareCases;
+  Shares methods, rareShares;
+  /// By edge: the cases that have reached it.
+  std::vector<uint32_t> hits;
+  /// By target: its passes had no work on the last program that they met.
+  std::vector<bool> wasIdle;
+  /// By target: it may have small programs.
+  std::vector<bool> takesSmall;
+  /// The next batch of small programs.
+  std::map<std::pair<StringRef, Stage>, uint64_t> batches;
+  std::optional<Turn> turn;
+  /// That of the last case.
+  size_t parentTarget = 0;
+  /// The last case and its target, if that invites a variant.
+  std::optional<std::pair<std::string, size_t>> last;
 };
 
 } // namespace passfuzz

@@ -25,9 +25,9 @@ struct Series {
 };
 
 /// Most rewrites match two ops of one dialect, and many the same op twice.
-constexpr Series allSeries[] = {{1, Together, 8},   {2, ByOp, 4},
-                                {2, ByDialect, 24}, {2, Together, 16},
-                                {3, ByDialect, 12}, {3, Together, 4}};
+constexpr Series allSeries[] = {{1, Together, 6},   {2, ByOp, 4},
+                                {2, ByDialect, 40}, {2, Together, 48},
+                                {3, ByDialect, 10}, {3, Together, 8}};
 constexpr int programsNearby = 48, mostSearches = 24;
 
 } // namespace
@@ -66,6 +66,12 @@ Enumerator::Enumerator(const Generator &generator, MLIRContext &context)
        rest = rest.drop_front(groups[ByDialect].back().size()))
     groups[ByDialect].push_back(rest.take_while(
         [&](StringRef op) { return dialectOf(op) == dialectOf(rest[0]); }));
+  // The pairs of other dialects are for other generators to go through.
+  llvm::StringSet<> own = ownDialectsOf(generator, Registry::of(&context));
+  if (auto isForeign =
+          [&](Group group) { return !own.contains(dialectOf(group[0])); };
+      !llvm::all_of(groups[ByDialect], isForeign))
+    llvm::erase_if(groups[ByDialect], isForeign);
   groups[Together] = {names};
 }
 
@@ -79,19 +85,7 @@ void Enumerator::learnFromProgram(Aim aim, Random &random) {
     examples.add({std::move(module), policy.used()}, random);
 }
 
-/// Looks for more examples of `op`, if it has few.
-void Enumerator::stockUp(StringRef op, Random &random) {
-  constexpr size_t enough = 8;
-  if (const learned::Model *model = learnedModel(generator, context)) {
-    if (auto found = model->examples.find(op);
-        searches[op]++ == 0 && found != model->examples.end())
-      for (const learned::Fragment &fragment : found->second)
-        if (OwningModule module = learned::parseFragment(fragment, context))
-          examples.add({std::move(module)}, random);
-    return;
-  }
-  if (examples.of(op).size() >= enough || searches[op]++ >= mostSearches)
-    return;
+void Enumerator::search(StringRef op, Random &random) {
   if (llvm::is_contained(orphans, op)) {
     if (OwningModule module = guessProgram({op, &context}, random))
       examples.add({std::move(module)}, random);
@@ -106,9 +100,24 @@ void Enumerator::stockUp(StringRef op, Random &random) {
   learnFromProgram(aim, random);
 }
 
+/// Looks for an example of `op`, if it has none.
+void Enumerator::stockUp(StringRef op, Random &random) {
+  if (const learned::Model *model = learnedModel(generator, context)) {
+    if (auto found = model->examples.find(op);
+        searches[op]++ == 0 && found != model->examples.end())
+      for (const learned::Fragment &fragment : found->second)
+        if (OwningModule module = learned::parseFragment(fragment, context))
+          examples.add({std::move(module)}, random);
+  } else if (examples.of(op).empty() && searches[op]++ < mostSearches / 4) {
+    search(op, random);
+  }
+}
+
 ArrayRef<Example> Enumerator::searchExamples(StringRef op, Random &random) {
-  for (int count = 0; count < mostSearches; ++count)
-    stockUp(op, random);
+  constexpr size_t enough = 8;
+  for (int count = 0; count < mostSearches && examples.of(op).size() < enough;
+       ++count)
+    search(op, random);
   return examples.of(op);
 }
 
@@ -123,7 +132,7 @@ bool Enumerator::fits(StringRef producer, StringRef consumer) const {
     given.insert_range(llvm::map_range(example.op->getResults(), keyOf));
   return llvm::any_of(examples.of(consumer), [&](const Example &example) {
     return llvm::any_of(example.inputs, [&](Value input) {
-      return given.contains(keyOf(input)) && !edit::isParameter(input);
+      return given.contains(keyOf(input));
     });
   });
 }
@@ -195,7 +204,13 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
   if (names.empty())
     return programs;
   learnFromProgram(aim, random);
-  learnFromProgram({}, random);
+  // The op with the fewest examples, of a few.
+  std::array<StringRef, 4> some;
+  for (StringRef &op : some)
+    op = random.pick(names);
+  search(*std::ranges::min_element(
+             some, {}, [&](StringRef op) { return examples.of(op).size(); }),
+         random);
   for (auto [length, grouping, count] : allSeries) {
     for (uint64_t position : llvm::seq(number * count, (number + 1) * count)) {
       uint64_t round;
@@ -212,31 +227,29 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
   return programs;
 }
 
-/// Where `own` has examples of an op, they are used half of the time.
+/// Where `own` has examples of an op, they are mostly used.
 void Enumerator::writeNear(ArrayRef<StringRef> given, const Examples &own,
                            std::vector<OwningModule> &into, Random &random) {
   SmallVector<StringRef, 4> ops(given);
-  if (!names.empty() && random.chance(0.6)) {
+  for (double chance = ops.size() == 1 ? 0.9 : 0.6;
+       !names.empty() && ops.size() < 4 && random.chance(chance);
+       chance = 0.15) {
     size_t place = random.below(ops.size());
-    auto *dialect =
-        llvm::find_if(ArrayRef(groups[ByDialect]), [&](Group group) {
-          return dialectOf(group.front()) == dialectOf(ops[place]);
-        });
-    StringRef other = random.pick(
-        dialect != ArrayRef(groups[ByDialect]).end() && random.chance(0.7)
-            ? *dialect
-            : Group(names));
+    auto alike =
+        std::ranges::equal_range(names, dialectOf(ops[place]), {}, dialectOf);
+    StringRef other = !alike.empty() && random.chance(0.6) ? random.pick(alike)
+                                                           : random.pick(names);
     if (ops.size() > 1 && random.chance(0.3))
       ops[place] = other;
     else
-      ops.insert(random.chance(0.6) ? ops.begin() : ops.end(), other);
+      ops.insert(ops.begin() + random.below(ops.size() + 1), other);
   }
   for (StringRef op : ops)
     stockUp(op, random);
+  bool usesOwn = random.chance(0.6);
   write(llvm::map_to_vector<4>(ops,
                                [&](StringRef op) {
-                                 return !own.of(op).empty() &&
-                                                random.chance(0.5)
+                                 return usesOwn && !own.of(op).empty()
                                             ? own.of(op)
                                             : examples.of(op);
                                }),
@@ -288,8 +301,8 @@ std::vector<OwningModule> Enumerator::batchNear(OwningModule parent,
 std::vector<OwningModule> Enumerator::batchAround(StringRef op,
                                                   Random &random) {
   std::vector<OwningModule> programs;
-  learnFromProgram(op, random);
-  for (int count = 0; count < programsNearby; ++count)
+  search(op, random);
+  for (int count = 0; count < 2 * programsNearby; ++count)
     writeNear(op, {}, programs, random);
   return programs;
 }

@@ -44,6 +44,7 @@ private:
   using Group = ArrayRef<StringRef>;
 
   void learnFromProgram(Aim aim, Random &random);
+  void search(StringRef op, Random &random);
   void stockUp(StringRef op, Random &random);
   void write(const Chain &chain, std::vector<OwningModule> &into,
              Random &random, std::optional<uint64_t> variant = std::nullopt);

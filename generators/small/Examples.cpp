@@ -10,6 +10,8 @@
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/xxhash.h"
 
+#include <bit>
+
 namespace passfuzz::small {
 
 Kinds kindOf(Type type) {
@@ -31,10 +33,22 @@ Kinds kindOf(Type type) {
   return Kinds(1) << (container * classes + kind);
 }
 
+Kinds inAnyContainer(Kinds kinds) {
+  kinds |= std::rotl(kinds, 16);
+  return kinds | std::rotl(kinds, 32);
+}
+
 SmallVector<Value, 4> inputsOf(Operation *op) {
   SetVector<Value> inputs(op->operand_begin(), op->operand_end());
   getUsedValuesDefinedAbove(op->getRegions(), inputs);
   return {inputs.begin(), inputs.end()};
+}
+
+bool isFixed(Value input, Operation *user) {
+  Operation *origin = input.getDefiningOp();
+  // A user's op may want a constant, though nothing says so.
+  return edit::isParameter(input) ||
+         (origin && origin->getNumOperands() == 0 && edit::isUnknown(user));
 }
 
 bool isStatement(OperationName name) {
@@ -90,13 +104,15 @@ void Examples::add(Example::Source given, Random &random) {
     if (!canStandAlone(op))
       continue;
     Example example{source, op, inputsOf(op)};
+    bool isLeaf = example.inputs.empty();
+    llvm::erase_if(example.inputs,
+                   [&](Value input) { return isFixed(input, op); });
     for (Value input : example.inputs)
       example.takes |= kindOf(input.getType());
     for (Type type : op->getResultTypes())
       example.gives |= kindOf(type);
     example.form = formOf(example);
-    if (example.inputs.empty() && op->getNumResults() == 1 &&
-        edit::isUnknown(op))
+    if (isLeaf && op->getNumResults() == 1 && edit::isUnknown(op))
       keep(example, leaves[op->getResult(0).getType()], random);
     keep(std::move(example), byOp[op->getName().getStringRef()], random);
   }

@@ -14,11 +14,15 @@ namespace passfuzz::small {
 using Kinds = uint64_t;
 Kinds kindOf(Type type);
 constexpr Kinds buffers = Kinds(0xffff) << 48;
+Kinds inAnyContainer(Kinds kinds);
 
 inline StringRef dialectOf(StringRef op) { return op.split('.').first; }
 
 /// The operands of `op` and the values that its regions capture, once each.
 SmallVector<Value, 4> inputsOf(Operation *op);
+
+/// Whether `user` may need `input` to be a constant.
+bool isFixed(Value input, Operation *user);
 
 /// Whether an op of this name can be a statement of a function.
 bool isStatement(OperationName name);
@@ -32,6 +36,7 @@ struct Example {
   };
   std::shared_ptr<const Source> source;
   Operation *op;
+  /// Those of its inputs that may be any value.
   SmallVector<Value, 4> inputs;
   /// Of its inputs, and of its results.
   Kinds takes = 0, gives = 0;

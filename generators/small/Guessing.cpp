@@ -4,36 +4,44 @@
 
 #include "generators/learned/Fragments.h"
 #include "generators/learned/Writer.h"
+#include "generators/small/Adaptation.h"
 #include "generators/small/Joining.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace passfuzz::small {
 
+llvm::StringSet<> ownDialectsOf(const Generator &generator,
+                                const Registry &registry) {
+  llvm::StringMap<std::pair<size_t, const Generator *>> owners;
+  for (const Generator &other : registry.all<Generator>()) {
+    llvm::StringMap<llvm::StringSet<>> byDialect;
+    if (other.name != learned::generatorName)
+      for (StringRef op : other.ops(registry))
+        byDialect[dialectOf(op)].insert(op);
+    for (const auto &[dialect, ops] : byDialect)
+      if (ops.size() > owners[dialect].first)
+        owners[dialect] = {ops.size(), &other};
+  }
+  llvm::StringSet<> own;
+  for (const auto &[dialect, owner] : owners)
+    if (owner.second == &generator)
+      own.insert(dialect);
+  return own;
+}
+
 std::vector<StringRef> orphansOf(const Generator &generator,
                                  const Registry &registry) {
-  llvm::StringSet<> written;
-  llvm::StringMap<std::pair<int, const Generator *>> homes;
-  for (const Generator &other : registry.all<Generator>()) {
-    if (other.name == learned::generatorName)
-      continue;
-    llvm::StringMap<llvm::StringSet<>> byDialect;
-    for (StringRef op : other.ops(registry)) {
-      written.insert(op);
-      byDialect[dialectOf(op)].insert(op);
-    }
-    for (const auto &[dialect, ops] : byDialect)
-      if (int count = ops.size(); count > homes[dialect].first)
-        homes[dialect] = {count, &other};
-  }
+  llvm::StringSet<> written, own = ownDialectsOf(generator, registry);
+  for (const Generator &other : registry.all<Generator>())
+    if (other.name != learned::generatorName)
+      written.insert_range(other.ops(registry));
   std::vector<StringRef> orphans = registry.definedOps();
   std::erase_if(orphans, [&](StringRef op) {
-    return written.contains(op) ||
-           homes.lookup(dialectOf(op)).second != &generator;
+    return written.contains(op) || !own.contains(dialectOf(op));
   });
   return orphans;
 }

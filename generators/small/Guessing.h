@@ -5,10 +5,15 @@
 
 #include "passfuzz/generators/Generator.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace passfuzz::small {
 
-/// The ops that have a meaning and that no generator writes, of the dialects
-/// of which `generator` writes more ops than any other does.
+/// The dialects of which `generator` writes more ops than any other does.
+llvm::StringSet<> ownDialectsOf(const Generator &generator,
+                                const Registry &registry);
+
+/// The ops of those that have a meaning, and that no generator writes.
 std::vector<StringRef> orphansOf(const Generator &generator,
                                  const Registry &registry);
 

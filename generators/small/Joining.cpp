@@ -4,152 +4,13 @@
 
 #include "generators/Editing.h"
 #include "generators/learned/Generic.h"
+#include "generators/small/Adaptation.h"
 #include "passfuzz/generators/Generator.h"
 #include "passfuzz/semantics/Exchange.h"
 
+#include "mlir/IR/IRMapping.h"
+
 namespace passfuzz::small {
-
-//===----------------------------------------------------------------------===//
-// Adapting types
-//===----------------------------------------------------------------------===//
-
-static bool holdsNumbers(Type type) {
-  return getElementTypeOrSelf(type).isSignlessIntOrIndexOrFloat();
-}
-
-Type withElement(Type type, Type element) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  return shaped ? shaped.clone(element) : element;
-}
-
-static bool isStatic(Type type) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  return !shaped || shaped.hasStaticShape();
-}
-
-/// Whether its definition allows it scalars, vectors and tensors alike.
-static bool isElementwise(Operation *op) {
-  return op->hasTrait<OpTrait::Elementwise>() && op->getNumRegions() == 0;
-}
-
-namespace {
-/// Gives an example the type `to` where it has `from`, and its other types the
-/// elements and the sizes that go with that.
-struct Adaptation {
-  Type operator()(Type type) const {
-    if (from == to || !holdsNumbers(type))
-      return type;
-    Type element = getElementTypeOrSelf(type),
-         fitted = element == getElementTypeOrSelf(from)
-                      ? getElementTypeOrSelf(to)
-                      : element;
-    if (withElement(from, element) == type)
-      return withElement(to, fitted);
-    if (isa<RankedTensorType, VectorType>(type) && changesShape())
-      return cast<ShapedType>(type).clone(
-          resize(cast<ShapedType>(type).getShape()), fitted);
-    return withElement(type, fitted);
-  }
-  /// A size that `from` has is taken to be that very dimension.
-  Dims resize(ArrayRef<int64_t> shape) const {
-    auto old = dyn_cast<ShapedType>(from), now = dyn_cast<ShapedType>(to);
-    if (!old || !now || !old.hasStaticShape() || !now.hasStaticShape() ||
-        old.getRank() != now.getRank())
-      return Dims(shape);
-    if (shape == old.getShape())
-      return Dims(now.getShape());
-    Dims sizes(shape);
-    for (int64_t &size : sizes)
-      if (auto *found = llvm::find(old.getShape(), size);
-          found != old.getShape().end())
-        size = now.getDimSize(found - old.getShape().begin());
-    return sizes;
-  }
-  bool changesShape() const {
-    return from != to && withElement(from, getElementTypeOrSelf(to)) != to;
-  }
-
-  Type from, to;
-};
-
-/// Which adaptations an op may have.
-class Leeway {
-public:
-  explicit Leeway(Operation *op)
-      : isRigid(edit::isUnknown(op)), takesAnyShape(isElementwise(op)),
-        hasFixedElements(edit::has(op, OpModel::FixedElementTypes)),
-        hasFewElements(edit::has(op, OpModel::FewElementTypes)) {}
-
-  /// A weight, which is 0 if the adaptation is sure to fail.
-  double promiseOf(Adaptation adaptation) const {
-    auto [from, to] = adaptation;
-    if (from == to)
-      return 1;
-    if (isRigid || (!takesAnyShape && kindOf(from) != kindOf(to)) ||
-        !holdsNumbers(from) || !holdsNumbers(to))
-      return 0;
-    return ofElements(getElementTypeOrSelf(from), getElementTypeOrSelf(to)) *
-           (adaptation.changesShape() ? ofShape(from, to) : 1);
-  }
-
-private:
-  double ofElements(Type from, Type to) const {
-    auto isCommon = [](Type type) {
-      return type.isInteger(8) || type.isInteger(16) || type.isF16() ||
-             type.isF32();
-    };
-    if (from == to)
-      return 1;
-    if (hasFixedElements || from.isFloat() != to.isFloat() ||
-        (hasFewElements && !(isCommon(from) && isCommon(to))))
-      return 0;
-    return kindOf(from) == kindOf(to) ? 0.5 : 0.02;
-  }
-
-  double ofShape(Type from, Type to) const {
-    if (takesAnyShape)
-      return isa<BaseMemRefType>(to) ? 0 : 0.5;
-    // The accessors of an op take the ranks of its operands on trust.
-    return isStatic(from) && isStatic(to) &&
-                   cast<ShapedType>(from).getRank() ==
-                       cast<ShapedType>(to).getRank()
-               ? 0.05
-               : 0;
-  }
-
-  bool isRigid, takesAnyShape, hasFixedElements, hasFewElements;
-};
-} // namespace
-
-/// The operands of `op` have their new types already.
-static LogicalResult adapt(Operation *op, Adaptation adaptation) {
-  if (adaptation.from == adaptation.to)
-    return success();
-  WalkResult walk = op->walk([&](Operation *part) -> WalkResult {
-    for (Region &region : part->getRegions())
-      for (Block &block : region)
-        for (BlockArgument argument : block.getArguments())
-          argument.setType(adaptation(argument.getType()));
-    for (Value result : part->getResults())
-      result.setType(adaptation(result.getType()));
-    return edit::isConstant(part)
-               ? edit::conformContents(part, part->getResult(0).getType())
-               : success();
-  });
-  if (walk.wasInterrupted() || !adaptation.changesShape() || isElementwise(op))
-    return failure(walk.wasInterrupted());
-  auto *refit = edit::hookOf(op, &OpModel::refit);
-  auto rule = [&](ArrayRef<int64_t> shape) { return adaptation.resize(shape); };
-  auto isUnranked = llvm::IsaPred<UnrankedTensorType, UnrankedMemRefType>;
-  return refit && llvm::none_of(op->getOperandTypes(), isUnranked) &&
-                 llvm::none_of(op->getResultTypes(), isUnranked)
-             ? (*refit)(op, rule)
-             : success();
-}
-
-//===----------------------------------------------------------------------===//
-// Writing
-//===----------------------------------------------------------------------===//
 
 namespace {
 class Joiner {
@@ -157,8 +18,8 @@ public:
   Joiner(MLIRContext *context, const Examples &all, bool isAlone,
          Random &random);
 
-  /// `wanted` is what the next op takes, if there is one.
-  LogicalResult append(ArrayRef<Example> examples, Kinds wanted);
+  /// `next` has the examples of the next op, if there is one.
+  LogicalResult append(ArrayRef<Example> examples, ArrayRef<Example> next);
   void chooseSettings(std::optional<uint64_t> variant);
   OwningModule finish() &&;
 
@@ -176,15 +37,26 @@ private:
                  int depth);
   Value drawConstant(Type type, Operation *user);
   Value drawEarlier(Type type, Operation *user);
+  Value makeTwin(Type type, Operation *user);
 
   const Examples &all;
   Random &random;
   OwningModule module;
   func::FuncOp function;
   SmallVector<Operation *, 4> chain;
-  /// How often an operand is an earlier value, and how often a constant. Each
-  /// program has its own, since a pattern wants most operands one way.
-  double sharing, constants;
+  /// What the values of the examples have become.
+  IRMapping copies;
+  /// What most operands are, beside those that join the ops. Each program has
+  /// one style, since a pattern wants its operands one way.
+  enum Style : uint8_t {
+    Arguments,
+    Constants,
+    /// Values that the program has already.
+    Shared,
+    /// Results of copies of the op before.
+    Twins,
+    Mixed,
+  } style;
   /// Without one, a folder leaves a pattern nothing to match.
   bool needsArgument;
 };
@@ -205,8 +77,7 @@ Joiner::Joiner(MLIRContext *context, const Examples &all, bool isAlone,
                Random &random)
     : all(all), random(random), module(makeEmptyProgram(context)),
       function(cast<func::FuncOp>(module->getBody()->front())),
-      sharing(random.pick({0.0, 0.3, 0.8})),
-      constants(random.pick({0.0, 0.4, 0.9})),
+      style(Style(random.weighted({2, 3, 3, 1, 2}))),
       needsArgument(random.chance(isAlone ? 0.7 : 0.95)) {}
 
 /// Whether the `index` operands of `op` are subscripts, sizes or bounds.
@@ -249,8 +120,27 @@ Value Joiner::drawConstant(Type type, Operation *user) {
 }
 
 Value Joiner::drawEarlier(Type type, Operation *user) {
-  return edit::pickValue(user, random,
-                         [&](Value value) { return value.getType() == type; });
+  bool mayRepeat = chain.empty() || random.chance(0.25),
+       wantsConstant = style == Constants;
+  return edit::pickValue(user, random, [&](Value value) {
+    return value.getType() == type &&
+           (mayRepeat || value.getDefiningOp() != chain.back()) &&
+           (!wantsConstant || edit::isConstant(value.getDefiningOp()));
+  });
+}
+
+/// A copy of the last op of the chain, on arguments of its own.
+Value Joiner::makeTwin(Type type, Operation *user) {
+  Operation *last = chain.empty() ? nullptr : chain.back();
+  if (!last || last->getNumResults() != 1 ||
+      last->getResult(0).getType() != type)
+    return nullptr;
+  IRMapping arguments;
+  for (Value input : inputsOf(last))
+    if (isa<BlockArgument>(input) &&
+        (arguments.getValueMap().empty() || random.chance(0.5)))
+      arguments.map(input, learned::addArgument(function, input.getType()));
+  return OpBuilder(user).clone(*last, arguments)->getResult(0);
 }
 
 /// What `input` of an example becomes for `user`, its copy. Null on failure.
@@ -268,25 +158,47 @@ Value Joiner::valueFor(Value input, Adaptation adaptation, Operation *user,
                   : Value();
   };
 
-  // A user's op may want a constant, though nothing says so.
-  if (edit::isUnknown(user) && isLeaf && canFollow) {
-    Value other = random.chance(0.6) ? drawConstant(type, user) : Value();
+  // Examples from one program keep the values that they have in common.
+  if (Value copied = copies.lookupOrNull(input);
+      copied && copied.getType() == type && random.chance(0.8))
+    return copied;
+  bool isUsers = edit::isUnknown(user);
+  if (canFollow && (isFixed(input, user) || (!exchangedAs(type) && !isUsers))) {
+    Value other =
+        isUsers && random.chance(0.6) ? drawConstant(type, user) : Value();
     return other ? other : follow();
   }
-  if (canFollow && (edit::isParameter(input) ||
-                    (!exchangedAs(type) && !edit::isUnknown(user))))
-    return follow();
-  if (random.chance(sharing))
-    if (Value earlier = drawEarlier(type, user))
-      return earlier;
-  // The example's own positions lie inside what they point into.
+
+  // Two accesses are the likelier to meet in a pattern if they meet in memory.
   bool isPosition = type.isIndex() && takesPositions(user);
-  if (canFollow && random.chance(isPosition || depth > 0 ? 0.6
-                                 : isLeaf                ? 0.3
-                                                         : 0.05))
+  Style own = style != Mixed ? style : Style(random.below(Mixed));
+  double sharing = isPosition         ? 0.5
+                   : own == Shared    ? (chain.empty() ? 0.3 : 0.9)
+                   : own == Constants ? 0.25
+                                      : 0;
+  if (Value earlier =
+          random.chance(sharing) ? drawEarlier(type, user) : Value())
+    return earlier;
+  // It is for the verifier to say whether a destination may have other sizes.
+  if (own == Shared && depth == 0 && !isUsers && isa<ShapedType>(type) &&
+      user->getNumResults() == 1 &&
+      user->getResult(0).getType() == input.getType() && random.chance(0.5))
+    if (Value earlier = edit::pickValue(user, random, [&](Value value) {
+          return isa<BlockArgument>(value) &&
+                 differsInSizesOnly(value.getType(), type);
+        }))
+      return earlier;
+  if (Value twin = own == Twins ? makeTwin(type, user) : Value())
+    return twin;
+  // The example's own positions lie inside what they point into.
+  if (canFollow && random.chance(isPosition || depth > 0      ? 0.6
+                                 : isLeaf && own == Constants ? 0.3
+                                                              : 0.03))
     return follow();
-  if (random.chance(constants) && (function.front().getNumArguments() > 0 ||
-                                   !needsArgument || random.chance(0.2)))
+  if (own == Constants &&
+      random.chance(function.front().getNumArguments() > 0 || !needsArgument
+                        ? 0.9
+                        : 0.15))
     if (Value constant = drawConstant(type, user))
       return constant;
   return learned::addArgument(function, type);
@@ -295,12 +207,17 @@ Value Joiner::valueFor(Value input, Adaptation adaptation, Operation *user,
 Operation *Joiner::copy(Operation *op, Adaptation adaptation, Link link,
                         Operation *place, int depth) {
   Operation *fresh = OpBuilder(place).clone(*op);
+  Type resized;
   for (Value input : inputsOf(op)) {
     Value value = input == link.input
                       ? link.value
                       : valueFor(input, adaptation, fresh, depth);
     if (!value)
       return nullptr;
+    if (value.getType() != adaptation(input.getType()) &&
+        op->getNumResults() > 0)
+      resized = value.getType();
+    copies.map(input, value);
     input.replaceUsesWithIf(value, [&](OpOperand &use) {
       return fresh->isAncestor(use.getOwner());
     });
@@ -308,7 +225,11 @@ Operation *Joiner::copy(Operation *op, Adaptation adaptation, Link link,
   if (depth > 0 && adaptation.changesShape() && !edit::isConstant(fresh))
     adaptation.to =
         withElement(adaptation.from, getElementTypeOrSelf(adaptation.to));
-  return succeeded(adapt(fresh, adaptation)) ? fresh : nullptr;
+  if (failed(adapt(fresh, adaptation)))
+    return nullptr;
+  if (resized)
+    fresh->getResult(0).setType(resized);
+  return fresh;
 }
 
 /// Few bits let few inputs reach the values at which a rewrite goes wrong.
@@ -329,56 +250,69 @@ Adaptation Joiner::drawNarrowing(const Example &example) {
 /// they only share an operand, as those that a pass may merge do.
 SmallVector<Value> Joiner::offeredValues() {
   SmallVector<Value> values(chain.back()->getResults());
-  bool sharesAny = random.chance(0.05);
-  for (Value input : inputsOf(chain.back()))
-    if (sharesAny ||
-        (isa<BaseMemRefType>(input.getType()) &&
-         (chain.back()->getNumResults() == 0 || random.chance(0.4))))
-      values.push_back(input);
+  if (random.chance(0.05))
+    llvm::append_range(values, inputsOf(chain.back()));
+  if (values.empty() || random.chance(0.4))
+    for (Value value : edit::valuesBefore(chain.back()))
+      if (isa<BaseMemRefType>(value.getType()))
+        values.push_back(value);
   return values;
 }
 
-LogicalResult Joiner::append(ArrayRef<Example> examples, Kinds wanted) {
+LogicalResult Joiner::append(ArrayRef<Example> examples,
+                             ArrayRef<Example> next) {
   struct Way {
     const Example *example;
     Link link;
+    Adaptation adaptation;
   };
+  Kinds wanted = kindsOf(next, &Example::takes);
+  // Mostly an op adapts to the one before it, but not every op can.
+  Type goal;
+  if (chain.empty() && wanted && random.chance(0.4))
+    if (ArrayRef<Value> inputs = next[random.below(next.size())].inputs;
+        !inputs.empty())
+      goal =
+          (random.chance(0.5) ? inputs.front() : random.pick(inputs)).getType();
   SmallVector<Way, 64> ways;
   SmallVector<double, 64> weights;
   SmallVector<Value> offered =
       chain.empty() ? SmallVector<Value>() : offeredValues();
   Leeway leeway(examples.front().op);
-  bool isUsers = edit::isUnknown(examples.front().op);
-  for (const Example &example : examples) {
+  // A few examples mostly suffice, once one of them fits well.
+  constexpr double plenty = 6;
+  double total = 0;
+  size_t first = random.below(examples.size());
+  for (size_t count = 0; count < examples.size() && total < plenty; ++count) {
+    const Example &example = examples[(first + count) % examples.size()];
     double weight = !wanted || example.gives & wanted ? 1 : 0.02;
-    if (chain.empty()) {
-      ways.push_back({&example});
-      weights.push_back(weight);
-    }
-    for (Value value : offered) {
-      for (Value input : example.inputs) {
-        double promise = leeway.promiseOf({input.getType(), value.getType()});
-        Operation *origin = input.getDefiningOp();
-        if (promise == 0 || edit::isParameter(input) ||
-            (isUsers && origin && origin->getNumOperands() == 0))
-          continue;
-        ways.push_back({&example, {input, value}});
-        weights.push_back(weight * promise);
-      }
-    }
+    auto add = [&](Link link, Adaptation adaptation, double promise) {
+      promise *= leeway.promiseOf(adaptation);
+      if (promise == 0)
+        return;
+      ways.push_back({&example, link, adaptation});
+      total += weights.emplace_back(weight * promise);
+    };
+    if (goal && example.op->getNumResults() > 0)
+      add({}, {example.op->getResult(0).getType(), goal}, 2);
+    if (chain.empty())
+      add({}, {}, goal ? 1e-3 : plenty);
+    // Constants mostly stand last, and so a pattern looks at the first operand.
+    for (Value value : offered)
+      for (Value input : example.inputs)
+        add({input, value}, {input.getType(), value.getType()},
+            input == example.inputs.front() ? 1.5 : 1);
   }
   if (ways.empty())
     return failure();
-  auto [example, link] = ways[random.weighted(weights)];
+  auto [example, link, adaptation] = ways[random.weighted(weights)];
   // A user's lowering may need them, as it may a data layout.
-  if (isUsers)
+  if (edit::isUnknown(example->op))
     (*module)->setDiscardableAttrs(
         example->source->module.get()->getDiscardableAttrDictionary());
-  chain.push_back(
-      copy(example->op,
-           link.input ? Adaptation{link.input.getType(), link.value.getType()}
-                      : drawNarrowing(*example),
-           link, &function.front().back(), /*depth=*/0));
+  chain.push_back(copy(example->op,
+                       adaptation.to ? adaptation : drawNarrowing(*example),
+                       link, &function.front().back(), /*depth=*/0));
   return success(chain.back() != nullptr);
 }
 
@@ -411,8 +345,8 @@ OwningModule join(const Chain &chain, const Examples &all, Random &random,
                 random);
   for (auto [place, examples] : llvm::enumerate(chain)) {
     bool isLast = place + 1 == chain.size();
-    if (failed(joiner.append(
-            examples, isLast ? 0 : kindsOf(chain[place + 1], &Example::takes))))
+    if (failed(joiner.append(examples,
+                             isLast ? ArrayRef<Example>() : chain[place + 1])))
       return nullptr;
     joiner.chooseSettings(isLast ? variant : std::nullopt);
   }
@@ -422,11 +356,14 @@ OwningModule join(const Chain &chain, const Examples &all, Random &random,
 bool mayJoin(const Chain &chain) {
   if (llvm::any_of(chain, std::mem_fn(&ArrayRef<Example>::empty)))
     return false;
+  Kinds offered = 0;
   for (auto [first, second] : llvm::zip(chain, llvm::drop_begin(chain))) {
     Kinds takes = kindsOf(second, &Example::takes),
           gives = kindsOf(first, &Example::gives);
-    if (!(takes & (gives | (kindsOf(first, &Example::takes) & buffers))) &&
-        !(gives && isElementwise(second.front().op)))
+    if (isElementwise(second.front().op))
+      takes = inAnyContainer(takes) & ~buffers;
+    offered |= (kindsOf(first, &Example::takes) | gives) & buffers;
+    if (!(takes & (gives | offered)))
       return false;
   }
   return true;

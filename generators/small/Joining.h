@@ -10,9 +10,6 @@ namespace passfuzz::small {
 /// A module whose entry function does nothing.
 OwningModule makeEmptyProgram(MLIRContext *context);
 
-/// `element`, in the container of `type` if that has one.
-Type withElement(Type type, Type element);
-
 /// For each op of a program in turn, the examples to choose from.
 using Chain = SmallVector<ArrayRef<Example>, 4>;
 

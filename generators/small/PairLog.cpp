@@ -14,10 +14,11 @@ OpPairs findFittingPairs(const Registry &registry,
   OpPairs pairs;
   for (const Generator &generator : registry.all<Generator>()) {
     Enumerator enumerator(generator, *context);
-    auto ops = llvm::filter_to_vector<0>(enumerator.ops(), [&](StringRef op) {
-      return dialects.contains(dialectOf(op)) &&
-             !enumerator.searchExamples(op, random).empty();
-    });
+    std::vector<StringRef> ops;
+    for (StringRef op : enumerator.ops())
+      if (dialects.contains(dialectOf(op)) &&
+          !enumerator.searchExamples(op, random).empty())
+        ops.push_back(op);
     for (StringRef producer : ops) {
       std::set<std::string> &consumers = pairs[producer.str()];
       for (StringRef consumer : ops)

@@ -93,9 +93,9 @@ void TestJudge::countFocus(const CaseText &text, const Judgement &judgement,
   std::unique_ptr<MLIRContext> context = makeContext(own.toolchain.registry);
   Outcome outcome =
       executor->measure(printCase(text, *context), watchOf(options.focus));
-  focusCounter.count(outcome.patterns,
-                     judgement.ranWithout && judgement.ranWith,
-                     !whyNotChecked(judgement), result.focus);
+  passfuzz::countFocus(focusCounter.find(outcome.patterns),
+                       judgement.ranWithout && judgement.ranWith,
+                       !whyNotChecked(judgement), result.focus);
 }
 
 static TestResult::Status statusOf(const Judgement &judgement) {

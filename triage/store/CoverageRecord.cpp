@@ -6,6 +6,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -73,6 +74,8 @@ CoverageRecord &CoverageRecord::operator+=(const CoverageRecord &other) {
     for (const auto &[pattern, tally] : pass.patterns)
       sum.patterns[pattern] += tally;
   }
+  for (const auto &[producer, consumers] : other.pairs)
+    pairs[producer].insert(consumers.begin(), consumers.end());
   return *this;
 }
 
@@ -160,6 +163,23 @@ void mapFields(JsonFields &fields, CoverageRecord &record) {
   for (const auto &[name, text] : edges)
     if (fields.isReading && !decodeEdges(text, record.edges[name]))
       fields.fail("the edges of " + name + " cannot be decoded");
+
+  // One string for each producer, of names without their dialect.
+  std::map<std::string, std::string> pairs;
+  for (const auto &[producer, consumers] : record.pairs)
+    pairs[producer] = llvm::join(
+        llvm::map_range(consumers,
+                        [](StringRef op) { return op.split('.').second; }),
+        " ");
+  fields.optional("pairs", pairs);
+  if (fields.isReading)
+    for (const auto &[producer, names] : pairs)
+      for (StringRef name : llvm::split(names, ' '))
+        record.addPair(
+            producer,
+            name.empty()
+                ? ""
+                : (StringRef(producer).split('.').first + "." + name).str());
 }
 
 } // namespace passfuzz

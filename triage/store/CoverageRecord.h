@@ -8,6 +8,7 @@
 #include "llvm/ADT/BitVector.h"
 
 #include <map>
+#include <set>
 
 namespace passfuzz {
 
@@ -68,6 +69,15 @@ struct CoverageRecord {
   /// By the keys of `Statistics::passes`.
   std::map<std::string, llvm::BitVector> edges;
   std::map<std::string, PassCoverage> passes;
+  /// For each op that has met the passes, the ops of its dialect that it fed.
+  std::map<std::string, std::set<std::string>> pairs;
+
+  /// `consumer` may be empty.
+  void addPair(const std::string &producer, StringRef consumer) {
+    std::set<std::string> &consumers = pairs[producer];
+    if (!consumer.empty())
+      consumers.insert(consumer.str());
+  }
 
   /// Edges of other counters than the ones at hand are left out.
   CoverageRecord &operator+=(const CoverageRecord &other);

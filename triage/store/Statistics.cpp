@@ -83,6 +83,8 @@ static void mapFields(JsonFields &fields, Effort &effort) {
   fields.required("inputs", effort.inputs);
   fields.required("elements", effort.elements);
   fields.required("drafts", effort.drafts);
+  fields.optional("small", effort.small);
+  fields.optional("small_changed", effort.smallChanged);
 }
 
 static void mapFields(JsonFields &fields, Sample &sample) {

@@ -44,12 +44,16 @@ struct Effort {
   int64_t elements = 0;
   /// Programs that were dropped before they became cases.
   int64_t drafts = 0;
+  /// Small programs that met the passes, and those that these changed.
+  int64_t small = 0, smallChanged = 0;
 
   Effort &operator+=(const Effort &other) {
     ops += other.ops;
     inputs += other.inputs;
     elements += other.elements;
     drafts += other.drafts;
+    small += other.small;
+    smallChanged += other.smallChanged;
     return *this;
   }
 };

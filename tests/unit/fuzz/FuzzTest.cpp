@@ -4,7 +4,6 @@
 #include "fuzz/campaign/TriageBudget.h"
 #include "fuzz/engine/Executor.h"
 #include "fuzz/engine/LibFuzzer.h"
-#include "fuzz/search/Scheduler.h"
 #include "oracle/Lowering.h"
 
 #include <set>
@@ -148,22 +147,6 @@ TEST(Plan, KeepsAPassThatNeedsItsStageOutOfOthers) {
     }
     EXPECT_EQ(drawn > 0, stage == Stage::Scf);
   }
-}
-
-TEST(Scheduler, ShiftsTimeToWhatRepaysItAndStarvesNothing) {
-  Toolchain toolchain;
-  Plan plan = planFor("builtin.module()", toolchain);
-  Scheduler scheduler(plan);
-  Random random(3);
-  std::vector<int> draws(plan.targets().size());
-  for (int draw = 0; draw < 20'000; ++draw) {
-    size_t target = scheduler.draw(random);
-    scheduler.record(target, /*changed=*/target == 1,
-                     /*novel=*/target == 1 && draw % 2);
-    ++draws[target];
-  }
-  EXPECT_GT(draws[1], 15'000);
-  EXPECT_THAT(draws, ::testing::Each(::testing::Gt(0)));
 }
 
 Diagnosis failureOf(Traits traits) {

@@ -1,9 +1,7 @@
-//===- SearchTest.cpp - Rare cases, the strategy and making cases ---------===//
+//===- SearchTest.cpp - Shares, the scheduler and making cases ------------===//
 
 #include "Interpret.h"
-#include "fuzz/search/Strategy.h"
-
-#include <map>
+#include "fuzz/search/Scheduler.h"
 
 namespace passfuzz::test {
 namespace {
@@ -19,103 +17,118 @@ protected:
 /// Enough for `looksLikeCase`.
 const std::string aCase = "passfuzz: {";
 
-TEST(RareCases, OnlyTheFirstCaseToReachAnEdgeIsOne) {
-  RareCases rareCases;
-  Random random(1);
-  EXPECT_EQ(rareCases.draw(random, /*mustBeGenerated=*/false), nullptr);
-  EXPECT_THAT(rareCases.count({"first", {1, 2}, 1})->edges, ElementsAre(1, 2));
-  EXPECT_EQ(rareCases.count({"again", {2, 1}, 1}), nullptr);
-  EXPECT_THAT(rareCases.count({"further", {2, 7}, 1})->edges, ElementsAre(7));
-  EXPECT_EQ(rareCases.draw(random, /*mustBeGenerated=*/true), nullptr);
+/// The seconds that each choice gets, if it costs and yields that on each turn.
+std::vector<double> timeOf(ArrayRef<std::array<double, 3>> choices) {
+  Shares shares;
+  for (auto [weight, seconds, yield] : choices)
+    shares.add(weight);
+  std::vector<double> time(choices.size());
+  for (int turn = 0; turn < 10'000; ++turn) {
+    size_t next = *shares.next([](size_t) { return true; });
+    auto [weight, seconds, yield] = choices[next];
+    shares.charge(next, yield, seconds);
+    time[next] += seconds;
+  }
+  return time;
 }
 
-TEST(RareCases, OneFadesAsItsEdgesGrowCommonOrItCostsMore) {
-  RareCases rareCases;
-  Random random(2);
-  RareCase *common = rareCases.count({"common", {1}, 1}),
-           *rare = rareCases.count({"rare", {2}, 1});
-  for (int result = 0; result < 20; ++result)
-    rareCases.count({"", {1}, 1});
-  EXPECT_EQ(rareCases.draw(random, /*mustBeGenerated=*/false), rare);
-  rare->charge({"misses its edge", {}, 100});
-  EXPECT_EQ(rareCases.draw(random, /*mustBeGenerated=*/false), common);
+TEST(Shares, FollowWeightAndYieldWhateverATurnCosts) {
+  std::vector<double> time =
+      timeOf({{1, 0.01, 0}, {1, 0.1, 0}, {3, 0.01, 0}, {1, 0.01, 0.09}});
+  EXPECT_NEAR(time[1] / time[0], 1, 0.05);
+  EXPECT_NEAR(time[2] / time[0], 3, 0.05);
+  EXPECT_NEAR(time[3] / time[0], 10, 0.05);
 }
 
-TEST(RareCases, OneThatThePassChangesComesFirst) {
-  RareCases rareCases;
-  Random random(3);
-  rareCases.count({"idle", {1}, 0.5, /*changed=*/false});
-  RareCase *changed = rareCases.count({"changed", {2}, 1});
-  EXPECT_EQ(rareCases.draw(random, /*mustBeGenerated=*/false), changed);
+TEST(Shares, AClosedChoiceSavesNothingUp) {
+  Shares shares;
+  shares.add(1);
+  shares.add(1);
+  int late = 0;
+  for (int turn = 0; turn < 200; ++turn) {
+    size_t next = *shares.next([&](size_t n) { return n == 0 || turn >= 100; });
+    shares.charge(next, 0, 1);
+    late += next;
+  }
+  EXPECT_NEAR(late, 50, 2);
 }
 
-TEST(RareCases, OneShrinksOnlyWhileItKeepsItsEdges) {
-  RareCase rare{.text = "a long case", .cost = 1, .edges = {1, 2}};
-  rare.charge({"short", {1}, 1});
-  rare.charge({"a longer case", {1, 2}, 1});
-  rare.charge({"idle", {1, 2}, 1, /*changed=*/false});
-  EXPECT_EQ(rare.text, "a long case");
-  rare.charge({"shorter", {3, 2, 1}, 1});
-  EXPECT_EQ(rare.text, "shorter");
+/// Runs a scheduler on cases that reach a new edge where `isNovel` says so.
+std::vector<CaseRequest>
+simulate(const Plan &plan, function_ref<bool(const CaseRequest &)> isNovel) {
+  Scheduler scheduler(plan, registry(), {}, /*screens=*/true);
+  std::vector<CaseRequest> requests;
+  for (uint32_t step = 0; step < 4000; ++step) {
+    CaseRequest request = scheduler.next(aCase, aCase, step);
+    bool novel = isNovel(request);
+    scheduler.record({.text = aCase, .features = {"tosa.pad"}}, 0.005);
+    scheduler.record({.text = aCase,
+                      .target = request.number,
+                      .edges = ArrayRef(&step, novel),
+                      .changed = novel,
+                      .isTest = novel,
+                      .seconds = 0.005});
+    requests.push_back(std::move(request));
+  }
+  return requests;
 }
 
 TEST_F(SearchTest, TimeGoesToTheMethodThatFindsEdges) {
-  auto requestsIfNovel = [&](CaseRequest::Kind foundNew) {
-    Strategy strategy(plan, Strategy::ByLength);
-    std::map<CaseRequest::Kind, int> requests;
-    for (uint32_t step = 0; step < 5000; ++step) {
-      CaseRequest request = strategy.next(aCase, aCase, step);
-      ++requests[request.kind];
-      strategy.expect({aCase});
-      strategy.record(aCase, /*changed=*/true,
-                      {request.kind == foundNew ? step : 0});
-    }
-    return requests;
-  };
-  for (CaseRequest::Kind kind : {CaseRequest::Fresh, CaseRequest::Scramble}) {
-    std::map<CaseRequest::Kind, int> requests = requestsIfNovel(kind);
-    EXPECT_GT(requests[kind], 3000);
-    EXPECT_GT(requests[CaseRequest::Mutate], 0);
+  for (auto kind : {CaseRequest::Fresh, CaseRequest::Small}) {
+    std::vector<CaseRequest> requests =
+        simulate(plan, [&](const CaseRequest &r) { return r.kind == kind; });
+    EXPECT_GT(std::ranges::count(requests, kind, &CaseRequest::kind), 3000);
+    EXPECT_GT(
+        std::ranges::count(requests, CaseRequest::Mutate, &CaseRequest::kind),
+        0);
   }
 }
 
-TEST_F(SearchTest, OnlyFeedbackBringsKin) {
+TEST_F(SearchTest, TimeGoesToTheTargetThatRepaysItAndNoneStarves) {
+  std::vector<int> turns(plan.targets().size());
+  for (const CaseRequest &request :
+       simulate(plan, [](const CaseRequest &r) { return r.number == 1; })) {
+    // Only a target whose passes are idle gets drafts.
+    if (request.kind == CaseRequest::Fresh && request.features.empty() &&
+        turns[request.number]++ > 0)
+      EXPECT_EQ(request.triesDrafts, request.number != 1);
+  }
+  EXPECT_GT(turns[1], 20 * turns[0]);
+  EXPECT_THAT(turns, ::testing::Each(::testing::Gt(0)));
+}
+
+TEST_F(SearchTest, OnlyFeedbackBringsSimilarPrograms) {
   for (bool guided : {true, false}) {
-    Strategy strategy(plan, Strategy::ByLength);
-    int kin = 0;
-    for (uint32_t step = 0; step < 100; ++step) {
-      CaseRequest request = strategy.next("", "", step);
-      if (request.kind == CaseRequest::Kin) {
-        ++kin;
+    int similar = 0;
+    for (const CaseRequest &request :
+         simulate(plan, [&](const CaseRequest &) { return guided; })) {
+      if (!request.features.empty()) {
+        ++similar;
         EXPECT_THAT(request.features, ElementsAre("tosa.pad"));
       }
-      strategy.expect({.text = aCase, .features = {"tosa.pad"}});
-      strategy.record(aCase, /*changed=*/true, ArrayRef(&step, guided));
     }
-    EXPECT_EQ(kin > 0, guided);
+    EXPECT_EQ(similar > 0, guided);
   }
 }
 
-TEST_F(SearchTest, KinHaveTheFeaturesThatWereAskedFor) {
+TEST_F(SearchTest, ProgramsHaveTheFeaturesThatWereAskedFor) {
   size_t target = llvm::find_if(plan.targets(),
                                 [](const Target &target) {
                                   return target.generator->name == "tosa";
                                 }) -
                   plan.targets().begin();
-  auto countGathers = [&](CaseRequest::Kind kind) {
+  auto countGathers = [&](const std::vector<std::string> &features) {
     return llvm::count_if(llvm::seq<uint64_t>(100), [&](uint64_t seed) {
-      CaseReply child = makeCase({.kind = kind,
+      CaseReply child = makeCase({.kind = CaseRequest::Fresh,
                                   .seed = seed,
                                   .number = target,
-                                  .setup = {plan.targets()[target].pipeline},
-                                  .features = {"tosa.gather"}},
+                                  .features = features},
                                  plan, context());
       return llvm::is_contained(child.features, "tosa.gather") &&
              StringRef(child.text).contains("tosa.gather");
     });
   };
-  EXPECT_GT(countGathers(CaseRequest::Kin),
-            2 * countGathers(CaseRequest::Fresh) + 2);
+  EXPECT_GT(countGathers({"tosa.gather"}), 2 * countGathers({}) + 2);
 }
 
 TEST_F(SearchTest, TheCaseLeftParsedIsWhatItsTextSays) {

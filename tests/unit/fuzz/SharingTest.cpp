@@ -1,56 +1,75 @@
-//===- SharingTest.cpp - Drafts, siblings and optional JIT runs -----------===//
+//===- SharingTest.cpp - Work that the programs of a campaign share -------===//
 
 #include "Interpret.h"
 #include "fuzz/engine/Executor.h"
-#include "fuzz/search/JitShare.h"
+#include "oracle/Batch.h"
 #include "oracle/Lowering.h"
+
+#include "mlir/Pass/Pass.h"
 
 namespace passfuzz::test {
 namespace {
 
-TEST(JitShare, FallsToAnEighthAndComesBackOnAFinding) {
-  JitShare share;
-  EXPECT_EQ(share.oneIn(), 1u);
-  for (int run = 0; run < 10'000; ++run)
-    share.noteRun();
-  EXPECT_EQ(share.oneIn(), 8u);
-  share.noteNewFinding();
-  EXPECT_EQ(share.oneIn(), 1u);
+TEST(Batch, EachProgramGetsItsOwnEffectAndItsOwnSuspicion) {
+  Toolchain toolchain;
+  Progress progress;
+  Oracle oracle(toolchain, progress);
+  std::vector<OwningModule> owned;
+  SmallVector<ModuleOp> programs;
+  for (StringRef op : {"addi", "muli", "andi"})
+    programs.push_back(*owned.emplace_back(
+        parseModule(("func.func @compute(%x: i8) -> i8 {\n%c = arith.constant "
+                     "-1 : i8\n%y = arith." +
+                     op + " %x, %c : i8\nreturn %y : i8 }")
+                        .str(),
+                    oracle.context())
+            .value()));
+  passfuzz::Setup setup{parsePipeline("canonicalize").value()};
+  std::vector<Effect> effects = runTogether(oracle, programs, setup);
+  EXPECT_FALSE(effects[0].transformed);
+  ASSERT_TRUE(effects[2].transformed);
+  EXPECT_THAT(findSuspects(oracle, programs, effects, setup),
+              ::testing::ElementsAre(false, false, false));
+  effects[1].transformed = effects[2].transformed->clone();
+  EXPECT_THAT(findSuspects(oracle, programs, effects, setup),
+              ::testing::ElementsAre(false, true, false));
 }
 
-/// One whose target 0 has had no work for long.
-Prescreen idlePrescreen() {
-  Prescreen prescreen;
-  for (int count = 0; count < 20; ++count)
-    prescreen.noteCase(0, /*changed=*/false);
-  prescreen.beginCase();
-  return prescreen;
-}
+struct DiesOnPopulationCount
+    : PassWrapper<DiesOnPopulationCount, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(DiesOnPopulationCount)
+  StringRef getArgument() const override { return "dies-on-ctpop"; }
+  void runOnOperation() override {
+    getOperation()->walk([](Operation *op) {
+      if (op->getName().getStringRef() == "math.ctpop")
+        std::abort();
+    });
+  }
+};
 
-TEST(Prescreen, TriesDraftsOnlyForIdlePassesAndNotWithoutEnd) {
-  Prescreen prescreen = idlePrescreen();
-  int tries = 0;
-  auto hasNoWork = [&] { return ++tries < 0; };
-  EXPECT_TRUE(prescreen.accepts(1, hasNoWork));
-  EXPECT_EQ(tries, 0);
-  while (!prescreen.accepts(0, hasNoWork) && tries < 100)
-    ;
-  EXPECT_EQ(tries, 32);
-  EXPECT_EQ(prescreen.dropped(), 32);
-}
-
-TEST(Prescreen, ARetryStopsAtTheDraftThatKilledThePass) {
-  Prescreen prescreen = idlePrescreen(), atDeath;
-  for (bool answer : {false, true, false})
-    EXPECT_EQ(prescreen.accepts(0, [&] { return answer; }), answer);
-  EXPECT_FALSE(Prescreen(prescreen).prepareRetry());
-  prescreen.accepts(0, [&] { return atDeath = prescreen, false; });
-
-  ASSERT_TRUE(atDeath.prepareRetry());
-  atDeath.beginCase();
-  auto runsPass = [] { return ADD_FAILURE(), false; };
-  for (bool answer : {false, true, false, true})
-    EXPECT_EQ(atDeath.accepts(0, runsPass), answer);
+TEST(Screener, AProgramThatKillsThePassBecomesACase) {
+  PassRegistration<DiesOnPopulationCount>();
+  Toolchain toolchain;
+  Plan plan = Plan::make({*parsePipeline("dies-on-ctpop"),
+                          *findGenerator(toolchain.registry, "affine")},
+                         toolchain)
+                  .value();
+  Executor executor(toolchain, plan, {.guided = false});
+  for (CaseRequest::Kind kind : {CaseRequest::Small, CaseRequest::Fresh}) {
+    int crashes = 0;
+    for (uint64_t seed = 0; seed < 3; ++seed) {
+      CaseReply made = executor.makeCase(
+          {.kind = kind,
+           .seed = seed,
+           .features = {"math.ctpop"},
+           .wantedOp = kind == CaseRequest::Small ? "math.ctpop" : "",
+           .triesDrafts = true});
+      EXPECT_FALSE(executor.takeInternalError());
+      crashes +=
+          executor.run(made.text).diagnosis.judgement.verdict == Verdict::Crash;
+    }
+    EXPECT_GE(crashes, 2);
+  }
 }
 
 struct CountingJit : Jit {
@@ -69,7 +88,7 @@ constexpr StringLiteral loop = R"(
     return
   })";
 
-TEST(Siblings, ShareABaselineAndCompileNoProgramTwice) {
+TEST(Variants, ShareABaselineAndCompileNoProgramTwice) {
   Toolchain toolchain;
   Progress progress;
   Oracle oracle(toolchain, progress, std::make_unique<CountingJit>());
@@ -96,22 +115,22 @@ TEST(Siblings, ShareABaselineAndCompileNoProgramTwice) {
 }
 
 // A finding is triaged from its text, so that must be all there is to a case.
-TEST(Siblings, FareAsTheirTextDoes) {
+TEST(Variants, FareAsTheirTextDoes) {
   Toolchain toolchain;
   Plan plan = Plan::make({}, toolchain).value();
   Executor sharing(toolchain, plan, {}), apart(toolchain, plan, {});
   Random random(5);
-  int siblings = 0;
+  int variants = 0;
   for (int parents = 0; parents < 25; ++parents) {
     size_t target = random.below(plan.targets().size());
     std::string text =
         sharing.makeCase({CaseRequest::Fresh, random.bits(), target}).text;
     sharing.run(text);
-    text = sharing.makeCase({CaseRequest::Sibling, random.bits(), target, text})
+    text = sharing.makeCase({CaseRequest::Variant, random.bits(), target, text})
                .text;
     if (text.empty())
       continue;
-    ++siblings;
+    ++variants;
     Judgement shared = sharing.run(text).diagnosis.judgement,
               alone = apart.run(text).diagnosis.judgement;
     // Whether a pass that uses freed IR ends its process depends on addresses.
@@ -124,7 +143,7 @@ TEST(Siblings, FareAsTheirTextDoes) {
               std::tie(alone.verdict, alone.changed, alone.elements))
         << text;
   }
-  EXPECT_GT(siblings, 5);
+  EXPECT_GT(variants, 5);
 }
 
 } // namespace

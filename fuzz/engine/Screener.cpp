@@ -1,0 +1,175 @@
+//===- Screener.cpp - Trying programs before they become cases ------------===//
+
+#include "fuzz/engine/Screener.h"
+
+#include "generators/Repair.h"
+#include "oracle/Batch.h"
+#include "oracle/Lowering.h"
+#include "oracle/outside/OptTool.h"
+#include "oracle/verdict/Footprint.h"
+#include "passfuzz/Catalogue.h"
+#include "passfuzz/support/Context.h"
+
+namespace passfuzz {
+
+void addFootprint(const Toolchain &toolchain, ArrayRef<PassCall> pipeline,
+                  ModuleOp before, ModuleOp after, EdgeTrace &trace) {
+  if (!toolchain.optTool.empty() ||
+      !llvm::all_of(pipeline, [&](const PassCall &call) {
+        return findPass(toolchain.registry, call.name);
+      }))
+    for (uint64_t kind : footprintOf(before, after))
+      trace.addFeature(kind);
+}
+
+SmallVector<uint32_t> Screener::newEdges() const {
+  return llvm::filter_to_vector<12>(trace.edges(), [&](uint32_t edge) {
+    return isGuided && !state.seen[edge];
+  });
+}
+
+bool Screener::accepts(ModuleOp draft, const Setup &setup,
+                       const CaseRequest &request) {
+  // A campaign on a pass that never acts still needs cases to say so with.
+  constexpr int mostDrafts = 32;
+  if (state.drafts == request.fatalDraft.value_or(mostDrafts))
+    return true;
+  trace.count = 0;
+  state.isOnDraft = !request.fatalDraft;
+  bool hasWork = !request.fatalDraft &&
+                 (changes(oracle, setup, draft) || !newEdges().empty());
+  state.isOnDraft = false;
+  oracle.progress.enter(Phase::Generation);
+  for (uint32_t edge : trace.edges())
+    state.seen[edge] = true;
+  state.drafts += !hasWork;
+  return hasWork;
+}
+
+std::vector<OwningModule> Screener::write(const CaseRequest &request,
+                                          Setup &setup, Random &random) {
+  const Target &target = plan.targets()[request.number];
+  setup = plan.drawSetup(target, random);
+  if (!request.pipeline.empty())
+    setup.pipeline = request.pipeline;
+  std::optional<TargetedCase> parent =
+      parseCase(request.parent, plan, oracle.context());
+  if (parent && random.chance(0.7))
+    setup.pipeline = parent->setup.pipeline;
+  if (request.kind == CaseRequest::OneByOne) {
+    OwningModule merged =
+        parseModule(request.donor, oracle.context()).value_or(nullptr);
+    return merged ? splitPrograms(*merged, llvm::range_size(merged->getOps()))
+                  : std::vector<OwningModule>();
+  }
+  small::Enumerator &enumerator =
+      enumerators
+          .try_emplace(target.generator->name, *target.generator,
+                       oracle.context())
+          .first->second;
+  Random own(~request.seed);
+  return parent ? enumerator.batchNear(std::move(parent->module), own)
+         : request.wantedOp.empty()
+             ? enumerator.batch(request.batch, target.aim, own)
+             : enumerator.batchAround(request.wantedOp, own);
+}
+
+/// The program that reaches `edge`. Null if it takes several together.
+ModuleOp Screener::findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
+                                const Setup &setup) {
+  auto reach = [&](ArrayRef<ModuleOp> some) {
+    trace.count = 0;
+    runTogether(oracle, some, setup);
+    return llvm::is_contained(trace.edges(), edge);
+  };
+  while (size_t half = programs.size() / 2)
+    programs = reach(programs.take_front(half)) ? programs.take_front(half)
+                                                : programs.drop_front(half);
+  return reach(programs) ? programs.front() : nullptr;
+}
+
+CaseReply
+Screener::screen(const CaseRequest &request, small::PairLog &pairs,
+                 function_ref<bool(ModuleOp, const Setup &)> firesFocus) {
+  // Each case takes the JIT, and a common fault must not take all the time.
+  constexpr size_t mostCases = 3;
+  constexpr double sampleShare = 1.0 / 256;
+  Random random(request.seed);
+  Setup setup;
+  std::vector<OwningModule> owned = write(request, setup, random);
+  SmallVector<ModuleOp> programs;
+  OptTool *tool = oracle.passes().outsideTool();
+  for (OwningModule &program : owned)
+    if (!tool || tool->canRead(*program))
+      programs.push_back(*program);
+  CaseReply made{.tried = {request.parent.empty() ? "small" : "small-similar"}};
+  if (programs.empty())
+    return made;
+
+  auto mended = [&](ModuleOp program) {
+    oracle.progress.enter(Phase::Generation);
+    return repair(program.clone(), setup.seed, random);
+  };
+  if (request.kind == CaseRequest::OneByOne) {
+    for (ModuleOp program : programs) {
+      state.programs.set(printCase(program, setup));
+      if (OwningModule defined = mended(program)) {
+        state.programs.set(printCase(*defined, setup));
+        findSuspects(oracle, *defined, runTogether(oracle, *defined, setup),
+                     setup);
+      }
+    }
+    return made;
+  }
+
+  random.shuffle(programs);
+  state.programs.set(printModule(*mergePrograms(programs)));
+  trace.count = 0;
+  std::vector<Effect> effects = runTogether(oracle, programs, setup);
+  SmallVector<uint32_t> edges = newEdges();
+  SmallVector<bool> suspects = findSuspects(oracle, programs, effects, setup);
+  auto choose = [&](ModuleOp program) {
+    if (program && made.others.size() < mostCases)
+      made.others.push_back(printCase(program, setup));
+  };
+  // Repair would change the inputs on which a suspect goes wrong.
+  for (auto [program, isSuspect] : llvm::zip_equal(programs, suspects))
+    if (isSuspect)
+      choose(program);
+
+  bool hasNovel = false;
+  for (auto [program, effect] : llvm::zip_equal(programs, effects)) {
+    pairs.note(program, made.pairs);
+    trace.count = 0;
+    if (effect.transformed && !hasNovel)
+      addFootprint(oracle.toolchain, setup.pipeline, *effect.staged,
+                   *effect.transformed, trace);
+    SmallVector<uint32_t> kinds = newEdges();
+    for (uint32_t kind : kinds)
+      state.seen[kind] = true;
+    hasNovel |= !kinds.empty();
+    bool isWanted =
+        effect.transformed && made.others.size() < mostCases &&
+        (firesFocus ? firesFocus(program, setup) : random.chance(sampleShare));
+    if (effect.isBroken || !kinds.empty() || isWanted)
+      choose(mended(program).get());
+    ++made.smallRun;
+    made.smallChanged += bool(effect.transformed);
+  }
+  // In an outside tool, each step of the search costs as much as a batch.
+  if (!edges.empty() && !(tool && hasNovel)) {
+    uint32_t edge = random.pick(edges);
+    state.seen[edge] = true;
+    if (ModuleOp novel = findReaching(edge, programs, setup))
+      choose(mended(novel).get());
+  }
+  chosen = made.others;
+  if (!made.others.empty()) {
+    made.text = std::move(made.others.back());
+    made.others.pop_back();
+  }
+  made.isHarmed = llvm::any_of(effects, std::mem_fn(&Effect::isBroken));
+  return made;
+}
+
+} // namespace passfuzz

@@ -1,0 +1,73 @@
+//===- Screener.h - Trying programs before they become cases ----*- C++ -*-===//
+
+#ifndef PASSFUZZ_FUZZ_ENGINE_SCREENER_H
+#define PASSFUZZ_FUZZ_ENGINE_SCREENER_H
+
+#include "fuzz/cases/CaseFactory.h"
+#include "fuzz/engine/CaseBuffer.h"
+#include "fuzz/feedback/Coverage.h"
+#include "generators/small/Enumerator.h"
+
+#include <bitset>
+
+namespace passfuzz {
+
+/// A case costs as much as dozens of runs of a pass. So drafts and small
+/// programs meet the passes first, and few of them become cases. It lives in a
+/// sandbox.
+class Screener {
+public:
+  /// Plain data, which outlasts the sandbox.
+  struct State {
+    /// The edges of all cases, and of programs that were chosen for them.
+    std::bitset<EdgeTrace::edgeLimit> seen;
+    /// The drafts that have been dropped for the case at hand.
+    int drafts;
+    bool isOnDraft;
+    /// The small programs at hand, or the case of one of them.
+    TextBuffer<8 * maxCaseSize> programs;
+  };
+
+  /// The passes under test leave their edges in `trace`.
+  Screener(Oracle &oracle, const Plan &plan, State &state, EdgeTrace &trace,
+           bool isGuided)
+      : oracle(oracle), plan(plan), state(state), trace(trace),
+        isGuided(isGuided) {}
+
+  /// Whether the passes change `draft`, or it gets further into them than any
+  /// program before it.
+  bool accepts(ModuleOp draft, const Setup &setup, const CaseRequest &request);
+
+  /// Answers a request of the kind `Small` or `OneByOne`.
+  /// `firesFocus` is set if there is a focus.
+  CaseReply screen(const CaseRequest &request, small::PairLog &pairs,
+                   function_ref<bool(ModuleOp, const Setup &)> firesFocus);
+  /// Whether the last answer had the case `text`.
+  bool hasChosen(StringRef text) const {
+    return llvm::is_contained(chosen, text);
+  }
+
+private:
+  std::vector<OwningModule> write(const CaseRequest &request, Setup &setup,
+                                  Random &random);
+  SmallVector<uint32_t> newEdges() const;
+  ModuleOp findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
+                        const Setup &setup);
+
+  Oracle &oracle;
+  const Plan &plan;
+  State &state;
+  EdgeTrace &trace;
+  bool isGuided;
+  std::map<StringRef, small::Enumerator> enumerators;
+  std::vector<std::string> chosen;
+};
+
+/// Adds to `trace` what stands for the edges of passes that may have no
+/// counters: see Footprint.h.
+void addFootprint(const Toolchain &toolchain, ArrayRef<PassCall> pipeline,
+                  ModuleOp before, ModuleOp after, EdgeTrace &trace);
+
+} // namespace passfuzz
+
+#endif // PASSFUZZ_FUZZ_ENGINE_SCREENER_H
