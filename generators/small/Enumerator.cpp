@@ -108,7 +108,7 @@ void Enumerator::stockUp(StringRef op, Random &random) {
       for (const learned::Fragment &fragment : found->second)
         if (OwningModule module = learned::parseFragment(fragment, context))
           examples.add({std::move(module)}, random);
-  } else if (examples.of(op).empty() && searches[op]++ < mostSearches / 4) {
+  } else if (examples.of(op).empty() && searches[op]++ < mostSearches) {
     search(op, random);
   }
 }
@@ -205,7 +205,7 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
     return programs;
   learnFromProgram(aim, random);
   // The op with the fewest examples, of a few.
-  std::array<StringRef, 4> some;
+  std::array<StringRef, 16> some;
   for (StringRef &op : some)
     op = random.pick(names);
   search(*std::ranges::min_element(
