@@ -64,6 +64,8 @@ private:
   FalseClaim blame(FalseClaim found) const;
 
   DenseMap<Value, Inferred> inferred;
+  /// Those of any type that the analyses have left without a state.
+  DenseSet<Value> unseen;
   DenseSet<Block *> deadBlocks;
   /// Its operands are what the next value is made from, be that its result, an
   /// argument of a block that it enters, or a result of the op that it leaves.
@@ -87,6 +89,10 @@ RangeClaims::RangeClaims(ModuleOp module) {
     return;
 
   forEachValue(module, [&](Value value) {
+    auto *folded = solver.lookupState<Lattice<ConstantValue>>(value);
+    bool isSeen = folded && !folded->getValue().isUninitialized();
+    if (!isSeen)
+      unseen.insert(value);
     Type type = value.getType();
     if (!getElementTypeOrSelf(type).isIntOrIndex() || isa<BaseMemRefType>(type))
       return;
@@ -97,11 +103,12 @@ RangeClaims::RangeClaims(ModuleOp module) {
       claim.range = state->getValue().getValue();
       if (claim.range->umin().getBitWidth() != width)
         claim.range = ConstantIntRanges::maxRange(width);
+    } else {
+      unseen.insert(value);
     }
-    if (auto *state = solver.lookupState<Lattice<ConstantValue>>(value);
-        state && !state->getValue().isUninitialized())
+    if (isSeen)
       if (auto constant = dyn_cast_if_present<IntegerAttr>(
-              state->getValue().getConstantValue());
+              folded->getValue().getConstantValue());
           constant && constant.getType() == type)
         claim.constant = constant;
   });
@@ -198,7 +205,7 @@ LogicalResult RangeClaims::check(Value value, const Inferred &claim,
 
 void RangeClaims::defined(Value value, RunView &run) {
   auto found = inferred.find(value);
-  if (found != inferred.end() && !found->second.range) {
+  if (unseen.contains(value)) {
     Value earlier = findMissingRange();
     firstWithoutRange.try_emplace(value, earlier ? earlier : value);
   }

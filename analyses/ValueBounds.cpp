@@ -55,8 +55,15 @@ private:
   void add(Bound bound);
   void askForBounds(Quantity subject);
   void askToCompare(Quantity subject, Quantity other);
-  void askAboutSlices(ModuleOp module, function_ref<void()> nextQuery);
+  void askAboutSlices(ModuleOp module);
+  /// Also starts the time of the query that it is for.
+  Constraints::Variable variableOf(Quantity quantity) const {
+    nextQuery();
+    return {OpFoldResult(quantity.first), quantity.second};
+  }
 
+  /// Only while the constructor runs.
+  function_ref<void()> nextQuery;
   DominanceInfo dominance;
   DenseMap<Value, std::vector<Bound>> bounds;
   DenseMap<Operation *, std::vector<SlicePair>> slices;
@@ -80,10 +87,6 @@ static SmallVector<Quantity> quantitiesOf(Value value) {
       if (ShapedType::isDynamic(size))
         quantities.emplace_back(value, dim);
   return quantities;
-}
-
-static Constraints::Variable variableOf(Quantity quantity) {
-  return {OpFoldResult(quantity.first), quantity.second};
 }
 
 void BoundClaims::add(Bound bound) {
@@ -125,14 +128,19 @@ void BoundClaims::askToCompare(Quantity subject, Quantity other) {
     AffineExpr symbol = getAffineSymbolExpr(0, other.first.getContext());
     add({subject, relation, AffineMap::get(0, 1, symbol + offset), {other}});
   };
-  Constraints::Variable left = variableOf(subject), right = variableOf(other);
-  if (Constraints::compare(left, Constraints::LE, right))
-    claim(Bound::AtMost, -Constraints::compare(left, Constraints::LT, right));
-  if (Constraints::compare(left, Constraints::GE, right))
-    claim(Bound::AtLeast, Constraints::compare(left, Constraints::GT, right));
-  if (FailureOr<bool> equal = Constraints::areEqual(left, right);
+  auto proves = [&](Constraints::ComparisonOperator comparison) {
+    return Constraints::compare(variableOf(subject), comparison,
+                                variableOf(other));
+  };
+  if (proves(Constraints::LE))
+    claim(Bound::AtMost, -proves(Constraints::LT));
+  if (proves(Constraints::GE))
+    claim(Bound::AtLeast, proves(Constraints::GT));
+  if (FailureOr<bool> equal =
+          Constraints::areEqual(variableOf(subject), variableOf(other));
       succeeded(equal))
     claim(*equal ? Bound::Equal : Bound::Unequal, 0);
+  nextQuery();
   if (FailureOr<int64_t> delta = Constraints::computeConstantDelta(
           subject.first, other.first, subject.second, other.second);
       succeeded(delta))
@@ -142,8 +150,7 @@ void BoundClaims::askToCompare(Quantity subject, Quantity other) {
 /// How many of those before it a quantity or a slice is compared with.
 constexpr int partners = 2;
 
-void BoundClaims::askAboutSlices(ModuleOp module,
-                                 function_ref<void()> nextQuery) {
+void BoundClaims::askAboutSlices(ModuleOp module) {
   SmallVector<OffsetSizeAndStrideOpInterface> earlier;
   module.walk([&](OffsetSizeAndStrideOpInterface op) {
     size_t rank = op.getMixedSizes().size();
@@ -169,7 +176,8 @@ void BoundClaims::askAboutSlices(ModuleOp module,
   });
 }
 
-BoundClaims::BoundClaims(ModuleOp module, function_ref<void()> nextQuery) {
+BoundClaims::BoundClaims(ModuleOp module, function_ref<void()> nextQuery)
+    : nextQuery(nextQuery) {
   // Each query walks all that its value is made from.
   constexpr size_t mostQuantities = 400;
   SmallVector<Quantity> earlier;
@@ -181,7 +189,6 @@ BoundClaims::BoundClaims(ModuleOp module, function_ref<void()> nextQuery) {
           (isa<BlockArgument>(value) && value.use_empty()))
         return;
       if (isa<ValueBoundsOpInterface, DestinationStyleOpInterface>(owner)) {
-        nextQuery();
         askForBounds(subject);
         if (owner->hasTrait<OpTrait::ConstantLike>())
           continue;
@@ -193,7 +200,7 @@ BoundClaims::BoundClaims(ModuleOp module, function_ref<void()> nextQuery) {
       earlier.push_back(subject);
     }
   });
-  askAboutSlices(module, nextQuery);
+  askAboutSlices(module);
 }
 
 //===----------------------------------------------------------------------===//

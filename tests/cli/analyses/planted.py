@@ -47,5 +47,5 @@ for fault, (analysis, culprit) in FAULTS.items():
             assert again.returncode == status, again
 
 run = call("passfuzz", *campaign, "--analysis", "int-range,value-bounds,alias,speculation",
-           "--out", "right", "--runs", "400")
-assert run.returncode == 0 and json.loads(run.stdout)["tested"] > 100, run
+           "--out", "right", "--runs", "1500")
+assert run.returncode == 0 and json.loads(run.stdout)["claims"] > 1000, run
