@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "cli/helpers"))
 import handover  # noqa: E402
 
 # A pass that uses freed IR may die, or live to leave it to the verifier.
-KINDS = {"crash": "dies", "invalid-ir": "dies", "hang": "hangs",
+KINDS = {"crash": "dies", "invalid-ir": "dies", "hang": "hangs", "unsound": "unsound",
          "miscompile": "wrong code", "lowering": "wrong code"}
 # LLVM cannot compile these for a host with AVX-512.
 HOST_DEPENDENT = ("138b8be3", "9f971b77", "bcf09855")
