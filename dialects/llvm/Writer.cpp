@@ -332,10 +332,14 @@ Slot Writer::atOffset(const Slot &whole, int64_t offset, Type type) {
     advance(steps, drawFlags(*this));
     return part;
   }
-  // Without flags, a pointer may leave its allocation and come back.
-  int32_t detour = random.pick({-2, -1, 1, 2, 40});
-  advance(steps + detour, GEPNoWrapFlags::none);
-  advance(-detour, GEPNoWrapFlags::none);
+  // Unless it is `inbounds`, a pointer may leave its allocation and come back.
+  using enum GEPNoWrapFlags;
+  int32_t detour = random.pick({-2, -1, 1, 1, 2, 40});
+  bool staysInside =
+      steps + detour >= 0 &&
+      (steps + detour) * Layout::of(unit).stride <= Layout::of(whole.type).span;
+  for (int32_t count : {steps + detour, -detour})
+    advance(count, random.pick({none, staysInside ? inbounds : nusw}));
   return part;
 }
 
@@ -487,6 +491,7 @@ void addGenerator(Registry &registry) {
        "llvm.store",         "llvm.trunc",       "llvm.uitofp",
        "llvm.urem",          "llvm.zext"}));
   addNumberRecipes(registry);
+  addPeepholeRecipes(registry);
   addMemoryRecipes(registry);
   addControlRecipes(registry);
 }

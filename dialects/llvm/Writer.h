@@ -114,6 +114,7 @@ bool hasHostLayout(Type type, Operation *op);
 Value drawPoisonAtTimes(Writer &w);
 
 void addNumberRecipes(Registry &registry);
+void addPeepholeRecipes(Registry &registry);
 void addMemoryRecipes(Registry &registry);
 void addControlRecipes(Registry &registry);
 
