@@ -133,9 +133,15 @@ void addPasses(Registry &registry) {
   const StringRef storage = "map-memref-spirv-storage-class";
   const std::vector<Feature> indexOps = {
       feature::straightIntegers, Feature("index"), Feature("type.index")};
+  // The upper bits of an emulated integer show once it changes its type.
+  std::vector<Workload> arithmetic = onTargets({feature::straight});
+  arithmetic.push_back({"affine",
+                        {feature::straight, Feature("arith.uitofp"),
+                         Feature("arith.sitofp"), Feature("arith.fptosi"),
+                         Feature("arith.fptoui"), feature::chainRoundTrip},
+                        Stage::Scf});
   for (PassEntry entry : std::initializer_list<PassEntry>{
-           {.name = "convert-arith-to-spirv",
-            .workloads = onTargets({feature::straight})},
+           {.name = "convert-arith-to-spirv", .workloads = arithmetic},
            {.name = "convert-math-to-spirv",
             .workloads = onTargets({feature::straightFloats, feature::math}),
             .rounding = Rounding::Approximated},
