@@ -1,8 +1,5 @@
 //===- Codegen.cpp - Faults in rewrites of vectors, slices and windows ----===//
 
-// These measure guidance blind: they were written after the search was last
-// tuned. Do not tune it on them.
-
 #include "Planted.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

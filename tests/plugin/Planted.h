@@ -21,6 +21,7 @@ std::vector<PassSpec> blatantPasses();
 /// Each fault here needs one pattern and one kind of input.
 std::vector<PassSpec> subtlePasses();
 std::vector<PassSpec> codegenPasses();
+std::vector<PassSpec> pairPasses();
 /// Each fault here shows in no result, or on very few inputs.
 std::vector<PassSpec> narrowPasses();
 /// Faults on the LLVM dialect, and two sound passes on it.

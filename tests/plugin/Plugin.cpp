@@ -40,8 +40,8 @@ private:
 } // namespace
 
 static void registerPasses() {
-  for (auto *family : {blatantPasses, subtlePasses, codegenPasses, narrowPasses,
-                       loweredPasses, soundPasses})
+  for (auto *family : {blatantPasses, subtlePasses, codegenPasses, pairPasses,
+                       narrowPasses, loweredPasses, soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }
