@@ -3,12 +3,12 @@
 #include "Interpret.h"
 #include "oracle/Lowering.h"
 #include "oracle/Oracle.h"
+#include "oracle/sandbox/Sandbox.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Refinement.h"
 
 #include "absl/strings/str_replace.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 
 namespace passfuzz::test {
 namespace {
@@ -300,8 +300,8 @@ protected:
   }
 
   Toolchain toolchain;
-  Progress progress;
-  Oracle oracle{toolchain, progress};
+  Shared<Progress> progress;
+  Oracle oracle{toolchain, *progress};
 };
 
 TEST_F(LLVMMeanings, AgreeWithTheJit) {
@@ -344,25 +344,16 @@ TEST_F(LLVMMeanings, EachHasASample) {
 /// How a lowered program fares in the interpreter, beside its compiled run.
 enum Fate { NotLowered, Agrees, Differs, Undefined, Undecided, NotRun, Fates };
 
-/// Stock MLIR does so on a few programs in a thousand.
-bool crashes(function_ref<void()> step) {
-  llvm::CrashRecoveryContext::Enable();
-  bool survived = llvm::CrashRecoveryContext().RunSafely(step);
-  llvm::CrashRecoveryContext::Disable();
-  return !survived;
-}
-
 std::pair<Fate, std::string> runLowered(Oracle &oracle, ModuleOp source,
                                         const Trial &trial) {
   OwningModule module = source.clone();
-  bool isLowered = false;
-  if (crashes([&] { isLowered = !oracle.lower(*module, /*verify=*/true); }) ||
-      !isLowered) {
+  if (oracle.lower(*module, /*verify=*/true)) {
     (void)module.release();
     return {NotLowered, ""};
   }
   if (findUnlowered(*module) || dependsOnVscale(source))
     return {NotLowered, ""};
+  oracle.progress.enter(Phase::Interpreter);
   EntryPoint entry = findEntries(source).front();
   Refinement run = checkRefinement(*module, entry, trial, Limits());
   if (run.status == Refinement::Undefined || run.status == Refinement::Unknown)
@@ -370,14 +361,11 @@ std::pair<Fate, std::string> runLowered(Oracle &oracle, ModuleOp source,
             : run.undecided ? Undecided
                             : NotRun,
             run.reason};
-  auto compile = [&] {
-    return oracle.jit().compile(*module, entry.getName(),
-                                entry.getFunctionType(),
-                                {.forBaselineCpu = true});
-  };
-  decltype(compile()) compiled;
-  if (crashes([&] { compiled = compile(); }))
-    return {NotLowered, "the translation to LLVM IR crashes"};
+  oracle.progress.enter(Phase::Codegen);
+  auto compiled =
+      oracle.jit().compile(*module, entry.getName(), entry.getFunctionType(),
+                           {.forBaselineCpu = true});
+  oracle.progress.enter(Phase::Harness);
   if (!compiled.ok())
     return {NotLowered, ""};
   Execution jit = (*compiled)->run(trial.input, {absl::Seconds(5), 1 << 20});
@@ -400,20 +388,33 @@ TEST_P(LoweredPrograms, AgreeWithTheJit) {
   uint64_t count = wanted ? std::stoul(wanted) : 20;
   StringRef name = GetParam();
   std::array<uint64_t, Fates> fates = {};
-  const char *first = std::getenv("FIRST");
-  for (uint64_t number = 0; number < count; ++number) {
-    uint64_t seed = number + (first ? std::stoul(first) : 0);
+  // Stock MLIR crashes on a few programs in a thousand.
+  Sandbox sandbox(progress, {}, [&](StringRef request) {
+    uint64_t seed = std::stoul(request.str());
     Random random(seed);
     Provenance made;
+    progress->enter(Phase::Generation);
     OwningModule source = generate(**findGenerator(toolchain.registry, name),
                                    oracle.context(), random, seed, {}, &made);
     // The second input has boundary values.
     auto [fate, why] =
         runLowered(oracle, *source, made.trials[1 % made.trials.size()]);
-    ++fates[fate];
-    if (wanted && !why.empty())
-      llvm::errs() << formatv("{0} {1}: {2}\n", name, seed, why) << *source
-                   << "\n";
+    return char(fate) + (why.empty() ? "" : why + "\n" + made.text);
+  });
+  const char *first = std::getenv("FIRST");
+  for (uint64_t number = 0; number < count; ++number) {
+    uint64_t seed = number + (first ? std::stoul(first) : 0);
+    auto reply = sandbox.call(std::to_string(seed));
+    if (const auto *death = std::get_if<Death>(&reply)) {
+      EXPECT_GE(death->phase, Phase::Codegen) << "seed " << seed;
+      reply = char(NotLowered) +
+              (death->phase == Phase::Codegen ? "LLVM" : death->pass) + " " +
+              death->how;
+    }
+    StringRef text = std::get<std::string>(reply);
+    ++fates[text.front()];
+    if (wanted && text.size() > 1)
+      llvm::errs() << formatv("{0} {1}: {2}\n", name, seed, text.drop_front());
   }
   if (wanted)
     llvm::errs() << formatv("{0}: not lowered, agree, differ, undefined, "
