@@ -227,13 +227,19 @@ void AlgebraClaims::checkFacts(const Formula &formula, AffineExpr built,
           [&] { return formatv("{0} is a multiple of {1}", built, factor); },
           findValue([&](auto, int64_t value) { return value % factor; }));
 
+  // A bound is computed from the ends of each range, even where they overflow.
+  bool mayOverflow = false;
+  built.walk([&](AffineExpr part) {
+    auto constant = dyn_cast<AffineConstantExpr>(part);
+    mayOverflow |= constant && !llvm::isInt<20>(constant.getValue());
+  });
   for (auto [low, high] : {std::pair{1, 3}, {-2, 2}, {0, 9}})
     for (bool isUpper : {false, true}) {
       using Limits = SmallVector<std::optional<int64_t>>;
       std::optional<int64_t> bound = getBoundForAffineExpr(
           built, dims, symbols, Limits(dims + symbols, low),
           Limits(dims + symbols, high), isUpper);
-      if (bound)
+      if (bound && !mayOverflow)
         fails(
             formula.op, Range, tree,
             [&] {

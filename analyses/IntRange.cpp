@@ -267,7 +267,12 @@ void addIntRange(Registry &registry) {
        .believers = {"int-range-optimizations",
                      "arith-unsigned-when-equivalent",
                      "arith-int-range-narrowing{int-bitwidths-supported=8,16,"
-                     "32}"}});
+                     "32}"},
+       .enrich =
+           [](ModuleOp module, Random &random) {
+             constrainOperands(module, random, /*clamps=*/true,
+                               llvm::IsaPred<InferIntRangeInterface>);
+           }});
 }
 
 } // namespace passfuzz::analyses

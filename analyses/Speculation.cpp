@@ -354,8 +354,12 @@ void addSpeculation(Registry &registry) {
                      {"tosa", {}},
                      {"llvm", {}, Stage::LLVM}},
        .believers = {"loop-invariant-code-motion", "cse", "canonicalize",
-                     "affine-loop-invariant-code-motion",
-                     "control-flow-sink"}});
+                     "affine-loop-invariant-code-motion", "control-flow-sink"},
+       .enrich =
+           [](ModuleOp module, Random &random) {
+             constrainOperands(module, random, /*clamps=*/false,
+                               llvm::IsaPred<ConditionallySpeculatable>);
+           }});
 }
 
 } // namespace passfuzz::analyses

@@ -2,9 +2,13 @@
 
 #include "analyses/Support.h"
 
+#include "passfuzz/semantics/Inputs.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace passfuzz::analyses {
 
@@ -75,6 +79,74 @@ void returnWhetherEver(OpBuilder &builder, Value flag) {
         cell ? Value(memref::LoadOp::create(atExit, loc, cell)) : flag);
   }
   (void)function.insertResult(function.getNumResults(), flag.getType(), {});
+}
+
+static Value writeConstrained(OpBuilder &builder, Value value, Random &random,
+                              bool clamps) {
+  ScalarType element = *ScalarType::of(value.getType());
+  auto draw = [&] {
+    return random.chance(0.3)
+               ? element.wrap(random.between(-2, 2))
+               : drawScalar(element,
+                            random.pick({Flavor::Boundary, Flavor::Small,
+                                         Flavor::Small, Flavor::Wide}),
+                            random)
+                     .asInt();
+  };
+  Location loc = value.getLoc();
+  auto write = [&](int64_t number) -> Value {
+    Type type = value.getType();
+    TypedAttr contents = builder.getIntegerAttr(
+        getElementTypeOrSelf(type), APInt(64, number).trunc(element.width));
+    if (auto shaped = dyn_cast<ShapedType>(type))
+      contents = DenseElementsAttr::get(shaped, Attribute(contents));
+    return arith::ConstantOp::create(builder, loc, contents);
+  };
+  int64_t low = draw();
+  if (!clamps || random.chance(0.2))
+    return write(low);
+
+  int64_t high = random.chance(0.5)
+                     ? draw()
+                     : element.wrap(uint64_t(low) + random.between(1, 12));
+  bool isSigned = random.chance(0.7);
+  if (isSigned ? low > high
+               : element.asUnsigned(low) > element.asUnsigned(high))
+    std::swap(low, high);
+  Value least = write(low), greatest = write(high);
+  if (isSigned)
+    return arith::MinSIOp::create(
+        builder, loc, arith::MaxSIOp::create(builder, loc, value, least),
+        greatest);
+  return arith::MinUIOp::create(
+      builder, loc, arith::MaxUIOp::create(builder, loc, value, least),
+      greatest);
+}
+
+void constrainOperands(ModuleOp module, Random &random, bool clamps,
+                       function_ref<bool(Operation *)> asks) {
+  SmallVector<OpOperand *> operands;
+  module.walk([&](Operation *op) {
+    if (op->hasTrait<OpTrait::IsTerminator>() || !asks(op))
+      return;
+    for (OpOperand &operand : op->getOpOperands()) {
+      Type type = operand.get().getType();
+      auto shaped = dyn_cast<ShapedType>(type);
+      if (getElementTypeOrSelf(type).isSignlessIntOrIndex() &&
+          ScalarType::of(type) &&
+          (!shaped ||
+           (shaped.hasStaticShape() && !isa<BaseMemRefType>(type))) &&
+          !matchPattern(operand.get(), m_Constant()))
+        operands.push_back(&operand);
+    }
+  });
+  double share = random.real(0, 1);
+  for (OpOperand *operand : operands) {
+    if (!random.chance(share))
+      continue;
+    OpBuilder builder(operand->getOwner());
+    operand->set(writeConstrained(builder, operand->get(), random, clamps));
+  }
 }
 
 } // namespace passfuzz::analyses

@@ -30,6 +30,11 @@ void writeTestOp(OpBuilder &builder, StringRef name, ValueRange operands,
 /// ever true there. Does nothing if the function's signature cannot change.
 void returnWhetherEver(OpBuilder &builder, Value flag);
 
+/// Makes some integer operands of the ops for which `asks` holds constants or,
+/// if it `clamps`, mostly limits them to a range.
+void constrainOperands(ModuleOp module, Random &random, bool clamps,
+                       function_ref<bool(Operation *)> asks);
+
 inline uint64_t distance(int64_t a, int64_t b) {
   return a < b ? uint64_t(b) - a : uint64_t(a) - b;
 }

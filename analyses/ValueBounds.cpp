@@ -401,7 +401,12 @@ void addValueBounds(Registry &registry) {
             {"parallel", {}, Stage::Source, 0.5},
             {"formula", {}}},
        .believers = {"affine-simplify-min-max",
-                     "loop-invariant-subset-hoisting"}});
+                     "loop-invariant-subset-hoisting"},
+       .enrich =
+           [](ModuleOp module, Random &random) {
+             constrainOperands(module, random, /*clamps=*/false,
+                               llvm::IsaPred<ValueBoundsOpInterface>);
+           }});
 }
 
 } // namespace passfuzz::analyses

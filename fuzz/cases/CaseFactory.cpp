@@ -9,9 +9,12 @@
 #include "mutators/Shrink.h"
 #include "mutators/Site.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/Analysis.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Inputs.h"
+#include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
+#include "support/AnalysisCall.h"
 #include "support/Source.h"
 #include "triage/SandboxedOracle.h"
 
@@ -59,6 +62,18 @@ static const learned::Model *learnedModel(const Target &target,
              : nullptr;
 }
 
+static void enrichForAnalysis(Attempt &attempt, Random &random) {
+  StringRef name = analysisOf(attempt.setup.pipeline);
+  if (name.empty() || !attempt.module)
+    return;
+  OwningModule richer = attempt.module->clone();
+  if (auto enrich =
+          (*findAnalysis(Registry::of(richer->getContext()), name))->enrich)
+    enrich(*richer, random);
+  if (verifyModule(*richer).ok())
+    attempt.module = std::move(richer);
+}
+
 static Attempt attemptLearnedMutant(const TargetedCase &parent,
                                     const learned::Model &model, bool scrambles,
                                     Random &random) {
@@ -93,6 +108,7 @@ static Attempt attemptFresh(const CaseRequest &request, const Plan &plan,
     aim.push_back(request.wantedOp);
   if (const learned::Model *model = learnedModel(target, context)) {
     attempt.module = learned::writeProgram(*model, context, random);
+    enrichForAnalysis(attempt, random);
     return attempt;
   }
   // Not every program gives a schedule work. One that only in part suits a

@@ -13,6 +13,7 @@
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/semantics/Memory.h"
 #include "passfuzz/semantics/Reference.h"
+#include "passfuzz/support/Random.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -122,6 +123,9 @@ struct Analysis {
   std::vector<Workload> workloads;
   /// The passes that act on its claims, as `--pass` spells them.
   std::vector<StringRef> believers;
+  /// If set, it edits a new program of a user's ops, whose seeds were not
+  /// written for this analysis, so that there is more to claim of it.
+  void (*enrich)(ModuleOp module, Random &random) = nullptr;
 };
 
 /// Also gives it a share of the campaigns that name no pass.

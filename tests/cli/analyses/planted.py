@@ -46,6 +46,18 @@ for fault, (analysis, culprit) in FAULTS.items():
             again = call(*command)
             assert again.returncode == status, again
 
+# No op of this seed gives another a range.
+os.environ["PLANTED_CLAIM"] = "halve-range"
+Path("halve.mlir").write_text("""func.func @f(%x: i32) -> i32 {
+  %half = ix.halve %x : (i32) -> i32
+  return %half : i32
+}""")
+run = call("passfuzz", "run", *flags, "--seeds", "halve.mlir", "--analysis", "int-range", "--seed",
+           "1", "--jobs", "1", "--runs", "500", "--stop-at-first", "--out", "bare")
+assert run.returncode == 1 and "range of ix.halve" in run.stdout, run
+assert next(Path("bare").glob("crashes/*/repro.mlir")).read_text().count("ix.halve") == 1
+
+del os.environ["PLANTED_CLAIM"]
 run = call("passfuzz", *campaign, "--analysis", "int-range,value-bounds,alias,speculation",
            "--out", "right", "--runs", "1500")
 assert run.returncode == 0 and json.loads(run.stdout)["claims"] > 1000, run
