@@ -16,7 +16,8 @@ ROOT = Path(__file__).resolve().parent.parent
 CRASHES = ROOT / "crashes"
 HEADINGS = {"plain": "Plain faults of shipped passes",
             "test-only": "Faults that only test passes reach",
-            "disputable": "Disputable findings"}
+            "disputable": "Disputable findings",
+            "analysis": "Faults of analyses"}
 ROW = re.compile(r"^\| \[[^]]*\]\(\.\./crashes/([^/]*)/report\.md\) \| (.*?) \|", re.M)
 Finding = dict[str, Any]
 
@@ -31,6 +32,11 @@ def standing(finding: Finding) -> str:
     if finding["tags"]:
         return "disputable"
     return "test-only" if all(name.startswith("test-") for name in passes) else "plain"
+
+
+def section(finding: Finding) -> str:
+    """Many false claims also stand among the faults of passes, and must not count twice."""
+    return "analysis" if finding["pass"].startswith("analysis.") else standing(finding)
 
 
 def is_wrong_code(finding: Finding) -> bool:
@@ -78,7 +84,7 @@ def write_page(page: str, findings: list[Finding]) -> str:
     causes = dict(ROW.findall(page))
     counts = "| | wrong code | other | all |\n|---|--:|--:|--:|\n"
     for kind, heading in HEADINGS.items():
-        some = [finding for finding in findings if standing(finding) == kind]
+        some = [finding for finding in findings if section(finding) == kind]
         some.sort(key=lambda finding: (not is_wrong_code(finding), finding["pass"], finding["id"]))
         wrong = sum(map(is_wrong_code, some))
         counts += (f"| [{heading}](#{heading.lower().replace(' ', '-')}) | {wrong} | "
@@ -87,15 +93,15 @@ def write_page(page: str, findings: list[Finding]) -> str:
         table = "| pass | cause | verdict | notes |\n|---|---|---|---|\n"
         table += "".join(row(finding, causes) for finding in some)
         page = page[:start] + replace(r"^\| pass \|.*?\n(?!\|)", table, page[start:])
-    plain = {finding["id"] for finding in findings if standing(finding) == "plain"}
+    plain = {finding["id"] for finding in findings if section(finding) == "plain"}
     if stale := set(re.findall(r"^\| \d+ \|.*?crashes/([^/]*)/", page, re.M)) - plain:
         sys.exit(f"error: the first table lists {', '.join(stale)}, which is no plain finding")
     return replace(r"^\| \| wrong code.*?\n(?!\|)", counts, page)
 
 
 def write_readme(readme: str, findings: list[Finding]) -> str:
-    plain = [finding for finding in findings if standing(finding) == "plain"]
-    kinds = [standing(finding) for finding in findings]
+    plain = [finding for finding in findings if section(finding) == "plain"]
+    kinds = [section(finding) for finding in findings]
     return replace(
         r"^- `crashes/` holds .*?\n(?! )",
         f"- `crashes/` holds [what passfuzz has found](docs/findings.md): {len(plain)} plain "

@@ -57,8 +57,10 @@ std::vector<OptCommand> CaseReader::commandsOf(const UserFile &file) const {
   OptCommand only{.splitMarker = usualSplitMarker.str()};
   for (const OptCommand &command : file.commands) {
     only.allowsUnregisteredDialects |= command.allowsUnregisteredDialects;
-    // For the sections that have no resources.
-    if (!passes.pipeline && only.pipeline.empty())
+    // For the sections that have no resources. The command in the report of an
+    // analysis is for another program.
+    if (!passes.pipeline && only.pipeline.empty() &&
+        !StringRef(file.text).contains(" analysis: \""))
       only.pipeline = command.pipeline;
   }
   return {only};

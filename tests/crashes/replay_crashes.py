@@ -17,7 +17,7 @@ import handover  # noqa: E402
 
 # A pass that uses freed IR may die, or live to leave it to the verifier.
 KINDS = {"crash": "dies", "invalid-ir": "dies", "hang": "hangs", "unsound": "unsound",
-         "miscompile": "wrong code", "lowering": "wrong code"}
+         "miscompile": "wrong code", "lowering": "wrong code", "unsound": "unsound"}
 # LLVM cannot compile these for a host with AVX-512.
 HOST_DEPENDENT = ("138b8be3", "9f971b77", "bcf09855")
 
@@ -71,7 +71,8 @@ def problems(passfuzz, folder, is_sampled):
     if saved["joined"]:
         yield from replay_forms(passfuzz, folder, saved)
     # Where only the interpreter shows the fault, the command prints the wrong IR and succeeds.
-    status = in_scratch(handover.paste, report)
+    # For a false claim there is then no command.
+    status = in_scratch(handover.paste, report) if handover.blocks(report, "sh") else 0
     if (status != 0) != (saved["evidence"] == "jit"):
         yield f"the pasted report exits {status}"
     if is_sampled or folder.name.endswith(HOST_DEPENDENT):
