@@ -104,8 +104,8 @@ static void copySymbols(Operation *user, ModuleOp seed, ModuleOp module) {
         });
   });
   for (StringAttr name : names)
-    if (Operation *symbol = seed.lookupSymbol(name);
-        symbol && !module.lookupSymbol(name)) {
+    if (Operation *symbol = findSymbol(seed, name);
+        symbol && !findSymbol(module, name)) {
       module.push_back(symbol->clone());
       copySymbols(symbol, seed, module);
     }

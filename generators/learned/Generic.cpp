@@ -67,6 +67,13 @@ NamedAttrList settingsOf(Operation *op) {
   return settings;
 }
 
+Operation *findSymbol(ModuleOp module, StringAttr name) {
+  for (Operation &op : module.getOps())
+    if (settingsOf(&op).get(SymbolTable::getSymbolAttrName()) == name)
+      return &op;
+  return nullptr;
+}
+
 Operation *rebuild(Operation *op, OperationName name, NamedAttrList settings) {
   // What was an attribute stays one. A tool takes a plain attribute for the
   // property of that name, unless the op comes with other properties.

@@ -33,6 +33,10 @@ SmallVector<Value> valuesBefore(Operation *op);
 /// Its properties, and those of its attributes that belong to no other dialect.
 NamedAttrList settingsOf(Operation *op);
 
+/// The op of `module` with this name, or null. Unlike MLIR's lookup, it sees
+/// the properties of an unregistered op.
+Operation *findSymbol(ModuleOp module, StringAttr name);
+
 /// Puts an op like `op` in its place, and gives it. Gives null, changing
 /// nothing, if a registered op cannot hold `settings`.
 Operation *rebuild(Operation *op, OperationName name, NamedAttrList settings);

@@ -217,6 +217,37 @@ static void addComputation(Operation *op, std::vector<Fact> &facts) {
   facts.push_back({Fact::Computation, textOf(op->getName()), text});
 }
 
+static SymbolRefAttr symbolOf(Operation *op) {
+  for (NamedAttribute setting : settingsOf(op))
+    if (auto symbol = dyn_cast<SymbolRefAttr>(setting.getValue()))
+      return symbol;
+  return nullptr;
+}
+
+/// What a global holds may decide the sizes of a result, as a new shape does.
+static void addSymbols(Operation *op, std::vector<Fact> &facts) {
+  SymbolRefAttr symbol = symbolOf(op);
+  facts.push_back(
+      {Fact::Symbol, textOf(op->getName()),
+       !symbol ? "no"
+       : findSymbol(op->getParentOfType<ModuleOp>(), symbol.getRootReference())
+           ? "yes"
+           : "missing"});
+  Dims sizes =
+      op->getNumResults() > 0 ? sizesIn(op->getResult(0).getType()) : Dims();
+  if (sizes.empty())
+    return;
+  for (auto [place, operand] : llvm::enumerate(op->getOperands())) {
+    Operation *source = operand.getDefiningOp();
+    while (source && source->getNumOperands() > 0 && isUserOp(source))
+      source = source->getOperand(0).getDefiningOp();
+    SymbolRefAttr global = source ? symbolOf(source) : nullptr;
+    facts.push_back({Fact::Global,
+                     formatv("{0}: operand {1}", op->getName(), place),
+                     global ? textOf(global) + dimsToString(sizes) : ""});
+  }
+}
+
 static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
   llvm::SetVector<Type> types;
   for (Operation *op : statementsIn(root)) {
@@ -228,11 +259,7 @@ static void addFactsOfOps(Operation *root, std::vector<Fact> &facts) {
     facts.push_back(
         {Fact::Parent, textOf(op->getName()),
          parent && !isFunctionLike(parent) ? textOf(parent->getName()) : ""});
-    bool namesSymbol = llvm::any_of(settingsOf(op), [](NamedAttribute setting) {
-      return isa<SymbolRefAttr>(setting.getValue());
-    });
-    facts.push_back(
-        {Fact::Symbol, textOf(op->getName()), namesSymbol ? "yes" : "no"});
+    addSymbols(op, facts);
     addAgreements(op, facts);
     addElements(op, facts);
     addHoldings(op, facts);
@@ -299,6 +326,7 @@ bool Habits::allow(const Fact &fact) const {
   const std::map<std::string, int> &values = found->second;
   switch (fact.kind) {
   case Fact::Parent:
+  case Fact::Global:
     return values.contains("");
   case Fact::Parameter:
     return isLikeThese(fact.value, values);

@@ -29,8 +29,12 @@ struct Fact {
     Agreement,
     /// Likewise for the elements of two of its types.
     SameElement,
-    /// Whether the op names a symbol, as a direct call does.
+    /// Whether the op names a symbol, as a direct call does: "yes", "no", or
+    /// "missing" if the module lacks it.
     Symbol,
+    /// The global that an operand comes from, with the sizes of the op's
+    /// result; empty if it comes from none.
+    Global,
     /// How the integers of an op that also takes a list of sizes are computed.
     Computation,
     /// A function takes, or gives, a type of the family `value`.

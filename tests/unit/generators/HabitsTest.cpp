@@ -10,6 +10,7 @@ namespace passfuzz::learned {
 namespace {
 
 constexpr const char *seed = R"(
+  "my.global"() <{sym_name = "sizes"}> : () -> ()
   func.func @f(%array: !my.ref<!my.array<4xi32>>, %n: index) -> i32 {
     %c1 = arith.constant 1 : index
     %c4 = arith.constant 4 : index
@@ -22,6 +23,9 @@ constexpr const char *seed = R"(
         : (!my.ref<!my.array<4xi32>>, index, index, !my.shape<1>) -> !my.ref<i32>
     %x = "my.load"(%slice) : (!my.ref<i32>) -> i32
     %y = "my.call"(%x) {callee = @f} : (i32) -> i32
+    %sizes = "my.address"() {symbol = @sizes} : () -> !my.ref<index>
+    %square = "my.reshape"(%named, %sizes)
+        : (!my.ref<!my.array<4xi32>>, !my.ref<index>) -> !my.array<2x2xi32>
     return %y : i32
   })";
 
@@ -69,7 +73,15 @@ TEST(Habits, AnElementOfTheUsersOwnStaysTheSameToo) {
       return %y : i32)"));
 }
 
-TEST(Habits, ACallKeepsItsCallee) { EXPECT_FALSE(allows("{callee = @f}", "")); }
+TEST(Habits, ACallKeepsItsCallee) {
+  EXPECT_FALSE(allows("{callee = @f}", ""));
+  EXPECT_FALSE(allows("{callee = @f}", "{callee = @g}"));
+}
+
+TEST(Habits, AGlobalKeepsTheSizesThatItStandsFor) {
+  EXPECT_FALSE(allows("2x2xi32", "4x1xi32"));
+  EXPECT_FALSE(allows("\"my.address\"() {symbol = @sizes}", "\"my.any\"()"));
+}
 
 } // namespace
 } // namespace passfuzz::learned
