@@ -27,6 +27,7 @@ absl::Status loadModelPlugin(StringRef path, Registry &registry) {
   if (info.version != modelPluginVersion)
     return badInput(path + " was built for another version of passfuzz");
   info.registerModels(registry);
+  registry.add(LoadedModelPlugin{std::string(file)});
   return absl::OkStatus();
 }
 

@@ -7,6 +7,11 @@
 
 namespace passfuzz {
 
+/// An entry of the registry: a library that has added to it.
+struct LoadedModelPlugin {
+  std::string path;
+};
+
 /// Lets the library at `path` add to `registry`: see passfuzz/Plugin.h. The
 /// library stays loaded.
 absl::Status loadModelPlugin(StringRef path, Registry &registry);

@@ -77,7 +77,8 @@ class InstallTest(Test):
                                "3000", "--stop-at-first", "--out", "even", status=1)
             (even,) = summary["findings"]
             self.assertEqual(even["verdict"], "unsound")
-            self.assertIn("parity of arith.addi", even["title"])
+            self.assertIn("parity of arith.addi", str(even["title"]))
+            self.call(self.folder / str(even["path"]) / "repro.sh", status=1)
 
         with self.subTest("the plugin's edges guide the search"):
             # Without the instrumented MLIR, no other code has counters.

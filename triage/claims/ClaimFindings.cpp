@@ -2,6 +2,7 @@
 
 #include "triage/claims/ClaimFindings.h"
 
+#include "oracle/ModelPlugin.h"
 #include "oracle/claims/ClaimCheck.h"
 #include "support/AnalysisCall.h"
 #include "support/Files.h"
@@ -203,6 +204,8 @@ void writeClaimFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   } else {
     StockSteps steps = planStockSteps(saved, oracle);
     steps.isForeign = steps.needsReplay = true;
+    for (const auto &plugin : toolchain.registry.all<LoadedModelPlugin>())
+      steps.pluginFlags.push_back("--load-model-plugin=" + plugin.path);
     files.script = writeScript(steps, saved.diagnosis.judgement);
     files.regression = writeRegressionTest(files, steps, {});
   }
