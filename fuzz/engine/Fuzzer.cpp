@@ -2,6 +2,8 @@
 
 #include "fuzz/engine/Fuzzer.h"
 
+#include "oracle/verdict/Checked.h"
+
 namespace passfuzz {
 
 constexpr absl::Duration slowCase = absl::Milliseconds(400);
@@ -68,7 +70,8 @@ bool Fuzzer::test(StringRef text) {
        .target = outcome.target,
        .edges = isKept && use.tried ? executor.edges() : ArrayRef<uint32_t>(),
        .changed = judgement.changed,
-       .isTest = outcome.hasNewResult && use.fired && !isBarred,
+       .isTest = outcome.hasNewResult && use.fired && !isBarred &&
+                 !whyNotChecked(judgement),
        // An outside tool costs more than variants share.
        .invitesVariant =
            judgement.changed && use.fired && !isBarred && !hasTool,

@@ -29,8 +29,9 @@ constexpr Method allMethods[] = {{CaseRequest::Fresh, Targets, 4},
                                  {CaseRequest::Fresh, Roots, 2},
                                  {CaseRequest::Small, Roots, 4}};
 
-/// A test yields 1 if it reaches a new edge, and less as even its rarest edge
-/// grows common. One whose edges are not known yields this much.
+/// A test yields the root of the number of its new edges, and with none, less
+/// as even its rarest edge grows common. One whose edges are not known yields
+/// this much.
 constexpr double plainYield = 0.1;
 /// A case that the passes leave alone yields only by a new edge.
 constexpr double idleYield = 0.25;
@@ -79,7 +80,7 @@ void Scheduler::Aims::add(Aim aim, const Target &target, double scale,
 
 /// Each worker begins elsewhere, and likelier with what weighs more.
 void Scheduler::addFirstAims(Random &random) {
-  auto delay = [&] { return -1e-3 * std::log(random.real(1e-9, 1)); };
+  auto delay = [&] { return -1e-5 * std::log(random.real(1e-9, 1)); };
   for (const Target &target : plan.targets())
     targets.add({target.number}, target, 1, delay());
   // Any target with the same passes will do, the better if it writes the root.
@@ -257,9 +258,10 @@ void Scheduler::record(const CaseResult &result) {
     rarest = std::min(rarest, ++hits[edge]);
   }
   double scale = focus.empty() ? 1 : besideFocus;
-  double yield = !result.isTest         ? idleYield * scale * !fresh.empty()
-                 : result.edges.empty() ? plainYield
-                                        : 1 / std::sqrt(rarest);
+  double yield = !result.isTest ? idleYield * scale * !fresh.empty()
+                 : result.edges.empty()
+                     ? plainYield
+                     : std::sqrt(std::max<double>(fresh.size(), 1.0 / rarest));
   if (result.invitesVariant)
     last = {result.text.str(), result.target};
   parentTarget = result.target;

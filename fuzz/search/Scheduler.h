@@ -18,7 +18,7 @@ struct CaseResult {
   /// None if the case is not to be followed up.
   ArrayRef<uint32_t> edges;
   bool changed = false;
-  /// The passes gave a new program, and a focus, if there is one, fired.
+  /// The passes gave a new program that was checked, and any focus fired.
   bool isTest = false;
   /// Other passes or options are likely to have work on it.
   bool invitesVariant = false;
