@@ -141,6 +141,22 @@ static bool givesNonFinite(Interpreter &in, Operation *op) {
           llvm::any_of(op->getResults(), isNonFinite));
 }
 
+/// It also skips the step that would turn the sign of a zero in the output.
+static bool hasNegativeZero(Interpreter &in, Operation *op) {
+  auto holdsOne = [&](Value value) {
+    const Datum &datum = in.get(value);
+    return datum.isTensor() &&
+           llvm::any_of(datum.tensor().elements, [](const Scalar &element) {
+             return element.isFloat() && element.isExact() &&
+                    element.asFloat() == 0 && std::signbit(element.asFloat());
+           });
+  };
+  auto kernel = dyn_cast<linalg::LinalgOp>(op);
+  return kernel && touchesSparse(op) &&
+         (llvm::any_of(kernel.getDpsInits(), holdsOne) ||
+          llvm::any_of(op->getResults(), holdsOne));
+}
+
 bool countsZeros(Operation *op) {
   return llvm::any_of(
       cast<linalg::LinalgOp>(op).getRegionOutputArgs(), [](Value partial) {
@@ -203,8 +219,10 @@ static void addPasses(Registry &registry) {
   });
   for (StringRef pass : {"sparsifier", "sparsification-and-bufferization",
                          "sparsification", "pre-sparsification-rewrite"})
-    registry.add(PassAssumption{
-        pass, "the floats of a sparse kernel are finite", givesNonFinite});
+    registry.add<PassAssumption>({
+        {pass, "the floats of a sparse kernel are finite", givesNonFinite},
+        {pass, "the output of a sparse kernel holds no -0.0", hasNegativeZero},
+    });
   // A sparse tensor becomes several buffers, or a pointer to the runtime's.
   for (StringRef name : {"sparsifi", "sparse-"})
     registry.add(StatedJob{name, StatedJob::ChangesSignatures |
