@@ -5,6 +5,7 @@
 #include "fuzz/engine/Executor.h"
 #include "fuzz/engine/LibFuzzer.h"
 #include "oracle/Lowering.h"
+#include "support/AnalysisCall.h"
 
 #include <set>
 
@@ -120,7 +121,11 @@ TEST(Plan, TakesBackWhatItDrawsAndNothingElse) {
       auto setup = plan.drawSetup(target, random);
       (void)plan.mutatePipeline(setup, *target.generator, random);
       std::string text = printPipeline(setup.pipeline);
+      // A case file names its analysis apart from its passes.
+      std::string analysis = analysisOf(setup.pipeline).str();
       setup.pipeline = *parsePipeline(text);
+      if (!analysis.empty())
+        setup.pipeline.push_back(callOfAnalysis(analysis));
       ASSERT_TRUE(plan.match(setup, *target.generator)) << text;
     }
   }
