@@ -45,7 +45,7 @@ static void addFactsOfType(Type type, std::vector<Fact> &facts) {
       open.pop_back();
     else if (token == "," && !open.empty())
       ++open.back().second;
-    else if (isOwn && isScalar(token))
+    else if (!open.empty() && isScalar(token))
       facts.push_back({Fact::Element, open.back().first, token.str()});
     else if (isOwn && isNumber(token) && place + 1 < tokens.size())
       facts.push_back(

@@ -23,6 +23,7 @@ constexpr const char *seed = R"(
         : (!my.ref<!my.array<4xi32>>, index, index, !my.shape<1>) -> !my.ref<i32>
     %x = "my.load"(%slice) : (!my.ref<i32>) -> i32
     %y = "my.call"(%x) {callee = @f} : (i32) -> i32
+    %z = "my.new"() : () -> !my.ref<complex<f32>>
     %sizes = "my.address"() {symbol = @sizes} : () -> !my.ref<index>
     %square = "my.reshape"(%named, %sizes)
         : (!my.ref<!my.array<4xi32>>, !my.ref<index>) -> !my.array<2x2xi32>
@@ -48,6 +49,11 @@ bool allows(const char *from, const char *to) {
 TEST(Habits, OtherValuesAreAllowed) {
   EXPECT_TRUE(allows("return %y", "return %x"));
   EXPECT_TRUE(allows("i32", "i64"));
+}
+
+TEST(Habits, ABuiltinTypeInTheUsersKeepsItsKindOfElement) {
+  EXPECT_TRUE(allows("complex<f32>", "complex<f64>"));
+  EXPECT_FALSE(allows("complex<f32>", "complex<i32>"));
 }
 
 TEST(Habits, AShapeAgreesWithItsType) {
