@@ -79,11 +79,17 @@ static std::string scalarIn(Type type) {
   return scalars.size() == 1 ? scalars.front().str() : "";
 }
 
-/// That, or else the innermost of the user's types in `type`.
+/// That or a complex number of it, or else the innermost of the user's types in
+/// `type`.
 static std::string elementIn(Type type) {
   std::string text = textOf(type);
-  if (llvm::any_of(tokenize(text), isScalar) || !StringRef(text).contains('!'))
-    return scalarIn(type);
+  if (llvm::any_of(tokenize(text), isScalar) ||
+      !StringRef(text).contains('!')) {
+    std::string scalar = scalarIn(type);
+    return !scalar.empty() && StringRef(text).contains("complex<")
+               ? "complex<" + scalar + ">"
+               : scalar;
+  }
   return StringRef(text)
       .drop_front(text.rfind('!'))
       .take_until([](char c) { return c == '<' || c == '>' || c == ','; })

@@ -79,6 +79,13 @@ TEST(Habits, AnElementOfTheUsersOwnStaysTheSameToo) {
       return %y : i32)"));
 }
 
+TEST(Habits, AComplexNumberIsNotItsPart) {
+  EXPECT_FALSE(allows("return %y : i32", R"(
+      %part = "my.declare"(%z, %all)
+          : (!my.ref<complex<f32>>, !my.shape<1>) -> !my.ref<f32>
+      return %y : i32)"));
+}
+
 TEST(Habits, ACallKeepsItsCallee) {
   EXPECT_FALSE(allows("{callee = @f}", ""));
   EXPECT_FALSE(allows("{callee = @f}", "{callee = @g}"));

@@ -291,6 +291,11 @@ TEST(LLVMVectors, MatricesAreInColumnMajorOrder) {
             "1 3 5 2 4 6 | 35 44 44 56 | 1");
 }
 
+TEST(LLVMCasts, ABitcastToAnotherSizeIsNoProgram) {
+  EXPECT_THAT(outcomeOf("%r = llvm.bitcast %size : i64 to i32"),
+              HasSubstr("unsupported: its two types differ in size"));
+}
+
 TEST(LLVMCasts, ADescriptorMustFitItsType) {
   auto castTo = [](StringRef type) {
     return evaluate(absl::StrReplaceAll(
