@@ -165,8 +165,10 @@ bool ClaimCheck::staysUndefined(const FalseClaim &claim, const Input &input) {
   longer.limits.steps *= 10;
   Run run = interpret(function, input, longer);
   steps += run.steps;
-  // A false assumption is how a lowering spells a result that is poison.
+  // An op that no pass has lowered only repeats the first opinion. A false
+  // assumption is how a lowering spells a result that is poison.
   if (!run.fault || !isImmediate(*run.fault) ||
+      run.fault->op->getName().getDialectNamespace() != "llvm" ||
       (claim.needsArithmeticFault && run.fault->kind != Fault::Undefined) ||
       run.fault->op->getName().getStringRef() == "llvm.intr.assume")
     return false;
