@@ -387,8 +387,15 @@ static LogicalResult castAddress(Interpreter &in, Operation *op) {
 void addIntegerOps(Registry &registry) {
   for (const NamedRule &entry : totalRules)
     define(registry, entry.name, [&entry](Interpreter &in, Operation *op) {
-      return give(in, op,
-                  mapIntegers(in, op, op->getResult(0).getType(), entry.rule));
+      Type type = op->getResult(0).getType();
+      // The verifier does not compare the widths.
+      if (isa<TruncOp>(op) &&
+          widthOf(getElementTypeOrSelf(type)) >=
+              widthOf(getElementTypeOrSelf(op->getOperand(0))))
+        return in.fail(in.options().isReference ? Fault::Unsupported
+                                                : Fault::Undefined,
+                       op, "its result is no narrower than its operand");
+      return give(in, op, mapIntegers(in, op, type, entry.rule));
     });
   for (const NamedRule &entry : divisions)
     define(registry, entry.name, [&entry](Interpreter &in, Operation *op) {

@@ -57,9 +57,11 @@ static LogicalResult runCopy(Interpreter &in, CopyOp op) {
   const MemRef &target = in.memRef(op.getTarget());
   if (failed(checkSameShape(in, op, source.shape, target.shape)))
     return failure();
-  // A copy onto itself changes nothing, so it cannot race either.
+  // A copy onto itself changes nothing, so it cannot race either. Its view
+  // must still lie inside its buffer.
   if (coincide(source, target) && source.buffer->alive)
-    return success();
+    return success(in.memory().isShared() ||
+                   succeeded(in.memory().read(op, source)));
   if (failed(in.charge(
           op, std::min<int64_t>(elementCount(source.shape), INT32_MAX))))
     return failure();

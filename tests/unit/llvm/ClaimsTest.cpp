@@ -291,9 +291,24 @@ TEST(LLVMVectors, MatricesAreInColumnMajorOrder) {
             "1 3 5 2 4 6 | 35 44 44 56 | 1");
 }
 
-TEST(LLVMCasts, ABitcastToAnotherSizeIsNoProgram) {
+TEST(LLVMCasts, AnIllFormedOneIsNoProgram) {
+  EXPECT_THAT(outcomeOf(R"(%wide = llvm.trunc %one : i32 to i128
+                           %r = llvm.trunc %wide : i128 to i32)"),
+              HasSubstr("unsupported: its result is no narrower"));
   EXPECT_THAT(outcomeOf("%r = llvm.bitcast %size : i64 to i32"),
               HasSubstr("unsupported: its two types differ in size"));
+}
+
+// The conversion makes a memcpy of it, which reads every byte.
+TEST(LLVMCasts, ACopyOntoItselfStaysInsideItsBuffer) {
+  EXPECT_THAT(evaluate(R"(func.func @main() {
+      %m = memref.alloca() : memref<i32>
+      %v = memref.reinterpret_cast %m to offset: [0], sizes: [3], strides: [1]
+          : memref<i32> to memref<3xi32>
+      memref.copy %v, %v : memref<3xi32> to memref<3xi32>
+      return
+    })"),
+              HasSubstr("out of bounds"));
 }
 
 TEST(LLVMCasts, ADescriptorMustFitItsType) {
