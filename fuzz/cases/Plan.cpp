@@ -16,8 +16,7 @@ constexpr size_t longestSequence = 4;
 /// Against a pass. Transform ops are as many as the passes, and narrower.
 constexpr double transformWeight = 0.35;
 
-/// Each generator at each stage that means something for it.
-static std::vector<Workload> everywhere() {
+std::vector<Workload> generalWorkloads() {
   std::vector<Workload> workloads = {
       {"affine", {}, Stage::Source, 3}, {"affine", {}, Stage::Scf},
       {"tosa", {}, Stage::Source, 3},   {"tosa", {}, Stage::Linalg},
@@ -53,7 +52,8 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
           : findPass(*registry,
                      (scheduled ? *scheduled : pipeline.front()).name);
   bool isBareName = pipeline.size() == 1 && !pipeline.front().options;
-  std::vector<Workload> workloads = entry ? entry->workloads : everywhere();
+  std::vector<Workload> workloads =
+      entry ? entry->workloads : generalWorkloads();
   if (scheduled && !scheduled->schedule.empty())
     if (std::vector<Workload> matching =
             registry->all<Scheduling>().front().workloadsFor(

@@ -4,6 +4,7 @@
 #define PASSFUZZ_FUZZ_CASES_PLAN_H
 
 #include "oracle/Toolchain.h"
+#include "passfuzz/Catalogue.h"
 #include "passfuzz/generators/Generator.h"
 #include "support/CaseFile.h"
 
@@ -47,6 +48,10 @@ struct Target {
   /// Its place in the plan.
   size_t number = 0;
 };
+
+/// What a pass outside the catalogue gets: each generator that is for no
+/// particular pass, at each stage that means something for it.
+std::vector<Workload> generalWorkloads();
 
 /// Whatever their options.
 inline bool haveSamePasses(const Pipeline &a, const Pipeline &b) {

@@ -2,6 +2,7 @@
 
 #include "fuzz/learning/Learner.h"
 
+#include "fuzz/cases/Plan.h"
 #include "fuzz/learning/Prober.h"
 #include "generators/learned/Types.h"
 #include "generators/learned/Writer.h"
@@ -79,6 +80,9 @@ void Learner::read(ArrayRef<std::string> paths) {
       written.insert(op);
       dialects.insert(op.split('.').first);
     }
+    if (std::ranges::count(generalWorkloads(), generator.name,
+                           &Workload::generator) == 0)
+      continue;
     for (StringRef dialect : dialects.keys())
       if (!writtenDialects.insert(dialect).second)
         usualDialects.insert(dialect);
