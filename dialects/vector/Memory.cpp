@@ -81,11 +81,11 @@ static bool loadsVector(Operation *op) {
 }
 
 static bool hasLoadedPastTheEnd(Interpreter &in, Operation *op) {
-  return loadsVector(op) &&
-         llvm::any_of(in.tensor(op->getResult(0)).elements,
-                      [&](const Scalar &lane) {
-                        return lane.isPoison() && in.originOf(lane).op == op;
-                      });
+  return loadsVector(op) && llvm::any_of(in.tensor(op->getResult(0)).elements,
+                                         [&](const Scalar &lane) {
+                                           return lane.isPoison() &&
+                                                  in.originOf(lane).op == op;
+                                         });
 }
 
 FailureOr<Tensor> loadVector(Interpreter &in, Operation *op, const MemRef &view,
