@@ -1,0 +1,40 @@
+//===- Scalable.cpp - What verifiers skip of scalable types ---------------===//
+
+#include "dialects/vector/Scalable.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+namespace passfuzz::dialects::vector {
+
+/// Which dimension of the op's space the dimension `dim` of an operand is. The
+/// result counts as one more operand.
+static int64_t axisOf(Operation *op, unsigned operand, unsigned dim) {
+  bool isResult = operand == op->getNumOperands();
+  if (auto transpose = dyn_cast<mlir::vector::TransposeOp>(op))
+    return isResult ? transpose.getPermutation()[dim] : dim;
+  if (auto contraction = dyn_cast<mlir::vector::ContractionOp>(op))
+    return contraction.getIndexingMapsArray()[operand - isResult]
+        .getDimPosition(dim);
+  return isa<mlir::vector::OuterProductOp>(op) && operand == 1 ? 1 : dim;
+}
+
+LogicalResult checkScalableDims(Interpreter &in, Operation *op) {
+  SmallVector<Type> types(op->getOperandTypes());
+  types.push_back(op->getResult(0).getType());
+  if (llvm::none_of(types, [](Type type) {
+        return isa<VectorType>(type) && cast<VectorType>(type).isScalable();
+      }))
+    return success();
+  llvm::SmallDenseMap<int64_t, bool> axes;
+  for (auto [operand, type] : llvm::enumerate(types))
+    if (auto vector = dyn_cast<VectorType>(type))
+      for (auto [dim, isScalable] : llvm::enumerate(vector.getScalableDims()))
+        if (axes.try_emplace(axisOf(op, operand, dim), isScalable)
+                .first->second != isScalable)
+          return in.fail(
+              in.options().isReference ? Fault::Unsupported : Fault::Undefined,
+              op, "a dimension is scalable in only some of its types");
+  return success();
+}
+
+} // namespace passfuzz::dialects::vector
