@@ -58,7 +58,7 @@ SmallVector<Value> inlineBefore(func::FuncOp fragment, ValueRange arguments,
                              [&](Value value) { return copies.lookup(value); });
 }
 
-static OwningModule makeEmptyFunction(MLIRContext *context) {
+OwningModule makeEmptyFunction(MLIRContext *context) {
   ImplicitLocOpBuilder builder(UnknownLoc::get(context), context);
   OwningModule module = ModuleOp::create(builder.getLoc());
   builder.setInsertionPointToEnd(module->getBody());

@@ -12,6 +12,9 @@ namespace passfuzz::learned {
 /// none of those.
 func::FuncOp functionOf(ModuleOp module);
 
+/// A module whose entry function does nothing.
+OwningModule makeEmptyFunction(MLIRContext *context);
+
 /// `module` must verify.
 Fragment describe(ModuleOp module, StringRef op);
 

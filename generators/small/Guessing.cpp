@@ -88,7 +88,7 @@ OwningModule guessProgram(OperationName name, Random &random) {
       name.hasTrait<AttrSizedOperandSegments>())
     return nullptr;
   for (int guess = 0; guess < guesses; ++guess) {
-    OwningModule module = makeEmptyProgram(name.getContext());
+    OwningModule module = learned::makeEmptyFunction(name.getContext());
     func::FuncOp function = learned::functionOf(*module);
     OpBuilder builder(&function.front().back());
     // Most ops have one type throughout, or that and one other.

@@ -3,6 +3,7 @@
 #include "generators/small/Joining.h"
 
 #include "generators/Editing.h"
+#include "generators/learned/Fragments.h"
 #include "generators/learned/Generic.h"
 #include "generators/small/Adaptation.h"
 #include "passfuzz/generators/Generator.h"
@@ -62,20 +63,9 @@ private:
 };
 } // namespace
 
-OwningModule makeEmptyProgram(MLIRContext *context) {
-  ImplicitLocOpBuilder builder(UnknownLoc::get(context), context);
-  OwningModule module = ModuleOp::create(builder.getLoc());
-  builder.setInsertionPointToEnd(module->getBody());
-  auto function =
-      func::FuncOp::create(builder, entryName, builder.getFunctionType({}, {}));
-  builder.setInsertionPointToEnd(function.addEntryBlock());
-  func::ReturnOp::create(builder);
-  return module;
-}
-
 Joiner::Joiner(MLIRContext *context, const Examples &all, bool isAlone,
                Random &random)
-    : all(all), random(random), module(makeEmptyProgram(context)),
+    : all(all), random(random), module(learned::makeEmptyFunction(context)),
       function(cast<func::FuncOp>(module->getBody()->front())),
       style(Style(random.weighted({2, 3, 3, 1, 2}))),
       needsArgument(random.chance(isAlone ? 0.7 : 0.95)) {}

@@ -7,9 +7,6 @@
 
 namespace passfuzz::small {
 
-/// A module whose entry function does nothing.
-OwningModule makeEmptyProgram(MLIRContext *context);
-
 /// For each op of a program in turn, the examples to choose from.
 using Chain = SmallVector<ArrayRef<Example>, 4>;
 
