@@ -15,14 +15,23 @@ PASS_CODE = re.compile(
     r"libMLIR("
     r"(Affine|Arith|Bufferization|Complex|ControlFlow|Func|Index|Linalg|Math|MemRef|MLProgram"
     r"|Quant|SCF|Tensor|Tosa|Vector)(Dialect|Transforms|TransformOps|Utils|Analysis)"
+    r"|(Async|EmitC|GPU|LLVMIR|ShapeOps|SparseTensor)Transforms|GPUTransformOps"
+    r"|(GPU|LLVM|Shape|SPIRV)Dialect|(LLVMCommon|SPIRV)Conversion|SPIRVToLLVM|ShapeToStandard"
+    r"|(Arith|Complex|ControlFlow|Func|Index|Math|MemRef|SCF|Vector)To(EmitC|LLVM|SPIRV)"
+    r"|SCFTo(GPU|OpenMP)"
     r"|TosaTo(Arith|Linalg|MLProgram|SCF|Tensor)|AffineToStandard|SCFToControlFlow"
-    r"|ControlFlowToSCF|VectorTo(SCF|LLVM)|TensorToLinalg|BufferizationToMemRef"
+    r"|ControlFlowToSCF|VectorToSCF|TensorToLinalg|BufferizationToMemRef"
     r"|ComplexTo(Standard|Libm)|ComplexDivisionConversion|MathToFuncs|TensorTilingInterfaceImpl"
     r"|TensorInferTypeOpInterfaceImpl|SubsetOpInterface|MemorySlotInterfaces"
     r"|Analysis|Presburger|Transforms|TransformUtils|DialectUtils"
     r"|InferIntRangeCommon|ValueBoundsOpInterface|LoopLikeInterface|IR)\.a"
 )
-AFFINE_ALGEBRA = re.compile(r"(AffineExpr|AffineMap|IntegerSet)\.cpp\.o")
+# Of these archives, only some members do.
+PASS_MEMBERS = {
+    "libMLIRIR.a": re.compile(r"(AffineExpr|AffineMap|IntegerSet)\.cpp\.o"),
+    "libMLIRLLVMDialect.a": re.compile(r"LLVMMemorySlot\.cpp\.o"),
+    "libMLIRSPIRVDialect.a": re.compile(r"Canonicalization\.cpp\.o"),
+}
 
 # Edges here depend on addresses, on sizes or on nothing that a pass decides.
 # They would fill the corpus with cases that are new only by accident.
@@ -56,7 +65,7 @@ def pass_functions(tools: Path, archive: Path) -> set[str]:
         output(*listing).splitlines(), output(*listing, "-C").splitlines()
     ):
         member, name, kind = mangled.rsplit(" ", 4)[:3]
-        if archive.name == "libMLIRIR.a" and not AFFINE_ALGEBRA.search(member):
+        if archive.name in PASS_MEMBERS and not PASS_MEMBERS[archive.name].search(member):
             continue
         if kind in "TtW" and not NOISE.search(readable.removeprefix(member + " ")):
             names.add(name)

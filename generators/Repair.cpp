@@ -3,6 +3,7 @@
 #include "generators/Repair.h"
 
 #include "generators/Editing.h"
+#include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
@@ -223,7 +224,7 @@ OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
   for (std::string text; (module = reparse(*module, text));) {
     SmallVector<EntryPoint> entries = findEntries(*module);
     if (entries.empty() || whyNoInputs(entries.front(), options.limits))
-      return module;
+      return findIllFormed(*module) ? nullptr : std::move(module);
     std::vector<Trial> trials = drawTrials(entries.front(), inputSeed, options);
     auto faulty = llvm::find_if(trials, [](const Trial &trial) {
       return trial.reference.fault.has_value();

@@ -124,8 +124,8 @@ std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
   }
   for (const PassCall &call : pipeline) {
     for (const auto &condition : toolchain.registry.all<PassPrecondition>())
-      if (condition.pass == call.name && condition.isBrokenBy &&
-          anyOp(*module, condition.isBrokenBy)) {
+      if (isCallOf(call, condition.pass, condition.option) &&
+          condition.isBrokenBy && anyOp(*module, condition.isBrokenBy)) {
         module = nullptr;
         return PassFailure{
             PassFailure::Declined, call.name,

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/build.sh passfuzz instrumented-mlir
+scripts/build.sh passfuzz
 
 out=passfuzz-out
 status=0

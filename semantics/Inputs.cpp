@@ -5,6 +5,7 @@
 #include "passfuzz/semantics/Constants.h"
 #include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Floats.h"
+#include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/semantics/Layout.h"
 #include "semantics/InputSearch.h"
 
@@ -324,7 +325,7 @@ std::optional<std::string> whyNoInputs(EntryPoint entry, const Limits &limits) {
                      type, limit);
     total += elementCount(shape);
   }
-  return std::nullopt;
+  return findIllFormed(entry->getParentOp());
 }
 
 } // namespace passfuzz

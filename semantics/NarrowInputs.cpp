@@ -47,6 +47,7 @@ using Wide = __int128;
 struct Gap {
   int64_t left, right;
   bool isComparison;
+  unsigned width;
 
   Wide size() const { return Wide(left) - right; }
 };
@@ -134,7 +135,7 @@ static void addGaps(Interpreter &in, Operation *op, Gaps &gaps) {
   ScalarType element = *ScalarType::of(type);
   unsigned count = 0;
   auto add = [&](int64_t a, int64_t b, bool isComparison) {
-    gaps.insert({{op, count++}, {a, b, isComparison}});
+    gaps.insert({{op, count++}, {a, b, isComparison, element.width}});
   };
   for (int64_t value : casesOf(op))
     add(*left, value, true);
@@ -191,6 +192,9 @@ void ComparisonSearch::close(const Input &input, Place place, Site site,
   auto settle = [&](Wide value) {
     measureAt(input, place, value - 1, site);
     measureAt(input, place, value + 1, site);
+    // A comparison in fewer bits than the argument has takes this for `value`.
+    if (gap.width < argument.type.width)
+      measureAt(input, place, value + (Wide(1) << gap.width), site);
   };
   auto closes = [&](Wide value) {
     std::optional<Gap> now = measureAt(input, place, value, site);

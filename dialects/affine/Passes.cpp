@@ -22,7 +22,29 @@ static bool writesInLoop(Operation *op) {
          (isa<CallOpInterface>(op) || hasEffect<MemoryEffects::Write>(op));
 }
 
+static bool hasDivisorBelowOne(Operation *op) {
+  auto check = [](AffineExpr expr) {
+    auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+    if (!binary || expr.getKind() == AffineExprKind::Add ||
+        expr.getKind() == AffineExprKind::Mul)
+      return WalkResult::advance();
+    auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
+    return WalkResult(failure(divisor && divisor.getValue() < 1));
+  };
+  return llvm::any_of(op->getAttrDictionary(), [&](NamedAttribute attribute) {
+    auto map = dyn_cast<AffineMapAttr>(attribute.getValue());
+    return map && llvm::any_of(map.getValue().getResults(), [&](AffineExpr e) {
+             return e.walk(check).wasInterrupted();
+           });
+  });
+}
+
 static void addDisputes(Registry &registry) {
+  registry.add(Dispute{"divisor: the dialect expects a constant divisor to be "
+                       "positive, though its verifier does not",
+                       [](const DisputedFinding &finding) {
+                         return finding.hasOp(hasDivisorBelowOne);
+                       }});
   registry.add(Dispute{"aliasing views: the pass may assume that different "
                        "memref values do not alias",
                        [](const DisputedFinding &finding) {

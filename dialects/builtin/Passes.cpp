@@ -133,6 +133,15 @@ static void addDisputes(Registry &registry) {
                                   return isa<BranchOpInterface>(op);
                                 });
                        }});
+  registry.add(Dispute{"symbol use: the pass's documentation assumes that only "
+                       "calls use a symbol",
+                       [](const DisputedFinding &finding) {
+                         return finding.pass == "remove-dead-values" &&
+                                finding.hasOp([](Operation *op) {
+                                  return isa<SymbolUserOpInterface>(op) &&
+                                         !isa<CallOpInterface>(op);
+                                });
+                       }});
 }
 
 void addPasses(Registry &registry) {

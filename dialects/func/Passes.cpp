@@ -43,7 +43,7 @@ static void addStatedJobs(Registry &registry) {
   add(IgnoresAliasing,
       {"affine", "test-loop-", "test-memref-", "test-vector-transferop-opt",
        "erase_dead_alloc_and_stores", "hoist_redundant_vector_transfers"});
-  add(DropsFrees, {"emit-deallocs"});
+  add(DropsFrees, {"emit-deallocs=false", "emit-deallocs=0"});
   add(NarrowsIndex,
       {"index-bitwidth", "index_bitwidth", "-to-spirv", "-to-emitc",
        "convert-vector-to-llvm", "emulate-wide-int", "gpu"});

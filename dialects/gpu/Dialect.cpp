@@ -3,8 +3,10 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/gpu/Families.h"
 #include "dialects/scf/ParallelGenerator.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/Targets.h"
 
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Pass/PassRegistry.h"
 
 namespace passfuzz::dialects::gpu {
@@ -23,6 +25,14 @@ static std::vector<Workload> parallelLoops(StringRef after) {
            1,
            after},
           {"linalg", {}, Stage::ScfParallel, 0.3, after}};
+}
+
+/// Whether `op` is a loop that shares the body of another with more than the
+/// terminator.
+static bool isNestedImperfectly(Operation *op) {
+  return isa<LoopLikeOpInterface>(op) &&
+         isa<LoopLikeOpInterface>(op->getParentOp()) &&
+         !llvm::hasNItems(*op->getBlock(), 2);
 }
 
 void addPasses(Registry &registry) {
@@ -78,6 +88,12 @@ void addPasses(Registry &registry) {
   }
   // Its header leaves the test of dependences to the caller.
   registry.add(ParallelizingPass{"convert-affine-for-to-gpu"});
+  registry.add(Dispute{
+      "imperfect nest: the conversion is documented for perfect loop nests",
+      [](const DisputedFinding &finding) {
+        return finding.pass == "convert-affine-for-to-gpu" &&
+               finding.hasOp(isNestedImperfectly);
+      }});
 }
 
 void registerDialect(Registry &registry) {

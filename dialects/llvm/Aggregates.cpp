@@ -103,13 +103,6 @@ static LogicalResult bitcast(Interpreter &in, BitcastOp op) {
   if (getElementTypeOrSelf(from) != getElementTypeOrSelf(to))
     lanes = regroupBits(in, op, lanes, getElementTypeOrSelf(from),
                         getElementTypeOrSelf(to), countLanes(to));
-  // The verifier does not compare the sizes. Such an op is ill-formed, which is
-  // a fault only if a pass has written it.
-  if (countLanes(from) * widthOf(getElementTypeOrSelf(from)) !=
-      countLanes(to) * widthOf(getElementTypeOrSelf(to)))
-    return in.fail(in.options().isReference ? Fault::Unsupported
-                                            : Fault::Undefined,
-                   op, "its two types differ in size");
   if (!isa<VectorType>(to))
     return give(in, op, lanes.front());
   return give(in, op,

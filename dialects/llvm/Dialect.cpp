@@ -17,6 +17,7 @@ void registerDialect(Registry &registry) {
   addControlOps(registry);
   addLibrary(registry);
   addConversions(registry);
+  addCastRules(registry);
   addGenerator(registry);
   addPasses(registry);
 }

@@ -20,6 +20,8 @@ void addControlOps(Registry &registry);
 void addLibrary(Registry &registry);
 void addConversions(Registry &registry);
 void addGenerator(Registry &registry);
+/// After the meanings of the casts.
+void addCastRules(Registry &registry);
 void addPasses(Registry &registry);
 
 /// Defines an op that may take or give pointers, aggregates and wide integers.

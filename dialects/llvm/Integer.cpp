@@ -388,13 +388,6 @@ void addIntegerOps(Registry &registry) {
   for (const NamedRule &entry : totalRules)
     define(registry, entry.name, [&entry](Interpreter &in, Operation *op) {
       Type type = op->getResult(0).getType();
-      // The verifier does not compare the widths.
-      if (isa<TruncOp>(op) &&
-          widthOf(getElementTypeOrSelf(type)) >=
-              widthOf(getElementTypeOrSelf(op->getOperand(0))))
-        return in.fail(in.options().isReference ? Fault::Unsupported
-                                                : Fault::Undefined,
-                       op, "its result is no narrower than its operand");
       return give(in, op, mapIntegers(in, op, type, entry.rule));
     });
   for (const NamedRule &entry : divisions)

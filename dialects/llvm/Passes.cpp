@@ -101,21 +101,16 @@ static bool needsWideIndex(Interpreter &in, Operation *op) {
   return false;
 }
 
-/// Whether a bare pointer cannot stand for some buffer in a signature of the
-/// program. Bufferization gives tensors a dynamic layout.
-static bool needsDescriptors(Interpreter &, Operation *op) {
+/// Whether a bare pointer cannot stand for some buffer in its signature.
+static bool needsDescriptors(Operation *op) {
   auto isDynamic = [](Type type) {
     auto buffer = dyn_cast<MemRefType>(type);
     return buffer ? !buffer.hasStaticShape() || !buffer.getLayout().isIdentity()
-                  : isa<TensorType, UnrankedMemRefType>(type);
+                  : isa<UnrankedMemRefType>(type);
   };
-  return isa<func::ReturnOp>(op) &&
-         llvm::any_of(
-             op->getParentOfType<ModuleOp>().getOps<func::FuncOp>(),
-             [&](func::FuncOp function) {
-               return llvm::any_of(function.getArgumentTypes(), isDynamic) ||
-                      llvm::any_of(function.getResultTypes(), isDynamic);
-             });
+  auto function = dyn_cast<func::FuncOp>(op);
+  return function && (llvm::any_of(function.getArgumentTypes(), isDynamic) ||
+                      llvm::any_of(function.getResultTypes(), isDynamic));
 }
 
 //===----------------------------------------------------------------------===//
@@ -149,9 +144,10 @@ void addPasses(Registry &registry) {
                                 "an index of 32 bits changes no value, and "
                                 "holds no address",
                                 needsWideIndex, "index-bitwidth=32"});
-  registry.add(PassAssumption{
-      "convert-func-to-llvm", "each buffer in a signature has a static layout",
-      needsDescriptors, "use-bare-ptr-memref-call-conv"});
+  registry.add(PassPrecondition{
+      "convert-func-to-llvm",
+      "each buffer in a signature has static sizes and the default layout",
+      needsDescriptors, "bare-pointers", "use-bare-ptr-memref-call-conv"});
 
   const OptionChoice index = {"", "", "index-bitwidth=32"};
   const std::vector<Workload> buffers = {

@@ -56,14 +56,15 @@ void registerDialect(Registry &registry) {
                                      ? finding.hasOp(llvm::IsaPred<ViewOp>)
                                      : finding.hasOp(mayBeUnaligned));
                        }});
-  registry.add(Dispute{"aliased global: the op's conditions speak only of the "
-                       "uses of one memref value",
-                       [](const DisputedFinding &finding) {
-                         return finding.isWrongCode &&
-                                finding.pass.ends_with(
-                                    ".hoist_redundant_vector_transfers") &&
-                                hasTwoNamesForGlobal(finding);
-                       }});
+  registry.add(Dispute{
+      "aliased global: the op's conditions speak only of the "
+      "uses of one memref value",
+      [](const DisputedFinding &finding) {
+        return finding.isWrongCode &&
+               (finding.pass.ends_with(".hoist_redundant_vector_transfers") ||
+                finding.pass.ends_with(".erase_dead_alloc_and_stores")) &&
+               hasTwoNamesForGlobal(finding);
+      }});
   addAccesses(registry);
   addAllocations(registry);
   addLifetimes(registry);

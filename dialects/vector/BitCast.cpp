@@ -1,6 +1,5 @@
 //===- BitCast.cpp - The bits of a vector as other elements ---------------===//
 
-#include "dialects/vector/Scalable.h"
 #include "dialects/vector/VectorWriter.h"
 #include "passfuzz/OracleHints.h"
 
@@ -13,8 +12,6 @@ using namespace common;
 /// The lanes lie side by side without padding, the first in the lowest bits, as
 /// on every little-endian target.
 static LogicalResult bitCast(Interpreter &in, BitCastOp op) {
-  if (failed(checkScalableDims(in, op)))
-    return failure();
   const Tensor &source = in.tensor(op.getSource());
   ScalarType from = source.type, to = typeOf(op);
   if (from == to)

@@ -2,7 +2,6 @@
 
 #include "dialects/common/Elementwise.h"
 #include "dialects/common/FloatRules.h"
-#include "dialects/vector/Scalable.h"
 #include "dialects/vector/VectorWriter.h"
 #include "passfuzz/Editing.h"
 
@@ -43,8 +42,6 @@ static Dims project(AffineMap map, Index point) {
 /// The kind combines all the products and the accumulator. The mask has a bit
 /// for each point of the iteration space.
 static LogicalResult contract(Interpreter &in, ContractionOp op) {
-  if (failed(checkScalableDims(in, op)))
-    return failure();
   const Tensor &lhs = in.tensor(op.getLhs()), &rhs = in.tensor(op.getRhs());
   ScalarType type = typeOf(op.getResult());
   // Integers are kept sign-extended and floats as doubles, which promotes them.
@@ -83,8 +80,6 @@ static LogicalResult contract(Interpreter &in, ContractionOp op) {
 
 /// A lane that is masked off keeps the accumulator.
 static LogicalResult outerProduct(Interpreter &in, OuterProductOp op) {
-  if (failed(checkScalableDims(in, op)))
-    return failure();
   const Tensor &lhs = in.tensor(op.getLhs());
   ArrayRef<Scalar> rhs = elementsOf(in.get(op.getRhs()));
   ScalarType type = lhs.type;

@@ -131,6 +131,7 @@ void registerDialect(Registry &registry) {
   addElementOps(registry);
   addGatherOps(registry);
   addLayoutOps(registry);
+  addScalableRule(registry);
   addMaskOps(registry);
   addMemoryOps(registry);
   addRankHooks(registry);

@@ -1,6 +1,5 @@
 //===- Layout.cpp - Broadcasts, transpositions and shape casts ------------===//
 
-#include "dialects/vector/Scalable.h"
 #include "dialects/vector/VectorWriter.h"
 #include "passfuzz/Editing.h"
 
@@ -21,8 +20,6 @@ static LogicalResult broadcast(Interpreter &in, BroadcastOp op) {
 }
 
 static LogicalResult transpose(Interpreter &in, TransposeOp op) {
-  if (failed(checkScalableDims(in, op)))
-    return failure();
   const Tensor &source = in.tensor(op.getVector());
   Dims index(source.rank());
   return setLanes(in, op, [&](Index lane) {

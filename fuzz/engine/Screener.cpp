@@ -70,7 +70,7 @@ std::vector<OwningModule> Screener::write(const CaseRequest &request,
   Random own(~request.seed);
   return parent ? enumerator.batchNear(std::move(parent->module), own)
          : request.wantedOp.empty()
-             ? enumerator.batch(request.batch, target.aim, own)
+             ? enumerator.batch(request.batch, target.aim, state.pairs, own)
              : enumerator.batchAround(request.wantedOp, own);
 }
 

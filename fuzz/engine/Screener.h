@@ -21,11 +21,12 @@ public:
   struct State {
     /// The edges of all cases, and of programs that were chosen for them.
     std::bitset<EdgeTrace::edgeLimit> seen;
+    small::WrittenPairs pairs;
     /// The drafts that have been dropped for the case at hand.
     int drafts;
     bool isOnDraft;
     /// The small programs at hand, or the case of one of them.
-    TextBuffer<8 * maxCaseSize> programs;
+    TextBuffer<16 * maxCaseSize> programs;
   };
 
   /// The passes under test leave their edges in `trace`.

@@ -9,7 +9,10 @@
 #include "generators/learned/Writer.h"
 #include "generators/small/Guessing.h"
 #include "passfuzz/generators/OpExamples.h"
+#include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/support/Context.h"
+
+#include "llvm/Support/xxhash.h"
 
 namespace passfuzz::small {
 namespace {
@@ -22,12 +25,15 @@ struct Series {
   Grouping grouping;
   /// Its tuples in each batch.
   uint64_t count;
+  /// It passes over the pairs that have been written.
+  bool isForMissing = false;
 };
 
 /// Most rewrites match two ops of one dialect, and many the same op twice.
 constexpr Series allSeries[] = {{1, Together, 6},   {2, ByOp, 4},
-                                {2, ByDialect, 40}, {2, Together, 48},
-                                {3, ByDialect, 10}, {3, Together, 8}};
+                                {2, ByDialect, 40}, {2, ByDialect, 160, true},
+                                {2, Together, 48},  {3, ByDialect, 10},
+                                {3, Together, 8}};
 constexpr int programsNearby = 48, mostSearches = 24;
 
 } // namespace
@@ -171,7 +177,7 @@ void Enumerator::write(const Chain &chain, std::vector<OwningModule> &into,
   for (int attempt = 0; attempt < attempts; ++attempt)
     if (OwningModule module = join(chain, examples, random, variant);
         module && (!model || succeeded(keepHabits(*model, *module, random))) &&
-        verifyModule(*module).ok())
+        verifyModule(*module).ok() && !findIllFormed(*module))
       return into.push_back(std::move(module));
 }
 
@@ -198,7 +204,22 @@ static SmallVector<StringRef, 3> tupleAt(uint64_t position, size_t length,
   return tuple;
 }
 
+static auto bitOf(WrittenPairs &pairs, StringRef producer, StringRef consumer) {
+  return pairs[(3 * llvm::xxh3_64bits(producer) + llvm::xxh3_64bits(consumer)) %
+               pairs.size()];
+}
+
+static void addPairs(ModuleOp program, WrittenPairs &pairs) {
+  program.walk([&](Operation *op) {
+    for (Value input : inputsOf(op))
+      if (Operation *origin = input.getDefiningOp())
+        bitOf(pairs, origin->getName().getStringRef(),
+              op->getName().getStringRef()) = true;
+  });
+}
+
 std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
+                                            WrittenPairs &written,
                                             Random &random) {
   std::vector<OwningModule> programs;
   if (names.empty())
@@ -211,11 +232,13 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
   search(*std::ranges::min_element(
              some, {}, [&](StringRef op) { return examples.of(op).size(); }),
          random);
-  for (auto [length, grouping, count] : allSeries) {
+  for (auto [length, grouping, count, isForMissing] : allSeries) {
     for (uint64_t position : llvm::seq(number * count, (number + 1) * count)) {
       uint64_t round;
       SmallVector<StringRef, 3> ops =
           tupleAt(position, length, groups[grouping], round);
+      if (isForMissing && bitOf(written, ops[0], ops[1]))
+        continue;
       for (StringRef op : ops)
         stockUp(op, random);
       write(llvm::map_to_vector<4>(
@@ -224,6 +247,8 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
             length == 1 ? std::optional(round) : std::nullopt);
     }
   }
+  for (OwningModule &program : programs)
+    addPairs(*program, written);
   return programs;
 }
 

@@ -6,11 +6,17 @@
 #include "generators/small/Joining.h"
 #include "passfuzz/generators/Generator.h"
 
+#include <bitset>
+
 namespace passfuzz::small {
 
 /// The ops of `generator`, with those that small programs add to its dialects.
 std::vector<StringRef> opsOf(const Generator &generator,
                              const Registry &registry);
+
+/// The pairs of ops that small programs have had, by a hash of their names. It
+/// is plain data, and so can outlast a process.
+using WrittenPairs = std::bitset<1 << 22>;
 
 /// Writes small programs from the ops of one generator. It learns how each op
 /// is written from that generator's own programs, or else by guessing.
@@ -21,8 +27,10 @@ public:
 
   /// Consecutive batches count through the ops, their pairs and their triples,
   /// and begin again with other types and operands. `aim` is for the programs
-  /// that renew the examples.
-  std::vector<OwningModule> batch(uint64_t number, Aim aim, Random &random);
+  /// that renew the examples. Pairs that `written` lacks come up more often,
+  /// and are added to it.
+  std::vector<OwningModule> batch(uint64_t number, Aim aim,
+                                  WrittenPairs &written, Random &random);
 
   /// A batch of programs that have some neighbouring ops of `parent`, at times
   /// with one more or with another in place of one.

@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_ORACLEHINTS_H
 #define PASSFUZZ_ORACLEHINTS_H
 
-#include "passfuzz/support/Basics.h"
+#include "passfuzz/support/Pipeline.h"
 
 #include <functional>
 
@@ -35,6 +35,16 @@ struct NarrowingPass {
   bool narrowsFloats = false;
 };
 
+/// Whether `call` runs `pass`, and with `option` switched on if one is given.
+inline bool isCallOf(const PassCall &call, StringRef pass, StringRef option) {
+  auto isOption = [&](StringRef given) {
+    return given.consume_front(option) && (given.empty() || given == "=1" ||
+                                           given.equals_insensitive("=true"));
+  };
+  return call.name == pass &&
+         (option.empty() || llvm::any_of(splitOptions(call), isOption));
+}
+
 /// What a pass leaves to its user. On a program that breaks the rule, the pass
 /// counts as having declined.
 struct PassPrecondition {
@@ -44,6 +54,8 @@ struct PassPrecondition {
   bool (*isBrokenBy)(Operation *op);
   /// A campaign counts such programs under it, or else under the pass's name.
   StringRef id;
+  /// If set, the rule holds only under this option.
+  StringRef option;
 };
 
 /// Ops that are known to go wrong on the stock way to machine code. While a

@@ -48,13 +48,8 @@ static LogicalResult returnWideValues(func::FuncOp entry,
 
 static bool runsPass(const Case &testCase, StringRef name,
                      StringRef option = "") {
-  auto isOption = [&](StringRef given) {
-    return given.consume_front(option) && (given.empty() || given == "=1" ||
-                                           given.equals_insensitive("=true"));
-  };
   return llvm::any_of(testCase.setup.pipeline, [&](const PassCall &call) {
-    return call.name == name &&
-           (option.empty() || llvm::any_of(splitOptions(call), isOption));
+    return isCallOf(call, name, option);
   });
 }
 

@@ -70,10 +70,12 @@ TEST(Enumerator, OneRoundHasThePairsThatFitAndEachPredicate) {
   Enumerator enumerator(test::generatorNamed("affine"), context());
   Random random(2);
   PairLog log;
+  auto written = std::make_unique<WrittenPairs>();
   std::vector<OpPair> pairs;
   std::set<std::string> predicates;
   for (uint64_t number = 0; number < 400; ++number) {
-    for (OwningModule &program : enumerator.batch(number, {}, random)) {
+    for (OwningModule &program :
+         enumerator.batch(number, {}, *written, random)) {
       log.note(*program, pairs);
       program->walk([&](Operation *op) {
         if (op->getName().getStringRef() == "index.cmp")

@@ -141,6 +141,41 @@ TEST_F(TriageTest, RemoveDeadValuesIsDisputedOnBranches) {
               IsEmpty());
 }
 
+TEST_F(TriageTest, RemoveDeadValuesIsDisputedOnOtherUsesOfSymbolsThanCalls) {
+  auto program = [](StringRef use) {
+    return formatv("func.func @f() {{ {0} return }", use).str();
+  };
+  EXPECT_THAT(disputesOf("remove-dead-values",
+                         program("%f = func.constant @f : () -> ()")),
+              ElementsAre("symbol use"));
+  EXPECT_THAT(disputesOf("remove-dead-values", program("call @f() : () -> ()")),
+              IsEmpty());
+}
+
+TEST_F(TriageTest, ADivisorBelowOneIsDisputed) {
+  auto program = [](int divisor) {
+    return formatv("func.func @f(%i: index) {{ affine.apply affine_map<(d) -> "
+                   "(1 + d floordiv {0})>(%i) return }",
+                   divisor)
+        .str();
+  };
+  EXPECT_THAT(disputesOf("p", program(-2)), ElementsAre("divisor"));
+  EXPECT_THAT(disputesOf("p", program(2)), IsEmpty());
+}
+
+TEST_F(TriageTest, MappingAnImperfectNestIsDisputed) {
+  auto program = [](StringRef beside) {
+    return formatv("func.func @f() {{ affine.for %i = 0 to 2 {{ {0} affine.for "
+                   "%j = 0 to 2 {{ } } return }",
+                   beside)
+        .str();
+  };
+  StringRef pass = "convert-affine-for-to-gpu";
+  EXPECT_THAT(disputesOf(pass, program("arith.addi %i, %i : index")),
+              ElementsAre("imperfect nest"));
+  EXPECT_THAT(disputesOf(pass, program("")), IsEmpty());
+}
+
 TEST_F(TriageTest, BufferPassesAreDisputedOnTheWrongSideOfDeallocation) {
   auto program = [](StringRef use) {
     return formatv("func.func @f() {{ %m = memref.alloc() : memref<1xi8> {0} "
