@@ -91,8 +91,19 @@ static void offerAffineStore(mlir::memref::StoreOp op, Edits &edits) {
 }
 
 constexpr StringLiteral examples = R"(
-  func.func @f(%m: memref<9xi32>, %i: index) {
+  func.func @compute(%m: memref<9xi32>, %i: index) {
     affine.prefetch %m[%i + 1], read, locality<3>, data : memref<9xi32>
+    return
+  }
+  // -----
+  func.func @compute(%m: memref<8xi32>) {
+    %four = arith.constant 4 : index
+    %near = memref.alloca() : memref<4xi32, 1>
+    %tag = memref.alloca() : memref<1xi32>
+    affine.dma_start %m[%four - 1], %near[0], %tag[0], %four
+        : memref<8xi32>, memref<4xi32, 1>, memref<1xi32>
+    affine.dma_wait %tag[0], %four : memref<1xi32>
+    %0 = affine.load %near[2] : memref<4xi32, 1>
     return
   })";
 

@@ -164,10 +164,12 @@ static SmallVector<Attribute> indexPredicatesOf(Operation *op) {
 }
 
 constexpr StringLiteral examples = R"(
-  func.func @f(%a: index, %b: index) {
-    %0 = index.cmp slt(%a, %b)
-    %1 = index.constant 3
-    %2 = index.bool.constant true
+  func.func @compute(%a: index, %b: index) {
+    %less = index.cmp slt(%a, %b)
+    %three = index.constant 3
+    %true = index.bool.constant true
+    %0 = arith.select %less, %three, %a : index
+    %1 = arith.xori %less, %true : i1
     return
   })";
 

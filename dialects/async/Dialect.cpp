@@ -70,6 +70,7 @@ static void executeAtOnce(void *coroutine, void (*resume)(void *)) {
 
 void registerDialect(Registry &registry) {
   addMeanings(registry);
+  addExamples(registry);
   addGenerator(registry);
   addPasses(registry);
   addLoweringSteps(registry);

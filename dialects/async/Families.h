@@ -13,6 +13,7 @@ constexpr Feature asyncFunction("async.function");
 namespace passfuzz::dialects::async {
 
 void addMeanings(Registry &registry);
+void addExamples(Registry &registry);
 void addGenerator(Registry &registry);
 
 } // namespace passfuzz::dialects::async

@@ -22,6 +22,8 @@ struct Future {
   int64_t pending = 1;
   bool isError = false;
   std::optional<Datum> content;
+  /// The content may be read only once these are in the past.
+  Clock stores;
   /// A group's tokens, and the groups that wait for a token.
   int64_t members = 0;
   SmallVector<Datum, 0> groups;
@@ -82,9 +84,11 @@ static void handIn(const Future &token, Future &group) {
 }
 
 static Datum makeReady(Interpreter &in, std::optional<Datum> content) {
-  return Datum::of(Future{.clock = tasksOf(in).release(),
+  Clock now = tasksOf(in).release();
+  return Datum::of(Future{.clock = now,
                           .pending = 0,
-                          .content = std::move(content)});
+                          .content = std::move(content),
+                          .stores = now});
 }
 
 /// Every task has run by now, so what the entry function waits for in vain
@@ -104,6 +108,9 @@ static FailureOr<Datum> load(Interpreter &in, Operation *op,
                              const Future &future) {
   if (!future.content)
     return in.fail(Fault::Unwritten, op, "no value was stored");
+  if (!future.stores.precedes(tasksOf(in).release()))
+    return in.fail(Fault::Race, op,
+                   "it does not wait for the task that stores the value");
   return *future.content;
 }
 
@@ -246,11 +253,17 @@ static void addRuntime(Registry &registry) {
   defineOnFuture<RuntimeSetErrorOp>(registry, complete);
   defineOnFuture<RuntimeIsErrorOp>(
       registry, [](Interpreter &in, auto op, Future &future) {
-        return in.set(Value(op.getResult()), Scalar::boolean(future.isError));
+        // Without a wait, it may be asked before or after the error is set.
+        Scalar isError = Scalar::boolean(future.isError);
+        bool isSettled =
+            !future.isError || future.clock.precedes(tasksOf(in).release());
+        return in.set(Value(op.getResult()),
+                      isSettled ? isError : isError.opened());
       });
   defineOnFuture<RuntimeStoreOp>(registry,
                                  [](Interpreter &in, auto op, Future &future) {
                                    future.content = in.get(op.getValue());
+                                   tasksOf(in).stamp(future.stores);
                                    return success();
                                  });
   defineOnFuture<RuntimeLoadOp>(

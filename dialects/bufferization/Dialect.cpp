@@ -41,6 +41,7 @@ static void dropFreedBuffer(DeallocOp op, Edits &edits) {
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"bufferization"});
   addBufferizationOps(registry);
+  addExamples(registry);
   registry.model<DeallocOp>().shrinkBy(Move::DropOperand, dropFreedBuffer);
   registry.add(PromisesNoAlias{[](Operation *op) {
     return TypeSwitch<Operation *, bool>(op)

@@ -12,6 +12,7 @@ namespace passfuzz::dialects::bufferization {
 using namespace mlir::bufferization;
 
 void addBufferizationOps(Registry &registry);
+void addExamples(Registry &registry);
 void addPasses(Registry &registry);
 
 } // namespace passfuzz::dialects::bufferization

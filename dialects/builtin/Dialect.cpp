@@ -5,6 +5,7 @@
 #include "dialects/common/Meanings.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OpModel.h"
+#include "passfuzz/generators/OpExamples.h"
 
 namespace passfuzz::dialects::builtin {
 
@@ -40,10 +41,19 @@ static void addLoweringSteps(Registry &registry) {
   });
 }
 
+constexpr StringLiteral examples = R"(
+  func.func @compute(%a: i32) {
+    %unsigned = builtin.unrealized_conversion_cast %a : i32 to ui32
+    %0 = builtin.unrealized_conversion_cast %unsigned : ui32 to i32
+    return
+  })";
+
 void registerDialect(Registry &registry) {
+  registry.add(OpExamples{"builtin", examples});
   registry.add(LoadedDialect{"llvm"});
   registry.define("builtin.unrealized_conversion_cast", unrealizedCast)
       .is(OpModel::Objects);
+  addExampleGenerator(registry);
   addNarrowTypes(registry);
   addPasses(registry);
   addLoweringSteps(registry);

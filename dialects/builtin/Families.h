@@ -7,6 +7,7 @@
 
 namespace passfuzz::dialects::builtin {
 
+void addExampleGenerator(Registry &registry);
 void addNarrowTypes(Registry &registry);
 void addPasses(Registry &registry);
 

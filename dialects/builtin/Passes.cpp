@@ -42,6 +42,7 @@ static std::vector<Workload> everywhere() {
       {"affine", {feature::narrow}, Stage::Source, 0.3},
       {"spirv", {}, Stage::Source, 0.6},
       {"shape", {}, Stage::Source, 0.4},
+      {"examples", {}, Stage::Source, 1},
       {"affine", {feature::nest}, Stage::Scf, 0.4},
       // Casts between tensors and buffers are left where only some ops have
       // been bufferized.
@@ -178,6 +179,7 @@ void addPasses(Registry &registry) {
                      onTransfers({}, 0.7),
                      {"linalg", {}, Stage::Source, 1},
                      {"linalg", {}, Stage::Affine, 0.3},
+                     {"examples", {}, Stage::Source, 0.5},
                      inLLVM({feature::llvmSlot, feature::llvmCallee}, 0.7),
                      loweredToLLVM("affine", 0.2)}},
       {.name = "sccp", .workloads = dataFlow()},

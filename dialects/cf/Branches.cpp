@@ -268,8 +268,10 @@ static void offerToInline(func::CallOp call, Edits &edits) {
 }
 
 constexpr StringLiteral examples = R"(
-  func.func @f(%c: i1) {
-    cf.assert %c, "does not hold"
+  func.func @compute(%c: i1) {
+    %true = arith.constant true
+    %holds = arith.ori %c, %true : i1
+    cf.assert %holds, "does not hold"
     return
   })";
 

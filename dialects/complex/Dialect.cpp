@@ -43,7 +43,7 @@ static Value writeConstant(OpBuilder &builder, Type type, const Tensor &parts) {
 }
 
 constexpr StringLiteral examples = R"(
-  func.func @f(%z: complex<f32>, %n: i64) {
+  func.func @compute(%z: complex<f32>, %n: i64) {
     %0 = complex.bitcast %z : complex<f32> to i64
     %1 = complex.bitcast %n : i64 to complex<f32>
     %2 = complex.bitcast %z : complex<f32> to f64

@@ -104,6 +104,7 @@ static Pipeline completion(ModuleOp module) {
 
 void registerDialect(Registry &registry) {
   addOperators(registry);
+  addExamples(registry);
   addStatements(registry);
   addMemory(registry);
   addPasses(registry);

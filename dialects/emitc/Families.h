@@ -8,6 +8,7 @@
 namespace passfuzz::dialects::emitc {
 
 void addOperators(Registry &registry);
+void addExamples(Registry &registry);
 void addStatements(Registry &registry);
 void addMemory(Registry &registry);
 void addPasses(Registry &registry);

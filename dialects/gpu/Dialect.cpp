@@ -98,6 +98,7 @@ void addPasses(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   addLaunches(registry);
+  addExamples(registry);
   addCollectives(registry);
   addGenerator(registry);
   addMappings(registry);

@@ -28,6 +28,7 @@ namespace passfuzz::dialects::gpu {
 constexpr int64_t subgroupSize = 32;
 
 void addLaunches(Registry &registry);
+void addExamples(Registry &registry);
 void addCollectives(Registry &registry);
 void addGenerator(Registry &registry);
 void addMappings(Registry &registry);

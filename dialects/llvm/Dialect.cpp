@@ -8,6 +8,7 @@ namespace passfuzz::dialects::llvmir {
 void registerDialect(Registry &registry) {
   registry.add(ObjectType{isObjectType});
   addIntegerOps(registry);
+  addExamples(registry);
   addFloatOps(registry);
   addAggregateOps(registry);
   addFreeze(registry);

@@ -10,6 +10,7 @@
 namespace passfuzz::dialects::llvmir {
 
 void addIntegerOps(Registry &registry);
+void addExamples(Registry &registry);
 void addFloatOps(Registry &registry);
 void addAggregateOps(Registry &registry);
 void addFreeze(Registry &registry);

@@ -201,7 +201,7 @@ static bool measure(LoopWriter &w) {
 }
 
 constexpr StringLiteral examples = R"(
-  func.func @f(%m: memref<8xi32>, %i: index, %x: i32) {
+  func.func @compute(%m: memref<8xi32>, %i: index, %x: i32) {
     memref.prefetch %m[%i], read, locality<3>, data : memref<8xi32>
     %p = memref.extract_aligned_pointer_as_index %m : memref<8xi32> -> index
     %0 = memref.generic_atomic_rmw %m[%i] : memref<8xi32> {
@@ -209,6 +209,18 @@ constexpr StringLiteral examples = R"(
       %new = arith.subi %x, %old : i32
       memref.atomic_yield %new : i32
     }
+    return
+  }
+  // -----
+  func.func @compute(%m: memref<8xi32>) {
+    %zero = arith.constant 0 : index
+    %four = arith.constant 4 : index
+    %near = memref.alloca() : memref<4xi32, 1>
+    %tag = memref.alloca() : memref<1xi32>
+    memref.dma_start %m[%four], %near[%zero], %four, %tag[%zero]
+        : memref<8xi32>, memref<4xi32, 1>, memref<1xi32>
+    memref.dma_wait %tag[%zero], %four : memref<1xi32>
+    %0 = memref.load %near[%zero] : memref<4xi32, 1>
     return
   })";
 

@@ -1,6 +1,7 @@
 //===- Dialect.cpp - Global variables -------------------------------------===//
 
 #include "dialects/common/Shapes.h"
+#include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 
@@ -38,7 +39,22 @@ static LogicalResult storeGlobal(Interpreter &in, GlobalStoreOp op) {
   return success();
 }
 
+constexpr StringLiteral examples = R"(
+  !ints = tensor<2xi32>
+  ml_program.global private @fixed(dense<[1, 2]> : !ints) : !ints
+  ml_program.global private mutable @state(dense<[3, 4]> : !ints) : !ints
+  func.func @compute(%t: !ints) {
+    %fixed = ml_program.global_load_const @fixed : !ints
+    %old = ml_program.global_load @state : !ints
+    ml_program.global_store @state = %t : !ints
+    %new = ml_program.global_load @state : !ints
+    %0 = arith.subi %new, %old : !ints
+    %1 = arith.muli %new, %fixed : !ints
+    return
+  })";
+
 void registerDialect(Registry &registry) {
+  registry.add(OpExamples{"ml_program", examples});
   registry.add(LoadedDialect{"ml_program"});
   registry.define("ml_program.global_load", loadGlobal);
   registry.define("ml_program.global_load_const", loadGlobal);

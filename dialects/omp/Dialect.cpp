@@ -25,6 +25,7 @@ static void setUp(llvm::sys::DynamicLibrary library) {
 
 void registerDialect(Registry &registry) {
   addMeanings(registry);
+  addExamples(registry);
   registerOpenMPDialectTranslation(registry.dialects);
   registry.add(RuntimeLibrary{"libomp.so", "__kmpc_", "omp", setUp});
   registry.add(LoweringStep{Level::Scalars, "convert-openmp-to-llvm", "",

@@ -8,6 +8,7 @@
 namespace passfuzz::dialects::omp {
 
 void addMeanings(Registry &registry);
+void addExamples(Registry &registry);
 
 } // namespace passfuzz::dialects::omp
 

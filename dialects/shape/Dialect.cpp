@@ -48,6 +48,7 @@ static void addLoweringSteps(Registry &registry) {
 
 void registerDialect(Registry &registry) {
   addMeanings(registry);
+  addExamples(registry);
   addGenerator(registry);
   addPasses(registry);
   addLoweringSteps(registry);

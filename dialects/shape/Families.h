@@ -15,6 +15,7 @@ constexpr Feature extentsTyped("extents.typed");
 namespace passfuzz::dialects::shape {
 
 void addMeanings(Registry &registry);
+void addExamples(Registry &registry);
 void addGenerator(Registry &registry);
 
 } // namespace passfuzz::dialects::shape

@@ -255,6 +255,7 @@ void registerDialect(Registry &registry) {
   startAtZero(registry.model("tensor.empty"));
   startAtZero(registry.model("bufferization.alloc_tensor"));
   addGenerator(registry);
+  addExamples(registry);
   addEncodingGenerator(registry);
   addPasses(registry);
   registry.add(UncompiledOps{"only the sparsifier lowers a sparse tensor, and "

@@ -24,6 +24,7 @@ std::string drawEncoding(ArrayRef<int64_t> shape, ArrayRef<int64_t> order,
 bool countsZeros(Operation *op);
 
 void addGenerator(Registry &registry);
+void addExamples(Registry &registry);
 void addEncodingGenerator(Registry &registry);
 
 } // namespace passfuzz::dialects::sparse_tensor

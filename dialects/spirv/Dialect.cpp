@@ -18,6 +18,7 @@ static bool canLower(const Contents &contents) {
 
 void registerDialect(Registry &registry) {
   addIntegerOps(registry);
+  addExamples(registry);
   addFloatOps(registry);
   addComposites(registry);
   addControlFlow(registry);

@@ -10,6 +10,7 @@
 namespace passfuzz::dialects::spirv {
 
 void addIntegerOps(Registry &registry);
+void addExamples(Registry &registry);
 void addFloatOps(Registry &registry);
 void addComposites(Registry &registry);
 void addControlFlow(Registry &registry);

@@ -2,6 +2,7 @@
 
 #include "dialects/common/Shapes.h"
 #include "passfuzz/OpModel.h"
+#include "passfuzz/generators/OpExamples.h"
 
 namespace passfuzz::dialects::ub {
 
@@ -36,7 +37,22 @@ static LogicalResult poison(Interpreter &in, Operation *op) {
   return in.set(result, *view);
 }
 
+constexpr StringLiteral examples = R"(
+  func.func @compute(%a: i32) {
+    %0 = scf.execute_region -> i32 {
+      %even = arith.addi %a, %a : i32
+      %odd = arith.trunci %even : i32 to i1
+      cf.cond_br %odd, ^never, ^done
+    ^never:
+      ub.unreachable
+    ^done:
+      scf.yield %even : i32
+    }
+    return
+  })";
+
 void registerDialect(Registry &registry) {
+  registry.add(OpExamples{"ub", examples});
   registry.add(LoadedDialect{"ub"});
   registry.define("ub.poison", poison).is(OpModel::Objects);
   registry.define("ub.unreachable", [](Interpreter &in, Operation *op) {

@@ -61,7 +61,8 @@ Enumerator::Enumerator(const Generator &generator, MLIRContext &context)
   Random random(0);
   for (const OpExamples &given : Registry::of(&context).all<OpExamples>())
     if (llvm::is_contained(llvm::map_range(orphans, dialectOf), given.dialect))
-      examples.add({parseModule(given.text, context).value()}, random);
+      for (OwningModule &program : given.parse(context))
+        examples.add({std::move(program)}, random);
   llvm::erase_if(names, [&](StringRef op) {
     context.getOrLoadDialect(dialectOf(op));
     return !isStatement(OperationName(op, &context));

@@ -6,35 +6,12 @@
 #include "generators/Editing.h"
 #include "generators/small/PairLog.h"
 
-#include "llvm/Support/GlobPattern.h"
-
 #include <set>
 
 namespace passfuzz::small {
 namespace {
 
 using test::context;
-
-/// Ops that programs get from the passes of the catalogue or of a lowering.
-constexpr StringLiteral writtenByPasses[] = {
-    "async.coro.*",
-    "async.runtime.*",
-    "emitc.*",
-    "gpu.*",
-    "llvm.*",
-    "omp.*",
-    "spirv.*",
-    "*.dma_start",
-    "*.dma_wait",
-    "bufferization.alloc_tensor",
-    "bufferization.dealloc*",
-    "bufferization.to_buffer",
-    "builtin.unrealized_conversion_cast",
-    "ml_program.*",
-    "shape.*",
-    "sparse_tensor.load",
-    "sparse_tensor.reorder_coo",
-    "ub.unreachable"};
 
 TEST(Enumerator, EveryOpWithAMeaningHasAWayToBeGenerated) {
   const Registry &registry = test::registry();
@@ -55,14 +32,13 @@ TEST(Enumerator, EveryOpWithAMeaningHasAWayToBeGenerated) {
         });
     }
   }
+  for (uint64_t seed = 0; seed < 500; ++seed)
+    generate(test::generatorNamed("examples"), context(), random, seed)
+        ->walk([&](Operation *op) {
+          generated.insert(op->getName().getStringRef());
+        });
   for (StringRef op : registry.definedOps())
-    EXPECT_TRUE(generated.contains(op) ||
-                llvm::any_of(writtenByPasses,
-                             [&](StringRef pattern) {
-                               return llvm::cantFail(
-                                          llvm::GlobPattern::create(pattern))
-                                   .match(op);
-                             }))
+    EXPECT_TRUE(generated.contains(op))
         << op.str() << " needs a recipe, or an entry in OpExamples";
 }
 

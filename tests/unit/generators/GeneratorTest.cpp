@@ -49,6 +49,8 @@ protected:
   }
 };
 
+class WithRecipes : public GeneratorTest {};
+
 // `generate` drops a program that does not verify, which would hide a recipe.
 TEST_P(GeneratorTest, ProgramsVerify) {
   for (uint64_t seed = 0; seed < unrepairedCount; ++seed)
@@ -56,7 +58,7 @@ TEST_P(GeneratorTest, ProgramsVerify) {
         << "seed " << seed;
 }
 
-TEST_P(GeneratorTest, EmitsTheOpsThatItListsAndNoOthers) {
+TEST_P(WithRecipes, EmitsTheOpsThatItListsAndNoOthers) {
   std::set<StringRef> frame = {"builtin.module", "func.func", "func.return"};
   std::set<StringRef> listed = frame, emitted = frame;
   for (StringRef name : generator.ops(test::registry()))
@@ -202,6 +204,15 @@ INSTANTIATE_TEST_SUITE_P(
     All, GeneratorTest,
     testing::ValuesIn(llvm::to_vector(
         llvm::make_pointer_range(test::registry().all<Generator>()))),
+    testing::PrintToStringParamName());
+
+INSTANTIATE_TEST_SUITE_P(
+    All, WithRecipes,
+    testing::ValuesIn(llvm::filter_to_vector(
+        llvm::make_pointer_range(test::registry().all<Generator>()),
+        [](const Generator *generator) {
+          return !generator->ops(test::registry()).empty();
+        })),
     testing::PrintToStringParamName());
 
 } // namespace

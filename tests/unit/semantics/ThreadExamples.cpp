@@ -90,6 +90,8 @@ static std::vector<Example> asyncExamples() {
        "1"},
       {"%r = async.runtime.num_worker_threads : index", "3"},
       {callTwice("", dropX), "18", coroutine},
+      {callTwice("%early = async.runtime.load %y : !async.value<i32>", ""),
+       "race: it does not wait for the task that stores", coroutine},
       {callTwice(dropX, ""), "lifetime: it drops the last reference while",
        coroutine},
       {callTwice(
