@@ -5,6 +5,7 @@
 #include "passfuzz/semantics/Bytes.h"
 #include "passfuzz/semantics/Interpreter.h"
 #include "passfuzz/semantics/Layout.h"
+#include "passfuzz/semantics/RepeatedStores.h"
 
 #include <set>
 
@@ -289,6 +290,17 @@ static Scalar byteOf(const Scalar &value, ScalarType type, int64_t number) {
   return value.isExact() && !value.mayBeNaN() ? byte : byte.opened();
 }
 
+static bool holds(const MemRef &view, uint64_t offset, const Scalar &value) {
+  auto fields = [](const Scalar &x) {
+    return std::tuple(x.asInt(), x.low(), x.high(), x.mayBeNaN(), x.isOpen(),
+                      x.isPoison());
+  };
+  const Buffer &buffer = *view.buffer;
+  return view.type == buffer.type && view.byteShift == 0 &&
+         offset < buffer.cells.size() && !value.isPoison() &&
+         fields(buffer.cells[offset]) == fields(value);
+}
+
 LogicalResult Memory::store(Operation *op, const MemRef &view,
                             ArrayRef<int64_t> index, const Scalar &value) {
   FailureOr<int64_t> offset = locate(op, view, index);
@@ -300,6 +312,9 @@ LogicalResult Memory::store(Operation *op, const MemRef &view,
       contents->write(*offset, view.type, value);
     return offset;
   }
+  if (isShared() && interpreter.state<RepeatedStores>().areAllowed &&
+      holds(view, *offset, value))
+    return success();
   int64_t count = isOverBytes(view) ? sizeOf(view.type) : 1;
   for (int64_t byte = 0; byte < count; ++byte) {
     FailureOr<Scalar *> cell = access(

@@ -7,7 +7,6 @@
 #include "passfuzz/OracleHints.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace passfuzz::dialects::gpu {
 
@@ -271,42 +270,7 @@ static LogicalResult readId(Interpreter &in, Operation *op, const Id &entry) {
                 Scalar::integer(isCount ? count : entry.id(*group, d)));
 }
 
-static bool isSame(const Scalar &a, const Scalar &b) {
-  auto fields = [](const Scalar &x) {
-    return std::tuple(x.asInt(), x.low(), x.high(), x.mayBeNaN(), x.isOpen());
-  };
-  return !a.isPoison() && !b.isPoison() && fields(a) == fields(b);
-}
-
-/// Lowerings let all threads store a value that they agree on. After a pass, a
-/// store that changes nothing is therefore no access.
-static bool storesWhatIsThere(Interpreter &in, mlir::memref::StoreOp op) {
-  if (in.options().isReference || !in.memory().isShared() ||
-      !Workgroup::isRunning(in) || !in.get(op.getValue()).isScalar())
-    return false;
-  const MemRef &view = in.memRef(op.getMemRef());
-  Dims index;
-  for (auto [subscript, size] : llvm::zip(op.getIndices(), view.shape)) {
-    const Scalar &number = in.scalar(subscript);
-    if (number.isPoison() || !number.isExact() ||
-        uint64_t(number.asInt()) >= uint64_t(size))
-      return false;
-    index.push_back(number.asInt());
-  }
-  const Buffer &buffer = *view.buffer;
-  uint64_t cell = Memory::offsetOf(view, index);
-  return buffer.alive && !buffer.bytes && view.type == buffer.type &&
-         view.byteShift == 0 && cell < buffer.cells.size() &&
-         isSame(buffer.cells[cell], in.scalar(op.getValue()));
-}
-
 void addLaunches(Registry &registry) {
-  Meaning &store = registry.model<mlir::memref::StoreOp>().meaning;
-  store = [plain = store](Interpreter &in, Operation *op) {
-    return storesWhatIsThere(in, cast<mlir::memref::StoreOp>(op))
-               ? success()
-               : plain(in, op);
-  };
   addHostOps(registry);
   registry.defineYields<TerminatorOp, ReturnOp>();
   defineQueued(registry, launch).is(OpModel::HoldsStatements);

@@ -2,6 +2,8 @@
 
 #include "dialects/gpu/Workgroup.h"
 
+#include "passfuzz/semantics/RepeatedStores.h"
+
 namespace passfuzz::dialects::gpu {
 
 namespace {
@@ -16,11 +18,14 @@ Workgroup::Workgroup(Interpreter &in, Operation *launch, Triple gridSize,
     : gridSize(gridSize), blockSize(blockSize), blockId(blockId), in(in),
       races(in.memory(), launch, "threads") {
   in.state<Device>().running.push_back(this);
+  in.state<RepeatedStores>().areAllowed = !in.options().isReference;
 }
 
 Workgroup::~Workgroup() {
   members.clear();
   in.state<Device>().running.pop_back();
+  if (in.state<Device>().running.empty())
+    in.state<RepeatedStores>().areAllowed = false;
 }
 
 Workgroup *Workgroup::around(Interpreter &in, Operation *op) {
@@ -29,10 +34,6 @@ Workgroup *Workgroup::around(Interpreter &in, Operation *op) {
     return running.back();
   (void)in.unsupported(op, "it runs outside a launch");
   return nullptr;
-}
-
-bool Workgroup::isRunning(Interpreter &in) {
-  return !in.state<Device>().running.empty();
 }
 
 LogicalResult Workgroup::resume(int64_t number) {

@@ -45,7 +45,6 @@ public:
 
   /// The block that runs `op`. Null after a fault, if there is none.
   static Workgroup *around(Interpreter &in, Operation *op);
-  static bool isRunning(Interpreter &in);
 
   /// Runs `body` in each thread. Without `mayWait`, it must not call `meet`.
   LogicalResult run(function_ref<LogicalResult()> body, bool mayWait);

@@ -213,17 +213,19 @@ static std::vector<std::string> findTags(const Finding &finding,
     tags.push_back(entry->dispute.str());
 
   // What reaches a pass may not survive printing.
-  OwningModule before = parseModule(finding.before, context).value_or(nullptr);
-  if (!before)
-    before = loadModule(reduced.text, context).value();
-  OwningModule after;
+  OwningModule program = loadModule(reduced.text, context).value(),
+               before = parseModule(finding.before, context).value_or(nullptr),
+               after;
   if (isWrong && !finding.after.empty())
     after = parseModule(finding.after, context).value_or(nullptr);
-  DisputedFinding disputed{finding.pass,          *before,
-                           after.get(),           isWrong,
-                           judgement.undefinedOp, judgement.outsideSpec};
+  auto holdsOf = [&](const Dispute &dispute, ModuleOp given, ModuleOp made) {
+    return dispute.applies({finding.pass, given, made, isWrong,
+                            judgement.undefinedOp, judgement.outsideSpec});
+  };
+  // An earlier step may have lowered the op that is in dispute.
   for (const Dispute &dispute : registry.all<Dispute>())
-    if (dispute.applies(disputed))
+    if (holdsOf(dispute, before ? *before : *program, after.get()) ||
+        holdsOf(dispute, *program, nullptr))
       tags.push_back(dispute.tag.str());
   return tags;
 }
