@@ -1,8 +1,9 @@
 #map = affine_map<(d0) -> (d0 floordiv -1)>
-func.func @compute(%arg0: index, %arg1: memref<1xi32>, %arg2: i32) {
-  affine.for %arg3 = 0 to %arg0 {
-    affine.for %arg4 = 0 to #map(%arg3) {
-      affine.store %arg2, %arg1[0] : memref<1xi32>
+func.func @compute(%arg0: memref<1xi32>, %arg1: i32) {
+  %c0 = arith.constant 0 : index
+  affine.for %arg2 = 0 to %c0 {
+    affine.for %arg3 = 0 to #map(%arg2) {
+      affine.store %arg1, %arg0[0] : memref<1xi32>
     }
   }
   return

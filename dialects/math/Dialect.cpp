@@ -60,7 +60,7 @@ void registerDialect(Registry &registry) {
                (finding.pass == "math-expand-ops"
                     ? finding.hasOp(llvm::IsaPred<SinhOp, CoshOp, TanhOp,
                                                   AsinhOp, AcoshOp, AtanhOp>)
-                    : finding.pass.ends_with("-to-llvm") &&
+                    : finding.pass.starts_with("convert-") &&
                           finding.hasOp(llvm::IsaPred<ExpM1Op, Log1pOp>));
       }});
   addFloatOps(registry);

@@ -50,9 +50,13 @@ void addControlFlow(Registry &registry) {
                   [](Interpreter &, Operation *) { return success(); });
   for (StringRef name : {"spirv.Return", "spirv.ReturnValue"})
     registry.define(name, [](Interpreter &in, Operation *op) {
-      return isa<FunctionOpInterface>(op->getParentOp())
+      auto function = dyn_cast<FunctionOpInterface>(op->getParentOp());
+      if (!function)
+        return in.unsupported(op, "it returns from inside a region");
+      // The specification asks for this; the verifier only in a spirv.func.
+      return llvm::equal(op->getOperandTypes(), function.getResultTypes())
                  ? success()
-                 : in.unsupported(op, "it returns from inside a region");
+                 : in.undefined(op, "its function returns another type");
     });
   registry.define("spirv.FunctionCall", callByName);
 }
