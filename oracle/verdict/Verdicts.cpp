@@ -185,6 +185,14 @@ static Row interpretedIsWrong(const Observations &seen) {
   return std::nullopt;
 }
 
+/// A lowering step that fails on what the passes got wrong is not to blame.
+static Row failsOnWrongCode(const Observations &seen) {
+  return seen.failure && !seen.failureIsUnderTest && seen.hasReference() &&
+                 !stageIsWrong(seen)
+             ? interpretedIsWrong(seen)
+             : std::nullopt;
+}
+
 static Row passesAreWrong(const Observations &seen,
                           const OracleOptions &options) {
   Row compiled = compiledIsWrong(seen, With);
@@ -322,7 +330,7 @@ static Judgement makeJudgement(const Observations &seen, Verdict verdict,
                       .ranWithout = seen.compilations[Without].ran,
                       .ranWith = seen.compilations[With].ran,
                       .outsideSpec = seen.outsideSpec};
-  if (seen.failure) {
+  if (seen.failure && !isWrongCode(verdict)) {
     judgement.pass = seen.failure->pass;
     judgement.passIsUnderTest = seen.failureIsUnderTest;
     judgement.complaint = seen.failure->kind == PassFailure::Crashed
@@ -430,6 +438,8 @@ static Judgement makeAgreement(const Observations &seen) {
 
 Judgement decideVerdict(const Observations &seen,
                         const OracleOptions &options) {
+  if (Row row = failsOnWrongCode(seen))
+    return makeJudgement(seen, Verdict::Miscompile, *row);
   if (Row row = passFails(seen, PassFailure::Crashed))
     return makeJudgement(seen, Verdict::Crash, *row);
   if (Row row = passFails(seen, PassFailure::TimedOut))
