@@ -131,7 +131,6 @@ void registerDialect(Registry &registry) {
   addElementOps(registry);
   addGatherOps(registry);
   addLayoutOps(registry);
-  addScalableRule(registry);
   addMaskOps(registry);
   addMemoryOps(registry);
   addRankHooks(registry);
@@ -139,6 +138,7 @@ void registerDialect(Registry &registry) {
   addShuffleOps(registry);
   addSliceOps(registry);
   addTransferOps(registry);
+  addScalableRule(registry);
   addArithmetic(registry);
   addTransferChains(registry);
   addGenerator(registry);

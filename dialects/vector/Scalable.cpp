@@ -8,7 +8,7 @@
 namespace passfuzz::dialects::vector {
 
 /// Which dimension of the op's space the dimension `dim` of an operand is. The
-/// result counts as one more operand.
+/// results count as further operands.
 static int64_t axisOf(Operation *op, unsigned operand, unsigned dim) {
   bool isResult = operand == op->getNumOperands();
   if (auto transpose = dyn_cast<TransposeOp>(op))
@@ -16,15 +16,27 @@ static int64_t axisOf(Operation *op, unsigned operand, unsigned dim) {
   if (auto contraction = dyn_cast<ContractionOp>(op))
     return contraction.getIndexingMapsArray()[operand - isResult]
         .getDimPosition(dim);
+  if (auto insert = dyn_cast<InsertOp>(op); insert && operand == 0)
+    return dim + insert.getNumIndices();
+  // The initial value and the second result lack the scanned dimension.
+  if (auto scan = dyn_cast<ScanOp>(op); scan && operand % 2 == 1)
+    return dim + (dim >= scan.getReductionDim());
   return isa<OuterProductOp>(op) && operand == 1 ? 1 : dim;
 }
 
-/// The verifiers of these ops compare only sizes.
+/// The verifiers of these ops, and of elementwise ones, compare only sizes.
+constexpr StringRef looseOps[] = {
+    "vector.bitcast",    "vector.compressstore", "vector.contract",
+    "vector.expandload", "vector.gather",        "vector.insert",
+    "vector.maskedload", "vector.maskedstore",   "vector.outerproduct",
+    "vector.scan",       "vector.scatter",       "vector.transpose"};
+
 static bool mixesScalableDims(Operation *op) {
-  if (!isa<BitCastOp, ContractionOp, OuterProductOp, TransposeOp>(op))
+  if (!op->hasTrait<OpTrait::Elementwise>() &&
+      !llvm::is_contained(looseOps, op->getName().getStringRef()))
     return false;
   SmallVector<Type> types(op->getOperandTypes());
-  types.push_back(op->getResult(0).getType());
+  llvm::append_range(types, op->getResultTypes());
   if (llvm::none_of(types, [](Type type) {
         return isa<VectorType>(type) && cast<VectorType>(type).isScalable();
       }))
@@ -41,9 +53,7 @@ static bool mixesScalableDims(Operation *op) {
 
 void addScalableRule(Registry &registry) {
   addUncheckedRule(
-      registry,
-      {"vector.bitcast", "vector.contract", "vector.outerproduct",
-       "vector.transpose"},
+      registry, looseOps,
       {"a dimension is scalable in only some of its types", mixesScalableDims});
 }
 
