@@ -106,6 +106,9 @@ EntryPoint withExtents(EntryPoint entry, const Limits &limits) {
   };
   size_t count = llvm::count_if(entry.getArgumentTypes(), isUnknown);
   constexpr int64_t usual = 256, most = 4096;
+  // A memref that the function itself declares dynamic takes no other size.
+  if (llvm::any_of(sized(Dims(count, usual)).getArgumentTypes(), isUnknown))
+    return entry;
   Dims reach(count, 1);
   std::optional<Fault> fault;
   for (bool greatest : {true, false}) {

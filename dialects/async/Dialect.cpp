@@ -4,6 +4,7 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/scf/ParallelGenerator.h"
 #include "passfuzz/LoweringStep.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/Targets.h"
 
 namespace passfuzz::dialects::async {
@@ -73,6 +74,15 @@ void registerDialect(Registry &registry) {
   addExamples(registry);
   addGenerator(registry);
   addPasses(registry);
+  registry.add(Dispute{
+      "async call: the pass works on the ops of the runtime, and may expect "
+      "async.func to be lowered to them first",
+      [](const DisputedFinding &finding) {
+        return finding.pass.starts_with("async-runtime-ref-counting") &&
+               finding.hasOp([](Operation *op) {
+                 return op->getName().getStringRef() == "async.call";
+               });
+      }});
   addLoweringSteps(registry);
   registry.add(RuntimeLibrary{
       .file = "libmlir_async_runtime.so",

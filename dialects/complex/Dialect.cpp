@@ -74,8 +74,7 @@ void registerDialect(Registry &registry) {
                        "range of numbers its ops must be right",
                        [](const DisputedFinding &finding) {
                          return finding.isWrongCode &&
-                                finding.pass.starts_with(
-                                    "convert-complex-to") &&
+                                finding.pass.starts_with("convert-") &&
                                 finding.hasOp(isApproximated);
                        }});
   registry.add(OpExamples{"complex", examples});

@@ -170,7 +170,10 @@ static void writeRegionLoop(Writer &w) {
 
 static void writeRegionChoice(Writer &w) {
   provideSlot(w);
+  // As deep as the regions, or this recipe could choose itself without end.
+  ++w.here.depth;
   w.step(1);
+  --w.here.depth;
   SmallVector<Type> types = {w.drawNumber()};
   auto choice = w.create<scf::IfOp>(types, w.condition(), true);
   fillRegion(w, choice.thenBlock(), types);

@@ -36,13 +36,13 @@ static LogicalResult allocateOnStack(Interpreter &in, AllocaOp op) {
 }
 
 static LogicalResult markLifetime(Interpreter &in, Operation *op) {
-  const Scalar &pointer = in.scalar(op->getOperand(0));
-  if (pointer.isPoison())
+  Value pointer = op->getOperand(0);
+  if (pointer.getDefiningOp<PoisonOp>())
     return success();
-  if (!op->getOperand(0).getDefiningOp<AllocaOp>())
+  if (!pointer.getDefiningOp<AllocaOp>())
     return in.undefined(op, "its operand is no alloca");
   auto &space = in.state<AddressSpace>();
-  FailureOr<Place> place = space.locate(op, pointer, 0);
+  FailureOr<Place> place = space.locate(op, in.scalar(pointer), 0);
   if (succeeded(place))
     space.setDormant(op, *place->buffer, isa<LifetimeEndOp>(op));
   return place;

@@ -12,6 +12,9 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Floats.h"
 
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
 namespace passfuzz {
 namespace {
 
@@ -313,6 +316,26 @@ static void closeOpenBits(Observations &seen) {
             element = allowed;
 }
 
+/// The fewest ops around a loop that MLIR declares pure.
+static std::optional<int> leastGuardsOfPureLoop(ModuleOp module) {
+  std::optional<int> least;
+  module.walk([&](LoopLikeOpInterface loop) {
+    if (!isPure(loop))
+      return;
+    int guards = 0;
+    for (Operation *op = loop; op->getBlock(); op = op->getParentOp())
+      guards += op->getBlock()->isEntryBlock() ? 1 : 2;
+    least = std::min(guards, least.value_or(guards));
+  });
+  return least;
+}
+
+/// A pure loop always ends, so a pass may run it where the program did not.
+static bool hoistsPureLoop(ModuleOp before, ModuleOp after) {
+  std::optional<int> old = leastGuardsOfPureLoop(before);
+  return old && leastGuardsOfPureLoop(after).value_or(*old) < *old;
+}
+
 void compileAndRun(Oracle &oracle, const Case &testCase,
                    const OracleOptions &options, OwningModule module, Side side,
                    Observations &seen) {
@@ -358,6 +381,8 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
       });
   if (side == With && Contents(*module).has({"llvm"}))
     closeOpenBits(seen);
+  bool mayTakeLong =
+      side == With && hoistsPureLoop(testCase.module.get(), *module);
   Pipeline lowering;
   if (std::optional<PassFailure> failure =
           oracle.lower(*module, options.verifyLowering, &lowering)) {
@@ -383,6 +408,11 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   SideRunner(oracle, testCase, options, *module, side, isScalable, lossy, seen)
       .run(!lowering.empty() ||
            (side == Without && testCase.setup.stage != Stage::Source));
+  if (std::optional<Execution> &last = seen.inputs.back().compiled[side];
+      mayTakeLong && last && last->trap && last->trap->kind == Trap::Timeout) {
+    last.reset();
+    stop("a loop that the pass has hoisted takes too long");
+  }
 }
 
 } // namespace passfuzz

@@ -99,6 +99,17 @@ TEST(LoopGenerator, NowAndThenWritesALoopOfHundredsOfTrips) {
   EXPECT_GE(longLoops, 3);
 }
 
+TEST(LLVMGenerator, EndsWhenItIsAimedAtChoicesAlone) {
+  Random random(1);
+  const StringRef aim[] = {"region.if"};
+  for (int i = 0; i < 3000; ++i) {
+    Policy policy(random, aim);
+    OwningModule module =
+        test::generatorNamed("llvm").write(context(), policy, random);
+    ASSERT_LT(edit::opsIn(*module).size(), 2000u);
+  }
+}
+
 TEST_P(GeneratorTest, ProgramsAreDefinedAndMostlyComparable) {
   int64_t elements = 0, open = 0;
   for (uint64_t seed = 0; seed < programCount; ++seed) {
