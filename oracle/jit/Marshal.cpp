@@ -32,7 +32,9 @@ static SmallVector<size_t> findWords(TypeRange types, bool isBare) {
   size_t start = 0;
   for (Type type : types) {
     size_t end = start + countWords(type);
-    if (isBare && isa<RankedTensorType, MemRefType>(type))
+    // The pointer for a tensor with an encoding need not lead to its elements.
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    if (isBare && (tensor ? !tensor.getEncoding() : isa<MemRefType>(type)))
       places.push_back(start + 1);
     else
       llvm::append_range(places, llvm::seq(start, end));
