@@ -174,11 +174,11 @@ static bool reducesOverZeros(Operation *op) {
 
 static bool readsEmptySparse(Operation *op) {
   auto generic = dyn_cast<linalg::LinalgOp>(op);
-  return generic && llvm::any_of(op->getOpOperands(), [&](OpOperand &operand) {
-           return isSparse(operand.get().getType()) &&
-                  operand.get().getDefiningOp<mlir::tensor::EmptyOp>() &&
-                  generic.payloadUsesValueFromOperand(&operand);
-         });
+  return llvm::any_of(op->getOpOperands(), [&](OpOperand &operand) {
+    return isSparse(operand.get().getType()) &&
+           operand.get().getDefiningOp<mlir::tensor::EmptyOp>() &&
+           (!generic || generic.payloadUsesValueFromOperand(&operand));
+  });
 }
 
 static void addPasses(Registry &registry) {
