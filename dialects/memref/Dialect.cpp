@@ -56,6 +56,13 @@ void registerDialect(Registry &registry) {
                                      ? finding.hasOp(llvm::IsaPred<ViewOp>)
                                      : finding.hasOp(mayBeUnaligned));
                        }});
+  registry.add(
+      Dispute{"unused realloc: the program as written leaks its result",
+              [](const DisputedFinding &finding) {
+                return finding.isWrongCode && finding.hasOp([](Operation *op) {
+                  return isa<ReallocOp>(op) && op->use_empty();
+                });
+              }});
   registry.add(Dispute{
       "aliased global: the op's conditions speak only of the "
       "uses of one memref value",
