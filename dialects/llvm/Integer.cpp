@@ -42,7 +42,7 @@ static Datum applyRule(Interpreter &in, Operation *op, ArrayRef<Datum> operands,
                        unsigned width, function_ref<Datum(L)> rule) {
   Lane lane{in, op, width};
   APInt *bits[] = {&lane.a, &lane.b, &lane.c};
-  bool isOpen = false;
+  bool isOpen = false, lastIsOpen = false;
   const Datum *undef = nullptr;
   for (auto [operand, type, slot] :
        llvm::zip(operands, op->getOperandTypes(), bits)) {
@@ -54,7 +54,7 @@ static Datum applyRule(Interpreter &in, Operation *op, ArrayRef<Datum> operands,
       return operand;
     Integer integer = toInteger(operand, getElementTypeOrSelf(type));
     *slot = std::move(integer.bits);
-    isOpen |= integer.isOpen;
+    isOpen |= lastIsOpen = integer.isOpen;
   }
   if (undef) {
     if (in.options().isReference &&
@@ -64,7 +64,9 @@ static Datum applyRule(Interpreter &in, Operation *op, ArrayRef<Datum> operands,
     return mixed.isPoison() ? mixed : toDatum({APInt(width, 0), true});
   }
   Datum result = rule(lane);
-  if (!isOpen)
+  bool shiftsTooFar =
+      isa<ShlOp, LShrOp, AShrOp>(op) && !lastIsOpen && lane.b.uge(width);
+  if (!isOpen || shiftsTooFar)
     return result;
   // That the nominal operands give poison says nothing of the true ones.
   Type type = IntegerType::get(op->getContext(), width);

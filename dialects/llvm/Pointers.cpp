@@ -28,7 +28,8 @@ FailureOr<uint32_t> AddressSpace::addProvenance(Operation *op,
   if (number == regions - 1)
     return in.fail(Fault::Limit, op, "the run has too many allocations");
   // The second placement has the buffers in the other order, and further
-  // aligned.
+  // aligned. Its base differs in each byte, so that no part of an address
+  // passes for exact.
   uint64_t region = placement.isSecond ? regions - 1 - number : number;
   const Buffer &buffer = *provenance.buffer;
   bool isMemRefInput = buffer.storage == Storage::Argument &&
@@ -36,8 +37,11 @@ FailureOr<uint32_t> AddressSpace::addProvenance(Operation *op,
   uint64_t skew =
       std::max(buffer.alignment, isMemRefInput ? greatestInputAlignment : 1) *
       (placement.isSecond ? 2 * (number * 0x9E37 % 4093) : 1);
-  uint64_t inRegion = provenance.own ? provenances[provenance.own].start
-                                     : (uint64_t(1) << (regionBits - 1)) + skew;
+  uint64_t base = uint64_t(1) << (regionBits - 1);
+  if (placement.isSecond)
+    base = llvm::alignDown(base - (1 << 22), buffer.alignment);
+  uint64_t inRegion =
+      provenance.own ? provenances[provenance.own].start : base + skew;
   provenance.start =
       region << regionBits | (inRegion & llvm::maxUIntN(regionBits));
   if (!provenance.own)

@@ -79,7 +79,10 @@ constexpr Function functions[] = {
 std::string Trap::describe() const {
   switch (kind) {
   case Signal:
-    return formatv("dies of SIG{0}", sigabbrev_np(signal));
+    // A program that overruns its stack may overwrite the number too.
+    if (const char *name = sigabbrev_np(signal))
+      return formatv("dies of SIG{0}", name);
+    return "dies";
   case Timeout:
     return "does not end";
   case Overrun:
