@@ -59,9 +59,11 @@ void registerDialect(Registry &registry) {
   registry.add(
       Dispute{"unused realloc: the program as written leaks its result",
               [](const DisputedFinding &finding) {
-                return finding.isWrongCode && finding.hasOp([](Operation *op) {
+                auto isUnused = [](Operation *op) {
                   return isa<ReallocOp>(op) && op->use_empty();
-                });
+                };
+                return finding.after && finding.hasOp(isUnused) &&
+                       !anyOp(finding.after, llvm::IsaPred<ReallocOp>);
               }});
   registry.add(Dispute{
       "aliased global: the op's conditions speak only of the "
