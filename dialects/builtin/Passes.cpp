@@ -9,6 +9,7 @@
 #include "dialects/memref/Features.h"
 #include "dialects/vector/Workloads.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/support/Guards.h"
 
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -84,16 +85,12 @@ static std::vector<Workload> dataFlow() {
       {"linalg", {}, Stage::Source, 0.5}};
 }
 
-/// For each op of this name that MLIR declares pure, the number of regions and
-/// branches that guard it; sorted.
+/// The guards of each op of this name that MLIR declares pure; sorted.
 static SmallVector<int> guardsOfPureOps(ModuleOp module, StringRef name) {
   SmallVector<int> guards;
   module.walk([&](Operation *op) {
-    if (op->getName().getStringRef() != name || !isPure(op))
-      return;
-    int &count = guards.emplace_back(0);
-    for (; op->getBlock(); op = op->getParentOp())
-      count += op->getBlock()->isEntryBlock() ? 1 : 2;
+    if (op->getName().getStringRef() == name && isPure(op))
+      guards.push_back(countGuards(op));
   });
   llvm::sort(guards);
   return guards;

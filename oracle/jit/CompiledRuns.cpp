@@ -11,6 +11,7 @@
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Floats.h"
+#include "passfuzz/support/Guards.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -316,15 +317,13 @@ static void closeOpenBits(Observations &seen) {
             element = allowed;
 }
 
-/// The fewest ops around a loop that MLIR declares pure.
+/// The fewest guards of a loop that MLIR declares pure.
 static std::optional<int> leastGuardsOfPureLoop(ModuleOp module) {
   std::optional<int> least;
   module.walk([&](LoopLikeOpInterface loop) {
     if (!isPure(loop))
       return;
-    int guards = 0;
-    for (Operation *op = loop; op->getBlock(); op = op->getParentOp())
-      guards += op->getBlock()->isEntryBlock() ? 1 : 2;
+    int guards = countGuards(loop);
     least = std::min(guards, least.value_or(guards));
   });
   return least;
