@@ -2,13 +2,11 @@
 """Fuzz an older MLIR, and count the faults that upstream has fixed since."""
 
 import argparse
-import re
 from collections import Counter
 from pathlib import Path
 
-from campaigns import Json, json_lines
+from campaigns import CASES, Json, header, json_lines
 
-CASES = Path(__file__).resolve().parent.parent / "tests/cli/cases"
 FINDINGS = {"miscompile", "lowering", "crash", "hang", "invalid-ir"}
 
 
@@ -18,11 +16,6 @@ def fate(finding: Json) -> str:
     if verdicts & FINDINGS:
         return "still there"
     return "fixed" if verdicts and verdicts <= {"agree", "declined"} else "not judged"
-
-
-def header(case: Path, name: str) -> str:
-    found = re.search(f"^// {name}: (.*)$", case.read_text(), re.MULTILINE)
-    return found.group(1) if found else ""
 
 
 def is_found_again(case: Path, tool: str, out: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -9,8 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).resolve().parent.parent
+CASES = ROOT / "tests/cli/cases"
 # Set PASSFUZZ_BUILD to measure another build beside this one.
-BUILD = Path(os.environ.get("PASSFUZZ_BUILD", Path(__file__).resolve().parent.parent / "build"))
+BUILD = Path(os.environ.get("PASSFUZZ_BUILD", ROOT / "build"))
 PASSFUZZ = BUILD / "bin" / "passfuzz"
 TOOLS = Path("/usr/lib/llvm-22")
 PLANTED = ["--load-pass-plugin", str(BUILD / "tests" / "PlantedPasses.so")]
@@ -24,6 +27,12 @@ class Campaign:
     """The closing line of `run --json`."""
     statistics: Json
     """Its campaign.json."""
+
+
+def header(case: Path, name: str) -> str:
+    """A label of a case of `CASES`."""
+    found = re.search(f"^// {name}: (.*?)\\s*$", case.read_text(), re.MULTILINE)
+    return found.group(1) if found else ""
 
 
 def json_lines(*arguments: str | Path) -> list[Json]:
