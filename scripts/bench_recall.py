@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns")
     options = parser.parse_args()
 
-    catalogue = {line["name"] for line in json_lines("passes")}
+    catalogue = {line["pass"] for line in json_lines("passes")}
     by_pass = defaultdict(list)
     for case in sorted(options.cases.rglob("*.mlir")):
         if "miscompile" in header(case, "verdict").split():

@@ -230,7 +230,7 @@ absl::StatusOr<Exit> RunCommand::run(Toolchain &toolchain) {
     return status;
   if (!toolchain.optTool.empty())
     noteOnOutsideTool(toolchain);
-  else if (options.guided && Coverage().size() == 0)
+  else if (options.guided && Coverage().id().empty())
     printNote("the passes under test have no edge counters, so the search is "
               "guided only by the ops that they change");
 

@@ -25,8 +25,9 @@ struct CaseRequest {
     Scramble,
     /// The program of `parent` as it is, under passes of the target `number`.
     Variant,
-    /// Small programs for the target `number`: those near `parent` or with
-    /// `wantedOp`, if one is given, and otherwise those of `batch`.
+    /// Small programs for the target `number`: those near `parent`, with
+    /// `wantedOp` or of `batch`. With none of these, pairs that have not been
+    /// tried.
     Small,
     /// Those that have killed a process, from their text in `donor`.
     OneByOne,
@@ -42,7 +43,7 @@ struct CaseRequest {
   std::optional<size_t> site;
   /// An op that a new program should have, if a few tries can give it.
   std::string wantedOp;
-  uint64_t batch = 0;
+  std::optional<uint64_t> batch;
   /// Drop programs on which the passes have no work before making them defined.
   bool triesDrafts = false;
   /// Take the draft of this number, and try none: it has killed a process.

@@ -50,6 +50,8 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
     return;
   if (OptTool *tool = oracle->passes().outsideTool())
     tool->startForSandbox();
+  else if (this->options.guided)
+    coverage.useBreakpoints();
   sandbox.emplace(progress, fuzzingLimits,
                   [this](StringRef request) { return serve(request); });
   if (this->options.repeatable)
@@ -59,7 +61,6 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
 void Executor::renewOracle() {
   current.parsed.reset();
   screener.reset();
-  pairs = {};
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
   watchAbandoning(oracle->context(), shared->hasAbandoned);
@@ -134,7 +135,7 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
     toolTracer.trace(*oracle, testCase, /*mostTests=*/SIZE_MAX, trace,
                      watch.names);
   Outcome outcome{true, std::move(diagnosis), std::move(trace)};
-  pairs.note(*testCase.module, outcome.pairs);
+  shared->screened.pairs.note(*testCase.module, outcome.pairs);
   return outcome;
 }
 
@@ -196,7 +197,7 @@ Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
   outcome.hasNewResult = parsed->setup.lowerings.empty()
                              ? parsed->sharedWork.lastResultIsNew
                              : outcome.diagnosis.judgement.changed;
-  pairs.note(*parsed->module, outcome.pairs);
+  shared->screened.pairs.note(*parsed->module, outcome.pairs);
   outcome.ops = countOps(*parsed->module);
   outcome.hasOwnDialect =
       !options.ownDialects.empty() &&
@@ -269,9 +270,9 @@ CaseReply Executor::makeHere(CaseRequest request) {
   if (request.kind == CaseRequest::Small ||
       request.kind == CaseRequest::OneByOne)
     return screener->screen(
-        request, pairs,
-        hasFocus ? function_ref<bool(ModuleOp, const Setup &)>(firesFocus)
-                 : nullptr);
+        request, hasFocus
+                     ? function_ref<bool(ModuleOp, const Setup &)>(firesFocus)
+                     : nullptr);
   shared->screened.drafts = 0;
   auto filter = [&](ModuleOp draft, const Setup &setup) {
     if (shared->isRetry)

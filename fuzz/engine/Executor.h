@@ -24,7 +24,7 @@ struct Outcome {
   Pipeline pipeline;
   /// The passes gave a program that they gave for none of its variants.
   bool hasNewResult = false;
-  /// Its pairs of ops that the sandbox had not met.
+  /// Its pairs of ops that no program before it had.
   std::vector<small::OpPair> pairs;
   /// In the program as written.
   int ops = 0;
@@ -155,7 +155,6 @@ private:
   std::optional<PatternTracer> tracer, smallTracer;
   std::optional<Screener> screener;
   ToolTracer toolTracer;
-  small::PairLog pairs;
   int callsOnOracle = 0;
   std::optional<InternalError> internalError;
   /// The last case made or run. Most often it is the next to run, or to get a

@@ -78,7 +78,9 @@ bool Fuzzer::test(StringRef text) {
        .site = use.site < 0 ? std::nullopt : std::optional<size_t>(use.site),
        // A new result goes through the JIT.
        .seconds = costSince(began, 1e-6 * text.size() *
-                                       (outcome.hasNewResult ? 4 : 1))});
+                                       (outcome.hasNewResult ? 4 : 1)),
+       .newPairs = outcome.pairs.size(),
+       .ops = outcome.ops});
   if (isKept)
     reportEdges(executor.edges());
   onOutcome(text, outcome, fate);

@@ -22,10 +22,9 @@ void addFootprint(const Toolchain &toolchain, ArrayRef<PassCall> pipeline,
       trace.addFeature(kind);
 }
 
-SmallVector<uint32_t> Screener::newEdges() const {
-  return llvm::filter_to_vector<12>(trace.edges(), [&](uint32_t edge) {
-    return isGuided && !state.seen[edge];
-  });
+SmallVector<uint32_t> Screener::newEdges(const EdgeSet &seen) const {
+  return llvm::filter_to_vector<12>(
+      trace.edges(), [&](uint32_t edge) { return isGuided && !seen[edge]; });
 }
 
 bool Screener::accepts(ModuleOp draft, const Setup &setup,
@@ -36,8 +35,8 @@ bool Screener::accepts(ModuleOp draft, const Setup &setup,
     return true;
   trace.count = 0;
   state.isOnDraft = !request.fatalDraft;
-  bool hasWork = !request.fatalDraft &&
-                 (changes(oracle, setup, draft) || !newEdges().empty());
+  bool hasWork = !request.fatalDraft && (changes(oracle, setup, draft) ||
+                                         !newEdges(state.seen).empty());
   state.isOnDraft = false;
   oracle.progress.enter(Phase::Generation);
   for (uint32_t edge : trace.edges())
@@ -69,9 +68,10 @@ std::vector<OwningModule> Screener::write(const CaseRequest &request,
           .first->second;
   Random own(~request.seed);
   return parent ? enumerator.batchNear(std::move(parent->module), own)
-         : request.wantedOp.empty()
-             ? enumerator.batch(request.batch, target.aim, state.pairs, own)
-             : enumerator.batchAround(request.wantedOp, own);
+         : !request.wantedOp.empty()
+             ? enumerator.batchAround(request.wantedOp, own)
+         : request.batch ? enumerator.batch(*request.batch, target.aim, own)
+                         : enumerator.batchOfMissing(state.pairs, own);
 }
 
 /// The program that reaches `edge`. Null if it takes several together.
@@ -89,7 +89,7 @@ ModuleOp Screener::findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
 }
 
 CaseReply
-Screener::screen(const CaseRequest &request, small::PairLog &pairs,
+Screener::screen(const CaseRequest &request,
                  function_ref<bool(ModuleOp, const Setup &)> firesFocus) {
   // Each case takes the JIT, and a common fault must not take all the time.
   constexpr size_t mostCases = 3;
@@ -126,7 +126,7 @@ Screener::screen(const CaseRequest &request, small::PairLog &pairs,
   state.programs.set(printModule(*mergePrograms(programs)));
   trace.count = 0;
   std::vector<Effect> effects = runTogether(oracle, programs, setup);
-  SmallVector<uint32_t> edges = newEdges();
+  SmallVector<uint32_t> edges = newEdges(state.seenBySmall);
   SmallVector<bool> suspects = findSuspects(oracle, programs, effects, setup);
   auto choose = [&](ModuleOp program) {
     if (program && made.others.size() < mostCases)
@@ -139,14 +139,13 @@ Screener::screen(const CaseRequest &request, small::PairLog &pairs,
 
   bool hasNovel = false;
   for (auto [program, effect] : llvm::zip_equal(programs, effects)) {
-    pairs.note(program, made.pairs);
     trace.count = 0;
     if (effect.transformed && !hasNovel)
       addFootprint(oracle.toolchain, setup.pipeline, *effect.staged,
                    *effect.transformed, trace);
-    SmallVector<uint32_t> kinds = newEdges();
+    SmallVector<uint32_t> kinds = newEdges(state.seenBySmall);
     for (uint32_t kind : kinds)
-      state.seen[kind] = true;
+      state.seenBySmall[kind] = true;
     hasNovel |= !kinds.empty();
     bool isWanted =
         effect.transformed && made.others.size() < mostCases &&
@@ -157,12 +156,22 @@ Screener::screen(const CaseRequest &request, small::PairLog &pairs,
     made.smallChanged += bool(effect.transformed);
   }
   // In an outside tool, each step of the search costs as much as a batch.
-  if (!edges.empty() && !(tool && hasNovel)) {
-    uint32_t edge = random.pick(edges);
-    state.seen[edge] = true;
-    if (ModuleOp novel = findReaching(edge, programs, setup))
+  random.shuffle(edges);
+  size_t searches = tool ? !hasNovel : mostCases;
+  for (uint32_t edge : edges) {
+    if (state.seenBySmall[edge])
+      continue;
+    if (searches-- == 0 || made.others.size() == mostCases)
+      break;
+    state.seenBySmall[edge] = true;
+    if (ModuleOp novel = findReaching(edge, programs, setup)) {
+      for (uint32_t reached : trace.edges())
+        state.seenBySmall[reached] = true;
       choose(mended(novel).get());
+    }
   }
+  for (ModuleOp program : programs)
+    state.pairs.note(program, made.pairs);
   chosen = made.others;
   if (!made.others.empty()) {
     made.text = std::move(made.others.back());

@@ -17,11 +17,14 @@ namespace passfuzz {
 /// sandbox.
 class Screener {
 public:
+  using EdgeSet = std::bitset<EdgeTrace::edgeLimit>;
   /// Plain data, which outlasts the sandbox.
   struct State {
-    /// The edges of all cases, and of programs that were chosen for them.
-    std::bitset<EdgeTrace::edgeLimit> seen;
-    small::WrittenPairs pairs;
+    /// The edges of all cases and drafts, and those of the small programs that
+    /// were chosen for them. A large case does not show which of its ops
+    /// matter.
+    EdgeSet seen, seenBySmall;
+    small::PairLog pairs;
     /// The drafts that have been dropped for the case at hand.
     int drafts;
     bool isOnDraft;
@@ -41,7 +44,7 @@ public:
 
   /// Answers a request of the kind `Small` or `OneByOne`.
   /// `firesFocus` is set if there is a focus.
-  CaseReply screen(const CaseRequest &request, small::PairLog &pairs,
+  CaseReply screen(const CaseRequest &request,
                    function_ref<bool(ModuleOp, const Setup &)> firesFocus);
   /// Whether the last answer had the case `text`.
   bool hasChosen(StringRef text) const {
@@ -51,7 +54,7 @@ public:
 private:
   std::vector<OwningModule> write(const CaseRequest &request, Setup &setup,
                                   Random &random);
-  SmallVector<uint32_t> newEdges() const;
+  SmallVector<uint32_t> newEdges(const EdgeSet &seen) const;
   ModuleOp findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
                         const Setup &setup);
 

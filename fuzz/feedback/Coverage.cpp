@@ -2,57 +2,62 @@
 
 #include "fuzz/feedback/Coverage.h"
 
-#include "llvm/Object/ObjectFile.h"
+#include "support/platform/Binary.h"
+
+#include "llvm/Support/Path.h"
 
 #include <link.h>
 
 namespace passfuzz {
 
-static void findCounters(StringRef path, uintptr_t base,
-                         std::vector<MutableArrayRef<uint8_t>> &regions) {
-  auto file = llvm::object::ObjectFile::createObjectFile(path);
-  if (!file)
-    return llvm::consumeError(file.takeError());
-  for (const llvm::object::SectionRef &section :
-       file->getBinary()->sections()) {
-    StringRef name = llvm::expectedToOptional(section.getName()).value_or("");
-    auto *start = reinterpret_cast<uint8_t *>(base + section.getAddress());
-    if (name == "__sancov_cntrs")
-      regions.emplace_back(start, section.getSize());
-    // BOLT lays out a word for each counter, and a short trailer. The build
-    // packs the counters into bytes, at the start.
-    if (name == ".bolt.instr.counters")
-      regions.emplace_back(start, section.getSize() / sizeof(uint64_t));
+void Coverage::addLibrary(StringRef path, uintptr_t bias) {
+  std::optional<Binary> binary =
+      Binary::open(path.empty() ? "/proc/self/exe" : path);
+  if (!binary)
+    return;
+  auto count = [&](AddressRange range) {
+    sizes += (sizes.empty() ? "" : "+") + std::to_string(range.size);
+  };
+  std::optional<AddressRange> counters = binary->findSection("__sancov_cntrs");
+  // BOLT lays out a word for each counter, and a short trailer. The build
+  // packs the counters into bytes, at the start.
+  if (auto words = binary->findSection(".bolt.instr.counters"))
+    counters = {words->start, words->size / sizeof(uint64_t)};
+  if (counters) {
+    regions.emplace_back(reinterpret_cast<uint8_t *>(bias + counters->start),
+                         counters->size);
+    count(*counters);
+  } else if (auto text = binary->findSection(".text");
+             text && !path.empty() &&
+             !llvm::sys::path::filename(path).starts_with("libMLIR.") &&
+             binary->usesMlir()) {
+    uncounted.emplace_back(path, bias);
+    count(*text);
   }
 }
 
 Coverage::Coverage() {
   dl_iterate_phdr(
       [](dl_phdr_info *object, size_t, void *self) {
-        findCounters(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe",
-                     object->dlpi_addr, static_cast<Coverage *>(self)->regions);
+        static_cast<Coverage *>(self)->addLibrary(object->dlpi_name,
+                                                  object->dlpi_addr);
         return 0;
       },
       this);
 }
 
-size_t Coverage::size() const {
-  size_t total = 0;
-  for (ArrayRef<uint8_t> region : regions)
-    total += region.size();
-  return total;
-}
-
-std::string Coverage::id() const {
-  std::string sizes;
-  for (ArrayRef<uint8_t> region : regions)
-    sizes += (sizes.empty() ? "" : "+") + std::to_string(region.size());
-  return sizes;
+void Coverage::useBreakpoints() {
+  for (const auto &[path, bias] : uncounted)
+    if (std::optional<Binary> plugin = Binary::open(path))
+      breakpoints.add(*plugin, bias);
+  if (!breakpoints.counters().empty())
+    regions.push_back(breakpoints.counters());
 }
 
 // Counters lie outside any object that AddressSanitizer knows of, and this code
 // must not count its own edges.
 __attribute__((no_sanitize("address", "coverage"))) void Coverage::clear() {
+  breakpoints.arm();
   for (MutableArrayRef<uint8_t> region : regions)
     std::memset(region.data(), 0, region.size());
 }

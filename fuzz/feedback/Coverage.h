@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_FEEDBACK_COVERAGE_H
 #define PASSFUZZ_FUZZ_FEEDBACK_COVERAGE_H
 
-#include "passfuzz/support/Basics.h"
+#include "support/platform/Breakpoints.h"
 
 namespace passfuzz {
 
@@ -31,15 +31,17 @@ struct EdgeTrace {
 };
 
 /// The byte counters in this process: BOLT's, in the instrumented libMLIR, and
-/// SanitizerCoverage's, in plugins or in an MLIR that was built with it.
+/// SanitizerCoverage's, in plugins or in an MLIR that was built with it. A
+/// plugin with neither may get `Breakpoints`.
 class Coverage {
 public:
   /// Finds the counters of every library that is loaded now.
   Coverage();
+  /// From now on `clear` is for a sandbox alone: see `Breakpoints::arm`.
+  void useBreakpoints();
 
-  size_t size() const;
   /// The same wherever edges are numbered alike; empty if there are none.
-  std::string id() const;
+  const std::string &id() const { return sizes; }
 
   /// Call just before a pass under test, and just after it. Whatever else runs
   /// MLIR's code is thereby left out.
@@ -47,7 +49,13 @@ public:
   void collect(EdgeTrace &trace) const;
 
 private:
+  void addLibrary(StringRef path, uintptr_t bias);
+
   std::vector<MutableArrayRef<uint8_t>> regions;
+  /// The path of each plugin that has no counters, and its bias.
+  std::vector<std::pair<std::string, uintptr_t>> uncounted;
+  Breakpoints breakpoints;
+  std::string sizes;
 };
 
 } // namespace passfuzz

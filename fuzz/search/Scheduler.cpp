@@ -8,9 +8,10 @@
 #include "support/AnalysisCall.h"
 
 namespace passfuzz {
+
 namespace {
 
-enum Start : uint8_t { Targets, Roots, RareCases, LastCase };
+enum Start : uint8_t { Targets, Generators, Roots, RareCases, LastCase };
 
 struct Method {
   CaseRequest::Kind kind;
@@ -21,13 +22,15 @@ struct Method {
 constexpr Method allMethods[] = {{CaseRequest::Fresh, Targets, 4},
                                  {CaseRequest::Small, Targets, 8},
                                  {CaseRequest::Fresh, RareCases, 2},
-                                 {CaseRequest::Small, RareCases, 3},
+                                 {CaseRequest::Small, RareCases, 9},
                                  {CaseRequest::Mutate, RareCases, 1.5},
                                  {CaseRequest::Scramble, RareCases, 3},
                                  {CaseRequest::Splice, RareCases, 0.5},
                                  {CaseRequest::Variant, LastCase, 6},
                                  {CaseRequest::Fresh, Roots, 2},
-                                 {CaseRequest::Small, Roots, 4}};
+                                 {CaseRequest::Small, Roots, 4},
+                                 {CaseRequest::Fresh, Generators, 1},
+                                 {CaseRequest::Small, Generators, 4}};
 
 /// A test yields the root of the number of its new edges, and with none, less
 /// as even its rarest edge grows common. One whose edges are not known yields
@@ -35,8 +38,11 @@ constexpr Method allMethods[] = {{CaseRequest::Fresh, Targets, 4},
 constexpr double plainYield = 0.1;
 /// A case that the passes leave alone yields only by a new edge.
 constexpr double idleYield = 0.25;
+/// For each op or pair of ops that no program has had, where the passes have
+/// work.
+constexpr double pairYield = 0.3;
 /// It is given up if so many follow-ups bring no test with its edges.
-constexpr int turnsOfIdleCase = 16;
+constexpr int turnsOfIdleCase = 64;
 /// What is left, under a focus, of what does not serve it.
 constexpr double besideFocus = 0.05;
 
@@ -61,21 +67,31 @@ Scheduler::Scheduler(const Plan &plan, const Registry &registry,
     takesSmall.push_back(screens &&
                          takesSmallPrograms(target.pipeline, registry));
   for (const Method &method : allMethods)
-    methods.add(method.weight *
-                (method.start == Targets && !focus.empty() ? besideFocus : 1));
+    methods.add(method.weight * (method.start <= Generators && !focus.empty()
+                                     ? besideFocus
+                                     : 1));
 }
 
 //===----------------------------------------------------------------------===//
 // Aims
 //===----------------------------------------------------------------------===//
 
+/// Lowering to a stage is slow, and leaves few programs small.
+static double weightForSmall(const Target &target) {
+  bool isLowered = target.stage != Stage::Source && target.stage != Stage::LLVM;
+  return target.weight * (isLowered ? 0.25 : 1);
+}
+
+void Scheduler::Aims::add(Aim aim, double weight, double smallWeight,
+                          double delay) {
+  shares.add(weight, smallWeight, delay);
+  all.push_back(std::move(aim));
+}
+
 void Scheduler::Aims::add(Aim aim, const Target &target, double scale,
                           double delay) {
-  // Lowering to a stage is slow, and leaves few programs small.
-  bool isLowered = target.stage != Stage::Source && target.stage != Stage::LLVM;
-  fresh.add(scale * target.weight, delay);
-  small.add(scale * target.weight * (isLowered ? 0.25 : 1), delay);
-  all.push_back(std::move(aim));
+  add(std::move(aim), scale * target.weight, scale * weightForSmall(target),
+      delay);
 }
 
 /// Each worker begins elsewhere, and likelier with what weighs more.
@@ -83,6 +99,14 @@ void Scheduler::addFirstAims(Random &random) {
   auto delay = [&] { return -1e-5 * std::log(random.real(1e-9, 1)); };
   for (const Target &target : plan.targets())
     targets.add({target.number}, target, 1, delay());
+  // A generator stands for itself by a target, if possible one for small
+  // programs.
+  DenseSet<const Generator *> met;
+  for (bool needsSmall : {true, false})
+    for (const Target &target : plan.targets())
+      if (takesSmall[target.number] >= needsSmall &&
+          met.insert(target.generator).second)
+        generators.add({target.number}, 1, 1, delay());
   // Any target with the same passes will do, the better if it writes the root.
   std::set<std::tuple<size_t, std::string, StringRef>> added;
   for (const Focus &one : focus) {
@@ -145,6 +169,21 @@ size_t Scheduler::drawVariant(size_t parent, Random &random) const {
   }));
 }
 
+/// A target with the same generator as `like`.
+size_t Scheduler::drawTarget(size_t like, bool isSmall, Random &random) const {
+  ArrayRef<Target> all = plan.targets();
+  return random.weighted(llvm::map_to_vector(all, [&](const Target &other) {
+    return (other.generator == all[like].generator) *
+           (isSmall ? takesSmall[other.number] * weightForSmall(other)
+                    : other.weight);
+  }));
+}
+
+Scheduler::Aims &Scheduler::aimsOf(size_t method) {
+  Start from = allMethods[method].start;
+  return from == Roots ? roots : from == Generators ? generators : targets;
+}
+
 /// Nothing if `method` has nothing to start from.
 std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
   auto [kind, from, weight] = allMethods[method];
@@ -153,8 +192,8 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
   // Without guidance there are no rare cases, and libFuzzer's pick is edited.
   if (followsUp && rareCases.empty() && hasParent && !isSmall && !isFresh)
     return Turn{method, parentTarget};
-  Aims &aims = from == Roots ? roots : targets;
-  Shares &starts = followsUp ? rareShares : isSmall ? aims.small : aims.fresh;
+  Aims &aims = aimsOf(method);
+  Shares &starts = (followsUp ? rareShares : aims.shares).of(isSmall);
   auto targetOf = [&](size_t start) {
     return followsUp ? rareCases[start].target : aims.all[start].target;
   };
@@ -186,6 +225,8 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
   });
 
   auto [kind, from, weight] = allMethods[turn->method];
+  if (from == Generators)
+    turn->target = drawTarget(turn->target, kind == CaseRequest::Small, random);
   CaseRequest request{.kind = kind,
                       .seed = random.bits(),
                       .number = turn->target,
@@ -195,7 +236,7 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
   if (!turn->starts) {
     request.parent = kind == CaseRequest::Variant ? variant->first : parent;
   } else if (from != RareCases) {
-    const Aim &aim = (from == Roots ? roots : targets).all[turn->start];
+    const Aim &aim = aimsOf(turn->method).all[turn->start];
     request.pipeline = aim.pipeline;
     request.wantedOp = aim.op;
   } else if (const RareCase &rare = rareCases[turn->start];
@@ -215,8 +256,8 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     turn->features = rare.features;
   }
   if (const Target &target = plan.targets()[turn->target];
-      kind == CaseRequest::Small && request.parent.empty() &&
-      request.wantedOp.empty())
+      kind == CaseRequest::Small && from != Generators &&
+      request.parent.empty() && request.wantedOp.empty())
     request.batch = batches
                         .try_emplace({target.generator->name, target.stage},
                                      random.bits() >> 40)
@@ -230,9 +271,11 @@ void Scheduler::endTurn() {
   methods.charge(turn->method, turn->yield, turn->seconds);
   if (turn->starts)
     turn->starts->charge(turn->start, turn->yield, turn->seconds);
-  if (turn->starts == &rareShares && !rareCases[turn->start].isTest &&
+  if (allMethods[turn->method].start == RareCases && turn->starts &&
+      !rareCases[turn->start].isTest &&
       ++rareCases[turn->start].turns == turnsOfIdleCase)
-    rareShares.remove(turn->start);
+    for (bool isSmall : {false, true})
+      rareShares.of(isSmall).remove(turn->start);
   turn.reset();
 }
 
@@ -240,7 +283,8 @@ void Scheduler::record(const CaseReply &made, double seconds) {
   if (!turn)
     return;
   turn->seconds += seconds;
-  turn->yield += plainYield * (made.smallChanged > 0 && focus.empty());
+  if (focus.empty() && made.smallChanged > 0)
+    turn->yield += plainYield + pairYield * made.pairs.size();
   turn->hadIdleDraft = made.drafts > 0;
   if (!made.features.empty()) {
     turn->pipeline = made.pipeline;
@@ -249,12 +293,18 @@ void Scheduler::record(const CaseReply &made, double seconds) {
 }
 
 void Scheduler::record(const CaseResult &result) {
-  SmallVector<uint32_t> fresh;
+  bool isSmall = turn && allMethods[turn->method].kind == CaseRequest::Small;
+  SmallVector<uint32_t> fresh, freshForSmall;
   uint32_t rarest = UINT32_MAX;
   for (uint32_t edge : result.edges) {
     hits.resize(std::max<size_t>(hits.size(), edge + 1));
+    reachedBySmall.resize(hits.size());
     if (hits[edge] == 0)
       fresh.push_back(edge);
+    if (isSmall && !reachedBySmall[edge]) {
+      reachedBySmall.set(edge);
+      freshForSmall.push_back(edge);
+    }
     rarest = std::min(rarest, ++hits[edge]);
   }
   double scale = focus.empty() ? 1 : besideFocus;
@@ -267,14 +317,14 @@ void Scheduler::record(const CaseResult &result) {
   parentTarget = result.target;
 
   if (turn) {
-    turn->yield += yield;
+    turn->yield += yield + scale * pairYield * result.changed * result.newPairs;
     turn->seconds += result.seconds;
     if (CaseRequest::Kind kind = allMethods[turn->method].kind;
         kind != CaseRequest::Small && kind != CaseRequest::Variant)
       wasIdle[turn->target] = turn->hadIdleDraft || !result.changed;
   }
   // The less there is around the part that matters, the more edits touch it.
-  if (turn && turn->starts == &rareShares) {
+  if (turn && turn->starts && allMethods[turn->method].start == RareCases) {
     RareCase &rare = rareCases[turn->start];
     if (std::pair(!result.isTest, result.text.size()) <
             std::pair(!rare.isTest, rare.text.size()) &&
@@ -284,7 +334,8 @@ void Scheduler::record(const CaseResult &result) {
       std::tie(rare.text, rare.target, rare.site, rare.isTest) =
           std::tie(result.text, result.target, result.site, result.isTest);
   }
-  if (fresh.empty())
+  bool isNovel = !fresh.empty();
+  if (!isNovel && (fresh = freshForSmall).empty())
     return;
 
   constexpr size_t sampleSize = 4;
@@ -296,7 +347,9 @@ void Scheduler::record(const CaseResult &result) {
   if (turn)
     std::tie(rare.pipeline, rare.features) =
         std::tie(turn->pipeline, turn->features);
-  rareShares.add(yield, /*delay=*/1e-4);
+  // The fewer ops it has, the likelier small programs have those that matter.
+  rareShares.add(isNovel ? yield : idleYield, std::pow(result.ops + 1, -2),
+                 /*delay=*/1e-4);
 }
 
 } // namespace passfuzz

@@ -7,6 +7,8 @@
 #include "fuzz/search/Focus.h"
 #include "fuzz/search/Shares.h"
 
+#include "llvm/ADT/BitVector.h"
+
 #include <map>
 
 namespace passfuzz {
@@ -25,6 +27,9 @@ struct CaseResult {
   /// The op that a focus was tried on: see Site.h.
   std::optional<size_t> site;
   double seconds = 0;
+  /// Its ops and pairs of ops that no program before it had.
+  size_t newPairs = 0;
+  int ops = 0;
 };
 
 /// Makes every choice of the search. A turn is one request with the cases that
@@ -54,13 +59,25 @@ private:
     /// The op to write, if there is one.
     std::string op;
   };
+  /// Small programs have shares of their own.
+  struct Starts {
+    void add(double weight, double smallWeight, double delay) {
+      others.add(weight, delay);
+      small.add(smallWeight, delay);
+    }
+    Shares &of(bool isSmall) { return isSmall ? small : others; }
+
+    Shares others, small;
+  };
   struct Aims {
+    void add(Aim aim, double weight, double smallWeight, double delay);
     void add(Aim aim, const Target &target, double scale, double delay);
 
     std::vector<Aim> all;
-    Shares fresh, small;
+    Starts shares;
   };
-  /// A case that was the first to reach `edges`, or a shorter one that does.
+  /// The first case or small program to reach `edges`, or a shorter one that
+  /// does.
   struct RareCase {
     std::string text;
     size_t target;
@@ -86,22 +103,27 @@ private:
   void addFirstAims(Random &random);
   bool writes(size_t target, StringRef op);
   std::optional<Turn> begin(size_t method, bool hasParent);
+  Aims &aimsOf(size_t method);
+  size_t drawTarget(size_t like, bool isSmall, Random &random) const;
   size_t drawVariant(size_t parent, Random &random) const;
 
   const Plan &plan;
   const Registry &registry;
   ArrayRef<Focus> focus;
   bool screens;
-  /// One aim for each target, and one for each op that its patterns match.
-  Aims targets, roots;
+  /// One aim for each target, for each generator, and for each op that the
+  /// patterns of a target match.
+  Aims targets, generators, roots;
   DenseMap<uint64_t, std::string> rootsByPattern;
   /// A pass, and an op.
   std::set<std::pair<std::string, std::string>> knownRoots;
   DenseMap<const Generator *, std::vector<StringRef>> opsByGenerator;
   std::vector<RareCase> rareCases;
-  Shares methods, rareShares;
+  Shares methods;
+  Starts rareShares;
   /// By edge: the cases that have reached it.
   std::vector<uint32_t> hits;
+  llvm::BitVector reachedBySmall;
   /// By target: its passes had no work on the last program that they met.
   std::vector<bool> wasIdle;
   /// By target: it may have small programs.

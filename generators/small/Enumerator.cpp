@@ -12,8 +12,6 @@
 #include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/support/Context.h"
 
-#include "llvm/Support/xxhash.h"
-
 namespace passfuzz::small {
 namespace {
 
@@ -25,15 +23,12 @@ struct Series {
   Grouping grouping;
   /// Its tuples in each batch.
   uint64_t count;
-  /// It passes over the pairs that have been written.
-  bool isForMissing = false;
 };
 
 /// Most rewrites match two ops of one dialect, and many the same op twice.
 constexpr Series allSeries[] = {{1, Together, 6},   {2, ByOp, 4},
-                                {2, ByDialect, 40}, {2, ByDialect, 160, true},
-                                {2, Together, 48},  {3, ByDialect, 10},
-                                {3, Together, 8}};
+                                {2, ByDialect, 40}, {2, Together, 48},
+                                {3, ByDialect, 10}, {3, Together, 8}};
 constexpr int programsNearby = 48, mostSearches = 24;
 
 } // namespace
@@ -107,15 +102,15 @@ void Enumerator::search(StringRef op, Random &random) {
   learnFromProgram(aim, random);
 }
 
-/// Looks for an example of `op`, if it has none.
-void Enumerator::stockUp(StringRef op, Random &random) {
+/// Looks for an example of `op`, unless it has `enough`.
+void Enumerator::stockUp(StringRef op, Random &random, size_t enough) {
   if (const learned::Model *model = learnedModel(generator, context)) {
     if (auto found = model->examples.find(op);
         searches[op]++ == 0 && found != model->examples.end())
       for (const learned::Fragment &fragment : found->second)
         if (OwningModule module = learned::parseFragment(fragment, context))
           examples.add({std::move(module)}, random);
-  } else if (examples.of(op).empty() && searches[op]++ < mostSearches) {
+  } else if (examples.of(op).size() < enough && searches[op]++ < mostSearches) {
     search(op, random);
   }
 }
@@ -205,22 +200,7 @@ static SmallVector<StringRef, 3> tupleAt(uint64_t position, size_t length,
   return tuple;
 }
 
-static auto bitOf(WrittenPairs &pairs, StringRef producer, StringRef consumer) {
-  return pairs[(3 * llvm::xxh3_64bits(producer) + llvm::xxh3_64bits(consumer)) %
-               pairs.size()];
-}
-
-static void addPairs(ModuleOp program, WrittenPairs &pairs) {
-  program.walk([&](Operation *op) {
-    for (Value input : inputsOf(op))
-      if (Operation *origin = input.getDefiningOp())
-        bitOf(pairs, origin->getName().getStringRef(),
-              op->getName().getStringRef()) = true;
-  });
-}
-
 std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
-                                            WrittenPairs &written,
                                             Random &random) {
   std::vector<OwningModule> programs;
   if (names.empty())
@@ -233,13 +213,11 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
   search(*std::ranges::min_element(
              some, {}, [&](StringRef op) { return examples.of(op).size(); }),
          random);
-  for (auto [length, grouping, count, isForMissing] : allSeries) {
+  for (auto [length, grouping, count] : allSeries) {
     for (uint64_t position : llvm::seq(number * count, (number + 1) * count)) {
       uint64_t round;
       SmallVector<StringRef, 3> ops =
           tupleAt(position, length, groups[grouping], round);
-      if (isForMissing && bitOf(written, ops[0], ops[1]))
-        continue;
       for (StringRef op : ops)
         stockUp(op, random);
       write(llvm::map_to_vector<4>(
@@ -248,8 +226,49 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
             length == 1 ? std::optional(round) : std::nullopt);
     }
   }
-  for (OwningModule &program : programs)
-    addPairs(*program, written);
+  return programs;
+}
+
+/// Single ops come first.
+void Enumerator::listMissing(const PairLog &log, Random &random) {
+  std::vector<Missing> pairs;
+  for (StringRef producer : names)
+    for (StringRef consumer :
+         std::ranges::equal_range(names, dialectOf(producer), {}, dialectOf))
+      if (!log.has(producer, consumer))
+        pairs.push_back({producer, consumer});
+  random.shuffle(pairs);
+  missing.emplace(pairs.begin(), pairs.end());
+  for (StringRef op : names)
+    missing->push_front({op});
+}
+
+std::vector<OwningModule> Enumerator::batchOfMissing(const PairLog &log,
+                                                     Random &random) {
+  constexpr int pairsInBatch = 160, mostTries = 12;
+  if (!missing)
+    listMissing(log, random);
+  std::vector<OwningModule> programs;
+  int attempts = 0;
+  for (size_t left = missing->size(); left > 0 && attempts < pairsInBatch;
+       --left) {
+    auto [producer, consumer, tries] = missing->front();
+    missing->pop_front();
+    if (log.has(producer, consumer))
+      continue;
+    SmallVector<StringRef, 2> ops = {producer};
+    if (!consumer.empty())
+      ops.push_back(consumer);
+    // An op that does not fit may have another form that does.
+    for (StringRef op : ops)
+      stockUp(op, random, /*enough=*/1 + 3 * tries);
+    Chain chain = llvm::map_to_vector<4>(
+        ops, [&](StringRef op) { return examples.of(op); });
+    attempts += mayJoin(chain);
+    write(chain, programs, random);
+    if (tries < mostTries)
+      missing->push_back({producer, consumer, tries + 1});
+  }
   return programs;
 }
 
@@ -309,12 +328,15 @@ std::vector<OwningModule> Enumerator::batchNear(OwningModule parent,
   llvm::erase_if(roots, [&](Operation *op) {
     return own.of(op->getName().getStringRef()).empty() || edit::isConstant(op);
   });
+  auto consumers = llvm::filter_to_vector<6>(
+      roots, [](Operation *op) { return !predecessorsOf(op).empty(); });
   std::vector<OwningModule> programs;
   for (int count = 0; count < programsNearby && !roots.empty(); ++count) {
-    SmallVector<Operation *> candidates = roots;
+    size_t length = random.pick({1, 2, 2, 2, 3, 3});
+    SmallVector<Operation *> candidates =
+        length > 1 && !consumers.empty() ? consumers : roots;
     SmallVector<StringRef, 3> ops;
-    for (size_t length = random.pick({1, 2, 2, 2, 3, 3});
-         ops.size() < length && !candidates.empty();) {
+    while (ops.size() < length && !candidates.empty()) {
       Operation *op = random.pick(candidates);
       ops.insert(ops.begin(), op->getName().getStringRef());
       candidates = predecessorsOf(op);

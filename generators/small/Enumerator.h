@@ -4,19 +4,16 @@
 #define PASSFUZZ_GENERATORS_SMALL_ENUMERATOR_H
 
 #include "generators/small/Joining.h"
+#include "generators/small/PairLog.h"
 #include "passfuzz/generators/Generator.h"
 
-#include <bitset>
+#include <deque>
 
 namespace passfuzz::small {
 
 /// The ops of `generator`, with those that small programs add to its dialects.
 std::vector<StringRef> opsOf(const Generator &generator,
                              const Registry &registry);
-
-/// The pairs of ops that small programs have had, by a hash of their names. It
-/// is plain data, and so can outlast a process.
-using WrittenPairs = std::bitset<1 << 22>;
 
 /// Writes small programs from the ops of one generator. It learns how each op
 /// is written from that generator's own programs, or else by guessing.
@@ -27,10 +24,11 @@ public:
 
   /// Consecutive batches count through the ops, their pairs and their triples,
   /// and begin again with other types and operands. `aim` is for the programs
-  /// that renew the examples. Pairs that `written` lacks come up more often,
-  /// and are added to it.
-  std::vector<OwningModule> batch(uint64_t number, Aim aim,
-                                  WrittenPairs &written, Random &random);
+  /// that renew the examples.
+  std::vector<OwningModule> batch(uint64_t number, Aim aim, Random &random);
+  /// A batch of the ops, and of the pairs within a dialect, that `log` lacks.
+  /// One that keeps failing to be written is given up.
+  std::vector<OwningModule> batchOfMissing(const PairLog &log, Random &random);
 
   /// A batch of programs that have some neighbouring ops of `parent`, at times
   /// with one more or with another in place of one.
@@ -53,9 +51,10 @@ private:
 
   void learnFromProgram(Aim aim, Random &random);
   void search(StringRef op, Random &random);
-  void stockUp(StringRef op, Random &random);
+  void stockUp(StringRef op, Random &random, size_t enough = 1);
   void write(const Chain &chain, std::vector<OwningModule> &into,
              Random &random, std::optional<uint64_t> variant = std::nullopt);
+  void listMissing(const PairLog &log, Random &random);
   void writeNear(ArrayRef<StringRef> ops, const Examples &own,
                  std::vector<OwningModule> &into, Random &random);
 
@@ -68,6 +67,12 @@ private:
   Examples examples;
   /// By op: the programs that have been written for want of its examples.
   llvm::StringMap<int> searches;
+  /// With no consumer, it stands for the op alone.
+  struct Missing {
+    StringRef producer, consumer;
+    int tries = 0;
+  };
+  std::optional<std::deque<Missing>> missing;
 };
 
 } // namespace passfuzz::small

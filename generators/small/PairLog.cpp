@@ -5,6 +5,8 @@
 #include "generators/small/Enumerator.h"
 #include "passfuzz/support/Context.h"
 
+#include "llvm/Support/xxhash.h"
+
 namespace passfuzz::small {
 
 OpPairs findFittingPairs(const Registry &registry,
@@ -30,23 +32,25 @@ OpPairs findFittingPairs(const Registry &registry,
   return pairs;
 }
 
+size_t PairLog::placeOf(StringRef producer, StringRef consumer) {
+  return (3 * llvm::xxh3_64bits(producer) + llvm::xxh3_64bits(consumer)) % size;
+}
+
 void PairLog::note(ModuleOp program, std::vector<OpPair> &news) {
-  program.walk([&](Operation *op) {
-    OperationName name = op->getName();
-    if (seen.insert({name.getAsOpaquePointer(), nullptr}).second)
-      news.push_back({name.getStringRef().str()});
-    for (Value input : inputsOf(op)) {
-      Operation *origin = input.getDefiningOp();
-      if (!origin)
-        continue;
-      OperationName producer = origin->getName();
-      if (producer.getDialectNamespace() == name.getDialectNamespace() &&
-          seen.insert(
-                  {producer.getAsOpaquePointer(), name.getAsOpaquePointer()})
-              .second)
-        news.push_back(
-            {producer.getStringRef().str(), name.getStringRef().str()});
+  auto add = [&](StringRef producer, StringRef consumer) {
+    if (auto bit = seen[placeOf(producer, consumer)]; !bit) {
+      bit = true;
+      news.push_back({producer.str(), consumer.str()});
     }
+  };
+  program.walk([&](Operation *op) {
+    StringRef name = op->getName().getStringRef();
+    add(name, "");
+    for (Value input : inputsOf(op))
+      if (Operation *origin = input.getDefiningOp();
+          origin &&
+          dialectOf(origin->getName().getStringRef()) == dialectOf(name))
+        add(origin->getName().getStringRef(), name);
   });
 }
 

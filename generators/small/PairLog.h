@@ -5,6 +5,7 @@
 
 #include "passfuzz/Registry.h"
 
+#include <bitset>
 #include <map>
 #include <set>
 
@@ -25,13 +26,21 @@ using OpPairs = std::map<std::string, std::set<std::string>>;
 OpPairs findFittingPairs(const Registry &registry,
                          const std::set<StringRef> &dialects);
 
+/// The ops and pairs that programs have had. It is plain data, and so can
+/// outlast a process. One pair in thousands has the hash of another.
 class PairLog {
 public:
+  bool has(StringRef producer, StringRef consumer = "") const {
+    return seen[placeOf(producer, consumer)];
+  }
   /// Appends the pairs of `program` that no earlier program had.
   void note(ModuleOp program, std::vector<OpPair> &news);
 
 private:
-  DenseSet<std::pair<const void *, const void *>> seen;
+  static constexpr size_t size = 1 << 26;
+  static size_t placeOf(StringRef producer, StringRef consumer);
+
+  std::bitset<size> seen;
 };
 
 } // namespace passfuzz::small

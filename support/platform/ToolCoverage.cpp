@@ -2,52 +2,17 @@
 
 #include "support/platform/ToolCoverage.h"
 
+#include "support/platform/Binary.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/MC/MCAsmInfo.h"
-#include "llvm/MC/MCContext.h"
-#include "llvm/MC/MCDisassembler/MCDisassembler.h"
-#include "llvm/MC/MCInst.h"
-#include "llvm/MC/MCInstrAnalysis.h"
-#include "llvm/MC/MCInstrInfo.h"
-#include "llvm/MC/MCRegisterInfo.h"
-#include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/MCTargetOptions.h"
-#include "llvm/MC/TargetRegistry.h"
-#include "llvm/Object/ELF.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/xxhash.h"
 
 namespace passfuzz {
 
-using Elf = llvm::object::ELF64LEFile;
-
-static std::unique_ptr<llvm::MemoryBuffer> mapFile(const Twine &path) {
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false);
-  return buffer ? std::move(*buffer) : nullptr;
-}
-
-static const Elf::Elf_Shdr *findSection(const Elf &elf, StringRef name) {
-  for (const Elf::Elf_Shdr &section :
-       llvm::expectedToOptional(elf.sections()).value_or(Elf::Elf_Shdr_Range()))
-    if (llvm::expectedToOptional(elf.getSectionName(section)) == name)
-      return &section;
-  return nullptr;
-}
-
 static bool usesMlir(StringRef path) {
-  std::unique_ptr<llvm::MemoryBuffer> file = mapFile(path);
-  if (!file || !file->getBuffer().starts_with(llvm::ELF::ElfMagic))
-    return false;
-  std::optional<Elf> elf =
-      llvm::expectedToOptional(Elf::create(file->getBuffer()));
-  const Elf::Elf_Shdr *names = elf ? findSection(*elf, ".dynstr") : nullptr;
-  return names && file->getBuffer()
-                      .substr(names->sh_offset, names->sh_size)
-                      .contains("_ZN4mlir");
+  std::optional<Binary> binary = Binary::open(path);
+  return binary && binary->usesMlir();
 }
 
 std::vector<MappedFile> findMlirBinaries(pid_t process) {
@@ -76,104 +41,15 @@ std::vector<MappedFile> findMlirBinaries(pid_t process) {
 }
 
 /// Addresses are those of the file, unless they say otherwise.
-struct ToolCoverage::Binary {
-  std::unique_ptr<llvm::MemoryBuffer> file;
+struct ToolCoverage::Watched {
+  Binary binary;
   /// What the process adds to each address.
   uint64_t bias;
   /// Its counters, or else its code.
-  AddressRange watched;
-  ArrayRef<uint8_t> code;
+  AddressRange range;
   /// The size of each function that has yet to run.
   DenseMap<uint64_t, uint32_t> functions{0};
 };
-
-class ToolCoverage::Disassembler {
-public:
-  explicit Disassembler(const llvm::Target &target, const llvm::Triple &triple)
-      : registers(target.createMCRegInfo(triple)),
-        syntax(target.createMCAsmInfo(*registers, triple, options)),
-        subtarget(target.createMCSubtargetInfo(triple, "", "")),
-        instructions(target.createMCInstrInfo()),
-        analysis(target.createMCInstrAnalysis(instructions.get())),
-        context(triple, syntax.get(), registers.get(), subtarget.get()),
-        decoder(target.createMCDisassembler(*subtarget, context)) {}
-
-  /// Null unless the host is x86-64, the one whose breakpoints Preload.c knows.
-  static std::unique_ptr<Disassembler> make() {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetDisassembler();
-    llvm::Triple triple("x86_64-unknown-linux-gnu");
-    std::string error;
-    const llvm::Target *target =
-        llvm::TargetRegistry::lookupTarget(triple, error);
-    return target ? std::make_unique<Disassembler>(*target, triple) : nullptr;
-  }
-
-  /// Where blocks start in `function`, which is at `address`.
-  SmallVector<uint64_t> findBlocks(ArrayRef<uint8_t> function,
-                                   uint64_t address) const {
-    SmallVector<uint64_t> starts, blocks;
-    bool followsBranch = false;
-    for (uint64_t size; !function.empty();
-         function = function.drop_front(size), address += size) {
-      llvm::MCInst instruction;
-      if (decoder->getInstruction(instruction, size, function, address,
-                                  llvm::nulls()) !=
-          llvm::MCDisassembler::Success)
-        break;
-      starts.push_back(address);
-      // Padding may stand before a block that only a jump table leads to.
-      if (instructions->getName(instruction.getOpcode()).starts_with("NOOP"))
-        continue;
-      if (followsBranch)
-        blocks.push_back(address);
-      followsBranch =
-          analysis->isBranch(instruction) || analysis->isReturn(instruction);
-      if (uint64_t target;
-          followsBranch &&
-          analysis->evaluateBranch(instruction, address, size, target))
-        blocks.push_back(target);
-    }
-    llvm::erase_if(blocks, [&](uint64_t block) {
-      return !llvm::binary_search(starts, block);
-    });
-    return blocks;
-  }
-
-private:
-  llvm::MCTargetOptions options;
-  std::unique_ptr<llvm::MCRegisterInfo> registers;
-  std::unique_ptr<llvm::MCAsmInfo> syntax;
-  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
-  std::unique_ptr<llvm::MCInstrInfo> instructions;
-  std::unique_ptr<llvm::MCInstrAnalysis> analysis;
-  llvm::MCContext context;
-  std::unique_ptr<llvm::MCDisassembler> decoder;
-};
-
-/// Calls `visit` with each function in the index of the unwinding tables, which
-/// stripping leaves in place.
-static void forEachFunction(const Elf &elf, StringRef file,
-                            function_ref<void(uint64_t, uint32_t size)> visit) {
-  const Elf::Elf_Shdr *index = findSection(elf, ".eh_frame_hdr"),
-                      *frames = findSection(elf, ".eh_frame");
-  // Version 1 with 32-bit fields, as every linker writes it.
-  if (!index || !frames ||
-      !file.substr(index->sh_offset).starts_with("\x01\x1b\x03\x3b"))
-    return;
-  auto word = [&](uint64_t offset) {
-    return offset <= file.size() - 4
-               ? int32_t(llvm::support::endian::read32le(file.data() + offset))
-               : 0;
-  };
-  constexpr uint64_t headerSize = 12, rowSize = 8, placeOfSize = 12;
-  for (uint64_t row = headerSize; row + rowSize <= index->sh_size;
-       row += rowSize) {
-    uint64_t frame = index->sh_addr + word(index->sh_offset + row + 4);
-    visit(index->sh_addr + word(index->sh_offset + row),
-          word(frame - frames->sh_addr + frames->sh_offset + placeOfSize));
-  }
-}
 
 void ToolCoverage::want(uint64_t address) {
   if (state.wantedCount < std::size(state.wanted))
@@ -181,41 +57,27 @@ void ToolCoverage::want(uint64_t address) {
 }
 
 void ToolCoverage::watch(const MappedFile &mapped) {
-  std::unique_ptr<llvm::MemoryBuffer> file = mapFile(mapped.path);
-  StringRef bytes = file ? file->getBuffer() : "";
-  std::optional<Elf> elf = llvm::expectedToOptional(Elf::create(bytes));
-  if (!elf || binaries.size() == PASSFUZZ_MOST_RANGES)
+  std::optional<Binary> binary = Binary::open(mapped.path);
+  if (!binary || files.size() == PASSFUZZ_MOST_RANGES)
     return;
-  Binary binary{std::move(file), elf->getHeader().e_type == llvm::ELF::ET_DYN
-                                     ? mapped.start
-                                     : 0};
-
-  const Elf::Elf_Shdr *counters = findSection(*elf, "__sancov_cntrs"),
-                      *section =
-                          counters ? counters : findSection(*elf, ".text");
-  if (!section || (!counters && (!disassembler || elf->getHeader().e_machine !=
-                                                      llvm::ELF::EM_X86_64)))
-    return;
-  binary.watched = {section->sh_addr, section->sh_size};
-  (counters ? state.counters[state.countersCount++]
-            : state.code[state.codeCount++]) = {binary.bias + section->sh_addr,
-                                                section->sh_size};
-  if (!counters) {
-    binary.code = llvm::arrayRefFromStringRef(
-        bytes.substr(section->sh_offset, section->sh_size));
-    forEachFunction(*elf, bytes, [&](uint64_t start, uint32_t size) {
-      if (start < section->sh_addr ||
-          start + size > section->sh_addr + binary.code.size())
-        return;
-      binary.functions[start] = size;
-      want(binary.bias + start);
+  uint64_t bias = binary->isRelocated() ? mapped.start : 0;
+  std::optional<AddressRange> counters = binary->findSection("__sancov_cntrs");
+  DenseMap<uint64_t, uint32_t> functions;
+  if (!counters)
+    binary->forEachFunction([&](AddressRange function) {
+      functions[function.start] = function.size;
+      want(bias + function.start);
     });
-  }
-  binaries.push_back(std::move(binary));
+  if (!counters && functions.empty())
+    return;
+  AddressRange range = counters ? *counters : *binary->findSection(".text");
+  (counters ? state.counters[state.countersCount++]
+            : state.code[state.codeCount++]) = {bias + range.start, range.size};
+  files.push_back({std::move(*binary), bias, range, std::move(functions)});
 }
 
 ToolCoverage::ToolCoverage(pid_t server, ForkServerState &state)
-    : state(state), disassembler(Disassembler::make()) {
+    : state(state) {
   for (const MappedFile &file : findMlirBinaries(server))
     watch(file);
 }
@@ -224,19 +86,17 @@ ToolCoverage::~ToolCoverage() = default;
 
 void ToolCoverage::collect(function_ref<void(uint32_t)> onEdge) {
   for (uint64_t reached : ArrayRef(state.reached, state.reachedCount)) {
-    for (Binary &binary : binaries) {
-      uint64_t address = reached - binary.bias,
-               offset = address - binary.watched.start;
-      if (offset >= binary.watched.size)
+    for (auto &[binary, bias, range, functions] : files) {
+      uint64_t address = reached - bias, offset = address - range.start;
+      if (offset >= range.size)
         continue;
-      uint64_t key[] = {binary.watched.size, offset};
+      uint64_t key[] = {range.size, offset};
       onEdge(llvm::xxh3_64bits(
           StringRef(reinterpret_cast<char *>(key), sizeof(key))));
-      if (uint32_t size = binary.functions.lookup(address)) {
-        binary.functions.erase(address);
-        for (uint64_t block :
-             disassembler->findBlocks(binary.code.slice(offset, size), address))
-          want(binary.bias + block);
+      if (uint32_t size = functions.lookup(address)) {
+        functions.erase(address);
+        for (uint64_t block : binary.findBlocks({address, size}))
+          want(bias + block);
       }
     }
   }

@@ -33,15 +33,13 @@ public:
   void collect(function_ref<void(uint32_t)> onEdge);
 
 private:
-  struct Binary;
-  class Disassembler;
+  struct Watched;
 
   void watch(const MappedFile &file);
   void want(uint64_t address);
 
   ForkServerState &state;
-  std::vector<Binary> binaries;
-  std::unique_ptr<Disassembler> disassembler;
+  std::vector<Watched> files;
 };
 
 } // namespace passfuzz

@@ -248,6 +248,9 @@ Blame Tracer::blame(Suspect suspect) {
                              ? outcomeOf(lastRun, trial,
                                          testCase.entryPoint().getNumResults())
                              : ""};
+  if (trial.input.environment.aliases)
+    blame.traits.insert(llvm::lower_bound(blame.traits, aliasingTrait),
+                        aliasingTrait);
   if (lastRun.status == Refinement::Undefined)
     blame.undefinedOp = lastRun.faultyOp;
   bool wroteUncompiledOps =

@@ -86,6 +86,15 @@ static Traits whatFeeds(ModuleOp program, StringRef folded) {
   return feeders;
 }
 
+static bool takesFloats(ModuleOp program, StringRef folded) {
+  return anyOp(program, [&](Operation *op) {
+    return op->getName().getStringRef() == folded &&
+           llvm::any_of(op->getOperandTypes(), [](Type type) {
+             return isa<FloatType, ComplexType>(getElementTypeOrSelf(type));
+           });
+  });
+}
+
 static bool needsAliases(const JudgedCase &reduced) {
   const Judgement &judgement = reduced.diagnosis.judgement;
   return isWrongCode(judgement.verdict) && judgement.input.environment.aliases;
@@ -93,8 +102,7 @@ static bool needsAliases(const JudgedCase &reduced) {
 
 /// A pass that overlooks aliasing goes wrong on programs of every kind.
 static Traits essenceOf(const JudgedCase &reduced, ModuleOp program) {
-  return needsAliases(reduced) ? Traits{"aliasing arguments"}
-                               : essenceOf(program);
+  return needsAliases(reduced) ? Traits{aliasingTrait} : essenceOf(program);
 }
 
 /// The type, without its sizes, if `complaint` is the one that MLIR generates
@@ -118,8 +126,10 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
   for (const SharedCode &shared : Registry::of(&context).all<SharedCode>())
     if (shared.pass == blame.pass)
       cause.pass = shared.with;
-  if (blame.culprit.kind == Culprit::Fold)
+  if (blame.culprit.kind == Culprit::Fold) {
     cause.surroundings = whatFeeds(*program, blame.culprit.name);
+    cause.traits = Traits(takesFloats(*program, blame.culprit.name), "float");
+  }
   // Among a user's passes, two classes may have one name by chance.
   if (blame.culprit.kind == Culprit::Fold ||
       (blame.culprit.kind == Culprit::Pattern &&

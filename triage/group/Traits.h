@@ -10,6 +10,9 @@ namespace passfuzz {
 /// Sorted names of ops and of features such as "iter_args" or "view".
 using Traits = std::vector<std::string>;
 
+/// The trait of a case whose deciding input has one buffer twice.
+constexpr const char *aliasingTrait = "aliasing arguments";
+
 /// Every trait of `module`.
 Traits traitsOf(ModuleOp module);
 

@@ -112,11 +112,22 @@ Value reinterpret(LoopWriter &w, const Array &base, Shape &shape) {
     return {};
   int64_t offset = w.random.between(0, 2), stride = w.random.between(1, 2);
   shape = {llvm::divideCeilSigned(count - offset, stride)};
+  if (w.policy.wants("view.backward", 0.15)) {
+    offset = count - 1 - offset;
+    stride = -stride;
+  }
   auto type = MemRefType::get(
       shape, base.type().getElementType(),
       StridedLayoutAttr::get(w.builder.getContext(), offset, stride));
   return w.create<memref::ReinterpretCastOp>(type, base.memref, offset, shape,
                                              ArrayRef(stride));
+}
+
+/// A second value for the same global.
+Value getAgain(LoopWriter &w, const Array &base, Shape &) {
+  auto first = base.memref.getDefiningOp<memref::GetGlobalOp>();
+  return first ? w.create<memref::GetGlobalOp>(first.getType(), first.getName())
+               : Value();
 }
 
 /// The same elements, by way of the numbers that describe them.
@@ -153,6 +164,7 @@ constexpr ViewForm viewForms[] = {
     {"view.cast", 2, forgetShape},
     {"view.expand", 2, expand},
     {"view.collapse", 2, collapse},
+    {"view.global", 2, getAgain},
     {"view.transpose", 0.5, transpose},
     {"view.reinterpret", 0.5, reinterpret},
     {"view.rebuilt", 0.5, rebuild},

@@ -36,11 +36,11 @@ std::string clampTo(int high) {
 }
 
 TEST(Coverage, ThereAreCountersUnlessTheBuildHasNone) {
-  EXPECT_EQ(Coverage().size() == 0, StringRef(PASSFUZZ_COVERAGE) == "none");
+  EXPECT_EQ(Coverage().id().empty(), StringRef(PASSFUZZ_COVERAGE) == "none");
 }
 
 TEST(Coverage, ARewriteLightsEdgesThatStayDarkWithoutIt) {
-  bool hasCounters = Coverage().size() > 0;
+  bool hasCounters = !Coverage().id().empty();
   Toolchain toolchain;
   Plan plan = planFor("canonicalize{}", toolchain);
   Executor executor(toolchain, plan, {});

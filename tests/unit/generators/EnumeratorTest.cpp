@@ -45,14 +45,14 @@ TEST(Enumerator, EveryOpWithAMeaningHasAWayToBeGenerated) {
 TEST(Enumerator, OneRoundHasThePairsThatFitAndEachPredicate) {
   Enumerator enumerator(test::generatorNamed("affine"), context());
   Random random(2);
-  PairLog log;
-  auto written = std::make_unique<WrittenPairs>();
+  auto log = std::make_unique<PairLog>();
   std::vector<OpPair> pairs;
   std::set<std::string> predicates;
   for (uint64_t number = 0; number < 400; ++number) {
     for (OwningModule &program :
-         enumerator.batch(number, {}, *written, random)) {
-      log.note(*program, pairs);
+         number % 2 ? enumerator.batch(number / 2, {}, random)
+                    : enumerator.batchOfMissing(*log, random)) {
+      log->note(*program, pairs);
       program->walk([&](Operation *op) {
         if (op->getName().getStringRef() == "index.cmp")
           predicates.insert(formatv("{0}", op->getAttr("pred")));

@@ -1,0 +1,156 @@
+//===- Binary.cpp - The functions and blocks of a compiled file -----------===//
+
+#include "support/platform/Binary.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/MC/MCInstrAnalysis.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/TargetSelect.h"
+
+namespace passfuzz {
+
+std::optional<Binary> Binary::open(StringRef path) {
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  if (!file || !(*file)->getBuffer().starts_with(llvm::ELF::ElfMagic))
+    return std::nullopt;
+  std::optional<Elf> elf =
+      llvm::expectedToOptional(Elf::create((*file)->getBuffer()));
+  if (!elf)
+    return std::nullopt;
+  return Binary(std::move(*file), std::move(*elf));
+}
+
+const Binary::Elf::Elf_Shdr *Binary::findHeader(StringRef name) const {
+  for (const Elf::Elf_Shdr &section :
+       llvm::expectedToOptional(elf.sections()).value_or(Elf::Elf_Shdr_Range()))
+    if (llvm::expectedToOptional(elf.getSectionName(section)) == name)
+      return &section;
+  return nullptr;
+}
+
+std::optional<AddressRange> Binary::findSection(StringRef name) const {
+  if (const Elf::Elf_Shdr *section = findHeader(name))
+    return AddressRange{section->sh_addr, section->sh_size};
+  return std::nullopt;
+}
+
+bool Binary::usesMlir() const {
+  const Elf::Elf_Shdr *names = findHeader(".dynstr");
+  return names && file->getBuffer()
+                      .substr(names->sh_offset, names->sh_size)
+                      .contains("_ZN4mlir");
+}
+
+class Binary::Disassembler {
+public:
+  explicit Disassembler(const llvm::Target &target, const llvm::Triple &triple)
+      : registers(target.createMCRegInfo(triple)),
+        syntax(target.createMCAsmInfo(*registers, triple, options)),
+        subtarget(target.createMCSubtargetInfo(triple, "", "")),
+        instructions(target.createMCInstrInfo()),
+        analysis(target.createMCInstrAnalysis(instructions.get())),
+        context(triple, syntax.get(), registers.get(), subtarget.get()),
+        decoder(target.createMCDisassembler(*subtarget, context)) {}
+
+  /// Null unless the host is x86-64.
+  static std::unique_ptr<Disassembler> make() {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetDisassembler();
+    llvm::Triple triple("x86_64-unknown-linux-gnu");
+    std::string error;
+    const llvm::Target *target =
+        llvm::TargetRegistry::lookupTarget(triple, error);
+    return target ? std::make_unique<Disassembler>(*target, triple) : nullptr;
+  }
+
+  /// Where blocks start in `function`, which is at `address`.
+  SmallVector<uint64_t> findBlocks(ArrayRef<uint8_t> function,
+                                   uint64_t address) const {
+    SmallVector<uint64_t> starts, blocks;
+    bool followsBranch = false;
+    for (uint64_t size; !function.empty();
+         function = function.drop_front(size), address += size) {
+      llvm::MCInst instruction;
+      if (decoder->getInstruction(instruction, size, function, address,
+                                  llvm::nulls()) !=
+          llvm::MCDisassembler::Success)
+        break;
+      starts.push_back(address);
+      // Padding may stand before a block that only a jump table leads to.
+      if (instructions->getName(instruction.getOpcode()).starts_with("NOOP"))
+        continue;
+      if (followsBranch)
+        blocks.push_back(address);
+      followsBranch =
+          analysis->isBranch(instruction) || analysis->isReturn(instruction);
+      if (uint64_t target;
+          followsBranch &&
+          analysis->evaluateBranch(instruction, address, size, target))
+        blocks.push_back(target);
+    }
+    llvm::erase_if(blocks, [&](uint64_t block) {
+      return !llvm::binary_search(starts, block);
+    });
+    return blocks;
+  }
+
+private:
+  llvm::MCTargetOptions options;
+  std::unique_ptr<llvm::MCRegisterInfo> registers;
+  std::unique_ptr<llvm::MCAsmInfo> syntax;
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
+  std::unique_ptr<llvm::MCInstrInfo> instructions;
+  std::unique_ptr<llvm::MCInstrAnalysis> analysis;
+  llvm::MCContext context;
+  std::unique_ptr<llvm::MCDisassembler> decoder;
+};
+
+/// It reads the index of the unwinding tables, which stripping leaves in place.
+void Binary::forEachFunction(function_ref<void(AddressRange)> visit) const {
+  StringRef bytes = file->getBuffer();
+  const Elf::Elf_Shdr *index = findHeader(".eh_frame_hdr"),
+                      *frames = findHeader(".eh_frame");
+  // Version 1 with 32-bit fields, as every linker writes it.
+  if (!text || !index || !frames ||
+      !bytes.substr(index->sh_offset).starts_with("\x01\x1b\x03\x3b") ||
+      elf.getHeader().e_machine != llvm::ELF::EM_X86_64)
+    return;
+  auto word = [&](uint64_t offset) {
+    return offset <= bytes.size() - 4
+               ? int32_t(llvm::support::endian::read32le(bytes.data() + offset))
+               : 0;
+  };
+  uint64_t end =
+      text->sh_addr + bytes.substr(text->sh_offset, text->sh_size).size();
+  constexpr uint64_t headerSize = 12, rowSize = 8, placeOfSize = 12;
+  for (uint64_t row = headerSize; row + rowSize <= index->sh_size;
+       row += rowSize) {
+    uint64_t start = index->sh_addr + word(index->sh_offset + row),
+             frame = index->sh_addr + word(index->sh_offset + row + 4);
+    uint32_t size =
+        word(frame - frames->sh_addr + frames->sh_offset + placeOfSize);
+    if (start >= text->sh_addr && start + size <= end)
+      visit({start, size});
+  }
+}
+
+SmallVector<uint64_t> Binary::findBlocks(AddressRange function) const {
+  if (!disassembler && !(disassembler = Disassembler::make()))
+    return {};
+  return disassembler->findBlocks(
+      llvm::arrayRefFromStringRef(file->getBuffer().substr(
+          function.start - text->sh_addr + text->sh_offset, function.size)),
+      function.start);
+}
+
+} // namespace passfuzz
