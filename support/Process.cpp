@@ -111,6 +111,9 @@ Child::Child(function_ref<void(int socket)> body) {
   if (pid != 0)
     return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // A pass may call `exit`. libFuzzer's handler would change the status, and
+  // leave a file.
+  on_exit([](int status, void *) { _exit(status); }, nullptr);
   if (getppid() == parent)
     body(sockets[1]);
   _exit(0);

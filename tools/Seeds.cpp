@@ -40,13 +40,10 @@ static void printSkipped(const Lesson &lesson) {
               "--load-dialect-plugin");
 }
 
-static StringRef adviceOnRunning(StringRef obstacle) {
-  if (obstacle.contains("has no body"))
-    return "give the library that has this function with --shared-libs";
-  if (obstacle.contains("can be drawn") || obstacle.contains("a value of type"))
-    return "add seeds whose functions take and give numbers and small arrays, "
-           "or let --lower convert their signatures";
-  return "add seeds that are defined on small positive numbers";
+static void warnOfStep(StringRef failure, const Lesson::Step &step,
+                       StringRef usualAdvice) {
+  printWarning(failure + " (" + step.obstacle + "): " +
+               (step.advice.empty() ? usualAdvice : StringRef(step.advice)));
 }
 
 static void printLesson(const Lesson &lesson, const Setup &setup) {
@@ -74,22 +71,19 @@ static void printLesson(const Lesson &lesson, const Setup &setup) {
 
   constexpr int few = 10;
   if (share(lesson.verify.count) < few)
-    printWarning("few programs verify (" + lesson.verify.obstacle +
-                 "): add seeds that use these ops inside a function");
+    warnOfStep("few programs verify", lesson.verify,
+               "add seeds that use these ops inside a function");
   else if (setup.lowerings.empty() && lesson.hasUserOps)
     printWarning(
         "wrong code is not being checked in ops that have no meaning here, "
         "only crashes, hangs and invalid IR: give --lower the passes that "
         "take them to upstream ops");
   else if (share(lesson.lower.count) < few)
-    printWarning("few programs lower (" + lesson.lower.obstacle + "): " +
-                 (StringRef(lesson.lower.obstacle).contains(" is left")
-                      ? "add to --lower the passes that take this to upstream "
-                        "ops or to the LLVM dialect"
-                      : "add seeds that the passes of --lower accept"));
+    warnOfStep("few programs lower", lesson.lower,
+               "add seeds that the passes of --lower accept");
   else if (share(lesson.run.count) < few)
-    printWarning("few lowered programs can be run (" + lesson.run.obstacle +
-                 "): " + adviceOnRunning(lesson.run.obstacle));
+    warnOfStep("few lowered programs can be run", lesson.run,
+               "add seeds that are defined on small positive numbers");
   if (!setup.pipeline.empty() && lesson.changed == 0)
     printWarning(
         "the pass changes none of them: add its own tests to --seeds, or put "

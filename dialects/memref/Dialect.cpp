@@ -56,15 +56,6 @@ void registerDialect(Registry &registry) {
                                      ? finding.hasOp(llvm::IsaPred<ViewOp>)
                                      : finding.hasOp(mayBeUnaligned));
                        }});
-  registry.add(
-      Dispute{"unused realloc: the program as written leaks its result",
-              [](const DisputedFinding &finding) {
-                auto isUnused = [](Operation *op) {
-                  return isa<ReallocOp>(op) && op->use_empty();
-                };
-                return finding.after && finding.hasOp(isUnused) &&
-                       !anyOp(finding.after, llvm::IsaPred<ReallocOp>);
-              }});
   registry.add(Dispute{
       "aliased global: the op's conditions speak only of the "
       "uses of one memref value",

@@ -451,7 +451,7 @@ void runWorker(const WorkerConfig &config, int socket, CaseBuffer &lastCase) {
       "-entropic=0", "-verbosity=0", "-timeout=0", "-rss_limit_mb=0",
       "-malloc_limit_mb=0", "-detect_leaks=0", "-report_slow_units=1000000"};
   for (StringRef signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term",
-                           "xfsz", "usr1", "usr2"})
+                           "trap", "xfsz", "usr1", "usr2"})
     flags.push_back(("-handle_" + signal + "=0").str());
   auto pointers =
       llvm::map_to_vector(flags, [](std::string &flag) { return flag.data(); });

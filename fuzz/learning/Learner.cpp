@@ -338,7 +338,8 @@ void Learner::vary(int count) {
 void Learner::sample(int count) {
   prober.refresh();
   Lesson::Step *steps[] = {&lesson.verify, &lesson.lower, &lesson.run};
-  std::map<std::string, int> obstacles[std::size(steps)];
+  std::map<std::pair<std::string, std::string>, int>
+      obstacles[std::size(steps)];
   for (; lesson.samples < count && !isOutOfTime(); ++lesson.samples) {
     ProbeResult result = ask({DialectProbe::Sample});
     size_t passed =
@@ -346,12 +347,13 @@ void Learner::sample(int count) {
     for (Lesson::Step *step : ArrayRef(steps).take_front(passed))
       ++step->count;
     if (passed < std::size(steps))
-      ++obstacles[passed][result.complaint];
+      ++obstacles[passed][{result.complaint, result.advice}];
     lesson.changed += result.changed;
   }
   for (auto [step, counts] : llvm::zip_equal(steps, obstacles))
     if (!counts.empty())
-      step->obstacle = llvm::max_element(counts, llvm::less_second())->first;
+      std::tie(step->obstacle, step->advice) =
+          llvm::max_element(counts, llvm::less_second())->first;
 }
 
 void Learner::learn() {

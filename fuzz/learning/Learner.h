@@ -41,7 +41,7 @@ struct Lesson {
   /// reason why others did not.
   struct Step {
     int count = 0;
-    std::string obstacle;
+    std::string obstacle, advice;
   };
   int samples = 0, changed = 0;
   Step verify, lower, run;

@@ -33,6 +33,10 @@ using namespace learned;
 constexpr SandboxLimits probeLimits{absl::Seconds(1), absl::Seconds(10),
                                     size_t(900) << 20};
 
+constexpr const char *adviceOnTypes =
+    "add seeds whose functions take and give numbers and small arrays, "
+    "or let --lower convert their signatures";
+
 Prober::Prober(const Toolchain &toolchain, Setup setup, const Model &model)
     : setup(std::move(setup)), model(model), oracle(toolchain, *progress),
       sandbox(progress, probeLimits, [this](StringRef request) {
@@ -159,6 +163,8 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
         formatv("{0} {1}", (*left)->getName(),
                 setup.lowerings.empty() ? "has no meaning here"
                                         : "is left, and has no meaning here");
+    result.advice = "add to --lower the passes that take this to upstream ops "
+                    "or to the LLVM dialect";
     return result;
   }
   result.reach = ProbeResult::Lowers;
@@ -166,6 +172,7 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
   if (std::optional<std::string> why =
           entry ? whyNoInputs(entry, limits) : "no function is left") {
     result.complaint = *why;
+    result.advice = adviceOnTypes;
     return result;
   }
   for (const Trial &trial : drawTrials(entry, /*seed=*/0, {limits})) {
@@ -178,6 +185,11 @@ ProbeResult Prober::check(ModuleOp module, StringRef op, Random &random) {
     if (fault && !needsLibrary) {
       result.complaint = describeFault(*fault, /*withPlace=*/false);
       result.isTooCostly = fault->kind == Fault::Limit;
+      result.advice =
+          fault->kind != Fault::Unsupported ? ""
+          : isa<CallOpInterface>(fault->op)
+              ? "give the library that has this function with --shared-libs"
+              : adviceOnTypes;
     } else {
       result.reach = ProbeResult::Runs;
     }

@@ -38,8 +38,8 @@ struct ProbeResult {
   /// How far a program got.
   enum Reach : uint8_t { Nothing, Refused, Verifies, Lowers, Runs };
   Reach reach = Nothing;
-  /// Why it got no further.
-  std::string complaint;
+  /// Why it got no further, and what the user can do if that is particular.
+  std::string complaint, advice;
   /// It takes too long to lower or to run.
   bool isTooCostly = false;
   /// It verifies only because its result type was changed too.
@@ -60,8 +60,8 @@ inline auto fieldsOf(DialectProbe &p) {
   return std::tie(p.kind, p.fragment, p.name, p.text, p.seed);
 }
 inline auto fieldsOf(ProbeResult &r) {
-  return std::tie(r.reach, r.complaint, r.isTooCostly, r.wasRepaired, r.changed,
-                  r.fragments, r.names, r.pieces, r.facts);
+  return std::tie(r.reach, r.complaint, r.advice, r.isTooCostly, r.wasRepaired,
+                  r.changed, r.fragments, r.names, r.pieces, r.facts);
 }
 
 /// Answers probes in a sandbox, since a verifier or a lowering may die on them.

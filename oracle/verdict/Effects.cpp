@@ -9,6 +9,8 @@
 #include "passfuzz/semantics/Opaque.h"
 #include "support/Source.h"
 
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
 #include <set>
 
 namespace passfuzz {
@@ -208,20 +210,25 @@ const Allocation *findDroppedFree(const Run &before, const Run &after) {
     int64_t frees = 0, leaks = 0;
   };
   std::map<Kind, Change> changes;
-  int64_t moreLeaks = 0;
+  int64_t moreLeaks = 0, moreKeptArguments = 0;
   for (auto [run, sign] : {std::pair(&before, -1), std::pair(&after, 1)})
     for (const Allocation &buffer : run->allocations) {
       Change &change = changes[kindOf(buffer)];
       change.frees += sign * (buffer.fate == Allocation::Freed);
       change.leaks += sign * (buffer.fate == Allocation::Kept);
-      moreLeaks +=
-          sign * (buffer.fate == Allocation::Kept && !buffer.isArgument);
+      if (buffer.fate != Allocation::Kept)
+        continue;
+      moreLeaks += sign * !buffer.isArgument;
+      // What a reallocation gives may be the very buffer that it took.
+      moreKeptArguments +=
+          sign *
+          (buffer.isArgument || hasEffect<MemoryEffects::Free>(buffer.origin));
     }
   for (const Allocation &buffer : after.allocations)
     if (const Change &change = changes[kindOf(buffer)];
         buffer.fate == Allocation::Kept &&
-        (moreLeaks > 0 || buffer.isArgument) && change.frees < 0 &&
-        change.leaks > 0)
+        (buffer.isArgument ? moreKeptArguments : moreLeaks) > 0 &&
+        change.frees < 0 && change.leaks > 0)
       return &buffer;
   return nullptr;
 }

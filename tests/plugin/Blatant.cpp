@@ -63,6 +63,8 @@ void wrongResult(RewriterBase &rewriter, Operation *op) {
 
 void crash(RewriterBase &, Operation *) { std::abort(); }
 
+void leave(RewriterBase &, Operation *) { std::exit(5); }
+
 void hang(RewriterBase &, Operation *) {
   for (std::atomic<uint64_t> turns;;)
     ++turns;
@@ -184,6 +186,7 @@ std::vector<PassSpec> blatantPasses() {
       {"planted-wrong-result", "Subtracts instead of adding",
        atEachAdd<wrongResult>()},
       {"planted-crash", "Aborts at an addition", atEachAdd<crash>()},
+      {"planted-exit", "Exits at an addition", atEachAdd<leave>()},
       {"planted-hang", "Never gets past an addition", atEachAdd<hang>()},
       {"planted-memory-hog", "Allocates without end at an addition",
        atEachAdd<hogMemory>()},

@@ -1,7 +1,6 @@
 //===- Pairs.cpp - Faults in rewrites of two or three ops -----------------===//
 
-// These measure the search blind: they were written after it was last tuned.
-// Do not tune it on them.
+// The search is tuned on these, so they do not measure it blind.
 
 #include "Planted.h"
 

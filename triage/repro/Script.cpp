@@ -5,6 +5,7 @@
 #include "triage/repro/Reproducers.h"
 #include "triage/repro/Template.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace passfuzz {
@@ -125,7 +126,7 @@ for i in "${!rows[@]}"; do
   wrong= mark=
   for side in{{#lowerings}} {{side}}{{/lowerings}}; do
     bits=$side[2*i+1]
-    allows "$allowed" "${!bits:-none}" 2>/dev/null || wrong+=" $side " mark+="  wrong $side the pass"
+    allows "$allowed" "${!bits:-none}" 2>/dev/null || wrong+=" $side " mark+="  {{wrongMark}} $side the pass"
   done
   note "$wrong" "${without[2*i+1]:-}" "${with[2*i+1]:-}"
   printf '%-24s %16s %16s %16s%s\n' "$name" "$right" "${without[2*i]:--}" "${with[2*i]:--}" "$mark"
@@ -137,6 +138,9 @@ done
 exit $shows
 )sh";
 // clang-format on
+
+/// In a row of the script's table, it stands before each side that is wrong.
+constexpr StringLiteral wrongMark = "wrong";
 
 static StringRef faultySide(const StockSteps &steps) {
   return steps.faultIsWith ? "with" : "without";
@@ -190,6 +194,7 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
   data["execute"] = jsonText(commands.execute(R"("$1")"));
   data["usesRunner"] = steps.translationFlag.empty();
   data["marker"] = driverMarker;
+  data["wrongMark"] = wrongMark;
   data["faultySide"] = faultySide(steps);
   if (judgement.evidence != Evidence::Jit)
     data["hidden"] = jsonText(
@@ -200,11 +205,14 @@ std::string writeScript(const StockSteps &steps, const Judgement &judgement) {
 /// The first row that the script's table marks as wrong on the faulty side.
 static std::optional<size_t> findWrongRow(StringRef output,
                                           const StockSteps &steps) {
-  StringRef table = output.substr(output.find("element  ")).split('\n').second;
-  size_t mark = table.find(("wrong " + faultySide(steps) + " ").str());
-  return mark == StringRef::npos
-             ? std::nullopt
-             : std::optional(table.take_front(mark).count('\n'));
+  // The table ends the output of a script that shows its fault.
+  auto lines = llvm::to_vector(llvm::split(output.rtrim('\n'), '\n'));
+  std::string mark = formatv(" {0} {1} ", wrongMark, faultySide(steps));
+  for (auto [row, line] :
+       llvm::enumerate(ArrayRef(lines).take_back(steps.rows.size())))
+    if (line.contains(mark))
+      return row;
+  return std::nullopt;
 }
 
 static Finished runShell(const Twine &command) {

@@ -136,6 +136,18 @@ TEST_F(VerdictTest, ALeakIsAFindingOnlyAgainstAPromise) {
   EXPECT_EQ(under("other", frees, leaks).verdict, Verdict::Agree);
 }
 
+TEST_F(VerdictTest, AReallocationThatLeaksFreesNothing) {
+  auto program = [](StringRef body) {
+    return ("func.func @f(%m: memref<1xi8>) { " + body + " return }").str();
+  };
+  std::string grow = "%r = memref.realloc %m : memref<1xi8> to memref<2xi8> ";
+  EXPECT_EQ(judge(program(grow), program("")).verdict, Verdict::Agree);
+  EXPECT_EQ(
+      judge(program(grow + "memref.dealloc %r : memref<2xi8>"), program(""))
+          .verdict,
+      Verdict::Miscompile);
+}
+
 TEST_F(VerdictTest, ScalableVectorsAreTriedAtEachVscale) {
   constexpr StringLiteral one = R"(func.func @f() -> index {
     %r = arith.constant 1 : index

@@ -192,8 +192,6 @@ TEST_F(TriageTest, BufferPassesAreDisputedOnTheWrongSideOfDeallocation) {
   EXPECT_THAT(disputesOf("optimize-allocation-liveness", grows, grows),
               ElementsAre("not yet freed"));
   EXPECT_THAT(disputesOf("optimize-allocation-liveness", frees), IsEmpty());
-  EXPECT_THAT(disputesOf("canonicalize", grows, program("")),
-              ElementsAre("unused realloc"));
 }
 
 TEST_F(TriageTest, ALoopWithoutWritesHasNoDependence) {
