@@ -5,6 +5,7 @@
 #include "generators/Editing.h"
 #include "mutators/shrink/Moves.h"
 #include "passfuzz/support/Context.h"
+#include "support/platform/FatalSignals.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -136,7 +137,11 @@ struct Parent {
     Case child = original->clone();
     if (failed(move.apply(child, site)))
       return std::nullopt;
-    if (failed(verify(*child.module)))
+    // Some verifiers die on what they should refuse.
+    bool isValid = false;
+    catchFatalSignal([&] { isValid = succeeded(verify(*child.module)); },
+                     [] { return true; });
+    if (!isValid)
       return std::nullopt;
     if (!keepsDeadCode)
       edit::removeDeadCode(*child.module, child.entryPoint());

@@ -117,9 +117,20 @@ public:
   void restart() { sandbox.restart(); }
   void setPassTime(absl::Duration limit);
 
-  /// What the sandbox's forks start from. Run only passes here that have
-  /// already survived there.
+  /// What the sandbox's forks start from. Run its passes only `inFork`: one
+  /// that uses freed memory may survive one run, and die or hang in the next.
   Oracle &oracle() { return warmOracle; }
+
+  /// What `body` gives in a new fork, under the sandbox's limits. Nothing if it
+  /// dies there.
+  template <typename Body, typename Result = std::invoke_result_t<Body>>
+  std::optional<Result> inFork(Body body) {
+    auto reply = Sandbox(progress, sandbox.limits, [&](StringRef) {
+                   return wire::encode(body());
+                 }).call("");
+    auto *bytes = std::get_if<std::string>(&reply);
+    return bytes ? std::optional(wire::decode<Result>(*bytes)) : std::nullopt;
+  }
 
   StackNamer &namer;
 

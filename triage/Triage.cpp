@@ -126,15 +126,6 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
                            });
   finding.source = findSourceFile(reduced.diagnosis.blame.culprit,
                                   oracle.toolchain, oracle.context());
-  StockSteps steps = planStockSteps(saved, oracle);
-  files.script = writeScript(steps, judgement);
-  StockResult stock =
-      tryStockTools(steps, judgement, files.repro, files.script);
-  if (stock.shows)
-    finding.evidence = *stock.shows ? Evidence::Jit : Evidence::Reference;
-  if (finding.after.empty())
-    finding.after = stock.after;
-  files.regression = writeRegressionTest(files, steps, stock);
   // The input of a baked program is in its @main.
   Judgement shown = judgement;
   if (saved.text.input)
@@ -144,8 +135,23 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
       finding.restsOn.push_back(idOf(claim, {}));
       shown.refutation = claim.judgement.refutation;
     }
-  files.report =
-      writeBugReport(files, saved, shown, steps, stock, oracle.context());
+  auto complete = [&](bool runs) {
+    StockSteps steps = planStockSteps(saved, oracle, runs);
+    files.script = writeScript(steps, judgement);
+    StockResult stock =
+        tryStockTools(steps, judgement, files.repro, files.script);
+    if (stock.shows)
+      finding.evidence = *stock.shows ? Evidence::Jit : Evidence::Reference;
+    if (finding.after.empty())
+      finding.after = stock.after;
+    files.regression = writeRegressionTest(files, steps, stock);
+    files.report =
+        writeBugReport(files, saved, shown, steps, stock, oracle.context());
+    return files;
+  };
+  std::optional<FindingFiles> whole =
+      sandbox.inFork([&] { return complete(/*runs=*/true); });
+  files = whole ? std::move(*whole) : complete(/*runs=*/false);
 }
 
 /// Gives a finding with a new cause an id that no other has, and notes whether

@@ -202,7 +202,7 @@ void writeClaimFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
                       forLit(shellQuote(shown->pattern)), shown->program)
             : believer->regression;
   } else {
-    StockSteps steps = planStockSteps(saved, oracle);
+    StockSteps steps = planStockSteps(saved, oracle, /*runs=*/false);
     steps.isForeign = steps.needsReplay = true;
     for (const auto &plugin : toolchain.registry.all<LoadedModelPlugin>())
       steps.pluginFlags.push_back("--load-model-plugin=" + plugin.path);

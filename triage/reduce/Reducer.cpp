@@ -20,6 +20,17 @@
 namespace passfuzz {
 namespace {
 
+/// A program as it arrives at a pass.
+struct Arrival {
+  std::string program;
+  /// It ends with that pass, and is empty if the program never gets there.
+  Pipeline trail;
+  bool underTest = false, hasGrown = false;
+};
+auto fieldsOf(Arrival &a) {
+  return std::tie(a.program, a.trail, a.underTest, a.hasGrown);
+}
+
 class Reducer {
 public:
   Reducer(SandboxedOracle &sandbox, JudgedCase finding,
@@ -40,6 +51,7 @@ private:
   void dropPasses();
   void dropOptions();
   void simplifySchedule();
+  Arrival runToBlamedPass(int skipped);
   bool startAtBlamedPass(bool mayGrow);
   CaseText textOf(const Case &candidate) const;
   bool mayTradeFault(const Case &candidate, const llvm::StringSet<> &oldOps);
@@ -202,6 +214,28 @@ void Reducer::simplifySchedule() {
     ;
 }
 
+/// A pipeline may call the pass several times, and `skipped` of these calls
+/// run.
+Arrival Reducer::runToBlamedPass(int skipped) {
+  OwningModule module = parseBest();
+  if (!module)
+    return {};
+  int size = countOps(*module);
+  Arrival arrival;
+  Pipeline trail;
+  forEachPass(best.text.setup,
+              best.diagnosis.judgement.verdict != Verdict::Lowering, module,
+              [&](const PassCall &call, bool underTest) {
+                trail.push_back(call);
+                if (call.name != best.diagnosis.blame.pass || skipped-- > 0)
+                  return applyPass(sandbox.oracle(), call, underTest, module);
+                arrival = {printModule(*module), trail, underTest,
+                           countOps(*module) > size};
+                return failure();
+              });
+  return arrival;
+}
+
 /// Makes the program the one that the blamed pass sees, and that pass the whole
 /// pipeline.
 bool Reducer::startAtBlamedPass(bool mayGrow) {
@@ -212,44 +246,32 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
       setup.pipeline.front().name == best.diagnosis.blame.pass &&
       scheduleOf(setup.pipeline).empty())
     return false;
-  OwningModule module = parseBest();
-  if (!module)
-    return false;
-  int size = countOps(*module);
-  bool accepted = false;
-  Pipeline trail;
-  Oracle &oracle = sandbox.oracle();
-  forEachPass(setup, best.diagnosis.judgement.verdict != Verdict::Lowering,
-              module, [&](const PassCall &call, bool underTest) {
-                trail.push_back(call);
-                if (call.name == best.diagnosis.blame.pass) {
-                  if (!mayGrow && countOps(*module) > size)
-                    return failure();
-                  CaseText candidate = best.text;
-                  candidate.program = printModule(*module);
-                  candidate.setup.stage = Stage::Source;
-                  // An outside tool is no place for a pass of our own lowering.
-                  candidate.setup.pipeline =
-                      underTest || oracle.toolchain.optTool.empty()
-                          ? Pipeline{call}
-                          : Pipeline();
-                  accepted = accept(candidate, options.mayChangeVerdict);
-                  // What reaches a lowering pass may not survive printing. The
-                  // reproducer must name the pass all the same.
-                  if (!accepted && mayGrow && !underTest &&
-                      scheduleOf(trail).empty() &&
-                      !isWrongCode(best.diagnosis.judgement.verdict) &&
-                      oracle.toolchain.optTool.empty()) {
-                    candidate.program = best.text.program;
-                    candidate.setup.pipeline = trail;
-                    accepted = accept(candidate);
-                  }
-                  if (accepted || lastVerdict <= Verdict::InvalidIR)
-                    return failure();
-                }
-                return applyPass(oracle, call, underTest, module);
-              });
-  return accepted;
+  bool hasTool = !sandbox.oracle().toolchain.optTool.empty();
+  for (int skipped = 0;; ++skipped) {
+    Arrival arrival = sandbox.inFork([&] { return runToBlamedPass(skipped); })
+                          .value_or(Arrival());
+    if (arrival.trail.empty() || (arrival.hasGrown && !mayGrow))
+      return false;
+    CaseText candidate = best.text;
+    candidate.program = arrival.program;
+    candidate.setup.stage = Stage::Source;
+    // An outside tool is no place for a pass of our own lowering.
+    candidate.setup.pipeline = arrival.underTest || !hasTool
+                                   ? Pipeline{arrival.trail.back()}
+                                   : Pipeline();
+    if (accept(candidate, options.mayChangeVerdict))
+      return true;
+    // What reaches a lowering pass may not survive printing. The reproducer
+    // must name the pass all the same.
+    candidate.program = best.text.program;
+    candidate.setup.pipeline = arrival.trail;
+    if (mayGrow && !arrival.underTest && !hasTool &&
+        scheduleOf(arrival.trail).empty() &&
+        !isWrongCode(best.diagnosis.judgement.verdict) && accept(candidate))
+      return true;
+    if (lastVerdict <= Verdict::InvalidIR)
+      return false;
+  }
 }
 
 static llvm::StringSet<> opNamesIn(ModuleOp module) {

@@ -284,7 +284,7 @@ static bool hasUsersOps(ModuleOp module) {
   });
 }
 
-StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
+StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle, bool runs) {
   const Setup &setup = saved.text.setup;
   const auto &[judgement, blame, frames] = saved.diagnosis;
   const Toolchain &toolchain = oracle.toolchain;
@@ -319,7 +319,7 @@ StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle) {
 
   const std::optional<std::vector<Tensor>> &right =
       judgement.reference ? judgement.reference : judgement.without;
-  if (isWrong && right && !steps.needsReplay &&
+  if (runs && isWrong && right && !steps.needsReplay &&
       (!judgement.vscale || judgement.vscale == hostVscale() ||
        !dependsOnVscale(*module)))
     planRuns(steps, saved, without, with, *right, oracle);

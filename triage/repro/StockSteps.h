@@ -66,8 +66,9 @@ struct StockSteps {
   }
 };
 
-/// For wrong code, it runs the passes of `saved` in this process.
-StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle);
+/// Steps that show wrong code need `runs`: the passes of `saved` then run in
+/// this process.
+StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle, bool runs);
 
 /// Spells steps as shell commands. The members are shell words or their starts,
 /// and by default suit a folder that holds repro.mlir and the other files.

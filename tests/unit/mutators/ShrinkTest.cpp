@@ -203,6 +203,16 @@ TEST(Shrink, ReachesTheOneOpThatMatters) {
               HasSubstr("(tensor<1x1x1x1xf32>) -> tensor<1x1x1x1xf32>"));
 }
 
+// Its verifier reads the maps without a look at whether they are there.
+TEST(Shrink, OutlivesAVerifierThatDies) {
+  Case least = shrinkKeeping(R"(
+    func.func @compute(%a: memref<4xi16>, %b: memref<4xi16, 1>, %tag: memref<1xi16>, %n: index) {
+      affine.dma_start %a[1], %b[0], %tag[0], %n : memref<4xi16>, memref<4xi16, 1>, memref<1xi16>
+      return
+    })", "affine.dma_start");
+  EXPECT_THAT(textOf(least), HasSubstr("affine.dma_start"));
+}
+
 TEST(Shrink, KeepsDeadCodeThatMatters) {
   Case least = shrinkKeeping(deadAndFlat, "tosa.clz");
   EXPECT_EQ(countOps(*least.module), 1);

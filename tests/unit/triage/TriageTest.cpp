@@ -51,6 +51,14 @@ TEST(Grouping, TwoFoldsThatBreakOneRuleStayApart) {
   EXPECT_EQ(idOf(negate, {}), idOf(negate, {"float"}));
 }
 
+TEST(SandboxedOracle, AForkGivesItsResultOrNothing) {
+  Toolchain toolchain;
+  StackNamer namer;
+  SandboxedOracle sandbox(toolchain, namer);
+  EXPECT_EQ(sandbox.inFork([] { return std::string("done"); }), "done");
+  EXPECT_FALSE(sandbox.inFork([]() -> int { std::abort(); }));
+}
+
 // Otherwise a file of n functions is parsed n times.
 TEST(SandboxedOracle, EachEntryGetsAProgramOfItsOwn) {
   Toolchain toolchain;
@@ -252,7 +260,7 @@ TEST(Script, RunsAProgramInWhichALoweringLeavesAnAttribute) {
         {Tensor{*ScalarType::of(BFloat16Type::get(&oracle.context())),
                 {},
                 {Scalar::real(right)}}}};
-    StockSteps steps = planStockSteps(saved, oracle);
+    StockSteps steps = planStockSteps(saved, oracle, /*runs=*/true);
     EXPECT_TRUE(steps.with);
     return tryStockTools(steps, judgement, steps.program,
                          writeScript(steps, judgement));
