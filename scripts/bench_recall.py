@@ -18,7 +18,7 @@ def pass_of(case: Path, catalogue: set[str]) -> str:
     """The pass or transform op that `replay` blames, or else the first one that the case names."""
     blamed = [line.get("pass", "") for line in replay(case)]
     named = re.findall(r"[\w.-]+", header(case, "pipeline"))
-    return next(name for name in [*blamed, *named, ""] if name in catalogue or not name)
+    return next((name for name in [*blamed, *named] if name in catalogue), "")
 
 
 def replay(case: Path, *arguments: str | Path) -> list[dict[str, str]]:

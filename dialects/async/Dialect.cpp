@@ -69,6 +69,8 @@ static void executeAtOnce(void *coroutine, void (*resume)(void *)) {
   resume(coroutine);
 }
 
+static int64_t countWorkerThreads() { return workerThreads; }
+
 void registerDialect(Registry &registry) {
   addMeanings(registry);
   addExamples(registry);
@@ -87,8 +89,10 @@ void registerDialect(Registry &registry) {
   registry.add(RuntimeLibrary{
       .file = "libmlir_async_runtime.so",
       .prefix = "mlirAsyncRunti",
-      .replacements = {{"mlirAsyncRuntimeExecute",
-                        reinterpret_cast<void *>(&executeAtOnce)}}});
+      .replacements = {
+          {"mlirAsyncRuntimeExecute", reinterpret_cast<void *>(&executeAtOnce)},
+          {"mlirAsyncRuntimGetNumWorkerThreads",
+           reinterpret_cast<void *>(&countWorkerThreads)}}});
 }
 
 } // namespace passfuzz::dialects::async

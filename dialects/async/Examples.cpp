@@ -21,6 +21,7 @@ constexpr StringLiteral examples = R"(
     async.runtime.set_error %token : !async.token
     async.runtime.await %group : !async.group
     %2 = async.runtime.is_error %group : !async.group
+    %3 = async.runtime.num_worker_threads : index
     return
   }
   // -----

@@ -12,6 +12,10 @@ constexpr Feature asyncFunction("async.function");
 
 namespace passfuzz::dialects::async {
 
+/// The threads that the interpreter and compiled runs claim to have. A
+/// machine's own number would make the two differ.
+constexpr int64_t workerThreads = 3;
+
 void addMeanings(Registry &registry);
 void addExamples(Registry &registry);
 void addGenerator(Registry &registry);

@@ -245,9 +245,8 @@ static void addRuntime(Registry &registry) {
       tasksOf(in).acquire(future->clock);
     return success(future != nullptr);
   });
-  // Any positive number is right, and no result may depend on it.
   registry.define<RuntimeNumWorkerThreadsOp>([](Interpreter &in, auto op) {
-    return in.set(Value(op.getResult()), Scalar::integer(3));
+    return in.set(Value(op.getResult()), Scalar::integer(workerThreads));
   });
   defineOnFuture<RuntimeSetAvailableOp>(registry, complete);
   defineOnFuture<RuntimeSetErrorOp>(registry, complete);

@@ -21,6 +21,47 @@ static LogicalResult allocTensor(Interpreter &in, AllocTensorOp op) {
                    filled(in, op, typeOf(op), *shape, in.unwritten(op)));
 }
 
+/// Whether a tensor that may share the buffer of `tensor` is freed elsewhere
+/// than in `free`, or used after it.
+static bool outlives(Value tensor, DeallocTensorOp free) {
+  return llvm::any_of(tensor.getUses(), [&](OpOperand &use) {
+    Operation *user = use.getOwner(),
+              *place = free->getBlock()->findAncestorOpInBlock(*user);
+    if (user == free)
+      return false;
+    if (!place || !place->isBeforeInBlock(free) || isa<DeallocTensorOp>(user))
+      return true;
+    auto structured = dyn_cast<DestinationStyleOpInterface>(user);
+    return (!structured || structured.isDpsInit(&use)) &&
+           !isa<CallOpInterface>(user) &&
+           llvm::any_of(user->getResults(), [&](Value result) {
+             return isa<ShapedType>(result.getType()) &&
+                    !isa<VectorType>(result.getType()) &&
+                    outlives(result, free);
+           });
+  });
+}
+
+/// A dense tensor is freed by a `memref.dealloc` of whichever buffer it gets.
+static LogicalResult deallocTensor(Interpreter &in, DeallocTensorOp op) {
+  auto isEncoded = [](Type type) {
+    auto ranked = dyn_cast<RankedTensorType>(type);
+    return ranked && ranked.getEncoding();
+  };
+  Value root = op.getTensor();
+  while (auto writer = root.getDefiningOp<DestinationStyleOpInterface>())
+    root = writer.getTiedOpOperand(cast<OpResult>(root))->get();
+  Operation *origin = root.getDefiningOp();
+  bool ownsBuffer = origin && origin->getBlock() == op->getBlock() &&
+                    (isa<AllocTensorOp, CallOpInterface>(origin) ||
+                     llvm::any_of(origin->getOperandTypes(), isEncoded));
+  if (isEncoded(root.getType()) || (ownsBuffer && !outlives(root, op)))
+    return success();
+  return in.undecided(op, "tensor-freed",
+                      "it frees a buffer that the tensor may not own, or that "
+                      "may still be in use");
+}
+
 /// A new buffer for the result of `op`, that holds `contents`.
 static FailureOr<MemRef> newBuffer(Interpreter &in, Operation *op,
                                    const Tensor &contents, Storage storage) {
@@ -286,7 +327,7 @@ static Value writeCopy(OpBuilder &builder, Value tensor) {
 }
 
 void addBufferizationOps(Registry &registry) {
-  registry.defineYields<DeallocTensorOp>();
+  registry.define<DeallocTensorOp>(deallocTensor);
   registry.define<AllocTensorOp>(allocTensor);
   registry.define<CloneOp>(cloneBuffer);
   registry.define<DeallocOp>(dealloc);

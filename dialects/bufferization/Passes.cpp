@@ -36,6 +36,13 @@ static void addDisputes(Registry &registry) {
                 finding.pass == "promote-buffers-to-stack") &&
                finding.hasOp(llvm::IsaPred<mlir::memref::DeallocOp, DeallocOp>);
       }});
+  registry.add(Dispute{"not yet bufferized: the pass is meant to run once no "
+                       "tensor holds a buffer",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass.contains("buffer-deallocation") &&
+                                finding.hasOp(llvm::IsaPred<ToTensorOp>);
+                       }});
   registry.add(
       Dispute{"not yet freed: the pass expects the deallocation "
               "pipeline before it, which leaves no memref.realloc",

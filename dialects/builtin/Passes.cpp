@@ -43,6 +43,7 @@ static std::vector<Workload> everywhere() {
       {"affine", {feature::narrow}, Stage::Source, 0.3},
       {"spirv", {}, Stage::Source, 0.6},
       {"shape", {}, Stage::Source, 0.4},
+      {"async", {}, Stage::Source, 0.2},
       {"examples", {}, Stage::Source, 1},
       {"affine", {feature::nest}, Stage::Scf, 0.4},
       // Casts between tensors and buffers are left where only some ops have

@@ -43,7 +43,10 @@ static void addStatedJobs(Registry &registry) {
   add(IgnoresAliasing,
       {"affine", "test-loop-", "test-memref-", "test-vector-transferop-opt",
        "erase_dead_alloc_and_stores", "hoist_redundant_vector_transfers"});
-  add(DropsFrees, {"emit-deallocs=false", "emit-deallocs=0"});
+  // In that pipeline a caller frees the arguments, even one that is
+  // reallocated.
+  add(DropsFrees, {"emit-deallocs=false", "emit-deallocs=0",
+                   "buffer-deallocation-pipeline"});
   add(NarrowsIndex,
       {"index-bitwidth", "index_bitwidth", "-to-spirv", "-to-emitc",
        "convert-vector-to-llvm", "emulate-wide-int", "gpu"});

@@ -33,6 +33,13 @@ static bool anyElement(Interpreter &in, Operation *op,
 
 /// An index has 32 bits there, and an op may read it as signed or as unsigned.
 static bool needsWideIndex(Interpreter &in, Operation *op) {
+  // Its elements lie closer together after the pass than the caller put them.
+  if (llvm::any_of(op->getOperands(), [](Value operand) {
+        return isa<BlockArgument>(operand) &&
+               isa<BaseMemRefType>(operand.getType()) &&
+               getElementTypeOrSelf(operand).isIndex();
+      }))
+    return true;
   StringRef name = op->getName().stripDialect();
   // Only these read an index the same at any width, whatever its sign.
   bool isSigned = llvm::is_contained<StringRef>(

@@ -92,19 +92,21 @@ std::vector<std::string> simplify(StringRef text, MLIRContext &context) {
   if (!schedule)
     return {};
   std::vector<std::string> simpler;
+  // Says whether the edit leaves the schedule as it is.
   auto attempt = [&](Operation *op,
                      function_ref<LogicalResult(Operation *)> edit) {
     IRMapping mapping;
     OwningModule copy = cast<ModuleOp>((*schedule)->clone(mapping));
     if (failed(edit(mapping.lookup(op))))
-      return;
+      return false;
     eraseUnusedMatchers(*copy);
     if (!verifyModule(*copy).ok())
-      return;
+      return false;
     std::string result = printSchedule(*copy);
     if (result != text && !llvm::is_contained(simpler, result) &&
         parseModule(result, context).ok())
-      simpler.push_back(std::move(result));
+      simpler.push_back(result);
+    return result == text;
   };
 
   SmallVector<Operation *> steps = stepsOf(*schedule);
@@ -120,8 +122,8 @@ std::vector<std::string> simplify(StringRef text, MLIRContext &context) {
         if (attribute.getName() == "operandSegmentSizes" ||
             isa<DenseBoolArrayAttr>(attribute.getValue()))
           continue;
-        for (Attribute value : simplerValues(attribute.getValue()))
-          attempt(op, [&](Operation *copy) {
+        for (Attribute value : simplerValues(attribute.getValue())) {
+          bool isDefault = attempt(op, [&](Operation *copy) {
             // Verifiers take some lists for granted.
             if (!value && isa<DenseI64ArrayAttr>(attribute.getValue()) &&
                 attribute.getName().strref().starts_with("static_"))
@@ -132,6 +134,10 @@ std::vector<std::string> simplify(StringRef text, MLIRContext &context) {
               resetAttribute(copy, attribute.getName());
             return success();
           });
+          // A smaller number would lead back to the default, without end.
+          if (isDefault)
+            break;
+        }
       }
     });
   }

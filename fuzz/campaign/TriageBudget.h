@@ -33,7 +33,8 @@ public:
 
 private:
   static std::string keyOf(const Diagnosis &failure) {
-    return failure.site() + failure.blame.rule.wordsOfRule();
+    return failure.site() + failure.blame.rule.wordsOfRule() +
+           failure.blame.undefinedOp;
   }
 
   struct Backoff {

@@ -69,6 +69,7 @@ struct WorkerControl {
   std::atomic<bool> hurry;
   /// Cases begun, by all workers.
   std::atomic<int64_t> cases;
+  small::PairLog pairs;
 };
 
 struct WorkerConfig {

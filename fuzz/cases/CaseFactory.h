@@ -46,6 +46,8 @@ struct CaseRequest {
   std::optional<uint64_t> batch;
   /// Drop programs on which the passes have no work before making them defined.
   bool triesDrafts = false;
+  /// Drop those, instead, that have only ops which other programs have had.
+  bool seeksNewOp = false;
   /// Take the draft of this number, and try none: it has killed a process.
   std::optional<int> fatalDraft;
 };
@@ -75,7 +77,7 @@ struct CaseReply {
 inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.pipeline,
                   o.features, o.site, o.wantedOp, o.batch, o.triesDrafts,
-                  o.fatalDraft);
+                  o.seeksNewOp, o.fatalDraft);
 }
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.pipeline, o.features, o.drafts,

@@ -69,7 +69,7 @@ void Executor::renewOracle() {
                  /*usesHooks=*/!options.recovers);
   smallTracer.emplace(oracle->context(), *progress, coverage,
                       /*usesHooks=*/true);
-  screener.emplace(*oracle, plan, shared->screened, shared->trace,
+  screener.emplace(*oracle, plan, shared->screened, pairs, shared->trace,
                    options.guided);
   oracle->passes().outsideToolTime = absl::Seconds(3);
   // The edges of a user's pass may well be out of sight. Programs that it
@@ -135,7 +135,7 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
     toolTracer.trace(*oracle, testCase, /*mostTests=*/SIZE_MAX, trace,
                      watch.names);
   Outcome outcome{true, std::move(diagnosis), std::move(trace)};
-  shared->screened.pairs.note(*testCase.module, outcome.pairs);
+  pairs.note(*testCase.module, outcome.pairs);
   return outcome;
 }
 
@@ -197,7 +197,7 @@ Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
   outcome.hasNewResult = parsed->setup.lowerings.empty()
                              ? parsed->sharedWork.lastResultIsNew
                              : outcome.diagnosis.judgement.changed;
-  shared->screened.pairs.note(*parsed->module, outcome.pairs);
+  pairs.note(*parsed->module, outcome.pairs);
   outcome.ops = countOps(*parsed->module);
   outcome.hasOwnDialect =
       !options.ownDialects.empty() &&
@@ -278,8 +278,9 @@ CaseReply Executor::makeHere(CaseRequest request) {
     if (shared->isRetry)
       shared->draft.set(printModule(draft) + printSetup(setup, {}));
     // An outside tool takes as long for a draft as for a case.
-    return !request.triesDrafts || tool || setup.pipeline.empty() ||
-           screener->accepts(draft, setup, request);
+    bool isTried = request.seeksNewOp ||
+                   (request.triesDrafts && !tool && !setup.pipeline.empty());
+    return !isTried || screener->accepts(draft, setup, request);
   };
   bool isVariant = request.kind == CaseRequest::Variant;
   CaseReply made;

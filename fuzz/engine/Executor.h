@@ -66,6 +66,8 @@ struct ExecutorOptions {
   std::set<std::string> ownDialects;
   /// Its cases come from lit tests: see `OracleOptions::searchesInputs`.
   bool editsTests = false;
+  /// If set, the log that it shares with other workers.
+  small::PairLog *pairs = nullptr;
   /// Asked before any pass runs on a case. If it gives a diagnosis, none does.
   std::function<std::optional<Diagnosis>(const TargetedCase &)> judgesFirst;
 };
@@ -123,6 +125,7 @@ private:
     char passKey[128];
     std::bitset<EdgeTrace::edgeLimit> seen;
     Screener::State screened;
+    small::PairLog pairs;
     /// A rewrite has gone wrong while the last case was made.
     bool hasAbandoned = false;
     /// The request has killed a process before, so `draft` keeps the program
@@ -149,6 +152,7 @@ private:
   Coverage coverage;
   StackNamer stackNamer;
   Shared<SharedState> shared;
+  small::PairLog &pairs = options.pairs ? *options.pairs : shared->pairs;
   Shared<Progress> progress;
   std::optional<Oracle> oracle;
   /// One for cases, and one for small programs, whose traces go unreported.

@@ -8,6 +8,7 @@
 #include "oracle/outside/OptTool.h"
 #include "oracle/verdict/Footprint.h"
 #include "passfuzz/Catalogue.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 
 namespace passfuzz {
@@ -33,6 +34,13 @@ bool Screener::accepts(ModuleOp draft, const Setup &setup,
   constexpr int mostDrafts = 32;
   if (state.drafts == request.fatalDraft.value_or(mostDrafts))
     return true;
+  if (request.seeksNewOp) {
+    bool hasNewOp = anyOp(draft, [&](Operation *op) {
+      return !pairs.has(op->getName().getStringRef());
+    });
+    state.drafts += !hasNewOp;
+    return hasNewOp;
+  }
   trace.count = 0;
   state.isOnDraft = !request.fatalDraft;
   bool hasWork = !request.fatalDraft && (changes(oracle, setup, draft) ||
@@ -71,7 +79,7 @@ std::vector<OwningModule> Screener::write(const CaseRequest &request,
          : !request.wantedOp.empty()
              ? enumerator.batchAround(request.wantedOp, own)
          : request.batch ? enumerator.batch(*request.batch, target.aim, own)
-                         : enumerator.batchOfMissing(state.pairs, own);
+                         : enumerator.batchOfMissing(pairs, own);
 }
 
 /// The program that reaches `edge`. Null if it takes several together.
@@ -171,7 +179,7 @@ Screener::screen(const CaseRequest &request,
     }
   }
   for (ModuleOp program : programs)
-    state.pairs.note(program, made.pairs);
+    pairs.note(program, made.pairs);
   chosen = made.others;
   if (!made.others.empty()) {
     made.text = std::move(made.others.back());

@@ -24,7 +24,6 @@ public:
     /// were chosen for them. A large case does not show which of its ops
     /// matter.
     EdgeSet seen, seenBySmall;
-    small::PairLog pairs;
     /// The drafts that have been dropped for the case at hand.
     int drafts;
     bool isOnDraft;
@@ -33,13 +32,13 @@ public:
   };
 
   /// The passes under test leave their edges in `trace`.
-  Screener(Oracle &oracle, const Plan &plan, State &state, EdgeTrace &trace,
-           bool isGuided)
-      : oracle(oracle), plan(plan), state(state), trace(trace),
+  Screener(Oracle &oracle, const Plan &plan, State &state,
+           small::PairLog &pairs, EdgeTrace &trace, bool isGuided)
+      : oracle(oracle), plan(plan), state(state), pairs(pairs), trace(trace),
         isGuided(isGuided) {}
 
   /// Whether the passes change `draft`, or it gets further into them than any
-  /// program before it.
+  /// program before it; or if `request` seeks a new op, whether it has one.
   bool accepts(ModuleOp draft, const Setup &setup, const CaseRequest &request);
 
   /// Answers a request of the kind `Small` or `OneByOne`.
@@ -61,6 +60,7 @@ private:
   Oracle &oracle;
   const Plan &plan;
   State &state;
+  small::PairLog &pairs;
   EdgeTrace &trace;
   bool isGuided;
   std::map<StringRef, small::Enumerator> enumerators;

@@ -29,7 +29,7 @@ constexpr Method allMethods[] = {{CaseRequest::Fresh, Targets, 4},
                                  {CaseRequest::Variant, LastCase, 6},
                                  {CaseRequest::Fresh, Roots, 2},
                                  {CaseRequest::Small, Roots, 4},
-                                 {CaseRequest::Fresh, Generators, 1},
+                                 {CaseRequest::Fresh, Generators, 2},
                                  {CaseRequest::Small, Generators, 4}};
 
 /// A test yields the root of the number of its new edges, and with none, less
@@ -41,6 +41,10 @@ constexpr double idleYield = 0.25;
 /// For each op or pair of ops that no program has had, where the passes have
 /// work.
 constexpr double pairYield = 0.3;
+/// The same in a small program, where nothing distracts from the pair.
+constexpr double smallPairYield = 4;
+/// A generator has no more pairs to add once so many batches bring none.
+constexpr int mostIdleBatches = 16;
 /// It is given up if so many follow-ups bring no test with its edges.
 constexpr int turnsOfIdleCase = 64;
 /// What is left, under a focus, of what does not serve it.
@@ -76,10 +80,18 @@ Scheduler::Scheduler(const Plan &plan, const Registry &registry,
 // Aims
 //===----------------------------------------------------------------------===//
 
+/// Whether its passes meet other ops than those that were written.
+static bool isLowered(const Target &target) {
+  return target.stage != Stage::Source && target.stage != Stage::LLVM;
+}
+
 /// Lowering to a stage is slow, and leaves few programs small.
 static double weightForSmall(const Target &target) {
-  bool isLowered = target.stage != Stage::Source && target.stage != Stage::LLVM;
-  return target.weight * (isLowered ? 0.25 : 1);
+  return target.weight * (isLowered(target) ? 0.25 : 1);
+}
+
+bool Scheduler::takesPairs(const Target &target) const {
+  return takesSmall[target.number] && !isLowered(target);
 }
 
 void Scheduler::Aims::add(Aim aim, double weight, double smallWeight,
@@ -99,12 +111,12 @@ void Scheduler::addFirstAims(Random &random) {
   auto delay = [&] { return -1e-5 * std::log(random.real(1e-9, 1)); };
   for (const Target &target : plan.targets())
     targets.add({target.number}, target, 1, delay());
-  // A generator stands for itself by a target, if possible one for small
-  // programs.
+  // A generator stands for itself by a target, if possible one that takes its
+  // pairs.
   DenseSet<const Generator *> met;
-  for (bool needsSmall : {true, false})
+  for (bool needsPairs : {true, false})
     for (const Target &target : plan.targets())
-      if (takesSmall[target.number] >= needsSmall &&
+      if (takesPairs(target) >= needsPairs &&
           met.insert(target.generator).second)
         generators.add({target.number}, 1, 1, delay());
   // Any target with the same passes will do, the better if it writes the root.
@@ -173,9 +185,8 @@ size_t Scheduler::drawVariant(size_t parent, Random &random) const {
 size_t Scheduler::drawTarget(size_t like, bool isSmall, Random &random) const {
   ArrayRef<Target> all = plan.targets();
   return random.weighted(llvm::map_to_vector(all, [&](const Target &other) {
-    return (other.generator == all[like].generator) *
-           (isSmall ? takesSmall[other.number] * weightForSmall(other)
-                    : other.weight);
+    return other.weight * (other.generator == all[like].generator &&
+                           (!isSmall || takesPairs(other)));
   }));
 }
 
@@ -197,10 +208,13 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
   auto targetOf = [&](size_t start) {
     return followsUp ? rareCases[start].target : aims.all[start].target;
   };
-  std::optional<size_t> start = starts.next([&](size_t start) {
-    return isSmall
-               ? takesSmall[targetOf(start)]
-               : !isFresh || !followsUp || !rareCases[start].features.empty();
+  std::optional<size_t> start = starts.next([&](size_t start) -> bool {
+    if (!isSmall)
+      return !isFresh || !followsUp || !rareCases[start].features.empty();
+    return from == Generators
+               ? takesPairs(plan.targets()[targetOf(start)]) &&
+                     aims.all[start].idleBatches < mostIdleBatches
+               : takesSmall[targetOf(start)];
   });
   if (!start)
     return std::nullopt;
@@ -230,7 +244,8 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
   CaseRequest request{.kind = kind,
                       .seed = random.bits(),
                       .number = turn->target,
-                      .triesDrafts = screens && wasIdle[turn->target]};
+                      .triesDrafts = screens && wasIdle[turn->target],
+                      .seeksNewOp = from == Generators};
   if (kind == CaseRequest::Splice)
     request.donor = donor;
   if (!turn->starts) {
@@ -270,7 +285,8 @@ void Scheduler::endTurn() {
     return;
   methods.charge(turn->method, turn->yield, turn->seconds);
   if (turn->starts)
-    turn->starts->charge(turn->start, turn->yield, turn->seconds);
+    turn->starts->charge(turn->start, turn->startYield.value_or(turn->yield),
+                         turn->seconds);
   if (allMethods[turn->method].start == RareCases && turn->starts &&
       !rareCases[turn->start].isTest &&
       ++rareCases[turn->start].turns == turnsOfIdleCase)
@@ -284,8 +300,19 @@ void Scheduler::record(const CaseReply &made, double seconds) {
     return;
   turn->seconds += seconds;
   if (focus.empty() && made.smallChanged > 0)
-    turn->yield += plainYield + pairYield * made.pairs.size();
-  turn->hadIdleDraft = made.drafts > 0;
+    turn->yield += plainYield + smallPairYield * made.pairs.size() *
+                                    !isLowered(plan.targets()[turn->target]);
+  if (auto [kind, from, weight] = allMethods[turn->method];
+      from == Generators) {
+    // One pass that has no work says little about a generator.
+    turn->startYield = made.pairs.size() *
+                       (made.smallChanged > 0 ? smallPairYield : pairYield);
+    if (int &idle = generators.all[turn->start].idleBatches;
+        kind == CaseRequest::Small)
+      idle = made.pairs.empty() ? idle + 1 : 0;
+  }
+  turn->hadIdleDraft =
+      made.drafts > 0 && allMethods[turn->method].start != Generators;
   if (!made.features.empty()) {
     turn->pipeline = made.pipeline;
     turn->features = made.features;

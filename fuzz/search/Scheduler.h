@@ -58,6 +58,8 @@ private:
     Pipeline pipeline;
     /// The op to write, if there is one.
     std::string op;
+    /// Its batches of missing pairs in a row that have brought none.
+    int idleBatches = 0;
   };
   /// Small programs have shares of their own.
   struct Starts {
@@ -97,10 +99,13 @@ private:
     Pipeline pipeline;
     std::vector<std::string> features;
     double yield = 0, seconds = 0;
+    /// If set, it counts for the start in place of `yield`.
+    std::optional<double> startYield;
     bool hadIdleDraft = false;
   };
 
   void addFirstAims(Random &random);
+  bool takesPairs(const Target &target) const;
   bool writes(size_t target, StringRef op);
   std::optional<Turn> begin(size_t method, bool hasParent);
   Aims &aimsOf(size_t method);

@@ -14,6 +14,9 @@ OpPairs findFittingPairs(const Registry &registry,
   std::unique_ptr<MLIRContext> context = makeContext(registry);
   Random random(0);
   OpPairs pairs;
+  for (StringRef op : registry.definedOps())
+    if (dialects.contains(dialectOf(op)))
+      pairs.try_emplace(op.str());
   for (const Generator &generator : registry.all<Generator>()) {
     Enumerator enumerator(generator, *context);
     std::vector<StringRef> ops;

@@ -21,8 +21,8 @@ inline auto fieldsOf(OpPair &p) { return std::tie(p.producer, p.consumer); }
 /// For each op, the consumers that it has a pair with.
 using OpPairs = std::map<std::string, std::set<std::string>>;
 
-/// The ops of `dialects` that generators write, with the pairs that fit: see
-/// `Enumerator::fits`. It takes a few seconds.
+/// The ops of `dialects` that the interpreter runs, with the pairs that fit:
+/// see `Enumerator::fits`. It takes a few seconds.
 OpPairs findFittingPairs(const Registry &registry,
                          const std::set<StringRef> &dialects);
 

@@ -56,7 +56,8 @@ static void forgetStructuredOps(ModuleOp before, ModuleOp after, Cause &cause) {
     if (cause.rewritten == name)
       cause.rewritten = word;
     for (Traits *traits : {&cause.traits, &cause.surroundings}) {
-      if (llvm::is_contained(*traits, name))
+      if (llvm::is_contained(*traits, name) &&
+          !llvm::is_contained(*traits, word))
         traits->insert(llvm::lower_bound(*traits, word), word);
       op->walk([&](Operation *part) {
         llvm::erase(*traits, part->getName().getStringRef());

@@ -77,9 +77,12 @@ static bool failsAsRecorded(const Finding &stored, const JudgedCase &now) {
 
 /// Whether two passes that fail on one program do so in the same code. Like
 /// results may be chance, so it takes the same culprit or the very same output.
+/// Two hangs on one small program are no chance.
 static bool shareCode(const Diagnosis &a, const Diagnosis &b) {
-  if (a.blame.culprit.namesCode() &&
-      a.blame.culprit.key() == b.blame.culprit.key())
+  if ((a.judgement.verdict == Verdict::Hang &&
+       b.judgement.verdict == Verdict::Hang) ||
+      (a.blame.culprit.namesCode() &&
+       a.blame.culprit.key() == b.blame.culprit.key()))
     return true;
   return isWrongCode(a.judgement.verdict)
              ? !a.blame.after.empty() && a.blame.after == b.blame.after

@@ -215,13 +215,15 @@ static void deriveCounter(LoopWriter &w) {
 //===----------------------------------------------------------------------===//
 
 ValueRange writeNest(LoopWriter &w, LoopKind kind, ArrayRef<Bounds> bounds,
-                     ValueRange starts, LoopBody body) {
+                     ValueRange starts, LoopBody body, size_t firstCarrier) {
   // No op may stand between the loops of a perfect nest.
   BoundValues values =
       kind == LoopKind::Scf ? materialize(w, bounds) : BoundValues();
   auto writeLevel = [&](auto &self, size_t level,
                         ValueRange inits) -> ValueRange {
     const Bounds &own = bounds[level];
+    if (level == firstCarrier)
+      inits = starts;
     Operation *loop;
     if (kind == LoopKind::Affine) {
       BoundMap lower = w.indices.bind(own.lower),
@@ -241,6 +243,7 @@ ValueRange writeNest(LoopWriter &w, LoopKind kind, ArrayRef<Bounds> bounds,
         level + 1 < bounds.size()
             ? SmallVector<Value>(self(self, level + 1, carried))
             : body(carried);
+    next.resize(carried.size());
     // The builders end a loop that carries nothing.
     if (!next.empty() && kind == LoopKind::Affine)
       w.create<affine::AffineYieldOp>(next);
@@ -248,7 +251,7 @@ ValueRange writeNest(LoopWriter &w, LoopKind kind, ArrayRef<Bounds> bounds,
       w.create<scf::YieldOp>(next);
     return loop->getResults();
   };
-  return writeLevel(writeLevel, 0, starts);
+  return writeLevel(writeLevel, 0, {});
 }
 
 void writeNest(LoopWriter &w, LoopKind kind, ArrayRef<Bounds> bounds,
@@ -268,11 +271,21 @@ void writeAnyNest(LoopWriter &w, LoopKind kind, size_t depth) {
   if (hasCursor)
     starts.push_back(w.index(first));
 
-  ValueRange results =
-      writeNest(w, kind, bounds, starts, [&](ValueRange carried) {
+  // What only the inner loops carry shows only if their body stores it.
+  size_t firstCarrier = depth > 1 && w.policy.wants("carry.inner", 0.2)
+                            ? w.random.between(1, depth - 1)
+                            : 0;
+
+  ValueRange results = writeNest(
+      w, kind, bounds, starts,
+      [&](ValueRange carried) {
         if (kind == LoopKind::Scf &&
             w.policy.wants(feature::counterDerived, 0.06))
           deriveCounter(w);
+        if (size_t mark = w.scalars.mark(); firstCarrier > 0 && w.canWrite()) {
+          w.scalars.offer(carried);
+          w.drain(mark);
+        }
         if (!hasCursor)
           return carryOn(w, carried);
         Value cursor = carried.back();
@@ -281,7 +294,8 @@ void writeAnyNest(LoopWriter &w, LoopKind kind, size_t depth) {
         SmallVector<Value> next = carryOn(w, carried.drop_back());
         next.push_back(w.scalars.create("arith.addi", {cursor, w.index(1)}));
         return next;
-      });
+      },
+      firstCarrier);
   results = results.drop_back(hasCursor);
   w.scalars.offer(results.drop_front(results.size() > 1 &&
                                      w.policy.wants(feature::carryDead, 0.1)));

@@ -36,9 +36,10 @@ void enterParallel(LoopWriter &w, ValueRange counters, ArrayRef<Bounds> bounds,
 /// Writes the body of a loop, and gives the next values of what it carries.
 using LoopBody = function_ref<SmallVector<Value>(ValueRange carried)>;
 
-/// A perfect nest, which carries `starts` through every level.
+/// A perfect nest, which carries `starts` through each level from
+/// `firstCarrier` on.
 ValueRange writeNest(LoopWriter &w, LoopKind kind, ArrayRef<Bounds> bounds,
-                     ValueRange starts, LoopBody body);
+                     ValueRange starts, LoopBody body, size_t firstCarrier = 0);
 /// The same with nothing carried.
 void writeNest(LoopWriter &w, LoopKind kind, ArrayRef<Bounds> bounds,
                function_ref<void()> body);
