@@ -22,6 +22,9 @@ std::vector<PassSpec> blatantPasses();
 std::vector<PassSpec> subtlePasses();
 std::vector<PassSpec> codegenPasses();
 std::vector<PassSpec> pairPasses();
+/// These faults measure the search blind, and must not be used for tuning.
+std::vector<PassSpec> slipPatternPasses();
+std::vector<PassSpec> slipWalkPasses();
 /// Each fault here shows in no result, or on very few inputs.
 std::vector<PassSpec> narrowPasses();
 /// Faults on the LLVM dialect, and two sound passes on it.

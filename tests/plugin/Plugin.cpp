@@ -41,7 +41,8 @@ private:
 
 static void registerPasses() {
   for (auto *family : {blatantPasses, subtlePasses, codegenPasses, pairPasses,
-                       narrowPasses, loweredPasses, soundPasses})
+                       slipPatternPasses, slipWalkPasses, narrowPasses,
+                       loweredPasses, soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }
