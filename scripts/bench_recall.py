@@ -37,11 +37,12 @@ def shipped_ids(out: Path) -> set[str]:
             for path in out.glob("crashes/*/finding.json")}
 
 
-def find_misses(name: str, cases: list[Path], out: Path, seed: str) -> list[Path]:
+def find_misses(name: str, cases: list[Path], out: Path,
+                arguments: list[str]) -> list[Path]:
     """Fuzzes for a minute, or four for `canonicalize`. It stops once it has all the causes."""
     wanted = {case: cause_in(ROOT / "crashes", case) for case in cases}
     with subprocess.Popen(
-            [PASSFUZZ, "run", "--no-seeds", "--jobs", "1", "--seed", seed, "--pass", name,
+            [PASSFUZZ, "run", "--no-seeds", *arguments, "--pass", name,
              "--time", "4m" if name == "canonicalize" else "1m", "--out", out],
             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as campaign:
         while campaign.poll() is None and not set(wanted.values()) <= shipped_ids(out):
@@ -56,6 +57,7 @@ def main() -> None:
     parser.add_argument("passes", nargs="*", help="only these")
     parser.add_argument("--cases", type=Path, default=CASES)
     parser.add_argument("--seed", default="1")
+    parser.add_argument("--jobs", default="2")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the campaigns")
     options = parser.parse_args()
 
@@ -64,12 +66,13 @@ def main() -> None:
     for case in sorted(options.cases.rglob("*.mlir")):
         if "miscompile" in header(case, "verdict").split():
             by_pass[pass_of(case, catalogue)].append(case)
+    arguments = ["--seed", options.seed, "--jobs", options.jobs]
     tried = missed = 0
     with tempfile.TemporaryDirectory() as scratch:
         for name in options.passes or sorted(by_pass):
             cases, start = by_pass[name], time.monotonic()
             out = (options.keep or Path(scratch)) / name
-            misses = find_misses(name, cases, out, options.seed) if name else cases
+            misses = find_misses(name, cases, out, arguments) if name else cases
             tried, missed = tried + len(cases), missed + len(misses)
             print(f"{name:56} {len(cases) - len(misses)} of {len(cases)}"
                   f" in {time.monotonic() - start:3.0f} s", *(case.stem for case in misses),

@@ -43,6 +43,8 @@ static void addStatedJobs(Registry &registry) {
   add(IgnoresAliasing,
       {"affine", "test-loop-", "test-memref-", "test-vector-transferop-opt",
        "erase_dead_alloc_and_stores", "hoist_redundant_vector_transfers"});
+  // Its caller must see to it that the two loops are independent.
+  add(TakesDistinctBuffers, {"transform.loop.fuse_sibling"});
   // In that pipeline a caller frees the arguments, even one that is
   // reallocated.
   add(DropsFrees, {"emit-deallocs=false", "emit-deallocs=0",

@@ -71,6 +71,16 @@ static bool hasTwoMasks(Operation *op) {
          isa<MaskOp>(op->getParentOp());
 }
 
+/// Reduction leaves a second row only if a lane reaches it.
+static bool gathersAcrossRows(Operation *op) {
+  if (!isa<GatherOp, ScatterOp>(op))
+    return false;
+  auto base = cast<ShapedType>(op->getOperand(0).getType());
+  return base.getRank() > 1 &&
+         llvm::any_of(base.getShape().drop_back(),
+                      [](int64_t size) { return size > 1; });
+}
+
 static bool cutsIndexTo32Bits(Operation *op) {
   return isa<mlir::arith::IndexCastOp>(op) &&
          getElementTypeOrSelf(op->getResult(0)).isInteger(32);
@@ -88,6 +98,12 @@ static void addDisputes(Registry &registry) {
                        [](const DisputedFinding &finding) {
                          return finding.isWrongCode &&
                                 finding.hasOp(hasTwoMasks);
+                       }});
+  registry.add(Dispute{"across rows: the documentation does not let the index "
+                       "of a gather or a scatter leave its row",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.hasOp(gathersAcrossRows);
                        }});
   registry.add(Dispute{"32-bit indices: force-32bit-vector-indices, which is "
                        "on by default, lets the pass assume that they fit",

@@ -201,6 +201,15 @@ TEST(TriageBudget, WhatLooksNewComesFirst) {
   EXPECT_TRUE(budget.admits(failureOf({"a", "c"}), 0.3, /*isDecisive=*/false));
 }
 
+TEST(TriageBudget, AnotherUndefinedOpIsAnotherSite) {
+  TriageBudget budget;
+  Diagnosis undefined = failureOf({"a"});
+  undefined.blame.undefinedOp = "a";
+  budget.record(undefined, {}, /*isNew=*/true);
+  EXPECT_TRUE(budget.hasSeen(undefined));
+  EXPECT_FALSE(budget.hasSeen(failureOf({"a"})));
+}
+
 TEST(Traits, TheEssenceOfALoopLeavesOutItsArithmetic) {
   OwningModule module = parse(R"(func.func @f(%n: index, %x: i32) -> i32 {
       %r = affine.for %i = 0 to %n iter_args(%s = %x) -> i32 {

@@ -97,6 +97,22 @@ TEST_F(SearchTest, TimeGoesToTheTargetThatRepaysItAndNoneStarves) {
   EXPECT_THAT(turns, ::testing::Each(::testing::Gt(0)));
 }
 
+TEST_F(SearchTest, AGeneratorWithNoPairToAddGivesUpItsTime) {
+  auto isForMissingPairs = [](const CaseRequest &r) {
+    return r.kind == CaseRequest::Small && !r.batch && r.parent.empty() &&
+           r.wantedOp.empty();
+  };
+  std::vector<CaseRequest> requests =
+      simulate(plan, [](const CaseRequest &) { return false; });
+  EXPECT_TRUE(llvm::any_of(requests, isForMissingPairs));
+  EXPECT_TRUE(
+      llvm::none_of(ArrayRef(requests).take_back(1000), isForMissingPairs));
+  for (const CaseRequest &request :
+       llvm::make_filter_range(requests, isForMissingPairs))
+    EXPECT_THAT(plan.targets()[request.number].stage,
+                ::testing::AnyOf(Stage::Source, Stage::LLVM));
+}
+
 TEST_F(SearchTest, OnlyFeedbackBringsSimilarPrograms) {
   for (bool guided : {true, false}) {
     int similar = 0;

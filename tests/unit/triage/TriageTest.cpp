@@ -160,6 +160,20 @@ TEST_F(TriageTest, RemoveDeadValuesIsDisputedOnOtherUsesOfSymbolsThanCalls) {
               IsEmpty());
 }
 
+TEST_F(TriageTest, AGatherFromSeveralRowsIsDisputed) {
+  auto program = [](int rows) {
+    return formatv("func.func @f(%t: tensor<{0}x3xi8>, %c: index, %i: "
+                   "vector<1xi8>, %k: vector<1xi1>) {{ "
+                   "vector.gather %t[%c, %c][%i], %k, %i : tensor<{0}x3xi8>, "
+                   "vector<1xi8>, vector<1xi1>, vector<1xi8> into vector<1xi8> "
+                   "return }",
+                   rows)
+        .str();
+  };
+  EXPECT_THAT(disputesOf("cse", program(2)), ElementsAre("across rows"));
+  EXPECT_THAT(disputesOf("cse", program(1)), IsEmpty());
+}
+
 TEST_F(TriageTest, ADivisorBelowOneIsDisputed) {
   auto program = [](int divisor) {
     return formatv("func.func @f(%i: index) {{ affine.apply affine_map<(d) -> "
