@@ -298,7 +298,7 @@ CaseReply Executor::makeHere(CaseRequest request) {
     current.text = request.parent;
   else
     current = {made.text, std::move(current.parsed)};
-  made.drafts = shared->screened.drafts;
+  made.drafts = request.seeksNewOp ? 0 : shared->screened.drafts;
   return made;
 }
 

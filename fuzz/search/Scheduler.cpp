@@ -311,8 +311,7 @@ void Scheduler::record(const CaseReply &made, double seconds) {
         kind == CaseRequest::Small)
       idle = made.pairs.empty() ? idle + 1 : 0;
   }
-  turn->hadIdleDraft =
-      made.drafts > 0 && allMethods[turn->method].start != Generators;
+  turn->hadIdleDraft = made.drafts > 0;
   if (!made.features.empty()) {
     turn->pipeline = made.pipeline;
     turn->features = made.features;

@@ -8,7 +8,8 @@ from pathlib import Path
 from common import BUILD, PASSFUZZ, PLANTED, SOURCE, Test
 
 FUZZER = BUILD / "bin/passfuzz-fuzzer"
-QUICK = ["-seed=1", "-runs=150", "--generator=affine", "--stage=source", PLANTED]
+# With this seed, the first crash is not minimal already.
+QUICK = ["-seed=2", "-runs=150", "--generator=affine", "--stage=source", PLANTED]
 CRASHED = 77  # libFuzzer's exit status.
 FAULTS = {
     "planted-wrong-result": "miscompile",
@@ -28,7 +29,7 @@ class FuzzerTest(Test):
     def make_known(self, name: str) -> Path:
         """Leaves the finding of a planted pass in known/, and gives its finding.json."""
         self.call(PASSFUZZ, "run", PLANTED, "--pass", name, "--generator", "affine",
-                  "--stage", "source", "--seed", "1", "--jobs", "1", "--no-seeds",
+                  "--stage", "source", "--seed", "2", "--jobs", "1", "--no-seeds",
                   "--runs", "2000", "--stop-at-first", "--out", "known", status=1)
         return next(self.folder.glob(f"known/crashes/{name}-*/finding.json"))
 

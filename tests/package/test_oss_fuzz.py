@@ -59,7 +59,7 @@ class CommandLineTest(Test):
 
     def test_reproducing_and_minimizing(self):
         self.folders("artifacts")
-        self.call(*FAULTY, "--", *LIMITS, "-seed=1", "-runs=2000", "-artifact_prefix=artifacts/",
+        self.call(*FAULTY, "--", *LIMITS, "-seed=2", "-runs=2000", "-artifact_prefix=artifacts/",
                   *target_options(), status=CRASHED)
         (crash,) = self.folder.glob("artifacts/crash-*")
         signature = "FuzzerHash=miscompile:planted-wrong-result"

@@ -63,7 +63,7 @@ static void writeStraight(LoopWriter &w, bool onFloats) {
 /// Erases what recipes wrote and then found no use for.
 static void sweep(ModuleOp module, func::FuncOp entry) {
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+    if (op->getParentOp() && isOpTriviallyDead(op))
       op->erase();
   });
   llvm::BitVector unused(entry.getNumArguments());

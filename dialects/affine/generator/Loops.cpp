@@ -272,9 +272,10 @@ void writeAnyNest(LoopWriter &w, LoopKind kind, size_t depth) {
     starts.push_back(w.index(first));
 
   // What only the inner loops carry shows only if their body stores it.
-  size_t firstCarrier = depth > 1 && w.policy.wants("carry.inner", 0.2)
-                            ? w.random.between(1, depth - 1)
-                            : 0;
+  size_t firstCarrier =
+      depth > 1 && w.canWrite() && w.policy.wants("carry.inner", 0.2)
+          ? w.random.between(1, depth - 1)
+          : 0;
 
   ValueRange results = writeNest(
       w, kind, bounds, starts,
@@ -282,7 +283,7 @@ void writeAnyNest(LoopWriter &w, LoopKind kind, size_t depth) {
         if (kind == LoopKind::Scf &&
             w.policy.wants(feature::counterDerived, 0.06))
           deriveCounter(w);
-        if (size_t mark = w.scalars.mark(); firstCarrier > 0 && w.canWrite()) {
+        if (size_t mark = w.scalars.mark(); firstCarrier > 0) {
           w.scalars.offer(carried);
           w.drain(mark);
         }

@@ -112,7 +112,8 @@ Value reinterpret(LoopWriter &w, const Array &base, Shape &shape) {
     return {};
   int64_t offset = w.random.between(0, 2), stride = w.random.between(1, 2);
   shape = {llvm::divideCeilSigned(count - offset, stride)};
-  if (w.policy.wants("view.backward", 0.15)) {
+  // The lowering to LLVM gets these wrong, whichever pass is under test.
+  if (w.policy.aimsAt("view.backward") && w.random.chance(0.5)) {
     offset = count - 1 - offset;
     stride = -stride;
   }

@@ -48,7 +48,7 @@ TEST(Enumerator, OneRoundHasThePairsThatFitAndEachPredicate) {
   auto log = std::make_unique<PairLog>();
   std::vector<OpPair> pairs;
   std::set<std::string> predicates;
-  for (uint64_t number = 0; number < 400; ++number) {
+  for (uint64_t number = 0; number < 800; ++number) {
     for (OwningModule &program :
          number % 2 ? enumerator.batch(number / 2, {}, random)
                     : enumerator.batchOfMissing(*log, random)) {

@@ -166,10 +166,10 @@ ArrayRef<Example> memoryExamples() {
     // Bufferization.
     {"%r = bufferization.alloc_tensor(%c2) : tensor<?xi32>", "unwritten:"},
     {"bufferization.dealloc_tensor %t : tensor<2x3xi32>  %r = arith.addi %one, %one : i32", "undecided: it frees a buffer"},
-    {R"(%a = bufferization.alloc_tensor() copy(%d) : tensor<?xi32>  %r = tensor.extract %a[%c0] : tensor<?xi32>
-        bufferization.dealloc_tensor %a : tensor<?xi32>)", "7"},
-    {R"(%a = bufferization.alloc_tensor() copy(%d) : tensor<?xi32>  %r = tensor.insert %one into %a[%c0] : tensor<?xi32>
-        bufferization.dealloc_tensor %a : tensor<?xi32>)", "undecided: it frees a buffer"},
+    {R"(%a = bufferization.alloc_tensor() copy(%d) : tensor<?xi32>  %x = tensor.extract %a[%c0] : tensor<?xi32>
+        bufferization.dealloc_tensor %a : tensor<?xi32>  %r = arith.addi %x, %one : i32)", "8"},
+    {R"(%a = bufferization.alloc_tensor() copy(%d) : tensor<?xi32>  %b = tensor.insert %one into %a[%c0] : tensor<?xi32>
+        bufferization.dealloc_tensor %a : tensor<?xi32>  %r = tensor.extract %b[%c0] : tensor<?xi32>)", "undecided: it frees a buffer"},
     {"%a = bufferization.clone %m : memref<2x3xi32> to memref<2x3xi32>", "1 2 3 4 5 6"},
     {clone + "memref.store %nine, %m[%c0, %c1] : memref<2x3xi32>  %r = memref.load %a[%c0, %c1] : memref<2x3xi32>",
      "undefined: a clone or its source is changed"},
