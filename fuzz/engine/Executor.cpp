@@ -77,8 +77,9 @@ void Executor::renewOracle() {
   oracle->onChange = [this](const Case &testCase, ModuleOp before,
                             ModuleOp after) {
     tracer->noteChange(before, after);
-    addFootprint(toolchain, testCase.setup.pipeline, before, after,
-                 shared->trace);
+    if (!(wasOnlyErasing = erasesOnlyDeadOps(before, after)))
+      addFootprint(toolchain, testCase.setup.pipeline, before, after,
+                   shared->trace);
   };
   if (OptTool *tool = oracle->passes().outsideTool())
     tool->onEdge = [this](uint32_t edge) {
@@ -188,6 +189,7 @@ Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
   // rest.
   oracleOptions.trustsInterpreter = options.screen && !options.recovers;
   tracer->beginCase(*parsed->module, watch);
+  wasOnlyErasing = false;
   Outcome outcome{true, diagnoseHere(*oracle, *parsed, oracleOptions,
                                      {.worthCompiling = worthCompiling,
                                       .worthSearching = worthSearching,
@@ -197,6 +199,8 @@ Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
   outcome.hasNewResult = parsed->setup.lowerings.empty()
                              ? parsed->sharedWork.lastResultIsNew
                              : outcome.diagnosis.judgement.changed;
+  outcome.hadWork = outcome.diagnosis.judgement.changed && !wasOnlyErasing;
+  outcome.hasNewResult &= !wasOnlyErasing;
   pairs.note(*parsed->module, outcome.pairs);
   outcome.ops = countOps(*parsed->module);
   outcome.hasOwnDialect =

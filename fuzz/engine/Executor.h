@@ -24,6 +24,8 @@ struct Outcome {
   Pipeline pipeline;
   /// The passes gave a program that they gave for none of its variants.
   bool hasNewResult = false;
+  /// They changed it, and did more than erase dead ops.
+  bool hadWork = false;
   /// Its pairs of ops that no program before it had.
   std::vector<small::OpPair> pairs;
   /// In the program as written.
@@ -33,7 +35,7 @@ struct Outcome {
 };
 inline auto fieldsOf(Outcome &o) {
   return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline,
-                  o.hasNewResult, o.pairs, o.ops, o.hasOwnDialect);
+                  o.hasNewResult, o.hadWork, o.pairs, o.ops, o.hasOwnDialect);
 }
 
 /// A death in passfuzz's own code.
@@ -160,6 +162,8 @@ private:
   std::optional<Screener> screener;
   ToolTracer toolTracer;
   int callsOnOracle = 0;
+  /// Of the last change that the passes made.
+  bool wasOnlyErasing = false;
   std::optional<InternalError> internalError;
   /// The last case made or run. Most often it is the next to run, or to get a
   /// variant.

@@ -69,12 +69,11 @@ bool Fuzzer::test(StringRef text) {
       {.text = text,
        .target = outcome.target,
        .edges = isKept && use.tried ? executor.edges() : ArrayRef<uint32_t>(),
-       .changed = judgement.changed,
+       .changed = outcome.hadWork,
        .isTest = outcome.hasNewResult && use.fired && !isBarred &&
                  !whyNotChecked(judgement),
        // An outside tool costs more than variants share.
-       .invitesVariant =
-           judgement.changed && use.fired && !isBarred && !hasTool,
+       .invitesVariant = outcome.hadWork && use.fired && !isBarred && !hasTool,
        .site = use.site < 0 ? std::nullopt : std::optional<size_t>(use.site),
        // A new result goes through the JIT.
        .seconds = costSince(began, 1e-6 * text.size() *

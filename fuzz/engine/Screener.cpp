@@ -6,12 +6,28 @@
 #include "oracle/Batch.h"
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
+#include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Footprint.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 
+#include "mlir/IR/Iterators.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
 namespace passfuzz {
+
+bool erasesOnlyDeadOps(ModuleOp before, ModuleOp after) {
+  if (!anyOp(before, isOpTriviallyDead))
+    return false;
+  OwningModule swept = before.clone();
+  swept->getBody()->walk<WalkOrder::PostOrder, ReverseIterator>(
+      [](Operation *op) {
+        if (isOpTriviallyDead(op))
+          op->erase();
+      });
+  return structuralHash(*swept) == structuralHash(after);
+}
 
 void addFootprint(const Toolchain &toolchain, ArrayRef<PassCall> pipeline,
                   ModuleOp before, ModuleOp after, EdgeTrace &trace) {
@@ -147,8 +163,10 @@ Screener::screen(const CaseRequest &request,
 
   bool hasNovel = false;
   for (auto [program, effect] : llvm::zip_equal(programs, effects)) {
+    bool hasWork = effect.transformed &&
+                   !erasesOnlyDeadOps(*effect.staged, *effect.transformed);
     trace.count = 0;
-    if (effect.transformed && !hasNovel)
+    if (hasWork && !hasNovel)
       addFootprint(oracle.toolchain, setup.pipeline, *effect.staged,
                    *effect.transformed, trace);
     SmallVector<uint32_t> kinds = newEdges(state.seenBySmall);
@@ -156,12 +174,12 @@ Screener::screen(const CaseRequest &request,
       state.seenBySmall[kind] = true;
     hasNovel |= !kinds.empty();
     bool isWanted =
-        effect.transformed && made.others.size() < mostCases &&
+        hasWork && made.others.size() < mostCases &&
         (firesFocus ? firesFocus(program, setup) : random.chance(sampleShare));
     if (effect.isBroken || !kinds.empty() || isWanted)
       choose(mended(program).get());
     ++made.smallRun;
-    made.smallChanged += bool(effect.transformed);
+    made.smallChanged += hasWork;
   }
   // In an outside tool, each step of the search costs as much as a batch.
   random.shuffle(edges);

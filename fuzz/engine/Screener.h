@@ -67,6 +67,9 @@ private:
   std::vector<std::string> chosen;
 };
 
+/// Every greedy driver does that much, so the search takes it for no work.
+bool erasesOnlyDeadOps(ModuleOp before, ModuleOp after);
+
 /// Adds to `trace` what stands for the edges of passes that may have no
 /// counters: see Footprint.h.
 void addFootprint(const Toolchain &toolchain, ArrayRef<PassCall> pipeline,

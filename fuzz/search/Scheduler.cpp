@@ -17,6 +17,10 @@ struct Method {
   CaseRequest::Kind kind;
   Start start;
   double weight;
+
+  bool enumerates() const {
+    return kind == CaseRequest::Small && start <= Generators;
+  }
 };
 
 constexpr Method allMethods[] = {{CaseRequest::Fresh, Targets, 4},
@@ -229,6 +233,9 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
   auto variant = std::exchange(last, {});
   (void)methods.next([&](size_t method) {
     auto [kind, from, weight] = allMethods[method];
+    // A pass that folds has work on the pairs of every dialect.
+    if (allMethods[method].enumerates() && enumerationLead > 0)
+      return false;
     if (from == LastCase) {
       if (variant)
         turn = Turn{method, drawVariant(variant->second, random)};
@@ -283,6 +290,8 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
 void Scheduler::endTurn() {
   if (!turn)
     return;
+  enumerationLead +=
+      allMethods[turn->method].enumerates() ? turn->seconds : -turn->seconds;
   methods.charge(turn->method, turn->yield, turn->seconds);
   if (turn->starts)
     turn->starts->charge(turn->start, turn->startYield.value_or(turn->yield),

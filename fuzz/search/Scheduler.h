@@ -136,6 +136,9 @@ private:
   /// The next batch of small programs.
   std::map<std::pair<StringRef, Stage>, uint64_t> batches;
   std::optional<Turn> turn;
+  /// The seconds of the turns that count through pairs, less those of all
+  /// others.
+  double enumerationLead = 0;
   /// That of the last case.
   size_t parentTarget = 0;
   /// The last case and its target, if that invites a variant.

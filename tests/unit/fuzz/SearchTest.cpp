@@ -1,6 +1,7 @@
 //===- SearchTest.cpp - Shares, the scheduler and making cases ------------===//
 
 #include "Interpret.h"
+#include "fuzz/engine/Screener.h"
 #include "fuzz/search/Scheduler.h"
 
 namespace passfuzz::test {
@@ -111,6 +112,27 @@ TEST_F(SearchTest, AGeneratorWithNoPairToAddGivesUpItsTime) {
        llvm::make_filter_range(requests, isForMissingPairs))
     EXPECT_THAT(plan.targets()[request.number].stage,
                 ::testing::AnyOf(Stage::Source, Stage::LLVM));
+}
+
+TEST_F(SearchTest, EnumerationTakesAtMostHalfOfTheTime) {
+  auto enumerates = [](const CaseRequest &r) { return r.batch.has_value(); };
+  EXPECT_THAT(llvm::count_if(simulate(plan, enumerates), enumerates),
+              ::testing::AllOf(::testing::Gt(1800), ::testing::Le(2001)));
+}
+
+TEST(Screener, ErasingDeadOpsIsNoWork) {
+  auto program = [](StringRef body) {
+    return parseModule(
+               ("func.func @f(%x: i8) -> i8 { " + body + " : i8 }").str(),
+               context())
+        .value();
+  };
+  OwningModule before =
+      program("%a = arith.addi %x, %x : i8  %b = arith.muli %a, %a : i8 "
+              "%c = arith.ori %x, %x : i8  return %c");
+  EXPECT_TRUE(erasesOnlyDeadOps(
+      *before, *program("%c = arith.ori %x, %x : i8  return %c")));
+  EXPECT_FALSE(erasesOnlyDeadOps(*before, *program("return %x")));
 }
 
 TEST_F(SearchTest, OnlyFeedbackBringsSimilarPrograms) {
