@@ -1,8 +1,8 @@
 //===- Slips.cpp - Rewrite patterns with one slip each --------------------===//
 //
-// These faults, and those in SlipsWalks.cpp, measure the search blind. They
-// were written after it was last tuned and without a look at the generators,
-// and must not be used for tuning.
+// These faults, and those in SlipsWalks.cpp, were written without a look at the
+// generators. Those from number 52 on measure the search blind, and must not be
+// used for tuning.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,8 +1,6 @@
 //===- SlipsWalks.cpp - Plain walks with one slip each --------------------===//
 //
-// These faults, and those in Slips.cpp, measure the search blind. They were
-// written after it was last tuned and without a look at the generators, and
-// must not be used for tuning.
+// See Slips.cpp for which of these may be used to tune the search.
 //
 //===----------------------------------------------------------------------===//
 

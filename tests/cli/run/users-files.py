@@ -64,7 +64,8 @@ with Campaign(*through_tool) as campaign:
     wait_until(lambda: not campaign.processes(), "no process outlives passfuzz")
 
 # A tool that is gone is an error, however much was tested before.
+shutil.rmtree("out", ignore_errors=True)
 with Campaign(*through_tool) as campaign:
-    campaign.run_until(campaign.workers, "it has a worker")
+    campaign.run_until(lambda: os.path.isdir("out/corpus"), "it has started")
     os.remove(inner)
     assert campaign.supervisor.wait() == 2 and "no longer runs" in campaign.log.read_text()
