@@ -209,7 +209,8 @@ TEST(Shrink, OutlivesAVerifierThatDies) {
     func.func @compute(%a: memref<4xi16>, %b: memref<4xi16, 1>, %tag: memref<1xi16>, %n: index) {
       affine.dma_start %a[1], %b[0], %tag[0], %n : memref<4xi16>, memref<4xi16, 1>, memref<1xi16>
       return
-    })", "affine.dma_start");
+    })",
+                             "affine.dma_start");
   EXPECT_THAT(textOf(least), HasSubstr("affine.dma_start"));
 }
 
