@@ -6,7 +6,6 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 #include <atomic>
 #include <list>
@@ -167,18 +166,6 @@ struct SubToAdd : AnyOpPattern {
   }
 };
 
-LogicalResult applyPatterns(Operation *root) {
-  RewritePatternSet patterns(root->getContext());
-  patterns.add<MoveConstantRight, SubToAdd, DropIdempotent>(root->getContext());
-  // MLIR's folders have faults of their own.
-  return applyPatternsGreedily(
-      root, std::move(patterns),
-      GreedyRewriteConfig()
-          .enableFolding(false)
-          .enableConstantCSE(false)
-          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled));
-}
-
 } // namespace
 
 std::vector<PassSpec> blatantPasses() {
@@ -205,7 +192,7 @@ std::vector<PassSpec> blatantPasses() {
       {"planted-three-faults", "Turns add to sub, max to min and xor to or",
        onEach(threeFaults)},
       {"planted-patterns", "Applies three patterns, of which SubToAdd is wrong",
-       applyPatterns},
+       applyPatterns<MoveConstantRight, SubToAdd, DropIdempotent>},
   };
 }
 

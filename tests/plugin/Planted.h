@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace planted {
 
@@ -55,6 +56,20 @@ auto onEach(void (*rewrite)(RewriterBase &, OpT)) {
     }
     return success();
   };
+}
+
+/// A pass body that applies its patterns greedily, and nothing else: MLIR's
+/// folders have faults of their own.
+template <typename... PatternTs>
+LogicalResult applyPatterns(Operation *root) {
+  RewritePatternSet patterns(root->getContext());
+  patterns.add<PatternTs...>(root->getContext());
+  return applyPatternsGreedily(
+      root, std::move(patterns),
+      GreedyRewriteConfig()
+          .enableFolding(false)
+          .enableConstantCSE(false)
+          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled));
 }
 
 /// Whether `op` has one of `names`.

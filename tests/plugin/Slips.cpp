@@ -17,7 +17,6 @@
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace planted;
 
@@ -315,49 +314,36 @@ struct SkipWideningCast : Slip<tosa::CastOp> {
   }
 };
 
-template <typename PatternT>
-LogicalResult applyPattern(Operation *root) {
-  RewritePatternSet patterns(root->getContext());
-  patterns.add<PatternT>(root->getContext());
-  // MLIR's folders have faults of their own.
-  return applyPatternsGreedily(
-      root, std::move(patterns),
-      GreedyRewriteConfig()
-          .enableFolding(false)
-          .enableConstantCSE(false)
-          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled));
-}
-
 } // namespace
 
 std::vector<PassSpec> planted::slipPatternPasses() {
   return {
       {"planted-46-shift-round-trip", "Cancels shifts under either wrap flag",
-       applyPattern<CancelShifts>},
+       applyPatterns<CancelShifts>},
       {"planted-47-select-as-extremum",
        "Turns a select into minnumf or maxnumf",
-       applyPattern<SelectToExtremum>},
+       applyPatterns<SelectToExtremum>},
       {"planted-48-power-of-negation", "Takes negative exponents for even",
-       applyPattern<HoistNegationFromPower>},
+       applyPatterns<HoistNegationFromPower>},
       {"planted-50-ceiling-division", "Rounds up by a sum that may wrap",
-       applyPattern<ExpandCeilingDivision>},
+       applyPatterns<ExpandCeilingDivision>},
       {"planted-51-index-round-trip", "Takes an index to fit in 32 bits",
-       applyPattern<CancelIndexCasts>},
+       applyPatterns<CancelIndexCasts>},
       {"planted-53-nested-branches", "Merges two branches despite an else",
-       applyPattern<MergeNestedBranches>},
+       applyPatterns<MergeNestedBranches>},
       {"planted-55-delinearized-index", "Takes any linearization for disjoint",
-       applyPattern<CancelLinearization>},
+       applyPatterns<CancelLinearization>},
       {"planted-58-element-position", "Flattens indices by the wrong sizes",
-       applyPattern<ExtractFromElements>},
+       applyPatterns<ExtractFromElements>},
       {"planted-59-pad-of-pad", "Merges pads of different values",
-       applyPattern<MergePads>},
+       applyPatterns<MergePads>},
       {"planted-60-slice-of-insert", "Looks only at where a slice starts",
-       applyPattern<SlicePastInsert>},
+       applyPatterns<SlicePastInsert>},
       {"planted-61-read-of-write", "Forwards lanes that are out of bounds",
-       applyPattern<ForwardTransfer>},
+       applyPatterns<ForwardTransfer>},
       {"planted-63-sum-of-matmul", "Takes a filled accumulator for zero",
-       applyPattern<AccumulateIntoAddend>},
+       applyPatterns<AccumulateIntoAddend>},
       {"planted-65-cast-of-cast", "Takes a cast to as many bits for exact",
-       applyPattern<SkipWideningCast>},
+       applyPatterns<SkipWideningCast>},
   };
 }
