@@ -77,6 +77,8 @@ target_link_libraries(fork-server PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(passfuzz tools/main/passfuzz.cpp)
 target_link_libraries(passfuzz PRIVATE passfuzz_tools)
+# Each fork would otherwise look up the same symbols again.
+target_link_options(passfuzz PRIVATE LINKER:-z,now)
 passfuzz_compile(passfuzz)
 add_dependencies(passfuzz coverage-hooks fork-server)
 if(TARGET instrumented-mlir)

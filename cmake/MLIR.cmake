@@ -90,7 +90,7 @@ elseif(PASSFUZZ_COVERAGE STREQUAL "bolt")
     COMMAND ${CMAKE_AR} rcs ${runtime} ${runtime}.o
     COMMAND ${CMAKE_CXX_COMPILER} -shared -fuse-ld=lld -o ${relinked}
       -Wl,--whole-archive ${mlir_archives} -Wl,--no-whole-archive $<TARGET_FILE:LLVM>
-      -Wl,--emit-relocs,-Bsymbolic-functions,-soname,${mlir_soname}
+      -Wl,--emit-relocs,-Bsymbolic-functions,-z,now,-soname,${mlir_soname}
     COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/cmake/instrument_mlir.py
       --tools ${LLVM_TOOLS_BINARY_DIR} --runtime ${runtime} --input ${relinked}
       --output ${PASSFUZZ_INSTRUMENTED_MLIR} ${mlir_archives}

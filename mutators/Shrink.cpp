@@ -21,12 +21,16 @@ int countOps(ModuleOp module) {
   });
 }
 
-Run shrinking::study(const Case &c) {
+constexpr int64_t mostSteps = 1'000'000;
+
+static Run runWithin(const Case &c, int64_t steps) {
   EntryPoint entry = c.entryPoint();
   if (!entry || !c.input)
     return {.fault = Fault{Fault::Unsupported, nullptr, "there is no input"}};
-  return interpret(entry, *c.input, {Limits{1'000'000, 1 << 16, 1 << 20, 100}});
+  return interpret(entry, *c.input, {Limits{steps, 1 << 16, 1 << 20, 100}});
 }
+
+Run shrinking::study(const Case &c) { return runWithin(c, mostSteps); }
 
 void shrinking::askModels(Move move, Operation *op, Edits &edits) {
   for (const OpModel *model : edit::modelsFor(op))
@@ -208,7 +212,11 @@ private:
   bool accepts(const Case &candidate) {
     Run run = bestRun;
     if (!bestRun.fault || bestRun.fault->kind == Fault::Unsupported) {
-      run = study(candidate);
+      // Many a move leaves a loop without an end.
+      run = runWithin(candidate,
+                      bestRun.fault
+                          ? mostSteps
+                          : std::min(mostSteps, 20'000 + 8 * bestRun.steps));
       bool isAsUnknown =
           bestRun.fault && run.fault && run.fault->kind == Fault::Unsupported;
       if ((run.fault && !isAsUnknown) ||

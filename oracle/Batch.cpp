@@ -6,10 +6,12 @@
 #include "oracle/Lowering.h"
 #include "oracle/UserLowering.h"
 #include "oracle/verdict/Compare.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/generators/Generator.h"
 #include "passfuzz/support/Context.h"
 #include "support/AnalysisCall.h"
 
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace passfuzz {
@@ -172,6 +174,9 @@ static bool isSuspect(Oracle &oracle, ModuleOp before, ModuleOp after,
                       const Setup &setup, bool searches) {
   OracleOptions options = OracleOptions::forFuzzing();
   options.onlyInterprets = options.requireDefined = true;
+  // A loop that is joined from parts often has no end.
+  if (anyOp(before, llvm::IsaPred<LoopLikeOpInterface>))
+    options.limits.steps /= 8;
   options.searchSteps = searches ? options.searchSteps / 16 : 0;
   auto transform = [&](OwningModule &module) {
     module = after.clone();

@@ -71,8 +71,8 @@ static Blame blameFailedPass(const Judgement &judgement) {
 }
 
 Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
-                       const OracleOptions &options,
-                       const Shortcuts &shortcuts) {
+                       const OracleOptions &options, const Shortcuts &shortcuts,
+                       bool isRough) {
   Diagnosis diagnosis{oracle.judge(testCase, options, shortcuts)};
   Judgement &judgement = diagnosis.judgement;
   if (std::optional<Excuse> broken =
@@ -89,6 +89,8 @@ Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
             : blameThroughLowering(oracle, testCase, judgement, options.limits);
   else if (isFinding(judgement.verdict))
     diagnosis.blame = blameFailedPass(judgement);
+  if (isRough)
+    return diagnosis;
   if (Culprit rewrite = findRuleBreaker(oracle, testCase, diagnosis.blame);
       !rewrite.isUnknown())
     diagnosis.blame.culprit = std::move(rewrite);
@@ -201,7 +203,8 @@ std::string SandboxedOracle::serve(StringRef request) {
         Diagnosis{{Verdict::Unsupported, messageOf(module.status())}});
   Case testCase{std::move(*module), text.entry, text.setup, text.input};
   return wire::encode(diagnoseHere(warmOracle, testCase, text.options,
-                                   {[&](bool) { return !text.screen; }}));
+                                   {[&](bool) { return !text.screen; }},
+                                   text.isRough));
 }
 
 ProgramSummary SandboxedOracle::summarize(StringRef program, StringRef name) {
@@ -264,7 +267,7 @@ Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {
   }
   auto diagnosis = wire::decode<Diagnosis>(std::get<std::string>(reply));
   // A pass that leaves broken IR may have harmed the heap as well.
-  if (diagnosis.judgement.verdict == Verdict::InvalidIR)
+  if (diagnosis.judgement.verdict == Verdict::InvalidIR && !caseText.isRough)
     restart();
   return diagnosis;
 }

@@ -37,6 +37,9 @@ struct CaseText {
   OracleOptions options;
   /// Leave out the JIT unless the interpreter has doubts.
   bool screen = false;
+  /// After invalid IR, neither look for the rewrite that has left it nor start
+  /// a fresh process. Either costs more than the verdict.
+  bool isRough = false;
 };
 
 struct Diagnosis {
@@ -74,7 +77,7 @@ struct ProgramSummary {
 
 inline auto fieldsOf(CaseText &c) {
   return std::tie(c.program, c.name, c.entry, c.setup, c.input, c.options,
-                  c.screen);
+                  c.screen, c.isRough);
 }
 inline auto fieldsOf(Diagnosis &d) {
   return std::tie(d.judgement, d.blame, d.frames);
@@ -95,7 +98,7 @@ absl::StatusOr<OwningModule> loadModule(const CaseText &caseText,
 /// Judges `testCase` in this process, and blames a finding.
 Diagnosis diagnoseHere(Oracle &oracle, const Case &testCase,
                        const OracleOptions &options,
-                       const Shortcuts &shortcuts = {});
+                       const Shortcuts &shortcuts = {}, bool isRough = false);
 
 Diagnosis diagnoseDeath(const Death &death, StackNamer &namer);
 

@@ -29,7 +29,7 @@ struct CaseRequest {
     /// `wantedOp` or of `batch`. With none of these, pairs that have not been
     /// tried.
     Small,
-    /// Those that have killed a process, from their text in `donor`.
+    /// The same programs again, after they have killed a process.
     OneByOne,
   };
   Kind kind;

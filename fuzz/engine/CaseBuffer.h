@@ -8,21 +8,19 @@
 namespace passfuzz {
 
 /// Plain data, for shared memory.
-template <size_t Capacity>
-class TextBuffer {
+class CaseBuffer {
 public:
   /// A text that is too long leaves it empty.
   void set(StringRef text) {
-    size = text.size() <= Capacity ? text.size() : 0;
+    size = text.size() <= maxCaseSize ? text.size() : 0;
     std::copy_n(text.data(), size, bytes);
   }
   StringRef text() const { return {bytes, size}; }
 
 private:
   size_t size;
-  char bytes[Capacity];
+  char bytes[maxCaseSize];
 };
-using CaseBuffer = TextBuffer<maxCaseSize>;
 
 } // namespace passfuzz
 

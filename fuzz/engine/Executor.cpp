@@ -21,7 +21,7 @@
 namespace passfuzz {
 
 /// The first byte of a request.
-enum class Job : char { Make, Run, Measure, RunAhead, Parse };
+enum class Job : char { Write, Make, Run, Measure, RunAhead, Parse };
 
 namespace {
 struct RunRequest {
@@ -52,15 +52,18 @@ Executor::Executor(const Toolchain &toolchain, const Plan &plan,
     tool->startForSandbox();
   else if (this->options.guided)
     coverage.useBreakpoints();
-  sandbox.emplace(progress, fuzzingLimits,
-                  [this](StringRef request) { return serve(request); });
-  if (this->options.repeatable)
-    sandbox->onFork = startFreshHeap;
+  for (std::optional<Sandbox> *one : {&sandbox, &writerSandbox}) {
+    one->emplace(progress, fuzzingLimits,
+                 [this](StringRef request) { return serve(request); });
+    if (this->options.repeatable)
+      (*one)->onFork = startFreshHeap;
+  }
 }
 
 void Executor::renewOracle() {
   current.parsed.reset();
   screener.reset();
+  smallWriter.reset();
   oracle.emplace(toolchain, *progress);
   oracle->warmUp();
   watchAbandoning(oracle->context(), shared->hasAbandoned);
@@ -71,6 +74,7 @@ void Executor::renewOracle() {
                       /*usesHooks=*/true);
   screener.emplace(*oracle, plan, shared->screened, pairs, shared->trace,
                    options.guided);
+  smallWriter.emplace(plan, pairs, oracle->context());
   oracle->passes().outsideToolTime = absl::Seconds(3);
   // The edges of a user's pass may well be out of sight. Programs that it
   // changes in some new way are then the ones to keep.
@@ -259,7 +263,6 @@ void Executor::runAheadHere(ArrayRef<std::string> texts) {
 CaseReply Executor::makeHere(CaseRequest request) {
   progress->enter(Phase::Generation);
   OptTool *tool = oracle->passes().outsideTool();
-  shared->hasAbandoned = false;
   auto firesFocus = [&](ModuleOp program, const Setup &setup) {
     smallTracer->beginCase(program, options.focus);
     Effect effect = std::move(runTogether(*oracle, program, setup).front());
@@ -307,39 +310,43 @@ CaseReply Executor::makeHere(CaseRequest request) {
 }
 
 std::string Executor::serve(StringRef request) {
-  if (Job(request.front()) == Job::RunAhead) {
-    runAheadHere(wire::decode<std::vector<std::string>>(request.drop_front()));
-    return "";
+  StringRef body = request.drop_front();
+  switch (Job job = Job(request.front())) {
+  case Job::Write:
+    progress->enter(Phase::Generation);
+    return wire::encode(smallWriter->write(wire::decode<CaseRequest>(body)));
+  case Job::Make:
+    return wire::encode(makeHere(wire::decode<CaseRequest>(body)));
+  case Job::Run:
+  case Job::Measure: {
+    auto [text, watch, setup, isReplay] = wire::decode<RunRequest>(body);
+    return wire::encode(job == Job::Run ? runHere(text, watch, isReplay)
+                                        : measureHere(text, watch, setup));
   }
-  if (Job(request.front()) == Job::Parse) {
+  case Job::RunAhead:
+    runAheadHere(wire::decode<std::vector<std::string>>(body));
+    break;
+  case Job::Parse:
     progress->enter(Phase::Parser);
-    (void)loadProgram(request.drop_front(), "seed", oracle->context());
-    return "";
+    (void)loadProgram(body, "seed", oracle->context());
+    break;
   }
-  if (Job(request.front()) != Job::Make) {
-    auto [text, watch, setup, isReplay] =
-        wire::decode<RunRequest>(request.drop_front());
-    return wire::encode(Job(request.front()) == Job::Run
-                            ? runHere(text, watch, isReplay)
-                            : measureHere(text, watch, setup));
-  }
-  return wire::encode(
-      makeHere(wire::decode<CaseRequest>(request.drop_front())));
+  return "";
 }
 
 std::variant<std::string, Death> Executor::call(StringRef request) {
   if (sandbox) {
+    Sandbox &server =
+        Job(request.front()) == Job::Write ? *writerSandbox : *sandbox;
     shared->isRetry = false;
     shared->draft.set("");
-    shared->screened.programs.set("");
-    auto reply = sandbox->call(request);
+    auto reply = server.call(request);
     // A pass may have harmed the heap in an earlier case, and lived. An error
     // of our own repeats in the fresh process.
     auto *death = std::get_if<Death>(&reply);
-    shared->isRetry = death &&
-                      judgeDeath(*death).verdict == Verdict::InternalError &&
-                      shared->screened.programs.text().empty();
-    return shared->isRetry ? sandbox->call(request) : reply;
+    shared->isRetry =
+        death && judgeDeath(*death).verdict == Verdict::InternalError;
+    return shared->isRetry ? server.call(request) : reply;
   }
   if (++callsOnOracle >= callsPerContext) {
     callsOnOracle = 0;
@@ -370,39 +377,46 @@ Diagnosis Executor::diagnose(const Death &death, StringRef text,
   return diagnosis;
 }
 
-CaseReply Executor::makeCase(const CaseRequest &request) {
+CaseReply Executor::makeCase(CaseRequest request) {
+  shared->hasAbandoned = false;
+  shared->screened.smallCase.set("");
+  if (request.kind == CaseRequest::Small) {
+    auto reply = call(char(Job::Write) + wire::encode(request));
+    if (auto *death = std::get_if<Death>(&reply))
+      return reportDeath(*death, request);
+    request = wire::decode<CaseRequest>(std::get<std::string>(reply));
+  }
   auto reply = call(char(Job::Make) + wire::encode(request));
-  auto *death = std::get_if<Death>(&reply);
-  if (!death) {
-    auto made = wire::decode<CaseReply>(std::get<std::string>(reply));
+  if (auto *bytes = std::get_if<std::string>(&reply)) {
+    auto made = wire::decode<CaseReply>(*bytes);
     if (made.isHarmed)
       sandbox->restart();
     return made;
   }
   // What has killed the process becomes a case, which finds out why.
-  CaseRequest retry = request;
-  retry.donor = shared->screened.programs.text();
   if (request.kind == CaseRequest::OneByOne)
-    return {retry.donor, {"small"}};
-  if (!retry.donor.empty()) {
-    retry.kind = CaseRequest::OneByOne;
-    return makeCase(retry);
-  }
-  if (std::exchange(shared->screened.isOnDraft, false)) {
-    retry.donor = request.donor;
-    retry.fatalDraft = shared->screened.drafts;
-    return makeCase(retry);
-  }
+    return {shared->screened.smallCase.text().str(), {"small"}};
+  if (request.kind == CaseRequest::Small)
+    request.kind = CaseRequest::OneByOne;
+  else if (std::exchange(shared->screened.isOnDraft, false))
+    request.fatalDraft = shared->screened.drafts;
+  else
+    return reportDeath(std::get<Death>(reply), request);
+  return makeCase(std::move(request));
+}
+
+CaseReply Executor::reportDeath(const Death &death,
+                                const CaseRequest &request) {
   std::string program = shared->draft.text().empty()
                             ? request.parent
                             : shared->draft.text().str();
-  if (shared->hasAbandoned || isInRewrite(stackNamer.name(death->stack)))
+  if (shared->hasAbandoned || isInRewrite(stackNamer.name(death.stack)))
     return {"", {"(died)"}};
   // It may have been MLIR's parser, on a user's file.
-  if (request.kind != CaseRequest::Adopt || death->cause == Death::Time ||
+  if (request.kind != CaseRequest::Adopt || death.cause == Death::Time ||
       std::holds_alternative<std::string>(
           call(char(Job::Parse) + request.parent)))
-    diagnose(*death, program,
+    diagnose(death, program,
              formatv("making a case: kind {0}, seed {1}, number {2}",
                      int(request.kind), request.seed, request.number)
                  .str());

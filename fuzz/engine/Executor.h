@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H
 #define PASSFUZZ_FUZZ_ENGINE_EXECUTOR_H
 
+#include "fuzz/cases/SmallWriter.h"
 #include "fuzz/engine/Screener.h"
 #include "fuzz/feedback/PatternTracer.h"
 #include "fuzz/feedback/ToolTracer.h"
@@ -80,7 +81,7 @@ public:
   Executor(const Toolchain &toolchain, const Plan &plan,
            ExecutorOptions options);
 
-  CaseReply makeCase(const CaseRequest &request);
+  CaseReply makeCase(CaseRequest request);
   /// A replay was compiled when it joined the corpus, and is only interpreted.
   Outcome run(StringRef text, const Watch &watch = {}, bool isReplay = false);
 
@@ -138,6 +139,7 @@ private:
 
   std::variant<std::string, Death> call(StringRef request);
   std::string serve(StringRef request);
+  CaseReply reportDeath(const Death &death, const CaseRequest &request);
   Outcome runJob(StringRef request, StringRef text);
   Diagnosis diagnose(const Death &death, StringRef text, StringRef activity);
   Outcome runHere(StringRef text, Watch watch, bool isReplay);
@@ -160,6 +162,7 @@ private:
   /// One for cases, and one for small programs, whose traces go unreported.
   std::optional<PatternTracer> tracer, smallTracer;
   std::optional<Screener> screener;
+  std::optional<SmallWriter> smallWriter;
   ToolTracer toolTracer;
   int callsOnOracle = 0;
   /// Of the last change that the passes made.
@@ -172,7 +175,8 @@ private:
     std::optional<TargetedCase> parsed;
     bool hasRun = false;
   } current;
-  std::optional<Sandbox> sandbox;
+  /// The second is for `smallWriter` alone.
+  std::optional<Sandbox> sandbox, writerSandbox;
 };
 
 } // namespace passfuzz

@@ -2,6 +2,7 @@
 
 #include "fuzz/engine/Screener.h"
 
+#include "fuzz/cases/SmallWriter.h"
 #include "generators/Repair.h"
 #include "oracle/Batch.h"
 #include "oracle/Lowering.h"
@@ -69,35 +70,6 @@ bool Screener::accepts(ModuleOp draft, const Setup &setup,
   return hasWork;
 }
 
-std::vector<OwningModule> Screener::write(const CaseRequest &request,
-                                          Setup &setup, Random &random) {
-  const Target &target = plan.targets()[request.number];
-  setup = plan.drawSetup(target, random);
-  if (!request.pipeline.empty())
-    setup.pipeline = request.pipeline;
-  std::optional<TargetedCase> parent =
-      parseCase(request.parent, plan, oracle.context());
-  if (parent && random.chance(0.7))
-    setup.pipeline = parent->setup.pipeline;
-  if (request.kind == CaseRequest::OneByOne) {
-    OwningModule merged =
-        parseModule(request.donor, oracle.context()).value_or(nullptr);
-    return merged ? splitPrograms(*merged, llvm::range_size(merged->getOps()))
-                  : std::vector<OwningModule>();
-  }
-  small::Enumerator &enumerator =
-      enumerators
-          .try_emplace(target.generator->name, *target.generator,
-                       oracle.context())
-          .first->second;
-  Random own(~request.seed);
-  return parent ? enumerator.batchNear(std::move(parent->module), own)
-         : !request.wantedOp.empty()
-             ? enumerator.batchAround(request.wantedOp, own)
-         : request.batch ? enumerator.batch(*request.batch, target.aim, own)
-                         : enumerator.batchOfMissing(pairs, own);
-}
-
 /// The program that reaches `edge`. Null if it takes several together.
 ModuleOp Screener::findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
                                 const Setup &setup) {
@@ -119,8 +91,11 @@ Screener::screen(const CaseRequest &request,
   constexpr size_t mostCases = 3;
   constexpr double sampleShare = 1.0 / 256;
   Random random(request.seed);
-  Setup setup;
-  std::vector<OwningModule> owned = write(request, setup, random);
+  Setup setup = plan.drawSetup(plan.targets()[request.number], random);
+  if (!request.pipeline.empty())
+    setup.pipeline = request.pipeline;
+  std::vector<OwningModule> owned =
+      readSmallPrograms(request.donor, oracle.context());
   SmallVector<ModuleOp> programs;
   OptTool *tool = oracle.passes().outsideTool();
   for (OwningModule &program : owned)
@@ -136,9 +111,9 @@ Screener::screen(const CaseRequest &request,
   };
   if (request.kind == CaseRequest::OneByOne) {
     for (ModuleOp program : programs) {
-      state.programs.set(printCase(program, setup));
+      state.smallCase.set(printCase(program, setup));
       if (OwningModule defined = mended(program)) {
-        state.programs.set(printCase(*defined, setup));
+        state.smallCase.set(printCase(*defined, setup));
         findSuspects(oracle, *defined, runTogether(oracle, *defined, setup),
                      setup);
       }
@@ -147,7 +122,6 @@ Screener::screen(const CaseRequest &request,
   }
 
   random.shuffle(programs);
-  state.programs.set(printModule(*mergePrograms(programs)));
   trace.count = 0;
   std::vector<Effect> effects = runTogether(oracle, programs, setup);
   SmallVector<uint32_t> edges = newEdges(state.seenBySmall);

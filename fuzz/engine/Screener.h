@@ -6,7 +6,6 @@
 #include "fuzz/cases/CaseFactory.h"
 #include "fuzz/engine/CaseBuffer.h"
 #include "fuzz/feedback/Coverage.h"
-#include "generators/small/Enumerator.h"
 
 #include <bitset>
 
@@ -27,8 +26,8 @@ public:
     /// The drafts that have been dropped for the case at hand.
     int drafts;
     bool isOnDraft;
-    /// The small programs at hand, or the case of one of them.
-    TextBuffer<16 * maxCaseSize> programs;
+    /// The small program that `OneByOne` has come to.
+    CaseBuffer smallCase;
   };
 
   /// The passes under test leave their edges in `trace`.
@@ -41,8 +40,8 @@ public:
   /// program before it; or if `request` seeks a new op, whether it has one.
   bool accepts(ModuleOp draft, const Setup &setup, const CaseRequest &request);
 
-  /// Answers a request of the kind `Small` or `OneByOne`.
-  /// `firesFocus` is set if there is a focus.
+  /// Answers a request of the kind `Small` or `OneByOne` that `SmallWriter` has
+  /// completed. `firesFocus` is set if there is a focus.
   CaseReply screen(const CaseRequest &request,
                    function_ref<bool(ModuleOp, const Setup &)> firesFocus);
   /// Whether the last answer had the case `text`.
@@ -51,8 +50,6 @@ public:
   }
 
 private:
-  std::vector<OwningModule> write(const CaseRequest &request, Setup &setup,
-                                  Random &random);
   SmallVector<uint32_t> newEdges(const EdgeSet &seen) const;
   ModuleOp findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
                         const Setup &setup);
@@ -63,7 +60,6 @@ private:
   small::PairLog &pairs;
   EdgeTrace &trace;
   bool isGuided;
-  std::map<StringRef, small::Enumerator> enumerators;
   std::vector<std::string> chosen;
 };
 

@@ -2,6 +2,7 @@
 
 #include "triage/blame/Blame.h"
 
+#include "mutators/Shrink.h"
 #include "oracle/Lowering.h"
 #include "oracle/sandbox/CrashGuard.h"
 #include "oracle/verdict/Compare.h"
@@ -15,6 +16,8 @@
 #include "support/Wire.h"
 #include "triage/blame/Rewrites.h"
 #include "triage/blame/Trace.h"
+
+#include <sys/resource.h>
 
 namespace passfuzz {
 
@@ -317,9 +320,12 @@ Culprit findRuleBreaker(Oracle &oracle, const Case &testCase,
     return {};
   if (oracle.passes().outsideTool())
     return watchForRuleBreaker(oracle, testCase, blame);
-  // A pass that leaves broken IR may harm the heap as well, and its next run
-  // must not cost the finding.
+  // A pass that leaves broken IR may harm the heap as well, and then die or
+  // hang. Its next run must not cost the finding.
   Child child([&](int parent) {
+    rlim_t seconds = 2 + countOps(testCase.module.get()) / 32;
+    rlimit time{seconds, seconds};
+    setrlimit(RLIMIT_CPU, &time);
     auto watch = [&] {
       (void)wire::send(
           parent, wire::encode(watchForRuleBreaker(oracle, testCase, blame)));

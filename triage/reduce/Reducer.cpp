@@ -57,6 +57,7 @@ private:
   bool mayTradeFault(const Case &candidate, const llvm::StringSet<> &oldOps);
   bool acceptWithFewerSizes(CaseText candidate);
   void shrinkProgram();
+  void shrinkRoughly();
 
   SandboxedOracle &sandbox;
   JudgedCase best;
@@ -399,17 +400,49 @@ void Reducer::shrinkProgram() {
       options.outOfTime);
 }
 
+/// A full diagnosis nearly always confirms a rough one, and costs far more. So
+/// it is made only of the last step, or bisects for the last that it confirms.
+void Reducer::shrinkRoughly() {
+  const auto &[judgement, blame, frames] = best.diagnosis;
+  if (blame.isGuess || (judgement.verdict != Verdict::Miscompile &&
+                        judgement.verdict != Verdict::InvalidIR))
+    return;
+  JudgedCase start{best.text};
+  start.text.isRough = true;
+  start.text.options.onlyInterprets |= judgement.verdict == Verdict::Miscompile;
+  start.diagnosis = sandbox.diagnose(start.text);
+  std::vector<CaseText> steps;
+  auto note = [&](const JudgedCase &step) {
+    CaseText &text = steps.emplace_back(step.text);
+    text.isRough = false;
+    text.options = best.text.options;
+  };
+  if (start.diagnosis.judgement.verdict == judgement.verdict &&
+      start.diagnosis.blame.pass == blame.pass)
+    Reducer(sandbox, std::move(start),
+            {.outOfTime = options.outOfTime, .onProgress = note})
+        .shrinkProgram();
+  if (judgement.verdict == Verdict::InvalidIR)
+    sandbox.restart();
+  if (!steps.empty() && !accept(steps.back()))
+    (void)std::partition_point(
+        steps.begin(), std::prev(steps.end()),
+        [&](const CaseText &step) { return accept(step); });
+}
+
 JudgedCase Reducer::run() && {
   cutToPiece();
   pinInput();
   dropPasses();
   startAtBlamedPass(/*mayGrow=*/false);
   simplifySchedule();
+  shrinkRoughly();
   shrinkProgram();
   dropPasses();
   if (startAtBlamedPass(/*mayGrow=*/true)) {
     dropPasses();
     simplifySchedule();
+    shrinkRoughly();
     shrinkProgram();
   }
   simplifySchedule();
