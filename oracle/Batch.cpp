@@ -6,12 +6,10 @@
 #include "oracle/Lowering.h"
 #include "oracle/UserLowering.h"
 #include "oracle/verdict/Compare.h"
-#include "passfuzz/OracleHints.h"
 #include "passfuzz/generators/Generator.h"
 #include "passfuzz/support/Context.h"
 #include "support/AnalysisCall.h"
 
-#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace passfuzz {
@@ -175,8 +173,7 @@ static bool isSuspect(Oracle &oracle, ModuleOp before, ModuleOp after,
   OracleOptions options = OracleOptions::forFuzzing();
   options.onlyInterprets = options.requireDefined = true;
   // A loop that is joined from parts often has no end.
-  if (anyOp(before, llvm::IsaPred<LoopLikeOpInterface>))
-    options.limits.steps /= 8;
+  options.limits.steps /= 8;
   options.searchSteps = searches ? options.searchSteps / 16 : 0;
   auto transform = [&](OwningModule &module) {
     module = after.clone();

@@ -118,6 +118,7 @@ public:
 
   /// The next diagnosis comes from a fresh process.
   void restart() { sandbox.restart(); }
+  absl::Duration passTime() const { return sandbox.limits.passTime; }
   void setPassTime(absl::Duration limit);
 
   /// What the sandbox's forks start from. Run its passes only `inFork`: one

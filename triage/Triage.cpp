@@ -29,9 +29,10 @@ const Finding *StoredFindings::find(StringRef id) const {
   return nullptr;
 }
 
-static Diagnosis diagnoseAfresh(SandboxedOracle &sandbox, CaseText caseText) {
+static Diagnosis diagnoseAfresh(SandboxedOracle &sandbox, CaseText caseText,
+                                absl::Duration passTime = fullPassTime) {
   sandbox.restart();
-  sandbox.setPassTime(fullPassTime);
+  sandbox.setPassTime(passTime);
   caseText.screen = false;
   caseText.options.runTime = absl::Milliseconds(500);
   return sandbox.diagnose(caseText);
@@ -191,12 +192,18 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   JudgedCase original = failure;
   original.text.options.verifyLowering = true;
   original.text.setup.jitOptLevel = failure.diagnosis.judgement.jitOptLevel;
-  Diagnosis confirmed = diagnoseAfresh(sandbox, original.text);
+  // Only a hang that is to be saved gets the full time, in its saved form.
+  bool isHang = failure.diagnosis.judgement.verdict == Verdict::Hang;
+  Diagnosis confirmed =
+      diagnoseAfresh(sandbox, original.text,
+                     fullPassTime / (isHang && options.writesFiles ? 5 : 1));
   bool repeats = isFinding(confirmed.judgement.verdict);
   // Time limits are short in a campaign, and then the doubt was all ours.
-  if (!repeats && (failure.diagnosis.judgement.verdict == Verdict::Hang ||
-                   failure.diagnosis.judgement.symptom == Symptom::Timeout))
-    return {.whyDropped = "it ran into a time limit, and then did not again"};
+  const Triaged onlySlow{
+      .whyDropped = "it ran into a time limit, and then did not again"};
+  if (!repeats &&
+      (isHang || failure.diagnosis.judgement.symptom == Symptom::Timeout))
+    return onlySlow;
 
   sandbox.setPassTime(briefPassTime);
   JudgedCase reduced = original;
@@ -270,7 +277,7 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   }
   if (options.writesFiles)
     writeFiles(sandbox, reduced, original, *triaged.files);
-  return triaged;
+  return finding.verdict == Verdict::Hang && finding.flaky ? onlySlow : triaged;
 }
 
 std::optional<std::string> findKnown(SandboxedOracle &sandbox,

@@ -403,13 +403,17 @@ void Reducer::shrinkProgram() {
 /// A full diagnosis nearly always confirms a rough one, and costs far more. So
 /// it is made only of the last step, or bisects for the last that it confirms.
 void Reducer::shrinkRoughly() {
-  const auto &[judgement, blame, frames] = best.diagnosis;
-  if (blame.isGuess || (judgement.verdict != Verdict::Miscompile &&
-                        judgement.verdict != Verdict::InvalidIR))
+  Verdict verdict = best.diagnosis.judgement.verdict;
+  if (best.diagnosis.blame.isGuess ||
+      !llvm::is_contained(
+          {Verdict::Miscompile, Verdict::InvalidIR, Verdict::Hang}, verdict))
     return;
+  absl::Duration passTime = sandbox.passTime();
+  if (verdict == Verdict::Hang)
+    sandbox.setPassTime(passTime / 5);
   JudgedCase start{best.text};
   start.text.isRough = true;
-  start.text.options.onlyInterprets |= judgement.verdict == Verdict::Miscompile;
+  start.text.options.onlyInterprets |= verdict == Verdict::Miscompile;
   start.diagnosis = sandbox.diagnose(start.text);
   std::vector<CaseText> steps;
   auto note = [&](const JudgedCase &step) {
@@ -417,12 +421,13 @@ void Reducer::shrinkRoughly() {
     text.isRough = false;
     text.options = best.text.options;
   };
-  if (start.diagnosis.judgement.verdict == judgement.verdict &&
-      start.diagnosis.blame.pass == blame.pass)
+  if (start.diagnosis.judgement.verdict == verdict &&
+      start.diagnosis.blame.pass == best.diagnosis.blame.pass)
     Reducer(sandbox, std::move(start),
             {.outOfTime = options.outOfTime, .onProgress = note})
         .shrinkProgram();
-  if (judgement.verdict == Verdict::InvalidIR)
+  sandbox.setPassTime(passTime);
+  if (verdict == Verdict::InvalidIR)
     sandbox.restart();
   if (!steps.empty() && !accept(steps.back()))
     (void)std::partition_point(
