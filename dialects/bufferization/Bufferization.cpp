@@ -76,6 +76,19 @@ static FailureOr<MemRef> newBuffer(Interpreter &in, Operation *op,
   return view;
 }
 
+/// Whether `view` has the offset and the strides that `type` states.
+static bool hasLayoutOf(const MemRef &view, MemRefType type) {
+  auto fits = [](int64_t actual, int64_t stated) {
+    return actual == stated || ShapedType::isDynamic(stated);
+  };
+  auto [strides, offset] = type.getStridesAndOffset();
+  for (auto [actual, stated, size] :
+       llvm::zip(view.strides, strides, view.shape))
+    if (size > 1 && !fits(actual, stated))
+      return false;
+  return elementCount(view.shape) == 0 || fits(view.offset, offset);
+}
+
 /// Makes a write to an element of `written` poison the same element of `other`.
 static void poisonOnWrite(Interpreter &in, Operation *op, const MemRef &written,
                           const MemRef &other) {
@@ -109,6 +122,11 @@ static LogicalResult cloneBuffer(Interpreter &in, CloneOp op) {
   if (failed(contents) ||
       failed(clone = newBuffer(in, op, *contents, Storage::Heap)))
     return failure();
+  if (auto type = dyn_cast<MemRefType>(op.getType());
+      type && type.isStrided() && !hasLayoutOf(source, type))
+    return in.undecided(op, "clone-in-another-layout",
+                        "its result may be its operand, which has another "
+                        "layout");
   poisonOnWrite(in, op, source, *clone);
   poisonOnWrite(in, op, *clone, source);
   return setResult(in, op, clone);

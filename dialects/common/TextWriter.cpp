@@ -2,11 +2,10 @@
 
 #include "dialects/common/TextWriter.h"
 
+#include "generators/Sweep.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 
-#include "mlir/IR/Iterators.h"
-#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz::dialects::common {
@@ -67,14 +66,7 @@ static void sweep(ModuleOp module, func::FuncOp entry) {
             constants.try_emplace(constant.getValue(), constant);
         !isNew)
       constant.replaceAllUsesWith(first->second);
-  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (!isa<SymbolOpInterface>(op) && isOpTriviallyDead(op))
-      op->erase();
-  });
-  llvm::BitVector unused(entry.getNumArguments());
-  for (BlockArgument argument : entry.getArguments())
-    unused[argument.getArgNumber()] = argument.use_empty();
-  (void)entry.eraseArguments(unused);
+  edit::eraseDeadOpsAndArguments(module, entry);
 }
 
 OwningModule TextWriter::finish(MLIRContext &context) const {

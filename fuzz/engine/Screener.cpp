@@ -4,6 +4,7 @@
 
 #include "fuzz/cases/SmallWriter.h"
 #include "generators/Repair.h"
+#include "generators/Sweep.h"
 #include "oracle/Batch.h"
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
@@ -13,7 +14,6 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 
-#include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace passfuzz {
@@ -22,11 +22,7 @@ bool erasesOnlyDeadOps(ModuleOp before, ModuleOp after) {
   if (!anyOp(before, isOpTriviallyDead))
     return false;
   OwningModule swept = before.clone();
-  swept->getBody()->walk<WalkOrder::PostOrder, ReverseIterator>(
-      [](Operation *op) {
-        if (isOpTriviallyDead(op))
-          op->erase();
-      });
+  edit::eraseDeadOps(*swept);
   return structuralHash(*swept) == structuralHash(after);
 }
 

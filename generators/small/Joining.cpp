@@ -100,9 +100,10 @@ Value Joiner::drawConstant(Type type, Operation *user) {
     return nullptr;
   if (type.isIndex() && takesPositions(user))
     contents.elements[0] = Scalar::integer(random.pick({0, 0, 1, 1, 2, 3}));
-  else if (random.chance(0.4))
+  else if (random.chance(0.5))
     contents.elements.assign(
-        contents.size(), edit::scalarOf(*element, random.pick({0, 1, -1, 2})));
+        contents.size(),
+        edit::scalarOf(*element, random.pick({0, 0, 1, -1, 2})));
   else if (random.chance(0.5))
     contents.elements.assign(contents.size(), Scalar(contents.elements[0]));
   OpBuilder builder(user);

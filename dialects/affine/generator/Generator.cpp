@@ -5,11 +5,11 @@
 #include "dialects/affine/generator/Statements.h"
 #include "dialects/common/Callers.h"
 #include "dialects/common/EmptyProgram.h"
+#include "generators/Sweep.h"
 #include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/IR/Iterators.h"
 
 namespace passfuzz::dialects::loops {
 
@@ -60,18 +60,6 @@ static void writeStraight(LoopWriter &w, bool onFloats) {
   }
 }
 
-/// Erases what recipes wrote and then found no use for.
-static void sweep(ModuleOp module, func::FuncOp entry) {
-  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (op->getParentOp() && isOpTriviallyDead(op))
-      op->erase();
-  });
-  llvm::BitVector unused(entry.getNumArguments());
-  for (BlockArgument argument : entry.getArguments())
-    unused[argument.getArgNumber()] = argument.use_empty();
-  (void)entry.eraseArguments(unused);
-}
-
 static OwningModule write(MLIRContext &context, Policy &policy,
                           Random &random) {
   auto [module, entry, exit] = common::EmptyProgram(context);
@@ -94,7 +82,7 @@ static OwningModule write(MLIRContext &context, Policy &policy,
   if (w.arguments.empty() && w.scalars.unused().empty())
     w.scalars.compute(w.element);
   addResults(exit, w.scalars.unused());
-  sweep(*module, entry);
+  edit::eraseDeadOpsAndArguments(*module, entry);
   return std::move(module);
 }
 

@@ -171,6 +171,8 @@ ArrayRef<Example> memoryExamples() {
     {R"(%a = bufferization.alloc_tensor() copy(%d) : tensor<?xi32>  %b = tensor.insert %one into %a[%c0] : tensor<?xi32>
         bufferization.dealloc_tensor %a : tensor<?xi32>  %r = tensor.extract %b[%c0] : tensor<?xi32>)", "undecided: it frees a buffer"},
     {"%a = bufferization.clone %m : memref<2x3xi32> to memref<2x3xi32>", "1 2 3 4 5 6"},
+    {"%a = bufferization.clone %m : memref<2x3xi32> to memref<2x3xi32, strided<[?, 1], offset: ?>>", "1 2 3 4 5 6"},
+    {"%a = bufferization.clone %m : memref<2x3xi32> to memref<2x?xi32, strided<[4, 1]>>", "undecided: its result may be its operand"},
     {clone + "memref.store %nine, %m[%c0, %c1] : memref<2x3xi32>  %r = memref.load %a[%c0, %c1] : memref<2x3xi32>",
      "undefined: a clone or its source is changed"},
     {thenShow(clone + "memref.store %nine, %a[%c0, %c1] : memref<2x3xi32>"), "undefined: a clone or its source is changed"},
