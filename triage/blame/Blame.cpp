@@ -216,17 +216,18 @@ Rewrite Tracer::findRewrite(Suspect suspect) {
   ModuleOp before = *programs[suspect.pass];
   bool underTest = trace.sightings[suspect.pass].underTest,
        blurs = suspect.ground == Suspect::Blurred;
-  // A rewrite that leaves the program undecided is to blame, and not a later
-  // one that happens to decide it.
+  Refinement first = check(before, passesUnderTest);
+  // A rewrite that leaves the program undecided, or wrong within its tolerance,
+  // is to blame, and not a later one that happens to decide it.
+  bool watchesPlainRun = blurs || !plainRunIsWrong(first);
   auto isBroken = [&](ModuleOp module) {
     if (!verifyModule(module).ok())
       return false;
     Refinement run = check(module, passesUnderTest);
-    return run.isBroken() || run.undecided || (blurs && plainRunIsWrong(run));
+    return run.isBroken() || run.undecided ||
+           (watchesPlainRun && plainRunIsWrong(run));
   };
-  if (blurs ? underTest
-            : suspect.ground != Suspect::Broke ||
-                  check(before, passesUnderTest).isBroken())
+  if (blurs ? underTest : suspect.ground != Suspect::Broke || first.isBroken())
     return {};
   if (!underTest || !oracle.passes().outsideTool())
     return watchRewrites(before, isBroken, [&] {

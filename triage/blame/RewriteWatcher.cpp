@@ -27,7 +27,7 @@ public:
 private:
   /// Blames `suspect` if the program has just become broken.
   void look(Culprit suspect);
-  Culprit findFold();
+  Culprit findFold(bool isTopDown);
 
   ModuleOp module;
   function_ref<bool(ModuleOp)> isBroken;
@@ -109,14 +109,18 @@ static int countNamed(ModuleOp module, OperationName name) {
 Rewrite Watcher::conclude() {
   if (culprit && firstInvalid)
     return *firstInvalid;
-  return {culprit && culprit->kind != Culprit::Fold ? *culprit : findFold()};
+  if (culprit && culprit->kind != Culprit::Fold)
+    return {*culprit};
+  // A fold may go wrong only before its operands are folded, or only after.
+  Culprit fold = findFold(/*isTopDown=*/true);
+  return {fold.isUnknown() ? findFold(/*isTopDown=*/false) : fold};
 }
 
-Culprit Watcher::findFold() {
-  OwningModule unfolded = lastSound->clone();
+Culprit Watcher::findFold(bool isTopDown) {
+  OwningModule folded = lastSound->clone();
   // Dialect conversion folds too, unseen. The op is then gone.
   auto mayHaveFolded = [&](OperationName name) {
-    return culprit || countNamed(module, name) < countNamed(*unfolded, name);
+    return culprit || countNamed(module, name) < countNamed(*lastSound, name);
   };
 
   // Fold the last sound program one op at a time. Each op's place in the walk
@@ -126,12 +130,14 @@ Culprit Watcher::findFold() {
   FrozenRewritePatternSet noPatterns;
   for (size_t place = 0, budget = 10'000; budget > 0; --budget) {
     SmallVector<Operation *> ops;
-    lastSound->getBody()->walk([&](Operation *op) {
+    folded->getBody()->walk([&](Operation *op) {
       if (!op->hasTrait<OpTrait::ConstantLike>())
         ops.push_back(op);
     });
     if (place >= ops.size())
       break;
+    if (!isTopDown)
+      std::ranges::reverse(ops);
     OperationName name = ops[place]->getName();
     bool changed = false, erased = false;
     auto fold = [&] {
@@ -140,10 +146,10 @@ Culprit Watcher::findFold() {
     };
     // A fold that the pass did not try may have a fault of its own.
     if (catchFatalSignal(fold, [] { return true; })) {
-      (void)lastSound.release();
+      (void)folded.release();
       break;
     }
-    if (changed && isBroken(*lastSound))
+    if (changed && isBroken(*folded))
       return mayHaveFolded(name)
                  ? Culprit{Culprit::Fold, name.getStringRef().str(),
                            name.getStringRef().str()}
