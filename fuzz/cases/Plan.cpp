@@ -28,6 +28,12 @@ std::vector<Workload> generalWorkloads() {
   return workloads;
 }
 
+bool isCatalogued(const Registry &registry, ArrayRef<PassCall> pipeline) {
+  return llvm::all_of(pipeline, [&](const PassCall &call) {
+    return findPass(registry, call.name);
+  });
+}
+
 void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
                       MLIRContext &context) {
   const PassCall *scheduled = findScheduled(pipeline);

@@ -53,6 +53,9 @@ struct Target {
 /// particular pass, at each stage that means something for it.
 std::vector<Workload> generalWorkloads();
 
+/// Whether the catalogue has each of the passes.
+bool isCatalogued(const Registry &registry, ArrayRef<PassCall> pipeline);
+
 /// Whatever their options.
 inline bool haveSamePasses(const Pipeline &a, const Pipeline &b) {
   return llvm::equal(a, b, [](const PassCall &x, const PassCall &y) {

@@ -9,6 +9,7 @@
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
 #include "oracle/sandbox/CrashGuard.h"
+#include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
 #include "semantics/Entries.h"
 #include "support/Dialects.h"
@@ -16,6 +17,7 @@
 #include "triage/store/Statistics.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 namespace passfuzz {
@@ -96,6 +98,8 @@ void Executor::renewOracle() {
       coverage.clear();
     } else {
       coverage.collect(shared->trace);
+      if (isScreening && !findPass(toolchain.registry, progress->pass))
+        coverage.dropMlirEdges(shared->trace);
       tracer->endPass();
       smallTracer->endPass();
     }
@@ -205,6 +209,8 @@ Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
                              : outcome.diagnosis.judgement.changed;
   outcome.hadWork = outcome.diagnosis.judgement.changed && !wasOnlyErasing;
   outcome.hasNewResult &= !wasOnlyErasing;
+  if (!outcome.hadWork && !isCatalogued(toolchain.registry, pipeline))
+    coverage.dropMlirEdges(shared->trace);
   pairs.note(*parsed->module, outcome.pairs);
   outcome.ops = countOps(*parsed->module);
   outcome.hasOwnDialect =
@@ -262,6 +268,7 @@ void Executor::runAheadHere(ArrayRef<std::string> texts) {
 
 CaseReply Executor::makeHere(CaseRequest request) {
   progress->enter(Phase::Generation);
+  llvm::SaveAndRestore screening(isScreening, true);
   OptTool *tool = oracle->passes().outsideTool();
   auto firesFocus = [&](ModuleOp program, const Setup &setup) {
     smallTracer->beginCase(program, options.focus);

@@ -10,7 +10,6 @@
 #include "oracle/outside/OptTool.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Footprint.h"
-#include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 
@@ -28,10 +27,7 @@ bool erasesOnlyDeadOps(ModuleOp before, ModuleOp after) {
 
 void addFootprint(const Toolchain &toolchain, ArrayRef<PassCall> pipeline,
                   ModuleOp before, ModuleOp after, EdgeTrace &trace) {
-  if (!toolchain.optTool.empty() ||
-      !llvm::all_of(pipeline, [&](const PassCall &call) {
-        return findPass(toolchain.registry, call.name);
-      }))
+  if (!toolchain.optTool.empty() || !isCatalogued(toolchain.registry, pipeline))
     for (uint64_t kind : footprintOf(before, after))
       trace.addFeature(kind);
 }

@@ -23,14 +23,18 @@ void Coverage::addLibrary(StringRef path, uintptr_t bias) {
   // packs the counters into bytes, at the start.
   if (auto words = binary->findSection(".bolt.instr.counters"))
     counters = {words->start, words->size / sizeof(uint64_t)};
+  bool isMlir = llvm::sys::path::filename(path).starts_with("libMLIR.");
   if (counters) {
+    if (isMlir) {
+      for (ArrayRef<uint8_t> region : regions)
+        firstOfMlir += region.size();
+      edgesOfMlir = counters->size;
+    }
     regions.emplace_back(reinterpret_cast<uint8_t *>(bias + counters->start),
                          counters->size);
     count(*counters);
   } else if (auto text = binary->findSection(".text");
-             text && !path.empty() &&
-             !llvm::sys::path::filename(path).starts_with("libMLIR.") &&
-             binary->usesMlir()) {
+             text && !path.empty() && !isMlir && binary->usesMlir()) {
     uncounted.emplace_back(path, bias);
     count(*text);
   }
@@ -83,6 +87,16 @@ Coverage::collect(EdgeTrace &trace) const {
     }
     first += region.size();
   }
+}
+
+void Coverage::dropMlirEdges(EdgeTrace &trace) const {
+  auto isMlirs = [&](uint32_t edge) {
+    return edge - firstOfMlir < edgesOfMlir;
+  };
+  if (regions.size() > 1)
+    trace.count =
+        std::remove_if(trace.hits, trace.hits + trace.count, isMlirs) -
+        trace.hits;
 }
 
 } // namespace passfuzz

@@ -48,10 +48,15 @@ public:
   void clear();
   void collect(EdgeTrace &trace) const;
 
+  /// Takes libMLIR's edges out of `trace`, if other code has counters too.
+  void dropMlirEdges(EdgeTrace &trace) const;
+
 private:
   void addLibrary(StringRef path, uintptr_t bias);
 
   std::vector<MutableArrayRef<uint8_t>> regions;
+  /// The numbers of libMLIR's edges: the first, and how many.
+  uint32_t firstOfMlir = 0, edgesOfMlir = 0;
   /// The path of each plugin that has no counters, and its bias.
   std::vector<std::pair<std::string, uintptr_t>> uncounted;
   Breakpoints breakpoints;

@@ -51,6 +51,8 @@ constexpr double smallPairYield = 4;
 constexpr int mostIdleBatches = 16;
 /// It is given up if so many follow-ups bring no test with its edges.
 constexpr int turnsOfIdleCase = 64;
+/// No workload says what a user's pass works on, but its patterns' roots do.
+constexpr double rootsOfUsersPass = 4;
 /// What is left, under a focus, of what does not serve it.
 constexpr double besideFocus = 0.05;
 
@@ -74,10 +76,14 @@ Scheduler::Scheduler(const Plan &plan, const Registry &registry,
   for (const Target &target : plan.targets())
     takesSmall.push_back(screens &&
                          takesSmallPrograms(target.pipeline, registry));
+  bool isUsers = llvm::none_of(plan.targets(), [&](const Target &target) {
+    return isCatalogued(registry, target.pipeline);
+  });
   for (const Method &method : allMethods)
-    methods.add(method.weight * (method.start <= Generators && !focus.empty()
-                                     ? besideFocus
-                                     : 1));
+    methods.add(
+        method.weight *
+        (method.start == Roots && isUsers ? rootsOfUsersPass : 1) *
+        (method.start <= Generators && !focus.empty() ? besideFocus : 1));
 }
 
 //===----------------------------------------------------------------------===//
@@ -86,7 +92,8 @@ Scheduler::Scheduler(const Plan &plan, const Registry &registry,
 
 /// Whether its passes meet other ops than those that were written.
 static bool isLowered(const Target &target) {
-  return target.stage != Stage::Source && target.stage != Stage::LLVM;
+  return target.stage != Stage::Source &&
+         target.generator->name != nameOf(target.stage);
 }
 
 /// Lowering to a stage is slow, and leaves few programs small.
@@ -106,8 +113,12 @@ void Scheduler::Aims::add(Aim aim, double weight, double smallWeight,
 
 void Scheduler::Aims::add(Aim aim, const Target &target, double scale,
                           double delay) {
-  add(std::move(aim), scale * target.weight, scale * weightForSmall(target),
-      delay);
+  // Such a batch takes as long as many other turns, so it waits for its share.
+  constexpr double lateStart = 1e4;
+  shares.others.add(scale * target.weight, delay);
+  shares.small.add(scale * weightForSmall(target),
+                   isLowered(target) ? lateStart * delay : delay);
+  all.push_back(std::move(aim));
 }
 
 /// Each worker begins elsewhere, and likelier with what weighs more.
@@ -165,7 +176,8 @@ void Scheduler::record(const PatternTrace &trace) {
       for (const Target &target : plan.targets())
         if (std::ranges::count(target.pipeline, pass, &PassCall::name) > 0 &&
             writes(target.number, root->second))
-          roots.add({target.number, {}, root->second}, target, 1, 0);
+          roots.add({target.number, {}, root->second}, target,
+                    isLowered(target) ? 0.1 : 1, 1e-5);
     }
   }
 }
@@ -308,9 +320,12 @@ void Scheduler::record(const CaseReply &made, double seconds) {
   if (!turn)
     return;
   turn->seconds += seconds;
+  // A follow-up begins with work at hand, so its pairs say less.
   if (focus.empty() && made.smallChanged > 0)
-    turn->yield += plainYield + smallPairYield * made.pairs.size() *
-                                    !isLowered(plan.targets()[turn->target]);
+    turn->yield +=
+        plainYield +
+        (allMethods[turn->method].enumerates() ? smallPairYield : pairYield) *
+            made.pairs.size() * !isLowered(plan.targets()[turn->target]);
   if (auto [kind, from, weight] = allMethods[turn->method];
       from == Generators) {
     // One pass that has no work says little about a generator.

@@ -282,12 +282,16 @@ void Enumerator::writeNear(ArrayRef<StringRef> given, const Examples &own,
     size_t place = random.below(ops.size());
     auto alike =
         std::ranges::equal_range(names, dialectOf(ops[place]), {}, dialectOf);
-    StringRef other = !alike.empty() && random.chance(0.6) ? random.pick(alike)
-                                                           : random.pick(names);
+    StringRef other = random.chance(0.1) ? ops[place]
+                      : !alike.empty() && random.chance(0.5)
+                          ? random.pick(alike)
+                          : random.pick(names);
+    // A pattern looks at the operands of its op more often than at its users.
     if (ops.size() > 1 && random.chance(0.3))
       ops[place] = other;
     else
-      ops.insert(ops.begin() + random.below(ops.size() + 1), other);
+      ops.insert(ops.begin() + random.below(ops.size() + random.chance(0.5)),
+                 other);
   }
   for (StringRef op : ops)
     stockUp(op, random);

@@ -56,6 +56,8 @@ private:
     Shared,
     /// Results of copies of the op before.
     Twins,
+    /// Copies of the ops that gave them in the examples.
+    Inherited,
     Mixed,
   } style;
   /// Without one, a folder leaves a pattern nothing to match.
@@ -67,7 +69,7 @@ Joiner::Joiner(MLIRContext *context, const Examples &all, bool isAlone,
                Random &random)
     : all(all), random(random), module(learned::makeEmptyFunction(context)),
       function(cast<func::FuncOp>(module->getBody()->front())),
-      style(Style(random.weighted({2, 3, 3, 1, 2}))),
+      style(Style(random.weighted({2, 3, 3, 1, 1, 2}))),
       needsArgument(random.chance(isAlone ? 0.7 : 0.95)) {}
 
 /// Whether the `index` operands of `op` are subscripts, sizes or bounds.
@@ -182,9 +184,10 @@ Value Joiner::valueFor(Value input, Adaptation adaptation, Operation *user,
   if (Value twin = own == Twins ? makeTwin(type, user) : Value())
     return twin;
   // The example's own positions lie inside what they point into.
-  if (canFollow && random.chance(isPosition || depth > 0      ? 0.6
-                                 : isLeaf && own == Constants ? 0.3
-                                                              : 0.03))
+  if (canFollow &&
+      random.chance(isPosition || depth > 0 || own == Inherited ? 0.6
+                    : isLeaf && own == Constants                ? 0.3
+                                                                : 0.03))
     return follow();
   if (own == Constants &&
       random.chance(function.front().getNumArguments() > 0 || !needsArgument

@@ -96,17 +96,18 @@ static std::optional<std::string> findIn(const object::ObjectFile &file,
   return found;
 }
 
-static std::string findInBinary(StringRef name, const Wanted &wanted) {
+static std::optional<std::string> findInBinary(StringRef name,
+                                               const Wanted &wanted) {
   auto binary = llvm::expectedToOptional(object::createBinary(name));
   if (!binary)
-    return "";
+    return std::nullopt;
   if (auto *file = dyn_cast<object::ObjectFile>(binary->getBinary()))
-    return findIn(*file, wanted).value_or("");
+    return findIn(*file, wanted);
   auto *archive = dyn_cast<object::Archive>(binary->getBinary());
   if (!archive)
-    return "";
+    return std::nullopt;
 
-  std::string place;
+  std::optional<std::string> place;
   llvm::Error error = llvm::Error::success();
   for (const object::Archive::Child &child : archive->children(error)) {
     auto member = llvm::expectedToOptional(child.getAsBinary());
@@ -131,22 +132,21 @@ std::string findSourceFile(const Culprit &culprit, const Toolchain &toolchain,
   Wanted wanted = wantedFor(culprit, context);
   if (wanted.owner.empty())
     return "";
-  std::vector<std::string> binaries = {toolchain.optTool};
+  // A tool has MLIR's classes as well as its own.
+  if (auto line = findInBinary(toolchain.optTool, wanted);
+      line && !line->empty())
+    return *line;
   for (StringRef flag : toolchain.pluginFlags)
-    binaries.push_back(flag.split('=').second.str());
-  for (std::string &file : listFolder(stockLibraryFolder()))
-    if (path::filename(file).starts_with("libMLIR") &&
-        path::extension(file) == ".a")
-      binaries.push_back(std::move(file));
+    if (auto line = findInBinary(flag.split('=').second, wanted))
+      return *line;
   // Of two classes of one name, neither can be told to be the one.
   std::string found;
-  for (StringRef binary : binaries) {
-    std::string place = findInBinary(binary, wanted);
-    if (!place.empty() && path::extension(binary) != ".a")
-      return place;
-    if (!place.empty() && !std::exchange(found, place).empty())
-      return "";
-  }
+  for (const std::string &file : listFolder(stockLibraryFolder()))
+    if (path::filename(file).starts_with("libMLIR") &&
+        path::extension(file) == ".a")
+      if (auto place = findInBinary(file, wanted);
+          place && !std::exchange(found, *place).empty())
+        return "";
   return found;
 }
 
