@@ -26,6 +26,8 @@ std::vector<PassSpec> pairPasses();
 /// These faults measure the search blind, and must not be used for tuning.
 std::vector<PassSpec> slipPatternPasses();
 std::vector<PassSpec> slipWalkPasses();
+std::vector<PassSpec> blindPatternPasses();
+std::vector<PassSpec> blindWalkPasses();
 /// Each fault here shows in no result, or on very few inputs.
 std::vector<PassSpec> narrowPasses();
 /// Faults on the LLVM dialect, and two sound passes on it.
@@ -57,6 +59,18 @@ auto onEach(void (*rewrite)(RewriterBase &, OpT)) {
     return success();
   };
 }
+
+/// A pattern that leaves the implied regions of linalg ops alone.
+template <typename OpT>
+struct Slip : OpRewritePattern<OpT> {
+  using OpRewritePattern<OpT>::OpRewritePattern;
+
+  LogicalResult matchAndRewrite(OpT op, PatternRewriter &rewriter) const final {
+    return isImplied(op) ? failure() : simplify(op, rewriter);
+  }
+
+  virtual LogicalResult simplify(OpT op, PatternRewriter &rewriter) const = 0;
+};
 
 /// A pass body that applies its patterns greedily, and nothing else: MLIR's
 /// folders have faults of their own.

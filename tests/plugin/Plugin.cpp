@@ -40,9 +40,10 @@ private:
 } // namespace
 
 static void registerPasses() {
-  for (auto *family : {blatantPasses, subtlePasses, codegenPasses, pairPasses,
-                       slipPatternPasses, slipWalkPasses, narrowPasses,
-                       loweredPasses, soundPasses})
+  for (auto *family :
+       {blatantPasses, subtlePasses, codegenPasses, pairPasses,
+        slipPatternPasses, slipWalkPasses, blindPatternPasses, blindWalkPasses,
+        narrowPasses, loweredPasses, soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }

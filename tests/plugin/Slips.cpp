@@ -22,18 +22,6 @@ using namespace planted;
 
 namespace {
 
-/// A pattern that leaves the implied regions of linalg ops alone.
-template <typename OpT>
-struct Slip : OpRewritePattern<OpT> {
-  using OpRewritePattern<OpT>::OpRewritePattern;
-
-  LogicalResult matchAndRewrite(OpT op, PatternRewriter &rewriter) const final {
-    return isImplied(op) ? failure() : simplify(op, rewriter);
-  }
-
-  virtual LogicalResult simplify(OpT op, PatternRewriter &rewriter) const = 0;
-};
-
 /// (x << n) >> n is x for a signed shift only under nsw; this takes nuw too.
 struct CancelShifts : Slip<arith::ShRSIOp> {
   using Slip::Slip;
