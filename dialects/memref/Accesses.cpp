@@ -165,16 +165,29 @@ static bool reload(LoopWriter &w) {
   return true;
 }
 
+static SmallVector<arith::AtomicRMWKind> atomicKindsOf(Type type) {
+  using enum arith::AtomicRMWKind;
+  if (type.isFloat())
+    return {assign, addf, mulf, maximumf, minimumf, maxnumf, minnumf};
+  return {assign, addi, muli, maxs, maxu, mins, minu, andi, ori, xori};
+}
+
+static SmallVector<Attribute> atomicKindChoices(Operation *op) {
+  SmallVector<Attribute> choices;
+  if (auto update = dyn_cast<AtomicRMWOp>(op))
+    for (arith::AtomicRMWKind kind : atomicKindsOf(update.getType()))
+      choices.push_back(arith::AtomicRMWKindAttr::get(op->getContext(), kind));
+  return choices;
+}
+
 static bool accumulateAtomically(LoopWriter &w) {
   if (!w.canWrite() || w.here.level > 0)
     return false;
-  using Kind = arith::AtomicRMWKind;
   Access cell = drawAccess(w, Use::Write);
   Type type = cell.array.type().getElementType();
-  if (!type.isInteger() || type.isInteger(1))
+  if (!type.isIntOrFloat() || type.isInteger(1))
     return false;
-  Kind kind = w.random.pick({Kind::addi, Kind::addi, Kind::assign, Kind::maxs,
-                             Kind::minu, Kind::ori});
+  arith::AtomicRMWKind kind = w.random.pick(atomicKindsOf(type));
   Value operand = w.scalars.operand(type);
   w.scalars.offer(w.create<AtomicRMWOp>(kind, operand, cell.array.memref,
                                         subscriptValues(w, cell))
@@ -239,7 +252,7 @@ void addAccesses(Registry &registry) {
       {"memory.update", 4, update},
       {"memory.read", 1.5, writeLoad},
       {feature::memoryReload, 1, reload, types::Any, Recipe::Nests},
-      {"memory.atomic", 0.2, accumulateAtomically},
+      {featureOf<AtomicRMWOp>, 0.3, accumulateAtomically},
       {"memory.copy", 0.3, writeCopy},
       {"memory.size", 0.15, measure},
   });
@@ -249,6 +262,7 @@ void addAccesses(Registry &registry) {
 
   addProperties<LoadOp, StoreOp, AtomicRMWOp>(registry, OpModel::Subscripted);
   registry.model<CopyOp>().is(OpModel::AnyRank);
+  registry.add(Setting{"kind", atomicKindChoices});
   registry.add(
       Setting{"alignment",
               [](Operation *) { return SmallVector<Attribute>{Attribute()}; },

@@ -196,7 +196,8 @@ void addSliceOps(Registry &registry) {
       {feature::vectorInsertSlice, 1.5, writeInsertSlice, Any, scalable, 1},
       {feature::chainPieces, 1.5, writePieces, Any, scalable, 1},
   });
-  registry.add(Recipe{featureOf<ScalableExtractOp>, 8, throughScalable});
+  registry.add(Recipe{featureOf<ScalableExtractOp>, 4, throughScalable});
+  registry.add(Recipe{featureOf<ScalableInsertOp>, 4, throughScalable});
 
   addOffsetHooks<ExtractStridedSliceOp>(registry);
   addOffsetHooks<InsertStridedSliceOp>(registry);

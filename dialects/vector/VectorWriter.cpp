@@ -59,8 +59,10 @@ static bool isUsable(Value value) {
 VectorWriter::VectorWriter(func::ReturnOp exit, Policy &policy, Random &random)
     : ProgramWriter(policy, random), builder(exit),
       scalars(builder, policy, random),
-      isScalable(wantsUnlowered(feature::shapeScalable)), exit(exit),
-      mainSize(random.pick({2, 2, 3, 4, 4})),
+      isScalable(wantsUnlowered(feature::shapeScalable) ||
+                 policy.aimsAt(featureOf<ScalableExtractOp>) ||
+                 policy.aimsAt(featureOf<ScalableInsertOp>)),
+      exit(exit), mainSize(random.pick({2, 2, 3, 4, 4})),
       isLarge(policy.wants(feature::shapeLarge, 0.04)) {
   for (const Recipe *recipe :
        recipesFor<VectorWriter>(Registry::of(exit.getContext())))

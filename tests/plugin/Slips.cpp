@@ -1,10 +1,4 @@
 //===- Slips.cpp - Rewrite patterns with one slip each --------------------===//
-//
-// These faults, and those in SlipsWalks.cpp, were written without a look at the
-// generators. Those from number 52 on measure the search blind, and must not be
-// used for tuning.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Planted.h"
 

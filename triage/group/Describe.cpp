@@ -218,9 +218,11 @@ static std::vector<std::string> findTags(const Finding &finding,
     tags.push_back("aliasing arguments: the pass assumes that different memref "
                    "values do not alias");
   // A fold is wrong whatever the pass that met it promises.
-  if (const PassEntry *entry = findPass(registry, finding.pass);
-      isWrong && entry && !entry->dispute.empty() &&
-      reduced.diagnosis.blame.culprit.kind != Culprit::Fold)
+  StringRef pass = reduced.diagnosis.blame.culprit.kind == Culprit::Fold
+                       ? ""
+                       : StringRef(finding.pass);
+  if (const PassEntry *entry = findPass(registry, pass);
+      isWrong && entry && !entry->dispute.empty())
     tags.push_back(entry->dispute.str());
 
   // What reaches a pass may not survive printing.
@@ -230,8 +232,8 @@ static std::vector<std::string> findTags(const Finding &finding,
   if (isWrong && !finding.after.empty())
     after = parseModule(finding.after, context).value_or(nullptr);
   auto holdsOf = [&](const Dispute &dispute, ModuleOp given, ModuleOp made) {
-    return dispute.applies({finding.pass, given, made, isWrong,
-                            judgement.undefinedOp, judgement.outsideSpec});
+    return dispute.applies({pass, given, made, isWrong, judgement.undefinedOp,
+                            judgement.outsideSpec});
   };
   // An earlier step may have lowered the op that is in dispute.
   for (const Dispute &dispute : registry.all<Dispute>())
