@@ -1,11 +1,11 @@
 //===- Sweep.cpp - Erasing what nothing uses ------------------------------===//
 
-#include "generators/Sweep.h"
+#include "passfuzz/generators/Sweep.h"
 
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
-namespace passfuzz::edit {
+namespace passfuzz {
 
 void eraseDeadOps(ModuleOp module) {
   module.getBody()->walk<WalkOrder::PostOrder, ReverseIterator>(
@@ -23,4 +23,4 @@ void eraseDeadOpsAndArguments(ModuleOp module, func::FuncOp entry) {
   (void)entry.eraseArguments(unused);
 }
 
-} // namespace passfuzz::edit
+} // namespace passfuzz

@@ -2,8 +2,8 @@
 
 #include "dialects/common/TextWriter.h"
 
-#include "generators/Sweep.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/generators/Sweep.h"
 #include "passfuzz/support/Context.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,7 +66,7 @@ static void sweep(ModuleOp module, func::FuncOp entry) {
             constants.try_emplace(constant.getValue(), constant);
         !isNew)
       constant.replaceAllUsesWith(first->second);
-  edit::eraseDeadOpsAndArguments(module, entry);
+  eraseDeadOpsAndArguments(module, entry);
 }
 
 OwningModule TextWriter::finish(MLIRContext &context) const {

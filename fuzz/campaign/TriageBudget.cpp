@@ -13,7 +13,7 @@ bool TriageBudget::Site::looksFamiliar(const Diagnosis &failure) const {
 bool TriageBudget::admits(const Diagnosis &failure, double share,
                           bool isDecisive) {
   // With no culprit, only the reduced program tells one fault from another. But
-  // a hang takes half a minute to confirm.
+  // a hang is slow to confirm.
   bool isHang = failure.judgement.verdict == Verdict::Hang,
        mayBeAnother = failure.blame.culprit.isUnknown() && !isHang;
   if (!hasSeen(failure) || (isDecisive && mayBeAnother))

@@ -83,7 +83,7 @@ private:
   std::string lastMutator;
   /// Cases that are made already.
   std::vector<std::string> batch;
-  /// A hang takes half a minute to confirm, so fuzzing goes on meanwhile.
+  /// A hang is slow to confirm, so fuzzing goes on meanwhile.
   std::unique_ptr<TriageJob> hangJob;
   /// Those that earlier runs have left. The last may be that of `hangJob`.
   SmallVector<std::string> unfinishedHangs;

@@ -4,13 +4,13 @@
 
 #include "fuzz/cases/SmallWriter.h"
 #include "generators/Repair.h"
-#include "generators/Sweep.h"
 #include "oracle/Batch.h"
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Footprint.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/generators/Sweep.h"
 #include "passfuzz/support/Context.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -21,7 +21,7 @@ bool erasesOnlyDeadOps(ModuleOp before, ModuleOp after) {
   if (!anyOp(before, isOpTriviallyDead))
     return false;
   OwningModule swept = before.clone();
-  edit::eraseDeadOps(*swept);
+  eraseDeadOps(*swept);
   return structuralHash(*swept) == structuralHash(after);
 }
 

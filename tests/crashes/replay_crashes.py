@@ -17,7 +17,7 @@ import handover  # noqa: E402
 
 # A pass that uses freed IR may die, or live to leave it to the verifier.
 KINDS = {"crash": "dies", "invalid-ir": "dies", "hang": "hangs", "unsound": "unsound",
-         "miscompile": "wrong code", "lowering": "wrong code", "unsound": "unsound"}
+         "miscompile": "wrong code", "lowering": "wrong code"}
 # LLVM cannot compile these for a host with AVX-512.
 HOST_DEPENDENT = ("138b8be3", "9f971b77", "bcf09855")
 
@@ -83,6 +83,15 @@ def problems(passfuzz, folder, is_sampled):
         yield "it is flaky"
 
 
+def lasting_problems(passfuzz, folder, is_sampled):
+    """What a pass does with stray memory follows its addresses, so it gets three runs to die."""
+    verdict = json.loads((folder / "finding.json").read_text())["verdict"]
+    for _ in range(3 if KINDS[verdict] == "dies" else 1):
+        if not (found := list(problems(passfuzz, folder, is_sampled))):
+            break
+    return found
+
+
 def main():
     passfuzz, root = sys.argv[1], Path(sys.argv[2])
     os.environ["PATH"] = sys.argv[3] + os.pathsep + os.environ["PATH"]
@@ -95,7 +104,7 @@ def main():
     failed = subprocess.call([root / "scripts/findings.py", "--check"])
     with ThreadPoolExecutor(os.cpu_count()) as cores:
         results = cores.map(
-            lambda folder: list(problems(passfuzz, folder, folder in sample)), folders)
+            lambda folder: lasting_problems(passfuzz, folder, folder in sample), folders)
         for folder, found in zip(folders, results):
             failed += bool(found)
             for problem in found:

@@ -23,9 +23,9 @@ std::vector<PassSpec> blatantPasses();
 std::vector<PassSpec> subtlePasses();
 std::vector<PassSpec> codegenPasses();
 std::vector<PassSpec> pairPasses();
-/// These faults measure the search blind, and must not be used for tuning.
 std::vector<PassSpec> slipPatternPasses();
 std::vector<PassSpec> slipWalkPasses();
+/// These faults measure the search blind, and must not be used for tuning.
 std::vector<PassSpec> blindPatternPasses();
 std::vector<PassSpec> blindWalkPasses();
 /// Each fault here shows in no result, or on very few inputs.

@@ -5,7 +5,7 @@
 #include "dialects/affine/generator/Statements.h"
 #include "dialects/common/Callers.h"
 #include "dialects/common/EmptyProgram.h"
-#include "generators/Sweep.h"
+#include "passfuzz/generators/Sweep.h"
 #include "passfuzz/semantics/Scalar.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -82,7 +82,7 @@ static OwningModule write(MLIRContext &context, Policy &policy,
   if (w.arguments.empty() && w.scalars.unused().empty())
     w.scalars.compute(w.element);
   addResults(exit, w.scalars.unused());
-  edit::eraseDeadOpsAndArguments(*module, entry);
+  eraseDeadOpsAndArguments(*module, entry);
   return std::move(module);
 }
 

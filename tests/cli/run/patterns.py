@@ -55,9 +55,9 @@ assert focus["fired"] == table("aimed")["SubIRHSAddConstant"]["fired"]
 assert focus["fired"] >= 5 * max(table("blind")["SubIRHSAddConstant"]["fired"], 2), focus
 assert 0 < focus["compared"] <= focus["fired"] <= focus["tried"]
 
-text = passfuzz("run", *SEEDED, "--pass", "lower-affine", "--focus", "affine.if", "--runs", "20",
+text = passfuzz("run", *SEEDED, "--pass", "lower-affine", "--focus", "affine.if", "--runs", "60",
                 "--fail-if-untested", "--out", "op", status=None).stdout
-assert int(text.split("affine.if: tried in ")[1].split()[0]) >= 10, text
+assert int(text.split("affine.if: tried in ")[1].split()[0]) >= 30, text
 
 # An outside tool's patterns are read from its log, in a campaign and for given programs.
 TOOL = ["--opt-tool", "mlir-opt", "--pass", "canonicalize"]

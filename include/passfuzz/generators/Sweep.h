@@ -7,7 +7,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
-namespace passfuzz::edit {
+namespace passfuzz {
 
 /// Erases the ops that any greedy driver would.
 void eraseDeadOps(ModuleOp module);
@@ -15,6 +15,6 @@ void eraseDeadOps(ModuleOp module);
 /// The same, and then the arguments of `entry` that nothing uses.
 void eraseDeadOpsAndArguments(ModuleOp module, func::FuncOp entry);
 
-} // namespace passfuzz::edit
+} // namespace passfuzz
 
 #endif // PASSFUZZ_GENERATORS_SWEEP_H
