@@ -89,6 +89,14 @@ bool isTerminator(Operation *op) {
   return !op->getNextNode() && !isa<ModuleOp>(op->getParentOp());
 }
 
+bool isInPlainBlock(Operation *op) {
+  for (op = op->getParentOp(); !isa<FunctionOpInterface>(op);
+       op = op->getParentOp())
+    if (!has(op, OpModel::HoldsStatements))
+      return false;
+  return true;
+}
+
 //===--- Restructuring ---===//
 
 void updateFunctionType(func::FuncOp function) {

@@ -38,6 +38,9 @@ bool isUnknown(Operation *op);
 bool isSchedule(Operation *op);
 bool hasImpliedBody(Operation *op);
 
+/// Whether any op may be put beside `op`: not so in the body of a reduction.
+bool isInPlainBlock(Operation *op);
+
 /// Visits the ops inside `root` in program order, but for schedules.
 void forEachOp(Operation *root, function_ref<void(Operation *)> visit);
 

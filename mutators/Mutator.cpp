@@ -17,6 +17,7 @@ using namespace mutating;
 constexpr Mutator mutators[] = {
     {"rewire-operand", 3, rewireOperand},
     {"swap-operands", 1, swapOperands},
+    {"repeat-operand", 0.5, repeatOperand},
     {"mirror-operand", 1.5, mirrorOperand},
     {"replace-op", 2, replaceOp},
     {"operand-to-constant", 1.5, operandToConstant},
@@ -28,6 +29,7 @@ constexpr Mutator mutators[] = {
     {"wrap-in-branch", 0.7, wrapInBranch},
     {"delete-op", 2, deleteOp},
     {"move-statement", 1, moveStatement},
+    {"swap-regions", 0.5, swapRegions},
     {"interchange-loops", 0.5, interchangeLoops},
     {"change-flag", 1, changeFlag},
     {"change-attribute", 1, changeAttribute},
@@ -108,6 +110,24 @@ static bool canInterpret(ModuleOp module, uint64_t inputSeed) {
              });
 }
 
+static OwningModule editCopy(ModuleOp parent,
+                             function_ref<LogicalResult(Mutation &)> apply,
+                             Policy &policy, Random &random) {
+  OwningModule module = parent.clone();
+  Mutation mutation{*module, firstEntry(*module).asFunc(), policy, random};
+  if (failed(apply(mutation)) || failed(verify(*module)))
+    return nullptr;
+  if (mutation.entry)
+    keepAllLive(mutation.entry);
+  return module;
+}
+
+OwningModule draftMutant(const Mutator &mutator, ModuleOp parent,
+                         Random &random) {
+  Policy policy(random, {});
+  return editCopy(parent, mutator.apply, policy, random);
+}
+
 static OwningModule derive(ModuleOp parent,
                            function_ref<LogicalResult(Mutation &)> apply,
                            uint64_t inputSeed, Aim aim, Random &random,
@@ -119,13 +139,9 @@ static OwningModule derive(ModuleOp parent,
   int sizeLimit = std::max(mostOps, countOps(parent));
   Policy policy(random, aim);
   for (int attempt = 0; attempt < attempts; ++attempt) {
-    OwningModule module = parent.clone();
-    Mutation mutation{*module, firstEntry(*module).asFunc(), policy, random};
-    if (failed(apply(mutation)) || failed(verify(*module)))
-      continue;
-    if (mutation.entry)
-      keepAllLive(mutation.entry);
-    if (countOps(*module) > sizeLimit || (filter && !filter(*module)))
+    OwningModule module = editCopy(parent, apply, policy, random);
+    if (!module || countOps(*module) > sizeLimit ||
+        (filter && !filter(*module)))
       continue;
     Provenance found;
     module = repair(std::move(module), inputSeed, random, &found);

@@ -32,8 +32,13 @@ OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
                     Aim aim, Random &random, Provenance *provenance = nullptr,
                     DraftFilter filter = nullptr);
 
-/// The same for a copy of `parent` into which a piece of `donor` is spliced.
-/// Both are in one context.
+/// A mutant that is yet to be repaired. Null if the edit did not apply or broke
+/// the program.
+OwningModule draftMutant(const Mutator &mutator, ModuleOp parent,
+                         Random &random);
+
+/// Like `mutate`, for a copy of `parent` into which a piece of `donor` is
+/// spliced. Both are in one context.
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,
                     Random &random, Provenance *provenance = nullptr,
                     DraftFilter filter = nullptr);

@@ -13,7 +13,7 @@ from campaigns import BUILD, PLANTED, first_finding, planted_faults, run_campaig
 PASSES = ["canonicalize", "affine-loop-fusion", "affine-simplify-structures",
           "int-range-optimizations", "linalg-fuse-elementwise-ops", "tosa-reduce-transposes"]
 # The search has been tuned on the faults with lower numbers.
-FIRST_BLIND_FAULT = "planted-66"
+FIRST_BLIND_FAULT = 86
 
 
 def edges_reached(name: str, arguments: list[str], build: Path) -> float:
@@ -38,8 +38,8 @@ def main() -> None:
     options = parser.parse_args()
     measure = seconds_to_fault if options.planted else edges_reached
     names = options.passes or (
-        [name for name in planted_faults() if name > FIRST_BLIND_FAULT] if options.planted
-        else PASSES)
+        [name for name in planted_faults() if int(name.split("-")[1]) >= FIRST_BLIND_FAULT]
+        if options.planted else PASSES)
     plugin = [PLANTED[0], str(BUILD / "tests/CountedPasses.so")] if options.counted else PLANTED
     other_time = ["--time", options.other_time or options.time]
     ways = {"guided": (["--time", options.time], BUILD),

@@ -32,6 +32,7 @@ class Workload:
 WORKLOADS = {
     "tosa": Workload("tosa", "canonicalize", "canonicalize", FROM_TOSA + FROM_TENSORS + TO_LLVM),
     "affine": Workload("affine", "affine-loop-unroll", "func.func(affine-loop-unroll)", TO_LLVM),
+    "scalar": Workload("affine", "arith-expand", "arith-expand", TO_LLVM),
     "vector": Workload("vector", "canonicalize", "canonicalize", FROM_TENSORS
                        + "func.func(lower-vector-multi-reduction,lower-vector-mask)," + TO_LLVM),
     "schedule": Workload("linalg", "transform.structured.tile_using_for", "transform-interpreter",
@@ -85,6 +86,10 @@ def measure(workload: Workload, duration: str, programs: int) -> None:
         if effort := campaign.statistics.get("effort"):
             print("    a case has:", ", ".join(
                 f"{effort[key] / cases:.1f} {key}" for key in ("ops", "inputs", "elements")))
+            if effort.get("small_seconds"):
+                print(f"    small programs: {effort['small'] / effort['small_seconds']:.0f}/s"
+                      f" in {effort['small_seconds']:.0f} s,"
+                      f" {effort['small_changed'] / effort['small']:.0%} changed")
         print("    ms a case:", ", ".join(
             f"{phase} {1000 * spent / cases:.2f}" for phase, spent in phases.items()), flush=True)
 

@@ -277,7 +277,9 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   }
   if (options.writesFiles)
     writeFiles(sandbox, reduced, original, *triaged.files);
-  return finding.verdict == Verdict::Hang && finding.flaky ? onlySlow : triaged;
+  if (finding.verdict == Verdict::Hang && finding.flaky)
+    return onlySlow;
+  return triaged;
 }
 
 std::optional<std::string> findKnown(SandboxedOracle &sandbox,

@@ -105,11 +105,16 @@ static bool parallel(LoopWriter &w) {
   SmallVector<Kind> reductions;
   bool mayOwn = w.ownsSignature && w.here.level == 0;
   if (!mayOwn || w.random.chance(0.3)) {
-    if (!w.element.isInteger())
+    if (w.element.isIndex())
       return false;
-    types = {w.element};
-    reductions = {w.random.pick(
-        {Kind::addi, Kind::addi, Kind::muli, Kind::ori, Kind::andi})};
+    types.assign(w.random.pick({1, 1, 1, 2}), w.element);
+    // The verifier allows no minimum or maximum of signless integers.
+    while (reductions.size() < types.size())
+      reductions.push_back(
+          w.element.isInteger()
+              ? w.random.pick(
+                    {Kind::addi, Kind::addi, Kind::muli, Kind::ori, Kind::andi})
+              : w.random.pick({Kind::maximumf, Kind::minimumf}));
   }
   SmallVector<Bounds> bounds = drawBounds(w, kind, w.random.pick({1, 1, 2}));
   auto [lowerMaps, lowerOperands] = bindEach(w, bounds, &Bounds::lower);

@@ -206,6 +206,16 @@ static LogicalResult retype(Operation *op, function_ref<Type(Type)>) {
   return success();
 }
 
+static SmallVector<Attribute> roundingChoices(Operation *op) {
+  if (!isa<TruncFOp>(op))
+    return {};
+  SmallVector<Attribute> choices = {Attribute()};
+  for (uint32_t mode = 0; mode <= getMaxEnumValForRoundingMode(); ++mode)
+    choices.push_back(
+        RoundingModeAttr::get(op->getContext(), RoundingMode(mode)));
+  return choices;
+}
+
 void addConversionOps(Registry &registry) {
   addFloatRules(registry, rules);
   addIntegerRules(
@@ -226,6 +236,7 @@ void addConversionOps(Registry &registry) {
   for (OpModel *model :
        modelsOf<ExtSIOp, ExtUIOp, TruncIOp, ExtFOp, TruncFOp>(registry))
     model->retype = retype;
+  registry.add(Setting{"roundingmode", roundingChoices});
   registry.add(Siblings{.names = {"arith.sitofp", "arith.uitofp"}});
   registry.add(Siblings{.names = {"arith.fptosi", "arith.fptoui"}});
 }

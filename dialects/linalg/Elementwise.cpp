@@ -162,12 +162,16 @@ static void category(TensorWriter &w) {
 static void map(TensorWriter &w) {
   Value lhs = w.input();
   Dims shape = w.shapeOf(lhs);
-  Value rhs = w.castTo(w.tensor(elementOf(lhs), shape), lhs.getType());
+  SmallVector<Value> inputs = {lhs};
+  for (int more = w.random.pick({0, 1, 1, 2}); more > 0; --more)
+    inputs.push_back(w.castTo(w.tensor(elementOf(lhs), shape), lhs.getType()));
   Value output = w.castTo(w.destination(elementOf(lhs), shape), lhs.getType());
-  auto op = w.create<MapOp>(ValueRange{lhs, rhs}, output,
-                            [&](OpBuilder &, Location, ValueRange x) {
-                              w.create<YieldOp>(w.scalars.mix(x[0], x[1]));
-                            });
+  auto op =
+      w.create<MapOp>(inputs, output, [&](OpBuilder &, Location, ValueRange x) {
+        Value value = w.scalars.mix(x[0], x[inputs.size() - 1]);
+        w.create<YieldOp>(inputs.size() > 2 ? w.scalars.mix(value, x[1])
+                                            : value);
+      });
   w.offer(op->getResult(0), shape);
 }
 

@@ -86,13 +86,22 @@ static void reduce(TensorWriter &w) {
     shape.push_back(size);
     declared.push_back(tensorTypeOf(source).getDimSize(d));
   }
-  Value output = w.castTo(w.accumulator(elementOf(source), shape),
-                          tensorTypeOf(source).clone(declared));
-  auto op = w.create<ReduceOp>(source, output, reduced,
-                               [&](OpBuilder &, Location, ValueRange x) {
-                                 w.create<YieldOp>(combine(w, x[0], x[1]));
-                               });
-  w.offer(op->getResult(0), shape);
+  SmallVector<Value> sources = {source}, outputs;
+  if (w.random.chance(0.2))
+    sources.push_back(
+        w.castTo(w.tensor(elementOf(source), from), source.getType()));
+  while (outputs.size() < sources.size())
+    outputs.push_back(w.castTo(w.accumulator(elementOf(source), shape),
+                               tensorTypeOf(source).clone(declared)));
+  auto op = w.create<ReduceOp>(
+      sources, outputs, reduced, [&](OpBuilder &, Location, ValueRange x) {
+        SmallVector<Value> totals;
+        for (auto [value, total] : llvm::zip(x, x.drop_front(sources.size())))
+          totals.push_back(combine(w, value, total));
+        w.create<YieldOp>(totals);
+      });
+  for (Value result : op->getResults())
+    w.offer(result, shape);
 }
 
 static bool changePermutation(TransposeOp op, Mutation &mutation) {

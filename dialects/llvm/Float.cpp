@@ -193,6 +193,18 @@ constexpr NamedRule rules[] = {
     {"llvm.intr.llrint", [](E e) { return roundToInteger(e, std::nearbyint); }},
 };
 
+static SmallVector<Attribute> classChoices(Operation *op) {
+  using enum llvm::FPClassTest;
+  if (!isa<IsFPClass>(op))
+    return {};
+  SmallVector<Attribute> choices;
+  for (llvm::FPClassTest classes :
+       {fcNan, fcInf, fcNegInf, fcZero, fcNegZero, fcSubnormal, fcNormal,
+        fcFinite, fcPositive, fcNegative, fcNan | fcInf})
+    choices.push_back(Builder(op->getContext()).getI32IntegerAttr(classes));
+  return choices;
+}
+
 static LogicalResult unsignedToFloat(Interpreter &in, UIToFPOp op,
                                      const Meaning &plain) {
   if (failed(plain(in, op)))
@@ -311,6 +323,7 @@ void addFloatOps(Registry &registry) {
       });
   define(registry, "llvm.intr.sincos", sineAndCosine);
   define(registry, "llvm.intr.frexp", splitExponent);
+  registry.add(Setting{"bit", classChoices});
   registry.add(Siblings{{"llvm.fadd", "llvm.fsub", "llvm.fmul", "llvm.fdiv"}});
 }
 

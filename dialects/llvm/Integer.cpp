@@ -420,6 +420,13 @@ void addIntegerOps(Registry &registry) {
   define(registry, "llvm.ptrtoint", castAddress);
   define(registry, "llvm.inttoptr", castAddress);
 
+  for (StringRef flag : {"is_zero_poison", "is_int_min_poison"})
+    registry.add(Setting{flag,
+                         [](Operation *op) -> SmallVector<Attribute> {
+                           return {BoolAttr::get(op->getContext(), false),
+                                   BoolAttr::get(op->getContext(), true)};
+                         },
+                         /*isPromise=*/true});
   registry.add<Siblings>({
       {{"llvm.add", "llvm.sub", "llvm.mul", "llvm.and", "llvm.or", "llvm.xor",
         "llvm.shl", "llvm.lshr", "llvm.ashr", "llvm.sdiv", "llvm.udiv",

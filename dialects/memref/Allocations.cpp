@@ -186,9 +186,15 @@ static LogicalResult addressOf(Interpreter &in,
 
 static Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape,
                            bool onStack) {
-  auto type = MemRefType::get(shape, w.element);
-  Value memref = onStack ? w.create<AllocaOp>(type).getResult()
-                         : w.create<AllocOp>(type).getResult();
+  Dims declared(shape);
+  SmallVector<Value> sizes;
+  if (w.policy.wants("local.dynamic", shape.size() > 1 ? 0.5 : 0.1))
+    for (int64_t &size : declared)
+      if (w.random.chance(0.6))
+        sizes.push_back(w.index(std::exchange(size, ShapedType::kDynamic)));
+  auto type = MemRefType::get(declared, w.element);
+  Value memref = onStack ? w.create<AllocaOp>(type, sizes).getResult()
+                         : w.create<AllocOp>(type, sizes).getResult();
   return {memref, Shape(shape), memref, false, w.here.level};
 }
 
@@ -217,17 +223,19 @@ bool wantsFrees(LoopWriter &w) {
          (!w.policy.aimsAt(feature::neverFreed) && w.random.chance(0.5));
 }
 
-/// A variable or two on the stack.
+/// A few variables on the stack.
 static bool writeCell(LoopWriter &w) {
-  Array array =
-      allocateArray(w, w.random.pick<Shape>({{}, {}, {1}, {2}}), true);
+  Shape shape = w.random.pick<Shape>({{}, {}, {}, {1}, {2}, {1, 2}, {1, 2, 3}});
+  w.random.shuffle(shape);
+  Array array = allocateArray(w, shape, true);
   SmallVector<Access> elements;
-  for (int64_t position = 0; position < elementCount(array.shape); ++position) {
+  (void)forEachIndex(shape, [&](ArrayRef<int64_t> index) {
     elements.push_back({array});
-    elements.back().subscripts.assign(array.shape.size(),
-                                      w.indices.number(position));
+    for (int64_t position : index)
+      elements.back().subscripts.push_back(w.indices.number(position));
     store(w, w.scalars.operand(w.element), elements.back());
-  }
+    return success();
+  });
   workOn(w, array);
   for (const Access &element : elements)
     load(w, element);

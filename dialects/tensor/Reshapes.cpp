@@ -98,17 +98,21 @@ static void writeExpand(TensorWriter &w) {
   SmallVector<ReassociationIndices> groups;
   for (auto [d, size] : llvm::enumerate(from)) {
     Dims factors = {size};
-    if (d == split || w.random.chance(0.2)) {
-      factors.push_back(w.drawDivisor(size));
-      factors[0] /= factors[1];
+    for (double chance = d == split ? 1 : 0.2; w.random.chance(chance);
+         chance = 0.2) {
+      factors.push_back(w.drawDivisor(factors[0]));
+      factors[0] /= factors.back();
     }
     size_t start = shape.size();
     llvm::append_range(shape, factors);
     llvm::append_range(declared, factors);
     llvm::append_range(groups.emplace_back(),
                        llvm::seq<int64_t>(start, shape.size()));
-    if (tensorTypeOf(source).isDynamicDim(d))
-      declared[start + w.random.below(factors.size())] = ShapedType::kDynamic;
+    if (!tensorTypeOf(source).isDynamicDim(d))
+      continue;
+    declared[start + w.random.below(factors.size())] = ShapedType::kDynamic;
+    if (w.policy.wants("expand.all-dynamic", 0.05))
+      std::fill(declared.begin() + start, declared.end(), ShapedType::kDynamic);
   }
   if (!w.fits(shape))
     return;

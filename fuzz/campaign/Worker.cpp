@@ -252,12 +252,14 @@ std::string Worker::mutate(StringRef parent, StringRef donor, size_t maxSize,
 std::string Worker::makeCounted(const CaseRequest &request, size_t maxSize) {
   absl::Duration began = monotonicTime();
   CaseReply made = makeCase(request);
+  absl::Duration spent = monotonicTime() - began;
+  if (request.kind == CaseRequest::Small)
+    report.effort.smallSeconds += absl::ToDoubleSeconds(spent);
   if (request.kind != CaseRequest::Adopt)
     imports.earn(made.text.size());
   else if (std::optional<std::string> why = imports.followUp(
                request, made,
-               options.isRepeatable() ? absl::ZeroDuration()
-                                      : monotonicTime() - began))
+               options.isRepeatable() ? absl::ZeroDuration() : spent))
     report.skippedSeeds.push_back(std::move(*why));
 
   nextIsReplay = request.kind == CaseRequest::Adopt &&

@@ -2,6 +2,8 @@
 
 #include "fuzz/cases/SmallWriter.h"
 
+#include "fuzz/cases/SmallMutants.h"
+#include "generators/learned/Writer.h"
 #include "oracle/Batch.h"
 
 #include "mlir/Parser/Parser.h"
@@ -18,12 +20,18 @@ CaseRequest SmallWriter::write(CaseRequest request) {
   std::optional<TargetedCase> parent = parseCase(request.parent, plan, context);
   if (parent && random.chance(0.7))
     request.pipeline = parent->setup.pipeline;
-  std::vector<OwningModule> programs =
-      parent ? enumerator.batchNear(std::move(parent->module), random)
-      : !request.wantedOp.empty()
-          ? enumerator.batchAround(request.wantedOp, random)
-      : request.batch ? enumerator.batch(*request.batch, target.aim, random)
-                      : enumerator.batchOfMissing(pairs, random);
+  std::vector<OwningModule> programs;
+  // The mutators know nothing of a user's habits.
+  if (parent && target.generator->name != learned::generatorName &&
+      random.chance(0.5))
+    programs = draftMutants(*parent->module, enumerator, random);
+  if (programs.empty())
+    programs = parent ? enumerator.batchNear(std::move(parent->module), random)
+               : !request.wantedOp.empty()
+                   ? enumerator.batchAround(request.wantedOp, random)
+               : request.batch
+                   ? enumerator.batch(*request.batch, target.aim, random)
+                   : enumerator.batchOfMissing(pairs, random);
   if (programs.empty())
     return request;
   // Not every custom form reads back.

@@ -26,7 +26,8 @@ private:
   std::map<StringRef, small::Enumerator> enumerators;
 };
 
-/// The programs in the `donor` of such a request.
+/// The programs in the `donor` of such a request. None if an attribute does not
+/// read back as it prints; such a batch counts for nothing.
 std::vector<OwningModule> readSmallPrograms(StringRef text,
                                             MLIRContext &context);
 

@@ -115,6 +115,11 @@ void Enumerator::stockUp(StringRef op, Random &random, size_t enough) {
   }
 }
 
+ArrayRef<Example> Enumerator::examplesOf(StringRef op, Random &random) {
+  stockUp(op, random);
+  return examples.of(op);
+}
+
 ArrayRef<Example> Enumerator::searchExamples(StringRef op, Random &random) {
   constexpr size_t enough = 8;
   for (int count = 0; count < mostSearches && examples.of(op).size() < enough;
@@ -332,6 +337,9 @@ std::vector<OwningModule> Enumerator::batchNear(OwningModule parent,
   llvm::erase_if(roots, [&](Operation *op) {
     return own.of(op->getName().getStringRef()).empty() || edit::isConstant(op);
   });
+  // Which form of these ops the pass gets wrong is not known.
+  for (int count = 0; count < 2 && !roots.empty(); ++count)
+    search(random.pick(roots)->getName().getStringRef(), random);
   auto consumers = llvm::filter_to_vector<6>(
       roots, [](Operation *op) { return !predecessorsOf(op).empty(); });
   std::vector<OwningModule> programs;

@@ -39,6 +39,9 @@ public:
   /// The ops that it counts through, sorted.
   ArrayRef<StringRef> ops() const { return names; }
 
+  /// Those at hand, after one more try at finding some if there are none. Valid
+  /// until the next call.
+  ArrayRef<Example> examplesOf(StringRef op, Random &random);
   /// The examples of `op`, after all the tries at finding some that it allows.
   ArrayRef<Example> searchExamples(StringRef op, Random &random);
 

@@ -74,8 +74,14 @@ static bool canStandAlone(Operation *op) {
 }
 
 static size_t formOf(const Example &example) {
-  llvm::hash_code form = llvm::hash_combine(example.takes, example.gives);
-  for (NamedAttribute setting : learned::settingsOf(example.op))
+  Operation *op = example.op;
+  llvm::hash_code form =
+      llvm::hash_combine(example.takes, example.gives, op->getNumOperands());
+  for (Type type : op->getResultTypes())
+    if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
+      for (int64_t size : shaped.getShape())
+        form = llvm::hash_combine(form, ShapedType::isDynamic(size));
+  for (NamedAttribute setting : learned::settingsOf(op))
     if (Attribute value = setting.getValue();
         isa<UnitAttr, BoolAttr, StringAttr, OpaqueAttr>(value) ||
         !isa<BuiltinDialect>(value.getDialect()))

@@ -40,7 +40,8 @@ struct Example {
   SmallVector<Value, 4> inputs;
   /// Of its inputs, and of its results.
   Kinds takes = 0, gives = 0;
-  /// Equal for examples with the same kinds, enum cases and flags.
+  /// Equal for examples with the same kinds, number of operands, enum cases and
+  /// flags, and results of the same ranks and dynamic dimensions.
   size_t form = 0;
 };
 

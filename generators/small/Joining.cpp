@@ -16,11 +16,11 @@ namespace passfuzz::small {
 namespace {
 class Joiner {
 public:
-  Joiner(MLIRContext *context, const Examples &all, bool isAlone,
-         Random &random);
+  Joiner(OwningModule start, const Examples &all, bool isAlone, Random &random);
 
   /// `next` has the examples of the next op, if there is one.
   LogicalResult append(ArrayRef<Example> examples, ArrayRef<Example> next);
+  LogicalResult insert(ArrayRef<Example> examples, const Gap &gap);
   void chooseSettings(std::optional<uint64_t> variant);
   OwningModule finish() &&;
 
@@ -30,6 +30,9 @@ private:
     Value input, value;
   };
 
+  LogicalResult add(ArrayRef<Example> examples, Operation *place,
+                    std::optional<ArrayRef<Value>> offered, Type goal,
+                    Kinds wanted);
   Adaptation drawNarrowing(const Example &example);
   SmallVector<Value> offeredValues();
   Operation *copy(Operation *op, Adaptation adaptation, Link link,
@@ -65,9 +68,9 @@ private:
 };
 } // namespace
 
-Joiner::Joiner(MLIRContext *context, const Examples &all, bool isAlone,
+Joiner::Joiner(OwningModule start, const Examples &all, bool isAlone,
                Random &random)
-    : all(all), random(random), module(learned::makeEmptyFunction(context)),
+    : all(all), random(random), module(std::move(start)),
       function(cast<func::FuncOp>(module->getBody()->front())),
       style(Style(random.weighted({2, 3, 3, 1, 1, 2}))),
       needsArgument(random.chance(isAlone ? 0.7 : 0.95)) {}
@@ -79,6 +82,19 @@ static bool takesPositions(Operation *op) {
           llvm::any_of(
               llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()),
               llvm::IsaPred<ShapedType>));
+}
+
+/// Near the start, or anywhere up to the end of a dimension of an operand.
+static int64_t drawPosition(Operation *user, Random &random) {
+  Dims sizes;
+  for (Type type : user->getOperandTypes())
+    if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
+      llvm::copy_if(shaped.getShape(), std::back_inserter(sizes),
+                    [](int64_t size) { return size > 2; });
+  if (sizes.empty() || random.chance(0.6))
+    return random.pick({0, 0, 1, 1, 2, 3});
+  int64_t last = random.pick(sizes) - 1;
+  return random.chance(0.5) ? last : random.between(0, last);
 }
 
 Value Joiner::drawConstant(Type type, Operation *user) {
@@ -101,7 +117,7 @@ Value Joiner::drawConstant(Type type, Operation *user) {
   if (contents.elements.empty())
     return nullptr;
   if (type.isIndex() && takesPositions(user))
-    contents.elements[0] = Scalar::integer(random.pick({0, 0, 1, 1, 2, 3}));
+    contents.elements[0] = Scalar::integer(drawPosition(user, random));
   else if (random.chance(0.5))
     contents.elements.assign(
         contents.size(),
@@ -255,11 +271,6 @@ SmallVector<Value> Joiner::offeredValues() {
 
 LogicalResult Joiner::append(ArrayRef<Example> examples,
                              ArrayRef<Example> next) {
-  struct Way {
-    const Example *example;
-    Link link;
-    Adaptation adaptation;
-  };
   Kinds wanted = kindsOf(next, &Example::takes);
   // Mostly an op adapts to the one before it, but not every op can.
   Type goal;
@@ -268,10 +279,46 @@ LogicalResult Joiner::append(ArrayRef<Example> examples,
         !inputs.empty())
       goal =
           (random.chance(0.5) ? inputs.front() : random.pick(inputs)).getType();
+  Operation *end = &function.front().back();
+  return chain.empty() ? add(examples, end, std::nullopt, goal, wanted)
+                       : add(examples, end, offeredValues(), goal, wanted);
+}
+
+LogicalResult Joiner::insert(ArrayRef<Example> examples, const Gap &gap) {
+  Type goal = gap.use ? gap.use->get().getType() : Type();
+  if (failed(gap.taken
+                 ? add(examples, gap.place, ArrayRef(gap.taken), {},
+                       goal ? kindOf(goal) : 0)
+                 : add(examples, gap.place, std::nullopt, goal, kindOf(goal))))
+    return failure();
+  if (!gap.use)
+    return success();
+  Operation *op = chain.back();
+  auto result = llvm::find_if(
+      op->getResults(), [&](Value value) { return value.getType() == goal; });
+  if (result == op->result_end())
+    return failure();
+  // All that meet in a buffer must go on doing so.
+  gap.use->get().replaceUsesWithIf(*result, [&](OpOperand &use) {
+    Operation *user = op->getBlock()->findAncestorOpInBlock(*use.getOwner());
+    return &use == gap.use ||
+           (isa<BaseMemRefType>(goal) && user && op->isBeforeInBlock(user));
+  });
+  return success();
+}
+
+/// Adds an op that takes one of `offered`, if that is set. It had best give a
+/// `goal`, or else one of the `wanted` kinds.
+LogicalResult Joiner::add(ArrayRef<Example> examples, Operation *place,
+                          std::optional<ArrayRef<Value>> offered, Type goal,
+                          Kinds wanted) {
+  struct Way {
+    const Example *example;
+    Link link;
+    Adaptation adaptation;
+  };
   SmallVector<Way, 64> ways;
   SmallVector<double, 64> weights;
-  SmallVector<Value> offered =
-      chain.empty() ? SmallVector<Value>() : offeredValues();
   Leeway leeway(examples.front().op);
   // A few examples mostly suffice, once one of them fits well.
   constexpr double plenty = 6;
@@ -289,10 +336,10 @@ LogicalResult Joiner::append(ArrayRef<Example> examples,
     };
     if (goal && example.op->getNumResults() > 0)
       add({}, {example.op->getResult(0).getType(), goal}, 2);
-    if (chain.empty())
+    if (!offered)
       add({}, {}, goal ? 1e-3 : plenty);
     // Constants mostly stand last, and so a pattern looks at the first operand.
-    for (Value value : offered)
+    for (Value value : offered.value_or(ArrayRef<Value>()))
       for (Value input : example.inputs)
         add({input, value}, {input.getType(), value.getType()},
             input == example.inputs.front() ? 1.5 : 1);
@@ -306,7 +353,7 @@ LogicalResult Joiner::append(ArrayRef<Example> examples,
         example->source->module.get()->getDiscardableAttrDictionary());
   chain.push_back(copy(example->op,
                        adaptation.to ? adaptation : drawNarrowing(*example),
-                       link, &function.front().back(), /*depth=*/0));
+                       link, place, /*depth=*/0));
   return success(chain.back() != nullptr);
 }
 
@@ -326,7 +373,8 @@ OwningModule Joiner::finish() && {
   // Some patterns want an op to have one user, and others forget to ask.
   for (Operation *op : chain)
     for (Value result : op->getResults())
-      if ((result.use_empty() || random.chance(0.2)) &&
+      if (op->getParentOp() == function &&
+          (result.use_empty() || random.chance(0.2)) &&
           (exchangedAs(result.getType()) || edit::isUnknown(op)))
         learned::addResult(function, result);
   learned::updateType(function);
@@ -335,8 +383,9 @@ OwningModule Joiner::finish() && {
 
 OwningModule join(const Chain &chain, const Examples &all, Random &random,
                   std::optional<uint64_t> variant) {
-  Joiner joiner(chain.front().front().op->getContext(), all, chain.size() == 1,
-                random);
+  Joiner joiner(
+      learned::makeEmptyFunction(chain.front().front().op->getContext()), all,
+      chain.size() == 1, random);
   for (auto [place, examples] : llvm::enumerate(chain)) {
     bool isLast = place + 1 == chain.size();
     if (failed(joiner.append(examples,
@@ -344,6 +393,56 @@ OwningModule join(const Chain &chain, const Examples &all, Random &random,
       return nullptr;
     joiner.chooseSettings(isLast ? variant : std::nullopt);
   }
+  return std::move(joiner).finish();
+}
+
+Gap Gap::draw(ModuleOp program, Random &random) {
+  SmallVector<Operation *> places;
+  edit::forEachOp(program, [&](Operation *op) {
+    if (!isa<FunctionOpInterface>(op) && edit::isInPlainBlock(op) &&
+        !edit::isConstant(op))
+      places.push_back(op);
+  });
+  Gap gap{random.pick(places)};
+  if (unsigned count = gap.place->getNumOperands();
+      count > 0 && random.chance(0.5))
+    if (OpOperand &use = gap.place->getOpOperand(random.below(count));
+        !edit::isParameter(use))
+      gap.use = &use;
+  if (gap.use) {
+    if (random.chance(0.5))
+      gap.taken = gap.use->get();
+    return gap;
+  }
+  // Only through a buffer can an op beside the others come between them.
+  for (bool needsBuffer : {true, false})
+    if (!gap.taken)
+      gap.taken = edit::pickValue(gap.place, random, [&](Value value) {
+        return isa<BaseMemRefType>(value.getType()) >= needsBuffer;
+      });
+  return gap;
+}
+
+bool Gap::suits(ArrayRef<Example> examples) const {
+  if (examples.empty() || (!taken && !use))
+    return false;
+  auto has = [&](Value value, Kinds Example::*side) {
+    Kinds kinds = kindsOf(examples, side);
+    if (isElementwise(examples.front().op))
+      kinds = inAnyContainer(kinds) & ~buffers;
+    return !value || (kinds & kindOf(value.getType()));
+  };
+  return has(taken, &Example::takes) &&
+         has(use ? use->get() : Value(), &Example::gives);
+}
+
+OwningModule insert(OwningModule program, const Gap &gap,
+                    ArrayRef<Example> examples, Random &random) {
+  Examples none;
+  Joiner joiner(std::move(program), none, /*isAlone=*/false, random);
+  if (failed(joiner.insert(examples, gap)))
+    return nullptr;
+  joiner.chooseSettings(std::nullopt);
   return std::move(joiner).finish();
 }
 

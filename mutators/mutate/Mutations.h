@@ -11,6 +11,7 @@ namespace passfuzz::mutating {
 // Wiring.cpp
 LogicalResult rewireOperand(Mutation &mutation);
 LogicalResult swapOperands(Mutation &mutation);
+LogicalResult repeatOperand(Mutation &mutation);
 LogicalResult mirrorOperand(Mutation &mutation);
 LogicalResult replaceOp(Mutation &mutation);
 LogicalResult operandToConstant(Mutation &mutation);
@@ -24,6 +25,7 @@ LogicalResult wrapInLoop(Mutation &mutation);
 LogicalResult wrapInBranch(Mutation &mutation);
 LogicalResult deleteOp(Mutation &mutation);
 LogicalResult moveStatement(Mutation &mutation);
+LogicalResult swapRegions(Mutation &mutation);
 LogicalResult interchangeLoops(Mutation &mutation);
 
 // Parameters.cpp

@@ -107,8 +107,11 @@ LogicalResult changeShape(Mutation &mutation) {
   if (extents.empty())
     return failure();
   Extent extent = mutation.random.pick(extents);
-  return resize(mutation.module, extent,
-                nudge(extent.size, mutation.random, 1));
+  // Where two sizes are equal, no type shows that a pass has confused them.
+  int64_t size = mutation.random.pick(extents).size;
+  if (size == extent.size || mutation.random.chance(0.5))
+    size = nudge(extent.size, mutation.random, 1);
+  return resize(mutation.module, extent, size);
 }
 
 LogicalResult changeType(Mutation &mutation) {

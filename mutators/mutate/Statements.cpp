@@ -8,15 +8,6 @@
 namespace passfuzz::mutating {
 using namespace edit;
 
-/// Whether any op may be put beside `op`: not so in the body of a reduction.
-static bool isInPlainBlock(Operation *op) {
-  for (op = op->getParentOp(); !isa<FunctionOpInterface>(op);
-       op = op->getParentOp())
-    if (!has(op, OpModel::HoldsStatements))
-      return false;
-  return true;
-}
-
 /// An op that is there for its effects alone.
 static bool isStatement(Operation *op) {
   return op->getNumResults() == 0 && !isTerminator(op) &&
@@ -160,6 +151,22 @@ LogicalResult moveStatement(Mutation &mutation) {
     }
   }
   return failure();
+}
+
+LogicalResult swapRegions(Mutation &mutation) {
+  Operation *op = pickOp(mutation, [](Operation *op) {
+    return op->getNumRegions() > 1 && !isa<LoopLikeOpInterface>(op) &&
+           has(op, OpModel::HoldsStatements) &&
+           llvm::none_of(op->getRegions(), std::mem_fn(&Region::empty));
+  });
+  if (!op)
+    return failure();
+  unsigned first = mutation.random.below(op->getNumRegions() - 1);
+  Region spare;
+  spare.takeBody(op->getRegion(first));
+  op->getRegion(first).takeBody(op->getRegion(first + 1));
+  op->getRegion(first + 1).takeBody(spare);
+  return success();
 }
 
 static bool isPlainLoop(Operation *op) {

@@ -95,6 +95,17 @@ LogicalResult swapOperands(Mutation &mutation) {
   return success();
 }
 
+LogicalResult repeatOperand(Mutation &mutation) {
+  Operation *op = pickOp(
+      mutation, [](Operation *op) { return has(op, OpModel::Variadic); });
+  if (!op)
+    return failure();
+  unsigned count = op->getNumOperands();
+  Value repeated = op->getOperand(mutation.random.below(count));
+  op->insertOperands(mutation.random.below(count + 1), repeated);
+  return propagateShapes(mutation.module);
+}
+
 /// The operand through which data enters `op`, if a copy of `op` could be given
 /// another.
 static OpOperand *dataOperandOf(Operation *op) {

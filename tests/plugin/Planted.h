@@ -25,9 +25,8 @@ std::vector<PassSpec> codegenPasses();
 std::vector<PassSpec> pairPasses();
 std::vector<PassSpec> slipPatternPasses();
 std::vector<PassSpec> slipWalkPasses();
-/// These faults measure the search blind, and must not be used for tuning.
-std::vector<PassSpec> blindPatternPasses();
-std::vector<PassSpec> blindWalkPasses();
+std::vector<PassSpec> oversightPatternPasses();
+std::vector<PassSpec> oversightWalkPasses();
 /// Each fault here shows in no result, or on very few inputs.
 std::vector<PassSpec> narrowPasses();
 /// Faults on the LLVM dialect, and two sound passes on it.

@@ -42,8 +42,8 @@ private:
 static void registerPasses() {
   for (auto *family :
        {blatantPasses, subtlePasses, codegenPasses, pairPasses,
-        slipPatternPasses, slipWalkPasses, blindPatternPasses, blindWalkPasses,
-        narrowPasses, loweredPasses, soundPasses})
+        slipPatternPasses, slipWalkPasses, oversightPatternPasses,
+        oversightWalkPasses, narrowPasses, loweredPasses, soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }

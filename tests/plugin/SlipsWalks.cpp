@@ -1,8 +1,4 @@
 //===- SlipsWalks.cpp - Plain walks with one slip each --------------------===//
-//
-// See Slips.cpp for which of these may be used to tune the search.
-//
-//===----------------------------------------------------------------------===//
 
 #include "Planted.h"
 

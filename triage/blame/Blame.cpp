@@ -216,7 +216,11 @@ Rewrite Tracer::findRewrite(Suspect suspect) {
   ModuleOp before = *programs[suspect.pass];
   bool underTest = trace.sightings[suspect.pass].underTest,
        blurs = suspect.ground == Suspect::Blurred;
+  if (blurs ? underTest : suspect.ground != Suspect::Broke)
+    return {};
   Refinement first = check(before, passesUnderTest);
+  if (!blurs && first.isBroken())
+    return {};
   // A rewrite that leaves the program undecided, or wrong within its tolerance,
   // is to blame, and not a later one that happens to decide it.
   bool watchesPlainRun = blurs || !plainRunIsWrong(first);
@@ -227,8 +231,6 @@ Rewrite Tracer::findRewrite(Suspect suspect) {
     return run.isBroken() || run.undecided ||
            (watchesPlainRun && plainRunIsWrong(run));
   };
-  if (blurs ? underTest : suspect.ground != Suspect::Broke || first.isBroken())
-    return {};
   if (!underTest || !oracle.passes().outsideTool())
     return watchRewrites(before, isBroken, [&] {
       (void)oracle.passes().lower(call, before, /*verify=*/false);

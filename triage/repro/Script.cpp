@@ -42,15 +42,12 @@ fi
 
 constexpr StringLiteral failingPassBody = R"sh(
 pass() { {{{pass}}} --mlir-disable-threading "$@" >/dev/null; }
-# An empty program holds no schedule, which is no fault of the tool.
-pass </dev/null || [ $? -gt 127 ] || grep -q 'nested named sequence' "$tmp/log" ||
-  give_up "$tool cannot run the pass"
-: >"$tmp/log"
+reads() { {{{read}}} <<<"$staged" >/dev/null; }
 staged=$({{{stage}}}) || give_up "mlir-opt cannot read $program"
-{{{read}}} <<<"$staged" >/dev/null || give_up "$tool cannot read $program"
 ulimit -c 0
 # This stops a pass that takes all memory, but a sanitizer cannot start under it.
-(ulimit -v 6000000 && "$tool" --version; exit) >/dev/null 2>&1 && ulimit -v 6000000
+if (ulimit -v 6000000 && reads; exit) 2>/dev/null; then ulimit -v 6000000
+else reads || give_up "$tool cannot read $program"; fi
 # Freed memory is overwritten, so that a use of it shows every time.
 export {{{heap}}}
 pass <<<"$staged"
@@ -61,8 +58,12 @@ case $status in
   0) echo "The pass succeeds."; exit 0 ;;
   1) # A decline fails with the verifier off too.
     pass --verify-each=false --mlir-print-op-generic <<<"$staged"
-    if [ $? -eq 1 ]; then echo "The pass declines."; exit 0; fi
-    echo "The pass leaves IR that does not verify." ;;
+    if [ $? -ne 1 ]; then echo "The pass leaves IR that does not verify."; exit 1; fi
+    : >"$tmp/log"
+    # An empty program holds no schedule, which is no fault of the tool.
+    pass </dev/null || [ $? -gt 127 ] || grep -q 'nested named sequence' "$tmp/log" ||
+      give_up "$tool cannot run the pass"
+    echo "The pass declines."; exit 0 ;;
   124) echo "The pass does not end." ;;
   *) echo "The pass dies, with status $status." ;;
 esac

@@ -85,6 +85,7 @@ static void mapFields(JsonFields &fields, Effort &effort) {
   fields.required("drafts", effort.drafts);
   fields.optional("small", effort.small);
   fields.optional("small_changed", effort.smallChanged);
+  fields.optional("small_seconds", effort.smallSeconds);
 }
 
 static void mapFields(JsonFields &fields, Sample &sample) {

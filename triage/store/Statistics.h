@@ -46,6 +46,8 @@ struct Effort {
   int64_t drafts = 0;
   /// Small programs that met the passes, and those that these changed.
   int64_t small = 0, smallChanged = 0;
+  /// What it took to write and to judge them.
+  double smallSeconds = 0;
 
   Effort &operator+=(const Effort &other) {
     ops += other.ops;
@@ -54,6 +56,7 @@ struct Effort {
     drafts += other.drafts;
     small += other.small;
     smallChanged += other.smallChanged;
+    smallSeconds += other.smallSeconds;
     return *this;
   }
 };

@@ -22,7 +22,9 @@ bool isPlain(const Array &array) {
 
 Value forgetShape(LoopWriter &w, const Array &base, Shape &) {
   Shape sizes(base.type().getShape());
-  sizes[w.random.below(sizes.size())] = ShapedType::kDynamic;
+  do
+    sizes[w.random.below(sizes.size())] = ShapedType::kDynamic;
+  while (w.random.chance(0.3));
   MemRefType type = MemRefType::Builder(base.type()).setShape(sizes);
   return w.create<memref::CastOp>(type, base.memref);
 }
@@ -60,11 +62,12 @@ Value subview(LoopWriter &w, const Array &base, Shape &shape) {
                                      strides);
 }
 
-/// Groups `count` dimensions one by one, but `first` with the next.
-SmallVector<ReassociationIndices> pairUp(int64_t count, int64_t first) {
+/// Groups `count` dimensions one by one, but `first` with the next `more`.
+SmallVector<ReassociationIndices> group(int64_t count, int64_t first,
+                                        int64_t more) {
   SmallVector<ReassociationIndices> groups;
   for (int64_t dimension = 0; dimension < count; ++dimension) {
-    if (dimension != first + 1)
+    if (dimension <= first || dimension > first + more)
       groups.emplace_back();
     groups.back().push_back(dimension);
   }
@@ -75,34 +78,44 @@ Value expand(LoopWriter &w, const Array &base, Shape &shape) {
   if (!base.type().hasStaticShape() || shape.size() > 2)
     return {};
   size_t split = w.random.below(shape.size());
-  Shape factors;
-  for (int64_t factor = 2; factor < shape[split]; ++factor)
-    if (shape[split] % factor == 0)
-      factors.push_back(factor);
-  int64_t outer = factors.empty() ? 1 : w.random.pick(factors);
-  shape[split] /= outer;
-  shape.insert(shape.begin() + split, outer);
+  int64_t more = shape.size() == 1 ? w.random.pick({1, 1, 2}) : 1;
+  for (size_t last : llvm::seq<size_t>(split, split + more)) {
+    Shape factors;
+    for (int64_t factor = 2; factor < shape[last]; ++factor)
+      if (shape[last] % factor == 0)
+        factors.push_back(factor);
+    int64_t outer = factors.empty() ? 1 : w.random.pick(factors);
+    shape[last] /= outer;
+    shape.insert(shape.begin() + last, outer);
+  }
   return w.create<memref::ExpandShapeOp>(shape, base.memref,
-                                         pairUp(shape.size(), split));
+                                         group(shape.size(), split, more));
 }
 
 Value collapse(LoopWriter &w, const Array &base, Shape &shape) {
   if (!isPlain(base) || shape.size() < 2)
     return {};
   size_t first = w.random.below(shape.size() - 1);
-  SmallVector<ReassociationIndices> groups = pairUp(shape.size(), first);
-  shape[first] *= shape[first + 1];
-  shape.erase(shape.begin() + first + 1);
+  int64_t more = w.random.between(1, shape.size() - 1 - first);
+  SmallVector<ReassociationIndices> groups = group(shape.size(), first, more);
+  for (; more > 0; --more) {
+    shape[first] *= shape[first + 1];
+    shape.erase(shape.begin() + first + 1);
+  }
   return w.create<memref::CollapseShapeOp>(base.memref, groups);
 }
 
 Value transpose(LoopWriter &w, const Array &base, Shape &shape) {
-  if (shape.size() != 2)
+  if (shape.size() < 2)
     return {};
-  std::swap(shape[0], shape[1]);
+  auto order = llvm::to_vector(llvm::seq<unsigned>(shape.size()));
+  while (llvm::is_sorted(order))
+    w.random.shuffle(order);
+  for (auto [size, from] : llvm::zip(shape, order))
+    size = base.shape[from];
   return w.create<memref::TransposeOp>(
       base.memref, AffineMapAttr::get(AffineMap::getPermutationMap(
-                       ArrayRef<unsigned>{1, 0}, w.builder.getContext())));
+                       order, w.builder.getContext())));
 }
 
 /// A run of elements of the whole allocation.

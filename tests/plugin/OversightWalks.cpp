@@ -1,8 +1,4 @@
-//===- BlindWalks.cpp - Plain walks that measure the search blind ---------===//
-//
-// Like those in Blind.cpp, these faults must not be used for tuning.
-//
-//===----------------------------------------------------------------------===//
+//===- OversightWalks.cpp - Plain walks that overlook a case --------------===//
 
 #include "Planted.h"
 
@@ -156,7 +152,7 @@ static void inlineFills(RewriterBase &rewriter, linalg::GenericOp op) {
   }
 }
 
-std::vector<PassSpec> planted::blindWalkPasses() {
+std::vector<PassSpec> planted::oversightWalkPasses() {
   return {
       {"planted-69-root-of-square", "Folds sqrt(x * x) to |x|",
        onEach(foldRootOfSquare)},

@@ -1,9 +1,4 @@
-//===- Blind.cpp - Rewrite patterns that measure the search blind ---------===//
-//
-// These faults, and those in BlindWalks.cpp, were written without a look at the
-// generators, and must not be used for tuning.
-//
-//===----------------------------------------------------------------------===//
+//===- Oversights.cpp - Rewrite patterns that overlook a case -------------===//
 
 #include "Planted.h"
 
@@ -288,7 +283,7 @@ struct SliceOfTile : Slip<tosa::SliceOp> {
 
 } // namespace
 
-std::vector<PassSpec> planted::blindPatternPasses() {
+std::vector<PassSpec> planted::oversightPatternPasses() {
   return {
       {"planted-66-sign-of-difference", "Takes a difference not to wrap",
        applyPatterns<CompareDifference>},

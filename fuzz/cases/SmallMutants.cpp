@@ -1,0 +1,100 @@
+//===- SmallMutants.cpp - A batch of edits of one small program -----------===//
+
+#include "fuzz/cases/SmallMutants.h"
+
+#include "generators/learned/Generic.h"
+#include "generators/small/Adaptation.h"
+#include "mutators/Mutator.h"
+#include "mutators/Shrink.h"
+#include "passfuzz/semantics/IllFormed.h"
+#include "passfuzz/support/Context.h"
+
+namespace passfuzz {
+using namespace small;
+
+static OwningModule addOp(ModuleOp program, Enumerator &enumerator,
+                          Random &random) {
+  constexpr int mostTries = 64;
+  OwningModule copy = program.clone();
+  Gap gap = Gap::draw(*copy, random);
+  for (int tries = 0; tries < mostTries && !enumerator.ops().empty(); ++tries)
+    if (ArrayRef<Example> examples =
+            enumerator.examplesOf(random.pick(enumerator.ops()), random);
+        gap.suits(examples))
+      return insert(std::move(copy), gap, examples, random);
+  return nullptr;
+}
+
+/// Whether `op` gives one value, and its verifier takes no rank on trust.
+static bool takesAnyOperands(Operation *op) {
+  return op->getNumOperands() > 0 && op->getNumResults() == 1 &&
+         op->getNumRegions() == 0 &&
+         (isElementwise(op) ||
+          llvm::none_of(
+              llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()),
+              llvm::IsaPred<ShapedType>));
+}
+
+/// Puts any op of the same dialect in the place of one, be it a sibling or not.
+static OwningModule replaceOp(ModuleOp program, Enumerator &enumerator,
+                              Random &random) {
+  constexpr int mostTries = 8;
+  OwningModule copy = program.clone();
+  auto ops =
+      llvm::filter_to_vector(learned::statementsIn(*copy), takesAnyOperands);
+  if (ops.empty())
+    return nullptr;
+  Operation *old = random.pick(ops);
+  ArrayRef<StringRef> names = enumerator.ops();
+  auto alike = std::ranges::equal_range(
+      names, old->getName().getDialectNamespace(), {}, dialectOf);
+  for (int tries = 0; tries < mostTries && !alike.empty(); ++tries) {
+    ArrayRef<Example> examples =
+        enumerator.examplesOf(random.pick(alike), random);
+    Operation *model = examples.empty() ? nullptr : random.pick(examples).op;
+    if (!model || !takesAnyOperands(model) ||
+        model->getNumOperands() != old->getNumOperands())
+      continue;
+    Operation *fresh = OpBuilder(old).clone(*model);
+    fresh->setOperands(old->getOperands());
+    fresh->getResult(0).setType(old->getResult(0).getType());
+    old->replaceAllUsesWith(fresh);
+    old->erase();
+    return copy;
+  }
+  return nullptr;
+}
+
+static OwningModule applyMutator(ModuleOp program, Enumerator &,
+                                 Random &random) {
+  return draftMutant(drawMutator(random), program, random);
+}
+
+static bool fitsInBatch(ModuleOp program) {
+  constexpr int mostOps = 24;
+  return llvm::hasSingleElement(program.getOps()) &&
+         program.lookupSymbol<func::FuncOp>(entryName) &&
+         countOps(program) <= mostOps;
+}
+
+std::vector<OwningModule> draftMutants(ModuleOp parent, Enumerator &enumerator,
+                                       Random &random) {
+  constexpr size_t mostMutants = 32, mostTries = 4 * mostMutants;
+  constexpr std::array edits = {addOp, replaceOp, applyMutator};
+  std::vector<OwningModule> mutants;
+  if (!fitsInBatch(parent))
+    return mutants;
+  for (size_t tries = 0; tries < mostTries && mutants.size() < mostMutants;
+       ++tries) {
+    ModuleOp start =
+        !mutants.empty() && random.chance(0.5) ? *mutants.back() : parent;
+    if (OwningModule mutant =
+            edits[random.weighted({4, 1, 5})](start, enumerator, random);
+        mutant && verifyModule(*mutant).ok() && fitsInBatch(*mutant) &&
+        !findIllFormed(*mutant))
+      mutants.push_back(std::move(mutant));
+  }
+  return mutants;
+}
+
+} // namespace passfuzz

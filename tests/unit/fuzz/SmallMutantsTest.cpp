@@ -1,0 +1,81 @@
+//===- SmallMutantsTest.cpp - Mutants keep most of their parent -----------===//
+
+#include "fuzz/cases/SmallMutants.h"
+
+#include "Interpret.h"
+#include "generators/Editing.h"
+
+namespace passfuzz {
+namespace {
+
+StringRef nameOf(Operation *op) {
+  return op ? op->getName().getStringRef() : "";
+}
+
+/// How many ops of the mutants of `text` pass `test`.
+int countInMutants(StringRef text, function_ref<bool(Operation *)> test) {
+  small::Enumerator enumerator(test::generatorNamed("affine"), test::context());
+  OwningModule parent = test::parse(text);
+  Random random(1);
+  int count = 0;
+  for (int batch = 0; batch < 60; ++batch)
+    for (OwningModule &mutant : draftMutants(*parent, enumerator, random))
+      count += llvm::count_if(edit::opsIn(*mutant), test);
+  return count;
+}
+
+constexpr StringLiteral copyAndLoad = R"(
+  func.func @compute(%a: memref<4xi8>, %b: memref<4xi8>, %i: index) -> i8 {
+    memref.copy %a, %b : memref<4xi8> to memref<4xi8>
+    %0 = memref.load %b[%i] : memref<4xi8>
+    return %0 : i8
+  })";
+
+TEST(SmallMutants, AWriteComesBetweenTwoAccesses) {
+  auto isWriteBetween = [](Operation *op) {
+    Operation *before = op->getPrevNode();
+    while (before && nameOf(before) != "memref.copy")
+      before = before->getPrevNode();
+    return before && nameOf(op).ends_with(".store") &&
+           op->getOperand(1) == before->getOperand(0) &&
+           nameOf(op->getNextNode()) == "memref.load";
+  };
+  EXPECT_GT(countInMutants(copyAndLoad, isWriteBetween), 0);
+}
+
+TEST(SmallMutants, AllAccessesMoveToANewBuffer) {
+  auto loadsCopyInNewBuffer = [](Operation *op) {
+    Operation *before = op->getPrevNode();
+    return nameOf(op) == "memref.load" && nameOf(before) == "memref.copy" &&
+           op->getOperand(0) == before->getOperand(1) &&
+           op->getOperand(0).getDefiningOp();
+  };
+  EXPECT_GT(countInMutants(copyAndLoad, loadsCopyInNewBuffer), 0);
+}
+
+TEST(SmallMutants, AnOpWithoutSiblingsIsReplacedAndKeepsItsOperands) {
+  auto isReplaced = [](Operation *op) {
+    Operation *first =
+        nameOf(op) == "index.mul" ? op->getOperand(0).getDefiningOp() : nullptr;
+    return nameOf(first).starts_with("index.") &&
+           nameOf(first) != "index.divs" && first->getNumOperands() == 2 &&
+           first->getOperand(1) == op->getOperand(1);
+  };
+  EXPECT_GT(countInMutants(R"(
+    func.func @compute(%a: index, %b: index) -> index {
+      %0 = index.divs %a, %b
+      %1 = index.mul %0, %b
+      return %1 : index
+    })",
+                           isReplaced),
+            20);
+}
+
+TEST(SmallMutants, AProgramOfTwoFunctionsHasNone) {
+  EXPECT_EQ(countInMutants(copyAndLoad.str() + "func.func private @other()",
+                           [](Operation *) { return true; }),
+            0);
+}
+
+} // namespace
+} // namespace passfuzz
