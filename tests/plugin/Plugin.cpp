@@ -43,7 +43,8 @@ static void registerPasses() {
   for (auto *family :
        {blatantPasses, subtlePasses, codegenPasses, pairPasses,
         slipPatternPasses, slipWalkPasses, oversightPatternPasses,
-        oversightWalkPasses, narrowPasses, loweredPasses, soundPasses})
+        oversightWalkPasses, blindPatternPasses, blindWalkPasses, narrowPasses,
+        loweredPasses, soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }
