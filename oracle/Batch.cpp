@@ -73,7 +73,10 @@ std::vector<OwningModule> splitPrograms(ModuleOp merged, size_t count) {
   llvm::StringMap<Operation *> symbols;
   for (Operation &op : merged.getOps())
     symbols[symbolOf(&op)] = &op;
-  bool hasOthers = symbols.size() > count;
+  size_t functions = llvm::count_if(llvm::seq(count), [&](size_t place) {
+    return symbols.contains(nameInBatch(place));
+  });
+  bool hasOthers = symbols.size() > functions;
   std::vector<OwningModule> programs(count);
   for (auto [place, program] : llvm::enumerate(programs)) {
     Operation *function = std::exchange(symbols[nameInBatch(place)], nullptr);

@@ -7,6 +7,7 @@
 #include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -220,7 +221,33 @@ static LogicalResult dropBlockArgument(BlockArgument argument, Value source) {
   return success();
 }
 
+/// If `back` closes a loop that `test` heads, and leaves by its edge `exit`,
+/// makes the loop's body run once.
+static LogicalResult runOnce(BranchOp back, CondBranchOp test, unsigned exit) {
+  Block *head = test->getBlock(), *after = test->getSuccessor(exit);
+  DominanceInfo dominance;
+  if (!dominance.dominates(test->getSuccessor(1 - exit), back->getBlock()) ||
+      !after->getSinglePredecessor())
+    return failure();
+  IRMapping last;
+  last.map(head->getArguments(), back.getDestOperands());
+  for (Value argument : head->getArguments())
+    argument.replaceUsesWithIf(last.lookup(argument), [&](OpOperand &use) {
+      return dominance.dominates(after, use.getOwner()->getBlock());
+    });
+  back.getDestOperandsMutable().assign(
+      llvm::map_to_vector(passedTo(test, exit), [&](Value value) {
+        return last.lookupOrDefault(value);
+      }));
+  back.setDest(after);
+  return takeEdge(test, 1 - exit);
+}
+
 static void offerSimplerBranches(BranchOpInterface branch, Edits &edits) {
+  if (auto back = dyn_cast<BranchOp>(*branch))
+    if (auto test = dyn_cast<CondBranchOp>(back.getDest()->getTerminator()))
+      for (unsigned exit : {0, 1})
+        edits.push_back([=](Case &) { return runOnce(back, test, exit); });
   for (unsigned edge = 0; edge < branch->getNumSuccessors(); ++edge) {
     edits.push_back([=](Case &) {
       return isa<BranchOp>(branch) ? mergeWithSuccessor(branch)

@@ -205,11 +205,17 @@ static bool writeCopy(LoopWriter &w) {
 }
 
 static bool measure(LoopWriter &w) {
-  Array array = maybeView(w, *pickArray(w, Use::Read, 1));
+  // A size needs no contents, so any new buffer will do.
+  bool isNew = w.random.chance(0.4), onStack = w.random.chance(0.5);
+  Array array =
+      isNew ? allocateArray(w, drawShape(w, w.random.between(1, 3)), onStack)
+            : maybeView(w, *pickArray(w, Use::Read, 1));
   size_t dimension = w.random.below(array.shape.size());
   Value size = w.create<DimOp>(array.memref, w.index(dimension));
   w.indices.assume(size, {array.shape[dimension], array.shape[dimension]});
   w.offerIndex(size);
+  if (isNew && !onStack && wantsFrees(w))
+    w.create<DeallocOp>(array.memref);
   return true;
 }
 

@@ -184,8 +184,7 @@ static LogicalResult addressOf(Interpreter &in,
 // Recipes
 //===----------------------------------------------------------------------===//
 
-static Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape,
-                           bool onStack) {
+Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape, bool onStack) {
   Dims declared(shape);
   SmallVector<Value> sizes;
   if (w.policy.wants("local.dynamic", shape.size() > 1 ? 0.5 : 0.1))
@@ -223,11 +222,14 @@ bool wantsFrees(LoopWriter &w) {
          (!w.policy.aimsAt(feature::neverFreed) && w.random.chance(0.5));
 }
 
-/// A few variables on the stack.
+/// A few variables, mostly on the stack.
 static bool writeCell(LoopWriter &w) {
-  Shape shape = w.random.pick<Shape>({{}, {}, {}, {1}, {2}, {1, 2}, {1, 2, 3}});
+  Shape shape = w.policy.wants("local.matrix", 0.25)
+                    ? w.random.pick<Shape>({{1, 2}, {1, 2, 3}, {1, 2, 3}})
+                    : w.random.pick<Shape>({{}, {}, {1}, {2}});
   w.random.shuffle(shape);
-  Array array = allocateArray(w, shape, true);
+  bool onStack = shape.size() < 2 || w.random.chance(0.5);
+  Array array = allocateArray(w, shape, onStack);
   SmallVector<Access> elements;
   (void)forEachIndex(shape, [&](ArrayRef<int64_t> index) {
     elements.push_back({array});
@@ -239,6 +241,8 @@ static bool writeCell(LoopWriter &w) {
   workOn(w, array);
   for (const Access &element : elements)
     load(w, element);
+  if (!onStack && wantsFrees(w))
+    w.create<DeallocOp>(array.memref);
   return true;
 }
 
@@ -415,6 +419,13 @@ void addAllocations(Registry &registry) {
   OpModel &global = registry.model<GlobalOp>();
   global.initialValue = "initial_value";
   global.retype = retypeGlobal;
+  registry.add(Setting{"constant",
+                       [](Operation *op) -> SmallVector<Attribute> {
+                         if (!isa<GlobalOp>(op))
+                           return {};
+                         return {Attribute(), UnitAttr::get(op->getContext())};
+                       },
+                       /*isPromise=*/true});
   registry.add(ConstantWriter{writeConstant});
   registry.add(StridedBufferWriter{writeStridedConstant});
 }

@@ -12,6 +12,9 @@ namespace passfuzz::dialects::memref {
 using loops::Array;
 using loops::LoopWriter;
 
+/// A buffer with no contents yet, whose type may leave any of its sizes
+/// dynamic.
+Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape, bool onStack);
 /// Writes a statement or two that are likely to use `array`.
 void workOn(LoopWriter &w, const Array &array);
 /// Offers a value that depends on every element of the 1-D `array`.

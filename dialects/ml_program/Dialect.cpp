@@ -1,6 +1,7 @@
 //===- Dialect.cpp - Global variables -------------------------------------===//
 
 #include "dialects/common/Shapes.h"
+#include "passfuzz/Editing.h"
 #include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
@@ -39,6 +40,12 @@ static LogicalResult storeGlobal(Interpreter &in, GlobalStoreOp op) {
   return success();
 }
 
+static LogicalResult retypeGlobal(GlobalOp op, function_ref<Type(Type)> map) {
+  op.setType(map(op.getType()));
+  return op.getValueAttr() ? edit::conformContents(op, op.getType())
+                           : success();
+}
+
 constexpr StringLiteral examples = R"(
   !ints = tensor<2xi32>
   ml_program.global private @fixed(dense<[1, 2]> : !ints) : !ints
@@ -59,6 +66,9 @@ void registerDialect(Registry &registry) {
   registry.define("ml_program.global_load", loadGlobal);
   registry.define("ml_program.global_load_const", loadGlobal);
   registry.define<GlobalStoreOp>(storeGlobal);
+  OpModel &global = registry.model<GlobalOp>();
+  global.initialValue = "value";
+  global.retype = retypeGlobal;
 }
 
 } // namespace passfuzz::dialects::ml_program

@@ -72,9 +72,26 @@ static OwningModule applyMutator(ModuleOp program, Enumerator &,
 
 static bool fitsInBatch(ModuleOp program) {
   constexpr int mostOps = 24;
-  return llvm::hasSingleElement(program.getOps()) &&
-         program.lookupSymbol<func::FuncOp>(entryName) &&
-         countOps(program) <= mostOps;
+  return program.lookupSymbol<func::FuncOp>(entryName) &&
+         countOps(program) <= mostOps &&
+         llvm::all_of(program.getOps(), [](Operation &op) {
+           auto symbol = dyn_cast<SymbolOpInterface>(op);
+           return symbol &&
+                  (symbol.isPrivate() || symbol.getName() == entryName);
+         });
+}
+
+/// In a batch, programs share the symbols that have one name. A declaration's
+/// name says what it is.
+static LogicalResult renameSymbols(ModuleOp program, size_t number) {
+  SymbolTable symbols(program);
+  int count = 0;
+  for (auto symbol : program.getOps<SymbolOpInterface>())
+    if (symbol.getName() != entryName && !symbol.isDeclaration() &&
+        failed(symbols.rename(symbol,
+                              formatv("part{0}_{1}", count++, number).str())))
+      return failure();
+  return success();
 }
 
 std::vector<OwningModule> draftMutants(ModuleOp parent, Enumerator &enumerator,
@@ -90,8 +107,9 @@ std::vector<OwningModule> draftMutants(ModuleOp parent, Enumerator &enumerator,
         !mutants.empty() && random.chance(0.5) ? *mutants.back() : parent;
     if (OwningModule mutant =
             edits[random.weighted({4, 1, 5})](start, enumerator, random);
-        mutant && verifyModule(*mutant).ok() && fitsInBatch(*mutant) &&
-        !findIllFormed(*mutant))
+        mutant && fitsInBatch(*mutant) &&
+        succeeded(renameSymbols(*mutant, mutants.size())) &&
+        verifyModule(*mutant).ok() && !findIllFormed(*mutant))
       mutants.push_back(std::move(mutant));
   }
   return mutants;

@@ -11,7 +11,8 @@ namespace passfuzz {
 /// needs of it. An edit is a mutator's, or brings in an op of `enumerator`.
 /// Each program verifies, and may be undefined.
 ///
-/// Gives none if `parent` is more than one small function.
+/// Gives none unless `parent` is one small entry function and its private
+/// symbols.
 std::vector<OwningModule>
 draftMutants(ModuleOp parent, small::Enumerator &enumerator, Random &random);
 

@@ -45,8 +45,12 @@ std::vector<OwningModule> readSmallPrograms(StringRef text,
                                             MLIRContext &context) {
   OwningModule merged = parseSourceString<ModuleOp>(
       text, ParserConfig(&context, /*verifyAfterParse=*/false));
-  return merged ? splitPrograms(*merged, llvm::range_size(merged->getOps()))
-                : std::vector<OwningModule>();
+  if (!merged)
+    return {};
+  std::vector<OwningModule> programs =
+      splitPrograms(*merged, llvm::range_size(merged->getOps()));
+  std::erase_if(programs, std::logical_not());
+  return programs;
 }
 
 } // namespace passfuzz

@@ -67,7 +67,9 @@ bool Adaptation::changesShape() const {
 Leeway::Leeway(Operation *op)
     : isRigid(edit::isUnknown(op)), takesAnyShape(isElementwise(op)),
       hasFixedElements(edit::has(op, OpModel::FixedElementTypes)),
-      hasFewElements(edit::has(op, OpModel::FewElementTypes)) {}
+      hasFewElements(edit::has(op, OpModel::FewElementTypes)),
+      givesShape(
+          llvm::any_of(op->getResultTypes(), llvm::IsaPred<ShapedType>)) {}
 
 double Leeway::promiseOf(Adaptation adaptation) const {
   auto [from, to] = adaptation;
@@ -97,11 +99,11 @@ double Leeway::ofShape(Type from, Type to) const {
   if (takesAnyShape)
     return isa<BaseMemRefType>(to) ? 0 : 0.5;
   // The accessors of an op take the ranks of its operands on trust.
-  return isStatic(from) && isStatic(to) &&
-                 cast<ShapedType>(from).getRank() ==
-                     cast<ShapedType>(to).getRank()
-             ? 0.05
-             : 0;
+  auto old = cast<ShapedType>(from), now = cast<ShapedType>(to);
+  if (!old.hasRank() || !now.hasRank() || old.getRank() != now.getRank())
+    return 0;
+  // Only static sizes say what becomes of those of a result.
+  return !givesShape || (isStatic(from) && isStatic(to)) ? 0.05 : 0;
 }
 
 LogicalResult adapt(Operation *op, Adaptation adaptation) {

@@ -45,7 +45,7 @@ private:
   double ofElements(Type from, Type to) const;
   double ofShape(Type from, Type to) const;
 
-  bool isRigid, takesAnyShape, hasFixedElements, hasFewElements;
+  bool isRigid, takesAnyShape, hasFixedElements, hasFewElements, givesShape;
 };
 
 } // namespace passfuzz::small

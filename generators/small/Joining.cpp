@@ -68,10 +68,14 @@ private:
 };
 } // namespace
 
+static func::FuncOp entryOf(ModuleOp module) {
+  return module.lookupSymbol<func::FuncOp>(entryName);
+}
+
 Joiner::Joiner(OwningModule start, const Examples &all, bool isAlone,
                Random &random)
     : all(all), random(random), module(std::move(start)),
-      function(cast<func::FuncOp>(module->getBody()->front())),
+      function(entryOf(*module)),
       style(Style(random.weighted({2, 3, 3, 1, 1, 2}))),
       needsArgument(random.chance(isAlone ? 0.7 : 0.95)) {}
 
@@ -298,11 +302,12 @@ LogicalResult Joiner::insert(ArrayRef<Example> examples, const Gap &gap) {
       op->getResults(), [&](Value value) { return value.getType() == goal; });
   if (result == op->result_end())
     return failure();
-  // All that meet in a buffer must go on doing so.
+  // A new buffer is for all later accesses, and a view may be for just one.
+  bool isForAll =
+      isa<BaseMemRefType>(goal) && (!gap.taken || random.chance(0.3));
   gap.use->get().replaceUsesWithIf(*result, [&](OpOperand &use) {
     Operation *user = op->getBlock()->findAncestorOpInBlock(*use.getOwner());
-    return &use == gap.use ||
-           (isa<BaseMemRefType>(goal) && user && op->isBeforeInBlock(user));
+    return &use == gap.use || (isForAll && user && op->isBeforeInBlock(user));
   });
   return success();
 }
@@ -398,9 +403,8 @@ OwningModule join(const Chain &chain, const Examples &all, Random &random,
 
 Gap Gap::draw(ModuleOp program, Random &random) {
   SmallVector<Operation *> places;
-  edit::forEachOp(program, [&](Operation *op) {
-    if (!isa<FunctionOpInterface>(op) && edit::isInPlainBlock(op) &&
-        !edit::isConstant(op))
+  edit::forEachOp(entryOf(program), [&](Operation *op) {
+    if (edit::isInPlainBlock(op) && !edit::isConstant(op))
       places.push_back(op);
   });
   Gap gap{random.pick(places)};

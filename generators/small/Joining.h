@@ -26,7 +26,7 @@ bool mayJoin(const Chain &chain);
 
 /// Where a program can have one more op.
 struct Gap {
-  /// `program` is one function.
+  /// It lies in the entry function.
   static Gap draw(ModuleOp program, Random &random);
   /// False if `insert` cannot succeed with them.
   bool suits(ArrayRef<Example> examples) const;

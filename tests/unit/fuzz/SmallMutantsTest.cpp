@@ -3,7 +3,10 @@
 #include "fuzz/cases/SmallMutants.h"
 
 #include "Interpret.h"
+#include "fuzz/cases/SmallWriter.h"
 #include "generators/Editing.h"
+#include "oracle/Batch.h"
+#include "passfuzz/support/Context.h"
 
 namespace passfuzz {
 namespace {
@@ -71,8 +74,33 @@ TEST(SmallMutants, AnOpWithoutSiblingsIsReplacedAndKeepsItsOperands) {
             20);
 }
 
-TEST(SmallMutants, AProgramOfTwoFunctionsHasNone) {
-  EXPECT_EQ(countInMutants(copyAndLoad.str() + "func.func private @other()",
+TEST(SmallMutants, EachKeepsAGlobalOfItsOwnInABatch) {
+  small::Enumerator enumerator(test::generatorNamed("affine"), test::context());
+  OwningModule parent = test::parse(R"(
+    memref.global "private" @table : memref<2xi32> = dense<[1, 2]>
+    func.func @compute(%i: index) -> i32 {
+      %m = memref.get_global @table : memref<2xi32>
+      %0 = memref.load %m[%i] : memref<2xi32>
+      return %0 : i32
+    })");
+  Random random(2);
+  std::vector<OwningModule> mutants = draftMutants(*parent, enumerator, random);
+  ASSERT_GT(mutants.size(), 16u);
+  std::vector<OwningModule> read =
+      readSmallPrograms(printModule(*mergePrograms(llvm::map_to_vector(
+                            mutants, std::mem_fn(&OwningModule::get)))),
+                        test::context());
+  ASSERT_EQ(read.size(), mutants.size());
+  for (auto [before, after] : llvm::zip(mutants, read)) {
+    EXPECT_TRUE(verifyModule(*after).ok());
+    for (auto symbol : after->getOps<SymbolOpInterface>())
+      EXPECT_EQ(symbol->getAttrDictionary(),
+                before->lookupSymbol(symbol.getName())->getAttrDictionary());
+  }
+}
+
+TEST(SmallMutants, AProgramOfTwoEntriesHasNone) {
+  EXPECT_EQ(countInMutants(copyAndLoad.str() + "func.func @other() { return }",
                            [](Operation *) { return true; }),
             0);
 }

@@ -203,6 +203,37 @@ TEST(Shrink, ReachesTheOneOpThatMatters) {
               HasSubstr("(tensor<1x1x1x1xf32>) -> tensor<1x1x1x1xf32>"));
 }
 
+TEST(Shrink, ALoopOfBlocksBecomesItsBody) {
+  Case least = shrinkKeeping(R"(
+    func.func @compute(%x: i32, %n: i32) -> i32 {
+      %one = arith.constant 1 : i32
+      %four = arith.constant 4 : i32
+      cf.br ^head(%one, %x : i32, i32)
+    ^head(%i: i32, %total: i32):
+      %more = arith.cmpi slt, %i, %four : i32
+      cf.cond_br %more, ^body, ^exit
+    ^body:
+      %product = arith.muli %total, %n : i32
+      %next = arith.addi %i, %one : i32
+      cf.br ^head(%next, %product : i32, i32)
+    ^exit:
+      return %total : i32
+    })",
+                             "arith.muli");
+  EXPECT_EQ(countOps(*least.module), 1) << textOf(least);
+}
+
+TEST(Shrink, AGlobalTensorShrinksWithItsUsers) {
+  Case least = shrinkKeeping(R"(
+    ml_program.global private mutable @state(dense<0> : tensor<2x3xi32>) : tensor<2x3xi32>
+    func.func @compute() -> tensor<2x3xi32> {
+      %0 = ml_program.global_load @state : tensor<2x3xi32>
+      return %0 : tensor<2x3xi32>
+    })",
+                             "ml_program.global_load");
+  EXPECT_THAT(textOf(least), HasSubstr("(dense<0> : tensor<1x1xi32>)"));
+}
+
 // Its verifier reads the maps without a look at whether they are there.
 TEST(Shrink, OutlivesAVerifierThatDies) {
   Case least = shrinkKeeping(R"(
