@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def damage(case: bytes, other: bytes, rng: random.Random) -> bytes:
-    start = rng.randrange(len(case))
+    start = rng.randrange(len(case) + 1)
     end = min(len(case), start + rng.choice([1, 1, 2, 8, 200]))
     there = rng.randrange(len(other))
     patch = rng.choice([

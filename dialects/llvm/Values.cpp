@@ -142,6 +142,9 @@ Datum partOf(const Datum &datum, int64_t position) {
 
 FailureOr<Datum> assemble(Interpreter &in, Operation *op, Type type,
                           PartRule part) {
+  // The verifiers of many intrinsics accept any result type.
+  if (!isa<VectorType, LLVMArrayType, LLVMStructType>(type))
+    return in.unsupported(op, "its result should have several parts");
   int64_t count = countParts(type, in.options().vscale);
   if (std::optional<ScalarType> lane = isa<VectorType>(type)
                                            ? scalarTypeOf(typeOfPart(type, 0))

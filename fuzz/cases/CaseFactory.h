@@ -44,6 +44,8 @@ struct CaseRequest {
   /// An op that a new program should have, if a few tries can give it.
   std::string wantedOp;
   std::optional<uint64_t> batch;
+  /// Small programs are to be mutants of `parent`, if it allows.
+  bool wantsMutants = false;
   /// Drop programs on which the passes have no work before making them defined.
   bool triesDrafts = false;
   /// Drop those, instead, that have only ops which other programs have had.
@@ -76,8 +78,8 @@ struct CaseReply {
 
 inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.pipeline,
-                  o.features, o.site, o.wantedOp, o.batch, o.triesDrafts,
-                  o.seeksNewOp, o.fatalDraft);
+                  o.features, o.site, o.wantedOp, o.batch, o.wantsMutants,
+                  o.triesDrafts, o.seeksNewOp, o.fatalDraft);
 }
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.pipeline, o.features, o.drafts,

@@ -25,23 +25,33 @@ static OwningModule addOp(ModuleOp program, Enumerator &enumerator,
   return nullptr;
 }
 
-/// Whether `op` gives one value, and its verifier takes no rank on trust.
-static bool takesAnyOperands(Operation *op) {
-  return op->getNumOperands() > 0 && op->getNumResults() == 1 &&
-         op->getNumRegions() == 0 &&
-         (isElementwise(op) ||
-          llvm::none_of(
-              llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()),
-              llvm::IsaPred<ShapedType>));
+static bool isPlain(Operation *op) {
+  return op->getNumOperands() > 0 && op->getNumResults() > 0 &&
+         op->getNumRegions() == 0;
+}
+
+/// Whether an op like `model` may have the types of `old`. Some verifiers
+/// accept types that mean nothing.
+static bool mayHaveTypesOf(Operation *model, Operation *old) {
+  if (!isPlain(model))
+    return false;
+  Adaptation adaptation{model->getOperand(0).getType(),
+                        old->getOperand(0).getType()};
+  auto become = [&](TypeRange from, TypeRange to) {
+    return llvm::equal(llvm::map_range(from, adaptation), to);
+  };
+  return Leeway(model).promiseOf(adaptation) > 0 &&
+         (isElementwise(model) || !adaptation.changesShape()) &&
+         become(model->getOperandTypes(), old->getOperandTypes()) &&
+         become(model->getResultTypes(), old->getResultTypes());
 }
 
 /// Puts any op of the same dialect in the place of one, be it a sibling or not.
 static OwningModule replaceOp(ModuleOp program, Enumerator &enumerator,
                               Random &random) {
-  constexpr int mostTries = 8;
+  constexpr int mostTries = 16;
   OwningModule copy = program.clone();
-  auto ops =
-      llvm::filter_to_vector(learned::statementsIn(*copy), takesAnyOperands);
+  auto ops = llvm::filter_to_vector(learned::statementsIn(*copy), isPlain);
   if (ops.empty())
     return nullptr;
   Operation *old = random.pick(ops);
@@ -51,13 +61,17 @@ static OwningModule replaceOp(ModuleOp program, Enumerator &enumerator,
   for (int tries = 0; tries < mostTries && !alike.empty(); ++tries) {
     ArrayRef<Example> examples =
         enumerator.examplesOf(random.pick(alike), random);
-    Operation *model = examples.empty() ? nullptr : random.pick(examples).op;
-    if (!model || !takesAnyOperands(model) ||
-        model->getNumOperands() != old->getNumOperands())
+    const Example *model =
+        examples.empty() ? nullptr : &examples[random.below(examples.size())];
+    // An operand that must be a constant is not among the inputs.
+    if (!model || !mayHaveTypesOf(model->op, old) ||
+        model->inputs.size() < inputsOf(model->op).size())
       continue;
-    Operation *fresh = OpBuilder(old).clone(*model);
+    Operation *fresh = OpBuilder(old).clone(*model->op);
     fresh->setOperands(old->getOperands());
-    fresh->getResult(0).setType(old->getResult(0).getType());
+    for (auto [result, type] :
+         llvm::zip(fresh->getResults(), old->getResultTypes()))
+      result.setType(type);
     old->replaceAllUsesWith(fresh);
     old->erase();
     return copy;

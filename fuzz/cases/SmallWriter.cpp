@@ -22,8 +22,8 @@ CaseRequest SmallWriter::write(CaseRequest request) {
     request.pipeline = parent->setup.pipeline;
   std::vector<OwningModule> programs;
   // The mutators know nothing of a user's habits.
-  if (parent && target.generator->name != learned::generatorName &&
-      random.chance(0.5))
+  if (parent && request.wantsMutants &&
+      target.generator->name != learned::generatorName)
     programs = draftMutants(*parent->module, enumerator, random);
   if (programs.empty())
     programs = parent ? enumerator.batchNear(std::move(parent->module), random)

@@ -283,6 +283,9 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
                   [&](StringRef) { return random.chance(share); });
   } else {
     request.parent = rare.text;
+    // Under a focus, the first firing comes sooner from ops that are joined
+    // anew.
+    request.wantsMutants = (focus.empty() || rare.isTest) && random.chance(0.5);
     // Edits at its root would mostly undo a case that fires.
     if (!rare.isTest || random.chance(0.5))
       request.site = rare.site;
