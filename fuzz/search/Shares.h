@@ -11,7 +11,8 @@
 namespace passfuzz {
 
 /// Choices that take turns. Each gets time in proportion to its weight, times
-/// one plus what it has lately yielded in a second. So none is ever starved.
+/// one plus what it has lately yielded in a second, plus a small part of what
+/// all have. So none is ever starved.
 class Shares {
 public:
   /// Choices are numbered from 0. This one waits as if it had had `delay`
@@ -29,26 +30,41 @@ public:
   }
 
   void charge(size_t number, double yield, double seconds) {
-    // In seconds of the choice's own time.
-    constexpr double memory = 0.5;
     Choice &choice = choices[number];
-    double kept = std::exp(-seconds / memory);
-    choice.yield = kept * choice.yield + yield;
-    choice.seconds = kept * choice.seconds + seconds;
+    choice.recent.add(yield, seconds);
     queue.erase({choice.due, number});
     // One that has been closed for a while has saved nothing up.
     now = std::max(now, choice.due);
-    choice.due =
-        now + seconds / (choice.weight * (1 + choice.yield / choice.seconds));
+    // Without the last term, one slow turn that yields nothing would keep a
+    // choice waiting for as long as the others yield much.
+    constexpr double spread = 0.25;
+    double rate =
+        1 + choice.recent.rate() + spread * recent.rate() / choices.size();
+    choice.due = now + seconds / (choice.weight * rate);
     queue.emplace(choice.due, number);
+    recent.add(yield, seconds);
   }
 
   void remove(size_t number) { queue.erase({choices[number].due, number}); }
 
 private:
-  struct Choice {
-    double weight, due, yield = 0, seconds = 1e-6;
+  /// Sums in which a turn counts for less as more seconds are added.
+  struct Recent {
+    void add(double moreYield, double moreSeconds) {
+      double kept = std::exp(-moreSeconds / memory);
+      yield = kept * yield + moreYield;
+      seconds = kept * seconds + moreSeconds;
+    }
+    double rate() const { return yield / seconds; }
+
+    double memory, yield = 0, seconds = 1e-6;
   };
+  struct Choice {
+    double weight, due;
+    Recent recent{/*memory=*/0.5};
+  };
+  /// Of all choices together. It outlasts a turn that hangs.
+  Recent recent{/*memory=*/5};
   std::vector<Choice> choices;
   std::set<std::pair<double, size_t>> queue;
   double now = 0;

@@ -38,7 +38,14 @@ TEST(Shares, FollowWeightAndYieldWhateverATurnCosts) {
       timeOf({{1, 0.01, 0}, {1, 0.1, 0}, {3, 0.01, 0}, {1, 0.01, 0.09}});
   EXPECT_NEAR(time[1] / time[0], 1, 0.05);
   EXPECT_NEAR(time[2] / time[0], 3, 0.05);
-  EXPECT_NEAR(time[3] / time[0], 10, 0.05);
+  EXPECT_THAT(time[3] / time[0],
+              testing::AllOf(testing::Gt(7), testing::Lt(10)));
+}
+
+TEST(Shares, OneThatYieldsNothingStillHasTurnsBesideOneThatYieldsMuch) {
+  std::vector<double> time = timeOf({{1, 0.01, 100}, {1, 0.3, 0}});
+  EXPECT_THAT(time[1] / time[0],
+              testing::AllOf(testing::Gt(0.05), testing::Lt(0.2)));
 }
 
 TEST(Shares, AClosedChoiceSavesNothingUp) {
