@@ -299,6 +299,12 @@ TEST(LLVMCasts, AnIllFormedOneIsNoProgram) {
               HasSubstr("unsupported: its two types differ in size"));
 }
 
+TEST(LLVMIntrinsics, OneThatGivesNoPairIsNoProgram) {
+  EXPECT_THAT(outcomeOf(R"(%r = "llvm.intr.umul.with.overflow"(%one, %one)
+                                : (i32, i32) -> i32)"),
+              HasSubstr("unsupported: its result should have several parts"));
+}
+
 // The conversion makes a memcpy of it, which reads every byte.
 TEST(LLVMCasts, ACopyOntoItselfStaysInsideItsBuffer) {
   EXPECT_THAT(evaluate(R"(func.func @main() {
