@@ -1,7 +1,7 @@
 //===- Blind.cpp - Rewrite patterns that measure the search blind ---------===//
 //
 // These faults were written without a look at the generators, and must not be
-// used for tuning.
+// used for tuning. Fault 95 is no longer blind.
 //
 //===----------------------------------------------------------------------===//
 

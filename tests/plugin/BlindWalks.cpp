@@ -1,7 +1,7 @@
 //===- BlindWalks.cpp - Plain walks that measure the search blind ---------===//
 //
 // These faults were written without a look at the generators, and must not be
-// used for tuning.
+// used for tuning. Faults 96 and 99 are no longer blind.
 //
 //===----------------------------------------------------------------------===//
 
