@@ -31,10 +31,12 @@ constexpr Mutator mutators[] = {
     {"move-statement", 1, moveStatement},
     {"swap-regions", 0.5, swapRegions},
     {"interchange-loops", 0.5, interchangeLoops},
+    {"redirect-branch", 1, redirectBranch},
     {"change-flag", 1, changeFlag},
-    {"change-attribute", 1, changeAttribute},
+    {"change-attribute", 2, changeAttribute},
     {"change-constant", 3, changeConstant},
     {"change-shape", 1, changeShape},
+    {"hide-sizes", 1, hideSizes},
     {"change-type", 0.7, changeType},
     {"change-bounds", 2, changeBounds},
     {"change-formula", 2, changeFormula},
@@ -126,6 +128,19 @@ OwningModule draftMutant(const Mutator &mutator, ModuleOp parent,
                          Random &random) {
   Policy policy(random, {});
   return editCopy(parent, mutator.apply, policy, random);
+}
+
+OwningModule cutDown(ModuleOp parent, int mostOps, Random &random) {
+  auto deleteMany = [&](Mutation &mutation) {
+    while (countOps(mutation.module) > mostOps) {
+      if (failed(deleteOp(mutation)))
+        return failure();
+      edit::removeDeadCode(mutation.module, mutation.entry);
+    }
+    return success();
+  };
+  Policy policy(random, {});
+  return editCopy(parent, deleteMany, policy, random);
 }
 
 static OwningModule derive(ModuleOp parent,

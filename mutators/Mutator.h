@@ -37,6 +37,9 @@ OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
 OwningModule draftMutant(const Mutator &mutator, ModuleOp parent,
                          Random &random);
 
+/// The same for a mutant that has lost ops at random, down to `mostOps`.
+OwningModule cutDown(ModuleOp parent, int mostOps, Random &random);
+
 /// Like `mutate`, for a copy of `parent` into which a piece of `donor` is
 /// spliced. Both are in one context.
 OwningModule splice(ModuleOp parent, ModuleOp donor, uint64_t inputSeed,

@@ -54,6 +54,12 @@ OwningModule mergePrograms(ArrayRef<ModuleOp> programs) {
   return merged;
 }
 
+size_t countPrograms(ModuleOp merged) {
+  return llvm::count_if(merged.getOps(), [](Operation &op) {
+    return symbolOf(&op).starts_with(entryName);
+  });
+}
+
 /// Copies into `program` those of `symbols` that `user` needs.
 static void copySymbols(Operation *user, llvm::StringMap<Operation *> &symbols,
                         ModuleOp program) {
@@ -73,10 +79,7 @@ std::vector<OwningModule> splitPrograms(ModuleOp merged, size_t count) {
   llvm::StringMap<Operation *> symbols;
   for (Operation &op : merged.getOps())
     symbols[symbolOf(&op)] = &op;
-  size_t functions = llvm::count_if(llvm::seq(count), [&](size_t place) {
-    return symbols.contains(nameInBatch(place));
-  });
-  bool hasOthers = symbols.size() > functions;
+  bool hasOthers = symbols.size() > countPrograms(merged);
   std::vector<OwningModule> programs(count);
   for (auto [place, program] : llvm::enumerate(programs)) {
     Operation *function = std::exchange(symbols[nameInBatch(place)], nullptr);
@@ -96,8 +99,8 @@ std::vector<OwningModule> splitPrograms(ModuleOp merged, size_t count) {
 // Running passes
 //===----------------------------------------------------------------------===//
 
-static LogicalResult lowerToStage(Oracle &oracle, OwningModule &module,
-                                  ArrayRef<PassCall> passes) {
+LogicalResult lowerToStage(Oracle &oracle, OwningModule &module,
+                           ArrayRef<PassCall> passes) {
   for (const PassCall &call : passes) {
     if (oracle.passes().lower(call, *module, &call == &passes.back())) {
       abandon(module);

@@ -16,9 +16,15 @@ namespace passfuzz {
 /// One module for `programs`, each of which has a function named `entryName`.
 OwningModule mergePrograms(ArrayRef<ModuleOp> programs);
 
+size_t countPrograms(ModuleOp merged);
+
 /// Takes the first `count` programs out of `merged` again, each with the
 /// symbols that it needs. One whose function is gone is null.
 std::vector<OwningModule> splitPrograms(ModuleOp merged, size_t count);
+
+/// Runs the `passes` that lead to a stage. After a failure `module` is null.
+LogicalResult lowerToStage(Oracle &oracle, OwningModule &module,
+                           ArrayRef<PassCall> passes);
 
 /// What the passes have done to one program.
 struct Effect {

@@ -142,7 +142,8 @@ absl::Status ReduceCommand::writeFolder(const JudgedCase &finding,
   absl::Duration end = monotonicTime() + absl::Seconds(seconds.getValue());
   JudgedCase start = old.ok() ? takeOutInput(sandbox, finding) : finding;
   auto reduceInTime = [&] {
-    return triage(sandbox, start, {KnownFindings()},
+    return triage(sandbox, start,
+                  {.known = KnownFindings(), .shipped = loadShippedFindings()},
                   {.outOfTime = [&] { return monotonicTime() > end; },
                    .renews = old.ok() ? &*old : nullptr});
   };

@@ -125,8 +125,10 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
                              writeFiles(sandbox, believer, believer, its);
                              return its;
                            });
-  finding.source = findSourceFile(reduced.diagnosis.blame.culprit,
-                                  oracle.toolchain, oracle.context());
+  // The search is slow, but a tool's debug information may add a line.
+  if (finding.source.empty() || !oracle.toolchain.optTool.empty())
+    finding.source = findSourceFile(reduced.diagnosis.blame.culprit,
+                                    oracle.toolchain, oracle.context());
   // The input of a baked program is in its @main.
   Judgement shown = judgement;
   if (saved.text.input)
@@ -159,15 +161,17 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
 /// passfuzz comes with it.
 static void introduce(Finding &finding, const Diagnosis &diagnosis,
                       Matcher &matcher, const StoredFindings &stored) {
-  std::vector<Finding> shipped = loadShippedFindings();
-  if (const Finding *same = matcher.findIn(shipped, Matcher::Known)) {
+  if (const Finding *same = matcher.findIn(stored.shipped, Matcher::Known)) {
     finding.shipped = same->id;
     finding.upstream = same->upstream;
+    if (same->culprit == finding.culprit &&
+        same->mlirVersion == finding.mlirVersion)
+      finding.source = same->source;
   }
   auto isTaken = [&](StringRef id) {
     return stored.find(id) || stored.known.contains(id) ||
            (!stored.known.findFixed(id) &&
-            llvm::any_of(shipped, [&](const Finding &other) {
+            llvm::any_of(stored.shipped, [&](const Finding &other) {
               return other.id != finding.shipped &&
                      llvm::is_contained(other.ids(), id);
             }));

@@ -15,6 +15,8 @@ struct StoredFindings {
   const KnownFindings &known;
   /// The campaign's own: of its earlier runs, and of this one.
   std::vector<Finding> earlier, recent;
+  /// `loadShippedFindings()`, if a finding is to say whether it is one of them.
+  std::vector<Finding> shipped;
 
   /// Null if none has this id.
   const Finding *find(StringRef id) const;

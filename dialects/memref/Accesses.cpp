@@ -214,8 +214,8 @@ static bool measure(LoopWriter &w) {
   Value size = w.create<DimOp>(array.memref, w.index(dimension));
   w.indices.assume(size, {array.shape[dimension], array.shape[dimension]});
   w.offerIndex(size);
-  if (isNew && !onStack && wantsFrees(w))
-    w.create<DeallocOp>(array.memref);
+  if (isNew)
+    maybeFree(w, array);
   return true;
 }
 

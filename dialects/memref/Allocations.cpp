@@ -222,6 +222,11 @@ bool wantsFrees(LoopWriter &w) {
          (!w.policy.aimsAt(feature::neverFreed) && w.random.chance(0.5));
 }
 
+void maybeFree(LoopWriter &w, const Array &array) {
+  if (array.memref.getDefiningOp<AllocOp>() && wantsFrees(w))
+    w.create<DeallocOp>(array.memref);
+}
+
 /// A few variables, mostly on the stack.
 static bool writeCell(LoopWriter &w) {
   Shape shape = w.policy.wants("local.matrix", 0.25)
@@ -241,8 +246,7 @@ static bool writeCell(LoopWriter &w) {
   workOn(w, array);
   for (const Access &element : elements)
     load(w, element);
-  if (!onStack && wantsFrees(w))
-    w.create<DeallocOp>(array.memref);
+  maybeFree(w, array);
   return true;
 }
 
@@ -261,8 +265,7 @@ static bool writeLocal(LoopWriter &w) {
   llvm::erase_if(w.here.accesses, [&](const Access &access) {
     return access.array.root == array.root;
   });
-  if (!onStack && wantsFrees(w))
-    w.create<DeallocOp>(array.memref);
+  maybeFree(w, array);
   return true;
 }
 

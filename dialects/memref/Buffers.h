@@ -21,6 +21,8 @@ void workOn(LoopWriter &w, const Array &array);
 void summarize(LoopWriter &w, const Array &array);
 /// Whether a recipe is to free the buffers that it allocates.
 bool wantsFrees(LoopWriter &w);
+/// Frees `array` if it is a new buffer on the heap, and `wantsFrees`.
+void maybeFree(LoopWriter &w, const Array &array);
 
 } // namespace passfuzz::dialects::memref
 

@@ -1,5 +1,6 @@
 //===- Dialect.cpp - Registering and lowering memref ----------------------===//
 
+#include "dialects/common/MixedLists.h"
 #include "dialects/memref/Families.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
@@ -65,6 +66,10 @@ void registerDialect(Registry &registry) {
                 finding.pass.ends_with(".erase_dead_alloc_and_stores")) &&
                hasTwoNamesForGlobal(finding);
       }});
+  registry.add(
+      DynamicSizes{common::writeCast<CastOp, MemRefType>,
+                   common::moveSizesToOperands<AllocOp, AllocaOp, ExpandShapeOp,
+                                               SubViewOp, ReinterpretCastOp>});
   addAccesses(registry);
   addAllocations(registry);
   addLifetimes(registry);

@@ -1,5 +1,6 @@
 //===- Views.cpp - Memrefs that share a buffer ----------------------------===//
 
+#include "dialects/common/MixedLists.h"
 #include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
 #include "dialects/memref/Buffers.h"
@@ -329,7 +330,9 @@ void addViewOps(Registry &registry) {
        "memref.transpose", "memref.view"}));
 
   registry.model<CastOp>().is(OpModel::AnyRank).refit = common::refitCast;
-  registry.model<SubViewOp>().refit = refitSubview;
+  registry.model<SubViewOp>()
+      .mutateBy(Change::Attribute, common::changeSlice<SubViewOp>)
+      .refit = refitSubview;
   registry.model<ExpandShapeOp>().refit = common::refitExpansion<ExpandShapeOp>;
   registry.model<CollapseShapeOp>().refit =
       common::refitCollapse<CollapseShapeOp>;

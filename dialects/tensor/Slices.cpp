@@ -1,5 +1,6 @@
 //===- Slices.cpp - Extracting and inserting slices -----------------------===//
 
+#include "dialects/common/MixedLists.h"
 #include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
 #include "dialects/linalg/Features.h"
@@ -276,6 +277,10 @@ void addSlices(Registry &registry) {
       {"tensor.extract_slice", "tensor.insert_slice", "vector.transfer_read",
        "vector.transfer_write"}));
 
+  registry.model<ExtractSliceOp>().mutateBy(
+      Change::Attribute, common::changeSlice<ExtractSliceOp>);
+  registry.model<InsertSliceOp>().mutateBy(Change::Attribute,
+                                           common::changeSlice<InsertSliceOp>);
   registry.model<ExtractSliceOp>().refit = refitExtraction;
   for (OpModel *model :
        modelsOf<InsertSliceOp, ParallelInsertSliceOp>(registry))

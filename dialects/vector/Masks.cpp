@@ -127,7 +127,7 @@ static LogicalResult refitSizes(ConstantMaskOp op, ShapeRule) {
   return success();
 }
 
-/// Puts a maskable op that has no mask yet inside a vector.mask.
+/// Gives a maskable op that has no mask yet a vector.mask, or a mask operand.
 static bool addMask(Operation *op, Mutation &mutation) {
   auto maskable = dyn_cast<MaskableOpInterface>(op);
   if (!maskable || maskable.isMasked() ||
@@ -149,6 +149,12 @@ static bool addMask(Operation *op, Mutation &mutation) {
                        [&](int64_t) { return random.chance(0.6); }));
   if (!mask)
     return false;
+  if (isa<VectorTransferOpInterface>(op) && random.chance(0.6)) {
+    auto read = dyn_cast<TransferReadOp>(op);
+    (read ? read.getMaskMutable() : cast<TransferWriteOp>(op).getMaskMutable())
+        .assign(mask);
+    return true;
+  }
   // The op moves into the new one, so it cannot mark the place.
   builder.setInsertionPointAfter(op);
   Operation *masked = maskOperation(builder, op, mask);

@@ -71,11 +71,12 @@ private:
   CaseBuffer &lastCase;
   OlderVersion olderVersion{config.toolchain, executor.namer()};
   StockMlir stock{config.toolchain, executor.namer()};
-  TriageContext triageContext{.toolchain = config.toolchain,
-                              .namer = executor.namer(),
-                              .stored = {options.known},
-                              .hurry = &config.control.hurry,
-                              .searchesInputs = !options.tests.empty()};
+  TriageContext triageContext{
+      .toolchain = config.toolchain,
+      .namer = executor.namer(),
+      .stored = {.known = options.known, .shipped = loadShippedFindings()},
+      .hurry = &config.control.hurry,
+      .searchesInputs = !options.tests.empty()};
   ImportQueue imports;
   PatternCounter patterns;
   llvm::StringMap<llvm::BitVector> edgesByPass;

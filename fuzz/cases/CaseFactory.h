@@ -43,6 +43,8 @@ struct CaseRequest {
   std::optional<size_t> site;
   /// An op that a new program should have, if a few tries can give it.
   std::string wantedOp;
+  /// Ops that the passes look for, to put beside the others in small programs.
+  std::vector<std::string> namedOps;
   std::optional<uint64_t> batch;
   /// Small programs are to be mutants of `parent`, if it allows.
   bool wantsMutants = false;
@@ -78,8 +80,8 @@ struct CaseReply {
 
 inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.pipeline,
-                  o.features, o.site, o.wantedOp, o.batch, o.wantsMutants,
-                  o.triesDrafts, o.seeksNewOp, o.fatalDraft);
+                  o.features, o.site, o.wantedOp, o.namedOps, o.batch,
+                  o.wantsMutants, o.triesDrafts, o.seeksNewOp, o.fatalDraft);
 }
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.pipeline, o.features, o.drafts,

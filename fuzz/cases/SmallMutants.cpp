@@ -12,14 +12,22 @@
 namespace passfuzz {
 using namespace small;
 
+constexpr int mostOps = 24;
+
+static ArrayRef<Example> examplesNear(Operation *op, Enumerator &enumerator,
+                                      Random &random) {
+  return enumerator.examplesOf(
+      enumerator.drawNeighbour(op->getName().getStringRef(), random), random);
+}
+
 static OwningModule addOp(ModuleOp program, Enumerator &enumerator,
                           Random &random) {
   constexpr int mostTries = 64;
   OwningModule copy = program.clone();
   Gap gap = Gap::draw(*copy, random);
-  for (int tries = 0; tries < mostTries && !enumerator.ops().empty(); ++tries)
+  for (int tries = 0; tries < mostTries; ++tries)
     if (ArrayRef<Example> examples =
-            enumerator.examplesOf(random.pick(enumerator.ops()), random);
+            examplesNear(gap.place, enumerator, random);
         gap.suits(examples))
       return insert(std::move(copy), gap, examples, random);
   return nullptr;
@@ -46,21 +54,17 @@ static bool mayHaveTypesOf(Operation *model, Operation *old) {
          become(model->getResultTypes(), old->getResultTypes());
 }
 
-/// Puts any op of the same dialect in the place of one, be it a sibling or not.
-static OwningModule replaceOp(ModuleOp program, Enumerator &enumerator,
-                              Random &random) {
+/// Puts any op with such types in the place of one, be it a sibling or not.
+static OwningModule substituteOp(ModuleOp program, Enumerator &enumerator,
+                                 Random &random) {
   constexpr int mostTries = 16;
   OwningModule copy = program.clone();
   auto ops = llvm::filter_to_vector(learned::statementsIn(*copy), isPlain);
   if (ops.empty())
     return nullptr;
   Operation *old = random.pick(ops);
-  ArrayRef<StringRef> names = enumerator.ops();
-  auto alike = std::ranges::equal_range(
-      names, old->getName().getDialectNamespace(), {}, dialectOf);
-  for (int tries = 0; tries < mostTries && !alike.empty(); ++tries) {
-    ArrayRef<Example> examples =
-        enumerator.examplesOf(random.pick(alike), random);
+  for (int tries = 0; tries < mostTries; ++tries) {
+    ArrayRef<Example> examples = examplesNear(old, enumerator, random);
     const Example *model =
         examples.empty() ? nullptr : &examples[random.below(examples.size())];
     // An operand that must be a constant is not among the inputs.
@@ -79,15 +83,28 @@ static OwningModule replaceOp(ModuleOp program, Enumerator &enumerator,
   return nullptr;
 }
 
-static OwningModule applyMutator(ModuleOp program, Enumerator &,
-                                 Random &random) {
-  return draftMutant(drawMutator(random), program, random);
+static OwningModule applyMutator(ModuleOp program, Random &random) {
+  // Most mutators find nothing to edit in a small program.
+  constexpr int mostTries = 4;
+  OwningModule mutant;
+  for (int tries = 0; tries < mostTries && !mutant; ++tries)
+    mutant = draftMutant(drawMutator(random), program, random);
+  return mutant;
 }
 
-static bool fitsInBatch(ModuleOp program) {
-  constexpr int mostOps = 24;
+static OwningModule editOnce(ModuleOp program, Enumerator &enumerator,
+                             Random &random) {
+  if (countOps(program) > mostOps)
+    return cutDown(program, random.between(mostOps / 2, mostOps - 4), random);
+  if (random.chance(0.5))
+    return applyMutator(program, random);
+  OwningModule mutant =
+      (random.chance(0.8) ? addOp : substituteOp)(program, enumerator, random);
+  return mutant && verifyModule(*mutant).ok() ? std::move(mutant) : nullptr;
+}
+
+static bool hasOneEntry(ModuleOp program) {
   return program.lookupSymbol<func::FuncOp>(entryName) &&
-         countOps(program) <= mostOps &&
          llvm::all_of(program.getOps(), [](Operation &op) {
            auto symbol = dyn_cast<SymbolOpInterface>(op);
            return symbol &&
@@ -108,25 +125,37 @@ static LogicalResult renameSymbols(ModuleOp program, size_t number) {
   return success();
 }
 
+/// Readies `mutant`, which may be null, for the place `number` of a batch.
+static LogicalResult admit(ModuleOp mutant, size_t number) {
+  return success(mutant && hasOneEntry(mutant) && countOps(mutant) <= mostOps &&
+                 !findIllFormed(mutant) &&
+                 succeeded(renameSymbols(mutant, number)));
+}
+
 std::vector<OwningModule> draftMutants(ModuleOp parent, Enumerator &enumerator,
                                        Random &random) {
   constexpr size_t mostMutants = 32, mostTries = 4 * mostMutants;
-  constexpr std::array edits = {addOp, replaceOp, applyMutator};
   std::vector<OwningModule> mutants;
-  if (!fitsInBatch(parent))
+  if (!hasOneEntry(parent) || enumerator.ops().empty())
     return mutants;
   for (size_t tries = 0; tries < mostTries && mutants.size() < mostMutants;
        ++tries) {
     ModuleOp start =
         !mutants.empty() && random.chance(0.5) ? *mutants.back() : parent;
-    if (OwningModule mutant =
-            edits[random.weighted({4, 1, 5})](start, enumerator, random);
-        mutant && fitsInBatch(*mutant) &&
-        succeeded(renameSymbols(*mutant, mutants.size())) &&
-        verifyModule(*mutant).ok() && !findIllFormed(*mutant))
+    if (OwningModule mutant = editOnce(start, enumerator, random);
+        succeeded(admit(mutant.get(), mutants.size())))
       mutants.push_back(std::move(mutant));
   }
   return mutants;
+}
+
+void mutateSome(MutableArrayRef<OwningModule> programs, Random &random) {
+  constexpr double share = 0.4;
+  for (auto [number, program] : llvm::enumerate(programs))
+    if (random.chance(share))
+      if (OwningModule mutant = applyMutator(*program, random);
+          succeeded(admit(mutant.get(), number)))
+        program = std::move(mutant);
 }
 
 } // namespace passfuzz

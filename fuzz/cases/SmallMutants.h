@@ -9,12 +9,15 @@ namespace passfuzz {
 
 /// Programs that are a few edits from `parent`, and so keep most of what a pass
 /// needs of it. An edit is a mutator's, or brings in an op of `enumerator`.
-/// Each program verifies, and may be undefined.
+/// A large parent first loses most of its ops. Each program verifies, and may
+/// be undefined.
 ///
-/// Gives none unless `parent` is one small entry function and its private
-/// symbols.
+/// Gives none unless `parent` is one entry function and its private symbols.
 std::vector<OwningModule>
 draftMutants(ModuleOp parent, small::Enumerator &enumerator, Random &random);
+
+/// Replaces some of a batch of `programs` by mutants.
+void mutateSome(MutableArrayRef<OwningModule> programs, Random &random);
 
 } // namespace passfuzz
 

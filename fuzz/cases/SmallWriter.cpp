@@ -5,33 +5,68 @@
 #include "fuzz/cases/SmallMutants.h"
 #include "generators/learned/Writer.h"
 #include "oracle/Batch.h"
+#include "oracle/Lowering.h"
 
 #include "mlir/Parser/Parser.h"
 
 namespace passfuzz {
 
-CaseRequest SmallWriter::write(CaseRequest request) {
+/// Edits before a lowering seldom change just what the passes look at. So this
+/// makes the lowered program the parent, if the plan has a target for that.
+void SmallWriter::startAtStage(TargetedCase &parent, CaseRequest &request) {
+  OwningModule lowered = parent.module->clone();
+  Pipeline passes = passesToStage(*lowered, parent.setup.stage);
+  if (passes.empty() || failed(lowerToStage(oracle, lowered, passes)))
+    return;
+  oracle.progress.enter(Phase::Generation);
+  Setup setup = parent.setup;
+  setup.stage = Stage::Source;
+  const Target *target = plan.match(setup, generatorFor(*lowered));
+  if (!target || target->stage != Stage::Source ||
+      !haveSamePasses(target->pipeline, setup.pipeline))
+    return;
+  parent.module = std::move(lowered);
+  request.number = target->number;
+}
+
+std::vector<OwningModule> SmallWriter::writePrograms(const CaseRequest &request,
+                                                     OwningModule parent,
+                                                     Random &random) {
   const Target &target = plan.targets()[request.number];
   small::Enumerator &enumerator =
       enumerators
-          .try_emplace(target.generator->name, *target.generator, context)
+          .try_emplace(target.generator->name, *target.generator,
+                       oracle.context())
           .first->second;
-  Random random(~request.seed);
-  std::optional<TargetedCase> parent = parseCase(request.parent, plan, context);
-  if (parent && random.chance(0.7))
-    request.pipeline = parent->setup.pipeline;
-  std::vector<OwningModule> programs;
+  if (!parent && request.wantedOp.empty())
+    return request.batch ? enumerator.batch(*request.batch, target.aim, random)
+                         : enumerator.batchOfMissing(pairs, random);
+
+  enumerator.favour(request.namedOps);
   // The mutators know nothing of a user's habits.
-  if (parent && request.wantsMutants &&
-      target.generator->name != learned::generatorName)
-    programs = draftMutants(*parent->module, enumerator, random);
-  if (programs.empty())
-    programs = parent ? enumerator.batchNear(std::move(parent->module), random)
-               : !request.wantedOp.empty()
-                   ? enumerator.batchAround(request.wantedOp, random)
-               : request.batch
-                   ? enumerator.batch(*request.batch, target.aim, random)
-                   : enumerator.batchOfMissing(pairs, random);
+  bool mayMutate = target.generator->name != learned::generatorName;
+  std::vector<OwningModule> programs;
+  if (parent && mayMutate && request.wantsMutants)
+    programs = draftMutants(*parent, enumerator, random);
+  if (!programs.empty())
+    return programs;
+  programs = parent ? enumerator.batchNear(std::move(parent), random)
+                    : enumerator.batchAround(request.wantedOp, random);
+  if (mayMutate)
+    mutateSome(programs, random);
+  return programs;
+}
+
+CaseRequest SmallWriter::write(CaseRequest request) {
+  Random random(~request.seed);
+  std::optional<TargetedCase> parent =
+      parseCase(request.parent, plan, oracle.context());
+  if (parent && random.chance(0.7)) {
+    request.pipeline = parent->setup.pipeline;
+    startAtStage(*parent, request);
+  }
+  std::vector<OwningModule> programs = writePrograms(
+      request, parent ? std::move(parent->module) : nullptr, random);
   if (programs.empty())
     return request;
   // Not every custom form reads back.
@@ -45,12 +80,8 @@ std::vector<OwningModule> readSmallPrograms(StringRef text,
                                             MLIRContext &context) {
   OwningModule merged = parseSourceString<ModuleOp>(
       text, ParserConfig(&context, /*verifyAfterParse=*/false));
-  if (!merged)
-    return {};
-  std::vector<OwningModule> programs =
-      splitPrograms(*merged, llvm::range_size(merged->getOps()));
-  std::erase_if(programs, std::logical_not());
-  return programs;
+  return merged ? splitPrograms(*merged, countPrograms(*merged))
+                : std::vector<OwningModule>();
 }
 
 } // namespace passfuzz

@@ -12,17 +12,20 @@ namespace passfuzz {
 /// test, which may end their process at any time.
 class SmallWriter {
 public:
-  SmallWriter(const Plan &plan, const small::PairLog &pairs,
-              MLIRContext &context)
-      : plan(plan), pairs(pairs), context(context) {}
+  SmallWriter(const Plan &plan, const small::PairLog &pairs, Oracle &oracle)
+      : plan(plan), pairs(pairs), oracle(oracle) {}
 
   /// Gives `request`, of the kind `Small`, with its programs in `donor`.
   CaseRequest write(CaseRequest request);
 
 private:
+  void startAtStage(TargetedCase &parent, CaseRequest &request);
+  std::vector<OwningModule> writePrograms(const CaseRequest &request,
+                                          OwningModule parent, Random &random);
+
   const Plan &plan;
   const small::PairLog &pairs;
-  MLIRContext &context;
+  Oracle &oracle;
   std::map<StringRef, small::Enumerator> enumerators;
 };
 

@@ -76,7 +76,7 @@ void Executor::renewOracle() {
                       /*usesHooks=*/true);
   screener.emplace(*oracle, plan, shared->screened, pairs, shared->trace,
                    options.guided);
-  smallWriter.emplace(plan, pairs, oracle->context());
+  smallWriter.emplace(plan, pairs, *oracle);
   oracle->passes().outsideToolTime = absl::Seconds(3);
   // The edges of a user's pass may well be out of sight. Programs that it
   // changes in some new way are then the ones to keep.
@@ -218,6 +218,10 @@ Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
       llvm::any_of(dialectsOf(*parsed->module), [&](StringRef dialect) {
         return options.ownDialects.contains(dialect.str());
       });
+  outcome.namedOps = coverage.opsNamedAt(
+      llvm::filter_to_vector(
+          edges(), [&](uint32_t edge) { return !shared->seen[edge]; }),
+      oracle->context());
   outcome.patterns = endTrace();
   if (oracle->passes().outsideTool()) {
     const Judgement &judged = outcome.diagnosis.judgement;

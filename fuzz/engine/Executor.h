@@ -29,6 +29,8 @@ struct Outcome {
   bool hadWork = false;
   /// Its pairs of ops that no program before it had.
   std::vector<small::OpPair> pairs;
+  /// See `Coverage::opsNamedAt`, for the edges that it is the first to reach.
+  std::vector<std::string> namedOps;
   /// In the program as written.
   int ops = 0;
   /// It uses one of `ExecutorOptions::ownDialects`.
@@ -36,7 +38,8 @@ struct Outcome {
 };
 inline auto fieldsOf(Outcome &o) {
   return std::tie(o.ran, o.diagnosis, o.patterns, o.target, o.pipeline,
-                  o.hasNewResult, o.hadWork, o.pairs, o.ops, o.hasOwnDialect);
+                  o.hasNewResult, o.hadWork, o.pairs, o.namedOps, o.ops,
+                  o.hasOwnDialect);
 }
 
 /// A death in passfuzz's own code.

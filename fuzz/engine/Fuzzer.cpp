@@ -60,6 +60,8 @@ bool Fuzzer::test(StringRef text) {
   focusUses = focusCounter.find(outcome.patterns);
   if (guided || !focusUses.empty())
     scheduler.record(outcome.patterns);
+  for (const PassCall &call : outcome.pipeline)
+    scheduler.recordNamedOps(call.name, outcome.namedOps);
   auto focus = llvm::max_element(focusUses, [](PatternUse a, PatternUse b) {
     return std::pair(a.fired, a.tried) < std::pair(b.fired, b.tried);
   });

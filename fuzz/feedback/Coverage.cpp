@@ -26,8 +26,7 @@ void Coverage::addLibrary(StringRef path, uintptr_t bias) {
   bool isMlir = llvm::sys::path::filename(path).starts_with("libMLIR.");
   if (counters) {
     if (isMlir) {
-      for (ArrayRef<uint8_t> region : regions)
-        firstOfMlir += region.size();
+      firstOfMlir = countEdges();
       edgesOfMlir = counters->size;
     }
     regions.emplace_back(reinterpret_cast<uint8_t *>(bias + counters->start),
@@ -53,9 +52,29 @@ Coverage::Coverage() {
 void Coverage::useBreakpoints() {
   for (const auto &[path, bias] : uncounted)
     if (std::optional<Binary> plugin = Binary::open(path))
-      breakpoints.add(*plugin, bias);
+      breakpoints.add(std::move(*plugin), bias);
+  firstOfBreakpoints = countEdges();
   if (!breakpoints.counters().empty())
     regions.push_back(breakpoints.counters());
+}
+
+uint32_t Coverage::countEdges() const {
+  return llvm::sum_of(
+      llvm::map_range(regions, std::mem_fn(&ArrayRef<uint8_t>::size)));
+}
+
+std::vector<std::string> Coverage::opsNamedAt(ArrayRef<uint32_t> edges,
+                                              MLIRContext &context) {
+  DenseSet<const void *> symbols;
+  for (uint32_t edge : edges)
+    if (edge - firstOfBreakpoints < breakpoints.counters().size())
+      symbols.insert_range(breakpoints.symbolsOf(edge - firstOfBreakpoints));
+  std::vector<std::string> names;
+  if (!symbols.empty())
+    for (RegisteredOperationName op : context.getRegisteredOperations())
+      if (symbols.contains(op.getTypeID().getAsOpaquePointer()))
+        names.push_back(op.getStringRef().str());
+  return names;
 }
 
 // Counters lie outside any object that AddressSanitizer knows of, and this code

@@ -51,8 +51,14 @@ public:
   /// Takes libMLIR's edges out of `trace`, if other code has counters too.
   void dropMlirEdges(EdgeTrace &trace) const;
 
+  /// The ops whose classes the code at `edges` mentions, as `isa` does. Only
+  /// code with breakpoints tells.
+  std::vector<std::string> opsNamedAt(ArrayRef<uint32_t> edges,
+                                      MLIRContext &context);
+
 private:
   void addLibrary(StringRef path, uintptr_t bias);
+  uint32_t countEdges() const;
 
   std::vector<MutableArrayRef<uint8_t>> regions;
   /// The numbers of libMLIR's edges: the first, and how many.
@@ -60,6 +66,7 @@ private:
   /// The path of each plugin that has no counters, and its bias.
   std::vector<std::pair<std::string, uintptr_t>> uncounted;
   Breakpoints breakpoints;
+  uint32_t firstOfBreakpoints = 0;
   std::string sizes;
 };
 

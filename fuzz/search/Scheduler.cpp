@@ -167,19 +167,30 @@ void Scheduler::record(const PatternTrace &trace) {
            return one.offers.empty() && isNamed(name, one.name);
          })))
       rootsByPattern.try_emplace(name.id(), name.root);
-  for (const auto &[pass, changed, uses] : trace.passes) {
-    for (const PatternUse &use : uses) {
-      auto root = rootsByPattern.find(use.id);
-      if (root == rootsByPattern.end() ||
-          !knownRoots.emplace(pass, root->second).second)
-        continue;
-      for (const Target &target : plan.targets())
-        if (std::ranges::count(target.pipeline, pass, &PassCall::name) > 0 &&
-            writes(target.number, root->second))
-          roots.add({target.number, {}, root->second}, target,
-                    isLowered(target) ? 0.1 : 1, 1e-5);
-    }
+  for (const auto &[pass, changed, uses] : trace.passes)
+    for (const PatternUse &use : uses)
+      if (auto root = rootsByPattern.find(use.id); root != rootsByPattern.end())
+        addRoot(pass, root->second);
+}
+
+void Scheduler::recordNamedOps(const std::string &pass,
+                               ArrayRef<std::string> ops) {
+  for (const std::string &op : ops) {
+    if (!llvm::is_contained(namedOps, op))
+      namedOps.push_back(op);
+    if (focus.empty())
+      addRoot(pass, op);
   }
+}
+
+void Scheduler::addRoot(const std::string &pass, const std::string &op) {
+  if (!knownRoots.emplace(pass, op).second)
+    return;
+  for (const Target &target : plan.targets())
+    if (std::ranges::count(target.pipeline, pass, &PassCall::name) > 0 &&
+        writes(target.number, op))
+      roots.add({target.number, {}, op}, target, isLowered(target) ? 0.1 : 1,
+                1e-5);
 }
 
 //===----------------------------------------------------------------------===//
@@ -263,6 +274,7 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
   CaseRequest request{.kind = kind,
                       .seed = random.bits(),
                       .number = turn->target,
+                      .namedOps = namedOps,
                       .triesDrafts = screens && wasIdle[turn->target],
                       .seeksNewOp = from == Generators};
   if (kind == CaseRequest::Splice)

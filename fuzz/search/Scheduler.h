@@ -50,6 +50,8 @@ public:
   void record(const CaseResult &result);
   /// It must see every trace, since each names a pattern only once.
   void record(const PatternTrace &trace);
+  /// The code of `pass` has been seen to mention `ops`.
+  void recordNamedOps(const std::string &pass, ArrayRef<std::string> ops);
 
 private:
   /// A target, and perhaps what gives a pattern of its passes a chance.
@@ -105,6 +107,7 @@ private:
   };
 
   void addFirstAims(Random &random);
+  void addRoot(const std::string &pass, const std::string &op);
   bool takesPairs(const Target &target) const;
   bool writes(size_t target, StringRef op);
   std::optional<Turn> begin(size_t method, bool hasParent);
@@ -117,11 +120,12 @@ private:
   ArrayRef<Focus> focus;
   bool screens;
   /// One aim for each target, for each generator, and for each op that the
-  /// patterns of a target match.
+  /// passes of a target match or mention.
   Aims targets, generators, roots;
   DenseMap<uint64_t, std::string> rootsByPattern;
   /// A pass, and an op.
   std::set<std::pair<std::string, std::string>> knownRoots;
+  std::vector<std::string> namedOps;
   DenseMap<const Generator *, std::vector<StringRef>> opsByGenerator;
   std::vector<RareCase> rareCases;
   Shares methods;

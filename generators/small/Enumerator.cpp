@@ -277,6 +277,22 @@ std::vector<OwningModule> Enumerator::batchOfMissing(const PairLog &log,
   return programs;
 }
 
+void Enumerator::favour(ArrayRef<std::string> ops) {
+  favoured.clear();
+  for (StringRef op : ops)
+    llvm::append_range(favoured, std::ranges::equal_range(names, op));
+}
+
+StringRef Enumerator::drawNeighbour(StringRef op, Random &random) const {
+  Group alike = std::ranges::equal_range(names, dialectOf(op), {}, dialectOf);
+  Group choices[] = {std::ranges::equal_range(names, op), alike, names,
+                     favoured};
+  double weights[] = {2, 9, 9, 12};
+  for (auto [choice, weight] : llvm::zip_equal(choices, weights))
+    weight *= !choice.empty();
+  return random.pick(choices[random.weighted(weights)]);
+}
+
 /// Where `own` has examples of an op, they are mostly used.
 void Enumerator::writeNear(ArrayRef<StringRef> given, const Examples &own,
                            std::vector<OwningModule> &into, Random &random) {
@@ -285,12 +301,7 @@ void Enumerator::writeNear(ArrayRef<StringRef> given, const Examples &own,
        !names.empty() && ops.size() < 4 && random.chance(chance);
        chance = 0.15) {
     size_t place = random.below(ops.size());
-    auto alike =
-        std::ranges::equal_range(names, dialectOf(ops[place]), {}, dialectOf);
-    StringRef other = random.chance(0.1) ? ops[place]
-                      : !alike.empty() && random.chance(0.5)
-                          ? random.pick(alike)
-                          : random.pick(names);
+    StringRef other = drawNeighbour(ops[place], random);
     // A pattern looks at the operands of its op more often than at its users.
     if (ops.size() > 1 && random.chance(0.3))
       ops[place] = other;

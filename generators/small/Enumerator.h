@@ -39,6 +39,12 @@ public:
   /// The ops that it counts through, sorted.
   ArrayRef<StringRef> ops() const { return names; }
 
+  /// The passes are known to look for `ops`.
+  void favour(ArrayRef<std::string> ops);
+  /// An op to put beside `op`: often one of its dialect, or a favoured one.
+  /// `ops()` must not be empty.
+  StringRef drawNeighbour(StringRef op, Random &random) const;
+
   /// Those at hand, after one more try at finding some if there are none. Valid
   /// until the next call.
   ArrayRef<Example> examplesOf(StringRef op, Random &random);
@@ -65,6 +71,7 @@ private:
   MLIRContext &context;
   /// All its ops, and those of them that no recipe writes.
   std::vector<StringRef> names, orphans;
+  std::vector<StringRef> favoured;
   /// Three ways to divide `names`: by op, by dialect, and not at all.
   std::vector<Group> groups[3];
   Examples examples;

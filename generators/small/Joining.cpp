@@ -288,6 +288,16 @@ LogicalResult Joiner::append(ArrayRef<Example> examples,
                        : add(examples, end, offeredValues(), goal, wanted);
 }
 
+/// An access takes a buffer of any sizes and layout.
+static bool mayStandFor(Type type, OpOperand &use) {
+  auto now = dyn_cast<MemRefType>(type),
+       old = dyn_cast<MemRefType>(use.get().getType());
+  return type == use.get().getType() ||
+         (now && old && edit::has(use.getOwner(), OpModel::Subscripted) &&
+          now.getRank() == old.getRank() &&
+          now.getElementType() == old.getElementType());
+}
+
 LogicalResult Joiner::insert(ArrayRef<Example> examples, const Gap &gap) {
   Type goal = gap.use ? gap.use->get().getType() : Type();
   if (failed(gap.taken
@@ -298,13 +308,14 @@ LogicalResult Joiner::insert(ArrayRef<Example> examples, const Gap &gap) {
   if (!gap.use)
     return success();
   Operation *op = chain.back();
-  auto result = llvm::find_if(
-      op->getResults(), [&](Value value) { return value.getType() == goal; });
+  auto result = llvm::find_if(op->getResults(), [&](Value value) {
+    return mayStandFor(value.getType(), *gap.use);
+  });
   if (result == op->result_end())
     return failure();
   // A new buffer is for all later accesses, and a view may be for just one.
-  bool isForAll =
-      isa<BaseMemRefType>(goal) && (!gap.taken || random.chance(0.3));
+  bool isForAll = isa<BaseMemRefType>(goal) && (*result).getType() == goal &&
+                  (!gap.taken || random.chance(0.3));
   gap.use->get().replaceUsesWithIf(*result, [&](OpOperand &use) {
     Operation *user = op->getBlock()->findAncestorOpInBlock(*use.getOwner());
     return &use == gap.use || (isForAll && user && op->isBeforeInBlock(user));
@@ -427,14 +438,18 @@ Gap Gap::draw(ModuleOp program, Random &random) {
   return gap;
 }
 
+/// An elementwise op adapts to scalars, vectors and tensors alike.
+static Kinds possibleKinds(ArrayRef<Example> examples, Kinds Example::*side) {
+  Kinds kinds = kindsOf(examples, side);
+  return isElementwise(examples.front().op) ? inAnyContainer(kinds) & ~buffers
+                                            : kinds;
+}
+
 bool Gap::suits(ArrayRef<Example> examples) const {
   if (examples.empty() || (!taken && !use))
     return false;
   auto has = [&](Value value, Kinds Example::*side) {
-    Kinds kinds = kindsOf(examples, side);
-    if (isElementwise(examples.front().op))
-      kinds = inAnyContainer(kinds) & ~buffers;
-    return !value || (kinds & kindOf(value.getType()));
+    return !value || (possibleKinds(examples, side) & kindOf(value.getType()));
   };
   return has(taken, &Example::takes) &&
          has(use ? use->get() : Value(), &Example::gives);
@@ -455,10 +470,8 @@ bool mayJoin(const Chain &chain) {
     return false;
   Kinds offered = 0;
   for (auto [first, second] : llvm::zip(chain, llvm::drop_begin(chain))) {
-    Kinds takes = kindsOf(second, &Example::takes),
+    Kinds takes = possibleKinds(second, &Example::takes),
           gives = kindsOf(first, &Example::gives);
-    if (isElementwise(second.front().op))
-      takes = inAnyContainer(takes) & ~buffers;
     offered |= (kindsOf(first, &Example::takes) | gives) & buffers;
     if (!(takes & (gives | offered)))
       return false;

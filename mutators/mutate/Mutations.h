@@ -27,6 +27,7 @@ LogicalResult deleteOp(Mutation &mutation);
 LogicalResult moveStatement(Mutation &mutation);
 LogicalResult swapRegions(Mutation &mutation);
 LogicalResult interchangeLoops(Mutation &mutation);
+LogicalResult redirectBranch(Mutation &mutation);
 
 // Parameters.cpp
 LogicalResult changeFlag(Mutation &mutation);
@@ -36,6 +37,9 @@ LogicalResult changeShape(Mutation &mutation);
 LogicalResult changeType(Mutation &mutation);
 LogicalResult changeBounds(Mutation &mutation);
 LogicalResult changeFormula(Mutation &mutation);
+
+// Sizes.cpp
+LogicalResult hideSizes(Mutation &mutation);
 
 // Guesses.cpp
 /// Changes a number or a switch among the attributes of an op that is unknown.

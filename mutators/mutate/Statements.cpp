@@ -3,7 +3,9 @@
 #include "generators/Editing.h"
 #include "mutators/mutate/Mutations.h"
 
+#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace passfuzz::mutating {
 using namespace edit;
@@ -191,6 +193,37 @@ LogicalResult interchangeLoops(Mutation &mutation) {
                                    innerBody.begin(),
                                    std::prev(innerBody.end()));
   outer->moveBefore(innerBody.getTerminator());
+  return success();
+}
+
+/// The new target is a later block, so that no loop comes of it.
+LogicalResult redirectBranch(Mutation &mutation) {
+  auto branch =
+      cast_if_present<BranchOpInterface>(pickOp(mutation, [](Operation *op) {
+        return isa<BranchOpInterface>(op) && op->getBlock()->getNextNode();
+      }));
+  if (!branch)
+    return failure();
+  Random &random = mutation.random;
+  Region &region = *branch->getParentRegion();
+  Block *target = random.pick(llvm::to_vector(llvm::make_pointer_range(
+      llvm::make_range(++branch->getBlock()->getIterator(), region.end()))));
+  SmallVector<Value> values;
+  for (Type type : target->getArgumentTypes())
+    values.push_back(pickValue(
+        branch, random, [&](Value value) { return value.getType() == type; }));
+  unsigned edge = random.below(branch->getNumSuccessors());
+  if (target == branch->getSuccessor(edge) ||
+      llvm::is_contained(values, Value()))
+    return failure();
+  branch.getSuccessorOperands(edge).getMutableForwardedOperands().assign(
+      values);
+  branch->setSuccessor(target, edge);
+  // Erasing a block must leave no use of its values behind.
+  if (failed(verify(mutation.module)))
+    return failure();
+  IRRewriter rewriter(branch);
+  (void)eraseUnreachableBlocks(rewriter, region);
   return success();
 }
 

@@ -73,38 +73,64 @@ public:
     return target ? std::make_unique<Disassembler>(*target, triple) : nullptr;
   }
 
-  /// Where blocks start in `function`, which is at `address`.
+  /// Where blocks start in `function`, which is at `start`.
   SmallVector<uint64_t> findBlocks(ArrayRef<uint8_t> function,
-                                   uint64_t address) const {
+                                   uint64_t start) const {
     SmallVector<uint64_t> starts, blocks;
     bool followsBranch = false;
-    for (uint64_t size; !function.empty();
-         function = function.drop_front(size), address += size) {
-      llvm::MCInst instruction;
-      if (decoder->getInstruction(instruction, size, function, address,
-                                  llvm::nulls()) !=
-          llvm::MCDisassembler::Success)
-        break;
-      starts.push_back(address);
-      // Padding may stand before a block that only a jump table leads to.
-      if (instructions->getName(instruction.getOpcode()).starts_with("NOOP"))
-        continue;
-      if (followsBranch)
-        blocks.push_back(address);
-      followsBranch =
-          analysis->isBranch(instruction) || analysis->isReturn(instruction);
-      if (uint64_t target;
-          followsBranch &&
-          analysis->evaluateBranch(instruction, address, size, target))
-        blocks.push_back(target);
-    }
+    decode(
+        function, start,
+        [&](const llvm::MCInst &instruction, uint64_t address, uint64_t size) {
+          starts.push_back(address);
+          // Padding may stand before a block that only a jump table leads to.
+          if (instructions->getName(instruction.getOpcode())
+                  .starts_with("NOOP"))
+            return;
+          if (followsBranch)
+            blocks.push_back(address);
+          followsBranch = analysis->isBranch(instruction) ||
+                          analysis->isReturn(instruction);
+          if (uint64_t target;
+              followsBranch &&
+              analysis->evaluateBranch(instruction, address, size, target))
+            blocks.push_back(target);
+        });
     llvm::erase_if(blocks, [&](uint64_t block) {
       return !llvm::binary_search(starts, block);
     });
     return blocks;
   }
 
+  SmallVector<uint64_t> findData(ArrayRef<uint8_t> block,
+                                 uint64_t start) const {
+    SmallVector<uint64_t> data;
+    decode(
+        block, start,
+        [&](const llvm::MCInst &instruction, uint64_t address, uint64_t size) {
+          if (std::optional<uint64_t> target =
+                  analysis->evaluateMemoryOperandAddress(
+                      instruction, subtarget.get(), address, size))
+            data.push_back(*target);
+        });
+    return data;
+  }
+
 private:
+  /// Visits each instruction with its address and its size.
+  void decode(ArrayRef<uint8_t> code, uint64_t address,
+              function_ref<void(const llvm::MCInst &, uint64_t, uint64_t)>
+                  visit) const {
+    for (uint64_t size; !code.empty();
+         code = code.drop_front(size), address += size) {
+      llvm::MCInst instruction;
+      if (decoder->getInstruction(instruction, size, code, address,
+                                  llvm::nulls()) !=
+          llvm::MCDisassembler::Success)
+        return;
+      visit(instruction, address, size);
+    }
+  }
+
   llvm::MCTargetOptions options;
   std::unique_ptr<llvm::MCRegisterInfo> registers;
   std::unique_ptr<llvm::MCAsmInfo> syntax;
@@ -144,13 +170,19 @@ void Binary::forEachFunction(function_ref<void(AddressRange)> visit) const {
   }
 }
 
+ArrayRef<uint8_t> Binary::bytesOf(AddressRange code) const {
+  return llvm::arrayRefFromStringRef(file->getBuffer().substr(
+      code.start - text->sh_addr + text->sh_offset, code.size));
+}
+
 SmallVector<uint64_t> Binary::findBlocks(AddressRange function) const {
   if (!disassembler && !(disassembler = Disassembler::make()))
     return {};
-  return disassembler->findBlocks(
-      llvm::arrayRefFromStringRef(file->getBuffer().substr(
-          function.start - text->sh_addr + text->sh_offset, function.size)),
-      function.start);
+  return disassembler->findBlocks(bytesOf(function), function.start);
+}
+
+SmallVector<uint64_t> Binary::findData(AddressRange block) const {
+  return disassembler->findData(bytesOf(block), block.start);
 }
 
 } // namespace passfuzz

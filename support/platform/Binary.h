@@ -28,6 +28,8 @@ public:
   void forEachFunction(function_ref<void(AddressRange)> visit) const;
   /// Where the blocks of such a function start, but for the first.
   SmallVector<uint64_t> findBlocks(AddressRange function) const;
+  /// The data that the instructions of such a block load or point to.
+  SmallVector<uint64_t> findData(AddressRange block) const;
 
 private:
   using Elf = llvm::object::ELF64LEFile;
@@ -36,6 +38,7 @@ private:
   Binary(std::unique_ptr<llvm::MemoryBuffer> file, Elf elf)
       : file(std::move(file)), elf(std::move(elf)), text(findHeader(".text")) {}
   const Elf::Elf_Shdr *findHeader(StringRef name) const;
+  ArrayRef<uint8_t> bytesOf(AddressRange code) const;
 
   std::unique_ptr<llvm::MemoryBuffer> file;
   Elf elf;

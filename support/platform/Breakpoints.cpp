@@ -2,8 +2,6 @@
 
 #include "support/platform/Breakpoints.h"
 
-#include "support/platform/Binary.h"
-
 #include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -16,7 +14,7 @@ constexpr uint8_t breakpoint = 0xCC;
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
 static Breakpoints *armed;
 
-void Breakpoints::add(const Binary &library, uintptr_t bias) {
+void Breakpoints::add(Binary library, uintptr_t bias) {
   size_t before = blocks.size();
   auto addBlock = [&](uint64_t address) {
     auto *start = reinterpret_cast<uint8_t *>(bias + address);
@@ -40,6 +38,33 @@ void Breakpoints::add(const Binary &library, uintptr_t bias) {
   blocks.erase(std::ranges::unique(blocks, {}, &Block::start).begin(),
                blocks.end());
   reached.resize(blocks.size());
+  libraries.push_back({std::move(library), bias});
+}
+
+static bool holds(std::optional<AddressRange> range, uint64_t address) {
+  return range && address - range->start < range->size;
+}
+
+SmallVector<const void *> Breakpoints::symbolsOf(size_t counter) const {
+  constexpr uint64_t longestBlock = 4096;
+  uint8_t *start = blocks[counter].start;
+  uint64_t size =
+      counter + 1 < blocks.size()
+          ? std::min<uint64_t>(blocks[counter + 1].start - start, longestBlock)
+          : 0;
+  SmallVector<const void *> symbols;
+  for (const auto &[binary, bias] : libraries) {
+    uint64_t address = reinterpret_cast<uintptr_t>(start) - bias;
+    if (!holds(binary.findSection(".text"), address))
+      continue;
+    // The address of another library's symbol is loaded from this table.
+    std::optional<AddressRange> table = binary.findSection(".got");
+    for (uint64_t data : binary.findData({address, size})) {
+      auto *place = reinterpret_cast<const void *const *>(bias + data);
+      symbols.push_back(holds(table, data) ? *place : place);
+    }
+  }
+  return symbols;
 }
 
 void Breakpoints::onTrap(int number, siginfo_t *info, void *context) {

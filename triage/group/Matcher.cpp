@@ -102,26 +102,29 @@ bool Matcher::failsLike(const JudgedCase &program, const JudgedCase &other,
          isSameCause(*describe(sandbox, swapped).cause, otherCause);
 }
 
+/// Tries the case in stock MLIR, unless that is what is under test.
+void Matcher::askStock() {
+  SandboxedOracle *there = stock && !stockLacksIt ? stock->sandbox() : nullptr;
+  if (!there)
+    return;
+  stockLacksIt = stock->lacks(reduced);
+  // In process, blame names the culprits as most stored findings do.
+  if (!*stockLacksIt && !there->oracle().passes().outsideTool())
+    if (JudgedCase same{reduced.text, there->diagnose(reduced.text)};
+        isSameKind(finding.verdict, same.diagnosis.judgement.verdict))
+      inStock = std::make_unique<Matcher>(*there, nullptr, same,
+                                          describe(*there, same));
+}
+
 /// A finding that stock MLIR has covers only cases that fail there too. Nothing
 /// if that does not decide.
 std::optional<bool> Matcher::matchesInStock(const Finding &stored,
                                             Origin origin) {
-  SandboxedOracle *there = stock ? stock->sandbox() : nullptr;
-  if (!there)
-    return std::nullopt;
-  if (!stockLacksIt) {
-    stockLacksIt = stock->lacks(reduced);
-    // In process, blame names the culprits as most stored findings do.
-    if (!*stockLacksIt && !there->oracle().passes().outsideTool())
-      if (JudgedCase same{reduced.text, there->diagnose(reduced.text)};
-          isSameKind(finding.verdict, same.diagnosis.judgement.verdict))
-        inStock = std::make_unique<Matcher>(*there, nullptr, same,
-                                            describe(*there, same));
-  }
-  if (!*stockLacksIt && !inStock)
+  askStock();
+  if (!stockHasDecided())
     return std::nullopt;
   std::optional<JudgedCase> saved =
-      replay(*there, joinPath(stored.folder, "repro.mlir"));
+      replay(*stock->sandbox(), joinPath(stored.folder, "repro.mlir"));
   if (!saved || !failsAsRecorded(stored, *saved))
     return std::nullopt;
   return inStock && inStock->matches(stored, origin);
@@ -170,41 +173,45 @@ bool Matcher::matches(const Finding &stored, Origin origin) {
   });
 }
 
-/// This only spares experiments that are sure to fail.
-bool Matcher::isWorthTrying(const Finding &stored) const {
+/// This only orders the experiments, and spares those that are sure to fail.
+Matcher::Likeness Matcher::likenessOf(const Finding &stored) const {
+  if (llvm::is_contained(stored.ids(), finding.id))
+    return SameId;
+  if (stored.cause && isSameCause(*finding.cause, *stored.cause))
+    return SameCause;
+  const Culprit &culprit = reduced.diagnosis.blame.culprit;
+  bool hasSameCulprit =
+      (culprit.namesCode() || culprit.kind == Culprit::VerifierRule) &&
+      stored.culprit == finding.culprit;
+  // Of a joined reproducer only the id is stored, which a name would decide.
+  bool mayBeJoined = !stored.joined.empty() &&
+                     (!culprit.namesCode() || !finding.cause->rule.empty()) &&
+                     (stored.pass == finding.pass ||
+                      llvm::is_contained(stored.otherPasses, finding.pass));
+  // A tool names culprits otherwise, and an old finding has no cause stored.
+  bool mayReadOtherwise = !stored.cause || (isInTool() && !stockHasDecided());
   auto withoutFloat = [](Traits traits) {
     llvm::erase(traits, "float");
     return traits;
   };
-  if (const Culprit &culprit = reduced.diagnosis.blame.culprit;
-      (culprit.namesCode() || culprit.kind == Culprit::VerifierRule) &&
-      stored.culprit == finding.culprit)
-    return true;
-  if (!stored.joined.empty() &&
-      (stored.pass == finding.pass ||
-       llvm::is_contained(stored.otherPasses, finding.pass)))
-    return true;
-  // A tool names culprits otherwise, and an old finding has no cause stored.
-  bool mayReadOtherwise =
-      !stored.cause || sandbox.oracle().passes().outsideTool();
-  return isSameKind(stored.verdict, finding.verdict) &&
-         (withoutFloat(stored.traits) == withoutFloat(finding.traits) ||
-          (mayReadOtherwise && stored.pass == finding.pass));
+  bool looksAlike =
+      isSameKind(stored.verdict, finding.verdict) &&
+      (withoutFloat(stored.traits) == withoutFloat(finding.traits) ||
+       (mayReadOtherwise && stored.pass == finding.pass));
+  return hasSameCulprit || mayBeJoined || looksAlike ? Similar : Unlike;
 }
 
 const Finding *Matcher::findIn(ArrayRef<Finding> stored, Origin origin) {
-  SmallVector<const Finding *> likely, others;
-  for (const Finding &candidate : stored) {
-    if (llvm::is_contained(candidate.ids(), finding.id))
-      likely.insert(likely.begin(), &candidate);
-    else if (candidate.cause && isSameCause(*finding.cause, *candidate.cause))
-      likely.push_back(&candidate);
-    else if (isWorthTrying(candidate))
-      others.push_back(&candidate);
-  }
-  for (const Finding *candidate : llvm::concat<const Finding *>(likely, others))
-    if (matches(*candidate, origin))
-      return candidate;
+  if (isInTool() && !stored.empty())
+    askStock();
+  auto likenesses = llvm::map_to_vector(stored, [&](const Finding &one) {
+    return std::max(likenessOf(one),
+                    inStock ? inStock->likenessOf(one) : Unlike);
+  });
+  for (Likeness wanted : {SameId, SameCause, Similar})
+    for (auto [candidate, likeness] : llvm::zip_equal(stored, likenesses))
+      if (likeness == wanted && matches(candidate, origin))
+        return &candidate;
   return nullptr;
 }
 

@@ -55,7 +55,13 @@ public:
   const Finding *findIn(ArrayRef<Finding> stored, Origin origin);
 
 private:
-  bool isWorthTrying(const Finding &stored) const;
+  enum Likeness : uint8_t { Unlike, Similar, SameCause, SameId };
+
+  Likeness likenessOf(const Finding &stored) const;
+  bool isInTool() const { return sandbox.oracle().passes().outsideTool(); }
+  void askStock();
+  /// Whether stock MLIR is known to lack the fault, or has named its cause.
+  bool stockHasDecided() const { return inStock || stockLacksIt == true; }
   bool matches(const Finding &stored, Origin origin);
   std::optional<bool> matchesInStock(const Finding &stored, Origin origin);
   bool matchesReproducer(const JudgedCase &saved, const Finding &stored,
