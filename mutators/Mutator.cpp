@@ -16,6 +16,7 @@ using namespace mutating;
 
 constexpr Mutator mutators[] = {
     {"rewire-operand", 3, rewireOperand},
+    {"split-value", 1, splitValue},
     {"swap-operands", 1, swapOperands},
     {"repeat-operand", 0.5, repeatOperand},
     {"mirror-operand", 1.5, mirrorOperand},
@@ -35,7 +36,7 @@ constexpr Mutator mutators[] = {
     {"change-flag", 1, changeFlag},
     {"change-attribute", 2, changeAttribute},
     {"change-constant", 3, changeConstant},
-    {"change-shape", 1, changeShape},
+    {"change-shape", 1.5, changeShape},
     {"hide-sizes", 1, hideSizes},
     {"change-type", 0.7, changeType},
     {"change-bounds", 2, changeBounds},

@@ -1,11 +1,13 @@
-//===- Pieces.cpp - Cutting a large model into small programs -------------===//
+//===- Pieces.cpp - Cutting small programs out of larger ones -------------===//
 
 #include "mutators/Pieces.h"
 #include "generators/Editing.h"
+#include "generators/learned/Generic.h"
 #include "mutators/Reshape.h"
 #include "passfuzz/support/Context.h"
 
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -111,6 +113,42 @@ void forEachPiece(func::FuncOp function, size_t ops,
         seen.insert(printModule(*piece)).second && visit(std::move(piece)))
       return;
   }
+}
+
+/// The buffer of which `value` is a view, or `value` itself.
+static Value baseOf(Value value) {
+  auto view = value.getDefiningOp<ViewLikeOpInterface>();
+  return view ? baseOf(view.getViewSource()) : value;
+}
+
+void trimAround(func::FuncOp function, ArrayRef<Operation *> ops) {
+  if (!function.getBody().hasOneBlock())
+    return;
+  Block &body = function.front();
+  DenseSet<Operation *> needed;
+  for (Operation *op : ops)
+    needed.insert(body.findAncestorOpInBlock(*op));
+  Operation *exit = body.getTerminator();
+  DenseSet<Value> buffers;
+  for (Operation &op :
+       llvm::make_early_inc_range(llvm::drop_begin(llvm::reverse(body)))) {
+    SmallVector<Value> touched;
+    for (Value input : inputsOf(&op))
+      if (isa<BaseMemRefType>(input.getType()))
+        touched.push_back(baseOf(input));
+    if (needed.contains(&op) ||
+        llvm::any_of(op.getUsers(), [&](auto *user) { return user != exit; }) ||
+        (!isMemoryEffectFree(&op) && llvm::any_of(touched, [&](Value buffer) {
+          return buffers.contains(buffer);
+        }))) {
+      buffers.insert_range(touched);
+      continue;
+    }
+    while (!op.use_empty())
+      exit->eraseOperand(op.use_begin()->getOperandNumber());
+    op.erase();
+  }
+  learned::keepAllLive(function);
 }
 
 } // namespace passfuzz

@@ -1,4 +1,4 @@
-//===- Pieces.h - Cutting a large model into small programs -----*- C++ -*-===//
+//===- Pieces.h - Cutting small programs out of larger ones -----*- C++ -*-===//
 
 #ifndef PASSFUZZ_MUTATORS_PIECES_H
 #define PASSFUZZ_MUTATORS_PIECES_H
@@ -19,6 +19,11 @@ bool isLarge(func::FuncOp function);
 /// out.
 void forEachPiece(func::FuncOp function, size_t ops,
                   function_ref<bool(OwningModule)> visit);
+
+/// Erases each statement of the first block of `function` that has no bearing
+/// on `ops`: it holds none of them, gives them no value, and shares no buffer
+/// with them. What that leaves unused is returned.
+void trimAround(func::FuncOp function, ArrayRef<Operation *> ops);
 
 } // namespace passfuzz
 

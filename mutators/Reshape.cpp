@@ -18,7 +18,7 @@ static std::optional<ArrayRef<int64_t>> shapeOf(Type type, Shaped kind) {
   return cast<ShapedType>(type).getShape();
 }
 
-SmallVector<Extent> extentsOf(ModuleOp module) {
+SmallVector<Extent> extentsOf(ModuleOp module, int64_t least) {
   SmallVector<Extent> anywhere, byAxis;
   auto note = [](SmallVector<Extent> &extents, const Extent &extent) {
     if (!llvm::is_contained(extents, extent))
@@ -30,7 +30,7 @@ SmallVector<Extent> extentsOf(ModuleOp module) {
       if (!shape || isParameter(value))
         continue;
       for (auto [axis, size] : llvm::enumerate(*shape)) {
-        if (size <= 1)
+        if (size < least)
           continue;
         note(anywhere, {kind, size, std::nullopt});
         note(byAxis, {kind, size, axis});

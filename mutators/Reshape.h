@@ -23,8 +23,8 @@ struct Extent {
   bool operator==(const Extent &) const = default;
 };
 
-/// The sizes above 1, first wherever they are and then by axis.
-SmallVector<Extent> extentsOf(ModuleOp module);
+/// The sizes from `least` up, first wherever they are and then by axis.
+SmallVector<Extent> extentsOf(ModuleOp module, int64_t least = 2);
 
 LogicalResult resize(ModuleOp module, const Extent &extent, int64_t size);
 

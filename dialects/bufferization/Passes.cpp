@@ -36,6 +36,16 @@ static void addDisputes(Registry &registry) {
                 finding.pass == "promote-buffers-to-stack") &&
                finding.hasOp(llvm::IsaPred<mlir::memref::DeallocOp, DeallocOp>);
       }});
+  registry.add(Dispute{
+      "several blocks: the pass is documented not to support such a function "
+      "when it bufferizes function boundaries",
+      [](const DisputedFinding &finding) {
+        return finding.pass == "one-shot-bufferize" &&
+               finding.hasOp([](Operation *op) {
+                 return op->getNumSuccessors() > 0 &&
+                        isa<FunctionOpInterface>(op->getParentOp());
+               });
+      }});
   registry.add(Dispute{"not yet bufferized: the pass is meant to run once no "
                        "tensor holds a buffer",
                        [](const DisputedFinding &finding) {

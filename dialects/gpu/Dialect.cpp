@@ -94,6 +94,17 @@ void addPasses(Registry &registry) {
         return finding.pass == "convert-affine-for-to-gpu" &&
                finding.hasOp(isNestedImperfectly);
       }});
+  registry.add(Dispute{
+      "carried value: the conversion leaves it to its caller that the loops "
+      "are parallel",
+      [](const DisputedFinding &finding) {
+        return finding.pass == "convert-affine-for-to-gpu" &&
+               finding.hasOp([](Operation *op) {
+                 return isa<LoopLikeOpInterface>(op) &&
+                        op->getNumResults() > 0 &&
+                        isa<FunctionOpInterface>(op->getParentOp());
+               });
+      }});
 }
 
 void registerDialect(Registry &registry) {

@@ -43,8 +43,24 @@ static bool mayBeUnaligned(Operation *op) {
          *shift * 8 % element.getIntOrFloatBitWidth() != 0;
 }
 
+static bool hasNegativeStride(Type type) {
+  auto buffer = dyn_cast<MemRefType>(type);
+  auto layout =
+      buffer ? dyn_cast<StridedLayoutAttr>(buffer.getLayout()) : nullptr;
+  return layout && llvm::any_of(layout.getStrides(), [](int64_t stride) {
+           return ShapedType::isStatic(stride) && stride < 0;
+         });
+}
+
 void registerDialect(Registry &registry) {
   registry.add(LoadedDialect{"memref"});
+  registry.add(Dispute{
+      "negative stride: a strided layout is documented to have positive ones",
+      [](const DisputedFinding &finding) {
+        return finding.hasOp([](Operation *op) {
+          return llvm::any_of(op->getOperandTypes(), hasNegativeStride);
+        });
+      }});
   registry.add(UncompiledOps{
       "nothing lowers the free of a buffer in another memory space",
       freesInOtherSpace, /*evenIfNew=*/true});

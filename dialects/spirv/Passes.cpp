@@ -122,6 +122,17 @@ static bool widensNarrowInteger(Operation *op) {
 
 void addPasses(Registry &registry) {
   registry.add(Dispute{
+      "no storage class: a function with a buffer is converted only after "
+      "map-memref-spirv-storage-class",
+      [](const DisputedFinding &finding) {
+        return finding.undefinedOp == "spirv.ReturnValue" &&
+               finding.hasOp([](Operation *op) {
+                 auto function = dyn_cast<FunctionOpInterface>(op);
+                 return function && llvm::any_of(function.getArgumentTypes(),
+                                                 llvm::IsaPred<MemRefType>);
+               });
+      }});
+  registry.add(Dispute{
       "emulated integer: MLIR does not say what the upper bits of a narrow "
       "argument hold, and passfuzz extends its sign",
       [](const DisputedFinding &finding) {

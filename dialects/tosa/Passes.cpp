@@ -21,6 +21,21 @@ static void addDisputes(Registry &registry) {
                   return isa_and_present<TosaDialect>(op->getDialect());
                 });
               }});
+  registry.add(Dispute{
+      "unrefined shape: the lowering expects tosa-infer-shapes before it, as "
+      "in tosa-to-linalg-pipeline",
+      [](const DisputedFinding &finding) {
+        auto isDynamic = [](Type type) {
+          auto tensor = dyn_cast<TensorType>(type);
+          return tensor && !tensor.hasStaticShape();
+        };
+        return !finding.isWrongCode && finding.pass.starts_with("tosa-to-") &&
+               finding.hasOp([&](Operation *op) {
+                 return isa<TosaOp>(op) &&
+                        llvm::any_of(op->getResultTypes(), isDynamic) &&
+                        llvm::none_of(op->getOperandTypes(), isDynamic);
+               });
+      }});
   registry.add(Dispute{"shift range: the specification's apply_scale_32 "
                        "requires a shift of 2 to 62",
                        [](const DisputedFinding &finding) {

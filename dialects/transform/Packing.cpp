@@ -141,6 +141,14 @@ void addPacking(Registry &registry) {
                finding.after && !finding.hasOp(isPaddedPack) &&
                anyOp(finding.after, isPaddedPack);
       }});
+  registry.add(Dispute{
+      "unpack left out: given a pack, the op is documented to transpose only "
+      "that and its consumer",
+      [](const DisputedFinding &finding) {
+        return !finding.isWrongCode &&
+               finding.pass == "transform.structured.pack_transpose" &&
+               finding.hasOp(llvm::IsaPred<mlir::linalg::UnPackOp>);
+      }});
   constexpr StringLiteral packed =
       "structured.pack:exact|structured.pack_greedily";
   addTransforms(

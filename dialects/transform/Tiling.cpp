@@ -347,6 +347,18 @@ static LogicalResult writeTileReduction(StepWriter &w) {
                  op.getNumDpsInits() + 3);
 }
 
+static bool fusesInitialValue(const DisputedFinding &finding) {
+  return finding.isWrongCode && finding.pass == "transform.structured.fuse" &&
+         finding.hasOp([](Operation *op) {
+           auto reduction = dyn_cast<mlir::linalg::LinalgOp>(op);
+           return reduction && reduction.getNumReductionLoops() > 0 &&
+                  llvm::any_of(reduction.getDpsInits(), [](Value initial) {
+                    return bool(
+                        initial.getDefiningOp<mlir::linalg::LinalgOp>());
+                  });
+         });
+}
+
 static bool tilesSoftmax(const DisputedFinding &finding) {
   return finding.isWrongCode && finding.after &&
          PassCall{finding.pass.str()}.takesSchedule() &&
@@ -371,6 +383,9 @@ void addTiling(Registry &registry) {
                        (finding.undefinedOp == "scf.forall" ||
                         finding.undefinedOp == "tensor.parallel_insert_slice");
               }});
+  registry.add(Dispute{"fused initial value: TileUsingInterface.h leaves it to "
+                       "the caller not to fuse that into a tiled reduction",
+                       fusesInitialValue});
   registry.add(Dispute{"tiled softmax: the op leaves it to its caller not to "
                        "tile the dimension that it normalizes",
                        tilesSoftmax});

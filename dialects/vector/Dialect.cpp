@@ -60,6 +60,16 @@ static bool castsScalarsToRows(Operation *op) {
   return cast && !isa<VectorType>(cast.getMemRefType().getElementType());
 }
 
+static bool narrowsOperands(Operation *op) {
+  auto widthOf = [](Value value) {
+    Type element = getElementTypeOrSelf(value);
+    return element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 0;
+  };
+  auto contraction = dyn_cast<ContractionOp>(op);
+  return contraction &&
+         widthOf(contraction.getLhs()) > widthOf(contraction.getAcc());
+}
+
 static bool reducesNothing(Operation *op) {
   auto reduction = dyn_cast<MultiDimReductionOp>(op);
   return reduction && reduction.getReductionDims().empty();
@@ -87,6 +97,12 @@ static bool cutsIndexTo32Bits(Operation *op) {
 }
 
 static void addDisputes(Registry &registry) {
+  registry.add(Dispute{
+      "narrow accumulator: the documentation speaks only of widening the "
+      "operands of a contraction",
+      [](const DisputedFinding &finding) {
+        return finding.hasOp(narrowsOperands);
+      }});
   registry.add(Dispute{"no dimension: the documentation does not say whether a "
                        "multi_reduction over none takes in its accumulator",
                        [](const DisputedFinding &finding) {

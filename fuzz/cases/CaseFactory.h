@@ -71,9 +71,15 @@ struct CaseReply {
   /// The drafts that were dropped, the small programs that met the passes, and
   /// those of them that the passes changed.
   int drafts = 0, smallRun = 0, smallChanged = 0;
+  /// Summed over the latter: how rare the forms of the changed ops are, up
+  /// to 1.
+  double smallRarity = 0;
   /// More cases that small programs have given, and their new pairs of ops.
   std::vector<std::string> others;
   std::vector<small::OpPair> pairs;
+  /// The rarest of them, if there is a parent, as a case. It is not to be run,
+  /// but may be the parent of a later request.
+  std::string successor;
   /// A pass has left broken IR, and may have harmed the heap as well.
   bool isHarmed = false;
 };
@@ -85,7 +91,8 @@ inline auto fieldsOf(CaseRequest &o) {
 }
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.pipeline, o.features, o.drafts,
-                  o.smallRun, o.smallChanged, o.others, o.pairs, o.isHarmed);
+                  o.smallRun, o.smallChanged, o.smallRarity, o.others, o.pairs,
+                  o.successor, o.isHarmed);
 }
 
 /// A case, with the target of the plan that it belongs to.

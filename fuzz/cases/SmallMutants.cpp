@@ -94,12 +94,10 @@ static OwningModule applyMutator(ModuleOp program, Random &random) {
 
 static OwningModule editOnce(ModuleOp program, Enumerator &enumerator,
                              Random &random) {
-  if (countOps(program) > mostOps)
-    return cutDown(program, random.between(mostOps / 2, mostOps - 4), random);
-  if (random.chance(0.5))
+  if (random.chance(0.45))
     return applyMutator(program, random);
   OwningModule mutant =
-      (random.chance(0.8) ? addOp : substituteOp)(program, enumerator, random);
+      (random.chance(0.7) ? addOp : substituteOp)(program, enumerator, random);
   return mutant && verifyModule(*mutant).ok() ? std::move(mutant) : nullptr;
 }
 
@@ -134,18 +132,31 @@ static LogicalResult admit(ModuleOp mutant, size_t number) {
 
 std::vector<OwningModule> draftMutants(ModuleOp parent, Enumerator &enumerator,
                                        Random &random) {
-  constexpr size_t mostMutants = 32, mostTries = 4 * mostMutants;
+  constexpr size_t mostMutants = 32, mostTries = 4 * mostMutants, mostCuts = 6;
   std::vector<OwningModule> mutants;
   if (!hasOneEntry(parent) || enumerator.ops().empty())
     return mutants;
-  for (size_t tries = 0; tries < mostTries && mutants.size() < mostMutants;
-       ++tries) {
-    ModuleOp start =
-        !mutants.empty() && random.chance(0.5) ? *mutants.back() : parent;
-    if (OwningModule mutant = editOnce(start, enumerator, random);
-        succeeded(admit(mutant.get(), mutants.size())))
+  auto add = [&](OwningModule mutant) {
+    if (succeeded(admit(mutant.get(), mutants.size())))
       mutants.push_back(std::move(mutant));
+  };
+  SmallVector<ModuleOp> starts = {parent};
+  if (countOps(parent) > mostOps) {
+    for (size_t cuts = 0; cuts < mostCuts; ++cuts)
+      add(cutDown(parent, random.between(mostOps / 2, mostOps - 4), random));
+    starts = llvm::map_to_vector(mutants, std::mem_fn(&OwningModule::get));
   }
+  for (size_t tries = 0;
+       tries < mostTries && mutants.size() < mostMutants && !starts.empty();
+       ++tries)
+    add(editOnce(!mutants.empty() && random.chance(0.5) ? *mutants.back()
+                                                        : random.pick(starts),
+                 enumerator, random));
+  // It shows which of its ops the passes work on.
+  if (OwningModule whole = parent.clone();
+      countOps(parent) > mostOps &&
+      succeeded(renameSymbols(*whole, mutants.size())))
+    mutants.push_back(std::move(whole));
   return mutants;
 }
 

@@ -62,6 +62,7 @@ CaseRequest SmallWriter::write(CaseRequest request) {
   std::optional<TargetedCase> parent =
       parseCase(request.parent, plan, oracle.context());
   if (parent && random.chance(0.7)) {
+    request.number = parent->target->number;
     request.pipeline = parent->setup.pipeline;
     startAtStage(*parent, request);
   }

@@ -170,9 +170,6 @@ private:
   int callsOnOracle = 0;
   /// Of the last change that the passes made.
   bool wasOnlyErasing = false;
-  /// The passes run on drafts or small programs. In a user's pass, MLIR's edges
-  /// mostly show its driver at work, so they count only in a case with work.
-  bool isScreening = false;
   std::optional<InternalError> internalError;
   /// The last case made or run. Most often it is the next to run, or to get a
   /// variant.

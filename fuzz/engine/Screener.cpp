@@ -4,7 +4,7 @@
 
 #include "fuzz/cases/SmallWriter.h"
 #include "generators/Repair.h"
-#include "oracle/Batch.h"
+#include "mutators/Pieces.h"
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
 #include "oracle/verdict/Compare.h"
@@ -76,6 +76,27 @@ ModuleOp Screener::findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
   return reach(programs) ? programs.front() : nullptr;
 }
 
+/// Counts the forms of the ops that the passes have changed. Gives 1 if one is
+/// new, and less as even the rarest grows common.
+double Screener::noteForms(const Effect &effect) {
+  uint32_t rarest = UINT32_MAX;
+  for (Operation *op : changedOps(*effect.staged, *effect.transformed))
+    if (!op->hasTrait<OpTrait::IsTerminator>() && !isa<SymbolOpInterface>(op))
+      rarest =
+          std::min(rarest, ++state.forms[formOf(op) % std::size(state.forms)]);
+  return 1 / std::sqrt(rarest);
+}
+
+/// `program` without what lies beside the work of the passes, so that edits go
+/// where they matter.
+static OwningModule coreOf(ModuleOp program, ModuleOp transformed) {
+  OwningModule core = program.clone();
+  if (auto entry = core->lookupSymbol<func::FuncOp>(entryName))
+    trimAround(entry, changedOps(*core, transformed));
+  return verifyModule(*core).ok() ? std::move(core)
+                                  : OwningModule(program.clone());
+}
+
 CaseReply
 Screener::screen(const CaseRequest &request,
                  function_ref<bool(ModuleOp, const Setup &)> firesFocus) {
@@ -128,6 +149,7 @@ Screener::screen(const CaseRequest &request,
       choose(program);
 
   bool hasNovel = false;
+  std::tuple<double, ModuleOp, ModuleOp> rarest;
   for (auto [program, effect] : llvm::zip_equal(programs, effects)) {
     bool hasWork = effect.transformed &&
                    !erasesOnlyDeadOps(*effect.staged, *effect.transformed);
@@ -146,7 +168,15 @@ Screener::screen(const CaseRequest &request,
       choose(mended(program).get());
     ++made.smallRun;
     made.smallChanged += hasWork;
+    double rarity = hasWork ? noteForms(effect) : 0;
+    made.smallRarity += rarity;
+    if (rarity > std::get<double>(rarest))
+      rarest = {rarity, program, *effect.transformed};
   }
+  if (auto [rarity, program, transformed] = rarest;
+      program && !request.parent.empty() && !firesFocus)
+    if (OwningModule core = mended(*coreOf(program, transformed)))
+      made.successor = printCase(*core, setup);
   // In an outside tool, each step of the search costs as much as a batch.
   random.shuffle(edges);
   size_t searches = tool ? !hasNovel : mostCases;

@@ -6,6 +6,7 @@
 #include "fuzz/cases/CaseFactory.h"
 #include "fuzz/engine/CaseBuffer.h"
 #include "fuzz/feedback/Coverage.h"
+#include "oracle/Batch.h"
 
 #include <bitset>
 
@@ -23,6 +24,8 @@ public:
     /// were chosen for them. A large case does not show which of its ops
     /// matter.
     EdgeSet seen, seenBySmall;
+    /// By `formOf`: the ops of small programs that the passes have changed.
+    uint32_t forms[1 << 18];
     /// The drafts that have been dropped for the case at hand.
     int drafts;
     bool isOnDraft;
@@ -51,6 +54,7 @@ public:
 
 private:
   SmallVector<uint32_t> newEdges(const EdgeSet &seen) const;
+  double noteForms(const Effect &effect);
   ModuleOp findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
                         const Setup &setup);
 

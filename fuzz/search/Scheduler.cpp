@@ -17,29 +17,35 @@ struct Method {
   CaseRequest::Kind kind;
   Start start;
   double weight;
+  /// See `CaseRequest`.
+  bool wantsMutants = false;
 
   bool enumerates() const {
     return kind == CaseRequest::Small && start <= Generators;
   }
 };
 
-constexpr Method allMethods[] = {{CaseRequest::Fresh, Targets, 4},
-                                 {CaseRequest::Small, Targets, 8},
-                                 {CaseRequest::Fresh, RareCases, 2},
-                                 {CaseRequest::Small, RareCases, 9},
-                                 {CaseRequest::Mutate, RareCases, 1.5},
-                                 {CaseRequest::Scramble, RareCases, 3},
-                                 {CaseRequest::Splice, RareCases, 0.5},
-                                 {CaseRequest::Variant, LastCase, 6},
-                                 {CaseRequest::Fresh, Roots, 2},
-                                 {CaseRequest::Small, Roots, 4},
-                                 {CaseRequest::Fresh, Generators, 2},
-                                 {CaseRequest::Small, Generators, 4}};
+constexpr Method allMethods[] = {
+    {CaseRequest::Fresh, Targets, 4},
+    {CaseRequest::Small, Targets, 8},
+    {CaseRequest::Fresh, RareCases, 2},
+    {CaseRequest::Small, RareCases, 5},
+    {CaseRequest::Small, RareCases, 5, /*wantsMutants=*/true},
+    {CaseRequest::Mutate, RareCases, 1.5},
+    {CaseRequest::Scramble, RareCases, 3},
+    {CaseRequest::Splice, RareCases, 0.5},
+    {CaseRequest::Variant, LastCase, 6},
+    {CaseRequest::Fresh, Roots, 2},
+    {CaseRequest::Small, Roots, 4},
+    {CaseRequest::Fresh, Generators, 2},
+    {CaseRequest::Small, Generators, 4}};
 
 /// A test yields the root of the number of its new edges, and with none, less
 /// as even its rarest edge grows common. One whose edges are not known yields
 /// this much.
 constexpr double plainYield = 0.1;
+/// For a small program that the passes change, in a form that is new.
+constexpr double smallYield = 0.5;
 /// A case that the passes leave alone yields only by a new edge.
 constexpr double idleYield = 0.25;
 /// For each op or pair of ops that no program has had, where the passes have
@@ -51,8 +57,10 @@ constexpr double smallPairYield = 4;
 constexpr int mostIdleBatches = 16;
 /// It is given up if so many follow-ups bring no test with its edges.
 constexpr int turnsOfIdleCase = 64;
+/// The share of its batches that start from what the batch before has left.
+constexpr double successorShare = 0.7;
 /// No workload says what a user's pass works on, but its patterns' roots do.
-constexpr double rootsOfUsersPass = 4;
+constexpr double rootsOfUsersPass = 2;
 /// What is left, under a focus, of what does not serve it.
 constexpr double besideFocus = 0.05;
 
@@ -224,7 +232,7 @@ Scheduler::Aims &Scheduler::aimsOf(size_t method) {
 
 /// Nothing if `method` has nothing to start from.
 std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
-  auto [kind, from, weight] = allMethods[method];
+  auto [kind, from, weight, wantsMutants] = allMethods[method];
   bool isSmall = kind == CaseRequest::Small,
        isFresh = kind == CaseRequest::Fresh, followsUp = from == RareCases;
   // Without guidance there are no rare cases, and libFuzzer's pick is edited.
@@ -255,7 +263,7 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     addFirstAims(random);
   auto variant = std::exchange(last, {});
   (void)methods.next([&](size_t method) {
-    auto [kind, from, weight] = allMethods[method];
+    auto [kind, from, weight, wantsMutants] = allMethods[method];
     // A pass that folds has work on the pairs of every dialect.
     if (allMethods[method].enumerates() && enumerationLead > 0)
       return false;
@@ -268,7 +276,7 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     return turn.has_value();
   });
 
-  auto [kind, from, weight] = allMethods[turn->method];
+  auto [kind, from, weight, wantsMutants] = allMethods[turn->method];
   if (from == Generators)
     turn->target = drawTarget(turn->target, kind == CaseRequest::Small, random);
   CaseRequest request{.kind = kind,
@@ -294,10 +302,13 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     llvm::copy_if(rare.features, std::back_inserter(request.features),
                   [&](StringRef) { return random.chance(share); });
   } else {
-    request.parent = rare.text;
+    // One program shows the ops in one form, which may hide the fault.
+    bool movesOn = kind == CaseRequest::Small && !rare.successor.empty() &&
+                   random.chance(successorShare);
+    request.parent = movesOn ? rare.successor : rare.text;
     // Under a focus, the first firing comes sooner from ops that are joined
     // anew.
-    request.wantsMutants = (focus.empty() || rare.isTest) && random.chance(0.5);
+    request.wantsMutants = wantsMutants && (focus.empty() || rare.isTest);
     // Edits at its root would mostly undo a case that fires.
     if (!rare.isTest || random.chance(0.5))
       request.site = rare.site;
@@ -335,13 +346,13 @@ void Scheduler::record(const CaseReply &made, double seconds) {
   if (!turn)
     return;
   turn->seconds += seconds;
-  // A follow-up begins with work at hand, so its pairs say less.
+  // Other batches begin with work at hand, so their pairs say little.
+  bool countsPairs = allMethods[turn->method].enumerates() &&
+                     !isLowered(plan.targets()[turn->target]);
   if (focus.empty() && made.smallChanged > 0)
-    turn->yield +=
-        plainYield +
-        (allMethods[turn->method].enumerates() ? smallPairYield : pairYield) *
-            made.pairs.size() * !isLowered(plan.targets()[turn->target]);
-  if (auto [kind, from, weight] = allMethods[turn->method];
+    turn->yield += smallYield * made.smallRarity +
+                   countsPairs * smallPairYield * made.pairs.size();
+  if (auto [kind, from, weight, wantsMutants] = allMethods[turn->method];
       from == Generators) {
     // One pass that has no work says little about a generator.
     turn->startYield = made.pairs.size() *
@@ -350,6 +361,8 @@ void Scheduler::record(const CaseReply &made, double seconds) {
         kind == CaseRequest::Small)
       idle = made.pairs.empty() ? idle + 1 : 0;
   }
+  if (!made.successor.empty())
+    rareCases[turn->start].successor = made.successor;
   turn->hadIdleDraft = made.drafts > 0;
   if (!made.features.empty()) {
     turn->pipeline = made.pipeline;
@@ -391,21 +404,23 @@ void Scheduler::record(const CaseResult &result) {
   // The less there is around the part that matters, the more edits touch it.
   if (turn && turn->starts && allMethods[turn->method].start == RareCases) {
     RareCase &rare = rareCases[turn->start];
-    if (std::pair(!result.isTest, result.text.size()) <
-            std::pair(!rare.isTest, rare.text.size()) &&
+    if (std::pair(!result.isTest, result.ops) <
+            std::pair(!rare.isTest, rare.ops) &&
         llvm::all_of(rare.edges, [&](uint32_t edge) {
           return llvm::is_contained(result.edges, edge);
         }))
-      std::tie(rare.text, rare.target, rare.site, rare.isTest) =
-          std::tie(result.text, result.target, result.site, result.isTest);
+      std::tie(rare.text, rare.target, rare.site, rare.isTest, rare.ops) =
+          std::tie(result.text, result.target, result.site, result.isTest,
+                   result.ops);
   }
   bool isNovel = !fresh.empty();
   if (!isNovel && (fresh = freshForSmall).empty())
     return;
 
   constexpr size_t sampleSize = 4;
-  RareCase &rare = rareCases.emplace_back(
-      RareCase{result.text.str(), result.target, result.site, result.isTest});
+  RareCase &rare =
+      rareCases.emplace_back(RareCase{result.text.str(), result.target,
+                                      result.site, result.isTest, result.ops});
   for (size_t at = 0; at < fresh.size();
        at += llvm::divideCeil(fresh.size(), sampleSize))
     rare.edges.push_back(fresh[at]);
@@ -413,7 +428,9 @@ void Scheduler::record(const CaseResult &result) {
     std::tie(rare.pipeline, rare.features) =
         std::tie(turn->pipeline, turn->features);
   // The fewer ops it has, the likelier small programs have those that matter.
-  rareShares.add(isNovel ? yield : idleYield, std::pow(result.ops + 1, -2),
+  // In a test, those are known.
+  rareShares.add(isNovel ? yield : idleYield,
+                 std::pow(result.ops + 1, result.isTest ? -1 : -2),
                  /*delay=*/1e-4);
 }
 

@@ -80,18 +80,21 @@ private:
     std::vector<Aim> all;
     Starts shares;
   };
-  /// The first case or small program to reach `edges`, or a shorter one that
+  /// The first case or small program to reach `edges`, or a smaller one that
   /// does.
   struct RareCase {
     std::string text;
     size_t target;
     std::optional<size_t> site;
     bool isTest;
+    int ops;
     SmallVector<uint32_t, 4> edges;
     /// Of the generated program that it comes from, if any.
     Pipeline pipeline;
     std::vector<std::string> features;
     int turns = 0;
+    /// See `CaseReply::successor`.
+    std::string successor;
   };
   struct Turn {
     size_t method, target;

@@ -35,11 +35,12 @@ public:
     queue.erase({choice.due, number});
     // One that has been closed for a while has saved nothing up.
     now = std::max(now, choice.due);
-    // Without the last term, one slow turn that yields nothing would keep a
-    // choice waiting for as long as the others yield much.
+    // Without a part of what all yield, one slow turn that yields nothing would
+    // keep a choice waiting for as long as the others yield much. That part is
+    // largest in its first turns, which say little.
     constexpr double spread = 0.25;
-    double rate =
-        1 + choice.recent.rate() + spread * recent.rate() / choices.size();
+    double part = 1.0 / ++choice.turns + spread / choices.size(),
+           rate = 1 + choice.recent.rate() + part * recent.rate();
     choice.due = now + seconds / (choice.weight * rate);
     queue.emplace(choice.due, number);
     recent.add(yield, seconds);
@@ -61,6 +62,7 @@ private:
   };
   struct Choice {
     double weight, due;
+    int64_t turns = 0;
     Recent recent{/*memory=*/0.5};
   };
   /// Of all choices together. It outlasts a turn that hangs.

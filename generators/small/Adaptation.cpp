@@ -5,6 +5,8 @@
 #include "generators/Editing.h"
 #include "generators/small/Examples.h"
 
+#include "mlir/Interfaces/ShapedOpInterfaces.h"
+
 namespace passfuzz::small {
 
 bool holdsNumbers(Type type) {
@@ -68,8 +70,9 @@ Leeway::Leeway(Operation *op)
     : isRigid(edit::isUnknown(op)), takesAnyShape(isElementwise(op)),
       hasFixedElements(edit::has(op, OpModel::FixedElementTypes)),
       hasFewElements(edit::has(op, OpModel::FewElementTypes)),
-      givesShape(
-          llvm::any_of(op->getResultTypes(), llvm::IsaPred<ShapedType>)) {}
+      givesShape(llvm::any_of(op->getResultTypes(), llvm::IsaPred<ShapedType>)),
+      takesAnyRank(!givesShape && (edit::has(op, OpModel::AnyRank) ||
+                                   isa<ShapedDimOpInterface>(op))) {}
 
 double Leeway::promiseOf(Adaptation adaptation) const {
   auto [from, to] = adaptation;
@@ -100,7 +103,8 @@ double Leeway::ofShape(Type from, Type to) const {
     return isa<BaseMemRefType>(to) ? 0 : 0.5;
   // The accessors of an op take the ranks of its operands on trust.
   auto old = cast<ShapedType>(from), now = cast<ShapedType>(to);
-  if (!old.hasRank() || !now.hasRank() || old.getRank() != now.getRank())
+  if (!old.hasRank() || !now.hasRank() ||
+      (old.getRank() != now.getRank() && !takesAnyRank))
     return 0;
   // Only static sizes say what becomes of those of a result.
   return !givesShape || (isStatic(from) && isStatic(to)) ? 0.05 : 0;

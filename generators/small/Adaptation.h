@@ -45,7 +45,8 @@ private:
   double ofElements(Type from, Type to) const;
   double ofShape(Type from, Type to) const;
 
-  bool isRigid, takesAnyShape, hasFixedElements, hasFewElements, givesShape;
+  bool isRigid, takesAnyShape, hasFixedElements, hasFewElements, givesShape,
+      takesAnyRank;
 };
 
 } // namespace passfuzz::small

@@ -77,7 +77,8 @@ static size_t formOf(const Example &example) {
   Operation *op = example.op;
   llvm::hash_code form =
       llvm::hash_combine(example.takes, example.gives, op->getNumOperands());
-  for (Type type : op->getResultTypes())
+  for (Type type :
+       llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
     if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
       for (int64_t size : shaped.getShape())
         form = llvm::hash_combine(form, ShapedType::isDynamic(size));

@@ -41,7 +41,7 @@ struct Example {
   /// Of its inputs, and of its results.
   Kinds takes = 0, gives = 0;
   /// Equal for examples with the same kinds, number of operands, enum cases and
-  /// flags, and results of the same ranks and dynamic dimensions.
+  /// flags, and values of the same ranks and dynamic dimensions.
   size_t form = 0;
 };
 

@@ -10,6 +10,7 @@ namespace passfuzz::mutating {
 
 // Wiring.cpp
 LogicalResult rewireOperand(Mutation &mutation);
+LogicalResult splitValue(Mutation &mutation);
 LogicalResult swapOperands(Mutation &mutation);
 LogicalResult repeatOperand(Mutation &mutation);
 LogicalResult mirrorOperand(Mutation &mutation);

@@ -103,7 +103,7 @@ LogicalResult changeConstant(Mutation &mutation) {
 //===--- Types ---===//
 
 LogicalResult changeShape(Mutation &mutation) {
-  SmallVector<Extent> extents = extentsOf(mutation.module);
+  SmallVector<Extent> extents = extentsOf(mutation.module, /*least=*/1);
   if (extents.empty())
     return failure();
   Extent extent = mutation.random.pick(extents);

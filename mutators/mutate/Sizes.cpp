@@ -105,8 +105,8 @@ LogicalResult SizeHider::follow(Operation *op) {
   });
   return success(succeeded(attempt(op, /*withOperands=*/true, hides)) ||
                  (hasHiddenOperand &&
-                  (succeeded(attempt(op, /*withOperands=*/true, none)) ||
-                   succeeded(attempt(op, /*withOperands=*/true, all)) ||
+                  (succeeded(attempt(op, /*withOperands=*/true, all)) ||
+                   succeeded(attempt(op, /*withOperands=*/true, none)) ||
                    succeeded(attempt(op, /*withOperands=*/false, hides)))));
 }
 

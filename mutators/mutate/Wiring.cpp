@@ -70,6 +70,23 @@ LogicalResult rewireOperand(Mutation &mutation) {
   return success(other != nullptr);
 }
 
+/// `x / x` hides what a pass gets wrong about `x / y`, and a pattern may need
+/// the same `y` in several places.
+LogicalResult splitValue(Mutation &mutation) {
+  OpOperand *chosen = pickUse(mutation, [&](OpOperand &use) {
+    return !use.get().hasOneUse() && isArgumentType(use.get().getType()) &&
+           scopeOf(use.getOwner()) == mutation.entry;
+  });
+  if (!chosen)
+    return failure();
+  Value old = chosen->get();
+  old.replaceUsesWithIf(
+      addArgument(mutation.entry, old.getType()), [&](OpOperand &use) {
+        return &use == chosen || (isFree(use) && mutation.random.chance(0.3));
+      });
+  return success();
+}
+
 /// Two different operands of one type.
 static std::optional<std::pair<OpOperand *, OpOperand *>> twins(Operation *op) {
   for (OpOperand &first : op->getOpOperands())

@@ -5,6 +5,7 @@
 #include "oracle/verdict/Compare.h"
 
 #include "mlir/IR/BuiltinDialect.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/xxhash.h"
 
@@ -61,6 +62,33 @@ std::vector<uint64_t> footprintOf(ModuleOp before, ModuleOp after) {
   for (Operation *op : changedOps(before, after))
     addKinds(op, kinds);
   return kinds;
+}
+
+uint64_t formOf(Operation *op) {
+  SmallString<256> text = op->getName().getStringRef();
+  llvm::raw_svector_ostream stream(text);
+  auto addAttributes = [&](Operation *owner) {
+    for (NamedAttribute attribute : owner->getAttrs())
+      if (auto array = dyn_cast<DenseArrayAttr>(attribute.getValue()))
+        text.append(array.getRawData().begin(), array.getRawData().end());
+      else if (isa<ArrayAttr, AffineMapAttr, BoolAttr, UnitAttr>(
+                   attribute.getValue()))
+        stream << attribute.getName().getValue() << attribute.getValue();
+  };
+  addAttributes(op);
+  for (Value operand : op->getOperands()) {
+    stream << ' ' << llvm::count(op->getOperands(), operand);
+    if (auto shaped = dyn_cast<ShapedType>(operand.getType());
+        shaped && shaped.hasRank())
+      for (int64_t size : shaped.getShape())
+        stream << (ShapedType::isDynamic(size) ? '?' : size == 1 ? '1' : 'n');
+    if (APInt position; operand.getType().isIndex() &&
+                        matchPattern(operand, m_ConstantInt(&position)))
+      stream << '@' << position.getLimitedValue(2);
+    else if (Operation *source = operand.getDefiningOp())
+      addAttributes(source);
+  }
+  return llvm::xxh3_64bits(text);
 }
 
 } // namespace passfuzz

@@ -18,6 +18,11 @@ SmallVector<Operation *> changedOps(ModuleOp before, ModuleOp after);
 /// This is feedback about a pass whose own edges cannot be counted.
 std::vector<uint64_t> footprintOf(ModuleOp before, ModuleOp after);
 
+/// A number for the form of `op`, in which a rewrite often goes wrong: its
+/// attributes and those of its producers, and of each operand the rank, the
+/// dynamic and the unit sizes, or the position that it stands for.
+uint64_t formOf(Operation *op);
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_ORACLE_VERDICT_FOOTPRINT_H

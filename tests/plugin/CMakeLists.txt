@@ -1,5 +1,5 @@
 # Deliberately wrong passes, and sound ones, for passfuzz and mlir-opt to load.
-set(sources Blatant.cpp Blind.cpp BlindWalks.cpp Codegen.cpp Lowered.cpp Narrow.cpp
+set(sources Blatant.cpp Codegen.cpp Lowered.cpp MistakeWalks.cpp Mistakes.cpp Narrow.cpp
   OversightWalks.cpp Oversights.cpp Pairs.cpp Plugin.cpp Slips.cpp SlipsWalks.cpp
   Sound.cpp Subtle.cpp)
 add_library(planted-passes MODULE ${sources})

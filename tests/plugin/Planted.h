@@ -27,8 +27,8 @@ std::vector<PassSpec> slipPatternPasses();
 std::vector<PassSpec> slipWalkPasses();
 std::vector<PassSpec> oversightPatternPasses();
 std::vector<PassSpec> oversightWalkPasses();
-std::vector<PassSpec> blindPatternPasses();
-std::vector<PassSpec> blindWalkPasses();
+std::vector<PassSpec> mistakePatternPasses();
+std::vector<PassSpec> mistakeWalkPasses();
 /// Each fault here shows in no result, or on very few inputs.
 std::vector<PassSpec> narrowPasses();
 /// Faults on the LLVM dialect, and two sound passes on it.

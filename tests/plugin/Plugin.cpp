@@ -43,8 +43,8 @@ static void registerPasses() {
   for (auto *family :
        {blatantPasses, subtlePasses, codegenPasses, pairPasses,
         slipPatternPasses, slipWalkPasses, oversightPatternPasses,
-        oversightWalkPasses, blindPatternPasses, blindWalkPasses, narrowPasses,
-        loweredPasses, soundPasses})
+        oversightWalkPasses, mistakePatternPasses, mistakeWalkPasses,
+        narrowPasses, loweredPasses, soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }

@@ -1,9 +1,4 @@
-//===- BlindWalks.cpp - Plain walks that measure the search blind ---------===//
-//
-// These faults were written without a look at the generators, and must not be
-// used for tuning. Faults 96 and 99 are no longer blind.
-//
-//===----------------------------------------------------------------------===//
+//===- MistakeWalks.cpp - Plain walks that mistake a condition ------------===//
 
 #include "Planted.h"
 
@@ -193,7 +188,7 @@ static void computeOneElement(RewriterBase &rewriter, tensor::ExtractOp op) {
   rewriter.replaceOp(op, mapping.lookupOrDefault(yielded));
 }
 
-std::vector<PassSpec> planted::blindWalkPasses() {
+std::vector<PassSpec> planted::mistakeWalkPasses() {
   return {
       {"planted-91-exit-value", "Ends a while loop exactly at its bound",
        onEach(foldExitValue)},

@@ -1,9 +1,4 @@
-//===- Blind.cpp - Rewrite patterns that measure the search blind ---------===//
-//
-// These faults were written without a look at the generators, and must not be
-// used for tuning. Fault 95 is no longer blind.
-//
-//===----------------------------------------------------------------------===//
+//===- Mistakes.cpp - Rewrite patterns that mistake a condition -----------===//
 
 #include "Planted.h"
 
@@ -256,7 +251,7 @@ struct ReverseBeforeConcat : Slip<tosa::ReverseOp> {
 
 } // namespace
 
-std::vector<PassSpec> planted::blindPatternPasses() {
+std::vector<PassSpec> planted::mistakePatternPasses() {
   return {
       {"planted-86-narrowed-shift", "Truncates before a shift either way",
        applyPatterns<NarrowShift>},
