@@ -1,7 +1,7 @@
 # Deliberately wrong passes, and sound ones, for passfuzz and mlir-opt to load.
-set(sources Blatant.cpp Codegen.cpp Lowered.cpp MistakeWalks.cpp Mistakes.cpp Narrow.cpp
-  OversightWalks.cpp Oversights.cpp Pairs.cpp Plugin.cpp Slips.cpp SlipsWalks.cpp
-  Sound.cpp Subtle.cpp)
+set(sources Blatant.cpp Blind.cpp BlindWalks.cpp Codegen.cpp Lowered.cpp MistakeWalks.cpp
+  Mistakes.cpp Narrow.cpp OversightWalks.cpp Oversights.cpp Pairs.cpp Plugin.cpp Slips.cpp
+  SlipsWalks.cpp Sound.cpp Subtle.cpp)
 add_library(planted-passes MODULE ${sources})
 passfuzz_compile(planted-passes)
 target_link_libraries(planted-passes PRIVATE passfuzz_mlir)

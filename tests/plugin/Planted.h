@@ -29,6 +29,8 @@ std::vector<PassSpec> oversightPatternPasses();
 std::vector<PassSpec> oversightWalkPasses();
 std::vector<PassSpec> mistakePatternPasses();
 std::vector<PassSpec> mistakeWalkPasses();
+std::vector<PassSpec> blindPatternPasses();
+std::vector<PassSpec> blindWalkPasses();
 /// Each fault here shows in no result, or on very few inputs.
 std::vector<PassSpec> narrowPasses();
 /// Faults on the LLVM dialect, and two sound passes on it.

@@ -44,7 +44,8 @@ static void registerPasses() {
        {blatantPasses, subtlePasses, codegenPasses, pairPasses,
         slipPatternPasses, slipWalkPasses, oversightPatternPasses,
         oversightWalkPasses, mistakePatternPasses, mistakeWalkPasses,
-        narrowPasses, loweredPasses, soundPasses})
+        blindPatternPasses, blindWalkPasses, narrowPasses, loweredPasses,
+        soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
 }
