@@ -19,7 +19,7 @@ static void printUsage(ArrayRef<std::unique_ptr<Command>> commands,
   out << "\n'passfuzz COMMAND --help' lists a command's options, and\n"
          "@FILE stands for the words in FILE.\n"
          "Exit status: 0 no finding, 1 a finding, 2 bad usage or input, 3 "
-         "nothing could be judged.\n";
+         "too little was judged,\n4 an internal error.\n";
 }
 
 static absl::StatusOr<Exit> dispatch(ArrayRef<char *> words,

@@ -161,7 +161,14 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
 /// passfuzz comes with it.
 static void introduce(Finding &finding, const Diagnosis &diagnosis,
                       Matcher &matcher, const StoredFindings &stored) {
-  if (const Finding *same = matcher.findIn(stored.shipped, Matcher::Known)) {
+  // Those that are known too have been tried.
+  std::vector<Finding> untried = stored.shipped;
+  std::erase_if(untried, [&](const Finding &one) {
+    const Finding *tried = stored.find(one.id);
+    return tried && stored.known.contains(one.id) &&
+           tried->cause == one.cause && tried->joined == one.joined;
+  });
+  if (const Finding *same = matcher.findIn(untried, Matcher::Known)) {
     finding.shipped = same->id;
     finding.upstream = same->upstream;
     if (same->culprit == finding.culprit &&

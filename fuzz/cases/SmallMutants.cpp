@@ -115,11 +115,13 @@ static bool hasOneEntry(ModuleOp program) {
 static LogicalResult renameSymbols(ModuleOp program, size_t number) {
   SymbolTable symbols(program);
   int count = 0;
-  for (auto symbol : program.getOps<SymbolOpInterface>())
-    if (symbol.getName() != entryName && !symbol.isDeclaration() &&
-        failed(symbols.rename(symbol,
-                              formatv("part{0}_{1}", count++, number).str())))
+  for (auto symbol : program.getOps<SymbolOpInterface>()) {
+    std::string name = formatv("part{0}_{1}", count++, number);
+    if (symbol.getName() != entryName && symbol.getName() != name &&
+        !symbol.isDeclaration() &&
+        (symbols.lookup(name) || failed(symbols.rename(symbol, name))))
       return failure();
+  }
   return success();
 }
 

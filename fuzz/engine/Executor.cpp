@@ -17,7 +17,6 @@
 #include "triage/store/Statistics.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
 
 namespace passfuzz {
@@ -98,7 +97,8 @@ void Executor::renewOracle() {
       coverage.clear();
     } else {
       coverage.collect(shared->trace);
-      if (isScreening && !findPass(toolchain.registry, progress->pass))
+      // In a user's pass they mostly show its driver at work.
+      if (!findPass(toolchain.registry, progress->pass))
         coverage.dropMlirEdges(shared->trace);
       tracer->endPass();
       smallTracer->endPass();
@@ -209,8 +209,6 @@ Outcome Executor::runHere(StringRef text, Watch watch, bool isReplay) {
                              : outcome.diagnosis.judgement.changed;
   outcome.hadWork = outcome.diagnosis.judgement.changed && !wasOnlyErasing;
   outcome.hasNewResult &= !wasOnlyErasing;
-  if (!outcome.hadWork && !isCatalogued(toolchain.registry, pipeline))
-    coverage.dropMlirEdges(shared->trace);
   pairs.note(*parsed->module, outcome.pairs);
   outcome.ops = countOps(*parsed->module);
   outcome.hasOwnDialect =
@@ -272,7 +270,6 @@ void Executor::runAheadHere(ArrayRef<std::string> texts) {
 
 CaseReply Executor::makeHere(CaseRequest request) {
   progress->enter(Phase::Generation);
-  llvm::SaveAndRestore screening(isScreening, true);
   OptTool *tool = oracle->passes().outsideTool();
   auto firesFocus = [&](ModuleOp program, const Setup &setup) {
     smallTracer->beginCase(program, options.focus);

@@ -92,10 +92,18 @@ LogicalResult SizeHider::attempt(Operation *op, bool withOperands,
   return success(isKept);
 }
 
+static bool yieldsShapes(Operation *op) {
+  return llvm::any_of(op->getRegions(), [](Region &region) {
+    return !region.empty() && !region.back().empty() &&
+           llvm::any_of(region.back().back().getOperandTypes(),
+                        llvm::IsaPred<TensorType, BaseMemRefType>);
+  });
+}
+
 LogicalResult SizeHider::follow(Operation *op) {
-  // The verifier of such an op alone would not object.
+  // The verifier of such an op alone need not object.
   if (isConstant(op) || isTerminator(op) || isUnknown(op) ||
-      isa<SymbolOpInterface, SymbolUserOpInterface>(op))
+      isa<SymbolOpInterface, SymbolUserOpInterface>(op) || yieldsShapes(op))
     return failure();
   // A size of the result may follow from a hidden one, as a product does.
   auto all = [](int64_t size) { return size > 1; };

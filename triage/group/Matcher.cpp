@@ -56,15 +56,24 @@ bool pointsToNewFault(const Finding &finding, const Finding &stored) {
          });
 }
 
-/// The reproducer at `path` as it fares now, if it can be judged.
+/// A reproducer of `stored` as it fares now, if it can be judged. `name` is
+/// that of its file.
 static std::optional<JudgedCase> replay(SandboxedOracle &sandbox,
-                                        StringRef path) {
-  absl::StatusOr<std::string> file = readFile(path);
+                                        const Finding &stored,
+                                        StringRef name = "repro") {
+  absl::StatusOr<std::string> file = readFile(reproducerPath(stored, name));
   std::optional<CaseText> text =
       file.ok() ? sandbox.readCase(*file) : std::nullopt;
   if (!text)
     return std::nullopt;
+  // To compile it takes far longer, and mostly adds nothing to its cause.
+  text->options.onlyInterprets = true;
   Diagnosis diagnosis = sandbox.diagnose(*text);
+  if (diagnosis.judgement.verdict != stored.verdict ||
+      !diagnosis.judgement.input.empty()) {
+    text->options.onlyInterprets = false;
+    diagnosis = sandbox.diagnose(*text);
+  }
   if (!isJudged(diagnosis.judgement.verdict))
     return std::nullopt;
   return JudgedCase{std::move(*text), std::move(diagnosis)};
@@ -123,8 +132,7 @@ std::optional<bool> Matcher::matchesInStock(const Finding &stored,
   askStock();
   if (!stockHasDecided())
     return std::nullopt;
-  std::optional<JudgedCase> saved =
-      replay(*stock->sandbox(), joinPath(stored.folder, "repro.mlir"));
+  std::optional<JudgedCase> saved = replay(*stock->sandbox(), stored);
   if (!saved || !failsAsRecorded(stored, *saved))
     return std::nullopt;
   return inStock && inStock->matches(stored, origin);
@@ -160,15 +168,14 @@ bool Matcher::matches(const Finding &stored, Origin origin) {
   auto fails = [](const std::optional<JudgedCase> &saved) {
     return saved && isFinding(saved->diagnosis.judgement.verdict);
   };
-  std::optional<JudgedCase> saved =
-      replay(sandbox, joinPath(stored.folder, "repro.mlir"));
+  std::optional<JudgedCase> saved = replay(sandbox, stored);
   if (saved && couldHide && !stored.flaky && !failsAsRecorded(stored, *saved))
     return false;
   if (fails(saved) ? matchesReproducer(*saved, stored, isStrict, wasSame)
                    : wasSame)
     return true;
   return llvm::any_of(stored.ids(), [&](StringRef id) {
-    saved = replay(sandbox, reproducerPath(stored, id));
+    saved = replay(sandbox, stored, id);
     return fails(saved) && matchesReproducer(*saved, stored, isStrict);
   });
 }

@@ -48,6 +48,19 @@ TEST(Shares, OneThatYieldsNothingStillHasTurnsBesideOneThatYieldsMuch) {
               testing::AllOf(testing::Gt(0.05), testing::Lt(0.2)));
 }
 
+TEST(Shares, ASlowFirstTurnWithNoYieldIsSoonFollowedByAnother) {
+  Shares shares;
+  shares.add(1);
+  shares.add(1, /*delay=*/1e-3);
+  int turns = 0;
+  for (int slowTurns = 0; slowTurns < 2; ++turns) {
+    size_t next = *shares.next([](size_t) { return true; });
+    shares.charge(next, next == 0 ? 1 : 0, next == 0 ? 0.01 : 0.1);
+    slowTurns += next;
+  }
+  EXPECT_LT(turns, 30);
+}
+
 TEST(Shares, AClosedChoiceSavesNothingUp) {
   Shares shares;
   shares.add(1);

@@ -99,6 +99,28 @@ TEST(SmallMutants, EachKeepsAGlobalOfItsOwnInABatch) {
   }
 }
 
+TEST(SmallMutants, AnAccessGoesThroughAViewOfOtherSizes) {
+  auto loadsFromView = [](Operation *op) {
+    Operation *view = nameOf(op) == "memref.load"
+                          ? op->getOperand(0).getDefiningOp()
+                          : nullptr;
+    return nameOf(view) == "memref.subview" &&
+           view->getResult(0).getType() != view->getOperand(0).getType();
+  };
+  EXPECT_GT(countInMutants(copyAndLoad, loadsFromView), 0);
+}
+
+TEST(SmallMutants, ALargeProgramIsCutDown) {
+  std::string text =
+      "func.func @compute(%a: memref<4xi8>, %i: index, %x: i8) {\n";
+  for (int count = 0; count < 40; ++count)
+    text += "memref.store %x, %a[%i] : memref<4xi8>\n";
+  auto isSmallFunction = [](Operation *op) {
+    return isa<func::FuncOp>(op) && edit::opsIn(op).size() < 30;
+  };
+  EXPECT_GT(countInMutants(text + "return }", isSmallFunction), 1000);
+}
+
 TEST(SmallMutants, AProgramOfTwoEntriesHasNone) {
   EXPECT_EQ(countInMutants(copyAndLoad.str() + "func.func @other() { return }",
                            [](Operation *) { return true; }),

@@ -4,6 +4,7 @@
 
 #include "Interpret.h"
 #include "generators/Editing.h"
+#include "mutators/Pieces.h"
 #include "mutators/Shrink.h"
 #include "passfuzz/semantics/Inputs.h"
 
@@ -60,8 +61,9 @@ TEST(Mutator, EachGivesSoundMutants) {
       }
       EXPECT_EQ(textOf(parent), before);
     }
-    // Few programs have a perfect nest: see the test of that mutator below.
-    if (mutator.name != "interchange-loops")
+    // Few programs have a perfect nest or a branch: see the tests below.
+    if (mutator.name != "interchange-loops" &&
+        mutator.name != "redirect-branch")
       EXPECT_GT(mutants, 0);
   }
 }
@@ -77,6 +79,97 @@ TEST(Mutator, SeveralEditsGiveSoundMutants) {
     }
   }
   EXPECT_GT(mutants, parents().size() / 2);
+}
+
+/// The texts of many mutants of `text`, before repair.
+std::vector<std::string> draftsBy(StringRef name, StringRef text) {
+  const Mutator *mutator =
+      std::ranges::find(allMutators(), name, &Mutator::name);
+  OwningModule parent = parse(text);
+  Random random(1);
+  std::vector<std::string> texts;
+  for (int count = 0; count < 100; ++count)
+    texts.push_back(textOf(draftMutant(*mutator, *parent, random)));
+  return texts;
+}
+
+auto has(const char *regex) {
+  return testing::Contains(testing::ContainsRegex(regex));
+}
+
+TEST(Mutator, SplitsAValueInSeveralPlacesAtOnce) {
+  EXPECT_THAT(draftsBy("split-value", R"(
+    func.func @compute(%x: i8) -> i8 {
+      %0 = arith.divsi %x, %x : i8
+      %1 = arith.muli %0, %x : i8
+      return %1 : i8
+    })"),
+              has("divsi %arg0, %arg1.*muli %0, %arg1"));
+}
+
+TEST(Mutator, HidesSizesThroughReshapesAndAllocations) {
+  EXPECT_THAT(draftsBy("hide-sizes", R"(
+    func.func @compute(%t: tensor<2x3xi8>) -> tensor<2x3xi8> {
+      %0 = tensor.collapse_shape %t [[0, 1]] : tensor<2x3xi8> into tensor<6xi8>
+      %1 = tensor.expand_shape %0 [[0, 1]] output_shape [2, 3] : tensor<6xi8> into tensor<2x3xi8>
+      return %1 : tensor<2x3xi8>
+    })"),
+              has(R"(output_shape \[%c2, %c3\] : tensor<\?xi8>)"));
+  EXPECT_THAT(
+      draftsBy("hide-sizes", R"(
+    func.func @compute(%i: index) -> index {
+      %m = memref.alloca() : memref<2x3x4xi8>
+      %0 = memref.dim %m, %i : memref<2x3x4xi8>
+      return %0 : index
+    })"),
+      has(R"(alloca\(%c3, %c4\).*dim %alloca, %arg0 : memref<2x\?x\?)"));
+}
+
+TEST(Mutator, RedirectsABranchToTheJoin) {
+  EXPECT_THAT(draftsBy("redirect-branch", R"(
+    func.func @compute(%c: i1, %x: i8, %y: i8) -> i8 {
+      cf.cond_br %c, ^left, ^right
+    ^left:
+      cf.br ^join(%x : i8)
+    ^right:
+      cf.br ^join(%y : i8)
+    ^join(%r: i8):
+      return %r : i8
+    })"),
+              has(R"(cond_br %arg0, \^bb1, \^bb2\(%arg)"));
+}
+
+TEST(Mutator, ChangesASliceAndAUnitSize) {
+  constexpr StringLiteral slice = R"(
+    func.func @compute(%t: tensor<8xi8>) -> tensor<1xi8> {
+      %0 = tensor.extract_slice %t[2] [1] [1] : tensor<8xi8> to tensor<1xi8>
+      return %0 : tensor<1xi8>
+    })";
+  EXPECT_THAT(draftsBy("change-attribute", slice),
+              testing::AllOf(has(R"(\[%c2\] \[1\])"), has(R"(\[1\] \[2\] :)")));
+  EXPECT_THAT(draftsBy("change-shape", slice), has("to tensor<2xi8>"));
+}
+
+TEST(Pieces, TrimmingKeepsWhatFeedsAnOpOrSharesItsBuffer) {
+  OwningModule module = parse(R"(
+    func.func @compute(%a: memref<4xi8>, %b: memref<4xi8>, %i: index, %x: i8) -> (i8, i8) {
+      %view = memref.cast %a : memref<4xi8> to memref<?xi8>
+      memref.store %x, %view[%i] : memref<?xi8>
+      memref.store %x, %b[%i] : memref<4xi8>
+      %0 = memref.load %a[%i] : memref<4xi8>
+      %1 = arith.muli %0, %x : i8
+      %2 = arith.addi %x, %x : i8
+      return %1, %2 : i8, i8
+    })");
+  auto function = *module->getOps<func::FuncOp>().begin();
+  trimAround(function, &*std::next(function.front().begin(), 3));
+  EXPECT_EQ(textOf(module), textOf(parse(R"(
+    func.func @compute(%a: memref<4xi8>, %i: index, %x: i8) -> i8 {
+      %view = memref.cast %a : memref<4xi8> to memref<?xi8>
+      memref.store %x, %view[%i] : memref<?xi8>
+      %0 = memref.load %a[%i] : memref<4xi8>
+      return %0 : i8
+    })")));
 }
 
 TEST(Mutator, InterchangesAPerfectNest) {
