@@ -82,6 +82,8 @@ struct CaseReply {
   std::string successor;
   /// A pass has left broken IR, and may have harmed the heap as well.
   bool isHarmed = false;
+  /// The request has killed its process.
+  bool hasDied = false;
 };
 
 inline auto fieldsOf(CaseRequest &o) {
@@ -92,7 +94,7 @@ inline auto fieldsOf(CaseRequest &o) {
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.pipeline, o.features, o.drafts,
                   o.smallRun, o.smallChanged, o.smallRarity, o.others, o.pairs,
-                  o.successor, o.isHarmed);
+                  o.successor, o.isHarmed, o.hasDied);
 }
 
 /// A case, with the target of the plan that it belongs to.

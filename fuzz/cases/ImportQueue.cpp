@@ -66,7 +66,7 @@ std::optional<std::string> ImportQueue::followUp(const CaseRequest &request,
     return formatv("{0}: a function of it makes a case of {1} KiB, and the "
                    "limit is {2} KiB",
                    currentFile, made.text.size() >> 10, maxCaseSize >> 10);
-  if (llvm::is_contained(made.tried, "(died)"))
+  if (made.hasDied)
     return currentFile + ": reading it takes too long, or kills the process";
   return std::nullopt;
 }

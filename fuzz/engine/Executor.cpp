@@ -418,8 +418,9 @@ CaseReply Executor::reportDeath(const Death &death,
   std::string program = shared->draft.text().empty()
                             ? request.parent
                             : shared->draft.text().str();
+  CaseReply died{.tried = {"(died)"}, .hasDied = true};
   if (shared->hasAbandoned || isInRewrite(stackNamer.name(death.stack)))
-    return {"", {"(died)"}};
+    return died;
   // It may have been MLIR's parser, on a user's file.
   if (request.kind != CaseRequest::Adopt || death.cause == Death::Time ||
       std::holds_alternative<std::string>(
@@ -428,7 +429,7 @@ CaseReply Executor::reportDeath(const Death &death,
              formatv("making a case: kind {0}, seed {1}, number {2}",
                      int(request.kind), request.seed, request.number)
                  .str());
-  return {"", {"(died)"}};
+  return died;
 }
 
 void Executor::runAhead(const std::vector<std::string> &texts) {

@@ -65,6 +65,8 @@ private:
   Random random;
   /// By op; whole functions are under "".
   std::map<std::string, std::vector<Fragment>> candidates;
+  /// By op: what has stopped its first candidate.
+  std::map<StringRef, std::string> complaints;
   /// They verify but do not run, as a variation of them may.
   std::vector<Fragment> spares;
   Prober prober;
@@ -107,10 +109,7 @@ void Learner::read(ArrayRef<std::string> paths) {
         }
         ProbeResult result = ask({DialectProbe::Read, {}, file, section});
         if (result.reach == ProbeResult::Refused)
-          lesson.unreadable.push_back(
-              StringRef(result.complaint).starts_with(file)
-                  ? result.complaint
-                  : file + ": " + result.complaint);
+          lesson.unreadable.push_back(result.complaint);
         std::erase_if(result.names, [&](StringRef dialect) {
           return usualDialects.contains(dialect);
         });
@@ -192,11 +191,8 @@ void Learner::checkSeeds() {
     if (!keep(result) && !op.empty())
       llvm::append_range(spares, result.fragments);
   }
-  StringRef last;
   for (const auto &[op, result] : results)
-    if (!op.empty() && !model.examples.contains(op) &&
-        std::exchange(last, op) != op)
-      lesson.lostOps.push_back((op + " (" + result.complaint + ")").str());
+    complaints.try_emplace(op, result.complaint);
 }
 
 /// If `value` holds `unknownWord`, tries the words of the complaint in its
@@ -390,9 +386,9 @@ void Learner::learn() {
     if (!candidates.contains(op) && examples.front().hasUserOps)
       lesson.foundOps.push_back(op);
   }
-  llvm::erase_if(lesson.lostOps, [&](StringRef line) {
-    return model.examples.contains(line.split(' ').first);
-  });
+  for (const auto &[op, complaint] : complaints)
+    if (!op.empty() && !model.examples.contains(op))
+      lesson.lostOps.push_back(formatv("{0} ({1})", op, complaint));
   allow(1);
   if ((lesson.isLearned = !model.examples.empty() || !model.seeds.empty()))
     sample(prober.isSlow() ? 40 : 100);

@@ -63,15 +63,17 @@ ProbeResult Prober::ask(const DialectProbe &probe) {
   auto *death = std::get_if<Death>(&reply);
   if (!death)
     return wire::decode<ProbeResult>(std::get<std::string>(reply));
-  return {.reach = isPass(death->phase) ? ProbeResult::Verifies
-                                        : ProbeResult::Refused,
-          .complaint = (isPass(death->phase) ? death->pass
-                                             : "the parser or the verifier") +
-                       " " + death->how,
-          .isTooCostly =
-              death->cause == Death::Time || death->cause == Death::Memory,
-          .changed = death->phase == Phase::PassUnderTest,
-          .names = {lastRisk->data()}};
+  return {
+      .reach =
+          isPass(death->phase) ? ProbeResult::Verifies : ProbeResult::Refused,
+      .complaint =
+          (probe.kind == DialectProbe::Read ? probe.name + ": " : "") +
+          (isPass(death->phase) ? death->pass : "the parser or the verifier") +
+          " " + death->how,
+      .isTooCostly =
+          death->cause == Death::Time || death->cause == Death::Memory,
+      .changed = death->phase == Phase::PassUnderTest,
+      .names = {lastRisk->data()}};
 }
 
 ProbeResult Prober::read(const DialectProbe &probe) {
