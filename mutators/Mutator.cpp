@@ -29,7 +29,7 @@ constexpr Mutator mutators[] = {
     {"wrap-in-loop", 0.7, wrapInLoop},
     {"wrap-in-branch", 0.7, wrapInBranch},
     {"delete-op", 2, deleteOp},
-    {"move-statement", 1, moveStatement},
+    {"move-statement", 2, moveStatement},
     {"swap-regions", 0.5, swapRegions},
     {"interchange-loops", 0.5, interchangeLoops},
     {"redirect-branch", 1, redirectBranch},

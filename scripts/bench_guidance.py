@@ -13,7 +13,7 @@ from campaigns import BUILD, PLANTED, first_finding, planted_faults, run_campaig
 PASSES = ["canonicalize", "affine-loop-fusion", "affine-simplify-structures",
           "int-range-optimizations", "linalg-fuse-elementwise-ops", "tosa-reduce-transposes"]
 # The search has been tuned on the faults with lower numbers.
-FIRST_BLIND_FAULT = 106
+FIRST_BLIND_FAULT = 126
 
 
 def edges_reached(name: str, arguments: list[str], build: Path) -> float:

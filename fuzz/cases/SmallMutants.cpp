@@ -2,6 +2,7 @@
 
 #include "fuzz/cases/SmallMutants.h"
 
+#include "generators/Editing.h"
 #include "generators/learned/Generic.h"
 #include "generators/small/Adaptation.h"
 #include "mutators/Mutator.h"
@@ -25,10 +26,14 @@ static OwningModule addOp(ModuleOp program, Enumerator &enumerator,
   constexpr int mostTries = 64;
   OwningModule copy = program.clone();
   Gap gap = Gap::draw(*copy, random);
+  // Most ops that take a buffer neither read it nor write it.
+  bool wantsAccess = gap.taken && isa<BaseMemRefType>(gap.taken.getType()) &&
+                     random.chance(0.6);
   for (int tries = 0; tries < mostTries; ++tries)
     if (ArrayRef<Example> examples =
             examplesNear(gap.place, enumerator, random);
-        gap.suits(examples))
+        gap.suits(examples) &&
+        (!wantsAccess || edit::has(examples.front().op, OpModel::Subscripted)))
       return insert(std::move(copy), gap, examples, random);
   return nullptr;
 }

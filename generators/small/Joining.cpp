@@ -288,6 +288,31 @@ LogicalResult Joiner::append(ArrayRef<Example> examples,
                        : add(examples, end, offeredValues(), goal, wanted);
 }
 
+/// If `op` is an access, gives it the subscripts of another to its buffer.
+static void meetOtherAccess(Operation *op, Random &random) {
+  std::optional<edit::Access> own = edit::Access::of(op);
+  if (!own)
+    return;
+  SmallVector<Operation *> users(own->base->get().getUsers());
+  random.shuffle(users);
+  for (Operation *user : users) {
+    std::optional<edit::Access> other = edit::Access::of(user);
+    if (user == op || !other || bool(own->map) != bool(other->map) ||
+        own->indices.size() != other->indices.size())
+      continue;
+    SmallVector<Value> before = edit::valuesBefore(op);
+    for (auto [mine, theirs] : llvm::zip_equal(own->indices, other->indices))
+      if (Operation *source = theirs.get().getDefiningOp();
+          edit::isConstant(source))
+        mine.set(OpBuilder(op).clone(*source)->getResult(0));
+      else if (llvm::is_contained(before, theirs.get()))
+        mine.set(theirs.get());
+    if (own->map)
+      op->setAttr("map", AffineMapAttr::get(other->map));
+    return;
+  }
+}
+
 /// An access takes a buffer of any sizes and layout.
 static bool mayStandFor(Type type, OpOperand &use) {
   auto now = dyn_cast<MemRefType>(type),
@@ -305,9 +330,11 @@ LogicalResult Joiner::insert(ArrayRef<Example> examples, const Gap &gap) {
                        goal ? kindOf(goal) : 0)
                  : add(examples, gap.place, std::nullopt, goal, kindOf(goal))))
     return failure();
+  Operation *op = chain.back();
+  if (random.chance(0.7))
+    meetOtherAccess(op, random);
   if (!gap.use)
     return success();
-  Operation *op = chain.back();
   auto result = llvm::find_if(op->getResults(), [&](Value value) {
     return mayStandFor(value.getType(), *gap.use);
   });
@@ -424,17 +451,18 @@ Gap Gap::draw(ModuleOp program, Random &random) {
     if (OpOperand &use = gap.place->getOpOperand(random.below(count));
         !edit::isParameter(use))
       gap.use = &use;
-  if (gap.use) {
-    if (random.chance(0.5))
-      gap.taken = gap.use->get();
-    return gap;
-  }
+  auto pick = [&](bool needsBuffer) {
+    return edit::pickValue(gap.place, random, [&](Value value) {
+      return isa<BaseMemRefType>(value.getType()) >= needsBuffer;
+    });
+  };
   // Only through a buffer can an op beside the others come between them.
-  for (bool needsBuffer : {true, false})
-    if (!gap.taken)
-      gap.taken = edit::pickValue(gap.place, random, [&](Value value) {
-        return isa<BaseMemRefType>(value.getType()) >= needsBuffer;
-      });
+  if (!gap.use || random.chance(0.3))
+    gap.taken = pick(/*needsBuffer=*/true);
+  if (!gap.taken && !gap.use)
+    gap.taken = pick(/*needsBuffer=*/false);
+  else if (!gap.taken && random.chance(0.5))
+    gap.taken = gap.use->get();
   return gap;
 }
 

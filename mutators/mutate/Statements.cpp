@@ -28,6 +28,11 @@ static OpOperand *feedbackOf(Operation *op) {
   return nullptr;
 }
 
+static bool isShared(Operation *op) {
+  return op->getNumResults() == 1 && !isConstant(op) && isInPlainBlock(op) &&
+         op->getResult(0).hasNUsesOrMore(2);
+}
+
 LogicalResult growProgram(Mutation &mutation) {
   if (!mutation.entry)
     return failure();
@@ -37,12 +42,26 @@ LogicalResult growProgram(Mutation &mutation) {
 
 LogicalResult duplicateOp(Mutation &mutation) {
   Operation *op = pickOp(mutation, [](Operation *op) {
-    return isStatement(op) || feedbackOf(op);
+    return isStatement(op) || feedbackOf(op) || isShared(op);
   });
   if (!op)
     return failure();
   OpBuilder builder(op->getContext());
   builder.setInsertionPointAfter(op);
+  if (isShared(op) && (!feedbackOf(op) || mutation.random.chance(0.5))) {
+    // The copy serves one user and all after it.
+    Operation *first = op->getBlock()->findAncestorOpInBlock(
+        *mutation.random.pick(llvm::to_vector(op->getUsers())));
+    if (!first)
+      return failure();
+    builder.setInsertionPoint(first);
+    Operation *copy = builder.clone(*op);
+    op->getResult(0).replaceUsesWithIf(copy->getResult(0), [&](OpOperand &use) {
+      Operation *user = op->getBlock()->findAncestorOpInBlock(*use.getOwner());
+      return user && copy->isBeforeInBlock(user);
+    });
+    return success();
+  }
   Operation *copy = builder.clone(*op);
   if (OpOperand *feedback = feedbackOf(copy)) {
     op->replaceAllUsesWith(copy);
@@ -123,8 +142,10 @@ static SmallVector<Operation *> destinationsOf(Operation *op) {
       continue;
     places.push_back(neighbour.isBeforeInBlock(op) ? &neighbour
                                                    : neighbour.getNextNode());
-    if (isSimpleLoop(&neighbour))
-      places.push_back(neighbour.getRegion(0).front().getTerminator());
+    if (has(&neighbour, OpModel::HoldsStatements))
+      for (Region &region : neighbour.getRegions())
+        if (!region.empty())
+          places.append({&region.front().front(), &region.front().back()});
   }
   if (Operation *parent = op->getParentOp(); !isa<FunctionOpInterface>(parent))
     places.append({parent, parent->getNextNode()});
@@ -143,7 +164,13 @@ static SmallVector<Operation *> destinationsOf(Operation *op) {
 }
 
 LogicalResult moveStatement(Mutation &mutation) {
-  auto statements = llvm::filter_to_vector(opsIn(mutation.module), isStatement);
+  // The verifier refuses a move past a user.
+  auto statements =
+      llvm::filter_to_vector(opsIn(mutation.module), [](Operation *op) {
+        return isStatement(op) ||
+               (op->getNumResults() > 0 && isInPlainBlock(op) &&
+                !isMemoryEffectFree(op));
+      });
   mutation.random.shuffle(statements);
   for (Operation *op : statements) {
     SmallVector<Operation *> places = destinationsOf(op);

@@ -46,6 +46,20 @@ TEST(SmallMutants, AWriteComesBetweenTwoAccesses) {
   EXPECT_GT(countInMutants(copyAndLoad, isWriteBetween), 0);
 }
 
+TEST(SmallMutants, AnAddedAccessMeetsAnother) {
+  auto storesThere = [](Operation *op) {
+    return nameOf(op) == "affine.store" &&
+           op->getAttr("map") == op->getBlock()->back().getPrevNode()->getAttr("map");
+  };
+  EXPECT_GT(countInMutants(R"(
+    func.func @compute(%a: memref<9x9xi8>) -> i8 {
+      %0 = affine.load %a[7, 5] : memref<9x9xi8>
+      return %0 : i8
+    })",
+                           storesThere),
+            5);
+}
+
 TEST(SmallMutants, AllAccessesMoveToANewBuffer) {
   auto loadsCopyInNewBuffer = [](Operation *op) {
     Operation *before = op->getPrevNode();

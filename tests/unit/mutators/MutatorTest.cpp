@@ -125,6 +125,20 @@ TEST(Mutator, HidesSizesThroughReshapesAndAllocations) {
       has(R"(alloca\(%c3, %c4\).*dim %alloca, %arg0 : memref<2x\?x\?)"));
 }
 
+TEST(Mutator, GivesLaterUsersASecondBufferAndMovesALoad) {
+  constexpr StringLiteral accesses = R"(
+    func.func @compute(%x: i8, %y: i8) -> (i8, i8) {
+      %m = memref.alloca() : memref<i8>
+      memref.store %x, %m[] : memref<i8>
+      %0 = memref.load %m[] : memref<i8>
+      memref.store %y, %m[] : memref<i8>
+      %1 = memref.load %m[] : memref<i8>
+      return %0, %1 : i8, i8
+    })";
+  EXPECT_THAT(draftsBy("duplicate-op", accesses), has("load %alloca_0"));
+  EXPECT_THAT(draftsBy("move-statement", accesses), has("load.*store %arg0"));
+}
+
 TEST(Mutator, RedirectsABranchToTheJoin) {
   EXPECT_THAT(draftsBy("redirect-branch", R"(
     func.func @compute(%c: i1, %x: i8, %y: i8) -> i8 {
