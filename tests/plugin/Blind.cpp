@@ -20,218 +20,230 @@ using namespace planted;
 
 namespace {
 
-/// A negative mask fits the narrow type as well, but keeps the extended bits.
-struct MaskBeforeExtension : Slip<arith::AndIOp> {
+/// The low bits of a negative number are its remainder only if they are zero.
+struct CompareLowBits : Slip<arith::CmpIOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(arith::AndIOp op,
+  LogicalResult simplify(arith::CmpIOp op,
                          PatternRewriter &rewriter) const override {
-    auto extension = op.getLhs().getDefiningOp<arith::ExtSIOp>();
-    APInt bits;
-    if (!extension || !matchPattern(op.getRhs(), m_ConstantInt(&bits)))
+    using Predicate = arith::CmpIPredicate;
+    auto remainder = op.getLhs().getDefiningOp<arith::RemSIOp>();
+    APInt divisor;
+    if (!remainder || !matchPattern(op.getRhs(), m_Constant()) ||
+        !llvm::is_contained({Predicate::eq, Predicate::ne},
+                            op.getPredicate()) ||
+        !matchPattern(remainder.getRhs(), m_ConstantInt(&divisor)) ||
+        divisor.isNegative() || !divisor.isPowerOf2())
       return failure();
-    Value narrow = extension.getIn();
-    if (!bits.isSignedIntN(
-            getElementTypeOrSelf(narrow).getIntOrFloatBitWidth()))
-      return failure();
-    Value mask = arith::TruncIOp::create(rewriter, op.getLoc(),
-                                         narrow.getType(), op.getRhs());
-    Value masked = arith::AndIOp::create(rewriter, op.getLoc(), narrow, mask);
-    rewriter.replaceOpWithNewOp<arith::ExtUIOp>(op, op.getType(), masked);
+    Value mask = createScalarOrSplatConstant(rewriter, op.getLoc(),
+                                             remainder.getType(), divisor - 1);
+    Value bits =
+        arith::AndIOp::create(rewriter, op.getLoc(), remainder.getLhs(), mask);
+    rewriter.modifyOpInPlace(op, [&] { op.getLhsMutable().set(bits); });
     return success();
   }
 };
 
-/// The sign bit alone is a power of two only in an unsigned product.
-template <typename MulOpT, typename ShiftOpT>
-struct MultiplyByShifts : Slip<MulOpT> {
-  using Slip<MulOpT>::Slip;
+/// x + c carries if x is above ~c, but not yet if it is equal.
+struct CarryByComparison : Slip<arith::AddUIExtendedOp> {
+  using Slip::Slip;
 
-  LogicalResult simplify(MulOpT op, PatternRewriter &rewriter) const override {
+  LogicalResult simplify(arith::AddUIExtendedOp op,
+                         PatternRewriter &rewriter) const override {
     Value x = op.getLhs();
-    APInt factor;
+    APInt addend;
     if (getElementTypeOrSelf(x).isIndex() ||
-        !matchPattern(op.getRhs(), m_ConstantInt(&factor)) ||
-        !factor.isPowerOf2() || factor.isOne())
+        !matchPattern(op.getRhs(), m_ConstantInt(&addend)) || addend.isZero())
       return failure();
     Location loc = op.getLoc();
-    unsigned width = factor.getBitWidth(), bits = factor.logBase2();
-    auto amount = [&](unsigned value) {
-      return createScalarOrSplatConstant(rewriter, loc, x.getType(),
-                                         APInt(width, value));
+    Value sum = arith::AddIOp::create(rewriter, loc, x, op.getRhs());
+    Value room =
+        createScalarOrSplatConstant(rewriter, loc, x.getType(), ~addend);
+    Value carry = arith::CmpIOp::create(rewriter, loc,
+                                        arith::CmpIPredicate::uge, x, room);
+    rewriter.replaceOp(op, ValueRange{sum, carry});
+    return success();
+  }
+};
+
+/// A negative power is zero for any base but 1 and -1; this forgets the latter.
+struct ExpandConstantPower : Slip<math::IPowIOp> {
+  using Slip::Slip;
+
+  LogicalResult simplify(math::IPowIOp op,
+                         PatternRewriter &rewriter) const override {
+    APInt exponent;
+    if (!matchPattern(op.getRhs(), m_ConstantInt(&exponent)) ||
+        exponent.getBitWidth() == 1 || exponent.sgt(8))
+      return failure();
+    Location loc = op.getLoc();
+    auto constant = [&](unsigned value) {
+      return createScalarOrSplatConstant(rewriter, loc, op.getType(),
+                                         APInt(exponent.getBitWidth(), value));
     };
-    Value low = arith::ShLIOp::create(rewriter, loc, x, amount(bits));
-    Value high = ShiftOpT::create(rewriter, loc, x, amount(width - bits));
-    rewriter.replaceOp(op, ValueRange{low, high});
+    Value base = op.getLhs(), power = constant(1);
+    if (exponent.isNegative()) {
+      Value isOne = arith::CmpIOp::create(
+          rewriter, loc, arith::CmpIPredicate::eq, base, power);
+      power = arith::SelectOp::create(rewriter, loc, isOne, power, constant(0));
+    }
+    for (; exponent.isStrictlyPositive(); --exponent)
+      power = arith::MulIOp::create(rewriter, loc, power, base);
+    rewriter.replaceOp(op, power);
     return success();
   }
 };
 
-/// A shift adds trailing zeros only until the count reaches the width.
-struct CountBeforeShift : Slip<math::CountTrailingZerosOp> {
+/// (x + c) % d is (x + c % d) % d only if the sums do not wrap.
+struct ReduceAddend : Slip<index::RemUOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(math::CountTrailingZerosOp op,
+  LogicalResult simplify(index::RemUOp op,
                          PatternRewriter &rewriter) const override {
-    auto shift = op.getOperand().getDefiningOp<arith::ShLIOp>();
-    if (!shift)
+    auto sum = op.getLhs().getDefiningOp<index::AddOp>();
+    if (!sum)
       return failure();
-    Value count = math::CountTrailingZerosOp::create(rewriter, op.getLoc(),
-                                                     shift.getLhs());
-    rewriter.replaceOpWithNewOp<arith::AddIOp>(op, count, shift.getRhs());
+    std::optional<int64_t> addend = getConstantIntValue(sum.getRhs());
+    std::optional<int64_t> divisor = getConstantIntValue(op.getRhs());
+    if (!addend || !divisor || *divisor <= 0 || *addend < *divisor)
+      return failure();
+    Location loc = op.getLoc();
+    Value rest = index::ConstantOp::create(rewriter, loc, *addend % *divisor);
+    Value reduced = index::AddOp::create(rewriter, loc, sum.getLhs(), rest);
+    rewriter.modifyOpInPlace(op, [&] { op.getLhsMutable().set(reduced); });
     return success();
   }
 };
 
-/// -0.0 has its sign set, though it is not less than zero.
-struct CopyConstantSign : Slip<math::CopySignOp> {
-  using Slip::Slip;
+/// Two boxes of lanes meet in a box, but their union is one only in 1-D.
+template <typename LogicOpT, typename BoundOpT>
+struct CombineMasks : Slip<LogicOpT> {
+  using Slip<LogicOpT>::Slip;
 
-  LogicalResult simplify(math::CopySignOp op,
+  static SmallVector<Value> getBounds(OpBuilder &builder, Operation *mask) {
+    SmallVector<Value> bounds(mask->getOperands());
+    if (auto constant = dyn_cast<vector::ConstantMaskOp>(mask))
+      for (int64_t size : constant.getMaskDimSizes())
+        bounds.push_back(
+            arith::ConstantIndexOp::create(builder, mask->getLoc(), size));
+    return bounds;
+  }
+
+  LogicalResult simplify(LogicOpT op,
                          PatternRewriter &rewriter) const override {
-    APFloat sign(0.0);
-    if (!matchPattern(op.getRhs(), m_ConstantFloat(&sign)) || sign.isNaN())
+    Operation *lhs = op.getLhs().getDefiningOp();
+    Operation *rhs = op.getRhs().getDefiningOp();
+    for (Operation *mask : {lhs, rhs})
+      if (!isa_and_nonnull<vector::ConstantMaskOp, vector::CreateMaskOp>(mask))
+        return failure();
+    auto type = cast<VectorType>(op.getType());
+    if (type.isScalable())
       return failure();
-    Value result = math::AbsFOp::create(rewriter, op.getLoc(), op.getLhs());
-    if (sign < APFloat::getZero(sign.getSemantics()))
-      result = arith::NegFOp::create(rewriter, op.getLoc(), result);
-    rewriter.replaceOp(op, result);
+    SmallVector<Value> bounds = getBounds(rewriter, lhs);
+    SmallVector<Value> others = getBounds(rewriter, rhs);
+    for (auto [bound, other] : llvm::zip_equal(bounds, others))
+      bound = BoundOpT::create(rewriter, op.getLoc(), bound, other);
+    rewriter.replaceOpWithNewOp<vector::CreateMaskOp>(op, type, bounds);
     return success();
   }
 };
 
-/// x / c < d is x < c * d, but x / c <= d allows a remainder on top of that.
-struct CompareBeforeDivision : Slip<index::CmpOp> {
-  using Slip::Slip;
-
-  LogicalResult simplify(index::CmpOp op,
-                         PatternRewriter &rewriter) const override {
-    using Predicate = index::IndexCmpPredicate;
-    auto quotient = op.getLhs().getDefiningOp<index::DivUOp>();
-    if (!quotient || !llvm::is_contained({Predicate::ULT, Predicate::ULE,
-                                          Predicate::UGT, Predicate::UGE},
-                                         op.getPred()))
-      return failure();
-    std::optional<int64_t> divisor = getConstantIntValue(quotient.getRhs());
-    std::optional<int64_t> bound = getConstantIntValue(op.getRhs());
-    int64_t product;
-    if (!divisor || !bound || *divisor <= 0 || *bound < 0 ||
-        llvm::MulOverflow(*divisor, *bound, product))
-      return failure();
-    Value scaled = index::ConstantOp::create(rewriter, op.getLoc(), product);
-    rewriter.modifyOpInPlace(op, [&] {
-      op.getLhsMutable().set(quotient.getLhs());
-      op.getRhsMutable().set(scaled);
-    });
-    return success();
-  }
-};
-
-/// Compares as unsigned, though a negative count sets no lane.
-struct ExtractFromMask : Slip<vector::ExtractOp> {
-  using Slip::Slip;
-
-  LogicalResult simplify(vector::ExtractOp op,
-                         PatternRewriter &rewriter) const override {
-    auto mask = op.getSource().getDefiningOp<vector::CreateMaskOp>();
-    if (!mask || op.getSourceVectorType().getRank() != 1 ||
-        isa<VectorType>(op.getType()))
-      return failure();
-    Value lane = getValueOrCreateConstantIndexOp(rewriter, op.getLoc(),
-                                                 op.getMixedPosition()[0]);
-    rewriter.replaceOpWithNewOp<arith::CmpIOp>(op, arith::CmpIPredicate::ult,
-                                               lane, mask->getOperand(0));
-    return success();
-  }
-};
-
-/// A square accumulator has the right type already, but must be transposed too.
-struct SwapOuterProduct : Slip<vector::TransposeOp> {
+/// The source may fit the transposed shape though its dimensions have moved.
+struct BroadcastPastTranspose : Slip<vector::TransposeOp> {
   using Slip::Slip;
 
   LogicalResult simplify(vector::TransposeOp op,
                          PatternRewriter &rewriter) const override {
-    auto product = op.getVector().getDefiningOp<vector::OuterProductOp>();
+    auto broadcast = op.getVector().getDefiningOp<vector::BroadcastOp>();
     VectorType type = op.getResultVectorType();
-    if (!product || type.isScalable() || op.getPermutation()[0] != 1)
+    if (!broadcast ||
+        vector::isBroadcastableTo(broadcast.getSourceType(), type) !=
+            vector::BroadcastableToResult::Success)
       return failure();
-    Value accumulator = product.getAcc();
-    if (accumulator && accumulator.getType() != type)
-      accumulator = vector::TransposeOp::create(
-          rewriter, op.getLoc(), accumulator, op.getPermutation());
-    rewriter.replaceOpWithNewOp<vector::OuterProductOp>(
-        op, type, product.getRhs(), product.getLhs(), accumulator,
-        product.getKind());
+    rewriter.replaceOpWithNewOp<vector::BroadcastOp>(op, type,
+                                                     broadcast.getSource());
     return success();
   }
 };
 
-/// An element between two strided ones still comes from the destination.
-struct ExtractFromInsertedSlice : Slip<tensor::ExtractOp> {
+/// Lanes at one position are multiplied only if the two maps are equal.
+struct ContractByReduction : Slip<vector::ContractionOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(tensor::ExtractOp op,
+  LogicalResult simplify(vector::ContractionOp op,
                          PatternRewriter &rewriter) const override {
-    auto insert = op.getTensor().getDefiningOp<tensor::InsertSliceOp>();
-    auto position = getConstantIntValues(getAsOpFoldResult(op.getIndices()));
-    if (!insert || !position || insert->getNumOperands() != 2 ||
-        insert.getSourceType().getShape() != insert.getStaticSizes())
+    VectorType type = op.getLhsType();
+    SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+    if (op.isMasked() || type != op.getRhsType() || type.isScalable() ||
+        !type.getElementType().isSignlessInteger() ||
+        getElementTypeOrSelf(op.getAccType()) != type.getElementType() ||
+        !maps[0].isIdentity() || !maps[1].isPermutation() ||
+        !llvm::is_sorted(maps[2].getResults(), [](AffineExpr a, AffineExpr b) {
+          return cast<AffineDimExpr>(a).getPosition() <
+                 cast<AffineDimExpr>(b).getPosition();
+        }))
       return failure();
-    for (auto [at, offset, size, stride] :
-         llvm::zip_equal(*position, insert.getStaticOffsets(),
-                         insert.getStaticSizes(), insert.getStaticStrides())) {
-      if (stride <= 0 || at < offset || (at - offset) / stride >= size)
-        return failure();
-      at = (at - offset) / stride;
-    }
-    SmallVector<Value> indices;
-    for (int64_t at : *position)
-      indices.push_back(
-          arith::ConstantIndexOp::create(rewriter, op.getLoc(), at));
-    rewriter.replaceOpWithNewOp<tensor::ExtractOp>(op, insert.getSource(),
-                                                   indices);
+    SmallVector<bool> isReduced;
+    for (unsigned dim = 0; dim < maps[2].getNumDims(); ++dim)
+      isReduced.push_back(!maps[2].isFunctionOfDim(dim));
+    Value product =
+        arith::MulIOp::create(rewriter, op.getLoc(), op.getLhs(), op.getRhs());
+    rewriter.replaceOpWithNewOp<vector::MultiDimReductionOp>(
+        op, product, op.getAcc(), isReduced, op.getKind());
     return success();
   }
 };
 
-/// A product of integers is shifted afterwards, even if a factor is one.
-struct DropUnitFactor : Slip<tosa::MulOp> {
+/// Equal types do not mean equal shapes if two of the sizes are dynamic.
+struct CancelReshapes : Slip<tensor::ExpandShapeOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(tosa::MulOp op,
+  LogicalResult simplify(tensor::ExpandShapeOp op,
                          PatternRewriter &rewriter) const override {
-    if (!cast<ShapedType>(op.getType()).hasStaticShape())
+    auto collapse = op.getSrc().getDefiningOp<tensor::CollapseShapeOp>();
+    if (!collapse || collapse.getSrcType() != op.getResultType())
       return failure();
-    for (unsigned side : {0, 1}) {
-      Value factor = op->getOperand(side), other = op->getOperand(1 - side);
-      if (other.getType() != op.getType() || !matchPattern(factor, m_One()))
-        continue;
-      rewriter.replaceOp(op, other);
-      return success();
-    }
-    return failure();
+    rewriter.replaceOp(op, collapse.getSrc());
+    return success();
   }
 };
 
-/// Maps the axis by the inverse permutation, which differs for a rotation.
-struct ReverseBeforeTranspose : Slip<tosa::ReverseOp> {
+/// An op that keeps the order may still make ties, of which the first wins.
+struct ArgMaxPastMonotone : Slip<tosa::ArgMaxOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(tosa::ReverseOp op,
+  LogicalResult simplify(tosa::ArgMaxOp op,
                          PatternRewriter &rewriter) const override {
-    auto transpose = op.getInput1().getDefiningOp<tosa::TransposeOp>();
-    if (!transpose)
+    Operation *monotone = op.getInput().getDefiningOp();
+    if (!isa_and_nonnull<tosa::CeilOp, tosa::ClampOp, tosa::FloorOp>(monotone))
       return failure();
-    ArrayRef<int32_t> order = transpose.getPerms();
-    const int32_t *axis = llvm::find(order, int32_t(op.getAxis()));
-    if (axis == order.end())
+    auto clamp = dyn_cast<tosa::ClampOp>(monotone);
+    Value input = monotone->getOperand(0);
+    if (input.getType() != op.getInput().getType() ||
+        (clamp && clamp.getNanMode() != tosa::NanPropagationMode::PROPAGATE))
       return failure();
-    Value input = transpose.getInput1();
-    Value reversed = tosa::ReverseOp::create(
-        rewriter, op.getLoc(), input.getType(), input,
-        rewriter.getI32IntegerAttr(axis - order.begin()));
-    rewriter.replaceOpWithNewOp<tosa::TransposeOp>(op, op.getType(), reversed,
-                                                   transpose.getPermsAttr());
+    rewriter.modifyOpInPlace(op, [&] { op.getInputMutable().set(input); });
+    return success();
+  }
+};
+
+/// The op may change the padding value too, which it no longer sees.
+template <typename UnaryOpT>
+struct ApplyBeforePadding : Slip<UnaryOpT> {
+  using Slip<UnaryOpT>::Slip;
+
+  LogicalResult simplify(UnaryOpT op,
+                         PatternRewriter &rewriter) const override {
+    Value padded = op->getOperand(0);
+    auto pad = padded.getDefiningOp<tosa::PadOp>();
+    if (!pad || padded.getType() != op.getType())
+      return failure();
+    Operation *inner = rewriter.clone(*op.getOperation());
+    inner->setOperand(0, pad.getInput1());
+    inner->getResult(0).setType(pad.getInput1().getType());
+    Operation *outer = rewriter.clone(*pad);
+    outer->setOperand(0, inner->getResult(0));
+    rewriter.replaceOp(op, outer);
     return success();
   }
 };
@@ -240,26 +252,27 @@ struct ReverseBeforeTranspose : Slip<tosa::ReverseOp> {
 
 std::vector<PassSpec> planted::blindPatternPasses() {
   return {
-      {"planted-106-masked-extension", "Narrows a mask that is negative",
-       applyPatterns<MaskBeforeExtension>},
-      {"planted-107-extended-product", "Takes the sign bit for a power of two",
-       applyPatterns<MultiplyByShifts<arith::MulSIExtendedOp, arith::ShRSIOp>,
-                     MultiplyByShifts<arith::MulUIExtendedOp, arith::ShRUIOp>>},
-      {"planted-108-count-of-shift", "Counts trailing zeros past the width",
-       applyPatterns<CountBeforeShift>},
-      {"planted-109-constant-sign", "Takes a negative zero for positive",
-       applyPatterns<CopyConstantSign>},
-      {"planted-110-compared-quotient", "Scales a bound without the remainder",
-       applyPatterns<CompareBeforeDivision>},
-      {"planted-111-lane-of-mask", "Takes the count of a mask for unsigned",
-       applyPatterns<ExtractFromMask>},
-      {"planted-112-swapped-product", "Leaves a square accumulator as it is",
-       applyPatterns<SwapOuterProduct>},
-      {"planted-113-element-of-insert", "Misses the gaps of a strided slice",
-       applyPatterns<ExtractFromInsertedSlice>},
-      {"planted-114-unit-factor", "Drops a product by one with its shift",
-       applyPatterns<DropUnitFactor>},
-      {"planted-115-reversed-transpose", "Maps an axis the wrong way round",
-       applyPatterns<ReverseBeforeTranspose>},
+      {"planted-126-compared-remainder", "Masks for a signed remainder",
+       applyPatterns<CompareLowBits>},
+      {"planted-127-constant-carry", "Carries one value too early",
+       applyPatterns<CarryByComparison>},
+      {"planted-128-negative-power", "Takes a negative power of -1 for zero",
+       applyPatterns<ExpandConstantPower>},
+      {"planted-129-remainder-of-sum", "Reduces the addend of a sum that wraps",
+       applyPatterns<ReduceAddend>},
+      {"planted-130-union-of-masks", "Takes the union of two masks for a box",
+       applyPatterns<CombineMasks<arith::AndIOp, arith::MinSIOp>,
+                     CombineMasks<arith::OrIOp, arith::MaxSIOp>>},
+      {"planted-131-transposed-broadcast", "Drops a transpose if shapes fit",
+       applyPatterns<BroadcastPastTranspose>},
+      {"planted-132-lanewise-contraction", "Ignores a permuted second factor",
+       applyPatterns<ContractByReduction>},
+      {"planted-133-reshape-round-trip", "Takes equal types for equal shapes",
+       applyPatterns<CancelReshapes>},
+      {"planted-134-argmax-of-monotone", "Misses the ties that a clamp makes",
+       applyPatterns<ArgMaxPastMonotone>},
+      {"planted-135-unary-of-pad", "Leaves the padding out of a clamp or abs",
+       applyPatterns<ApplyBeforePadding<tosa::AbsOp>,
+                     ApplyBeforePadding<tosa::ClampOp>>},
   };
 }

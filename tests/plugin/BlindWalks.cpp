@@ -7,252 +7,264 @@
 
 #include "Planted.h"
 
+#include "mlir/Analysis/AliasAnalysis/LocalAliasAnalysis.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/IntegerSet.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace planted;
 
-/// Whether `op` does nothing to memory but read it.
-static bool onlyReads(Operation *op) {
-  return isMemoryEffectFree(op) ||
-         (op->getNumRegions() == 0 && hasSingleEffect<MemoryEffects::Read>(op));
-}
-
-/// No write lies between the branches, but a read there may need the first.
-static void mergeBranches(RewriterBase &rewriter, scf::IfOp op) {
-  Operation *at = op->getPrevNode();
-  while (at && onlyReads(at))
-    at = at->getPrevNode();
-  auto first = dyn_cast_or_null<scf::IfOp>(at);
-  if (!first || first.getCondition() != op.getCondition() ||
-      first.getNumResults() != 0 || (first.elseBlock() && !op.elseBlock()))
-    return;
-  for (auto [from, to] : llvm::zip(first->getRegions(), op->getRegions())) {
-    if (from.empty())
+/// Two carried values that yield the same may still differ on the first trip.
+static void mergeCarriedValues(RewriterBase &rewriter, scf::ForOp op) {
+  SmallVector<Value> yielded(op.getYieldedValues());
+  for (auto [position, value] : llvm::enumerate(yielded)) {
+    size_t first = llvm::find(yielded, value) - yielded.begin();
+    if (first == position || !value.getType().isIntOrIndexOrFloat())
       continue;
-    rewriter.eraseOp(from.front().getTerminator());
-    rewriter.inlineBlockBefore(&from.front(), &to.front().front());
-  }
-  rewriter.eraseOp(first);
-}
-
-/// Finds the carried value on either side, though a difference has an order.
-static void foldRecurrences(RewriterBase &rewriter, scf::ForOp op) {
-  std::optional<int64_t> lower = getConstantIntValue(op.getLowerBound());
-  std::optional<int64_t> upper = getConstantIntValue(op.getUpperBound());
-  std::optional<int64_t> step = getConstantIntValue(op.getStep());
-  int64_t span;
-  if (op.getUnsignedCmp() || !lower || !upper || !step || *step <= 0 ||
-      *upper <= *lower || llvm::SubOverflow(*upper, *lower, span))
-    return;
-  APInt trips(64, (span - 1) / *step + 1);
-  Location loc = op.getLoc();
-  for (auto [init, carried, yielded, result] :
-       llvm::zip_equal(op.getInitArgs(), op.getRegionIterArgs(),
-                       op.getYieldedValues(), op.getResults())) {
-    Operation *update = yielded.getDefiningOp();
-    Type type = result.getType();
-    if (!isa_and_nonnull<arith::AddIOp, arith::SubIOp>(update) ||
-        !type.isIntOrIndex() ||
-        !llvm::is_contained(update->getOperands(), carried))
-      continue;
-    Value change = update->getOperand(update->getOperand(0) == carried ? 1 : 0);
-    if (!op.isDefinedOutsideOfLoop(change))
-      continue;
-    unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-    Value count = arith::ConstantOp::create(
-        rewriter, loc, rewriter.getIntegerAttr(type, trips.zextOrTrunc(width)));
-    Value total = arith::MulIOp::create(rewriter, loc, change, count);
-    Value last;
-    if (isa<arith::AddIOp>(update))
-      last = arith::AddIOp::create(rewriter, loc, init, total);
-    else
-      last = arith::SubIOp::create(rewriter, loc, init, total);
-    rewriter.replaceAllUsesWith(result, last);
+    rewriter.replaceAllUsesWith(op.getRegionIterArg(position),
+                                op.getRegionIterArg(first));
+    rewriter.replaceAllUsesWith(op.getResult(position), op.getResult(first));
   }
 }
 
-/// A load ahead of the only store sees the old value on the first trip.
-static void hoistInvariantStore(RewriterBase &rewriter,
-                                affine::AffineStoreOp op) {
-  auto loop = dyn_cast<affine::AffineForOp>(op->getParentOp());
-  if (!loop || !loop.hasConstantBounds() ||
-      loop.getConstantLowerBound() >= loop.getConstantUpperBound())
+/// An equality that fails on the first and the last trip may hold in between.
+static void decideCounterTest(RewriterBase &rewriter, arith::CmpIOp op) {
+  scf::ForOp loop = scf::getForInductionVarOwner(op.getLhs());
+  APInt bound;
+  if (!loop || op.getLhs() != loop.getInductionVar() ||
+      !matchPattern(op.getRhs(), m_ConstantInt(&bound)))
     return;
-  auto isInvariant = [&](Value v) { return loop.isDefinedOutsideOfLoop(v); };
-  auto isHarmless = [&](Operation &other) {
-    return &other == op.getOperation() || onlyReads(&other);
+  std::optional<int64_t> lower = getConstantIntValue(loop.getLowerBound());
+  std::optional<int64_t> upper = getConstantIntValue(loop.getUpperBound());
+  std::optional<int64_t> step = getConstantIntValue(loop.getStep());
+  if (!lower || !upper || !step || *lower < 0 || *upper <= *lower || *step <= 0)
+    return;
+  auto holdsAt = [&](int64_t counter) {
+    return arith::applyCmpPredicate(op.getPredicate(),
+                                    APInt(bound.getBitWidth(), counter), bound);
   };
-  if (llvm::all_of(op->getOperands(), isInvariant) &&
-      llvm::all_of(*loop.getBody(), isHarmless))
-    rewriter.moveOpBefore(op, loop);
+  int64_t last = *upper - 1 - (*upper - 1 - *lower) % *step;
+  if (holdsAt(*lower) == holdsAt(last))
+    rewriter.replaceOpWithNewOp<arith::ConstantOp>(
+        op, rewriter.getBoolAttr(holdsAt(last)));
 }
 
-/// Renumbers the dimensions of the inner map, but not its symbols.
-static void composeMaps(RewriterBase &rewriter, affine::AffineApplyOp op) {
+/// The value of `expr`, if it is a constant of at most 32 bits.
+static std::optional<int64_t> getSmallConstant(AffineExpr expr) {
+  auto constant = dyn_cast<AffineConstantExpr>(expr);
+  if (!constant || !llvm::isInt<32>(constant.getValue()))
+    return std::nullopt;
+  return constant.getValue();
+}
+
+/// Pairs a remainder that is never negative with a quotient that truncates.
+static void pullOutOffsets(RewriterBase &rewriter, affine::AffineApplyOp op) {
   AffineMap map = op.getAffineMap();
-  unsigned dims = map.getNumDims();
-  SmallVector<Value> operands(op->getOperands());
-  for (unsigned dim = 0; dim < dims; ++dim) {
-    auto inner = operands[dim].getDefiningOp<affine::AffineApplyOp>();
-    if (!inner || affine::getAffineScope(inner) != affine::getAffineScope(op))
-      continue;
-    AffineMap innerMap = inner.getAffineMap();
-    if (!map.getResult(0).isPureAffine() ||
-        !innerMap.getResult(0).isPureAffine())
-      continue;
-    unsigned added = innerMap.getNumDims();
-    AffineMap composed =
-        map.replace(rewriter.getAffineDimExpr(dim),
-                    innerMap.getResult(0).shiftDims(added, dims), dims + added,
-                    map.getNumSymbols() + innerMap.getNumSymbols());
-    SmallVector<Value> more(inner->getOperands());
-    operands.insert(operands.begin() + dims, more.begin(),
-                    more.begin() + added);
-    operands.append(more.begin() + added, more.end());
-    rewriter.modifyOpInPlace(op, [&] {
-      op.setMap(composed);
-      op->setOperands(operands);
-    });
-    return;
-  }
-}
-
-/// A buffer lives on after its last use if a view or a select still holds it.
-static void reuseStackBuffer(RewriterBase &rewriter, memref::AllocaOp op) {
-  if (op->getNumOperands() != 0)
-    return;
-  auto isOver = [&](Operation *user) {
-    Operation *ancestor = op->getBlock()->findAncestorOpInBlock(*user);
-    return ancestor && ancestor->isBeforeInBlock(op);
-  };
-  for (Operation *at = op->getPrevNode(); at; at = at->getPrevNode()) {
-    auto earlier = dyn_cast<memref::AllocaOp>(at);
-    if (earlier && earlier.getType() == op.getType() &&
-        earlier.getAlignment() == op.getAlignment() &&
-        llvm::all_of(earlier->getUsers(), isOver))
-      return rewriter.replaceOp(op, earlier.getResult());
-  }
-}
-
-/// Looks for writes up to the op that holds the extraction, but not inside it.
-static void loadOneLane(RewriterBase &rewriter, vector::ExtractOp op) {
-  auto load = op.getSource().getDefiningOp<vector::LoadOp>();
-  if (!load || load.getVectorType().getRank() != 1 ||
-      load.getIndices().empty() || isa<VectorType>(op.getType()) ||
-      load.getMemRefType().getElementType() != op.getType() ||
-      op.getStaticPosition()[0] < 0)
-    return;
-  Operation *end = load->getBlock()->findAncestorOpInBlock(*op);
-  if (!end)
-    return;
-  for (Operation *at = load; at != end; at = at->getNextNode())
-    if (!onlyReads(at))
+  DenseMap<AffineExpr, AffineExpr> simpler;
+  map.getResult(0).walk([&](AffineExpr expr) {
+    if (expr.getKind() != AffineExprKind::FloorDiv &&
+        expr.getKind() != AffineExprKind::CeilDiv)
       return;
-  Location loc = op.getLoc();
-  SmallVector<Value> indices(load.getIndices());
-  Value lane =
-      arith::ConstantIndexOp::create(rewriter, loc, op.getStaticPosition()[0]);
-  indices.back() = arith::AddIOp::create(rewriter, loc, indices.back(), lane);
-  rewriter.replaceOpWithNewOp<memref::LoadOp>(op, load.getBase(), indices);
+    auto quotient = cast<AffineBinaryOpExpr>(expr);
+    if (quotient.getLHS().getKind() != AffineExprKind::Add)
+      return;
+    auto sum = cast<AffineBinaryOpExpr>(quotient.getLHS());
+    std::optional<int64_t> offset = getSmallConstant(sum.getRHS());
+    std::optional<int64_t> divisor = getSmallConstant(quotient.getRHS());
+    if (!offset || !divisor || *divisor <= 0 || std::abs(*offset) < *divisor)
+      return;
+    AffineExpr rest = sum.getLHS() + llvm::mod(*offset, *divisor);
+    simpler[expr] =
+        getAffineBinaryOpExpr(expr.getKind(), rest, quotient.getRHS()) +
+        *offset / *divisor;
+  });
+  if (!simpler.empty())
+    rewriter.modifyOpInPlace(op, [&] {
+      op.setMap(map.replace(simpler, map.getNumDims(), map.getNumSymbols()));
+    });
 }
 
-/// Lanes beyond the end of a slice are padding, but may lie within its source.
-static void readPastSlice(RewriterBase &rewriter, vector::TransferReadOp op) {
-  Operation *producer = op.getBase().getDefiningOp();
-  if (!isa_and_nonnull<memref::SubViewOp, tensor::ExtractSliceOp>(producer) ||
-      isa<vector::MaskOp>(op->getParentOp()))
+/// A lower bound may rise only by whole steps, or all the counters move.
+static void shrinkLoopToGuard(RewriterBase &rewriter, affine::AffineIfOp op) {
+  auto loop = dyn_cast<affine::AffineForOp>(op->getParentOp());
+  if (!loop || !loop.hasConstantBounds() || loop.getNumResults() != 0 ||
+      op.hasElse() || !llvm::all_of(*loop.getBody(), [&](Operation &other) {
+        return &other == op.getOperation() || isMemoryEffectFree(&other);
+      }))
     return;
-  auto slice = cast<OffsetSizeAndStrideOpInterface>(producer);
-  SmallVector<OpFoldResult> offsets = slice.getMixedOffsets();
-  if (!slice.hasUnitStride() || offsets.size() != op.getIndices().size())
+  IntegerSet set = op.getIntegerSet();
+  unsigned dims = set.getNumDims();
+  SmallVector<Value> operands(op->getOperands());
+  size_t dim = llvm::find(operands, loop.getInductionVar()) - operands.begin();
+  if (dim >= dims)
     return;
-  Location loc = op.getLoc();
-  SmallVector<Value> indices =
-      getValueOrCreateConstantIndexOp(rewriter, loc, offsets);
-  for (auto [position, subscript] : llvm::zip_equal(indices, op.getIndices()))
-    position = arith::AddIOp::create(rewriter, loc, position, subscript);
-  rewriter.modifyOpInPlace(op, [&] {
-    op.getBaseMutable().set(producer->getOperand(0));
-    op.getIndicesMutable().assign(indices);
+  AffineExpr counter = rewriter.getAffineDimExpr(dim);
+  auto evaluate = [&](AffineExpr expr) {
+    return getSmallConstant(
+        simplifyAffineExpr(expr, dims, set.getNumSymbols()));
+  };
+  int64_t lower = loop.getConstantLowerBound();
+  int64_t upper = loop.getConstantUpperBound();
+  for (AffineExpr constraint : set.getConstraints()) {
+    if (!constraint.isPureAffine())
+      continue;
+    if (std::optional<int64_t> least = evaluate(counter - constraint))
+      lower = std::max(lower, *least);
+    if (std::optional<int64_t> most = evaluate(counter + constraint))
+      upper = std::min(upper, *most + 1);
+  }
+  rewriter.modifyOpInPlace(loop, [&] {
+    loop.setConstantLowerBound(lower);
+    loop.setConstantUpperBound(upper);
   });
 }
 
-/// Equal offsets and sizes name the same elements only under equal strides.
-static void forwardInsertedSlice(RewriterBase &rewriter,
-                                 tensor::ExtractSliceOp op) {
-  auto insert = op.getSource().getDefiningOp<tensor::InsertSliceOp>();
-  if (insert && insert.getSourceType() == op.getType() &&
-      isEqualConstantIntOrValueArray(insert.getMixedOffsets(),
-                                     op.getMixedOffsets()) &&
-      isEqualConstantIntOrValueArray(insert.getMixedSizes(),
-                                     op.getMixedSizes()))
-    rewriter.replaceOp(op, insert.getSource());
+/// In a loop, a write after the load comes before the load of the next trip.
+static void forwardIntoRegions(RewriterBase &rewriter, memref::LoadOp op) {
+  Operation *level = op;
+  do {
+    for (Operation *at = level->getPrevNode(); at; at = at->getPrevNode()) {
+      auto store = dyn_cast<memref::StoreOp>(at);
+      if (store && store.getMemRef() == op.getMemRef() &&
+          llvm::equal(store.getIndices(), op.getIndices()))
+        return rewriter.replaceOp(op, store.getValueToStore());
+      if (!isMemoryEffectFree(at) && !isa<memref::LoadOp>(at))
+        return;
+    }
+    level = level->getParentOp();
+  } while (isa<scf::IfOp, scf::ForOp, affine::AffineForOp>(level));
 }
 
-/// On a slice, linalg.index counts from the start of that slice.
-static void computeOnlySlice(RewriterBase &rewriter,
-                             tensor::ExtractSliceOp op) {
-  auto generic = op.getSource().getDefiningOp<linalg::GenericOp>();
-  if (!generic || generic.getNumResults() != 1 || generic.hasDynamicShape() ||
-      !isMemoryEffectFree(generic) || op.getType().getRank() == 0 ||
-      op.getType().getRank() != op.getSourceType().getRank() ||
-      !llvm::all_of(generic.getIndexingMapsArray(),
-                    [](AffineMap map) { return map.isIdentity(); }) ||
-      !llvm::all_of(generic->getOperandTypes(), llvm::IsaPred<TensorType>))
-    return;
-  SmallVector<Value> slices;
-  for (Value whole : generic->getOperands())
-    slices.push_back(tensor::ExtractSliceOp::create(
-        rewriter, op.getLoc(), whole, op.getMixedOffsets(), op.getMixedSizes(),
-        op.getMixedStrides()));
-  Operation *part = rewriter.clone(*generic);
-  part->setOperands(slices);
-  part->getResult(0).setType(op.getType());
-  rewriter.replaceOp(op, part);
+/// The nearest op after `op` in its block that may touch memory, or null.
+static Operation *nextEffect(Operation *op) {
+  do
+    op = op->getNextNode();
+  while (op && isMemoryEffectFree(op));
+  return op;
 }
 
-/// Poolings and quantized ops count as convolutions, but are no plain products.
-static void dropProductOfZeros(RewriterBase &rewriter, linalg::LinalgOp op) {
-  if (!isa<linalg::ContractionOpInterface, linalg::ConvolutionOpInterface>(
-          op.getOperation()) ||
-      !op.hasPureTensorSemantics() ||
-      !getElementTypeOrSelf(op->getResult(0)).isSignlessInteger())
+/// A copy into a cast or a reshape covers the buffer, but not into a subview.
+static void dropStoreUnderCopy(RewriterBase &rewriter, memref::StoreOp op) {
+  auto copy = dyn_cast_or_null<memref::CopyOp>(nextEffect(op));
+  if (!copy ||
+      !LocalAliasAnalysis().alias(copy.getSource(), op.getMemRef()).isNo())
     return;
-  for (Value input : op->getOperands().take_front(2)) {
-    auto fill = input.getDefiningOp<linalg::FillOp>();
-    if (matchPattern(fill ? fill->getOperand(0) : input, m_Zero()))
-      return rewriter.replaceOp(op, op.getDpsInitOperand(0)->get());
+  Value target = copy.getTarget();
+  while (target != op.getMemRef()) {
+    auto view = target.getDefiningOp<ViewLikeOpInterface>();
+    if (!view)
+      return;
+    target = view.getViewSource();
   }
+  rewriter.eraseOp(op);
+}
+
+/// Holds the distance against the load's length, but the store may be longer.
+static void sinkStorePastLoad(RewriterBase &rewriter, vector::StoreOp op) {
+  Operation *load = nextEffect(op);
+  if (!isa_and_nonnull<vector::LoadOp, memref::LoadOp>(load) ||
+      load->getOperand(0) != op.getBase() || op.getIndices().empty() ||
+      isa<VectorType>(op.getMemRefType().getElementType()))
+    return;
+  auto type = dyn_cast<VectorType>(load->getResult(0).getType());
+  auto written = getConstantIntValues(getAsOpFoldResult(op.getIndices()));
+  auto read = getConstantIntValues(
+      getAsOpFoldResult(ValueRange(load->getOperands().drop_front())));
+  if (!written || !read || op.getVectorType().getRank() != 1 ||
+      (type && (type.getRank() != 1 || type.isScalable())))
+    return;
+  uint64_t distance = llvm::AbsoluteDifference<uint64_t>(
+      written->pop_back_val(), read->pop_back_val());
+  uint64_t length = type ? type.getNumElements() : 1;
+  if (*written != *read || distance >= length)
+    rewriter.moveOpAfter(op, load);
+}
+
+/// Goes from the last insertion to the first, so an older one wins a position.
+static void collectInsertions(RewriterBase &rewriter, tensor::InsertOp op) {
+  RankedTensorType type = op.getDest().getType();
+  if (!type.hasStaticShape() || type.getNumElements() > 64 ||
+      llvm::any_of(op->getUsers(), llvm::IsaPred<tensor::InsertOp>))
+    return;
+  SmallVector<int64_t> strides = computeStrides(type.getShape());
+  SmallVector<Value> elements(type.getNumElements());
+  Value base = op.getResult();
+  while (auto insert = base.getDefiningOp<tensor::InsertOp>()) {
+    auto indices = getConstantIntValues(getAsOpFoldResult(insert.getIndices()));
+    if (!indices)
+      return;
+    for (auto [at, size] : llvm::zip_equal(*indices, type.getShape()))
+      if (at < 0 || at >= size)
+        return;
+    elements[linearize(*indices, strides)] = insert.getScalar();
+    base = insert.getDest();
+  }
+  if (!isa_and_nonnull<arith::ConstantOp, linalg::FillOp, tensor::SplatOp,
+                       tensor::FromElementsOp>(base.getDefiningOp()))
+    return;
+  Location loc = op.getLoc();
+  for (auto [position, element] : llvm::enumerate(elements)) {
+    if (element)
+      continue;
+    SmallVector<Value> indices;
+    for (int64_t at : delinearize(position, strides))
+      indices.push_back(arith::ConstantIndexOp::create(rewriter, loc, at));
+    element = tensor::ExtractOp::create(rewriter, loc, base, indices);
+  }
+  rewriter.replaceOpWithNewOp<tensor::FromElementsOp>(op, type, elements);
+}
+
+/// The sizes of an output are those of the loops only under an identity map.
+static void foldIndexOfUnitLoop(RewriterBase &rewriter, linalg::IndexOp op) {
+  auto generic = dyn_cast<linalg::GenericOp>(op->getParentOp());
+  if (!generic || generic.getNumDpsInits() == 0)
+    return;
+  ArrayRef<int64_t> shape = generic.getShape(generic.getDpsInitOperand(0));
+  if (op.getDim() < shape.size() && shape[op.getDim()] == 1)
+    rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op, 0);
+}
+
+/// An op without a reduction may still read the old value of its output.
+static void computeIntoTarget(RewriterBase &rewriter, linalg::CopyOp op) {
+  Value source = op.getInputs()[0], target = op.getOutputs()[0];
+  auto producer = source.getDefiningOp<linalg::LinalgOp>();
+  if (!producer || source.getType() != target.getType() ||
+      producer->getNumResults() != 1 || !isMemoryEffectFree(producer) ||
+      producer.getNumReductionLoops() != 0 ||
+      !producer.getIndexingMapsArray().back().isPermutation())
+    return;
+  auto direct = cast<linalg::LinalgOp>(rewriter.clone(*producer));
+  direct.getDpsInitOperand(0)->set(target);
+  rewriter.replaceOp(op, direct->getResults());
 }
 
 std::vector<PassSpec> planted::blindWalkPasses() {
   return {
-      {"planted-116-merged-branches", "Sinks a branch past a read",
-       onEach(mergeBranches)},
-      {"planted-117-closed-form", "Takes a carried difference to commute",
-       onEach(foldRecurrences)},
-      {"planted-118-invariant-store", "Hoists a store past a load",
-       onEach(hoistInvariantStore)},
-      {"planted-119-composed-symbols", "Mixes up the symbols of two maps",
-       onEach(composeMaps)},
-      {"planted-120-reused-buffer", "Reuses a buffer that a view still holds",
-       onEach(reuseStackBuffer)},
-      {"planted-121-lane-of-load", "Sinks a load into a region that writes",
-       onEach(loadOneLane)},
-      {"planted-122-read-of-slice", "Reads beyond a slice instead of padding",
-       onEach(readPastSlice)},
-      {"planted-123-inserted-strides", "Forwards a slice with other strides",
-       onEach(forwardInsertedSlice)},
-      {"planted-124-slice-of-generic", "Slices a generic but not its indices",
-       onEach(computeOnlySlice)},
-      {"planted-125-product-of-zeros", "Takes a pooling for a product",
-       onEach(dropProductOfZeros)},
+      {"planted-136-equal-yields", "Merges carried values that start apart",
+       onEach(mergeCarriedValues)},
+      {"planted-137-counter-test", "Decides an equality at the ends of a loop",
+       onEach(decideCounterTest)},
+      {"planted-138-divided-offset", "Splits a negative offset wrongly",
+       onEach(pullOutOffsets)},
+      {"planted-139-guarded-loop", "Raises a lower bound by part of a step",
+       onEach(shrinkLoopToGuard)},
+      {"planted-140-back-edge", "Forwards a store into a loop that writes",
+       onEach(forwardIntoRegions)},
+      {"planted-141-partial-copy", "Takes a copy into a view to cover all",
+       onEach(dropStoreUnderCopy)},
+      {"planted-142-longer-store", "Sinks a store past a load that it overlaps",
+       onEach(sinkStorePastLoad)},
+      {"planted-143-insertion-order", "Keeps the older of two insertions",
+       onEach(collectInsertions)},
+      {"planted-144-unit-loop", "Takes the size of a loop from the output",
+       onEach(foldIndexOfUnitLoop)},
+      {"planted-145-retargeted-output", "Replaces an output that is read",
+       onEach(computeIntoTarget)},
   };
 }
