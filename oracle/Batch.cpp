@@ -55,9 +55,11 @@ OwningModule mergePrograms(ArrayRef<ModuleOp> programs) {
 }
 
 size_t countPrograms(ModuleOp merged) {
-  return llvm::count_if(merged.getOps(), [](Operation &op) {
-    return symbolOf(&op).starts_with(entryName);
-  });
+  // They stand in order.
+  size_t count = 0;
+  for (Operation &op : merged.getOps())
+    count += symbolOf(&op) == nameInBatch(count);
+  return count;
 }
 
 /// Copies into `program` those of `symbols` that `user` needs.

@@ -16,6 +16,7 @@ namespace passfuzz {
 /// One module for `programs`, each of which has a function named `entryName`.
 OwningModule mergePrograms(ArrayRef<ModuleOp> programs);
 
+/// For a module that `mergePrograms` has made.
 size_t countPrograms(ModuleOp merged);
 
 /// Takes the first `count` programs out of `merged` again, each with the

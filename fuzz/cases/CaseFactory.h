@@ -71,8 +71,7 @@ struct CaseReply {
   /// The drafts that were dropped, the small programs that met the passes, and
   /// those of them that the passes changed.
   int drafts = 0, smallRun = 0, smallChanged = 0;
-  /// Summed over the latter: how rare the forms of the changed ops are, up
-  /// to 1.
+  /// The sum of the latter's rarities: see `Screener::noteForms`.
   double smallRarity = 0;
   /// More cases that small programs have given, and their new pairs of ops.
   std::vector<std::string> others;

@@ -159,7 +159,7 @@ std::vector<OwningModule> draftMutants(ModuleOp parent, Enumerator &enumerator,
     add(editOnce(!mutants.empty() && random.chance(0.5) ? *mutants.back()
                                                         : random.pick(starts),
                  enumerator, random));
-  // It shows which of its ops the passes work on.
+  // The whole parent shows which of its ops the passes work on.
   if (OwningModule whole = parent.clone();
       countOps(parent) > mostOps &&
       succeeded(renameSymbols(*whole, mutants.size())))

@@ -64,10 +64,10 @@ uint32_t Coverage::countEdges() const {
 }
 
 std::vector<std::string> Coverage::opsNamedAt(ArrayRef<uint32_t> edges,
-                                              MLIRContext &context) {
+                                              MLIRContext &context) const {
   DenseSet<const void *> symbols;
   for (uint32_t edge : edges)
-    if (edge - firstOfBreakpoints < breakpoints.counters().size())
+    if (edge - firstOfBreakpoints < breakpoints.size())
       symbols.insert_range(breakpoints.symbolsOf(edge - firstOfBreakpoints));
   std::vector<std::string> names;
   if (!symbols.empty())

@@ -54,7 +54,7 @@ public:
   /// The ops whose classes the code at `edges` mentions, as `isa` does. Only
   /// code with breakpoints tells.
   std::vector<std::string> opsNamedAt(ArrayRef<uint32_t> edges,
-                                      MLIRContext &context);
+                                      MLIRContext &context) const;
 
 private:
   void addLibrary(StringRef path, uintptr_t bias);

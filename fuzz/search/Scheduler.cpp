@@ -428,7 +428,7 @@ void Scheduler::record(const CaseResult &result) {
     std::tie(rare.pipeline, rare.features) =
         std::tie(turn->pipeline, turn->features);
   // The fewer ops it has, the likelier small programs have those that matter.
-  // In a test, those are known.
+  // That counts for less in a test, whose successor has only those.
   rareShares.add(isNovel ? yield : idleYield,
                  std::pow(result.ops + 1, result.isTest ? -1 : -2),
                  /*delay=*/1e-4);

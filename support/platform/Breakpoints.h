@@ -18,6 +18,7 @@ public:
 
   /// One for each block. They stay in place after the last `add`.
   MutableArrayRef<uint8_t> counters() { return reached; }
+  size_t size() const { return blocks.size(); }
 
   /// The addresses of the symbols that the block of this counter mentions.
   SmallVector<const void *> symbolsOf(size_t counter) const;

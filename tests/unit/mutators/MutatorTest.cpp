@@ -83,8 +83,8 @@ TEST(Mutator, SeveralEditsGiveSoundMutants) {
 
 /// The texts of many mutants of `text`, before repair.
 std::vector<std::string> draftsBy(StringRef name, StringRef text) {
-  const Mutator *mutator =
-      std::ranges::find(allMutators(), name, &Mutator::name);
+  ArrayRef<Mutator> mutators = allMutators();
+  const Mutator *mutator = std::ranges::find(mutators, name, &Mutator::name);
   OwningModule parent = parse(text);
   Random random(1);
   std::vector<std::string> texts;
