@@ -6,9 +6,9 @@
 #include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 #include "semantics/Entries.h"
 
-#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
@@ -178,7 +178,7 @@ static LogicalResult mend(EntryPoint entry, const Input &input, Fault fault,
     } while (failed(remedies[next++](op, fault.kind, random)));
 
     removeDeadCode(cast<ModuleOp>(entry->getParentOp()), entry);
-    if (failed(verify(entry->getParentOp())))
+    if (!isValidDraft(entry->getParentOp()))
       return failure();
     // A loop that a remedy has left endless need not run for as long again.
     RunOptions options{Limits::forFuzzing()};
@@ -215,7 +215,7 @@ static OwningModule reparse(ModuleOp module, std::string &text) {
 
 OwningModule repair(OwningModule module, uint64_t inputSeed, Random &random,
                     Provenance *provenance) {
-  if (!module || failed(verify(*module)))
+  if (!module || !isValidDraft(*module))
     return nullptr;
   if (provenance)
     provenance->trials.clear();

@@ -7,9 +7,8 @@
 #include "mutators/Shrink.h"
 #include "mutators/mutate/Mutations.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 #include "semantics/Entries.h"
-
-#include "mlir/IR/Verifier.h"
 
 namespace passfuzz {
 using namespace mutating;
@@ -67,7 +66,7 @@ static LogicalResult applySeveral(Mutation &mutation) {
                   mutation.policy, random};
     if (failed(made < deletions ? deleteOp(edit)
                                 : drawMutator(random).apply(edit)) ||
-        failed(verify(*copy)))
+        !isValidDraft(*copy))
       continue;
     mutation.module.getBodyRegion().takeBody(copy->getBodyRegion());
     mutation.entry = edit.entry;
@@ -118,7 +117,7 @@ static OwningModule editCopy(ModuleOp parent,
                              Policy &policy, Random &random) {
   OwningModule module = parent.clone();
   Mutation mutation{*module, firstEntry(*module).asFunc(), policy, random};
-  if (failed(apply(mutation)) || failed(verify(*module)))
+  if (failed(apply(mutation)) || !isValidDraft(*module))
     return nullptr;
   if (mutation.entry)
     keepAllLive(mutation.entry);

@@ -5,6 +5,7 @@
 #include "generators/learned/Generic.h"
 #include "mutators/Reshape.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -91,7 +92,7 @@ static void makeSmall(OwningModule &module) {
   for (const Extent &extent : extents) {
     for (int64_t size : sizes) {
       OwningModule copy = module->clone();
-      if (succeeded(resize(*copy, extent, size)) && verifyModule(*copy).ok()) {
+      if (succeeded(resize(*copy, extent, size)) && isValidDraft(*copy)) {
         module = std::move(copy);
         break;
       }
@@ -106,7 +107,7 @@ void forEachPiece(func::FuncOp function, size_t ops,
     if (edit::isTerminator(&root) || inputsOf(&root).empty())
       continue;
     OwningModule piece = copyOut(sliceFrom(&root, ops), function.getName());
-    if (!verifyModule(*piece).ok())
+    if (!isValidDraft(*piece))
       continue;
     makeSmall(piece);
     if (!isLarge(*piece->getOps<func::FuncOp>().begin()) &&

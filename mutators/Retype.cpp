@@ -4,6 +4,7 @@
 
 #include "generators/Editing.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 namespace passfuzz {
 
@@ -93,7 +94,7 @@ LogicalResult replaceFloats(Case &c) {
             IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth()))))
       return failure();
   conformInput(c);
-  return success(!floats.empty() && verifyModule(*c.module).ok());
+  return success(!floats.empty() && isValidDraft(*c.module));
 }
 
 } // namespace passfuzz

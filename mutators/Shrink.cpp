@@ -5,9 +5,8 @@
 #include "generators/Editing.h"
 #include "mutators/shrink/Moves.h"
 #include "passfuzz/support/Context.h"
-#include "support/platform/FatalSignals.h"
+#include "passfuzz/support/Verify.h"
 
-#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -141,11 +140,7 @@ struct Parent {
     Case child = original->clone();
     if (failed(move.apply(child, site)))
       return std::nullopt;
-    // Some verifiers die on what they should refuse.
-    bool isValid = false;
-    catchFatalSignal([&] { isValid = succeeded(verify(*child.module)); },
-                     [] { return true; });
-    if (!isValid)
+    if (!isValidDraft(*child.module))
       return std::nullopt;
     if (!keepsDeadCode)
       edit::removeDeadCode(*child.module, child.entryPoint());

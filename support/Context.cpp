@@ -4,7 +4,6 @@
 
 #include "support/Source.h"
 
-#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 
 namespace passfuzz {
@@ -97,34 +96,6 @@ std::string printModule(ModuleOp module) {
     bare += '\n';
   }
   return bare + resources.str();
-}
-
-/// MLIR's verifier does not look at the bytes of a constant, and whatever reads
-/// too few of them crashes.
-static WalkResult verifyDenseData(Operation *op) {
-  if (op->getNumOperands() > 0)
-    return WalkResult::advance();
-  for (NamedAttribute attribute : op->getAttrDictionary()) {
-    auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute.getValue());
-    bool isSplat = false;
-    // A negative size is for MLIR's verifier, whose words stock tools print.
-    if (dense &&
-        llvm::none_of(dense.getType().getShape(),
-                      [](int64_t size) { return size < 0; }) &&
-        !DenseElementsAttr::isValidRawBuffer(dense.getType(),
-                                             dense.getRawData(), isSplat))
-      return op->emitOpError()
-             << "has " << dense.getRawData().size()
-             << " bytes of data, which do not fit " << dense.getType();
-  }
-  return WalkResult::advance();
-}
-
-absl::Status verifyModule(Operation *op) {
-  FirstError error(*op->getContext());
-  bool isValid =
-      !op->walk(verifyDenseData).wasInterrupted() && succeeded(verify(op));
-  return isValid ? absl::OkStatus() : badInput(error.message);
 }
 
 } // namespace passfuzz

@@ -3,6 +3,7 @@
 #include "dialects/transform/Schedules.h"
 #include "dialects/transform/StepWriter.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
@@ -67,7 +68,7 @@ size_t Chain::run(ModuleOp sequence, size_t end) {
   size_t started = 0;
   bool isRunning = false, lastIsSound = true;
   auto isSound = [&] {
-    return countOps(*program) <= mostOps && verifyModule(*program).ok();
+    return countOps(*program) <= mostOps && isValidDraft(*program);
   };
   StepWatcher watcher(sequence, [&](const Step &step) {
     isRunning = false;

@@ -3,6 +3,7 @@
 #include "dialects/transform/Schedules.h"
 #include "dialects/transform/TransformEntry.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -235,7 +236,7 @@ static OwningModule isolate(const Step &step, ModuleOp program) {
   }
   builder.clone(*step.op, mapping);
   inferRootEffect(*schedule);
-  return verifyModule(*schedule).ok() ? std::move(schedule) : nullptr;
+  return isValidDraft(*schedule) ? std::move(schedule) : nullptr;
 }
 
 LogicalResult forEachStep(const PassCall &call, OwningModule &module,
@@ -248,7 +249,7 @@ LogicalResult forEachStep(const PassCall &call, OwningModule &module,
   LogicalResult result = rehearsal.run([&](Step step) {
     OwningModule before = copyFor(step, *rehearsal.program);
     OwningModule alone =
-        before && verifyModule(*before).ok() ? isolate(step, *before) : nullptr;
+        before && isValidDraft(*before) ? isolate(step, *before) : nullptr;
     if (!alone)
       return rehearsal.stop();
     module = std::move(before);

@@ -2,6 +2,7 @@
 
 #include "dialects/transform/Schedules.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/Dialect/Transform/Interfaces/TransformInterfaces.h"
 #include "mlir/IR/IRMapping.h"
@@ -100,7 +101,7 @@ std::vector<std::string> simplify(StringRef text, MLIRContext &context) {
     if (failed(edit(mapping.lookup(op))))
       return false;
     eraseUnusedMatchers(*copy);
-    if (!verifyModule(*copy).ok())
+    if (!isValidDraft(*copy))
       return false;
     std::string result = printSchedule(*copy);
     if (result != text && !llvm::is_contained(simpler, result) &&

@@ -13,6 +13,7 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 #include "semantics/Entries.h"
 #include "support/AnalysisCall.h"
 #include "support/Source.h"
@@ -70,7 +71,7 @@ static void enrichForAnalysis(Attempt &attempt, Random &random) {
   if (auto enrich =
           (*findAnalysis(Registry::of(richer->getContext()), name))->enrich)
     enrich(*richer, random);
-  if (verifyModule(*richer).ok())
+  if (isValidDraft(*richer))
     attempt.module = std::move(richer);
 }
 

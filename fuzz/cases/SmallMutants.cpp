@@ -9,6 +9,7 @@
 #include "mutators/Shrink.h"
 #include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 namespace passfuzz {
 using namespace small;
@@ -103,7 +104,7 @@ static OwningModule editOnce(ModuleOp program, Enumerator &enumerator,
     return applyMutator(program, random);
   OwningModule mutant =
       (random.chance(0.7) ? addOp : substituteOp)(program, enumerator, random);
-  return mutant && verifyModule(*mutant).ok() ? std::move(mutant) : nullptr;
+  return mutant && isValidDraft(*mutant) ? std::move(mutant) : nullptr;
 }
 
 static bool hasOneEntry(ModuleOp program) {

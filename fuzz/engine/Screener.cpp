@@ -12,6 +12,7 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/generators/Sweep.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -93,8 +94,7 @@ static OwningModule coreOf(ModuleOp program, ModuleOp transformed) {
   OwningModule core = program.clone();
   if (auto entry = core->lookupSymbol<func::FuncOp>(entryName))
     trimAround(entry, changedOps(*core, transformed));
-  return verifyModule(*core).ok() ? std::move(core)
-                                  : OwningModule(program.clone());
+  return isValidDraft(*core) ? std::move(core) : OwningModule(program.clone());
 }
 
 CaseReply

@@ -5,6 +5,7 @@
 #include "generators/learned/Types.h"
 #include "passfuzz/generators/Generator.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -152,7 +153,7 @@ std::vector<Fragment>
 cutIntoFragments(ModuleOp seed, function_ref<bool(Operation *)> isPlaceholder) {
   std::vector<Fragment> fragments;
   auto addAsItIs = [&](ModuleOp module, StringRef op) {
-    if (!verifyModule(module).ok())
+    if (!isValidDraft(module))
       return;
     if (Fragment fragment = describe(module, op);
         fragment.text.size() <= mostBytes)

@@ -7,6 +7,7 @@
 #include "generators/learned/Types.h"
 #include "generators/learned/Variations.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -101,7 +102,7 @@ bool Writer::make(Edit edit) {
     updateType(editor.function);
     if (size_t size = statementsIn(editor.function).size();
         size == 0 || size > mostOps || !model.habits.allow(editor.function) ||
-        !verifyModule(*copy).ok())
+        !isValidDraft(*copy))
       continue;
     module = std::move(copy);
     return true;
@@ -129,7 +130,7 @@ OwningModule Writer::finish() && {
   if (failed(model.habits.fitSignature(function)))
     return nullptr;
   model.habits.useOwnFunction(*module);
-  return verifyModule(*module).ok() ? std::move(module) : nullptr;
+  return isValidDraft(*module) ? std::move(module) : nullptr;
 }
 
 //===--- Choosing parts ---===//

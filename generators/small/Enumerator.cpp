@@ -11,6 +11,7 @@
 #include "passfuzz/generators/OpExamples.h"
 #include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 namespace passfuzz::small {
 namespace {
@@ -178,7 +179,7 @@ void Enumerator::write(const Chain &chain, std::vector<OwningModule> &into,
   for (int attempt = 0; attempt < attempts; ++attempt)
     if (OwningModule module = join(chain, examples, random, variant);
         module && (!model || succeeded(keepHabits(*model, *module, random))) &&
-        verifyModule(*module).ok() && !findIllFormed(*module))
+        isValidDraft(*module) && !findIllFormed(*module))
       return into.push_back(std::move(module));
 }
 

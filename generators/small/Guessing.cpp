@@ -6,9 +6,9 @@
 #include "generators/learned/Writer.h"
 #include "generators/small/Adaptation.h"
 #include "generators/small/Joining.h"
+#include "passfuzz/support/Verify.h"
 
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 
@@ -106,7 +106,7 @@ OwningModule guessProgram(OperationName name, Random &random) {
              name, 2, random);
          count > 0; --count)
       state.addTypes(random.chance(0.5) ? usual : other);
-    if (failed(verify(builder.create(state))))
+    if (!isValidDraft(builder.create(state)))
       continue;
     learned::keepAllLive(function);
     if (llvm::any_of(drawTrials(function, guess, {Limits::forFuzzing()}),

@@ -4,8 +4,7 @@
 #include "mutators/Reshape.h"
 #include "mutators/mutate/Mutations.h"
 #include "passfuzz/DynamicSizes.h"
-
-#include "mlir/IR/Verifier.h"
+#include "passfuzz/support/Verify.h"
 
 namespace passfuzz::mutating {
 using namespace edit;
@@ -72,7 +71,7 @@ LogicalResult SizeHider::attempt(Operation *op, bool withOperands,
     result.setType(hideIn(result.getType(), results));
   bool isKept = (op->getOperands() != operands ||
                  op->getResultTypes() != TypeRange(types)) &&
-                succeeded(verify(op));
+                isValidDraft(op);
 
   for (auto [result, type] : llvm::zip_equal(op->getResults(), types)) {
     if (!isKept) {

@@ -2,8 +2,8 @@
 
 #include "generators/Editing.h"
 #include "mutators/mutate/Mutations.h"
+#include "passfuzz/support/Verify.h"
 
-#include "mlir/IR/Verifier.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -247,7 +247,7 @@ LogicalResult redirectBranch(Mutation &mutation) {
       values);
   branch->setSuccessor(target, edge);
   // Erasing a block must leave no use of its values behind.
-  if (failed(verify(mutation.module)))
+  if (!isValidDraft(mutation.module))
     return failure();
   IRRewriter rewriter(branch);
   (void)eraseUnreachableBlocks(rewriter, region);

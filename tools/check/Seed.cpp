@@ -5,6 +5,7 @@
 #include "fuzz/engine/LibFuzzer.h"
 #include "mutators/Reshape.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 namespace passfuzz {
 
@@ -17,8 +18,7 @@ static void makeSmall(OwningModule &module) {
     OwningModule smaller = module->clone();
     // Sizes that differ should mostly go on differing.
     int64_t size = 3 + (extent.size + llvm::Log2_64(extent.size)) % 6;
-    if (succeeded(resize(*smaller, extent, size)) &&
-        verifyModule(*smaller).ok())
+    if (succeeded(resize(*smaller, extent, size)) && isValidDraft(*smaller))
       module = std::move(smaller);
   }
 }

@@ -9,6 +9,7 @@
 #include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/semantics/Layout.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
 namespace passfuzz {
 
@@ -85,7 +86,7 @@ static CaseText bake(const CaseText &caseText, MLIRContext &context,
                    *caseText.input, copyTensors))
       return caseText;
   }
-  if (!verifyModule(*module).ok())
+  if (!isValidDraft(*module))
     return caseText;
 
   CaseText baked = caseText;

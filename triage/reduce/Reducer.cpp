@@ -11,8 +11,8 @@
 #include "passfuzz/Schedule.h"
 #include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
+#include "passfuzz/support/Verify.h"
 
-#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Regex.h"
@@ -312,7 +312,7 @@ bool Reducer::mayTradeFault(const Case &candidate,
     Operation *op = edit::opsIn(witness.module.get())[newcomer - ops.begin()];
     FirstError silence(*op->getContext());
     if (oldOps.contains(sibling) || failed(replaceBySibling(op, sibling)) ||
-        failed(verify(*witness.module)))
+        !isValidDraft(*witness.module))
       continue;
     failing +=
         sandbox.diagnose(textOf(witness)).site() == best.diagnosis.site();
