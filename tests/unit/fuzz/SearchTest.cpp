@@ -24,7 +24,8 @@ std::vector<double> timeOf(ArrayRef<std::array<double, 3>> choices) {
   for (auto [weight, seconds, yield] : choices)
     shares.add(weight);
   std::vector<double> time(choices.size());
-  for (int turn = 0; turn < 10'000; ++turn) {
+  // So many that the favour shown to a choice's first turns does not count.
+  for (int turn = 0; turn < 200'000; ++turn) {
     size_t next = *shares.next([](size_t) { return true; });
     auto [weight, seconds, yield] = choices[next];
     shares.charge(next, yield, seconds);
@@ -114,7 +115,8 @@ TEST_F(SearchTest, TimeGoesToTheTargetThatRepaysItAndNoneStarves) {
         turns[request.number]++ > 0)
       EXPECT_EQ(request.triesDrafts, request.number != 1);
   }
-  EXPECT_GT(turns[1], 20 * turns[0]);
+  // The others are still in their first turns, which are favoured.
+  EXPECT_GT(turns[1], 10 * turns[0]);
   EXPECT_THAT(turns, ::testing::Each(::testing::Gt(0)));
 }
 
