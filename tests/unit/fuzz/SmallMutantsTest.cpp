@@ -49,7 +49,8 @@ TEST(SmallMutants, AWriteComesBetweenTwoAccesses) {
 TEST(SmallMutants, AnAddedAccessMeetsAnother) {
   auto storesThere = [](Operation *op) {
     return nameOf(op) == "affine.store" &&
-           op->getAttr("map") == op->getBlock()->back().getPrevNode()->getAttr("map");
+           op->getAttr("map") ==
+               op->getBlock()->back().getPrevNode()->getAttr("map");
   };
   EXPECT_GT(countInMutants(R"(
     func.func @compute(%a: memref<9x9xi8>) -> i8 {
