@@ -24,9 +24,16 @@ constexpr Mutator mutators[] = {
     {"constant-to-argument", 1, constantToArgument},
     {"return-value", 0.5, returnValue},
     {"grow", 4, growProgram},
-    {"duplicate-op", 1, duplicateOp},
+    {"duplicate-op", 2.5, duplicateOp},
+    {"nest-op", 1, nestOp},
+    {"mirror-region", 1, mirrorRegion},
+    {"duplicate-symbol", 1, duplicateSymbol},
     {"wrap-in-loop", 0.7, wrapInLoop},
     {"wrap-in-branch", 0.7, wrapInBranch},
+    {"wrap-in-call", 0.4, wrapInCall},
+    {"branch-operand", 0.4, branchOperand},
+    {"change-storage", 1, changeStorage},
+    {"hide-access", 4, hideAccess},
     {"delete-op", 2, deleteOp},
     {"move-statement", 2, moveStatement},
     {"swap-regions", 0.5, swapRegions},
@@ -43,6 +50,10 @@ constexpr Mutator mutators[] = {
 };
 
 ArrayRef<Mutator> allMutators() { return mutators; }
+
+const Mutator &mutatorNamed(StringRef name) {
+  return *std::ranges::find(mutators, name, &Mutator::name);
+}
 
 const Mutator &drawMutator(Random &random) {
   SmallVector<double, std::size(mutators)> weights;
@@ -80,9 +91,7 @@ const Mutator &severalEdits() {
   return mutator;
 }
 
-/// Returns what an edit left unused where that is possible, and erases the
-/// rest, with the arguments that nothing reads.
-static void keepAllLive(func::FuncOp entry) {
+void keepAllLive(func::FuncOp entry) {
   for (Operation &op : entry.getOps())
     if (op.use_empty() && !edit::isConstant(&op) &&
         op.getNumOperands() + op.getNumRegions() > 0)

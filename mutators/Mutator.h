@@ -19,6 +19,9 @@ struct Mutator {
 
 ArrayRef<Mutator> allMutators();
 
+/// It must be among them.
+const Mutator &mutatorNamed(StringRef name);
+
 /// One of `allMutators`, by weight.
 const Mutator &drawMutator(Random &random);
 
@@ -31,6 +34,10 @@ const Mutator &severalEdits();
 OwningModule mutate(const Mutator &mutator, ModuleOp parent, uint64_t inputSeed,
                     Aim aim, Random &random, Provenance *provenance = nullptr,
                     DraftFilter filter = nullptr);
+
+/// Returns what `entry` leaves unused where that is possible, and erases the
+/// rest, with the arguments that nothing reads.
+void keepAllLive(func::FuncOp entry);
 
 /// A mutant that is yet to be repaired. Null if the edit did not apply or broke
 /// the program.

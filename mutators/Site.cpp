@@ -26,6 +26,10 @@ void markSite(ModuleOp module, size_t site) {
   });
 }
 
+void markWithContents(Operation *op) {
+  op->walk([](Operation *inner) { markWithSources(inner, 0); });
+}
+
 bool isAtSite(Operation *op) {
   auto name = dyn_cast<NameLoc>(op->getLoc());
   return name && name.getName() == siteName;

@@ -12,6 +12,9 @@ namespace passfuzz {
 /// location, so clones keep it and printing drops it.
 void markSite(ModuleOp module, size_t site);
 
+/// Adds `op` and the ops in its regions to those that mutators favour.
+void markWithContents(Operation *op);
+
 bool isAtSite(Operation *op);
 
 /// The share of edits that go to those ops, if any of them suits.

@@ -2,6 +2,7 @@
 
 #include "triage/Triage.h"
 
+#include "passfuzz/Catalogue.h"
 #include "support/AnalysisCall.h"
 #include "triage/claims/ClaimFindings.h"
 #include "triage/group/Describe.h"
@@ -54,6 +55,7 @@ static bool failsAlike(const Diagnosis &own, const Diagnosis &shared) {
 /// Most passes fold, and some canonicalize. If `sharedRewritesPass` alone fails
 /// alike, the blamed pass is a bystander: this gives that case.
 static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
+                                                 const JudgedCase &original,
                                                  const JudgedCase &reduced) {
   const Blame &blame = reduced.diagnosis.blame;
   Verdict verdict = reduced.diagnosis.judgement.verdict;
@@ -70,13 +72,21 @@ static std::optional<JudgedCase> tryInSharedCode(SandboxedOracle &sandbox,
       reduced.text.setup.pipeline.size() != 1 ||
       !sandbox.oracle().toolchain.hasPass(sharedRewritesPass))
     return std::nullopt;
-  CaseText text = reduced.text;
-  text.setup.pipeline = {{sharedRewritesPass.str()}};
-  Diagnosis found = sandbox.diagnose(text);
-  if (found.blame.pass != sharedRewritesPass ||
-      !failsAlike(reduced.diagnosis, found))
-    return std::nullopt;
-  return JudgedCase{std::move(text), std::move(found)};
+  auto inSharedCode = [&](const JudgedCase &own) -> std::optional<JudgedCase> {
+    CaseText text = own.text;
+    text.setup.pipeline = {{sharedRewritesPass.str()}};
+    Diagnosis found = sandbox.diagnose(text);
+    if (found.blame.pass != sharedRewritesPass ||
+        !failsAlike(own.diagnosis, found))
+      return std::nullopt;
+    return JudgedCase{std::move(text), std::move(found)};
+  };
+  // A user's pass may have a fault of its own, which MLIR shares by chance on
+  // the simplest program.
+  bool mayBeOwn = isWrongCode(verdict) && blame.culprit.isUnknown() &&
+                  !findPass(sandbox.oracle().toolchain.registry, blame.pass);
+  return mayBeOwn && !inSharedCode(original) ? std::nullopt
+                                             : inSharedCode(reduced);
 }
 
 /// A fault that the baseline has too is blamed on the lowering. This gives the
@@ -233,7 +243,8 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
         stock.lacks(original))
       reducing.keeps = stockLacks;
     reduced = reduce(sandbox, original, reducing);
-    if (std::optional<JudgedCase> shared = tryInSharedCode(sandbox, reduced)) {
+    if (std::optional<JudgedCase> shared =
+            tryInSharedCode(sandbox, original, reduced)) {
       otherPasses.push_back(reduced.diagnosis.blame.pass);
       reduced = reduce(sandbox, *shared, reducing);
     }

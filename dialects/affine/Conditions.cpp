@@ -71,7 +71,7 @@ static LogicalResult wrap(Operation *op, OpOperand *feedback,
   Value dim = edit::pickValue(op, mutation.random, [](Value value) {
     return isa<BlockArgument>(value) && isValidDim(value);
   });
-  if (!dim)
+  if (!dim || !canWrap(op))
     return failure();
   Random &random = mutation.random;
   OpBuilder builder(op);

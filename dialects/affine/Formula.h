@@ -48,6 +48,11 @@ inline double wrapperWeight(ModuleOp module) {
   return edit::usesDialect(module, "affine") ? 6 : 0.1;
 }
 
+/// No pass bufferizes an affine op that gives a tensor.
+inline bool canWrap(Operation *op) {
+  return llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+}
+
 } // namespace passfuzz::dialects::affine
 
 #endif // PASSFUZZ_DIALECTS_AFFINE_FORMULA_H

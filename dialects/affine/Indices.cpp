@@ -188,9 +188,24 @@ static bool joinSome(LoopWriter &w) {
   return true;
 }
 
+template <typename OpT>
+static bool changeBasis(OpT op, Mutation &mutation) {
+  Dims basis(op.getStaticBasis());
+  if (basis.empty())
+    return false;
+  int64_t &size = basis[mutation.random.below(basis.size())];
+  if (ShapedType::isDynamic(size))
+    return false;
+  size = edit::nudge(size, mutation.random, /*least=*/1);
+  op.setStaticBasis(basis);
+  return true;
+}
+
 void addIndexOps(Registry &registry) {
-  registry.define<AffineDelinearizeIndexOp>(runDelinearize);
-  registry.define<AffineLinearizeIndexOp>(runLinearize);
+  registry.define<AffineDelinearizeIndexOp>(runDelinearize)
+      .mutateBy(Change::Attribute, changeBasis<AffineDelinearizeIndexOp>);
+  registry.define<AffineLinearizeIndexOp>(runLinearize)
+      .mutateBy(Change::Attribute, changeBasis<AffineLinearizeIndexOp>);
 
   registry.add<Recipe>({
       {feature::mapDelinearize, 0.25, splitOne},

@@ -211,6 +211,8 @@ static void addToSubscripts(Operation *loop, Value variable, Random &random) {
 
 static LogicalResult wrap(Operation *op, OpOperand *feedback,
                           Mutation &mutation) {
+  if (!canWrap(op))
+    return failure();
   FewTrips trips(mutation.random);
   SmallVector<Value> inits;
   if (feedback)

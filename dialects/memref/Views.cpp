@@ -304,6 +304,46 @@ static LogicalResult refitSubview(SubViewOp op, ShapeRule rule) {
   return success();
 }
 
+static bool changePermutation(TransposeOp op, Mutation &mutation) {
+  MemRefType source = op.getIn().getType();
+  auto order = llvm::to_vector(llvm::seq<unsigned>(source.getRank()));
+  if (order.size() < 2)
+    return false;
+  mutation.random.shuffle(order);
+  op.setPermutation(AffineMap::getPermutationMap(order, op.getContext()));
+  OpBuilder builder(op);
+  auto fresh = TransposeOp::create(builder, op.getLoc(), op.getIn(),
+                                   op.getPermutationAttr());
+  op.getResult().setType(fresh.getType());
+  fresh.erase();
+  return true;
+}
+
+static Value writeLocal(OpBuilder &builder, Value buffer, Random &random) {
+  Location loc = buffer.getLoc();
+  auto type = cast<MemRefType>(buffer.getType());
+  Value local = random.chance(0.5) ? Value(AllocOp::create(builder, loc, type))
+                                   : AllocaOp::create(builder, loc, type);
+  if (random.chance(0.6))
+    CopyOp::create(builder, loc, buffer, local);
+  return local;
+}
+
+static Value writeWholeView(OpBuilder &builder, Value buffer, Random &random) {
+  Location loc = buffer.getLoc();
+  auto type = cast<MemRefType>(buffer.getType());
+  ArrayRef<int64_t> shape = type.getShape();
+  size_t rank = shape.size();
+  if (random.chance(0.4))
+    return CastOp::create(builder, loc,
+                          type.clone(Dims(rank, ShapedType::kDynamic)), buffer);
+  if (random.chance(0.75))
+    return SubViewOp::create(builder, loc, buffer, Dims(rank, 0), shape,
+                             Dims(rank, 1));
+  return ReinterpretCastOp::create(builder, loc, type, buffer, /*offset=*/0,
+                                   shape, rowMajorStrides(shape));
+}
+
 void addViewOps(Registry &registry) {
   addView(registry, subview);
   addView(registry, expandShape);
@@ -329,10 +369,12 @@ void addViewOps(Registry &registry) {
        "memref.reshape", "memref.reinterpret_cast", "memref.subview",
        "memref.transpose", "memref.view"}));
 
+  registry.add(BufferWriter{writeLocal, writeWholeView});
   registry.model<CastOp>().is(OpModel::AnyRank).refit = common::refitCast;
   registry.model<SubViewOp>()
       .mutateBy(Change::Attribute, common::changeSlice<SubViewOp>)
       .refit = refitSubview;
+  registry.model<TransposeOp>().mutateBy(Change::Attribute, changePermutation);
   registry.model<ExpandShapeOp>().refit = common::refitExpansion<ExpandShapeOp>;
   registry.model<CollapseShapeOp>().refit =
       common::refitCollapse<CollapseShapeOp>;

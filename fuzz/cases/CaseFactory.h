@@ -48,6 +48,9 @@ struct CaseRequest {
   std::optional<uint64_t> batch;
   /// Small programs are to be mutants of `parent`, if it allows.
   bool wantsMutants = false;
+  /// Edges that `parent` has reached. If there are any, its successor is one
+  /// that reaches the rarest of them.
+  SmallVector<uint32_t, 4> edges;
   /// Drop programs on which the passes have no work before making them defined.
   bool triesDrafts = false;
   /// Drop those, instead, that have only ops which other programs have had.
@@ -73,11 +76,14 @@ struct CaseReply {
   int drafts = 0, smallRun = 0, smallChanged = 0;
   /// The sum of the latter's rarities: see `Screener::noteForms`.
   double smallRarity = 0;
+  /// How many batches have reached the rarest edge of this one; 0 if it has
+  /// none.
+  uint32_t batchesAtRarestEdge = 0;
   /// More cases that small programs have given, and their new pairs of ops.
   std::vector<std::string> others;
   std::vector<small::OpPair> pairs;
-  /// The rarest of them, if there is a parent, as a case. It is not to be run,
-  /// but may be the parent of a later request.
+  /// The one of them to go on from, if there is a parent, as a case. It is not
+  /// to be run, but may be the parent of a later request.
   std::string successor;
   /// A pass has left broken IR, and may have harmed the heap as well.
   bool isHarmed = false;
@@ -88,12 +94,14 @@ struct CaseReply {
 inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.pipeline,
                   o.features, o.site, o.wantedOp, o.namedOps, o.batch,
-                  o.wantsMutants, o.triesDrafts, o.seeksNewOp, o.fatalDraft);
+                  o.wantsMutants, o.edges, o.triesDrafts, o.seeksNewOp,
+                  o.fatalDraft);
 }
 inline auto fieldsOf(CaseReply &o) {
   return std::tie(o.text, o.tried, o.entries, o.pipeline, o.features, o.drafts,
-                  o.smallRun, o.smallChanged, o.smallRarity, o.others, o.pairs,
-                  o.successor, o.isHarmed, o.hasDied);
+                  o.smallRun, o.smallChanged, o.smallRarity,
+                  o.batchesAtRarestEdge, o.others, o.pairs, o.successor,
+                  o.isHarmed, o.hasDied);
 }
 
 /// A case, with the target of the plan that it belongs to.

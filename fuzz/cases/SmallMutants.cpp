@@ -7,9 +7,12 @@
 #include "generators/small/Adaptation.h"
 #include "mutators/Mutator.h"
 #include "mutators/Shrink.h"
+#include "mutators/Site.h"
 #include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/support/Context.h"
 #include "passfuzz/support/Verify.h"
+
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 
 namespace passfuzz {
 using namespace small;
@@ -22,6 +25,12 @@ static ArrayRef<Example> examplesNear(Operation *op, Enumerator &enumerator,
       enumerator.drawNeighbour(op->getName().getStringRef(), random), random);
 }
 
+/// Whether `op` reads or writes any buffer that it may take.
+static bool isAccess(Operation *op) {
+  return edit::has(op, OpModel::Subscripted) ||
+         isa<DestinationStyleOpInterface>(op);
+}
+
 static OwningModule addOp(ModuleOp program, Enumerator &enumerator,
                           Random &random) {
   constexpr int mostTries = 64;
@@ -30,12 +39,21 @@ static OwningModule addOp(ModuleOp program, Enumerator &enumerator,
   // Most ops that take a buffer neither read it nor write it.
   bool wantsAccess = gap.taken && isa<BaseMemRefType>(gap.taken.getType()) &&
                      random.chance(0.6);
-  for (int tries = 0; tries < mostTries; ++tries)
-    if (ArrayRef<Example> examples =
-            examplesNear(gap.place, enumerator, random);
-        gap.suits(examples) &&
-        (!wantsAccess || edit::has(examples.front().op, OpModel::Subscripted)))
-      return insert(std::move(copy), gap, examples, random);
+  for (int tries = 0; tries < mostTries; ++tries) {
+    ArrayRef<Example> examples = examplesNear(gap.place, enumerator, random);
+    if (!gap.suits(examples) || (wantsAccess && !isAccess(examples.front().op)))
+      continue;
+    copy = insert(std::move(copy), gap, examples, random);
+    if (!copy || !isValidDraft(*copy))
+      return nullptr;
+    markWithContents(gap.place->getPrevNode());
+    // Few passes overlook an access that names its buffer as the others do.
+    OwningModule hidden =
+        wantsAccess && random.chance(0.5)
+            ? draftMutant(mutatorNamed("hide-access"), *copy, random)
+            : nullptr;
+    return std::move(hidden ? hidden : copy);
+  }
   return nullptr;
 }
 
@@ -84,7 +102,7 @@ static OwningModule substituteOp(ModuleOp program, Enumerator &enumerator,
       result.setType(type);
     old->replaceAllUsesWith(fresh);
     old->erase();
-    return copy;
+    return isValidDraft(*copy) ? std::move(copy) : nullptr;
   }
   return nullptr;
 }
@@ -102,9 +120,8 @@ static OwningModule editOnce(ModuleOp program, Enumerator &enumerator,
                              Random &random) {
   if (random.chance(0.45))
     return applyMutator(program, random);
-  OwningModule mutant =
-      (random.chance(0.7) ? addOp : substituteOp)(program, enumerator, random);
-  return mutant && isValidDraft(*mutant) ? std::move(mutant) : nullptr;
+  return (random.chance(0.7) ? addOp : substituteOp)(program, enumerator,
+                                                     random);
 }
 
 static bool hasOneEntry(ModuleOp program) {

@@ -29,15 +29,28 @@ void SmallWriter::startAtStage(TargetedCase &parent, CaseRequest &request) {
   request.number = target->number;
 }
 
+small::Enumerator &SmallWriter::enumeratorOf(const Generator &generator) {
+  if (auto found = enumerators.find(generator.name); found != enumerators.end())
+    return found->second;
+  // Any program may mix the ops of the general workloads.
+  SetVector<const Generator *> lenders;
+  for (const Workload &workload : generalWorkloads())
+    for (const Target &target : plan.targets())
+      if (target.generator->name == workload.generator)
+        lenders.insert(target.generator);
+  if (!lenders.contains(&generator))
+    lenders.clear();
+  return enumerators
+      .try_emplace(generator.name, generator, oracle.context(),
+                   lenders.getArrayRef())
+      .first->second;
+}
+
 std::vector<OwningModule> SmallWriter::writePrograms(const CaseRequest &request,
                                                      OwningModule parent,
                                                      Random &random) {
   const Target &target = plan.targets()[request.number];
-  small::Enumerator &enumerator =
-      enumerators
-          .try_emplace(target.generator->name, *target.generator,
-                       oracle.context())
-          .first->second;
+  small::Enumerator &enumerator = enumeratorOf(*target.generator);
   if (!parent && request.wantedOp.empty())
     return request.batch ? enumerator.batch(*request.batch, target.aim, random)
                          : enumerator.batchOfMissing(pairs, random);

@@ -20,6 +20,7 @@ public:
 
 private:
   void startAtStage(TargetedCase &parent, CaseRequest &request);
+  small::Enumerator &enumeratorOf(const Generator &generator);
   std::vector<OwningModule> writePrograms(const CaseRequest &request,
                                           OwningModule parent, Random &random);
 

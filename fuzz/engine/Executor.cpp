@@ -402,7 +402,8 @@ CaseReply Executor::makeCase(CaseRequest request) {
     return made;
   }
   // What has killed the process becomes a case, which finds out why.
-  if (request.kind == CaseRequest::OneByOne)
+  if (request.kind == CaseRequest::OneByOne ||
+      !shared->screened.smallCase.text().empty())
     return {shared->screened.smallCase.text().str(), {"small"}};
   if (request.kind == CaseRequest::Small)
     request.kind = CaseRequest::OneByOne;

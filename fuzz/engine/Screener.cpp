@@ -4,15 +4,19 @@
 
 #include "fuzz/cases/SmallWriter.h"
 #include "generators/Repair.h"
+#include "mutators/Mutator.h"
 #include "mutators/Pieces.h"
+#include "mutators/Shrink.h"
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
 #include "oracle/verdict/Compare.h"
 #include "oracle/verdict/Footprint.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/generators/Sweep.h"
+#include "passfuzz/semantics/Inputs.h"
 #include "passfuzz/support/Context.h"
 #include "passfuzz/support/Verify.h"
+#include "semantics/Entries.h"
 
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -63,18 +67,67 @@ bool Screener::accepts(ModuleOp draft, const Setup &setup,
   return hasWork;
 }
 
-/// The program that reaches `edge`. Null if it takes several together.
+bool Screener::reaches(uint32_t edge, ArrayRef<ModuleOp> programs,
+                       const Setup &setup) {
+  trace.count = 0;
+  runTogether(oracle, programs, setup);
+  oracle.progress.enter(Phase::Generation);
+  return llvm::is_contained(trace.edges(), edge);
+}
+
+/// The first program that reaches `edge`. Null if it takes several together.
 ModuleOp Screener::findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
                                 const Setup &setup) {
-  auto reach = [&](ArrayRef<ModuleOp> some) {
-    trace.count = 0;
-    runTogether(oracle, some, setup);
-    return llvm::is_contained(trace.edges(), edge);
-  };
   while (size_t half = programs.size() / 2)
-    programs = reach(programs.take_front(half)) ? programs.take_front(half)
-                                                : programs.drop_front(half);
-  return reach(programs) ? programs.front() : nullptr;
+    programs = reaches(edge, programs.take_front(half), setup)
+                   ? programs.take_front(half)
+                   : programs.drop_front(half);
+  return reaches(edge, programs, setup) ? programs.front() : nullptr;
+}
+
+/// One of `programs` that reaches `edge`, made defined and with few ops to
+/// spare. May be null.
+OwningModule Screener::keepEdge(uint32_t edge, ArrayRef<ModuleOp> programs,
+                                const Setup &setup, Random &random) {
+  ModuleOp found = findReaching(edge, programs, setup);
+  EntryPoint entry = found ? EntryPoint::find(found, entryName) : nullptr;
+  if (!entry || whyNoInputs(entry, Limits::forFuzzing()))
+    return nullptr;
+  // The spare ops let edits add up, though no new edge rewards each.
+  int ops = countOps(found), enough = random.between(4, 12), tries = 64;
+  // A pass may die on any of these programs, which no batch has.
+  auto stillReaches = [&](ModuleOp program) {
+    state.smallCase.set(printCase(program, setup));
+    bool isReached = reaches(edge, program, setup);
+    state.smallCase.set("");
+    return isReached;
+  };
+  auto keeps = [&](const Case &smaller) {
+    --tries;
+    bool isKept = stillReaches(*smaller.module);
+    if (isKept)
+      ops = countOps(*smaller.module);
+    return isKept;
+  };
+  Case least = shrinkWhile({found.clone(), entryName.str(), setup,
+                            drawUncheckedInputs(entry, setup.seed).front()},
+                           keeps, [&] { return ops <= enough || tries <= 0; });
+  if (func::FuncOp function = least.entryPoint().asFunc())
+    keepAllLive(function);
+  OwningModule defined = repair(std::move(least.module), setup.seed, random);
+  return defined && stillReaches(*defined) ? std::move(defined) : nullptr;
+}
+
+/// Counts the batch that has just run at each of its edges, which it gives.
+SmallVector<uint32_t> Screener::noteEdges(CaseReply &made) {
+  SmallVector<uint32_t> reached(trace.edges());
+  llvm::sort(reached);
+  reached.erase(llvm::unique(reached), reached.end());
+  uint32_t rarest = UINT32_MAX;
+  for (uint32_t edge : reached)
+    rarest = std::min(rarest, ++state.batches[edge]);
+  made.batchesAtRarestEdge = reached.empty() ? 0 : rarest;
+  return reached;
 }
 
 /// Counts the forms of the ops that the passes have changed. Gives 1 if one is
@@ -138,6 +191,7 @@ Screener::screen(const CaseRequest &request,
   trace.count = 0;
   std::vector<Effect> effects = runTogether(oracle, programs, setup);
   SmallVector<uint32_t> edges = newEdges(state.seenBySmall);
+  SmallVector<uint32_t> reached = noteEdges(made);
   SmallVector<bool> suspects = findSuspects(oracle, programs, effects, setup);
   auto choose = [&](ModuleOp program) {
     if (program && made.others.size() < mostCases)
@@ -173,10 +227,18 @@ Screener::screen(const CaseRequest &request,
     if (rarity > std::get<double>(rarest))
       rarest = {rarity, program, *effect.transformed};
   }
-  if (auto [rarity, program, transformed] = rarest;
-      program && !request.parent.empty() && !firesFocus)
-    if (OwningModule core = mended(*coreOf(program, transformed)))
-      made.successor = printCase(*core, setup);
+  OwningModule successor;
+  if (!request.edges.empty()) {
+    uint32_t edge = std::ranges::min(
+        request.edges, {}, [&](uint32_t edge) { return state.batches[edge]; });
+    if (!tool && llvm::binary_search(reached, edge))
+      successor = keepEdge(edge, programs, setup, random);
+  } else if (auto [rarity, program, transformed] = rarest;
+             program && !request.parent.empty() && !firesFocus) {
+    successor = mended(*coreOf(program, transformed));
+  }
+  if (successor)
+    made.successor = printCase(*successor, setup);
   // In an outside tool, each step of the search costs as much as a batch.
   random.shuffle(edges);
   size_t searches = tool ? !hasNovel : mostCases;

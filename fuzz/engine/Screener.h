@@ -24,12 +24,14 @@ public:
     /// were chosen for them. A large case does not show which of its ops
     /// matter.
     EdgeSet seen, seenBySmall;
+    /// By edge: the batches that have reached it.
+    uint32_t batches[EdgeTrace::edgeLimit];
     /// By `formOf`: the ops of small programs that the passes have changed.
     uint32_t forms[1 << 18];
     /// The drafts that have been dropped for the case at hand.
     int drafts;
     bool isOnDraft;
-    /// The small program that `OneByOne` has come to.
+    /// The small program that is running alone, if one is.
     CaseBuffer smallCase;
   };
 
@@ -54,7 +56,11 @@ public:
 
 private:
   SmallVector<uint32_t> newEdges(const EdgeSet &seen) const;
+  SmallVector<uint32_t> noteEdges(CaseReply &made);
   double noteForms(const Effect &effect);
+  bool reaches(uint32_t edge, ArrayRef<ModuleOp> programs, const Setup &setup);
+  OwningModule keepEdge(uint32_t edge, ArrayRef<ModuleOp> programs,
+                        const Setup &setup, Random &random);
   ModuleOp findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
                         const Setup &setup);
 

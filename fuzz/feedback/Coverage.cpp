@@ -28,6 +28,8 @@ void Coverage::addLibrary(StringRef path, uintptr_t bias) {
     if (isMlir) {
       firstOfMlir = countEdges();
       edgesOfMlir = counters->size;
+    } else {
+      counted.push_back({std::move(*binary), bias, *counters, countEdges()});
     }
     regions.emplace_back(reinterpret_cast<uint8_t *>(bias + counters->start),
                          counters->size);
@@ -63,12 +65,24 @@ uint32_t Coverage::countEdges() const {
       llvm::map_range(regions, std::mem_fn(&ArrayRef<uint8_t>::size)));
 }
 
+SmallVector<const void *> Coverage::symbolsOf(uint32_t edge) {
+  if (edge - firstOfBreakpoints < breakpoints.size())
+    return breakpoints.symbolsOf(edge - firstOfBreakpoints);
+  for (auto &[binary, bias, counters, firstEdge, blocks] : counted) {
+    if (edge - firstEdge >= counters.size)
+      continue;
+    if (blocks.empty())
+      blocks = binary.findCountedBlocks(counters);
+    return binary.findSymbols(blocks[edge - firstEdge], bias);
+  }
+  return {};
+}
+
 std::vector<std::string> Coverage::opsNamedAt(ArrayRef<uint32_t> edges,
-                                              MLIRContext &context) const {
+                                              MLIRContext &context) {
   DenseSet<const void *> symbols;
   for (uint32_t edge : edges)
-    if (edge - firstOfBreakpoints < breakpoints.size())
-      symbols.insert_range(breakpoints.symbolsOf(edge - firstOfBreakpoints));
+    symbols.insert_range(symbolsOf(edge));
   std::vector<std::string> names;
   if (!symbols.empty())
     for (RegisteredOperationName op : context.getRegisteredOperations())

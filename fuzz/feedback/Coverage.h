@@ -51,16 +51,27 @@ public:
   /// Takes libMLIR's edges out of `trace`, if other code has counters too.
   void dropMlirEdges(EdgeTrace &trace) const;
 
-  /// The ops whose classes the code at `edges` mentions, as `isa` does. Only
-  /// code with breakpoints tells.
+  /// The ops whose classes the code at `edges` mentions, as `isa` does.
+  /// libMLIR's code does not tell.
   std::vector<std::string> opsNamedAt(ArrayRef<uint32_t> edges,
-                                      MLIRContext &context) const;
+                                      MLIRContext &context);
 
 private:
+  struct CountedLibrary {
+    Binary binary;
+    uintptr_t bias;
+    AddressRange counters;
+    uint32_t firstEdge;
+    /// By counter. They are looked for when they are first needed.
+    std::vector<AddressRange> blocks;
+  };
+
+  SmallVector<const void *> symbolsOf(uint32_t edge);
   void addLibrary(StringRef path, uintptr_t bias);
   uint32_t countEdges() const;
 
   std::vector<MutableArrayRef<uint8_t>> regions;
+  std::vector<CountedLibrary> counted;
   /// The numbers of libMLIR's edges: the first, and how many.
   uint32_t firstOfMlir = 0, edgesOfMlir = 0;
   /// The path of each plugin that has no counters, and its bias.

@@ -3,6 +3,7 @@
 #include "fuzz/search/Scheduler.h"
 
 #include "fuzz/cases/Schedules.h"
+#include "fuzz/feedback/Coverage.h"
 #include "generators/small/Enumerator.h"
 #include "passfuzz/Catalogue.h"
 #include "support/AnalysisCall.h"
@@ -11,7 +12,7 @@ namespace passfuzz {
 
 namespace {
 
-enum Start : uint8_t { Targets, Generators, Roots, RareCases, LastCase };
+enum Start : uint8_t { Targets, Generators, Roots, RareCases, Edges, LastCase };
 
 struct Method {
   CaseRequest::Kind kind;
@@ -38,7 +39,8 @@ constexpr Method allMethods[] = {
     {CaseRequest::Fresh, Roots, 2},
     {CaseRequest::Small, Roots, 4},
     {CaseRequest::Fresh, Generators, 2},
-    {CaseRequest::Small, Generators, 4}};
+    {CaseRequest::Small, Generators, 4},
+    {CaseRequest::Small, Edges, 8}};
 
 /// A test yields the root of the number of its new edges, and with none, less
 /// as even its rarest edge grows common. One whose edges are not known yields
@@ -46,6 +48,11 @@ constexpr Method allMethods[] = {
 constexpr double plainYield = 0.1;
 /// For a small program that the passes change, in a form that is new.
 constexpr double smallYield = 0.5;
+/// For a batch that follows rare edges up. It is divided by the roots of the
+/// number of such edges, and of the batches that have reached its rarest.
+constexpr double edgeYield = 80;
+/// The share of those batches that hold mutants.
+constexpr double mutantsOfEdges = 0.85;
 /// A case that the passes leave alone yields only by a new edge.
 constexpr double idleYield = 0.25;
 /// For each op or pair of ops that no program has had, where the passes have
@@ -238,6 +245,12 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
   // Without guidance there are no rare cases, and libFuzzer's pick is edited.
   if (followsUp && rareCases.empty() && hasParent && !isSmall && !isFresh)
     return Turn{method, parentTarget};
+  if (from == Edges) {
+    std::optional<size_t> start = edgeShares.next([](size_t) { return true; });
+    if (!start)
+      return std::nullopt;
+    return Turn{method, rareEdges[*start].target, *start, &edgeShares};
+  }
   Aims &aims = aimsOf(method);
   Shares &starts = (followsUp ? rareShares : aims.shares).of(isSmall);
   auto targetOf = [&](size_t start) {
@@ -289,6 +302,10 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     request.donor = donor;
   if (!turn->starts) {
     request.parent = kind == CaseRequest::Variant ? variant->first : parent;
+  } else if (from == Edges) {
+    request.parent = rareEdges[turn->start].text;
+    request.edges = rareEdges[turn->start].edges;
+    request.wantsMutants = random.chance(mutantsOfEdges);
   } else if (from != RareCases) {
     const Aim &aim = aimsOf(turn->method).all[turn->start];
     request.pipeline = aim.pipeline;
@@ -352,8 +369,12 @@ void Scheduler::record(const CaseReply &made, double seconds) {
   if (focus.empty() && made.smallChanged > 0)
     turn->yield += smallYield * made.smallRarity +
                    countsPairs * smallPairYield * made.pairs.size();
-  if (auto [kind, from, weight, wantsMutants] = allMethods[turn->method];
-      from == Generators) {
+  auto [kind, from, weight, wantsMutants] = allMethods[turn->method];
+  if (from == Edges) {
+    uint64_t rivals = rareEdges.size() * made.batchesAtRarestEdge;
+    turn->startYield = rivals ? edgeYield / std::sqrt(rivals) : 0;
+    turn->yield += *turn->startYield;
+  } else if (from == Generators) {
     // One pass that has no work says little about a generator.
     turn->startYield = made.pairs.size() *
                        (made.smallChanged > 0 ? smallPairYield : pairYield);
@@ -362,12 +383,35 @@ void Scheduler::record(const CaseReply &made, double seconds) {
       idle = made.pairs.empty() ? idle + 1 : 0;
   }
   if (!made.successor.empty())
-    rareCases[turn->start].successor = made.successor;
+    (from == Edges ? rareEdges[turn->start].text
+                   : rareCases[turn->start].successor) = made.successor;
   turn->hadIdleDraft = made.drafts > 0;
   if (!made.features.empty()) {
     turn->pipeline = made.pipeline;
     turn->features = made.features;
   }
+}
+
+/// At most `count` of `edges`, evenly spread.
+static SmallVector<uint32_t, 4> sampleOf(ArrayRef<uint32_t> edges,
+                                         size_t count) {
+  SmallVector<uint32_t, 4> sample;
+  for (size_t at = 0; at < edges.size();
+       at += llvm::divideCeil(edges.size(), count))
+    sample.push_back(edges[at]);
+  return sample;
+}
+
+void Scheduler::addRareEdges(const CaseResult &result,
+                             ArrayRef<uint32_t> fresh) {
+  auto code = llvm::filter_to_vector(
+      fresh, [](uint32_t edge) { return edge < EdgeTrace::firstFootprint; });
+  // The catalogue's passes have so many edges that this finds no more.
+  if (code.empty() || !focus.empty() || !takesSmall[result.target] ||
+      isCatalogued(registry, plan.targets()[result.target].pipeline))
+    return;
+  rareEdges.push_back({sampleOf(code, 16), result.text.str(), result.target});
+  edgeShares.add(1);
 }
 
 void Scheduler::record(const CaseResult &result) {
@@ -413,17 +457,14 @@ void Scheduler::record(const CaseResult &result) {
           std::tie(result.text, result.target, result.site, result.isTest,
                    result.ops);
   }
+  addRareEdges(result, fresh);
   bool isNovel = !fresh.empty();
   if (!isNovel && (fresh = freshForSmall).empty())
     return;
 
-  constexpr size_t sampleSize = 4;
-  RareCase &rare =
-      rareCases.emplace_back(RareCase{result.text.str(), result.target,
-                                      result.site, result.isTest, result.ops});
-  for (size_t at = 0; at < fresh.size();
-       at += llvm::divideCeil(fresh.size(), sampleSize))
-    rare.edges.push_back(fresh[at]);
+  RareCase &rare = rareCases.emplace_back(
+      RareCase{result.text.str(), result.target, result.site, result.isTest,
+               result.ops, sampleOf(fresh, 4)});
   if (turn)
     std::tie(rare.pipeline, rare.features) =
         std::tie(turn->pipeline, turn->features);

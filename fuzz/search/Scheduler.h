@@ -33,8 +33,8 @@ struct CaseResult {
 };
 
 /// Makes every choice of the search. A turn is one request with the cases that
-/// come of it. `Shares` picks its method, and then the aim or the rare case
-/// that the method starts from.
+/// come of it. `Shares` picks its method, and then the aim, the rare case or
+/// the rare edges that the method starts from.
 class Scheduler {
 public:
   /// Without `screens`, a pass may run only on a case.
@@ -96,9 +96,17 @@ private:
     /// See `CaseReply::successor`.
     std::string successor;
   };
+  /// Edges of a user's pass that one case was the first to reach. Programs that
+  /// merely change in new ways must not crowd out those that get far into it.
+  struct RareEdges {
+    SmallVector<uint32_t, 4> edges;
+    /// A program that reaches the rarest of them, and its target.
+    std::string text;
+    size_t target;
+  };
   struct Turn {
     size_t method, target;
-    /// The number of its aim or of its rare case, and their `Shares`.
+    /// The number of what it starts from, and the `Shares` of such.
     size_t start = 0;
     Shares *starts = nullptr;
     Pipeline pipeline;
@@ -111,6 +119,7 @@ private:
 
   void addFirstAims(Random &random);
   void addRoot(const std::string &pass, const std::string &op);
+  void addRareEdges(const CaseResult &result, ArrayRef<uint32_t> fresh);
   bool takesPairs(const Target &target) const;
   bool writes(size_t target, StringRef op);
   std::optional<Turn> begin(size_t method, bool hasParent);
@@ -131,7 +140,8 @@ private:
   std::vector<std::string> namedOps;
   DenseMap<const Generator *, std::vector<StringRef>> opsByGenerator;
   std::vector<RareCase> rareCases;
-  Shares methods;
+  std::vector<RareEdges> rareEdges;
+  Shares methods, edgeShares;
   Starts rareShares;
   /// By edge: the cases that have reached it.
   std::vector<uint32_t> hits;

@@ -41,7 +41,10 @@ Type Adaptation::operator()(Type type) const {
                                                       : element;
   if (withElement(from, element) == type)
     return withElement(to, fitted);
-  if (isa<RankedTensorType, VectorType>(type) && changesShape())
+  auto buffer = dyn_cast<MemRefType>(type);
+  if ((isa<RankedTensorType, VectorType>(type) ||
+       (buffer && buffer.getLayout().isIdentity())) &&
+      changesShape())
     return cast<ShapedType>(type).clone(
         resize(cast<ShapedType>(type).getShape()), fitted);
   return withElement(type, fitted);

@@ -50,7 +50,8 @@ std::vector<StringRef> opsOf(const Generator &generator,
   return names;
 }
 
-Enumerator::Enumerator(const Generator &generator, MLIRContext &context)
+Enumerator::Enumerator(const Generator &generator, MLIRContext &context,
+                       ArrayRef<const Generator *> lenders)
     : generator(generator), context(context),
       names(opsOf(generator, Registry::of(&context))),
       orphans(orphansOf(generator, Registry::of(&context))) {
@@ -59,10 +60,15 @@ Enumerator::Enumerator(const Generator &generator, MLIRContext &context)
     if (llvm::is_contained(llvm::map_range(orphans, dialectOf), given.dialect))
       for (OwningModule &program : given.parse(context))
         examples.add({std::move(program)}, random);
-  llvm::erase_if(names, [&](StringRef op) {
+  auto canJoin = [&](StringRef op) {
     context.getOrLoadDialect(dialectOf(op));
-    return !isStatement(OperationName(op, &context));
-  });
+    return isStatement(OperationName(op, &context));
+  };
+  llvm::erase_if(names, std::not_fn(canJoin));
+  for (const Generator *lender : lenders)
+    for (StringRef op : lender->ops(Registry::of(&context)))
+      if (!llvm::binary_search(names, op) && canJoin(op))
+        borrowed[op].push_back(lender);
   for (const StringRef &op : names)
     groups[ByOp].emplace_back(op);
   for (Group rest = names; !rest.empty();
@@ -82,9 +88,10 @@ Enumerator::Enumerator(const Generator &generator, MLIRContext &context)
 // Gathering examples
 //===----------------------------------------------------------------------===//
 
-void Enumerator::learnFromProgram(Aim aim, Random &random) {
+void Enumerator::learnFromProgram(const Generator &writer, Aim aim,
+                                  Random &random) {
   Policy policy(random, aim);
-  if (OwningModule module = generator.write(context, policy, random))
+  if (OwningModule module = writer.write(context, policy, random))
     examples.add({std::move(module), policy.used()}, random);
 }
 
@@ -100,7 +107,10 @@ void Enumerator::search(StringRef op, Random &random) {
     features = random.pick(examples.of(op)).source->features;
   std::vector<StringRef> aim = {op};
   llvm::append_range(aim, features);
-  learnFromProgram(aim, random);
+  auto lenders = borrowed.find(op);
+  learnFromProgram(lenders == borrowed.end() ? generator
+                                             : *random.pick(lenders->second),
+                   aim, random);
 }
 
 /// Looks for an example of `op`, unless it has `enough`.
@@ -211,7 +221,7 @@ std::vector<OwningModule> Enumerator::batch(uint64_t number, Aim aim,
   std::vector<OwningModule> programs;
   if (names.empty())
     return programs;
-  learnFromProgram(aim, random);
+  learnFromProgram(generator, aim, random);
   // The op with the fewest examples, of a few.
   std::array<StringRef, 16> some;
   for (StringRef &op : some)
@@ -281,7 +291,10 @@ std::vector<OwningModule> Enumerator::batchOfMissing(const PairLog &log,
 void Enumerator::favour(ArrayRef<std::string> ops) {
   favoured.clear();
   for (StringRef op : ops)
-    llvm::append_range(favoured, std::ranges::equal_range(names, op));
+    if (auto found = borrowed.find(op); found != borrowed.end())
+      favoured.push_back(found->getKey());
+    else
+      llvm::append_range(favoured, std::ranges::equal_range(names, op));
 }
 
 StringRef Enumerator::drawNeighbour(StringRef op, Random &random) const {

@@ -20,7 +20,10 @@ std::vector<StringRef> opsOf(const Generator &generator,
 /// Each program verifies and is one function; it may be undefined.
 class Enumerator {
 public:
-  Enumerator(const Generator &generator, MLIRContext &context);
+  /// The programs of `lenders` show how to write a favoured op that `generator`
+  /// lacks.
+  Enumerator(const Generator &generator, MLIRContext &context,
+             ArrayRef<const Generator *> lenders = {});
 
   /// Consecutive batches count through the ops, their pairs and their triples,
   /// and begin again with other types and operands. `aim` is for the programs
@@ -58,7 +61,7 @@ public:
 private:
   using Group = ArrayRef<StringRef>;
 
-  void learnFromProgram(Aim aim, Random &random);
+  void learnFromProgram(const Generator &writer, Aim aim, Random &random);
   void search(StringRef op, Random &random);
   void stockUp(StringRef op, Random &random, size_t enough = 1);
   void write(const Chain &chain, std::vector<OwningModule> &into,
@@ -72,6 +75,8 @@ private:
   /// All its ops, and those of them that no recipe writes.
   std::vector<StringRef> names, orphans;
   std::vector<StringRef> favoured;
+  /// By op that is not its own: the lenders that write it.
+  llvm::StringMap<SmallVector<const Generator *, 2>> borrowed;
   /// Three ways to divide `names`: by op, by dialect, and not at all.
   std::vector<Group> groups[3];
   Examples examples;

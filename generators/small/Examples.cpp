@@ -3,10 +3,15 @@
 #include "generators/small/Examples.h"
 
 #include "generators/Editing.h"
+#include "generators/learned/Fragments.h"
 #include "generators/learned/Generic.h"
+#include "passfuzz/support/Verify.h"
 #include "semantics/Entries.h"
 
+#include "mlir/Dialect/Utils/StructuredOpsUtils.h"
 #include "mlir/IR/BuiltinDialect.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/xxhash.h"
 
@@ -105,7 +110,36 @@ static void keep(Example example, std::vector<Example> &stock, Random &random) {
     *victim = std::move(example);
 }
 
+/// A program that has `op` with buffers for its tensors. Null unless `op` has
+/// such a form.
+static OwningModule onBuffers(Operation *op) {
+  auto isTensor = llvm::IsaPred<RankedTensorType>;
+  if (!isa<DestinationStyleOpInterface>(op) || edit::isUnknown(op) ||
+      op->getNumResults() == 0 || !llvm::all_of(op->getResultTypes(), isTensor))
+    return nullptr;
+  OwningModule module = learned::makeEmptyFunction(op->getContext());
+  func::FuncOp function = learned::functionOf(*module);
+  OpBuilder builder(&function.front().back());
+  IRMapping mapping;
+  for (Value input : inputsOf(op)) {
+    Type type = input.getType();
+    if (auto tensor = dyn_cast<RankedTensorType>(type))
+      type = MemRefType::get(tensor.getShape(), tensor.getElementType());
+    if (Operation *origin = input.getDefiningOp();
+        edit::isConstant(origin) && type == input.getType())
+      builder.clone(*origin, mapping);
+    else
+      mapping.map(input, learned::addArgument(function, type));
+  }
+  Operation *copy = builder.clone(*op, mapping);
+  mlir::clone(builder, copy, TypeRange(), copy->getOperands());
+  copy->erase();
+  learned::updateType(function);
+  return isValidDraft(*module) ? std::move(module) : nullptr;
+}
+
 void Examples::add(Example::Source given, Random &random) {
+  constexpr double bufferShare = 0.2;
   auto source = std::make_shared<const Example::Source>(std::move(given));
   for (Operation *op : learned::statementsIn(source->module.get())) {
     if (!canStandAlone(op))
@@ -122,6 +156,9 @@ void Examples::add(Example::Source given, Random &random) {
     if (isLeaf && op->getNumResults() == 1 && edit::isUnknown(op))
       keep(example, leaves[op->getResult(0).getType()], random);
     keep(std::move(example), byOp[op->getName().getStringRef()], random);
+    if (OwningModule twin =
+            random.chance(bufferShare) ? onBuffers(op) : nullptr)
+      add({std::move(twin), source->features}, random);
   }
 }
 

@@ -266,6 +266,14 @@ struct CopyWriter {
   Value (*write)(OpBuilder &builder, Value tensor);
 };
 
+/// Writes what may stand for a `buffer` of static shape and no layout.
+struct BufferWriter {
+  /// A new buffer of its type, which may start as a copy of it.
+  Value (*writeLocal)(OpBuilder &builder, Value buffer, Random &random);
+  /// A view of all of it, with the same subscripts.
+  Value (*writeView)(OpBuilder &builder, Value buffer, Random &random);
+};
+
 /// Writes the text of `func.func @show()` and its helpers, for stock tools to
 /// run. It calls @main, which has `type` and should give `results`, and prints
 /// `marker`. Then for each result it prints the dynamic sizes and the elements,

@@ -21,14 +21,25 @@ LogicalResult returnValue(Mutation &mutation);
 
 // Statements.cpp
 LogicalResult growProgram(Mutation &mutation);
-LogicalResult duplicateOp(Mutation &mutation);
-LogicalResult wrapInLoop(Mutation &mutation);
-LogicalResult wrapInBranch(Mutation &mutation);
 LogicalResult deleteOp(Mutation &mutation);
 LogicalResult moveStatement(Mutation &mutation);
 LogicalResult swapRegions(Mutation &mutation);
 LogicalResult interchangeLoops(Mutation &mutation);
 LogicalResult redirectBranch(Mutation &mutation);
+
+// Wrapping.cpp
+LogicalResult wrapInLoop(Mutation &mutation);
+LogicalResult wrapInBranch(Mutation &mutation);
+LogicalResult branchOperand(Mutation &mutation);
+LogicalResult wrapInCall(Mutation &mutation);
+LogicalResult changeStorage(Mutation &mutation);
+LogicalResult hideAccess(Mutation &mutation);
+
+// Copies.cpp
+LogicalResult duplicateOp(Mutation &mutation);
+LogicalResult nestOp(Mutation &mutation);
+LogicalResult mirrorRegion(Mutation &mutation);
+LogicalResult duplicateSymbol(Mutation &mutation);
 
 // Parameters.cpp
 LogicalResult changeFlag(Mutation &mutation);
@@ -54,6 +65,18 @@ LogicalResult splicePiece(Mutation &mutation, func::FuncOp donor);
 
 /// One of the ops that `suits`, or null.
 Operation *pickOp(Mutation &mutation, function_ref<bool(Operation *)> suits);
+
+/// Whether another value of its type would do for `use`. Another buffer does
+/// only where it is read or written: its views and its lifetime stay.
+bool isFree(OpOperand &use);
+/// One of the free uses that `suits`, or null.
+OpOperand *pickUse(Mutation &mutation, function_ref<bool(OpOperand &)> suits);
+
+/// Whether `op` is there for its effects alone.
+bool isStatement(Operation *op);
+
+/// An operand that the only result of `op` could be fed back into, or null.
+OpOperand *feedbackOf(Operation *op);
 
 /// Whether an entry function may take, or return, a value of `type`.
 bool isArgumentType(Type type);

@@ -15,16 +15,64 @@ Operation *pickOp(Mutation &mutation, function_ref<bool(Operation *)> suits) {
   return ops.empty() ? nullptr : mutation.random.pick(ops);
 }
 
-bool isResultType(Type type) {
-  if (auto tensor = dyn_cast<RankedTensorType>(type))
-    return tensor.hasStaticShape() && isResultType(tensor.getElementType());
+bool isFree(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (isa<BaseMemRefType>(use.get().getType()))
+    return isa<func::CallOp>(op) ||
+           hasEffect<MemoryEffects::Read>(op, use.get()) ||
+           hasEffect<MemoryEffects::Write>(op, use.get());
+  return !isParameter(use);
+}
+
+OpOperand *pickUse(Mutation &mutation, function_ref<bool(OpOperand &)> suits) {
+  SmallVector<OpOperand *> uses;
+  for (Operation *op : opsIn(mutation.module))
+    for (OpOperand &use : op->getOpOperands())
+      if (isFree(use) && suits(use))
+        uses.push_back(&use);
+  auto isNear = [](OpOperand *use) { return isAtSite(use->getOwner()); };
+  if (llvm::any_of(uses, isNear) && mutation.random.chance(siteShare))
+    llvm::erase_if(uses, std::not_fn(isNear));
+  return uses.empty() ? nullptr : mutation.random.pick(uses);
+}
+
+bool isStatement(Operation *op) {
+  return op->getNumResults() == 0 && !isTerminator(op) &&
+         !isa<SymbolOpInterface>(op) && !isDeallocation(op) &&
+         isInPlainBlock(op);
+}
+
+OpOperand *feedbackOf(Operation *op) {
+  if (op->getNumResults() != 1 || isa<BaseMemRefType>(op->getResultTypes()[0]))
+    return nullptr;
+  for (OpOperand &use : llvm::reverse(op->getOpOperands()))
+    if (use.get().getType() == op->getResultTypes()[0] && !isParameter(use) &&
+        !isConstant(use.get().getDefiningOp()))
+      return &use;
+  return nullptr;
+}
+
+static bool isElementType(Type type) {
+  if (auto complex = dyn_cast<ComplexType>(type))
+    type = complex.getElementType();
   return type.isSignlessIntOrIndexOrFloat() && ScalarType::of(type);
 }
 
+bool isResultType(Type type) {
+  if (auto vector = dyn_cast<VectorType>(type))
+    return !vector.isScalable() && isElementType(vector.getElementType());
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return isElementType(tensor ? tensor.getElementType() : type);
+}
+
 bool isArgumentType(Type type) {
+  // An input would not have the dynamic sizes that the program needs.
+  auto shaped = dyn_cast<ShapedType>(type);
+  if (shaped && !shaped.hasStaticShape())
+    return false;
   if (auto buffer = dyn_cast<MemRefType>(type))
-    return buffer.hasStaticShape() && buffer.getLayout().isIdentity() &&
-           !buffer.getMemorySpace() && isResultType(buffer.getElementType());
+    return buffer.getLayout().isIdentity() && !buffer.getMemorySpace() &&
+           isElementType(buffer.getElementType());
   return isResultType(type);
 }
 

@@ -10,103 +10,12 @@
 namespace passfuzz::mutating {
 using namespace edit;
 
-/// An op that is there for its effects alone.
-static bool isStatement(Operation *op) {
-  return op->getNumResults() == 0 && !isTerminator(op) &&
-         !isa<SymbolOpInterface>(op) && !isDeallocation(op) &&
-         isInPlainBlock(op);
-}
-
-/// An operand that the only result of `op` could be fed back into.
-static OpOperand *feedbackOf(Operation *op) {
-  if (op->getNumResults() != 1 || isa<BaseMemRefType>(op->getResultTypes()[0]))
-    return nullptr;
-  for (OpOperand &use : llvm::reverse(op->getOpOperands()))
-    if (use.get().getType() == op->getResultTypes()[0] && !isParameter(use) &&
-        !isConstant(use.get().getDefiningOp()))
-      return &use;
-  return nullptr;
-}
-
-static bool isShared(Operation *op) {
-  return op->getNumResults() == 1 && !isConstant(op) && isInPlainBlock(op) &&
-         op->getResult(0).hasNUsesOrMore(2);
-}
-
 LogicalResult growProgram(Mutation &mutation) {
   if (!mutation.entry)
     return failure();
   return generatorFor(mutation.module)
       .grow(mutation.entry, mutation.policy, mutation.random);
 }
-
-LogicalResult duplicateOp(Mutation &mutation) {
-  Operation *op = pickOp(mutation, [](Operation *op) {
-    return isStatement(op) || feedbackOf(op) || isShared(op);
-  });
-  if (!op)
-    return failure();
-  OpBuilder builder(op->getContext());
-  builder.setInsertionPointAfter(op);
-  if (isShared(op) && (!feedbackOf(op) || mutation.random.chance(0.5))) {
-    // The copy serves one user and all after it.
-    Operation *first = op->getBlock()->findAncestorOpInBlock(
-        *mutation.random.pick(llvm::to_vector(op->getUsers())));
-    if (!first)
-      return failure();
-    builder.setInsertionPoint(first);
-    Operation *copy = builder.clone(*op);
-    op->getResult(0).replaceUsesWithIf(copy->getResult(0), [&](OpOperand &use) {
-      Operation *user = op->getBlock()->findAncestorOpInBlock(*use.getOwner());
-      return user && copy->isBeforeInBlock(user);
-    });
-    return success();
-  }
-  Operation *copy = builder.clone(*op);
-  if (OpOperand *feedback = feedbackOf(copy)) {
-    op->replaceAllUsesWith(copy);
-    feedback->set(op->getResult(0));
-  }
-  return success();
-}
-
-//===--- Wrapping ---===//
-
-/// Subscripts stay outside: they would cease to be valid affine operands.
-static Operation *pickWrappable(Mutation &mutation) {
-  return pickOp(mutation, [](Operation *op) {
-    return isStatement(op) ||
-           (feedbackOf(op) && op->getResultTypes()[0].isIntOrFloat() &&
-            isInPlainBlock(op));
-  });
-}
-
-static LogicalResult wrap(Mutation &mutation, Wrapper::Kind kind) {
-  Operation *op = pickWrappable(mutation);
-  if (!op)
-    return failure();
-  ArrayRef<Wrapper> wrappers = entriesFor<Wrapper>(op);
-  auto weights = llvm::map_to_vector(wrappers, [&](const Wrapper &wrapper) {
-    return wrapper.kind == kind ? wrapper.weight(mutation.module) : 0;
-  });
-  while (llvm::any_of(weights, [](double weight) { return weight > 0; })) {
-    size_t chosen = mutation.random.weighted(weights);
-    if (succeeded(wrappers[chosen].wrap(op, feedbackOf(op), mutation)))
-      return success();
-    weights[chosen] = 0;
-  }
-  return failure();
-}
-
-LogicalResult wrapInLoop(Mutation &mutation) {
-  return wrap(mutation, Wrapper::Loop);
-}
-
-LogicalResult wrapInBranch(Mutation &mutation) {
-  return wrap(mutation, Wrapper::Branch);
-}
-
-//===--- Removing and moving ---===//
 
 LogicalResult deleteOp(Mutation &mutation) {
   Operation *op = pickOp(mutation, [](Operation *op) {

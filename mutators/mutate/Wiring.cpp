@@ -11,28 +11,6 @@
 namespace passfuzz::mutating {
 using namespace edit;
 
-/// Whether another value of its type would do for `use`. Buffers are swapped
-/// only under loads, stores and calls, for which aliasing is well defined.
-static bool isFree(OpOperand &use) {
-  Operation *op = use.getOwner();
-  if (isa<BaseMemRefType>(use.get().getType()))
-    return isa<func::CallOp>(op) || has(op, OpModel::Subscripted);
-  return !isParameter(use);
-}
-
-static OpOperand *pickUse(Mutation &mutation,
-                          function_ref<bool(OpOperand &)> suits) {
-  SmallVector<OpOperand *> uses;
-  for (Operation *op : opsIn(mutation.module))
-    for (OpOperand &use : op->getOpOperands())
-      if (isFree(use) && suits(use))
-        uses.push_back(&use);
-  auto isNear = [](OpOperand *use) { return isAtSite(use->getOwner()); };
-  if (llvm::any_of(uses, isNear) && mutation.random.chance(siteShare))
-    llvm::erase_if(uses, std::not_fn(isNear));
-  return uses.empty() ? nullptr : mutation.random.pick(uses);
-}
-
 static bool isEmptyTensor(Value value) {
   Operation *op = value.getDefiningOp();
   return op && isa<TensorType>(value.getType()) && has(op, OpModel::NoContents);
@@ -187,8 +165,7 @@ LogicalResult operandToConstant(Mutation &mutation) {
   OpOperand *use = pickUse(mutation, [](OpOperand &use) {
     Type type = use.get().getType();
     return !isa<func::ReturnOp>(use.getOwner()) &&
-           !isConstant(use.get().getDefiningOp()) &&
-           (isResultType(type) || isa<VectorType>(type)) &&
+           !isConstant(use.get().getDefiningOp()) && isResultType(type) &&
            ScalarType::of(type);
   });
   if (!use)

@@ -175,14 +175,64 @@ ArrayRef<uint8_t> Binary::bytesOf(AddressRange code) const {
       code.start - text->sh_addr + text->sh_offset, code.size));
 }
 
+const Binary::Disassembler *Binary::getDisassembler() const {
+  if (!disassembler)
+    disassembler = Disassembler::make();
+  return disassembler.get();
+}
+
 SmallVector<uint64_t> Binary::findBlocks(AddressRange function) const {
-  if (!disassembler && !(disassembler = Disassembler::make()))
+  if (!getDisassembler())
     return {};
   return disassembler->findBlocks(bytesOf(function), function.start);
 }
 
-SmallVector<uint64_t> Binary::findData(AddressRange block) const {
-  return disassembler->findData(bytesOf(block), block.start);
+/// The size of the `addb $1` or `incb` with this opcode, by which
+/// SanitizerCoverage counts; 0 for any other.
+static uint64_t sizeOfCounting(uint8_t opcode) {
+  return opcode == 0x80 ? 7 : opcode == 0xFE ? 6 : 0;
+}
+
+/// Disassembling a whole compiler would take seconds, so it looks at bytes.
+std::vector<AddressRange>
+Binary::findCountedBlocks(AddressRange counters) const {
+  constexpr char relativeToNext = 5;
+  std::vector<AddressRange> blocks(counters.size);
+  if (!text)
+    return blocks;
+  StringRef code = llvm::toStringRef(bytesOf({text->sh_addr, text->sh_size}));
+  AddressRange *last = nullptr;
+  for (size_t at = 0; (at = code.find(relativeToNext, at + 1)) != code.npos &&
+                      at + 4 < code.size();) {
+    uint64_t start = text->sh_addr + at - 1,
+             size = sizeOfCounting(code[at - 1]),
+             counter =
+                 start + size - counters.start +
+                 int32_t(llvm::support::endian::read32le(&code.data()[at + 1]));
+    if (size == 0 || counter >= counters.size)
+      continue;
+    if (last)
+      last->size = start - last->start;
+    *(last = &blocks[counter]) = {start, 0};
+  }
+  return blocks;
+}
+
+SmallVector<const void *> Binary::findSymbols(AddressRange block,
+                                              uintptr_t bias) const {
+  constexpr uint64_t longestBlock = 4096;
+  SmallVector<const void *> symbols;
+  if (!text || block.start - text->sh_addr >= text->sh_size ||
+      !getDisassembler())
+    return symbols;
+  block.size = std::min(block.size, longestBlock);
+  for (uint64_t data : disassembler->findData(bytesOf(block), block.start)) {
+    auto *place = reinterpret_cast<const void *const *>(bias + data);
+    // The address of an exported symbol is loaded from this table.
+    bool isInTable = table && data - table->sh_addr < table->sh_size;
+    symbols.push_back(isInTable ? *place : place);
+  }
+  return symbols;
 }
 
 } // namespace passfuzz

@@ -28,22 +28,29 @@ public:
   void forEachFunction(function_ref<void(AddressRange)> visit) const;
   /// Where the blocks of such a function start, but for the first.
   SmallVector<uint64_t> findBlocks(AddressRange function) const;
-  /// The data that the instructions of such a block load or point to.
-  SmallVector<uint64_t> findData(AddressRange block) const;
+  /// By byte of `counters`: the code from the instruction that sets it to the
+  /// next that sets one. It is empty where no such instruction is found.
+  std::vector<AddressRange> findCountedBlocks(AddressRange counters) const;
+  /// What the instructions of `block` load or point to, in this process, which
+  /// must have loaded the file at `bias`.
+  SmallVector<const void *> findSymbols(AddressRange block,
+                                        uintptr_t bias) const;
 
 private:
   using Elf = llvm::object::ELF64LEFile;
   class Disassembler;
 
   Binary(std::unique_ptr<llvm::MemoryBuffer> file, Elf elf)
-      : file(std::move(file)), elf(std::move(elf)), text(findHeader(".text")) {}
+      : file(std::move(file)), elf(std::move(elf)), text(findHeader(".text")),
+        table(findHeader(".got")) {}
   const Elf::Elf_Shdr *findHeader(StringRef name) const;
   ArrayRef<uint8_t> bytesOf(AddressRange code) const;
+  /// Null unless the host is x86-64. It is made when it is first needed.
+  const Disassembler *getDisassembler() const;
 
   std::unique_ptr<llvm::MemoryBuffer> file;
   Elf elf;
-  const Elf::Elf_Shdr *text;
-  /// Made when it is first needed.
+  const Elf::Elf_Shdr *text, *table;
   mutable std::shared_ptr<Disassembler> disassembler;
 };
 

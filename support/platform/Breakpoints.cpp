@@ -41,29 +41,14 @@ void Breakpoints::add(Binary library, uintptr_t bias) {
   libraries.push_back({std::move(library), bias});
 }
 
-static bool holds(std::optional<AddressRange> range, uint64_t address) {
-  return range && address - range->start < range->size;
-}
-
 SmallVector<const void *> Breakpoints::symbolsOf(size_t counter) const {
-  constexpr uint64_t longestBlock = 4096;
   uint8_t *start = blocks[counter].start;
   uint64_t size =
-      counter + 1 < blocks.size()
-          ? std::min<uint64_t>(blocks[counter + 1].start - start, longestBlock)
-          : 0;
+      counter + 1 < blocks.size() ? blocks[counter + 1].start - start : 0;
   SmallVector<const void *> symbols;
-  for (const auto &[binary, bias] : libraries) {
-    uint64_t address = reinterpret_cast<uintptr_t>(start) - bias;
-    if (!holds(binary.findSection(".text"), address))
-      continue;
-    // The address of another library's symbol is loaded from this table.
-    std::optional<AddressRange> table = binary.findSection(".got");
-    for (uint64_t data : binary.findData({address, size})) {
-      auto *place = reinterpret_cast<const void *const *>(bias + data);
-      symbols.push_back(holds(table, data) ? *place : place);
-    }
-  }
+  for (const auto &[binary, bias] : libraries)
+    symbols.append(binary.findSymbols(
+        {reinterpret_cast<uintptr_t>(start) - bias, size}, bias));
   return symbols;
 }
 

@@ -234,9 +234,11 @@ StockResult tryStockTools(const StockSteps &steps, const Judgement &judgement,
     return {};
 
   // Wild memory may happen to hold the right value, or to be mapped.
-  bool mayVary = judgement.becameUndefined() ||
-                 judgement.verdict == Verdict::Crash ||
-                 judgement.symptom == Symptom::VerifierDies;
+  // A program that spins would hold up each run.
+  bool mayVary =
+      (judgement.becameUndefined() && judgement.symptom != Symptom::Timeout) ||
+      judgement.verdict == Verdict::Crash ||
+      judgement.symptom == Symptom::VerifierDies;
   StockResult result{.shows = !script.empty()};
   for (int times = mayVary ? 3 : 1; times > 0 && *result.shows; --times) {
     Finished run = runShell("exec bash " + shellQuote(folder / "repro.sh"));

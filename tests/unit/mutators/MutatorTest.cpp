@@ -83,13 +83,11 @@ TEST(Mutator, SeveralEditsGiveSoundMutants) {
 
 /// The texts of many mutants of `text`, before repair.
 std::vector<std::string> draftsBy(StringRef name, StringRef text) {
-  ArrayRef<Mutator> mutators = allMutators();
-  const Mutator *mutator = std::ranges::find(mutators, name, &Mutator::name);
   OwningModule parent = parse(text);
   Random random(1);
   std::vector<std::string> texts;
   for (int count = 0; count < 100; ++count)
-    texts.push_back(textOf(draftMutant(*mutator, *parent, random)));
+    texts.push_back(textOf(draftMutant(mutatorNamed(name), *parent, random)));
   return texts;
 }
 
@@ -137,6 +135,53 @@ TEST(Mutator, GivesLaterUsersASecondBufferAndMovesALoad) {
     })";
   EXPECT_THAT(draftsBy("duplicate-op", accesses), has("load %alloca_0"));
   EXPECT_THAT(draftsBy("move-statement", accesses), has("load.*store %arg0"));
+}
+
+TEST(Mutator, RepeatsAnOpPastAWrite) {
+  EXPECT_THAT(draftsBy("duplicate-op", R"(
+    func.func @compute(%m: memref<i8>, %x: i8) -> i8 {
+      %0 = memref.load %m[] : memref<i8>
+      memref.store %x, %m[] : memref<i8>
+      return %0 : i8
+    })"),
+              has("load.*store.*load"));
+}
+
+TEST(Mutator, MakesTheSidesOfABranchAlike) {
+  EXPECT_THAT(draftsBy("mirror-region", R"(
+    func.func @compute(%c: i1, %m: memref<i8>, %x: i8, %y: i8) -> i8 {
+      scf.if %c {
+        memref.store %x, %m[] : memref<i8>
+      }
+      return %y : i8
+    })"),
+              testing::AllOf(has("store %arg2.*else.*store %arg2"),
+                             has("store %arg2.*else.*store %arg3")));
+}
+
+TEST(Mutator, CopiesAGlobalForASecondUser) {
+  EXPECT_THAT(draftsBy("duplicate-symbol", R"(
+    memref.global "private" @g : memref<i8> = dense<1>
+    func.func @compute(%x: i8) -> i8 {
+      %m = memref.get_global @g : memref<i8>
+      memref.store %x, %m[] : memref<i8>
+      %0 = memref.load %m[] : memref<i8>
+      return %0 : i8
+    })"),
+              has("get_global @g :.*store.*get_global @g_0.*load"));
+}
+
+TEST(Mutator, WrapsAnOpInACallOrATensorInALoop) {
+  constexpr StringLiteral sum = R"(
+    func.func @compute(%t: tensor<2xi8>, %u: tensor<2xi8>) -> tensor<2xi8> {
+      %0 = arith.addi %t, %u : tensor<2xi8>
+      return %0 : tensor<2xi8>
+    })";
+  EXPECT_THAT(draftsBy("wrap-in-call", sum),
+              has("private @callee.*addi.*@compute.*call @callee"));
+  EXPECT_THAT(draftsBy("wrap-in-loop", sum),
+              testing::AllOf(has("scf.for.*iter_args.*addi"),
+                             testing::Not(has("affine.for"))));
 }
 
 TEST(Mutator, RedirectsABranchToTheJoin) {
