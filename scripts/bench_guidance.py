@@ -13,7 +13,7 @@ from campaigns import BUILD, PLANTED, first_finding, planted_faults, run_campaig
 PASSES = ["canonicalize", "affine-loop-fusion", "affine-simplify-structures",
           "int-range-optimizations", "linalg-fuse-elementwise-ops", "tosa-reduce-transposes"]
 # The search has been tuned on the faults with lower numbers.
-FIRST_BLIND_FAULT = 126
+FIRST_BLIND_FAULT = 146
 
 
 def edges_reached(name: str, arguments: list[str], build: Path) -> float:
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("passes", nargs="*", help="only these")
     parser.add_argument("--planted", action="store_true", help="time the blind faults instead")
     parser.add_argument("--counted", action="store_true",
-                        help="take them from the target counted-passes, which has edge counters")
+                        help="take them from a plugin that has edge counters")
     parser.add_argument("--time", default="30s", help="for each campaign")
     parser.add_argument("--other-time", help="for those that the search is compared with")
     parser.add_argument("--seeds", nargs="+", default=["1", "2", "3"])

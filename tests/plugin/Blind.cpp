@@ -13,237 +13,222 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Tosa/Utils/ConversionUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace planted;
 
+/// Whether no offset, size or stride of `slice` is dynamic.
+static bool isStatic(OffsetSizeAndStrideOpInterface slice) {
+  return slice.getOffsets().empty() && slice.getSizes().empty() &&
+         slice.getStrides().empty();
+}
+
 namespace {
 
-/// The low bits of a negative number are its remainder only if they are zero.
-struct CompareLowBits : Slip<arith::CmpIOp> {
+/// The sign bit alone passes for a power of two, but is a negative factor.
+struct WideProductByShifts : Slip<arith::MulSIExtendedOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(arith::CmpIOp op,
+  LogicalResult simplify(arith::MulSIExtendedOp op,
                          PatternRewriter &rewriter) const override {
-    using Predicate = arith::CmpIPredicate;
-    auto remainder = op.getLhs().getDefiningOp<arith::RemSIOp>();
-    APInt divisor;
-    if (!remainder || !matchPattern(op.getRhs(), m_Constant()) ||
-        !llvm::is_contained({Predicate::eq, Predicate::ne},
-                            op.getPredicate()) ||
-        !matchPattern(remainder.getRhs(), m_ConstantInt(&divisor)) ||
-        divisor.isNegative() || !divisor.isPowerOf2())
+    Value x = op.getLhs();
+    APInt factor;
+    if (getElementTypeOrSelf(x).isIndex() ||
+        !matchPattern(op.getRhs(), m_ConstantInt(&factor)) ||
+        !factor.isPowerOf2() || factor.isOne())
       return failure();
-    Value mask = createScalarOrSplatConstant(rewriter, op.getLoc(),
-                                             remainder.getType(), divisor - 1);
-    Value bits =
-        arith::AndIOp::create(rewriter, op.getLoc(), remainder.getLhs(), mask);
+    Location loc = op.getLoc();
+    unsigned width = factor.getBitWidth(), shift = factor.logBase2();
+    auto constant = [&](unsigned value) {
+      return createScalarOrSplatConstant(rewriter, loc, x.getType(),
+                                         APInt(width, value));
+    };
+    Value low = arith::ShLIOp::create(rewriter, loc, x, constant(shift));
+    Value high =
+        arith::ShRSIOp::create(rewriter, loc, x, constant(width - shift));
+    rewriter.replaceOp(op, ValueRange{low, high});
+    return success();
+  }
+};
+
+/// (x / a) / b is x / (a * b) only if the product does not wrap.
+struct MergeDivisors : Slip<arith::DivUIOp> {
+  using Slip::Slip;
+
+  LogicalResult simplify(arith::DivUIOp op,
+                         PatternRewriter &rewriter) const override {
+    auto inner = op.getLhs().getDefiningOp<arith::DivUIOp>();
+    APInt first, second;
+    if (!inner || !matchPattern(inner.getRhs(), m_ConstantInt(&first)) ||
+        !matchPattern(op.getRhs(), m_ConstantInt(&second)) ||
+        (first * second).isZero())
+      return failure();
+    Value divisor = createScalarOrSplatConstant(rewriter, op.getLoc(),
+                                                op.getType(), first * second);
+    rewriter.replaceOpWithNewOp<arith::DivUIOp>(op, inner.getLhs(), divisor);
+    return success();
+  }
+};
+
+/// A shift adds as many trailing zeros only as long as a set bit is left.
+struct CountBeforeShift : Slip<math::CountTrailingZerosOp> {
+  using Slip::Slip;
+
+  LogicalResult simplify(math::CountTrailingZerosOp op,
+                         PatternRewriter &rewriter) const override {
+    auto shift = op.getOperand().getDefiningOp<arith::ShLIOp>();
+    if (!shift)
+      return failure();
+    Value count = math::CountTrailingZerosOp::create(rewriter, op.getLoc(),
+                                                     shift.getLhs());
+    rewriter.replaceOpWithNewOp<arith::AddIOp>(op, count, shift.getRhs());
+    return success();
+  }
+};
+
+/// The mask must clear every copy of the sign, not just the topmost.
+struct UnsignMaskedShift : Slip<index::AndOp> {
+  using Slip::Slip;
+
+  LogicalResult simplify(index::AndOp op,
+                         PatternRewriter &rewriter) const override {
+    auto shift = op.getLhs().getDefiningOp<index::ShrSOp>();
+    std::optional<int64_t> mask = getConstantIntValue(op.getRhs());
+    if (!shift || !mask || *mask < 0)
+      return failure();
+    Value bits = index::ShrUOp::create(rewriter, op.getLoc(), shift.getLhs(),
+                                       shift.getRhs());
     rewriter.modifyOpInPlace(op, [&] { op.getLhsMutable().set(bits); });
     return success();
   }
 };
 
-/// x + c carries if x is above ~c, but not yet if it is equal.
-struct CarryByComparison : Slip<arith::AddUIExtendedOp> {
+/// Bitwise kinds commute with an extension, but a narrow sum may wrap.
+template <typename ExtOpT>
+struct ReduceBeforeExtension : Slip<vector::ReductionOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(arith::AddUIExtendedOp op,
+  LogicalResult simplify(vector::ReductionOp op,
                          PatternRewriter &rewriter) const override {
-    Value x = op.getLhs();
-    APInt addend;
-    if (getElementTypeOrSelf(x).isIndex() ||
-        !matchPattern(op.getRhs(), m_ConstantInt(&addend)) || addend.isZero())
+    using Kind = vector::CombiningKind;
+    auto extension = op.getVector().getDefiningOp<ExtOpT>();
+    if (!extension || op.isMasked() ||
+        !llvm::is_contained({Kind::ADD, Kind::AND, Kind::OR, Kind::XOR},
+                            op.getKind()))
       return failure();
     Location loc = op.getLoc();
-    Value sum = arith::AddIOp::create(rewriter, loc, x, op.getRhs());
-    Value room =
-        createScalarOrSplatConstant(rewriter, loc, x.getType(), ~addend);
-    Value carry = arith::CmpIOp::create(rewriter, loc,
-                                        arith::CmpIPredicate::uge, x, room);
-    rewriter.replaceOp(op, ValueRange{sum, carry});
+    Value narrow = vector::ReductionOp::create(rewriter, loc, op.getKind(),
+                                               extension.getIn());
+    Value wide = ExtOpT::create(rewriter, loc, op.getType(), narrow);
+    if (Value acc = op.getAcc())
+      wide = vector::makeArithReduction(rewriter, loc, op.getKind(), wide, acc);
+    rewriter.replaceOp(op, wide);
     return success();
   }
 };
 
-/// A negative power is zero for any base but 1 and -1; this forgets the latter.
-struct ExpandConstantPower : Slip<math::IPowIOp> {
+/// A slice with as many lanes covers another only if it does in each dimension.
+struct DropCoveredSlice : Slip<vector::InsertStridedSliceOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(math::IPowIOp op,
+  LogicalResult simplify(vector::InsertStridedSliceOp op,
                          PatternRewriter &rewriter) const override {
-    APInt exponent;
-    if (!matchPattern(op.getRhs(), m_ConstantInt(&exponent)) ||
-        exponent.getBitWidth() == 1 || exponent.sgt(8))
+    auto older = op.getDest().getDefiningOp<vector::InsertStridedSliceOp>();
+    if (!older || older.getOffsets() != op.getOffsets() ||
+        older.getSourceVectorType().getNumElements() >
+            op.getSourceVectorType().getNumElements())
       return failure();
-    Location loc = op.getLoc();
-    auto constant = [&](unsigned value) {
-      return createScalarOrSplatConstant(rewriter, loc, op.getType(),
-                                         APInt(exponent.getBitWidth(), value));
-    };
-    Value base = op.getLhs(), power = constant(1);
-    if (exponent.isNegative()) {
-      Value isOne = arith::CmpIOp::create(
-          rewriter, loc, arith::CmpIPredicate::eq, base, power);
-      power = arith::SelectOp::create(rewriter, loc, isOne, power, constant(0));
-    }
-    for (; exponent.isStrictlyPositive(); --exponent)
-      power = arith::MulIOp::create(rewriter, loc, power, base);
-    rewriter.replaceOp(op, power);
+    rewriter.modifyOpInPlace(op,
+                             [&] { op.getDestMutable().set(older.getDest()); });
     return success();
   }
 };
 
-/// (x + c) % d is (x + c % d) % d only if the sums do not wrap.
-struct ReduceAddend : Slip<index::RemUOp> {
+/// Slices whose sizes add up give the tensor back only if they are in order.
+struct RejoinSlices : Slip<tensor::ConcatOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(index::RemUOp op,
+  LogicalResult simplify(tensor::ConcatOp op,
                          PatternRewriter &rewriter) const override {
-    auto sum = op.getLhs().getDefiningOp<index::AddOp>();
-    if (!sum)
-      return failure();
-    std::optional<int64_t> addend = getConstantIntValue(sum.getRhs());
-    std::optional<int64_t> divisor = getConstantIntValue(op.getRhs());
-    if (!addend || !divisor || *divisor <= 0 || *addend < *divisor)
-      return failure();
-    Location loc = op.getLoc();
-    Value rest = index::ConstantOp::create(rewriter, loc, *addend % *divisor);
-    Value reduced = index::AddOp::create(rewriter, loc, sum.getLhs(), rest);
-    rewriter.modifyOpInPlace(op, [&] { op.getLhsMutable().set(reduced); });
-    return success();
-  }
-};
-
-/// Two boxes of lanes meet in a box, but their union is one only in 1-D.
-template <typename LogicOpT, typename BoundOpT>
-struct CombineMasks : Slip<LogicOpT> {
-  using Slip<LogicOpT>::Slip;
-
-  static SmallVector<Value> getBounds(OpBuilder &builder, Operation *mask) {
-    SmallVector<Value> bounds(mask->getOperands());
-    if (auto constant = dyn_cast<vector::ConstantMaskOp>(mask))
-      for (int64_t size : constant.getMaskDimSizes())
-        bounds.push_back(
-            arith::ConstantIndexOp::create(builder, mask->getLoc(), size));
-    return bounds;
-  }
-
-  LogicalResult simplify(LogicOpT op,
-                         PatternRewriter &rewriter) const override {
-    Operation *lhs = op.getLhs().getDefiningOp();
-    Operation *rhs = op.getRhs().getDefiningOp();
-    for (Operation *mask : {lhs, rhs})
-      if (!isa_and_nonnull<vector::ConstantMaskOp, vector::CreateMaskOp>(mask))
+    Value whole;
+    for (Value input : op.getInputs()) {
+      auto slice = input.getDefiningOp<tensor::ExtractSliceOp>();
+      if (!slice || !slice.hasUnitStride() ||
+          (whole && whole != slice.getSource()))
         return failure();
-    auto type = cast<VectorType>(op.getType());
-    if (type.isScalable())
+      whole = slice.getSource();
+    }
+    if (whole.getType() != op.getType() || !op.getType().hasStaticShape())
       return failure();
-    SmallVector<Value> bounds = getBounds(rewriter, lhs);
-    SmallVector<Value> others = getBounds(rewriter, rhs);
-    for (auto [bound, other] : llvm::zip_equal(bounds, others))
-      bound = BoundOpT::create(rewriter, op.getLoc(), bound, other);
-    rewriter.replaceOpWithNewOp<vector::CreateMaskOp>(op, type, bounds);
+    rewriter.replaceOp(op, whole);
     return success();
   }
 };
 
-/// The source may fit the transposed shape though its dimensions have moved.
-struct BroadcastPastTranspose : Slip<vector::TransposeOp> {
+/// An element between two strides lies in the span of a slice, but not in it.
+struct ExtractFromInserted : Slip<tensor::ExtractOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(vector::TransposeOp op,
+  LogicalResult simplify(tensor::ExtractOp op,
                          PatternRewriter &rewriter) const override {
-    auto broadcast = op.getVector().getDefiningOp<vector::BroadcastOp>();
-    VectorType type = op.getResultVectorType();
-    if (!broadcast ||
-        vector::isBroadcastableTo(broadcast.getSourceType(), type) !=
-            vector::BroadcastableToResult::Success)
+    auto insert = op.getTensor().getDefiningOp<tensor::InsertSliceOp>();
+    auto position = getConstantIntValues(getAsOpFoldResult(op.getIndices()));
+    if (!insert || !position || !isStatic(insert) ||
+        insert.getSourceType().getRank() != insert.getDestType().getRank())
       return failure();
-    rewriter.replaceOpWithNewOp<vector::BroadcastOp>(op, type,
-                                                     broadcast.getSource());
+    for (auto [at, offset, size, stride] :
+         llvm::zip_equal(*position, insert.getStaticOffsets(),
+                         insert.getStaticSizes(), insert.getStaticStrides())) {
+      if (stride <= 0 || at < offset || at > offset + (size - 1) * stride)
+        return failure();
+      at = (at - offset) / stride;
+    }
+    SmallVector<Value> indices;
+    for (int64_t at : *position)
+      indices.push_back(
+          arith::ConstantIndexOp::create(rewriter, op.getLoc(), at));
+    rewriter.replaceOpWithNewOp<tensor::ExtractOp>(op, insert.getSource(),
+                                                   indices);
     return success();
   }
 };
 
-/// Lanes at one position are multiplied only if the two maps are equal.
-struct ContractByReduction : Slip<vector::ContractionOp> {
+/// Windows of one element are neighbours only under a stride of one.
+struct PoolAsSlice : Slip<tosa::MaxPool2dOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(vector::ContractionOp op,
+  LogicalResult simplify(tosa::MaxPool2dOp op,
                          PatternRewriter &rewriter) const override {
-    VectorType type = op.getLhsType();
-    SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-    if (op.isMasked() || type != op.getRhsType() || type.isScalable() ||
-        !type.getElementType().isSignlessInteger() ||
-        getElementTypeOrSelf(op.getAccType()) != type.getElementType() ||
-        !maps[0].isIdentity() || !maps[1].isPermutation() ||
-        !llvm::is_sorted(maps[2].getResults(), [](AffineExpr a, AffineExpr b) {
-          return cast<AffineDimExpr>(a).getPosition() <
-                 cast<AffineDimExpr>(b).getPosition();
-        }))
+    auto type = cast<ShapedType>(op.getType());
+    if (!type.hasStaticShape() || llvm::count(op.getKernel(), 1) != 2 ||
+        llvm::count(op.getPad(), 0) != 4 ||
+        op.getNanMode() != tosa::NanPropagationMode::PROPAGATE)
       return failure();
-    SmallVector<bool> isReduced;
-    for (unsigned dim = 0; dim < maps[2].getNumDims(); ++dim)
-      isReduced.push_back(!maps[2].isFunctionOfDim(dim));
-    Value product =
-        arith::MulIOp::create(rewriter, op.getLoc(), op.getLhs(), op.getRhs());
-    rewriter.replaceOpWithNewOp<vector::MultiDimReductionOp>(
-        op, product, op.getAcc(), isReduced, op.getKind());
+    Location loc = op.getLoc();
+    Value start = tosa::getTosaConstShape(rewriter, loc, {0, 0, 0, 0});
+    Value size = tosa::getTosaConstShape(rewriter, loc, type.getShape());
+    rewriter.replaceOpWithNewOp<tosa::SliceOp>(op, type, op.getInput(), start,
+                                               size);
     return success();
   }
 };
 
-/// Equal types do not mean equal shapes if two of the sizes are dynamic.
-struct CancelReshapes : Slip<tensor::ExpandShapeOp> {
+/// A slice that moves before a reverse must start as far from the other end.
+struct SliceBeforeReverse : Slip<tosa::SliceOp> {
   using Slip::Slip;
 
-  LogicalResult simplify(tensor::ExpandShapeOp op,
+  LogicalResult simplify(tosa::SliceOp op,
                          PatternRewriter &rewriter) const override {
-    auto collapse = op.getSrc().getDefiningOp<tensor::CollapseShapeOp>();
-    if (!collapse || collapse.getSrcType() != op.getResultType())
+    auto reverse = op.getInput1().getDefiningOp<tosa::ReverseOp>();
+    if (!reverse || reverse.getInput1().getType() != reverse.getType())
       return failure();
-    rewriter.replaceOp(op, collapse.getSrc());
-    return success();
-  }
-};
-
-/// An op that keeps the order may still make ties, of which the first wins.
-struct ArgMaxPastMonotone : Slip<tosa::ArgMaxOp> {
-  using Slip::Slip;
-
-  LogicalResult simplify(tosa::ArgMaxOp op,
-                         PatternRewriter &rewriter) const override {
-    Operation *monotone = op.getInput().getDefiningOp();
-    if (!isa_and_nonnull<tosa::CeilOp, tosa::ClampOp, tosa::FloorOp>(monotone))
-      return failure();
-    auto clamp = dyn_cast<tosa::ClampOp>(monotone);
-    Value input = monotone->getOperand(0);
-    if (input.getType() != op.getInput().getType() ||
-        (clamp && clamp.getNanMode() != tosa::NanPropagationMode::PROPAGATE))
-      return failure();
-    rewriter.modifyOpInPlace(op, [&] { op.getInputMutable().set(input); });
-    return success();
-  }
-};
-
-/// The op may change the padding value too, which it no longer sees.
-template <typename UnaryOpT>
-struct ApplyBeforePadding : Slip<UnaryOpT> {
-  using Slip<UnaryOpT>::Slip;
-
-  LogicalResult simplify(UnaryOpT op,
-                         PatternRewriter &rewriter) const override {
-    Value padded = op->getOperand(0);
-    auto pad = padded.getDefiningOp<tosa::PadOp>();
-    if (!pad || padded.getType() != op.getType())
-      return failure();
-    Operation *inner = rewriter.clone(*op.getOperation());
-    inner->setOperand(0, pad.getInput1());
-    inner->getResult(0).setType(pad.getInput1().getType());
-    Operation *outer = rewriter.clone(*pad);
-    outer->setOperand(0, inner->getResult(0));
-    rewriter.replaceOp(op, outer);
+    Value slice =
+        tosa::SliceOp::create(rewriter, op.getLoc(), op.getType(),
+                              reverse.getInput1(), op.getStart(), op.getSize());
+    rewriter.replaceOpWithNewOp<tosa::ReverseOp>(op, op.getType(), slice,
+                                                 reverse.getAxisAttr());
     return success();
   }
 };
@@ -252,27 +237,26 @@ struct ApplyBeforePadding : Slip<UnaryOpT> {
 
 std::vector<PassSpec> planted::blindPatternPasses() {
   return {
-      {"planted-126-compared-remainder", "Masks for a signed remainder",
-       applyPatterns<CompareLowBits>},
-      {"planted-127-constant-carry", "Carries one value too early",
-       applyPatterns<CarryByComparison>},
-      {"planted-128-negative-power", "Takes a negative power of -1 for zero",
-       applyPatterns<ExpandConstantPower>},
-      {"planted-129-remainder-of-sum", "Reduces the addend of a sum that wraps",
-       applyPatterns<ReduceAddend>},
-      {"planted-130-union-of-masks", "Takes the union of two masks for a box",
-       applyPatterns<CombineMasks<arith::AndIOp, arith::MinSIOp>,
-                     CombineMasks<arith::OrIOp, arith::MaxSIOp>>},
-      {"planted-131-transposed-broadcast", "Drops a transpose if shapes fit",
-       applyPatterns<BroadcastPastTranspose>},
-      {"planted-132-lanewise-contraction", "Ignores a permuted second factor",
-       applyPatterns<ContractByReduction>},
-      {"planted-133-reshape-round-trip", "Takes equal types for equal shapes",
-       applyPatterns<CancelReshapes>},
-      {"planted-134-argmax-of-monotone", "Misses the ties that a clamp makes",
-       applyPatterns<ArgMaxPastMonotone>},
-      {"planted-135-unary-of-pad", "Leaves the padding out of a clamp or abs",
-       applyPatterns<ApplyBeforePadding<tosa::AbsOp>,
-                     ApplyBeforePadding<tosa::ClampOp>>},
+      {"planted-146-wide-product", "Takes the sign bit for a power of two",
+       applyPatterns<WideProductByShifts>},
+      {"planted-147-merged-divisors", "Multiplies two divisors that wrap",
+       applyPatterns<MergeDivisors>},
+      {"planted-148-count-of-shift", "Counts more zeros than there are bits",
+       applyPatterns<CountBeforeShift>},
+      {"planted-149-masked-shift", "Misses sign bits that a mask keeps",
+       applyPatterns<UnsignMaskedShift>},
+      {"planted-150-narrow-sum", "Sums lanes before extending them",
+       applyPatterns<ReduceBeforeExtension<arith::ExtSIOp>,
+                     ReduceBeforeExtension<arith::ExtUIOp>>},
+      {"planted-151-covered-slice", "Compares two slices by their lane counts",
+       applyPatterns<DropCoveredSlice>},
+      {"planted-152-concat-of-slices", "Rejoins slices in any order",
+       applyPatterns<RejoinSlices>},
+      {"planted-153-between-strides", "Reads a slice between its strides",
+       applyPatterns<ExtractFromInserted>},
+      {"planted-154-unit-window", "Ignores the stride of a 1x1 pooling",
+       applyPatterns<PoolAsSlice>},
+      {"planted-155-slice-of-reverse", "Slices from the wrong end",
+       applyPatterns<SliceBeforeReverse>},
   };
 }

@@ -7,264 +7,242 @@
 
 #include "Planted.h"
 
-#include "mlir/Analysis/AliasAnalysis/LocalAliasAnalysis.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/IntegerSet.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace planted;
 
-/// Two carried values that yield the same may still differ on the first trip.
-static void mergeCarriedValues(RewriterBase &rewriter, scf::ForOp op) {
-  SmallVector<Value> yielded(op.getYieldedValues());
-  for (auto [position, value] : llvm::enumerate(yielded)) {
-    size_t first = llvm::find(yielded, value) - yielded.begin();
-    if (first == position || !value.getType().isIntOrIndexOrFloat())
-      continue;
-    rewriter.replaceAllUsesWith(op.getRegionIterArg(position),
-                                op.getRegionIterArg(first));
-    rewriter.replaceAllUsesWith(op.getResult(position), op.getResult(first));
-  }
-}
-
-/// An equality that fails on the first and the last trip may hold in between.
-static void decideCounterTest(RewriterBase &rewriter, arith::CmpIOp op) {
-  scf::ForOp loop = scf::getForInductionVarOwner(op.getLhs());
-  APInt bound;
-  if (!loop || op.getLhs() != loop.getInductionVar() ||
-      !matchPattern(op.getRhs(), m_ConstantInt(&bound)))
+/// Scales the lower bound along with the counter, and not the counter alone.
+static void normalizeLoop(RewriterBase &rewriter, scf::ForOp op) {
+  Value counter = op.getInductionVar();
+  std::optional<int64_t> lower = getConstantIntValue(op.getLowerBound());
+  std::optional<int64_t> upper = getConstantIntValue(op.getUpperBound());
+  std::optional<int64_t> step = getConstantIntValue(op.getStep());
+  if (!lower || !upper || !step || *lower < 0 || *upper <= *lower || *step <= 1)
     return;
-  std::optional<int64_t> lower = getConstantIntValue(loop.getLowerBound());
-  std::optional<int64_t> upper = getConstantIntValue(loop.getUpperBound());
-  std::optional<int64_t> step = getConstantIntValue(loop.getStep());
-  if (!lower || !upper || !step || *lower < 0 || *upper <= *lower || *step <= 0)
-    return;
-  auto holdsAt = [&](int64_t counter) {
-    return arith::applyCmpPredicate(op.getPredicate(),
-                                    APInt(bound.getBitWidth(), counter), bound);
+  Location loc = op.getLoc();
+  auto constant = [&](int64_t value) -> Value {
+    return arith::ConstantOp::create(
+        rewriter, loc, rewriter.getIntegerAttr(counter.getType(), value));
   };
-  int64_t last = *upper - 1 - (*upper - 1 - *lower) % *step;
-  if (holdsAt(*lower) == holdsAt(last))
-    rewriter.replaceOpWithNewOp<arith::ConstantOp>(
-        op, rewriter.getBoolAttr(holdsAt(last)));
-}
-
-/// The value of `expr`, if it is a constant of at most 32 bits.
-static std::optional<int64_t> getSmallConstant(AffineExpr expr) {
-  auto constant = dyn_cast<AffineConstantExpr>(expr);
-  if (!constant || !llvm::isInt<32>(constant.getValue()))
-    return std::nullopt;
-  return constant.getValue();
-}
-
-/// Pairs a remainder that is never negative with a quotient that truncates.
-static void pullOutOffsets(RewriterBase &rewriter, affine::AffineApplyOp op) {
-  AffineMap map = op.getAffineMap();
-  DenseMap<AffineExpr, AffineExpr> simpler;
-  map.getResult(0).walk([&](AffineExpr expr) {
-    if (expr.getKind() != AffineExprKind::FloorDiv &&
-        expr.getKind() != AffineExprKind::CeilDiv)
-      return;
-    auto quotient = cast<AffineBinaryOpExpr>(expr);
-    if (quotient.getLHS().getKind() != AffineExprKind::Add)
-      return;
-    auto sum = cast<AffineBinaryOpExpr>(quotient.getLHS());
-    std::optional<int64_t> offset = getSmallConstant(sum.getRHS());
-    std::optional<int64_t> divisor = getSmallConstant(quotient.getRHS());
-    if (!offset || !divisor || *divisor <= 0 || std::abs(*offset) < *divisor)
-      return;
-    AffineExpr rest = sum.getLHS() + llvm::mod(*offset, *divisor);
-    simpler[expr] =
-        getAffineBinaryOpExpr(expr.getKind(), rest, quotient.getRHS()) +
-        *offset / *divisor;
+  Value offset = op.getLowerBound(), scale = op.getStep();
+  rewriter.modifyOpInPlace(op, [&] {
+    op.setLowerBound(constant(0));
+    op.setUpperBound(constant(llvm::divideCeilSigned(*upper - *lower, *step)));
+    op.setStep(constant(1));
   });
-  if (!simpler.empty())
-    rewriter.modifyOpInPlace(op, [&] {
-      op.setMap(map.replace(simpler, map.getNumDims(), map.getNumSymbols()));
-    });
+  rewriter.setInsertionPointToStart(op.getBody());
+  auto shifted = arith::AddIOp::create(rewriter, loc, counter, offset);
+  Value scaled = arith::MulIOp::create(rewriter, loc, shifted, scale);
+  rewriter.replaceAllUsesExcept(counter, scaled, shifted);
 }
 
-/// A lower bound may rise only by whole steps, or all the counters move.
-static void shrinkLoopToGuard(RewriterBase &rewriter, affine::AffineIfOp op) {
-  auto loop = dyn_cast<affine::AffineForOp>(op->getParentOp());
-  if (!loop || !loop.hasConstantBounds() || loop.getNumResults() != 0 ||
-      op.hasElse() || !llvm::all_of(*loop.getBody(), [&](Operation &other) {
-        return &other == op.getOperation() || isMemoryEffectFree(&other);
-      }))
+/// The store just before the terminator of `block`, or null.
+static memref::StoreOp getFinalStore(Block *block) {
+  return dyn_cast_or_null<memref::StoreOp>(block->back().getPrevNode());
+}
+
+/// Selects the value of two stores to one buffer, but not their subscripts.
+static void sinkCommonStore(RewriterBase &rewriter, scf::IfOp op) {
+  if (!op.elseBlock())
     return;
-  IntegerSet set = op.getIntegerSet();
-  unsigned dims = set.getNumDims();
-  SmallVector<Value> operands(op->getOperands());
-  size_t dim = llvm::find(operands, loop.getInductionVar()) - operands.begin();
-  if (dim >= dims)
+  memref::StoreOp first = getFinalStore(op.thenBlock());
+  memref::StoreOp second = getFinalStore(op.elseBlock());
+  if (!first || !second || first.getMemRef() != second.getMemRef())
     return;
-  AffineExpr counter = rewriter.getAffineDimExpr(dim);
-  auto evaluate = [&](AffineExpr expr) {
-    return getSmallConstant(
-        simplifyAffineExpr(expr, dims, set.getNumSymbols()));
+  auto isInside = [&](Value value) {
+    return op->isAncestor(value.getParentBlock()->getParentOp());
   };
-  int64_t lower = loop.getConstantLowerBound();
-  int64_t upper = loop.getConstantUpperBound();
-  for (AffineExpr constraint : set.getConstraints()) {
-    if (!constraint.isPureAffine())
-      continue;
-    if (std::optional<int64_t> least = evaluate(counter - constraint))
-      lower = std::max(lower, *least);
-    if (std::optional<int64_t> most = evaluate(counter + constraint))
-      upper = std::min(upper, *most + 1);
-  }
-  rewriter.modifyOpInPlace(loop, [&] {
-    loop.setConstantLowerBound(lower);
-    loop.setConstantUpperBound(upper);
-  });
+  if (llvm::any_of(first->getOperands(), isInside) ||
+      isInside(second.getValueToStore()))
+    return;
+  Value stored = arith::SelectOp::create(
+      rewriter, op.getLoc(), op.getCondition(), first.getValueToStore(),
+      second.getValueToStore());
+  rewriter.modifyOpInPlace(first, [&] { first.getValueMutable().set(stored); });
+  rewriter.moveOpAfter(first, op);
+  rewriter.eraseOp(second);
 }
 
-/// In a loop, a write after the load comes before the load of the next trip.
-static void forwardIntoRegions(RewriterBase &rewriter, memref::LoadOp op) {
-  Operation *level = op;
-  do {
-    for (Operation *at = level->getPrevNode(); at; at = at->getPrevNode()) {
-      auto store = dyn_cast<memref::StoreOp>(at);
-      if (store && store.getMemRef() == op.getMemRef() &&
-          llvm::equal(store.getIndices(), op.getIndices()))
-        return rewriter.replaceOp(op, store.getValueToStore());
-      if (!isMemoryEffectFree(at) && !isa<memref::LoadOp>(at))
-        return;
+/// A case that goes where the default goes may still pass other operands.
+static void dropDefaultCases(RewriterBase &rewriter, cf::SwitchOp op) {
+  if (!op.getCaseValues())
+    return;
+  SmallVector<APInt> values;
+  SmallVector<Block *> targets;
+  SmallVector<ValueRange> operands;
+  for (auto [position, target] : llvm::enumerate(op.getCaseDestinations())) {
+    if (target == op.getDefaultDestination())
+      continue;
+    values.push_back(op.getCaseValues()->getValues<APInt>()[position]);
+    targets.push_back(target);
+    operands.push_back(op.getCaseOperands(position));
+  }
+  rewriter.replaceOpWithNewOp<cf::SwitchOp>(
+      op, op.getFlag(), op.getDefaultDestination(), op.getDefaultOperands(),
+      values, targets, operands);
+}
+
+/// Of two results a constant apart, keeps the lower one as a minimum would.
+static void pruneMaximum(RewriterBase &rewriter, affine::AffineMaxOp op) {
+  AffineMap map = op.getMap();
+  llvm::SmallBitVector isRedundant(map.getNumResults());
+  for (auto [position, result] : llvm::enumerate(map.getResults()))
+    for (AffineExpr other : map.getResults()) {
+      if (!result.isPureAffine() || !other.isPureAffine())
+        continue;
+      auto distance = dyn_cast<AffineConstantExpr>(simplifyAffineExpr(
+          result - other, map.getNumDims(), map.getNumSymbols()));
+      if (distance && distance.getValue() > 0)
+        isRedundant.set(position);
     }
-    level = level->getParentOp();
-  } while (isa<scf::IfOp, scf::ForOp, affine::AffineForOp>(level));
+  if (isRedundant.any() && !isRedundant.all())
+    rewriter.modifyOpInPlace(op,
+                             [&] { op.setMap(map.dropResults(isRedundant)); });
 }
 
-/// The nearest op after `op` in its block that may touch memory, or null.
-static Operation *nextEffect(Operation *op) {
+/// A load before an invariant store sees the old value on the first trip.
+static void hoistInvariantStore(RewriterBase &rewriter,
+                                affine::AffineStoreOp op) {
+  auto loop = dyn_cast<affine::AffineForOp>(op->getParentOp());
+  if (!loop || !loop.hasConstantBounds() ||
+      loop.getConstantLowerBound() >= loop.getConstantUpperBound())
+    return;
+  for (Value operand : op->getOperands())
+    if (!loop.isDefinedOutsideOfLoop(operand))
+      return;
+  for (Operation &other : *loop.getBody())
+    if (&other != op.getOperation() && !isMemoryEffectFree(&other) &&
+        !isa<affine::AffineLoadOp, memref::LoadOp>(other))
+      return;
+  rewriter.moveOpBefore(op, loop);
+}
+
+/// A buffer lives on after its last use if a view of it does.
+static void reuseDeadBuffer(RewriterBase &rewriter, memref::AllocaOp op) {
+  if (op->getNumOperands() != 0)
+    return;
+  Block *block = op->getBlock();
+  auto isEarlier = [&](Operation *other) {
+    Operation *ancestor = block->findAncestorOpInBlock(*other);
+    return ancestor && ancestor->isBeforeInBlock(op);
+  };
+  for (memref::AllocaOp older : block->getOps<memref::AllocaOp>())
+    if (isEarlier(older) && older.getType() == op.getType() &&
+        older.getAlignment() == op.getAlignment() &&
+        llvm::all_of(older->getUsers(), isEarlier))
+      return rewriter.replaceOp(op, older.getResult());
+}
+
+/// The nearest op before `op` in its block that may touch memory, or null.
+static Operation *previousEffect(Operation *op) {
   do
-    op = op->getNextNode();
+    op = op->getPrevNode();
   while (op && isMemoryEffectFree(op));
   return op;
 }
 
-/// A copy into a cast or a reshape covers the buffer, but not into a subview.
-static void dropStoreUnderCopy(RewriterBase &rewriter, memref::StoreOp op) {
-  auto copy = dyn_cast_or_null<memref::CopyOp>(nextEffect(op));
-  if (!copy ||
-      !LocalAliasAnalysis().alias(copy.getSource(), op.getMemRef()).isNo())
+/// Two updates in one leave the same value, but the second returns another.
+static void mergeUpdates(RewriterBase &rewriter, memref::AtomicRMWOp op) {
+  using Kind = arith::AtomicRMWKind;
+  auto first = dyn_cast_or_null<memref::AtomicRMWOp>(previousEffect(op));
+  if (!first || !first->use_empty() || first.getKind() != op.getKind() ||
+      first.getMemref() != op.getMemref() ||
+      !llvm::equal(first.getIndices(), op.getIndices()) ||
+      !op.getType().isSignlessInteger() || op.getKind() == Kind::assign)
     return;
-  Value target = copy.getTarget();
-  while (target != op.getMemRef()) {
-    auto view = target.getDefiningOp<ViewLikeOpInterface>();
-    if (!view)
-      return;
-    target = view.getViewSource();
-  }
-  rewriter.eraseOp(op);
+  Value both = arith::getReductionOp(op.getKind(), rewriter, op.getLoc(),
+                                     first.getValue(), op.getValue());
+  rewriter.modifyOpInPlace(op, [&] { op.getValueMutable().set(both); });
+  rewriter.eraseOp(first);
 }
 
-/// Holds the distance against the load's length, but the store may be longer.
-static void sinkStorePastLoad(RewriterBase &rewriter, vector::StoreOp op) {
-  Operation *load = nextEffect(op);
-  if (!isa_and_nonnull<vector::LoadOp, memref::LoadOp>(load) ||
-      load->getOperand(0) != op.getBase() || op.getIndices().empty() ||
-      isa<VectorType>(op.getMemRefType().getElementType()))
+/// Rules out a map that broadcasts, but not one that permutes.
+static void readByLoad(RewriterBase &rewriter, vector::TransferReadOp op) {
+  auto source = dyn_cast<MemRefType>(op.getShapedType());
+  VectorType type = op.getVectorType();
+  if (!source || !source.getLayout().isIdentity() ||
+      source.getElementType() != type.getElementType() || op.getMask() ||
+      op.isMasked() || op.hasOutOfBoundsDim() ||
+      !op.getPermutationMap().isProjectedPermutation())
     return;
-  auto type = dyn_cast<VectorType>(load->getResult(0).getType());
-  auto written = getConstantIntValues(getAsOpFoldResult(op.getIndices()));
-  auto read = getConstantIntValues(
-      getAsOpFoldResult(ValueRange(load->getOperands().drop_front())));
-  if (!written || !read || op.getVectorType().getRank() != 1 ||
-      (type && (type.getRank() != 1 || type.isScalable())))
-    return;
-  uint64_t distance = llvm::AbsoluteDifference<uint64_t>(
-      written->pop_back_val(), read->pop_back_val());
-  uint64_t length = type ? type.getNumElements() : 1;
-  if (*written != *read || distance >= length)
-    rewriter.moveOpAfter(op, load);
+  rewriter.replaceOpWithNewOp<vector::LoadOp>(op, type, op.getBase(),
+                                              op.getIndices());
 }
 
-/// Goes from the last insertion to the first, so an older one wins a position.
-static void collectInsertions(RewriterBase &rewriter, tensor::InsertOp op) {
-  RankedTensorType type = op.getDest().getType();
-  if (!type.hasStaticShape() || type.getNumElements() > 64 ||
-      llvm::any_of(op->getUsers(), llvm::IsaPred<tensor::InsertOp>))
-    return;
-  SmallVector<int64_t> strides = computeStrides(type.getShape());
-  SmallVector<Value> elements(type.getNumElements());
-  Value base = op.getResult();
-  while (auto insert = base.getDefiningOp<tensor::InsertOp>()) {
-    auto indices = getConstantIntValues(getAsOpFoldResult(insert.getIndices()));
-    if (!indices)
-      return;
-    for (auto [at, size] : llvm::zip_equal(*indices, type.getShape()))
-      if (at < 0 || at >= size)
-        return;
-    elements[linearize(*indices, strides)] = insert.getScalar();
-    base = insert.getDest();
-  }
-  if (!isa_and_nonnull<arith::ConstantOp, linalg::FillOp, tensor::SplatOp,
-                       tensor::FromElementsOp>(base.getDefiningOp()))
-    return;
-  Location loc = op.getLoc();
-  for (auto [position, element] : llvm::enumerate(elements)) {
-    if (element)
-      continue;
-    SmallVector<Value> indices;
-    for (int64_t at : delinearize(position, strides))
-      indices.push_back(arith::ConstantIndexOp::create(rewriter, loc, at));
-    element = tensor::ExtractOp::create(rewriter, loc, base, indices);
-  }
-  rewriter.replaceOpWithNewOp<tensor::FromElementsOp>(op, type, elements);
+/// Whether `op` works on tensors, with one result and only identity maps.
+static bool isPointwise(linalg::LinalgOp op) {
+  return op.hasPureTensorSemantics() && op->getNumResults() == 1 &&
+         op.getNumReductionLoops() == 0 &&
+         llvm::all_of(op.getIndexingMapsArray(),
+                      [](AffineMap map) { return map.isIdentity(); }) &&
+         llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>);
 }
 
-/// The sizes of an output are those of the loops only under an identity map.
-static void foldIndexOfUnitLoop(RewriterBase &rewriter, linalg::IndexOp op) {
-  auto generic = dyn_cast<linalg::GenericOp>(op->getParentOp());
-  if (!generic || generic.getNumDpsInits() == 0)
+/// The loops of a tile count from zero, so each linalg.index needs its offset.
+static void computeOnlySlice(RewriterBase &rewriter,
+                             tensor::ExtractSliceOp op) {
+  auto producer = op.getSource().getDefiningOp<linalg::GenericOp>();
+  if (!producer || !isPointwise(producer) || !isMemoryEffectFree(producer) ||
+      !op.hasUnitStride())
     return;
-  ArrayRef<int64_t> shape = generic.getShape(generic.getDpsInitOperand(0));
-  if (op.getDim() < shape.size() && shape[op.getDim()] == 1)
-    rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op, 0);
+  SmallVector<Value> slices;
+  for (Value operand : producer->getOperands())
+    slices.push_back(tensor::ExtractSliceOp::create(
+        rewriter, op.getLoc(), operand, op.getMixedOffsets(),
+        op.getMixedSizes(), op.getMixedStrides()));
+  if (slices.back().getType() != op.getType())
+    return;
+  Operation *tile = rewriter.clone(*producer);
+  tile->setOperands(slices);
+  tile->getResult(0).setType(op.getType());
+  rewriter.replaceOp(op, tile);
 }
 
-/// An op without a reduction may still read the old value of its output.
-static void computeIntoTarget(RewriterBase &rewriter, linalg::CopyOp op) {
-  Value source = op.getInputs()[0], target = op.getOutputs()[0];
-  auto producer = source.getDefiningOp<linalg::LinalgOp>();
-  if (!producer || source.getType() != target.getType() ||
-      producer->getNumResults() != 1 || !isMemoryEffectFree(producer) ||
-      producer.getNumReductionLoops() != 0 ||
-      !producer.getIndexingMapsArray().back().isPermutation())
+/// The body may subtract its two inputs in either order.
+static void nameSubtraction(RewriterBase &rewriter, linalg::LinalgOp op) {
+  if (!isa<linalg::GenericOp, linalg::MapOp>(op) || !isPointwise(op) ||
+      op.getNumDpsInputs() != 2 || !llvm::all_equal(op->getOperandTypes()))
     return;
-  auto direct = cast<linalg::LinalgOp>(rewriter.clone(*producer));
-  direct.getDpsInitOperand(0)->set(target);
-  rewriter.replaceOp(op, direct->getResults());
+  Block *body = op.getBlock();
+  Operation *difference = body->back().getOperand(0).getDefiningOp();
+  SmallVector<Value> inputs(body->getArguments().take_front(2));
+  if (!isa_and_nonnull<arith::SubFOp, arith::SubIOp>(difference) ||
+      !isMemoryEffectFree(op) || inputs[0].getType().isInteger(1) ||
+      !inputs[0].getType().isIntOrFloat() ||
+      !std::is_permutation(inputs.begin(), inputs.end(),
+                           difference->operand_begin()))
+    return;
+  rewriter.replaceOpWithNewOp<linalg::SubOp>(
+      op, op->getResultTypes(), op.getDpsInputs(), op.getDpsInits());
 }
 
 std::vector<PassSpec> planted::blindWalkPasses() {
   return {
-      {"planted-136-equal-yields", "Merges carried values that start apart",
-       onEach(mergeCarriedValues)},
-      {"planted-137-counter-test", "Decides an equality at the ends of a loop",
-       onEach(decideCounterTest)},
-      {"planted-138-divided-offset", "Splits a negative offset wrongly",
-       onEach(pullOutOffsets)},
-      {"planted-139-guarded-loop", "Raises a lower bound by part of a step",
-       onEach(shrinkLoopToGuard)},
-      {"planted-140-back-edge", "Forwards a store into a loop that writes",
-       onEach(forwardIntoRegions)},
-      {"planted-141-partial-copy", "Takes a copy into a view to cover all",
-       onEach(dropStoreUnderCopy)},
-      {"planted-142-longer-store", "Sinks a store past a load that it overlaps",
-       onEach(sinkStorePastLoad)},
-      {"planted-143-insertion-order", "Keeps the older of two insertions",
-       onEach(collectInsertions)},
-      {"planted-144-unit-loop", "Takes the size of a loop from the output",
-       onEach(foldIndexOfUnitLoop)},
-      {"planted-145-retargeted-output", "Replaces an output that is read",
-       onEach(computeIntoTarget)},
+      {"planted-156-normalized-loop", "Scales the lower bound by the step",
+       onEach(normalizeLoop)},
+      {"planted-157-common-store", "Merges stores to different elements",
+       onEach(sinkCommonStore)},
+      {"planted-158-default-case", "Ignores the operands of a case",
+       onEach(dropDefaultCases)},
+      {"planted-159-pruned-maximum", "Prunes a maximum like a minimum",
+       onEach(pruneMaximum)},
+      {"planted-160-invariant-store", "Hoists a store past a load",
+       onEach(hoistInvariantStore)},
+      {"planted-161-reused-buffer", "Reuses a buffer that a view keeps alive",
+       onEach(reuseDeadBuffer)},
+      {"planted-162-merged-updates", "Returns the value before both updates",
+       onEach(mergeUpdates)},
+      {"planted-163-permuted-read", "Turns a permuted read into a load",
+       onEach(readByLoad)},
+      {"planted-164-tiled-index", "Leaves the offset out of a tile's indices",
+       onEach(computeOnlySlice)},
+      {"planted-165-named-subtraction", "Ignores the order of a subtraction",
+       onEach(nameSubtraction)},
   };
 }
