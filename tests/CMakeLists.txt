@@ -35,8 +35,10 @@ passfuzz_unit_tests(triage triage)
 passfuzz_unit_tests(fuzz fuzz)
 passfuzz_unit_tests(tools tools)
 target_compile_definitions(fuzz-tests PRIVATE PASSFUZZ_COVERAGE="${PASSFUZZ_COVERAGE}"
-  PASSFUZZ_PLANTED="$<TARGET_FILE:planted-passes>")
-add_dependencies(fuzz-tests planted-passes)
+  PASSFUZZ_PLANTED="$<TARGET_FILE:planted-passes>"
+  PASSFUZZ_COUNTED="$<TARGET_FILE:counted-passes>"
+  PASSFUZZ_HOOKS="$<TARGET_FILE:coverage-hooks>")
+add_dependencies(fuzz-tests planted-passes counted-passes coverage-hooks)
 
 # The faults in crashes/ are those of one release of MLIR.
 if(LLVM_PACKAGE_VERSION VERSION_EQUAL 22.1.8)

@@ -276,8 +276,27 @@ static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
 
 /// The tensor may live in the buffer. So it may see a later write, and if it is
 /// `writable`, the ops that update it may change the buffer.
+/// Whether the function around `op` returns what may live in its buffer.
+static bool isReturned(ToTensorOp op) {
+  auto function = op->getParentOfType<FunctionOpInterface>();
+  return function &&
+         llvm::any_of(function.getFunctionBody(), [&](Block &block) {
+           return block.hasNoSuccessors() &&
+                  llvm::any_of(block.back().getOperands(), [&](Value result) {
+                    auto buffer = result.getDefiningOp<ToBufferOp>();
+                    return lendersOf(buffer ? buffer.getTensor() : result)
+                        .contains(op);
+                  });
+         });
+}
+
 static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
   MemRef view = in.memRef(op.getBuffer());
+  // The stack buffer of a caller outlasts this function.
+  if (view.buffer->storage == Storage::Stack &&
+      !isa<BlockArgument>(op.getBuffer()) && isReturned(op))
+    return in.undecided(op, "buffer-of-live-tensor",
+                        "a result may live in a buffer on the stack");
   FailureOr<Tensor> contents = in.memory().read(op, view);
   if (failed(contents))
     return failure();

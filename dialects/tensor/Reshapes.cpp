@@ -1,6 +1,5 @@
 //===- Reshapes.cpp - Casting, reshaping and concatenating ----------------===//
 
-#include "dialects/common/MixedLists.h"
 #include "dialects/common/Refit.h"
 #include "dialects/common/Shapes.h"
 #include "dialects/linalg/Features.h"
@@ -166,15 +165,6 @@ static LogicalResult dropAxis(ConcatOp op, int64_t axis) {
   return success(joined != axis);
 }
 
-/// An operand may give a size that the type has too.
-static bool moveSizeToOperand(ExpandShapeOp op, Mutation &mutation) {
-  Dims old(op.getStaticOutputShape());
-  op.setStaticOutputShape(
-      moveToOperands(old, op.getOutputShapeMutable(),
-                     [&](int64_t) { return mutation.random.chance(0.5); }));
-  return op.getStaticOutputShape() != ArrayRef(old);
-}
-
 void addReshapes(Registry &registry) {
   // The interpreter checks every result against its type.
   registry.define("tensor.cast", forwardOperands);
@@ -196,9 +186,7 @@ void addReshapes(Registry &registry) {
 
   registry.model<CastOp>().is(OpModel::Glue | OpModel::AnyRank).refit =
       refitCast;
-  registry.model<ExpandShapeOp>()
-      .mutateBy(Change::Attribute, moveSizeToOperand)
-      .refit = refitExpansion<ExpandShapeOp>;
+  registry.model<ExpandShapeOp>().refit = refitExpansion<ExpandShapeOp>;
   registry.model<CollapseShapeOp>().refit = refitCollapse<CollapseShapeOp>;
 }
 

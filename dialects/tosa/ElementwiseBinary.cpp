@@ -119,7 +119,8 @@ static LogicalResult pow(const Step &step) {
                             y.str(type));
 
     if (x.mayBeNaN() || y.mayBeNaN() || std::isinf(magnitude(x)) ||
-        std::isinf(magnitude(y)) || x.low() < 0)
+        std::isinf(magnitude(y)) || x.low() < 0 ||
+        (x.low() == 0 && y.low() <= 0))
       return step.in.undecided(step.op, "open-power",
                                "an operand may be outside its domain");
 

@@ -170,7 +170,7 @@ void registerDialect(Registry &registry) {
   addShuffleOps(registry);
   addSliceOps(registry);
   addTransferOps(registry);
-  addScalableRule(registry);
+  addUncheckedRules(registry);
   addArithmetic(registry);
   addTransferChains(registry);
   addGenerator(registry);

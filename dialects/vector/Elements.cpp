@@ -52,11 +52,6 @@ static LogicalResult extract(Interpreter &in, ExtractOp op) {
 
 static LogicalResult insert(Interpreter &in, InsertOp op) {
   const Tensor &dest = in.tensor(op.getDest());
-  // The verifier compares only the ranks.
-  if (failed(
-          checkSameShape(in, op, shapeOf(in.get(op.getValueToStore())),
-                         ArrayRef(dest.shape).drop_front(op.getNumIndices()))))
-    return failure();
   Scalar start = startOfPart(in, op, dest);
   if (!start.isExact())
     return setBadPart(in, op, start);

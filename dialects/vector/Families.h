@@ -24,7 +24,7 @@ void addMaskOps(Registry &registry);
 void addMemoryOps(Registry &registry);
 void addRankHooks(Registry &registry);
 void addReductionOps(Registry &registry);
-void addScalableRule(Registry &registry);
+void addUncheckedRules(Registry &registry);
 void addShuffleOps(Registry &registry);
 void addSliceOps(Registry &registry);
 void addTransferOps(Registry &registry);

@@ -113,7 +113,8 @@ void Enumerator::search(StringRef op, Random &random) {
                    aim, random);
 }
 
-/// Looks for an example of `op`, unless it has `enough`.
+/// Looks for an example of `op`, unless it has `enough`. Nothing else renews
+/// those of a borrowed op.
 void Enumerator::stockUp(StringRef op, Random &random, size_t enough) {
   if (const learned::Model *model = learnedModel(generator, context)) {
     if (auto found = model->examples.find(op);
@@ -121,7 +122,8 @@ void Enumerator::stockUp(StringRef op, Random &random, size_t enough) {
       for (const learned::Fragment &fragment : found->second)
         if (OwningModule module = learned::parseFragment(fragment, context))
           examples.add({std::move(module)}, random);
-  } else if (examples.of(op).size() < enough && searches[op]++ < mostSearches) {
+  } else if ((examples.of(op).size() < enough || borrowed.contains(op)) &&
+             searches[op]++ < mostSearches) {
     search(op, random);
   }
 }

@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 
 #include <atomic>
@@ -166,6 +167,14 @@ struct SubToAdd : AnyOpPattern {
   }
 };
 
+/// Right for the kinds that give `x` for `x` and `x`, which `xor` does not.
+void reduceSplat(RewriterBase &rewriter, vector::ReductionOp op) {
+  auto splat = op.getVector().getDefiningOp<vector::BroadcastOp>();
+  if (splat && splat.getSourceType() == op.getType() && !op.getAcc() &&
+      !op.isMasked())
+    rewriter.replaceOp(op, splat.getSource());
+}
+
 } // namespace
 
 std::vector<PassSpec> blatantPasses() {
@@ -191,6 +200,8 @@ std::vector<PassSpec> blatantPasses() {
        }},
       {"planted-three-faults", "Turns add to sub, max to min and xor to or",
        onEach(threeFaults)},
+      {"planted-splat-reduction", "Reduces a splat to one of its lanes",
+       onEach(reduceSplat)},
       {"planted-patterns", "Applies three patterns, of which SubToAdd is wrong",
        applyPatterns<MoveConstantRight, SubToAdd, DropIdempotent>},
   };

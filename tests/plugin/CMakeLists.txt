@@ -16,8 +16,8 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   set_target_properties(planted-passes PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endif()
 
-# The same with edge counters, as docs/your-pass.md advises, for scripts/bench_guidance.py.
-add_library(counted-passes MODULE EXCLUDE_FROM_ALL ${sources})
+# The same with edge counters, as docs/your-pass.md advises.
+add_library(counted-passes MODULE ${sources})
 target_link_libraries(counted-passes PRIVATE passfuzz_mlir)
 target_compile_options(counted-passes PRIVATE -fsanitize=fuzzer-no-link)
 set_target_properties(counted-passes PROPERTIES

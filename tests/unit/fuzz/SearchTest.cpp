@@ -142,6 +142,19 @@ TEST_F(SearchTest, EnumerationTakesAtMostHalfOfTheTime) {
               ::testing::AllOf(::testing::Gt(1800), ::testing::Le(2001)));
 }
 
+TEST_F(SearchTest, OnlyAPassOutsideTheCatalogueHasItsEdgesFollowedUp) {
+  auto countFollowUps = [](const Plan &plan) {
+    return llvm::count_if(
+        simulate(plan, [](const CaseRequest &r) { return r.seed % 64 == 0; }),
+        [](const CaseRequest &r) { return !r.edges.empty(); });
+  };
+  Plan other =
+      Plan::make({*parsePipeline("strip-debuginfo")}, toolchain).value();
+  ASSERT_FALSE(findPass(toolchain.registry, "strip-debuginfo"));
+  EXPECT_GT(countFollowUps(other), 100);
+  EXPECT_EQ(countFollowUps(plan), 0);
+}
+
 TEST(Screener, ErasingDeadOpsIsNoWork) {
   auto program = [](StringRef body) {
     return parseModule(

@@ -76,6 +76,29 @@ TEST(Enumerator, OneRoundHasThePairsThatFitAndEachPredicate) {
   EXPECT_GT(found, 0.95 * fitting);
 }
 
+/// The texts of the programs that `enumerator` writes around `op`.
+std::vector<std::string> textsAround(Enumerator &enumerator, StringRef op) {
+  Random random(4);
+  std::vector<std::string> texts;
+  for (int round = 0; round < 20; ++round)
+    for (OwningModule &program : enumerator.batchAround(op, random))
+      texts.push_back(printModule(*program));
+  return texts;
+}
+
+TEST(Enumerator, AFavouredOpComesFromAnotherGeneratorAndWorksOnBuffers) {
+  auto loadsWhatIsFilled = testing::Contains(testing::ContainsRegex(
+      "linalg.fill[^\n]*outs.%arg0 : memref.*memref.load %arg0"));
+  const Generator &affine = test::generatorNamed("affine");
+  Enumerator alone(affine, context()),
+      borrower(affine, context(), &test::generatorNamed("linalg"));
+  for (Enumerator *enumerator : {&alone, &borrower})
+    enumerator->favour({"linalg.fill"});
+  EXPECT_THAT(textsAround(alone, "memref.load"),
+              testing::Not(loadsWhatIsFilled));
+  EXPECT_THAT(textsAround(borrower, "memref.load"), loadsWhatIsFilled);
+}
+
 TEST(Enumerator, ProgramsNearACaseVaryHowItsOpsAreJoined) {
   Enumerator enumerator(test::generatorNamed("affine"), context());
   Random random(3);

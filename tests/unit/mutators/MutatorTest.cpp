@@ -184,6 +184,58 @@ TEST(Mutator, WrapsAnOpInACallOrATensorInALoop) {
                              testing::Not(has("affine.for"))));
 }
 
+TEST(Mutator, NestsABranchOnAVariantOfItsCondition) {
+  EXPECT_THAT(draftsBy("nest-op", R"(
+    func.func @compute(%x: i8, %y: i8) -> i8 {
+      %less = arith.cmpi slt, %x, %y : i8
+      %0 = scf.if %less -> i8 {
+        scf.yield %x : i8
+      } else {
+        scf.yield %y : i8
+      }
+      return %0 : i8
+    })"),
+              has("scf.if.*cmpi slt, %arg1, %arg0.*scf.if"));
+}
+
+constexpr StringLiteral storeAndLoad = R"(
+    func.func @compute(%m: memref<2xi8>, %i: index, %x: i8) -> i8 {
+      memref.store %x, %m[%i] : memref<2xi8>
+      %0 = memref.load %m[%i] : memref<2xi8>
+      return %0 : i8
+    })";
+
+TEST(Mutator, HidesAnAccessInEachWay) {
+  std::vector<std::string> drafts = draftsBy("hide-access", storeAndLoad);
+  EXPECT_THAT(drafts, has("scf.if.*-> .memref<2xi8>"));
+  EXPECT_THAT(drafts, has("store %arg., %(subview|cast)"));
+  EXPECT_THAT(drafts, has("@callee.*get_global.*store.*@compute.*call.*load"));
+  EXPECT_THAT(drafts, has("@compute.*get_global.*get_global.*store.*load"));
+}
+
+TEST(Mutator, MovesABufferToAGlobalOrAnAllocation) {
+  EXPECT_THAT(draftsBy("change-storage", storeAndLoad),
+              testing::AllOf(has("get_global.*store %arg., %0.*load %0"),
+                             has("memref.copy.*store %arg., %alloc")));
+}
+
+TEST(Mutator, HasABranchChooseAnOperand) {
+  EXPECT_THAT(draftsBy("branch-operand", storeAndLoad),
+              has("scf.if %[a-z0-9]* -> .i8.*store %[0-9]"));
+}
+
+TEST(Mutator, ChangesABasisAndAPermutation) {
+  EXPECT_THAT(draftsBy("change-attribute", R"(
+    func.func @compute(%m: memref<2x2x2xi8>, %i: index) -> i8 {
+      %0 = affine.linearize_index [%i, %i] by (7, 7) : index
+      %1 = memref.transpose %m (a, b, c) -> (b, a, c)
+          : memref<2x2x2xi8> to memref<2x2x2xi8, strided<[2, 4, 1]>>
+      %2 = memref.load %1[%0, %i, %i] : memref<2x2x2xi8, strided<[2, 4, 1]>>
+      return %2 : i8
+    })"),
+              testing::AllOf(has("by .7, [0-689]"), has("-> .d1, d2, d0")));
+}
+
 TEST(Mutator, RedirectsABranchToTheJoin) {
   EXPECT_THAT(draftsBy("redirect-branch", R"(
     func.func @compute(%c: i1, %x: i8, %y: i8) -> i8 {

@@ -30,7 +30,7 @@ ArrayRef<Example> vectorExamples() {
     {"%r = vector.extract %w[%c4] : i32 from vector<4xi32>", "out of bounds: position 4 is outside a dimension of size 4"},
     {"%r = vector.extract %w[%openIndex] : i32 from vector<4xi32>", "undecided:"},
     {"%r = vector.insert %nine, %v[%c1, 0] : i32 into vector<2x3xi32>", "1 2 3 9 5 6"},
-    {"%r = vector.insert %w, %v[0] : vector<4xi32> into vector<2x3xi32>", "undefined: shapes [4] and [3] differ"},
+    {"%r = vector.insert %w, %v[0] : vector<4xi32> into vector<2x3xi32>", "unsupported:"},
     {"%r = vector.insert %nine, %w[-1] : i32 into vector<4xi32>", "out of bounds:"},
     {"%r = vector.extract_strided_slice %v {offsets = [0, 1], sizes = [2, 2], strides = [1, 1]} : vector<2x3xi32> to vector<2x2xi32>",
      "2 3 5 6"},

@@ -1,4 +1,4 @@
-//===- Scalable.cpp - What verifiers skip of scalable types ---------------===//
+//===- Unchecked.cpp - Rules that the verifiers skip ----------------------===//
 
 #include "dialects/vector/Families.h"
 #include "passfuzz/semantics/IllFormed.h"
@@ -51,7 +51,31 @@ static bool mixesScalableDims(Operation *op) {
   return false;
 }
 
-void addScalableRule(Registry &registry) {
+/// The verifier compares only the ranks.
+static bool insertsOtherShape(Operation *op) {
+  auto insert = dyn_cast<InsertOp>(op);
+  auto part =
+      insert ? dyn_cast<VectorType>(insert.getValueToStoreType()) : nullptr;
+  return part &&
+         part.getShape() != insert.getDestVectorType().getShape().drop_front(
+                                insert.getNumIndices());
+}
+
+static bool reducesMissingDim(Operation *op) {
+  auto reduction = dyn_cast<MultiDimReductionOp>(op);
+  return reduction &&
+         llvm::any_of(reduction.getReductionDims(), [&](int64_t dim) {
+           return dim < 0 || dim >= reduction.getSourceVectorType().getRank();
+         });
+}
+
+void addUncheckedRules(Registry &registry) {
+  addUncheckedRule(
+      registry, {"vector.insert"},
+      {"its part has another shape than the place for it", insertsOtherShape});
+  addUncheckedRule(
+      registry, {"vector.multi_reduction"},
+      {"it reduces a dimension that its vector lacks", reducesMissingDim});
   addUncheckedRule(
       registry, looseOps,
       {"a dimension is scalable in only some of its types", mixesScalableDims});
