@@ -69,8 +69,10 @@ static LogicalResult restoreStack(Interpreter &in, Operation *op) {
       in.state<AddressSpace>().locate(op, in.scalar(op->getOperand(0)), 0);
   if (failed(marker))
     return failure();
-  if (!isa<StackSaveOp>(marker->buffer->origin))
-    return in.undefined(op, "its operand is no saved stack");
+  auto save = dyn_cast<StackSaveOp>(marker->buffer->origin);
+  if (!save || save->getParentOfType<FunctionOpInterface>() !=
+                   op->getParentOfType<FunctionOpInterface>())
+    return in.undefined(op, "its operand is no saved stack of its function");
   in.memory().unwindStack(in.state<SavedStacks>().lookup(marker->buffer.get()));
   return success();
 }

@@ -5,6 +5,7 @@
 #include "dialects/linalg/Features.h"
 #include "dialects/linalg/generator/TensorWriter.h"
 #include "dialects/tensor/Families.h"
+#include "passfuzz/semantics/IllFormed.h"
 
 namespace passfuzz::dialects::tensor {
 
@@ -165,12 +166,22 @@ static LogicalResult dropAxis(ConcatOp op, int64_t axis) {
   return success(joined != axis);
 }
 
+static bool contradictsItsType(Operation *op) {
+  auto expand = dyn_cast<ExpandShapeOp>(op);
+  return expand &&
+         failed(verifyCompatibleShape(expand.getStaticOutputShape(),
+                                      expand.getResultType().getShape()));
+}
+
 void addReshapes(Registry &registry) {
   // The interpreter checks every result against its type.
   registry.define("tensor.cast", forwardOperands);
   registry.define<ConcatOp>(runConcat);
   registry.define<CollapseShapeOp>(runCollapseShape);
   registry.define<ExpandShapeOp>(runExpandShape);
+  addUncheckedRule(
+      registry, {"tensor.expand_shape"},
+      {"its output shape is not that of its result", contradictsItsType});
   registry.define<ReshapeOp>(runReshape);
   registry.add<Recipe>({{"layout.cast", 1, writeCast},
                         {feature::layoutConcat, 1.2, writeConcat},

@@ -32,9 +32,7 @@ static SmallVector<size_t> findWords(TypeRange types, bool isBare) {
   size_t start = 0;
   for (Type type : types) {
     size_t end = start + countWords(type);
-    // The pointer for a tensor with an encoding need not lead to its elements.
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    if (isBare && (tensor ? !tensor.getEncoding() : isa<MemRefType>(type)))
+    if (isBare && isa<RankedTensorType, MemRefType>(type))
       places.push_back(start + 1);
     else
       llvm::append_range(places, llvm::seq(start, end));
@@ -136,6 +134,12 @@ LogicalResult addThunk(llvm::Function &callee, FunctionType type,
     passed += WordCursor::wordsOf(parameter.getType());
   bool isBare =
       passed != countWords(type.getInputs()) + countWords(type.getResults());
+  // The pointer for a tensor with an encoding need not lead to its elements.
+  if (isBare && type.walk([](RankedTensorType tensor) {
+                      return WalkResult(failure(bool(tensor.getEncoding())));
+                    })
+                    .wasInterrupted())
+    return failure();
   WordCursor arguments{builder, thunk->getArg(0),
                        findWords(type.getInputs(), isBare)};
   SmallVector<size_t> resultWords = findWords(type.getResults(), isBare);
