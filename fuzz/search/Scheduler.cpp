@@ -4,6 +4,7 @@
 
 #include "fuzz/cases/Schedules.h"
 #include "fuzz/feedback/Coverage.h"
+#include "generators/learned/Writer.h"
 #include "generators/small/Enumerator.h"
 #include "passfuzz/Catalogue.h"
 #include "support/AnalysisCall.h"
@@ -406,9 +407,12 @@ void Scheduler::addRareEdges(const CaseResult &result,
                              ArrayRef<uint32_t> fresh) {
   auto code = llvm::filter_to_vector(
       fresh, [](uint32_t edge) { return edge < EdgeTrace::firstFootprint; });
-  // The catalogue's passes have so many edges that this finds no more.
+  const Target &target = plan.targets()[result.target];
+  // The catalogue's passes have so many edges that this finds no more. And
+  // shrinking knows nothing of a user's habits.
   if (code.empty() || !focus.empty() || !takesSmall[result.target] ||
-      isCatalogued(registry, plan.targets()[result.target].pipeline))
+      isCatalogued(registry, target.pipeline) ||
+      target.generator->name == learned::generatorName)
     return;
   rareEdges.push_back({sampleOf(code, 16), result.text.str(), result.target});
   edgeShares.add(1);
