@@ -274,8 +274,6 @@ static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
   return setResult(in, op, view);
 }
 
-/// The tensor may live in the buffer. So it may see a later write, and if it is
-/// `writable`, the ops that update it may change the buffer.
 /// Whether the function around `op` returns what may live in its buffer.
 static bool isReturned(ToTensorOp op) {
   auto function = op->getParentOfType<FunctionOpInterface>();
@@ -290,6 +288,8 @@ static bool isReturned(ToTensorOp op) {
          });
 }
 
+/// The tensor may live in the buffer. So it may see a later write, and if it is
+/// `writable`, the ops that update it may change the buffer.
 static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
   MemRef view = in.memRef(op.getBuffer());
   // The stack buffer of a caller outlasts this function.

@@ -3,7 +3,6 @@
 #include "generators/small/Adaptation.h"
 
 #include "generators/Editing.h"
-#include "generators/small/Examples.h"
 
 #include "mlir/Interfaces/ShapedOpInterfaces.h"
 
@@ -31,6 +30,12 @@ bool differsInSizesOnly(Type a, Type b) {
 
 bool isElementwise(Operation *op) {
   return op->hasTrait<OpTrait::Elementwise>() && op->getNumRegions() == 0;
+}
+
+Kinds possibleKinds(ArrayRef<Example> examples, Kinds Example::*side) {
+  Kinds kinds = kindsOf(examples, side);
+  return isElementwise(examples.front().op) ? inAnyContainer(kinds) & ~buffers
+                                            : kinds;
 }
 
 Type Adaptation::operator()(Type type) const {

@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_SMALL_ADAPTATION_H
 #define PASSFUZZ_GENERATORS_SMALL_ADAPTATION_H
 
+#include "generators/small/Examples.h"
 #include "passfuzz/semantics/Datum.h"
 
 namespace passfuzz::small {
@@ -18,6 +19,10 @@ Type withElement(Type type, Type element);
 
 /// Whether its definition allows it scalars, vectors and tensors alike.
 bool isElementwise(Operation *op);
+
+/// As `kindsOf`, but an elementwise op adapts to scalars, vectors and tensors
+/// alike.
+Kinds possibleKinds(ArrayRef<Example> examples, Kinds Example::*side);
 
 /// Gives an example the type `to` where it has `from`, and its other types the
 /// elements and the sizes that go with that. With neither, it changes nothing.

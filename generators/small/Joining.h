@@ -3,7 +3,7 @@
 #ifndef PASSFUZZ_GENERATORS_SMALL_JOINING_H
 #define PASSFUZZ_GENERATORS_SMALL_JOINING_H
 
-#include "generators/small/Examples.h"
+#include "generators/small/Gap.h"
 
 namespace passfuzz::small {
 
@@ -23,20 +23,6 @@ OwningModule join(const Chain &chain, const Examples &all, Random &random,
 
 /// False if `join` cannot succeed. It is far quicker.
 bool mayJoin(const Chain &chain);
-
-/// Where a program can have one more op.
-struct Gap {
-  /// It lies in the entry function.
-  static Gap draw(ModuleOp program, Random &random);
-  /// False if `insert` cannot succeed with them.
-  bool suits(ArrayRef<Example> examples) const;
-
-  /// The op comes before this one.
-  Operation *place;
-  /// If set, a value that it takes, and an operand of `place` that it gives.
-  Value taken;
-  OpOperand *use = nullptr;
-};
 
 /// `program` with the op of `examples` in its `gap`. Null if the types do not
 /// fit. It may not verify.

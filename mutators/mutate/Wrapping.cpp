@@ -6,11 +6,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "generators/Editing.h"
+#include "generators/small/Examples.h"
 #include "mutators/mutate/Mutations.h"
 #include "passfuzz/semantics/Inputs.h"
 
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace passfuzz::mutating {
 using namespace edit;
@@ -103,8 +103,6 @@ static bool canMoveToCallee(Operation *op, const Mutation &mutation) {
 }
 
 static LogicalResult moveToCallee(Operation *op, Mutation &mutation) {
-  SetVector<Value> inputs(op->operand_begin(), op->operand_end());
-  getUsedValuesDefinedAbove(op->getRegions(), inputs);
   auto callee = func::FuncOp::create(
       op->getLoc(), "callee",
       FunctionType::get(op->getContext(), {}, op->getResultTypes()));
@@ -113,7 +111,7 @@ static LogicalResult moveToCallee(Operation *op, Mutation &mutation) {
   auto inside = OpBuilder::atBlockEnd(callee.addEntryBlock());
   IRMapping mapping;
   SmallVector<Value> operands;
-  for (Value input : inputs) {
+  for (Value input : small::inputsOf(op)) {
     if (needsNothing(input.getDefiningOp()))
       inside.clone(*input.getDefiningOp(), mapping);
     else
@@ -159,12 +157,12 @@ static bool canChangeStorage(Value buffer, const Mutation &mutation) {
 }
 
 /// Puts a new global or a new allocation in the place of `buffer`.
-static void replaceBuffer(Value buffer, bool byGlobal, Random &random) {
+static void replaceBuffer(Value buffer, Random &random) {
   SmallVector<OpOperand *> uses(llvm::make_pointer_range(buffer.getUses()));
   OpBuilder builder(buffer.getContext());
   builder.setInsertionPointAfterValue(buffer);
   Value fresh =
-      byGlobal
+      random.chance(0.5)
           ? makeConstant(builder, buffer.getType(),
                          drawTensor(*ScalarType::of(buffer.getType()),
                                     sizesOf(buffer), Flavor::Small, random))
@@ -178,8 +176,7 @@ LogicalResult changeStorage(Mutation &mutation) {
     return canChangeStorage(use.get(), mutation);
   });
   if (use)
-    replaceBuffer(use->get(), /*byGlobal=*/mutation.random.chance(0.5),
-                  mutation.random);
+    replaceBuffer(use->get(), mutation.random);
   return success(use != nullptr);
 }
 
@@ -197,7 +194,7 @@ LogicalResult hideAccess(Mutation &mutation) {
     return failure();
   // A pass trusts most what it knows about globals and allocations.
   if (canChangeStorage(use->get(), mutation) && random.chance(0.7))
-    replaceBuffer(use->get(), /*byGlobal=*/random.chance(0.5), random);
+    replaceBuffer(use->get(), random);
   Value buffer = use->get();
   OpBuilder builder(use->getOwner());
   bool isGlobal = needsNothing(buffer.getDefiningOp());
