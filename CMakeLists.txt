@@ -69,10 +69,10 @@ endif()
 include(cmake/LibFuzzer.cmake)
 
 # What an outside tool preloads, so that it starts only once.
-add_library(fork-server MODULE support/platform/Preload.c)
+add_library(fork-server MODULE support/platform/Preload.c support/platform/Snapshot.c)
 set_target_properties(fork-server PROPERTIES PREFIX "" OUTPUT_NAME ForkServer)
 target_compile_options(fork-server PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all,fuzzer-no-link)
-target_link_options(fork-server PRIVATE -fno-sanitize=all,fuzzer-no-link)
+target_link_options(fork-server PRIVATE -fno-sanitize=all,fuzzer-no-link LINKER:-z,now)
 target_link_libraries(fork-server PRIVATE ${CMAKE_DL_LIBS})
 
 add_executable(passfuzz tools/main/passfuzz.cpp)

@@ -84,14 +84,14 @@ absl::Status Toolchain::loadDialectPlugin(StringRef path) {
   return absl::OkStatus();
 }
 
-absl::Status Toolchain::useOptTool(StringRef path) {
+absl::Status Toolchain::useOptTool(StringRef path, StringRef flag) {
   llvm::ErrorOr<std::string> found = llvm::sys::findProgramByName(path);
   if (!found || !llvm::sys::fs::can_execute(*found))
-    return badInput("--opt-tool " + path + " is not an executable file");
+    return badInput(flag + " " + path + " is not an executable file");
   optTool = absolute(*found);
   Finished help = runCommand({optTool, "--help"}, "", probeTime);
   if (help.status != 0 || !StringRef(help.output).contains("--pass-pipeline"))
-    return badInput("--opt-tool " + path +
+    return badInput(flag + " " + path +
                     " does not answer --help as mlir-opt does: " +
                     StringRef(help.errors).trim());
   optToolHelp = help.output;
@@ -122,12 +122,7 @@ void Toolchain::allowUnregisteredDialects() {
 
 absl::Status Toolchain::useOlderTool(StringRef path) {
   older = std::make_unique<Toolchain>();
-  absl::Status status = older->useOptTool(path);
-  return status.ok()
-             ? status
-             : badInput(
-                   "--since" +
-                   StringRef(messageOf(status)).split("--opt-tool").second);
+  return older->useOptTool(path, "--since");
 }
 
 int Toolchain::majorVersion() const {

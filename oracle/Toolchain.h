@@ -20,7 +20,8 @@ struct Toolchain {
   absl::Status loadDialectPlugin(StringRef path);
 
   /// From now on the passes under test run in this mlir-opt-like binary.
-  absl::Status useOptTool(StringRef path);
+  /// An error names `flag`.
+  absl::Status useOptTool(StringRef path, StringRef flag = "--opt-tool");
 
   /// Fails if there is such a binary, and it no longer runs.
   absl::Status checkOptTool() const;

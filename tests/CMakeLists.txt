@@ -34,6 +34,12 @@ passfuzz_unit_tests(llvm oracle)
 passfuzz_unit_tests(triage triage)
 passfuzz_unit_tests(fuzz fuzz)
 passfuzz_unit_tests(tools tools)
+add_executable(stateful-tool unit/StatefulTool.c)
+target_compile_options(stateful-tool PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all,fuzzer-no-link)
+target_link_options(stateful-tool PRIVATE -fno-sanitize=all,fuzzer-no-link)
+set_source_files_properties(unit/support/ForkServerTest.cpp PROPERTIES
+  COMPILE_DEFINITIONS PASSFUZZ_STATEFUL_TOOL="$<TARGET_FILE:stateful-tool>")
+add_dependencies(support-tests stateful-tool fork-server)
 target_compile_definitions(fuzz-tests PRIVATE PASSFUZZ_COVERAGE="${PASSFUZZ_COVERAGE}"
   PASSFUZZ_PLANTED="$<TARGET_FILE:planted-passes>"
   PASSFUZZ_COUNTED="$<TARGET_FILE:counted-passes>"

@@ -30,14 +30,13 @@ OptTool::~OptTool() = default;
 
 std::vector<std::string>
 OptTool::commandWith(ArrayRef<std::string> flags) const {
+  // For the last, see `namedStack`.
   std::vector<std::string> command = {
-      toolchain.optTool, "--mlir-disable-threading", "--mlir-print-op-generic"};
+      toolchain.optTool, "--mlir-disable-threading", "--mlir-print-op-generic",
+      "--disable-symbolication"};
   // Printing an op that a pass has broken may end the tool.
   if (toolchain.toolHasOption("mlir-print-op-on-diagnostic"))
     command.push_back("--mlir-print-op-on-diagnostic=false");
-  // See `namedStack`.
-  if (toolchain.toolHasOption("disable-symbolication"))
-    command.push_back("--disable-symbolication");
   llvm::append_range(command, toolchain.pluginFlags);
   llvm::append_range(command, toolchain.testFlags);
   llvm::append_range(command, flags);
@@ -236,7 +235,7 @@ absl::Status OptTool::checkRoundTrip(ModuleOp module, StringRef text,
 StringRef OptTool::namedStack(ArrayRef<PassCall> passes, StringRef input,
                               const Finished &failed, absl::Duration limit) {
   std::string key = unnamedStackKey(failed.errors);
-  if (key.empty() || !toolchain.toolHasOption("disable-symbolication"))
+  if (key.empty())
     return failed.errors;
   auto [named, isNew] = namedStacks.try_emplace(key, failed.errors);
   if (isNew)

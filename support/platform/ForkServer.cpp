@@ -165,12 +165,18 @@ std::optional<Finished> ForkServer::run(ArrayRef<std::string> flags,
   bool timedOut = false;
   // A tool that deadlocks uses no CPU, so the wall clock has a say as well.
   absl::Duration deadline = monotonicTime() + 4 * limit + absl::Seconds(5);
-  while (!isReadable(socket, absl::Milliseconds(25)))
-    if (pid_t child = state->child;
-        child &&
-        (cpuTimeOf(child) > limit || residentBytes(child) > mostMemory ||
-         monotonicTime() > deadline))
+  // The fork may have served other requests.
+  absl::Duration spentBefore = absl::InfiniteDuration();
+  while (!isReadable(socket, absl::Milliseconds(25))) {
+    pid_t child = state->child;
+    if (!child)
+      continue;
+    absl::Duration spent = cpuTimeOf(child);
+    spentBefore = std::min(spentBefore, spent);
+    if (spent - spentBefore > limit || residentBytes(child) > mostMemory ||
+        monotonicTime() > deadline)
       timedOut |= kill(child, SIGKILL) == 0;
+  }
   std::optional<int32_t> status = receiveNumber(socket);
   if (!status)
     return std::nullopt;

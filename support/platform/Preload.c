@@ -5,6 +5,7 @@
 
 #define _GNU_SOURCE
 #include "Protocol.h"
+#include "Snapshot.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -16,6 +17,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -79,24 +81,16 @@ static void onTrap(int number, siginfo_t *info, void *context) {
   raise(SIGTRAP);
 }
 
-/// Breakpoints make each page of code private, and then each fork copies and
-/// frees an entry for it. That takes longer than most passes, unless the pages
-/// are huge. Where the kernel refuses, the code stays as it is.
-static void moveToHugePages(struct AddressRange code) {
-  const uint64_t huge = 2 << 20, start = (code.start + huge - 1) & -huge,
-                 end = (code.start + code.size) & -huge;
-  if (end <= start)
-    return;
-  uint64_t size = end - start;
-  char *area = mmap(NULL, size + huge, PROT_READ | PROT_WRITE | PROT_EXEC,
-                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (area == MAP_FAILED)
-    return;
-  char *copy = area + (-(uint64_t)area & (huge - 1));
-  if (madvise(copy, size, MADV_HUGEPAGE) == 0)
-    mremap(memcpy(copy, (void *)start, size), size, size,
-           MREMAP_MAYMOVE | MREMAP_FIXED, (void *)start);
-  munmap(area, size + huge);
+/// A breakpoint that one fork sets or removes then holds for all later ones.
+static int shareCode(struct AddressRange code) {
+  uint64_t page = getpagesize(), slack = code.start % page,
+           size = (slack + code.size + page - 1) & -page;
+  void *start = (void *)(code.start - slack),
+       *copy = mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC,
+                    MAP_SHARED | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  return copy != MAP_FAILED &&
+         mremap(memcpy(copy, start, size), size, size,
+                MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED;
 }
 
 static void prepareCoverage(void) {
@@ -104,16 +98,10 @@ static void prepareCoverage(void) {
     memset((void *)state->counters[i].start, 0, state->counters[i].size);
   for (uint32_t i = 0; i < state->codeCount; ++i) {
     struct AddressRange code = state->code[i];
-    uint64_t slack = code.start % getpagesize();
-    // Shared memory costs a fork nothing.
     void *copy = mmap(NULL, code.size, PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (copy != MAP_FAILED &&
-        mprotect((void *)(code.start - slack), code.size + slack,
-                 PROT_READ | PROT_WRITE | PROT_EXEC) == 0) {
+    if (copy != MAP_FAILED && shareCode(code))
       originals[i] = copy;
-      moveToHugePages(code);
-    }
   }
   struct sigaction action = {.sa_sigaction = onTrap,
                              .sa_flags = SA_SIGINFO | SA_NODEFER};
@@ -121,9 +109,7 @@ static void prepareCoverage(void) {
       state->codeCount && sigaction(SIGTRAP, &action, &toolsTrapHandler) == 0;
 }
 
-static void updateBreakpoints(void) {
-  for (uint32_t i = 0; i < state->reachedCount; ++i)
-    removeBreakpoint(state->reached[i]);
+static void setBreakpoints(void) {
   for (uint32_t i = 0; i < state->wantedCount; ++i) {
     uint8_t *code = (uint8_t *)state->wanted[i],
             *original = originalOf(state->wanted[i]);
@@ -135,8 +121,16 @@ static void updateBreakpoints(void) {
   state->reachedCount = state->wantedCount = 0;
 }
 
+static int answer(int32_t number) {
+  state->child = 0;
+  return write(PASSFUZZ_SOCKET_FD, &number, sizeof(number)) > 0;
+}
+
 /// Leaves out the destructors of globals, which take longer than most passes.
 static void finishRun(int status, void *unused) {
+  // The tool may have forks of its own.
+  if (state->child != getpid())
+    return;
   fflush(NULL);
   for (uint32_t i = 0; i < state->countersCount; ++i) {
     const uint8_t *counters = (const uint8_t *)state->counters[i].start;
@@ -144,7 +138,9 @@ static void finishRun(int status, void *unused) {
       if (counters[edge])
         report((uint64_t)(counters + edge));
   }
-  _exit(status);
+  answer(W_EXITCODE(status & 0xFF, 0));
+  restoreSnapshot();
+  _exit(0);
 }
 
 /// Each run then finds its plugins in memory, and their code can be watched.
@@ -160,6 +156,22 @@ static void loadPlugins(void) {
   }
 }
 
+static int awaitRequest(int flags) {
+  char request;
+  return TEMP_FAILURE_RETRY(recv(PASSFUZZ_SOCKET_FD, &request, 1, flags)) > 0;
+}
+
+/// In a fork. It returns once for each request that the fork serves.
+static void beginRuns(void) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  on_exit(finishRun, NULL);
+  takeSnapshot();
+  if (!awaitRequest(0))
+    _exit(0);
+  state->child = getpid();
+  setBreakpoints();
+}
+
 /// Returns only in forks.
 static void serve(void) {
   state = mmap(NULL, sizeof(*state), PROT_READ | PROT_WRITE, MAP_SHARED,
@@ -167,29 +179,20 @@ static void serve(void) {
   if (state == MAP_FAILED)
     _exit(1);
   unsetenv("LD_PRELOAD");
+  fcntl(PASSFUZZ_SOCKET_FD, F_SETFD, FD_CLOEXEC);
   loadPlugins();
-  int32_t answer = getpid();
-  char request;
-  for (int isFirst = 1;
-       write(PASSFUZZ_SOCKET_FD, &answer, sizeof(answer)) > 0 &&
-       read(PASSFUZZ_SOCKET_FD, &request, 1) > 0;
-       isFirst = 0) {
-    if (isFirst)
-      prepareCoverage();
-    updateBreakpoints();
+  if (answer(getpid()) && awaitRequest(MSG_PEEK))
+    prepareCoverage();
+  while (awaitRequest(MSG_PEEK)) {
     pid_t child = fork();
-    if (child < 0)
+    if (child == 0)
+      return beginRuns();
+    int status;
+    if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
       break;
-    if (child == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      close(PASSFUZZ_SOCKET_FD);
-      on_exit(finishRun, NULL);
-      return;
-    }
-    state->child = child;
-    while (waitpid(child, &answer, 0) < 0 && errno == EINTR) {
-    }
-    state->child = 0;
+    // A fork that dies between runs may have taken a request with it.
+    if (state->child ? !answer(status) : status != 0)
+      break;
   }
   _exit(0);
 }

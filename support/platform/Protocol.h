@@ -9,7 +9,8 @@
 // opens that file once the tool has registered its dialects and passes, and
 // before it has read any option. There the server takes over: it sends its
 // process id, and then answers each byte with the wait status of a fork that
-// goes on as the tool would.
+// goes on as the tool would. A fork that can be restored to its start serves
+// the next request too.
 
 #include <stdint.h>
 
@@ -27,7 +28,7 @@ struct AddressRange {
 
 /// Both sides map this. Addresses are the tool's.
 struct ForkServerState {
-  /// The fork that is running.
+  /// The fork that is in a run, or 0.
   int32_t child;
   /// A request has yet to be answered. It stays set if the asker has died.
   int32_t isAsked;
