@@ -7,12 +7,46 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 #include "support/AnalysisCall.h"
+#include "support/platform/HeapCheck.h"
 
+#include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace passfuzz {
+
+namespace {
+
+/// Stops a pipeline at the first of its passes that leaves invalid IR, as
+/// mlir-opt does. With the pass manager's own verifier, that would look like a
+/// pass that declines.
+struct StepVerifier : PassInstrumentation {
+  StepVerifier(Progress &progress, absl::Status &status)
+      : progress(progress), status(status) {}
+
+  void runAfterPass(Pass *pass, Operation *op) override {
+    if (status.ok()) {
+      Phase phase = progress.phase;
+      progress.enter(Phase::Verifier);
+      status = verifyModule(op);
+      progress.enter(phase);
+    }
+    if (!status.ok())
+      signalPassFailure(pass);
+  }
+
+  Progress &progress;
+  absl::Status &status;
+};
+
+} // namespace
+
+/// Whether `call` stands for several passes.
+static bool isPipeline(const PassCall &call) {
+  return PassPipelineInfo::lookup(call.name) ||
+         call.name == "sparsification-and-bufferization";
+}
 
 PassRunner::PassRunner(const Toolchain &toolchain, MLIRContext &context,
                        Progress &progress)
@@ -49,6 +83,11 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
   llvm::scope_exit backToHarness([&] { progress.enter(Phase::Harness); });
   if (!call.schedule.empty())
     return runSchedule(call, *manager, module, underTest);
+  // The manager of a pipeline is not kept, so it never runs without `steps`.
+  absl::Status steps;
+  if (verify && isPipeline(call))
+    manager->addInstrumentation(
+        std::make_unique<StepVerifier>(progress, steps));
   FirstError error(context);
   bool observed = underTest && aroundPassUnderTest;
   progress.enterPass(call.name, underTest);
@@ -57,6 +96,10 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
   LogicalResult result = manager->run(module);
   if (observed)
     aroundPassUnderTest(false);
+  if (underTest)
+    checkHeap();
+  if (!steps.ok())
+    return PassFailure{PassFailure::InvalidIR, call.name, messageOf(steps)};
   if (failed(result))
     return PassFailure{PassFailure::Declined, call.name, error.message};
 

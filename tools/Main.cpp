@@ -2,7 +2,7 @@
 
 #include "passfuzz/tools/Main.h"
 
-#include "fuzz/campaign/Repeatable.h"
+#include "support/platform/Repeatable.h"
 #include "tools/check/Check.h"
 
 #include "absl/strings/str_replace.h"

@@ -7,6 +7,7 @@
 #include "semantics/Entries.h"
 #include "semantics/NeededSymbols.h"
 #include "support/Source.h"
+#include "support/platform/HeapCheck.h"
 #include "triage/store/Finding.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -107,7 +108,11 @@ Diagnosis diagnoseDeath(const Death &death, StackNamer &namer) {
             ? death.pass
             : death.lastPassUnderTest;
   diagnosis.frames = namer.name(judgement.stack);
-  if (std::string frame = tellingFrame(diagnosis.frames); !frame.empty()) {
+  std::string frame = tellingFrame(diagnosis.frames);
+  if (frame == heapCheckFrame) {
+    judgement.reason = death.pass + " corrupts the heap";
+    diagnosis.frames.clear();
+  } else if (!frame.empty()) {
     blame.culprit = {Culprit::Function, frame};
     judgement.reason += " in " + frame;
     if (judgement.verdict == Verdict::Crash && isTestPass(death.pass) &&

@@ -3,7 +3,7 @@
 #include "fuzz/campaign/Campaign.h"
 
 #include "fuzz/campaign/CampaignRecord.h"
-#include "fuzz/campaign/Repeatable.h"
+#include "support/platform/Repeatable.h"
 
 #include "absl/time/clock.h"
 

@@ -2,11 +2,11 @@
 
 #include "fuzz/campaign/Worker.h"
 
-#include "fuzz/campaign/Repeatable.h"
 #include "fuzz/campaign/Store.h"
 #include "fuzz/cases/ImportQueue.h"
 #include "fuzz/engine/Fuzzer.h"
 #include "support/Files.h"
+#include "support/platform/Repeatable.h"
 #include "triage/blame/OlderVersion.h"
 
 #include "llvm/ADT/BitVector.h"

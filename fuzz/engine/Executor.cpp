@@ -2,7 +2,6 @@
 
 #include "fuzz/engine/Executor.h"
 
-#include "fuzz/campaign/Repeatable.h"
 #include "fuzz/cases/Schedules.h"
 #include "mutators/Shrink.h"
 #include "oracle/Batch.h"
@@ -14,6 +13,7 @@
 #include "semantics/Entries.h"
 #include "support/Dialects.h"
 #include "support/Source.h"
+#include "support/platform/Repeatable.h"
 #include "triage/store/Statistics.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -63,6 +63,14 @@ void wrongResult(RewriterBase &rewriter, Operation *op) {
 
 void crash(RewriterBase &, Operation *) { std::abort(); }
 
+void writeAfterFree(RewriterBase &, Operation *) {
+  constexpr size_t size = 1000;
+  void *volatile first = malloc(size), *volatile second = malloc(size);
+  free(first);
+  free(second);
+  *static_cast<volatile char *>(second) ^= 1;
+}
+
 void leave(RewriterBase &, Operation *) { std::exit(5); }
 
 void hang(RewriterBase &, Operation *) {
@@ -182,6 +190,8 @@ std::vector<PassSpec> blatantPasses() {
       {"planted-wrong-result", "Subtracts instead of adding",
        atEachAdd<wrongResult>()},
       {"planted-crash", "Aborts at an addition", atEachAdd<crash>()},
+      {"planted-write-after-free", "Corrupts the heap at an addition",
+       atEachAdd<writeAfterFree>()},
       {"planted-exit", "Exits at an addition", atEachAdd<leave>()},
       {"planted-hang", "Never gets past an addition", atEachAdd<hang>()},
       {"planted-memory-hog", "Allocates without end at an addition",

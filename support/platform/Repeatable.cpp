@@ -1,6 +1,6 @@
 //===- Repeatable.cpp - The same addresses in every run -------------------===//
 
-#include "fuzz/campaign/Repeatable.h"
+#include "support/platform/Repeatable.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MathExtras.h"

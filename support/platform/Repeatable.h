@@ -1,7 +1,7 @@
 //===- Repeatable.h - The same addresses in every run -----------*- C++ -*-===//
 
-#ifndef PASSFUZZ_FUZZ_CAMPAIGN_REPEATABLE_H
-#define PASSFUZZ_FUZZ_CAMPAIGN_REPEATABLE_H
+#ifndef PASSFUZZ_SUPPORT_PLATFORM_REPEATABLE_H
+#define PASSFUZZ_SUPPORT_PLATFORM_REPEATABLE_H
 
 /// MLIR's hash tables are keyed by pointers, and their probing is inlined into
 /// passes, so the edges of a case depend on addresses. A campaign repeats only
@@ -19,4 +19,4 @@ void startFreshHeap();
 
 } // namespace passfuzz
 
-#endif // PASSFUZZ_FUZZ_CAMPAIGN_REPEATABLE_H
+#endif // PASSFUZZ_SUPPORT_PLATFORM_REPEATABLE_H
