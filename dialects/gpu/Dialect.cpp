@@ -6,6 +6,7 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/Targets.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Pass/PassRegistry.h"
 
@@ -33,6 +34,44 @@ static bool isNestedImperfectly(Operation *op) {
   return isa<LoopLikeOpInterface>(op) &&
          isa<LoopLikeOpInterface>(op->getParentOp()) &&
          !llvm::hasNItems(*op->getBlock(), 2);
+}
+
+using mlir::affine::AffineForOp;
+
+/// Whether `loop` starts a nest of `depth` loops whose bounds are known before
+/// `outermost` starts.
+static bool startsBox(AffineForOp loop, int depth, AffineForOp outermost) {
+  return llvm::all_of(loop.getControlOperands(),
+                      [&](Value bound) {
+                        return outermost.isDefinedOutsideOfLoop(bound);
+                      }) &&
+         (depth == 1 ||
+          llvm::any_of(loop.getOps<AffineForOp>(), [&](AffineForOp inner) {
+            return startsBox(inner, depth - 1, outermost);
+          }));
+}
+
+template <int Depth>
+static bool cannotBeMapped(Operation *op) {
+  auto loop = dyn_cast<AffineForOp>(op);
+  return loop && isa<FunctionOpInterface>(op->getParentOp()) &&
+         !startsBox(loop, Depth, loop);
+}
+
+/// SCFToGPU.h asks for such a nest. The conversion checks it only if it maps to
+/// both blocks and threads, so one count alone gives the depth.
+static void requireMappableNests(Registry &registry) {
+  auto add = [&](StringRef option, bool (*isBrokenBy)(Operation *)) {
+    registry.add(PassPrecondition{
+        "convert-affine-for-to-gpu",
+        "each nest has a loop for each mapped dimension, with bounds that do "
+        "not depend on the others",
+        isBrokenBy, "mapped-nest", option});
+  };
+  add("gpu-block-dims=2", cannotBeMapped<2>);
+  add("gpu-block-dims=3", cannotBeMapped<3>);
+  add("gpu-thread-dims=2", cannotBeMapped<2>);
+  add("gpu-thread-dims=3", cannotBeMapped<3>);
 }
 
 void addPasses(Registry &registry) {
@@ -86,6 +125,7 @@ void addPasses(Registry &registry) {
     if (!entry.name.starts_with("test-") || PassInfo::lookup(entry.name))
       registry.add(std::move(entry));
   }
+  requireMappableNests(registry);
   // Its header leaves the test of dependences to the caller.
   registry.add(ParallelizingPass{"convert-affine-for-to-gpu"});
   registry.add(Dispute{
