@@ -50,9 +50,11 @@ static std::optional<SmallVector<Extent>> extentsOf(Operation *op) {
       !isa<mlir::linalg::PackOp, mlir::linalg::UnPackOp, mlir::tensor::PadOp,
            mlir::tensor::InsertSliceOp>(op))
     return std::nullopt;
+  // The vectorizer takes a size for each dimension of the packed side of a pack
+  // or an unpack, those of the tiles included.
   bool isByResult = isa<mlir::linalg::PackOp, mlir::tensor::PadOp>(op);
   Value shaped = isByResult ? op->getResult(0) : op->getOperand(0);
-  int64_t rank = cast<ShapedType>(op->getOperand(0).getType()).getRank();
+  int64_t rank = cast<ShapedType>(shaped.getType()).getRank();
   for (int64_t dimension = 0; dimension < rank; ++dimension)
     extents.push_back({shaped, dimension});
   return extents;
@@ -68,6 +70,15 @@ static int64_t boundOf(const Extent &extent) {
       presburger::BoundType::UB, {extent.shaped, extent.dimension}, nullptr,
       /*closedUB=*/true);
   return succeeded(bound) && *bound >= 0 ? *bound : guess;
+}
+
+/// A size that `extent` has on every input, or exceeds.
+static int64_t leastSizeOf(const Extent &extent) {
+  if (ShapedType::isStatic(extent.size()))
+    return extent.size();
+  return ValueBoundsConstraintSet::computeConstantBound(
+             presburger::BoundType::LB, {extent.shaped, extent.dimension})
+      .value_or(0);
 }
 
 static bool fitsVector(Operation *op) {
@@ -118,11 +129,15 @@ static LogicalResult writeVectorize(StepWriter &w) {
                           w.maybe(0.3, "create_named_contraction")}));
 }
 
+static bool isScalable(const Step &step, size_t place) {
+  auto scalable = step.op->getAttrOfType<DenseBoolArrayAttr>("scalable_sizes");
+  return scalable && int64_t(place) < scalable.size() && scalable[place];
+}
+
 /// Compares each dynamic extent with its vector size.
 static void compareWithVectorSizes(const Step &step, CmpIPredicate predicate,
                                    Require require) {
   SmallVector<int64_t> sizes = step.sizes("static_vector_sizes");
-  auto scalable = step.op->getAttrOfType<DenseBoolArrayAttr>("scalable_sizes");
   for (Operation *target : step.targets()) {
     OpBuilder builder(target);
     Location loc = target->getLoc();
@@ -135,7 +150,7 @@ static void compareWithVectorSizes(const Step &step, CmpIPredicate predicate,
         builder.setInsertionPointAfter(target);
       Value lanes =
           mlir::arith::ConstantIndexOp::create(builder, loc, sizes[place]);
-      if (scalable && int64_t(place) < scalable.size() && scalable[place])
+      if (isScalable(step, place))
         lanes = mlir::arith::MulIOp::create(
             builder, loc, lanes,
             mlir::vector::VectorScaleOp::create(builder, loc));
@@ -151,7 +166,9 @@ static void compareWithVectorSizes(const Step &step, CmpIPredicate predicate,
   }
 }
 
-static bool coversStaticSizes(const Step &step) {
+/// A step that crashes or leaves invalid IR is checked on no input, so this
+/// also covers the dynamic sizes that constants decide.
+static bool coversKnownSizes(const Step &step) {
   SmallVector<int64_t> sizes = step.sizes("static_vector_sizes");
   for (Operation *target : step.targets()) {
     auto extents = extentsOf(target);
@@ -159,8 +176,10 @@ static bool coversStaticSizes(const Step &step) {
       continue;
     if (extents->size() != sizes.size())
       return false;
-    for (auto [extent, size] : llvm::zip_equal(*extents, sizes))
-      if (size >= 0 && extent.size() > size)
+    for (auto [place, extent] : llvm::enumerate(*extents))
+      if (sizes[place] >= 0 &&
+          (isScalable(step, place) ? extent.size() : leastSizeOf(extent)) >
+              sizes[place])
         return false;
   }
   return true;
@@ -281,7 +300,7 @@ void addVectorization(Registry &registry) {
         .write = writeVectorize,
         .scenarios = single,
         .preconditions =
-            {{"vector-covers-loop", covers, coversStaticSizes,
+            {{"vector-covers-loop", covers, coversKnownSizes,
               [](const Step &step, Require require) {
                 compareWithVectorSizes(step, CmpIPredicate::sle, require);
               }},
