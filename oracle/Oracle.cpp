@@ -22,6 +22,7 @@
 #include "passfuzz/Targets.h"
 #include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Floats.h"
+#include "passfuzz/semantics/IllFormed.h"
 #include "passfuzz/support/Context.h"
 #include "support/AnalysisCall.h"
 
@@ -415,6 +416,9 @@ Observations CaseRunner::run() && {
   work.lastResultIsNew = false;
   interpretOriginal();
   if (options.requireDefined && !seen.hasReference())
+    return std::move(seen);
+  // A pass owes nothing to IR that the verifier should have refused.
+  if (seen.noInputs && findIllFormed(testCase.module.get()))
     return std::move(seen);
   // The passes run even with no input, since they can still crash.
   if (failed(lowerToStage()) || failed(transform()) || seen.inputs.empty())

@@ -68,6 +68,7 @@ void registerDialect(Registry &registry) {
   addQuantizationOps(registry);
   addReductionOps(registry);
   addShapeOps(registry);
+  addUncheckedRules(registry);
   addEdits(registry);
   addGenerator(registry);
   addPasses(registry);

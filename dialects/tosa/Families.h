@@ -25,6 +25,7 @@ void addPoolingOps(Registry &registry);
 void addQuantizationOps(Registry &registry);
 void addReductionOps(Registry &registry);
 void addShapeOps(Registry &registry);
+void addUncheckedRules(Registry &registry);
 void addEdits(Registry &registry);
 void addGenerator(Registry &registry);
 void addPasses(Registry &registry);
