@@ -22,17 +22,14 @@ static bool writesInLoop(Operation *op) {
          (isa<CallOpInterface>(op) || hasEffect<MemoryEffects::Write>(op));
 }
 
-/// `test` is given the value of each divisor, if that is a constant.
-static bool hasDivisor(Operation *op,
-                       function_ref<bool(std::optional<int64_t>)> test) {
-  auto check = [&](AffineExpr expr) {
+static bool hasDivisorBelowOne(Operation *op) {
+  auto check = [](AffineExpr expr) {
     auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
     if (!binary || expr.getKind() == AffineExprKind::Add ||
         expr.getKind() == AffineExprKind::Mul)
       return WalkResult::advance();
     auto divisor = dyn_cast<AffineConstantExpr>(binary.getRHS());
-    return WalkResult(failure(
-        test(divisor ? std::optional(divisor.getValue()) : std::nullopt)));
+    return WalkResult(failure(divisor && divisor.getValue() < 1));
   };
   return llvm::any_of(op->getAttrDictionary(), [&](NamedAttribute attribute) {
     auto map = dyn_cast<AffineMapAttr>(attribute.getValue());
@@ -42,24 +39,7 @@ static bool hasDivisor(Operation *op,
   });
 }
 
-static bool hasDivisorBelowOne(Operation *op) {
-  return hasDivisor(op, [](auto value) { return value.value_or(1) < 1; });
-}
-
-/// With positive divisors, nothing but overflow makes a map undefined.
-static bool overflowsInMap(const DisputedFinding &finding) {
-  auto mayDivideByZero = [](Operation *op) {
-    return hasDivisor(op, [](auto value) { return value.value_or(0) < 1; });
-  };
-  return llvm::is_contained({"affine.apply", "affine.min", "affine.max"},
-                            finding.undefinedOp) &&
-         finding.after && !anyOp(finding.after, mayDivideByZero);
-}
-
 static void addDisputes(Registry &registry) {
-  registry.add(Dispute{"affine overflow: the dialect does not say that its "
-                       "integers are bounded, and regroups them freely",
-                       overflowsInMap});
   registry.add(Dispute{"divisor: the dialect expects a constant divisor to be "
                        "positive, though its verifier does not",
                        [](const DisputedFinding &finding) {

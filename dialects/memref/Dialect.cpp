@@ -4,6 +4,10 @@
 #include "dialects/memref/Families.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/StatedJob.h"
+
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 
 namespace passfuzz::dialects::memref {
 
@@ -32,6 +36,34 @@ static bool hasTwoNamesForGlobal(const DisputedFinding &finding) {
     auto get = dyn_cast<GetGlobalOp>(op);
     return get && !names.insert(get.getName()).second;
   });
+}
+
+/// Whether a branch, a loop, a select or a call may give a buffer another name.
+static bool handsOnBuffer(Operation *op) {
+  auto hasBuffer = [](TypeRange types) {
+    return llvm::any_of(types, llvm::IsaPred<BaseMemRefType>);
+  };
+  if (isa<BranchOpInterface>(op))
+    return hasBuffer(op->getOperandTypes());
+  if (isa<CallOpInterface>(op))
+    return hasBuffer(op->getOperandTypes()) && hasBuffer(op->getResultTypes());
+  return isa<RegionBranchOpInterface, SelectLikeOpInterface>(op) &&
+         (hasBuffer(op->getOperandTypes()) || hasBuffer(op->getResultTypes()));
+}
+
+/// The documentation of these transform ops lists what they check.
+static bool statesItsConditions(StringRef pass) {
+  return pass.ends_with(".hoist_redundant_vector_transfers") ||
+         pass.ends_with(".erase_dead_alloc_and_stores");
+}
+
+static bool overlooksOtherName(const DisputedFinding &finding) {
+  return (finding.isWrongCode || finding.pass.starts_with("analysis.")) &&
+         hasJob(Registry::of(finding.before->getContext()),
+                PassCall{.name = finding.pass.str()},
+                StatedJob::IgnoresAliasing) &&
+         (finding.hasOp(handsOnBuffer) || (!statesItsConditions(finding.pass) &&
+                                           hasTwoNamesForGlobal(finding)));
 }
 
 static bool mayBeUnaligned(Operation *op) {
@@ -73,15 +105,16 @@ void registerDialect(Registry &registry) {
                                      ? finding.hasOp(llvm::IsaPred<ViewOp>)
                                      : finding.hasOp(mayBeUnaligned));
                        }});
-  registry.add(Dispute{
-      "aliased global: the op's conditions speak only of the "
-      "uses of one memref value",
-      [](const DisputedFinding &finding) {
-        return finding.isWrongCode &&
-               (finding.pass.ends_with(".hoist_redundant_vector_transfers") ||
-                finding.pass.ends_with(".erase_dead_alloc_and_stores")) &&
-               hasTwoNamesForGlobal(finding);
-      }});
+  registry.add(Dispute{"aliased global: the op's conditions speak only of the "
+                       "uses of one memref value",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                statesItsConditions(finding.pass) &&
+                                hasTwoNamesForGlobal(finding);
+                       }});
+  registry.add(Dispute{"aliasing values: the pass may assume that different "
+                       "memref values do not alias",
+                       overlooksOtherName});
   registry.add(
       DynamicSizes{common::writeCast<CastOp, MemRefType>,
                    common::moveSizesToOperands<AllocOp, AllocaOp, ExpandShapeOp,

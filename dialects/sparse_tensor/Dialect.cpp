@@ -172,6 +172,14 @@ static bool reducesOverZeros(Operation *op) {
   return isa<linalg::LinalgOp>(op) && touchesSparse(op) && countsZeros(op);
 }
 
+/// Such a kernel gives what its last iteration yields.
+static bool ignoresAccumulator(Operation *op) {
+  auto kernel = dyn_cast<linalg::LinalgOp>(op);
+  return kernel && touchesSparse(op) && kernel.getNumReductionLoops() > 0 &&
+         llvm::any_of(kernel.getRegionOutputArgs(),
+                      [](Value partial) { return partial.use_empty(); });
+}
+
 static bool readsEmptySparse(Operation *op) {
   auto generic = dyn_cast<linalg::LinalgOp>(op);
   return llvm::any_of(op->getOpOperands(), [&](OpOperand &operand) {
@@ -241,6 +249,14 @@ static void addPasses(Registry &registry) {
         return finding.isWrongCode && finding.pass.starts_with("sparsifi") &&
                finding.hasOp(reducesOverZeros);
       }});
+  registry.add(Dispute{"no accumulator: linalg does not say which iteration of "
+                       "a reduction comes "
+                       "last, and this body keeps only that one",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.pass.starts_with("sparsifi") &&
+                                finding.hasOp(ignoresAccumulator);
+                       }});
 }
 
 void registerDialect(Registry &registry) {

@@ -183,11 +183,6 @@ TEST_F(TriageTest, ADivisorBelowOneIsDisputed) {
   };
   EXPECT_THAT(disputesOf("p", program(-2)), ElementsAre("divisor"));
   EXPECT_THAT(disputesOf("p", program(2)), IsEmpty());
-  // Any other way in which a map becomes undefined is an overflow.
-  EXPECT_THAT(disputesOf("p", program(2), program(2), "affine.apply"),
-              ElementsAre("affine overflow"));
-  EXPECT_THAT(disputesOf("p", program(2), program(0), "affine.apply"),
-              IsEmpty());
 }
 
 TEST_F(TriageTest, MappingAnImperfectNestIsDisputed) {
