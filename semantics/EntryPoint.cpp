@@ -5,6 +5,8 @@
 #include "passfuzz/Registry.h"
 #include "passfuzz/semantics/CallingConvention.h"
 
+#include "mlir/IR/TensorEncoding.h"
+
 namespace passfuzz {
 
 EntryPoint::EntryPoint(FunctionOpInterface function)
@@ -39,6 +41,18 @@ FunctionType EntryPoint::getFunctionType() {
   return FunctionType::get(getContext(),
                            FunctionOpInterface::getArgumentTypes(),
                            FunctionOpInterface::getResultTypes());
+}
+
+bool mayHideElements(FunctionType type, bool isBare) {
+  // Any encoding may make a pointer a handle. One that knows of shapes may also
+  // store its tensor in parts that add up to the words of a descriptor.
+  auto hides = [&](Type part) {
+    auto tensor = dyn_cast<RankedTensorType>(part);
+    return tensor && tensor.getEncoding() &&
+           (isBare || isa<VerifiableTensorEncoding>(tensor.getEncoding()));
+  };
+  return llvm::any_of(type.getInputs(), hides) ||
+         llvm::any_of(type.getResults(), hides);
 }
 
 FailureOr<SmallVector<Value>> writeCall(OpBuilder &builder, EntryPoint entry,

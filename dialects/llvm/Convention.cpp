@@ -101,16 +101,9 @@ static FunctionType relate(FunctionOpInterface function, FunctionType before) {
       before.getContext(), llvm::map_to_vector(before.getInputs(), bufferized),
       llvm::map_to_vector(before.getResults(), bufferized));
   std::optional<Buffers> buffers = findBuffers(function, signature);
-  // The pointer for a tensor with an encoding need not lead to its elements.
-  auto isEncoded = [](Type type) {
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    return tensor && tensor.getEncoding();
-  };
-  if (buffers == Buffers::Bare &&
-      (llvm::any_of(before.getInputs(), isEncoded) ||
-       llvm::any_of(before.getResults(), isEncoded)))
-    return nullptr;
-  return buffers ? signature : nullptr;
+  return buffers && !mayHideElements(before, buffers == Buffers::Bare)
+             ? signature
+             : nullptr;
 }
 
 //===----------------------------------------------------------------------===//

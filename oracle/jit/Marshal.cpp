@@ -3,6 +3,7 @@
 #include "oracle/jit/Marshal.h"
 
 #include "passfuzz/semantics/Aliasing.h"
+#include "passfuzz/semantics/CallingConvention.h"
 #include "passfuzz/semantics/Exchange.h"
 #include "passfuzz/semantics/Layout.h"
 
@@ -134,11 +135,7 @@ LogicalResult addThunk(llvm::Function &callee, FunctionType type,
     passed += WordCursor::wordsOf(parameter.getType());
   bool isBare =
       passed != countWords(type.getInputs()) + countWords(type.getResults());
-  // The pointer for a tensor with an encoding need not lead to its elements.
-  if (isBare && type.walk([](RankedTensorType tensor) {
-                      return WalkResult(failure(bool(tensor.getEncoding())));
-                    })
-                    .wasInterrupted())
+  if (mayHideElements(type, isBare))
     return failure();
   WordCursor arguments{builder, thunk->getArg(0),
                        findWords(type.getInputs(), isBare)};

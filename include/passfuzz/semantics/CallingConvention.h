@@ -25,6 +25,11 @@ struct CallingConvention {
                                              ValueRange arguments);
 };
 
+/// Whether a function of `type` may, once it is converted, pass a tensor as
+/// something other than a buffer of its elements, however much its types look
+/// like one. `isBare` says that it passes buffers as bare pointers.
+bool mayHideElements(FunctionType type, bool isBare);
+
 /// Writes a call of `entry` on `arguments`, which follow its signature.
 FailureOr<SmallVector<Value>> writeCall(OpBuilder &builder, EntryPoint entry,
                                         ValueRange arguments);
