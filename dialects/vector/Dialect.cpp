@@ -88,7 +88,7 @@ static bool gathersAcrossRows(Operation *op) {
   auto base = cast<ShapedType>(op->getOperand(0).getType());
   return base.getRank() > 1 &&
          llvm::any_of(base.getShape().drop_back(),
-                      [](int64_t size) { return size > 1; });
+                      [](int64_t size) { return size != 1; });
 }
 
 static bool cutsIndexTo32Bits(Operation *op) {
