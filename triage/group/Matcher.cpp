@@ -186,6 +186,9 @@ Matcher::Likeness Matcher::likenessOf(const Finding &stored) const {
     return SameId;
   if (stored.cause && isSameCause(*finding.cause, *stored.cause))
     return SameCause;
+  // To replay a hang takes its whole time limit.
+  if (stored.verdict == Verdict::Hang && finding.verdict != Verdict::Hang)
+    return Unlike;
   const Culprit &culprit = reduced.diagnosis.blame.culprit;
   bool hasSameCulprit =
       (culprit.namesCode() || culprit.kind == Culprit::VerifierRule) &&
