@@ -43,6 +43,8 @@ struct CaseRequest {
   std::optional<size_t> site;
   /// An op that a new program should have, if a few tries can give it.
   std::string wantedOp;
+  /// A pattern of that op, whose name may tell what to put beside it.
+  std::string wantedPattern;
   /// Ops that the passes look for, to put beside the others in small programs.
   std::vector<std::string> namedOps;
   std::optional<uint64_t> batch;
@@ -93,8 +95,8 @@ struct CaseReply {
 
 inline auto fieldsOf(CaseRequest &o) {
   return std::tie(o.kind, o.seed, o.number, o.parent, o.donor, o.pipeline,
-                  o.features, o.site, o.wantedOp, o.namedOps, o.batch,
-                  o.wantsMutants, o.edges, o.triesDrafts, o.seeksNewOp,
+                  o.features, o.site, o.wantedOp, o.wantedPattern, o.namedOps,
+                  o.batch, o.wantsMutants, o.edges, o.triesDrafts, o.seeksNewOp,
                   o.fatalDraft);
 }
 inline auto fieldsOf(CaseReply &o) {

@@ -2,6 +2,7 @@
 
 #include "fuzz/cases/SmallWriter.h"
 
+#include "fuzz/cases/Schedules.h"
 #include "fuzz/cases/SmallMutants.h"
 #include "generators/learned/Writer.h"
 #include "oracle/Batch.h"
@@ -46,6 +47,20 @@ small::Enumerator &SmallWriter::enumeratorOf(const Generator &generator) {
       .first->second;
 }
 
+/// A pattern is mostly named for the ops that it matches.
+static std::vector<std::string> opsInNameOf(StringRef pattern,
+                                            MLIRContext &context) {
+  std::string words = pattern.lower();
+  std::vector<std::string> ops;
+  for (RegisteredOperationName op : context.getRegisteredOperations()) {
+    std::string word = op.stripDialect().str();
+    llvm::erase(word, '_');
+    if (word.size() > 2 && StringRef(words).contains(word))
+      ops.push_back(op.getStringRef().str());
+  }
+  return ops;
+}
+
 std::vector<OwningModule> SmallWriter::writePrograms(const CaseRequest &request,
                                                      OwningModule parent,
                                                      Random &random) {
@@ -55,7 +70,10 @@ std::vector<OwningModule> SmallWriter::writePrograms(const CaseRequest &request,
     return request.batch ? enumerator.batch(*request.batch, target.aim, random)
                          : enumerator.batchOfMissing(pairs, random);
 
-  enumerator.favour(request.namedOps);
+  std::vector<std::string> named =
+      opsInNameOf(request.wantedPattern, oracle.context());
+  llvm::append_range(named, request.namedOps);
+  enumerator.favour(named);
   // The mutators know nothing of a user's habits.
   bool mayMutate = target.generator->name != learned::generatorName;
   std::vector<OwningModule> programs;
@@ -74,7 +92,8 @@ CaseRequest SmallWriter::write(CaseRequest request) {
   Random random(~request.seed);
   std::optional<TargetedCase> parent =
       parseCase(request.parent, plan, oracle.context());
-  if (parent && random.chance(0.7)) {
+  // Nothing writes a schedule for small programs.
+  if (parent && (findScheduled(parent->setup.pipeline) || random.chance(0.7))) {
     request.number = parent->target->number;
     request.pipeline = parent->setup.pipeline;
     startAtStage(*parent, request);

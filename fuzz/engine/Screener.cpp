@@ -239,8 +239,9 @@ Screener::screen(const CaseRequest &request,
   }
   if (successor)
     made.successor = printCase(*successor, setup);
-  // In an outside tool, each step of the search costs as much as a batch.
   random.shuffle(edges);
+  llvm::partition(edges, [&](uint32_t edge) { return !state.seen[edge]; });
+  // In an outside tool, each step of the search costs as much as a batch.
   size_t searches = tool ? !hasNovel : mostCases;
   for (uint32_t edge : edges) {
     if (state.seenBySmall[edge])

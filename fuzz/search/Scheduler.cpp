@@ -13,7 +13,15 @@ namespace passfuzz {
 
 namespace {
 
-enum Start : uint8_t { Targets, Generators, Roots, RareCases, Edges, LastCase };
+enum Start : uint8_t {
+  Targets,
+  Generators,
+  Roots,
+  Unfired,
+  RareCases,
+  Edges,
+  LastCase
+};
 
 struct Method {
   CaseRequest::Kind kind;
@@ -39,6 +47,8 @@ constexpr Method allMethods[] = {
     {CaseRequest::Variant, LastCase, 6},
     {CaseRequest::Fresh, Roots, 2},
     {CaseRequest::Small, Roots, 4},
+    {CaseRequest::Fresh, Unfired, 4},
+    {CaseRequest::Small, Unfired, 12},
     {CaseRequest::Fresh, Generators, 2},
     {CaseRequest::Small, Generators, 4},
     {CaseRequest::Small, Edges, 8}};
@@ -69,6 +79,8 @@ constexpr int turnsOfIdleCase = 64;
 constexpr double successorShare = 0.7;
 /// No workload says what a user's pass works on, but its patterns' roots do.
 constexpr double rootsOfUsersPass = 2;
+/// The weight of a target that may lower a root op before its passes see it.
+constexpr double loweredForRoot = 0.1;
 /// What is left, under a focus, of what does not serve it.
 constexpr double besideFocus = 0.05;
 
@@ -89,9 +101,12 @@ Scheduler::Scheduler(const Plan &plan, const Registry &registry,
                      ArrayRef<Focus> focus, bool screens)
     : plan(plan), registry(registry), focus(focus), screens(screens),
       wasIdle(plan.targets().size()) {
-  for (const Target &target : plan.targets())
+  for (const Target &target : plan.targets()) {
     takesSmall.push_back(screens &&
                          takesSmallPrograms(target.pipeline, registry));
+    if (target.pipeline.size() == 1)
+      targetsByPass[target.pipeline.front().name].push_back(&target);
+  }
   bool isUsers = llvm::none_of(plan.targets(), [&](const Target &target) {
     return isCatalogued(registry, target.pipeline);
   });
@@ -160,7 +175,8 @@ void Scheduler::addFirstAims(Random &random) {
                  .second)
           continue;
         bool hasRoot = writes(target.number, pattern.root);
-        roots.add({target.number, pipeline, hasRoot ? pattern.root : ""},
+        roots.add({target.number, pipeline, hasRoot ? pattern.root : "",
+                   pattern.pattern},
                   target, hasRoot ? 1 : besideFocus, delay());
       }
     }
@@ -175,18 +191,40 @@ bool Scheduler::writes(size_t target, StringRef op) {
   return llvm::binary_search(ops->second, op);
 }
 
-void Scheduler::record(const PatternTrace &trace) {
+void Scheduler::addOffers(const PatternName &pattern, const PassCall &call) {
+  for (const Target *target : targetsByPass[call.name]) {
+    // A schedule that has offered patterns mostly suits any program.
+    bool suitsSmall =
+        takesSmall[target->number] || (screens && call.takesSchedule());
+    if (writes(target->number, pattern.root))
+      unfired.add(pattern,
+                  {target->number, call,
+                   isLowered(*target) ? loweredForRoot : 1, suitsSmall});
+  }
+}
+
+void Scheduler::record(const PatternTrace &trace, const Pipeline &pipeline) {
   // The patterns of a focus are known from the start, but for an outside tool.
   for (const PatternName &name : trace.names)
     if (!name.isFold() &&
         (focus.empty() || llvm::any_of(focus, [&](const Focus &one) {
            return one.offers.empty() && isNamed(name, one.name);
          })))
-      rootsByPattern.try_emplace(name.id(), name.root);
-  for (const auto &[pass, changed, uses] : trace.passes)
-    for (const PatternUse &use : uses)
-      if (auto root = rootsByPattern.find(use.id); root != rootsByPattern.end())
-        addRoot(pass, root->second);
+      patterns.try_emplace(name.id(), name);
+  for (const auto &[pass, changed, uses] : trace.passes) {
+    auto call = std::ranges::find(pipeline, pass, &PassCall::name);
+    for (const PatternUse &use : uses) {
+      auto pattern = patterns.find(use.id);
+      if (pattern == patterns.end())
+        continue;
+      addRoot(pass, pattern->second.root);
+      if (use.fired)
+        unfired.noteFiring(use.id);
+      else if (!unfired.hasFired(use.id) && call != pipeline.end() &&
+               focus.empty())
+        addOffers(pattern->second, *call);
+    }
+  }
 }
 
 void Scheduler::recordNamedOps(const std::string &pass,
@@ -205,8 +243,8 @@ void Scheduler::addRoot(const std::string &pass, const std::string &op) {
   for (const Target &target : plan.targets())
     if (std::ranges::count(target.pipeline, pass, &PassCall::name) > 0 &&
         writes(target.number, op))
-      roots.add({target.number, {}, op}, target, isLowered(target) ? 0.1 : 1,
-                1e-5);
+      roots.add({target.number, {}, op}, target,
+                isLowered(target) ? loweredForRoot : 1, 1e-5);
 }
 
 //===----------------------------------------------------------------------===//
@@ -252,6 +290,13 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
       return std::nullopt;
     return Turn{method, rareEdges[*start].target, *start, &edgeShares};
   }
+  if (from == Unfired) {
+    Shares &starts = unfired.shares(isSmall);
+    std::optional<size_t> start = starts.next(
+        [&](size_t start) { return unfired.isOpen(start, isSmall); });
+    return start ? std::optional(Turn{method, 0, *start, &starts})
+                 : std::nullopt;
+  }
   Aims &aims = aimsOf(method);
   Shares &starts = (followsUp ? rareShares : aims.shares).of(isSmall);
   auto targetOf = [&](size_t start) {
@@ -260,6 +305,8 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
   std::optional<size_t> start = starts.next([&](size_t start) -> bool {
     if (!isSmall)
       return !isFresh || !followsUp || !rareCases[start].features.empty();
+    if (followsUp)
+      return rareCases[start].takesSmall;
     return from == Generators
                ? takesPairs(plan.targets()[targetOf(start)]) &&
                      aims.all[start].idleBatches < mostIdleBatches
@@ -293,6 +340,11 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
   auto [kind, from, weight, wantsMutants] = allMethods[turn->method];
   if (from == Generators)
     turn->target = drawTarget(turn->target, kind == CaseRequest::Small, random);
+  const UnfiredPatterns::Offer *offer = nullptr;
+  if (from == Unfired) {
+    offer = &unfired.drawOffer(turn->start, kind == CaseRequest::Small, random);
+    turn->target = offer->target;
+  }
   CaseRequest request{.kind = kind,
                       .seed = random.bits(),
                       .number = turn->target,
@@ -307,10 +359,15 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     request.parent = rareEdges[turn->start].text;
     request.edges = rareEdges[turn->start].edges;
     request.wantsMutants = random.chance(mutantsOfEdges);
+  } else if (offer) {
+    request.pipeline = {offer->call};
+    request.wantedOp = unfired.name(turn->start).root;
+    request.wantedPattern = unfired.name(turn->start).pattern;
   } else if (from != RareCases) {
     const Aim &aim = aimsOf(turn->method).all[turn->start];
     request.pipeline = aim.pipeline;
     request.wantedOp = aim.op;
+    request.wantedPattern = aim.pattern;
   } else if (const RareCase &rare = rareCases[turn->start];
              kind == CaseRequest::Fresh) {
     // Which of the options and features led to its edges is not known.
@@ -469,6 +526,7 @@ void Scheduler::record(const CaseResult &result) {
   RareCase &rare = rareCases.emplace_back(
       RareCase{result.text.str(), result.target, result.site, result.isTest,
                result.ops, sampleOf(fresh, 4)});
+  rare.takesSmall = isSmall || takesSmall[result.target];
   if (turn)
     std::tie(rare.pipeline, rare.features) =
         std::tie(turn->pipeline, turn->features);

@@ -6,6 +6,7 @@
 #include "fuzz/cases/CaseFactory.h"
 #include "fuzz/search/Focus.h"
 #include "fuzz/search/Shares.h"
+#include "fuzz/search/UnfiredPatterns.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -49,7 +50,7 @@ public:
   void record(const CaseReply &made, double seconds);
   void record(const CaseResult &result);
   /// It must see every trace, since each names a pattern only once.
-  void record(const PatternTrace &trace);
+  void record(const PatternTrace &trace, const Pipeline &pipeline);
   /// The code of `pass` has been seen to mention `ops`.
   void recordNamedOps(const std::string &pass, ArrayRef<std::string> ops);
 
@@ -58,8 +59,8 @@ private:
   struct Aim {
     size_t target;
     Pipeline pipeline;
-    /// The op to write, if there is one.
-    std::string op;
+    /// The op to write, if there is one, and the pattern that matches it.
+    std::string op, pattern;
     /// Its batches of missing pairs in a row that have brought none.
     int idleBatches = 0;
   };
@@ -95,6 +96,7 @@ private:
     int turns = 0;
     /// See `CaseReply::successor`.
     std::string successor;
+    bool takesSmall = false;
   };
   /// Edges of a user's pass that one case was the first to reach. Programs that
   /// merely change in new ways must not crowd out those that get far into it.
@@ -119,6 +121,7 @@ private:
 
   void addFirstAims(Random &random);
   void addRoot(const std::string &pass, const std::string &op);
+  void addOffers(const PatternName &pattern, const PassCall &call);
   void addRareEdges(const CaseResult &result, ArrayRef<uint32_t> fresh);
   bool takesPairs(const Target &target) const;
   bool writes(size_t target, StringRef op);
@@ -134,7 +137,10 @@ private:
   /// One aim for each target, for each generator, and for each op that the
   /// passes of a target match or mention.
   Aims targets, generators, roots;
-  DenseMap<uint64_t, std::string> rootsByPattern;
+  DenseMap<uint64_t, PatternName> patterns;
+  UnfiredPatterns unfired;
+  /// Those that have just that pass.
+  llvm::StringMap<SmallVector<const Target *>> targetsByPass;
   /// A pass, and an op.
   std::set<std::pair<std::string, std::string>> knownRoots;
   std::vector<std::string> namedOps;

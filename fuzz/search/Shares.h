@@ -32,7 +32,7 @@ public:
   void charge(size_t number, double yield, double seconds) {
     Choice &choice = choices[number];
     choice.recent.add(yield, seconds);
-    queue.erase({choice.due, number});
+    bool isQueued = queue.erase({choice.due, number});
     // One that has been closed for a while has saved nothing up.
     now = std::max(now, choice.due);
     // Without a part of what all yield, one slow turn that yields nothing would
@@ -42,7 +42,8 @@ public:
     double part = 1.0 / ++choice.turns + spread / choices.size(),
            rate = 1 + choice.recent.rate() + part * recent.rate();
     choice.due = now + seconds / (choice.weight * rate);
-    queue.emplace(choice.due, number);
+    if (isQueued)
+      queue.emplace(choice.due, number);
     recent.add(yield, seconds);
   }
 

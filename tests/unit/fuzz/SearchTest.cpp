@@ -155,6 +155,26 @@ TEST_F(SearchTest, OnlyAPassOutsideTheCatalogueHasItsEdgesFollowedUp) {
   EXPECT_EQ(countFollowUps(plan), 0);
 }
 
+TEST_F(SearchTest, APatternHasTurnsOfItsOwnUntilItFires) {
+  Scheduler scheduler(plan, registry(), {}, /*screens=*/true);
+  Pipeline pipeline = plan.targets().front().pipeline;
+  pipeline.front().options = "offers-it";
+  PatternName name = PatternName::ofPattern("AddOfSub", "arith.addi");
+  auto countTurnsAfter = [&](PatternUse use) {
+    scheduler.record({{name}, {{pipeline.front().name, true, {use}}}},
+                     pipeline);
+    return llvm::count_if(llvm::seq(200), [&](int seed) {
+      CaseRequest request = scheduler.next(aCase, aCase, seed);
+      scheduler.record(CaseReply(), 0.005);
+      return request.wantedPattern == "AddOfSub" &&
+             request.wantedOp == "arith.addi" && request.pipeline == pipeline;
+    });
+  };
+  EXPECT_GT(countTurnsAfter({name.id()}), 40);
+  EXPECT_EQ(countTurnsAfter({name.id(), true, /*fired=*/true}), 0);
+  EXPECT_EQ(countTurnsAfter({name.id(), true, /*fired=*/false}), 0);
+}
+
 TEST(Screener, ErasingDeadOpsIsNoWork) {
   auto program = [](StringRef body) {
     return parseModule(
