@@ -405,13 +405,20 @@ CaseReply Executor::makeCase(CaseRequest request) {
   if (request.kind == CaseRequest::OneByOne ||
       !shared->screened.smallCase.text().empty())
     return {shared->screened.smallCase.text().str(), {"small"}};
-  if (request.kind == CaseRequest::Small)
+  const Death &death = std::get<Death>(reply);
+  if (request.kind == CaseRequest::Small) {
+    bool hadAbandoned = shared->hasAbandoned;
     request.kind = CaseRequest::OneByOne;
-  else if (std::exchange(shared->screened.isOnDraft, false))
+    CaseReply made = makeCase(request);
+    if (!made.text.empty() || hadAbandoned)
+      return made;
+    // No program does it alone, so the screener may be at fault.
+    request.parent = request.donor;
+  } else if (std::exchange(shared->screened.isOnDraft, false)) {
     request.fatalDraft = shared->screened.drafts;
-  else
-    return reportDeath(std::get<Death>(reply), request);
-  return makeCase(std::move(request));
+    return makeCase(std::move(request));
+  }
+  return reportDeath(death, request);
 }
 
 CaseReply Executor::reportDeath(const Death &death,

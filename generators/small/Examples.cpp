@@ -78,7 +78,7 @@ static bool canStandAlone(Operation *op) {
          !op->walk(check).wasInterrupted();
 }
 
-static size_t formOf(const Example &example) {
+static size_t hashForm(const Example &example) {
   Operation *op = example.op;
   llvm::hash_code form =
       llvm::hash_combine(example.takes, example.gives, op->getNumOperands());
@@ -152,7 +152,7 @@ void Examples::add(Example::Source given, Random &random) {
       example.takes |= kindOf(input.getType());
     for (Type type : op->getResultTypes())
       example.gives |= kindOf(type);
-    example.form = formOf(example);
+    example.form = hashForm(example);
     if (isLeaf && op->getNumResults() == 1 && edit::isUnknown(op))
       keep(example, leaves[op->getResult(0).getType()], random);
     keep(std::move(example), byOp[op->getName().getStringRef()], random);

@@ -265,7 +265,7 @@ void translateAndRun(Oracle &oracle, const Case &testCase,
        llvm::enumerate(llvm::make_pointee_range(chosen))) {
     oracle.progress.enter(Phase::Codegen);
     Finished run = runCommand({folder / "program", std::to_string(number)}, "",
-                              absl::Seconds(5));
+                              std::max(absl::Seconds(1), 5 * options.runTime));
     // The interpreter has seen it end, so the machine may only be busy.
     if (run.timedOut)
       return stop("its translation does not end in time");

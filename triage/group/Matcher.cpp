@@ -66,6 +66,8 @@ static std::optional<JudgedCase> replay(SandboxedOracle &sandbox,
       file.ok() ? sandbox.readCase(*file) : std::nullopt;
   if (!text)
     return std::nullopt;
+  // It is tiny, and may spin.
+  text->options.runTime = absl::Milliseconds(200);
   // To compile it takes far longer, and mostly adds nothing to its cause.
   text->options.onlyInterprets = true;
   Diagnosis diagnosis = sandbox.diagnose(*text);

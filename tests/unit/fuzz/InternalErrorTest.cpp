@@ -3,6 +3,7 @@
 #include "Interpret.h"
 #include "fuzz/campaign/CampaignRecord.h"
 #include "oracle/Lowering.h"
+#include "passfuzz/semantics/Interpreter.h"
 #include "support/Files.h"
 
 namespace passfuzz::test {
@@ -56,6 +57,25 @@ TEST(InternalError, IsCountedApartAndSavedWithItsCase) {
   EXPECT_EQ(*readFile(joinPath(saved.front(), "case.mlir")), text);
   EXPECT_THAT(*readFile(joinPath(saved.front(), "error.txt")),
               HasSubstr("a planted assertion fails"));
+}
+
+TEST(InternalError, IsReportedIfOnlyAWholeBatchShowsIt) {
+  // The batch dies twice, and then its programs run one by one.
+  Shared<int> deaths;
+  Toolchain toolchain;
+  toolchain.registry.define("arith.addi", [&](Interpreter &in, Operation *op) {
+    if (++*deaths <= 2)
+      std::abort();
+    return in.unsupported(op, "it is a stand-in");
+  });
+  Plan plan = Plan::make({*parsePipeline("canonicalize"),
+                          findGenerator(toolchain.registry, "affine").value(),
+                          Stage::Source},
+                         toolchain)
+                  .value();
+  Executor executor(toolchain, plan, {});
+  executor.makeCase({.kind = CaseRequest::Small, .wantedOp = "arith.addi"});
+  EXPECT_TRUE(executor.takeInternalError());
 }
 
 bool makingIsInternalError(decltype(Generator::write) write) {
