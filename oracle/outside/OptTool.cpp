@@ -8,6 +8,7 @@
 #include "support/Source.h"
 #include "support/platform/ForkServer.h"
 
+#include "absl/strings/match.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 
@@ -232,18 +233,22 @@ absl::Status OptTool::checkRoundTrip(ModuleOp module, StringRef text,
 
 /// The errors of a crash like `failed`, with the names of its frames. Naming
 /// them takes as long as a hundred runs, so it is done once for each stack.
-StringRef OptTool::namedStack(ArrayRef<PassCall> passes, StringRef input,
-                              const Finished &failed, absl::Duration limit) {
+std::string OptTool::namedStack(ArrayRef<PassCall> passes, StringRef input,
+                                const Finished &failed, absl::Duration limit) {
   std::string key = unnamedStackKey(failed.errors);
   if (key.empty())
     return failed.errors;
-  auto [named, isNew] = namedStacks.try_emplace(key, failed.errors);
-  if (isNew)
-    if (Finished again = run({"--disable-symbolication=false", flagFor(passes)},
-                             input, limit + readingTime);
-        StringRef(again.errors).contains("Stack dump"))
-      named->second = std::move(again.errors);
-  return named->second;
+  key = '\0' + key + '\0';
+  std::string known = namedStacks.contents();
+  if (StringRef rest = StringRef(known).split(key).second; !rest.empty())
+    return rest.split('\0').first.str();
+  Finished again = run({"--disable-symbolication=false", flagFor(passes)},
+                       input, limit + readingTime);
+  const std::string &named = StringRef(again.errors).contains("Stack dump")
+                                 ? again.errors
+                                 : failed.errors;
+  namedStacks.refill(known + key + named);
+  return named;
 }
 
 /// The tool exits with 1 alike on a program that it cannot read, a decline, IR
@@ -276,8 +281,9 @@ PassFailure OptTool::explain(ArrayRef<PassCall> passes, StringRef input,
                 PassFailure::TooSlow);
   std::string fatal = findFatalError(errors);
   if (failed.status != 1 || !fatal.empty()) {
-    StringRef stack = namedStack(passes, input, failed, limit);
-    if (stack.contains("mlir::verify(") || stack.contains("OperationVerifier"))
+    std::string stack = namedStack(passes, input, failed, limit);
+    if (absl::StrContains(stack, "mlir::verify(") ||
+        absl::StrContains(stack, "OperationVerifier"))
       return fail(PassFailure::InvalidIR, "the verifier dies on it",
                   PassFailure::VerifierDies);
     std::string frame = findTellingFrame(stack);

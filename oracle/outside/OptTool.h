@@ -79,8 +79,8 @@ private:
                                            MLIRContext &into) const;
   std::vector<std::string> commandWith(ArrayRef<std::string> flags) const;
   ForkServer *findServer(ArrayRef<std::string> flags, bool observed);
-  StringRef namedStack(ArrayRef<PassCall> passes, StringRef input,
-                       const Finished &failed, absl::Duration limit);
+  std::string namedStack(ArrayRef<PassCall> passes, StringRef input,
+                         const Finished &failed, absl::Duration limit);
   PassFailure explain(ArrayRef<PassCall> passes, StringRef input,
                       const Finished &failed, absl::Duration limit);
   absl::Status checkRoundTrip(ModuleOp module, StringRef text,
@@ -97,8 +97,9 @@ private:
   bool forksShareServers = false;
   /// By pipeline and program.
   llvm::StringMap<std::string> outputsAhead;
-  /// By `unnamedStackKey`.
-  llvm::StringMap<std::string> namedStacks;
+  /// Each `unnamedStackKey` and then its errors, with a NUL before each. A file
+  /// outlasts the sandbox.
+  MemoryFile namedStacks;
   /// The kinds of op that are known to come back as they were sent.
   DenseSet<size_t> kindsThatCross;
   /// For each other kind, its share in the programs that did not.
