@@ -36,6 +36,24 @@ static void siblings(TensorWriter &w) {
   }
 }
 
+/// Reshapes, slices or packs an empty tensor, and overwrites the result.
+static void movedEmpty(TensorWriter &w) {
+  OpBuilder::InsertPoint here = w.builder.saveInsertionPoint();
+  Value output;
+  // Later recipes must not find these tensors, which hold nothing.
+  w.inside(here.getBlock(), [&](TensorWriter::Unused unused) {
+    w.builder.restoreInsertionPoint(here);
+    Dims shape = w.drawShape(2);
+    w.offer(w.empty(w.drawElementType(), shape), shape);
+    w.chain(w.random.pick<StringRef>(
+        {"reshape.collapse", "reshape.expand", feature::subsetExtract,
+         feature::relayoutPack, feature::relayoutUnpack}));
+    output = unused().back();
+  });
+  Value source = w.tensor(tensors::elementOf(output), w.shapeOf(output));
+  offerResults(w, createNamed(w, "linalg.copy", source, output));
+}
+
 void addChains(Registry &registry) {
   using namespace feature;
   const std::vector<StringRef>
@@ -44,16 +62,25 @@ void addChains(Registry &registry) {
       contraction = {namedMatmul, namedMatmul, namedContraction},
       convolution = {namedConvolution, namedDepthwise, namedConvolution1D},
       reshaping = {"reshape.collapse", "reshape.expand"},
+      moves = {reshaping[0], reshaping[1],   layoutPad,      subsetExtract,
+               layoutConcat, "subset.embed", namedTranspose, "layout.cast"},
+      besideReshape = {reshaping[0], reshaping[1],  layoutPad,
+                       layoutPad,    subsetExtract, genericParallel},
       beforePack = {namedTranspose,  namedTranspose, namedFill,
                     genericParallel, reshaping[0],   reshaping[1]},
       afterUnpack = {namedTranspose,  subsetExtract, subsetExtract,
                      genericParallel, layoutPad,     reshaping[1]};
   registry.add<Recipe>({
       {"fusion.siblings", 0.15, siblings},
+      {outputMovedEmpty, 0.15, movedEmpty},
+      chainOf("layout.moves", 0.6,
+              {{{namedFill, layoutPad}, 0.6}, {moves}, {moves, 0.6}}),
+      chainOf("reshape.between", 0.6,
+              {{besideReshape, 0.6}, {reshaping}, {besideReshape, 0.8}}),
       chainOf(fusionContraction, 0.4,
               {{{namedTranspose, genericParallel, layoutPad}, 0.3},
                {contraction},
-               {pointwise, 0.3},
+               {{genericParallel, namedElementwise, namedSum, namedSum}, 0.5},
                {activation},
                {contraction, 0.15}}),
       chainOf(fusionConvolution, 0.15,
@@ -75,10 +102,10 @@ void addChains(Registry &registry) {
               {{{relayoutPack}}, {pointwise, 0.4}, {{relayoutUnpack}}}),
       chainOf("relayout.repacked", 0.1,
               {{{relayoutUnpack}}, {pointwise, 0.3}, {{relayoutPack}}}),
-      chainOf("relayout.into-pack", 0.12,
+      chainOf(relayoutIntoPack, 0.12,
               {{beforePack, 0.8}, {{relayoutPack}}, {{namedTranspose}, 0.3}}),
       chainOf(
-          "relayout.from-unpack", 0.12,
+          relayoutFromUnpack, 0.12,
           {{{namedTranspose}, 0.3}, {{relayoutUnpack}}, {afterUnpack, 0.8}}),
   });
 }

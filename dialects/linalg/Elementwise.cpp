@@ -108,6 +108,11 @@ LinalgOp writeElementwise(TensorWriter &w) {
                     [](const Function &f) { return !f.name.empty(); });
 }
 
+static LinalgOp writeSum(TensorWriter &w) {
+  return writeNamed(w, types::Any,
+                    [](const Function &f) { return f.kind == Kind::add; });
+}
+
 static LinalgOp writeDivision(TensorWriter &w) {
   return writeNamed(w, types::Integers, std::mem_fn(&Function::divides));
 }
@@ -211,6 +216,7 @@ static void arithmetic(TensorWriter &w) {
 void addElementwise(Registry &registry) {
   registry.add<Recipe>(
       {{feature::namedElementwise, 2.2, offering<writeElementwise>},
+       {feature::namedSum, 0.1, offering<writeSum>},
        {feature::namedDivision, 0.25, offering<writeDivision>},
        {feature::namedSelect, 0.3, offering<writeSelect>},
        {"named.map", 0.4, map},

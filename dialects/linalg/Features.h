@@ -16,6 +16,7 @@ constexpr Feature buffersContraction("buffers.contraction");
 constexpr Feature buffersCopy("buffers.copy");
 /// scf.forall with shared outputs.
 constexpr Feature controlForall("control.forall");
+constexpr Feature elementGenerate("element.generate");
 /// A producer and its consumers, such as fill, matmul and relu.
 constexpr Feature fusion("fusion");
 constexpr Feature fusionContraction("fusion.contraction");
@@ -50,16 +51,24 @@ constexpr Feature namedRelu("named.relu");
 /// linalg.select, on a tensor of i1.
 constexpr Feature namedSelect("named.select");
 constexpr Feature namedSoftmax("named.softmax");
+constexpr Feature namedSum("named.sum");
 constexpr Feature namedTranspose("named.transpose");
+/// An output that is a reshape, a slice, a pack or an unpack of an empty
+/// tensor.
+constexpr Feature outputMovedEmpty("output.moved-empty");
 /// linalg.pack and linalg.unpack, alone or beside an op that may fold into
 /// them.
 constexpr Feature relayout("relayout");
+constexpr Feature relayoutFromUnpack("relayout.from-unpack");
+constexpr Feature relayoutIntoPack("relayout.into-pack");
 constexpr Feature relayoutPack("relayout.pack");
 constexpr Feature relayoutPadded("relayout.padded");
 constexpr Feature relayoutRoundTrip("relayout.round-trip");
 constexpr Feature relayoutUnpack("relayout.unpack");
 constexpr Feature subsetExtract("subset.extract");
 constexpr Feature subsetInsert("subset.insert");
+/// Dimensions of size 1 that are dropped and added again.
+constexpr Feature subsetUnits("subset.units");
 
 //===--- Traits ---===//
 
@@ -78,6 +87,7 @@ constexpr Feature scaleMedium("scale.medium");
 /// A dynamic size that no folder sees through.
 constexpr Feature sizeOpaque("size.opaque");
 constexpr Feature sliceStrided("slice.strided");
+constexpr Feature sourceConstant("source.constant");
 /// A pack with a dynamic tile has no lowering, so this one is rare.
 constexpr Feature tileDynamic("tile.dynamic");
 /// Each tile of a pack or an unpack spans its whole dimension.

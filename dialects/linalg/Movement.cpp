@@ -11,7 +11,13 @@ using namespace tensors;
 
 LinalgOp writeTranspose(TensorWriter &w, Value source) {
   Dims permutation = iota(tensorTypeOf(source).getRank());
-  w.random.shuffle(permutation);
+  // A swap of neighbours mostly keeps the tiles of a pack behind the rest.
+  if (permutation.size() > 1 && w.random.chance(0.5)) {
+    size_t d = w.random.between(1, permutation.size() - 1);
+    std::swap(permutation[d - 1], permutation[d]);
+  } else {
+    w.random.shuffle(permutation);
+  }
   Dims shape(applyPermutation(w.shapeOf(source), permutation));
   // Unlike the other named ops, this one demands that dynamic sizes correspond.
   Type type = tensorTypeOf(source).clone(

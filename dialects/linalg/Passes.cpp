@@ -119,7 +119,12 @@ void addPasses(Registry &registry) {
        .workloads = {onTensors({feature::category, feature::mapPermuted})}},
       {.name = "linalg-detensorize",
        .workloads = {onTensors(
-           {feature::genericParallel, feature::shapeScalar})},
+                         {feature::genericParallel, feature::shapeScalar}),
+                     {"linalg",
+                      {feature::control, feature::shapeScalar},
+                      Stage::Source,
+                      0.5,
+                      "convert-scf-to-cf"}},
        .options = {{"aggressive-mode", "aggressive-mode", "aggressive-mode",
                     ""}}},
       {.name = "convert-linalg-to-loops",

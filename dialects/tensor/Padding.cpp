@@ -22,15 +22,18 @@ static FailureOr<Scalar> yieldAt(Interpreter &in, Region &region, Index index) {
   return yielded->front().scalar();
 }
 
-/// Gives `region` a body that computes an element from its subscripts.
+/// Gives `region` a body that computes an element from some subscripts.
 static void yieldFromSubscripts(TensorWriter &w, Region &region, int64_t rank,
                                 Type element) {
   Value value = w.scalar(element);
   OpBuilder::InsertionGuard guard(w.builder);
   Block *body = w.builder.createBlock(&region);
-  for (int64_t d = 0; d < rank; ++d)
-    value = w.scalars.mix(value, body->addArgument(w.builder.getIndexType(),
-                                                   w.builder.getUnknownLoc()));
+  for (int64_t d = 0; d < rank; ++d) {
+    Value subscript =
+        body->addArgument(w.builder.getIndexType(), w.builder.getUnknownLoc());
+    if (w.random.chance(0.7))
+      value = w.scalars.mix(value, subscript);
+  }
   w.create<YieldOp>(value);
 }
 
@@ -85,13 +88,18 @@ static LogicalResult runPad(Interpreter &in, PadOp op) {
 
 static void writePad(TensorWriter &w) {
   Value source = w.input(1);
-  Dims shape = w.shapeOf(source), before, after;
-  bool isHighOnly = w.policy.wants(feature::padHighOnly, 0.3);
-  for (int64_t &size : shape) {
-    before.push_back(isHighOnly ? 0 : w.random.pick({0, 0, 1, 2}));
-    after.push_back(w.random.pick({0, 0, 0, 1, 1, 2, 3}));
-    size += before.back() + after.back();
-  }
+  Dims shape = w.shapeOf(source), before(shape.size()), after(shape.size());
+  // A pad moves only past ops that leave the padded dimensions alone.
+  bool padsOne = w.policy.wants("pad.one-dimension", 0.35),
+       isHighOnly = w.policy.wants(feature::padHighOnly, 0.3);
+  size_t certain = w.random.below(shape.size());
+  for (size_t d : llvm::seq(shape.size()))
+    if (!padsOne || d == certain) {
+      before[d] = isHighOnly ? 0 : w.random.pick({0, 0, 1, 2});
+      after[d] = padsOne ? w.random.pick({1, 1, 2})
+                         : w.random.pick({0, 0, 0, 1, 1, 2, 3});
+      shape[d] += before[d] + after[d];
+    }
   if (!w.fits(shape))
     return;
   SmallVector<OpFoldResult> low = w.mixed(before), high = w.mixed(after);
@@ -104,6 +112,31 @@ static void writePad(TensorWriter &w) {
     op = w.create<PadOp>(Type(), source, low, high, w.padding(source), nofold);
   }
   w.offer(op, shape);
+}
+
+/// Cuts a dimension and pads its end, once or twice, as the levels of tiled
+/// code do with a partial tile.
+static void padTiles(TensorWriter &w) {
+  Value tile = w.input(2), padding = w.padding(tile);
+  for (int levels = w.random.pick({1, 2, 2}); levels > 0; --levels) {
+    Dims shape = w.shapeOf(tile), offsets(shape.size()), after(shape.size());
+    size_t d = w.random.below(shape.size());
+    int64_t whole = shape[d];
+    shape[d] = w.random.between(1, std::max<int64_t>(whole - 1, 1));
+    offsets[d] = w.random.between(0, whole - shape[d]);
+    after[d] = w.random.between(whole > 1, whole - shape[d]);
+    SmallVector<OpFoldResult> starts = w.mixed(offsets), sizes = w.mixed(shape),
+                              high = w.mixed(after);
+    auto fixed = [&](int64_t value) {
+      return SmallVector<OpFoldResult>(shape.size(),
+                                       w.builder.getIndexAttr(value));
+    };
+    Value part =
+        w.note(w.create<ExtractSliceOp>(tile, starts, sizes, fixed(1)), shape);
+    shape[d] += after[d];
+    tile =
+        w.offer(w.create<PadOp>(Type(), part, fixed(0), high, padding), shape);
+  }
 }
 
 static LogicalResult refitPadding(PadOp op, ShapeRule) {
@@ -166,8 +199,9 @@ void addPadding(Registry &registry) {
   registry.defineYields<YieldOp>();
   registry.define<GenerateOp>(runGenerate);
   registry.define<PadOp>(runPad);
-  registry.add<Recipe>({{"element.generate", 0.4, writeGenerate},
-                        {feature::layoutPad, 2, writePad}});
+  registry.add<Recipe>({{feature::elementGenerate, 0.4, writeGenerate},
+                        {feature::layoutPad, 2, writePad},
+                        {"layout.padded-tiles", 0.3, padTiles}});
   registry.add(WrittenOps::by<TensorWriter>(
       {"tensor.generate", "tensor.pad", "tensor.yield"}));
 

@@ -17,6 +17,19 @@ static void writeCast(TensorWriter &w) {
   w.offer(w.recast(source, 0.5), w.shapeOf(source));
 }
 
+/// Reads floats as integers, and at times back again.
+static void writeBitcast(TensorWriter &w) {
+  Value value = w.inputOf(types::Floats);
+  Dims shape = w.shapeOf(value);
+  Type real = elementOf(value),
+       integer = w.builder.getIntegerType(real.getIntOrFloatBitWidth());
+  for (int count = w.random.between(1, 3); count > 0; --count) {
+    Type element = elementOf(value) == real ? integer : real;
+    value = w.offer(
+        w.create<BitcastOp>(tensorTypeOf(value).clone(element), value), shape);
+  }
+}
+
 static LogicalResult runConcat(Interpreter &in, ConcatOp op) {
   Dims shape = in.tensor(op.getInputs().front()).shape;
   int64_t length = 0;
@@ -54,7 +67,16 @@ static void writeConcat(TensorWriter &w) {
     parts.push_back(w.tensor(elementOf(parts[0]), shape));
   }
   w.random.shuffle(parts);
-  w.offer(w.create<ConcatOp>(axis, parts), total);
+  auto op = w.create<ConcatOp>(axis, parts);
+  // The result may know more or less of its sizes than the parts do.
+  if (w.policy.wants("size.declared", 0.2)) {
+    Dims declared = total;
+    for (int64_t &size : declared)
+      if (w.random.chance(0.4))
+        size = ShapedType::kDynamic;
+    op.getResult().setType(op.getType().clone(declared));
+  }
+  w.offer(op, total);
 }
 
 static LogicalResult runCollapseShape(Interpreter &in, CollapseShapeOp op) {
@@ -184,13 +206,15 @@ void addReshapes(Registry &registry) {
       {"its output shape is not that of its result", contradictsItsType});
   registry.define<ReshapeOp>(runReshape);
   registry.add<Recipe>({{"layout.cast", 1, writeCast},
+                        // It has no lowering.
+                        {"tensor.bitcast", 0.03, writeBitcast},
                         {feature::layoutConcat, 1.2, writeConcat},
                         {"reshape.collapse", 1.5, writeCollapse},
                         {"reshape.expand", 1.5, writeExpand},
                         {"reshape.any", 0.5, writeReshape}});
   registry.add(WrittenOps::by<TensorWriter>(
-      {"tensor.cast", "tensor.concat", "tensor.collapse_shape",
-       "tensor.expand_shape", "tensor.reshape"}));
+      {"tensor.bitcast", "tensor.cast", "tensor.concat",
+       "tensor.collapse_shape", "tensor.expand_shape", "tensor.reshape"}));
 
   registry.model<ConcatOp>().is(OpModel::Variadic).refit = refitConcatenation;
   registry.model<ConcatOp>().dropAxis = dropAxis;

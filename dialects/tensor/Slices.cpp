@@ -116,14 +116,21 @@ static void writeInsertSlice(TensorWriter &w) {
   putSlice(w, w.tensor(elementOf(target), shape), target, slice);
 }
 
-/// Puts `part` into a larger tensor.
-static void embed(TensorWriter &w, Value part) {
-  DrawnSlice slice = {{}, w.shapeOf(part), {}};
-  if (w.policy.wants("slice.drops-rank", 0.3) &&
-      (!llvm::is_contained(slice.sizes, 1) ||
-       w.policy.wants("slice.drops-some", 0.15)))
-    slice.sizes.insert(
-        slice.sizes.begin() + w.random.below(slice.sizes.size() + 1), 1);
+/// `shape` with one more dimension, of size 1.
+static Dims withUnit(TensorWriter &w, Dims shape) {
+  shape.insert(shape.begin() + w.random.below(shape.size() + 1), 1);
+  return shape;
+}
+
+/// Puts `part` into all of a tensor of `shape`.
+static Value cover(TensorWriter &w, Value part, const Dims &shape) {
+  return putSlice(w, part, w.destination(elementOf(part), shape),
+                  {Dims(shape.size(), 0), shape, Dims(shape.size(), 1)});
+}
+
+/// Puts `part` into a slice of `sizes` in a larger tensor.
+static void embedAs(TensorWriter &w, Value part, const Dims &sizes) {
+  DrawnSlice slice = {{}, sizes, {}};
   Dims shape;
   for (int64_t size : slice.sizes) {
     slice.offsets.push_back(w.random.pick({0, 0, 1, 2}));
@@ -134,6 +141,14 @@ static void embed(TensorWriter &w, Value part) {
   }
   if (w.fits(shape))
     putSlice(w, part, w.tensor(elementOf(part), shape), slice);
+}
+
+static void embed(TensorWriter &w, Value part) {
+  Dims sizes = w.shapeOf(part);
+  bool addsUnit = w.policy.wants("slice.drops-rank", 0.3) &&
+                  (!llvm::is_contained(sizes, 1) ||
+                   w.policy.wants("slice.drops-some", 0.15));
+  embedAs(w, part, addsUnit ? withUnit(w, sizes) : sizes);
 }
 
 /// Embeds an output that was empty, and so could be the slice itself.
@@ -150,14 +165,45 @@ static void embedComputed(TensorWriter &w) {
 /// Embeds the result of an insertion that covers its whole target.
 static void embedTwice(TensorWriter &w) {
   Value part = w.input(1);
-  DrawnSlice whole = {{}, w.shapeOf(part), {}};
-  if (whole.sizes.size() < TensorWriter::maxRank && w.random.chance(0.4))
-    whole.sizes.insert(
-        whole.sizes.begin() + w.random.below(whole.sizes.size() + 1), 1);
-  whole.offsets.assign(whole.sizes.size(), 0);
-  whole.strides.assign(whole.sizes.size(), 1);
-  embed(w,
-        putSlice(w, part, w.destination(elementOf(part), whole.sizes), whole));
+  Dims shape = w.shapeOf(part);
+  if (shape.size() < TensorWriter::maxRank && w.random.chance(0.4))
+    shape = withUnit(w, shape);
+  embed(w, cover(w, part, shape));
+}
+
+/// Drops the dimensions of size 1 from a slice, and brings them back or adds
+/// another. Each of the two steps is a slice op or a reshape.
+static void dropAndAddUnits(TensorWriter &w) {
+  Value source = w.recast(w.input(2), 0);
+  DrawnSlice slice = w.drawSlice(w.shapeOf(source));
+  size_t unit = w.random.below(slice.sizes.size());
+  slice.sizes[unit] = slice.strides[unit] = 1;
+  Dims sizes = slice.sizes, reduced = sizes;
+  llvm::erase(reduced, 1);
+  auto typeFor = [&](ArrayRef<int64_t> shape) {
+    return tensorTypeOf(source).clone(shape);
+  };
+  auto groupsOf = [&](ArrayRef<int64_t> shape) {
+    return *getReassociationIndicesForCollapse(shape, reduced);
+  };
+
+  bool collapses = w.random.chance(0.5);
+  Value part = w.create<ExtractSliceOp>(
+      typeFor(collapses ? sizes : reduced), source, ValueRange(), ValueRange(),
+      ValueRange(), slice.offsets, sizes, slice.strides);
+  if (collapses)
+    part = w.create<CollapseShapeOp>(part, groupsOf(sizes));
+  w.offer(part, reduced);
+
+  if (w.random.chance(0.3))
+    sizes = withUnit(w, reduced);
+  if (w.random.chance(0.35))
+    w.offer(w.create<ExpandShapeOp>(typeFor(sizes), part, groupsOf(sizes)),
+            sizes);
+  else if (w.random.chance(0.5))
+    cover(w, part, sizes);
+  else
+    embedAs(w, part, sizes);
 }
 
 /// Moves a vector from a slice into another tensor. Either end may overhang.
@@ -271,6 +317,7 @@ void addSlices(Registry &registry) {
        {"subset.embed", 0.8, [](TensorWriter &w) { embed(w, w.input(1)); }},
        {feature::subsetEmbedComputed, 0.3, embedComputed},
        {feature::subsetEmbedTwice, 0.3, embedTwice},
+       {feature::subsetUnits, 0.5, dropAndAddUnits},
        {feature::subsetTransfer, 0.6, transfer},
        {feature::subsetUpdate, 1, updateSlice}});
   registry.add(WrittenOps::by<TensorWriter>(

@@ -32,6 +32,14 @@ static bool isUsable(Type type) {
           (tensor && element.isInteger(1)));
 }
 
+/// The scalar that `tensor` is padded or filled with, if any.
+static Value fillerOf(Value tensor) {
+  if (auto pad = tensor.getDefiningOp<mlir::tensor::PadOp>())
+    return pad.getConstantPaddingValue();
+  auto fill = tensor.getDefiningOp<mlir::linalg::FillOp>();
+  return fill ? fill.value() : Value();
+}
+
 TensorWriter::TensorWriter(func::ReturnOp exit, Policy &policy, Random &random)
     : ProgramWriter(policy, random), builder(exit),
       scalars(builder, policy, random), exit(exit),
@@ -94,6 +102,17 @@ Value TensorWriter::valueOf(Type type) {
              : scalar(type);
 }
 
+/// Now and then, the sizes that the type of `value` hides. Any other would be
+/// folded before a pattern saw it.
+static SmallVector<Value> measure(TensorWriter &w, Value value) {
+  SmallVector<Value> sizes;
+  if (auto type = dyn_cast<RankedTensorType>(value.getType()))
+    for (auto [d, size] : llvm::enumerate(type.getShape()))
+      if (ShapedType::isDynamic(size) && w.policy.wants("size.measured", 0.25))
+        sizes.push_back(w.create<tensor::DimOp>(value, w.index(d)));
+  return sizes;
+}
+
 LogicalResult TensorWriter::finish() {
   SmallVector<Value> results;
   for (auto [result, uses] : llvm::zip(exit.getOperands(), resultUses))
@@ -103,6 +122,7 @@ LogicalResult TensorWriter::finish() {
     // A second use keeps a pass from consuming a producer.
     bool wanted =
         value.use_empty() || policy.wants(feature::resultIntermediate, 0.08);
+    results.append(measure(*this, value));
     if (!wanted || !value.getDefiningOp())
       continue;
     if (isa<TensorType>(value.getType()) && random.chance(0.5))
@@ -132,8 +152,12 @@ Value TensorWriter::offer(Value value, ArrayRef<int64_t> shape) {
 void TensorWriter::inside(Block *block, function_ref<void(Unused)> write) {
   OpBuilder::InsertionGuard guard(builder);
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  builder.setInsertionPointToEnd(block);
   size_t mark = pool.size();
+  builder.setInsertionPointToStart(block);
+  for (Value argument : block->getArguments())
+    for (Value size : measure(*this, argument))
+      offer(size);
+  builder.setInsertionPointToEnd(block);
   write([&] {
     return llvm::filter_to_vector(
         ArrayRef(pool).drop_front(mark),
@@ -193,13 +217,19 @@ DrawnSlice TensorWriter::drawSlice(ArrayRef<int64_t> shape) {
   if (shape == ArrayRef(lastSliced) && random.chance(0.5))
     return lastSlice;
   DrawnSlice slice;
-  bool isLeading = policy.wants("slice.leading", 0.15);
-  for (int64_t extent : shape) {
-    int64_t stride = !isLeading && policy.wants(feature::sliceStrided, 0.2)
-                         ? random.between(2, 3)
-                         : 1;
+  // A slice commutes with few ops unless it leaves most dimensions whole.
+  bool trims = !shape.empty() && policy.wants("slice.trimmed", 0.25),
+       isLeading = policy.wants("slice.leading", trims ? 0.5 : 0.15);
+  size_t trimmed = trims ? random.below(shape.size()) : 0;
+  for (auto [d, extent] : llvm::enumerate(shape)) {
+    int64_t stride =
+        !trims && !isLeading && policy.wants(feature::sliceStrided, 0.2)
+            ? random.between(2, 3)
+            : 1;
     int64_t most = (extent - 1) / stride + 1;
     int64_t size = random.chance(0.35) ? most : random.between(1, most);
+    if (trims)
+      size = d == trimmed ? std::max<int64_t>(size - 1, 1) : extent;
     slice.offsets.push_back(
         isLeading ? 0 : random.between(0, extent - 1 - (size - 1) * stride));
     slice.sizes.push_back(size);
@@ -280,6 +310,10 @@ Value TensorWriter::inputOf(TypeSet types, int64_t leastRank) {
 }
 
 Value TensorWriter::tensor(Type element, ArrayRef<int64_t> shape) {
+  // Rewrites merge paddings and fills only if they have one value.
+  if (subject && elementOf(subject) == element && fillerOf(subject) &&
+      random.chance(0.5))
+    return filled(padding(subject), shape);
   if (random.chance(0.55))
     if (Value value = find([&](Value value) {
           return elementOf(value) == element && shapeOf(value) == shape;
@@ -330,7 +364,7 @@ Value TensorWriter::fresh(Type element, ArrayRef<int64_t> shape) {
     for (int64_t i = 0; i < type.getNumElements(); ++i)
       elements.push_back(scalar(element));
     value = create<tensor::FromElementsOp>(type, elements);
-  } else if (!policy.wants("source.constant", 0.3) &&
+  } else if (!policy.wants(feature::sourceConstant, 0.3) &&
              (value = argument(type))) {
     offer(value, shape);
   } else {
@@ -358,11 +392,7 @@ Value TensorWriter::scalar(Type type) {
 }
 
 Value TensorWriter::padding(Value tensor) {
-  Value value;
-  if (auto pad = tensor.getDefiningOp<mlir::tensor::PadOp>())
-    value = pad.getConstantPaddingValue();
-  else if (auto fill = tensor.getDefiningOp<mlir::linalg::FillOp>())
-    value = fill.value();
+  Value value = fillerOf(tensor);
   // A pad may define its constant inside its own region.
   bool isUsable = value && value.getType() == elementOf(tensor) &&
                   value.getParentRegion()->isAncestor(tensor.getParentRegion());
