@@ -53,9 +53,11 @@ private:
   /// Sums in which a turn counts for less as more seconds are added.
   struct Recent {
     void add(double moreYield, double moreSeconds) {
-      double kept = std::exp(-moreSeconds / memory);
-      yield = kept * yield + moreYield;
-      seconds = kept * seconds + moreSeconds;
+      // One turn that hangs must not outweigh all those before it.
+      double weight = std::min(1.0, memory / 4 / moreSeconds),
+             kept = std::exp(-weight * moreSeconds / memory);
+      yield = kept * yield + weight * moreYield;
+      seconds = kept * seconds + weight * moreSeconds;
     }
     double rate() const { return yield / seconds; }
 
@@ -66,7 +68,7 @@ private:
     int64_t turns = 0;
     Recent recent{/*memory=*/0.5};
   };
-  /// Of all choices together. It outlasts a turn that hangs.
+  /// Of all choices together.
   Recent recent{/*memory=*/5};
   std::vector<Choice> choices;
   std::set<std::pair<double, size_t>> queue;

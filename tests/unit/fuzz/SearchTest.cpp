@@ -62,6 +62,19 @@ TEST(Shares, ASlowFirstTurnWithNoYieldIsSoonFollowedByAnother) {
   EXPECT_LT(turns, 30);
 }
 
+TEST(Shares, ATurnThatHangsCostsLittleMoreThanItsTime) {
+  Shares shares;
+  shares.add(1);
+  shares.add(1);
+  for (int turn = 0; turn < 1000; ++turn)
+    shares.charge(turn % 2, 1, 0.01);
+  shares.charge(0, 0, 3);
+  double wait = 0;
+  for (; shares.next([](size_t) { return true; }) == 1u; wait += 0.01)
+    shares.charge(1, 1, 0.01);
+  EXPECT_LT(wait, 2 * 3);
+}
+
 TEST(Shares, AClosedChoiceSavesNothingUp) {
   Shares shares;
   shares.add(1);
