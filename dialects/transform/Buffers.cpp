@@ -67,7 +67,8 @@ static bool isSubview(Value value) {
   return value.getDefiningOp<mlir::memref::SubViewOp>();
 }
 
-/// The hint "dynamic" asks for buffers on the stack, each as large as its tile.
+/// The hint "dynamic" asks for buffers on the stack, each as large as its tile,
+/// and "full" for an op that runs over whole buffers.
 static LogicalResult writePromote(StepWriter &w) {
   auto op = w.pick<LinalgOp>([](LinalgOp op) {
     return op.hasPureBufferSemantics() &&
@@ -76,7 +77,7 @@ static LogicalResult writePromote(StepWriter &w) {
   if (!op)
     return failure();
   SmallVector<int64_t> operands;
-  bool takesAll = w.random.chance(0.5);
+  bool isFull = w.hint == "full", takesAll = isFull || w.random.chance(0.5);
   for (OpOperand &operand : op->getOpOperands())
     if (isSubview(operand.get()) &&
         (takesAll || operands.empty() || w.random.chance(0.5)))
@@ -85,7 +86,9 @@ static LogicalResult writePromote(StepWriter &w) {
   return w.apply(
       op,
       attributes({"operands_to_promote = " + list(operands),
-                  w.maybe(takesAll && !isDynamic ? 0.3 : 0,
+                  w.maybe(isFull                   ? 1
+                          : takesAll && !isDynamic ? 0.3
+                                                   : 0,
                           "use_full_tiles_by_default"),
                   w.maybe(isDynamic ? 1 : 0.2, "use_original_subview_size"),
                   w.maybe(isDynamic ? 1 : 0.3, "use_alloca"),

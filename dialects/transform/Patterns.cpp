@@ -107,12 +107,16 @@ static void addLinalgPatterns(Registry &registry) {
        {.name = "transform.apply_patterns.tensor.fold_into_pack_and_unpack",
         .roots =
             "linalg.pack|linalg.unpack|linalg.transpose|tensor.extract_slice",
-        .scenarios = {onTensors({feature::relayout, feature::padHighOnly})},
+        .scenarios = {onTensors(
+                          {feature::relayoutPadded, feature::padHighOnly}),
+                      onTensors({feature::relayoutIntoPack}),
+                      onTensors({feature::relayoutFromUnpack, feature::slice})},
         .accept = foldsWithPack},
        {.name = "transform.apply_patterns.linalg.fold_pack_unpack_into_empty",
         .roots = "linalg.pack|linalg.unpack",
         .scenarios = {onTensors({feature::namedElementwise},
-                                "structured.pack:exact")},
+                                "structured.pack:exact"),
+                      onTensors({feature::outputMovedEmpty})},
         .options = {"", "{fold_single_use_only = true}"},
         .accept = follows<EmptyOp>}});
 }
@@ -121,6 +125,7 @@ static void addTensorPatterns(Registry &registry) {
   const Scenario tiledTwice = onTensors({feature::named, feature::scaleMedium},
                                         PASSFUZZ_TILE "," PASSFUZZ_TILE);
   const Scenario slices = onTensors({feature::subset, feature::sliceStrided});
+  const Scenario units = onTensors({feature::subsetUnits});
   const Scenario vectorized =
       onTensors({feature::named}, PASSFUZZ_TILE ":even,structured.vectorize");
   const Scenario unitSlices = onTensors(
@@ -135,7 +140,7 @@ static void addTensorPatterns(Registry &registry) {
        {.name = "transform.apply_patterns.tensor.drop_redundant_insert_slice_"
                 "rank_expansion",
         .roots = slicing,
-        .scenarios = {unitSlices,
+        .scenarios = {unitSlices, units,
                       onTensors({feature::subset, feature::shapeUnit})},
         .accept = follows<ExtractSliceOp, InsertSliceOp>},
        {.name = "transform.apply_patterns.tensor.fold_tensor_empty",
@@ -143,7 +148,8 @@ static void addTensorPatterns(Registry &registry) {
             "tensor.extract_slice|tensor.expand_shape|tensor.collapse_shape",
         .scenarios = {onTensors({feature::fusionElementwise},
                                 "structured.fuse"),
-                      onTensors({feature::generic}, "structured.split")},
+                      onTensors({feature::generic}, "structured.split"),
+                      onTensors({feature::outputMovedEmpty})},
         .options = {"", "{fold_single_use_only = true}"},
         .accept = follows<EmptyOp>},
        {.name = "transform.apply_patterns.tensor.fold_tensor_subset_ops",
@@ -168,7 +174,8 @@ static void addTensorPatterns(Registry &registry) {
        {.name = "transform.apply_patterns.tensor.reassociative_reshape_folding",
         .roots =
             "tensor.expand_shape|tensor.collapse_shape|tensor.insert_slice",
-        .scenarios = {onTensors({feature::subset, feature::reshape,
+        .scenarios = {units,
+                      onTensors({feature::subset, feature::reshape,
                                  feature::shapeUnit}),
                       onTensors({feature::generic}, PASSFUZZ_TILE
                                 ":unit,apply_patterns.linalg."
@@ -182,7 +189,8 @@ static void addTensorPatterns(Registry &registry) {
         .accept = follows<ExpandShapeOp, CollapseShapeOp>},
        {.name = "transform.apply_patterns.tensor.rewrite_as_constant",
         .roots = "tensor.pad|tensor.generate",
-        .scenarios = {onTensors({feature::layoutPad, feature::source})},
+        .scenarios = {onTensors({feature::layoutPad, feature::sourceConstant}),
+                      onTensors({feature::elementGenerate})},
         .options = {"", "aggressive", "aggressive"},
         .accept = [](Operation *op) {
           return isa<GenerateOp>(op) || follows<mlir::arith::ConstantOp>(op);

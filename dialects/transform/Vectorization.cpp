@@ -190,7 +190,8 @@ static LogicalResult writeVectorizeChildren(StepWriter &w) {
   auto isTooLong = [&](LinalgOp op) {
     return isStatic(op) && !isWindowed(op) && !fitsVector(op);
   };
-  if (!w.pick<LinalgOp>(isStatic) || w.pick<LinalgOp>(isTooLong))
+  if ((!w.pick<LinalgOp>(isStatic) && !w.pickNamed("memref.copy")) ||
+      w.pick<LinalgOp>(isTooLong))
     return failure();
   return w.apply(w.functions(),
                  attributes({w.maybe(0.5, "vectorize_padding"),
@@ -294,6 +295,18 @@ void addVectorization(Registry &registry) {
                  feature::namedPooling},
                 PASSFUZZ_TILE ":window,structured.decompose", convolutions));
 
+  // Only the patterns of vectorize_children take a memref.copy.
+  std::vector<Scenario> withCopies = whole;
+  llvm::append_values(
+      withCopies,
+      onTensors({feature::buffersCopy}, "structured.linalg_copy_to_memref"),
+      onTensors(
+          {feature::buffersContraction},
+          PASSFUZZ_TILE
+          ":small,structured.promote:full," PASSFUZZ_CLEAN
+          ",structured.linalg_copy_to_memref,structured.linalg_copy_to_memref?",
+          contractions));
+
   addTransforms(
       registry,
       {{.name = "transform.structured.vectorize",
@@ -314,7 +327,7 @@ void addVectorization(Registry &registry) {
         .rounding = Rounding::ApproximatedAndReassociated},
        {.name = "transform.structured.vectorize_children_and_apply_patterns",
         .write = writeVectorizeChildren,
-        .scenarios = whole,
+        .scenarios = withCopies,
         .rounding = Rounding::ApproximatedAndReassociated},
        {.name = "transform.structured.hoist_redundant_vector_transfers",
         .write = writeHoistTransfers,

@@ -59,6 +59,19 @@ text = passfuzz("run", *SEEDED, "--pass", "lower-affine", "--focus", "affine.if"
                 "--fail-if-untested", "--out", "op", status=None).stdout
 assert int(text.split("affine.if: tried in ")[1].split()[0]) >= 30, text
 
+# New programs have the chains of tensor ops that these patterns need, with no search.
+for name, patterns in {
+    "tensor.drop_redundant_insert_slice_rank_expansion":
+        ["DropRedundantRankExpansionOnInsertSliceOfExtractSlice"],
+    "tensor.reassociative_reshape_folding":
+        ["FoldExpandOfRankReducingExtract", "FoldInsertOfRankReducingInsert"],
+    "tensor.rewrite_as_constant": ["GenerateToConstant", "PadOpToConstant"],
+    "linalg.fold_pack_unpack_into_empty": ["FoldEmptyTensorWithUnPackOp"],
+}.items():
+    passfuzz("gen", "--pass", f"transform.apply_patterns.{name}", "--count", "150", "-o", name)
+    fired = " ".join(pattern for pattern, row in table(name).items() if row["fired"])
+    assert all(pattern in fired for pattern in patterns), (name, fired)
+
 # An outside tool's patterns are read from its log, in a campaign and for given programs.
 TOOL = ["--opt-tool", "mlir-opt", "--pass", "canonicalize"]
 passfuzz("run", *SEEDED, *TOOL, "--generator", "affine", "--stage", "source", "--seeds", "add.mlir",
