@@ -76,7 +76,9 @@ static std::vector<PassEntry> tensorPasses() {
   return {
       {.name = "test-linalg-data-layout-propagation",
        .workloads = {onTensors({relayout, genericParallel}, 3),
-                     onTensors({relayout, layoutPad, feature::reshape}, 2)}},
+                     onTensors(
+                         {relayoutPadded, relayoutIntoPack, relayoutFromUnpack},
+                         3)}},
       {.name = "test-linalg-decompose-ops",
        .workloads = {onTensors({genericParallel})},
        .options = {{"", "remove-dead-args-and-results"}}},
@@ -84,7 +86,8 @@ static std::vector<PassEntry> tensorPasses() {
        .workloads = generics,
        .options = {{"fuse-generic-ops", "fuse-multiuse-producer",
                     "fuse-with-reshape-by-expansion",
-                    "fuse-with-reshape-by-collapsing"}}},
+                    "fuse-with-reshape-by-collapsing",
+                    "collapse-dimensions-control=0,1"}}},
       {.name = "test-linalg-pad-fusion",
        .workloads = {onTensors({genericParallel, layoutPad})}},
       {.name = "test-linalg-rank-reduce-contraction-ops",
