@@ -203,7 +203,8 @@ void Scheduler::addOffers(const PatternName &pattern, const PassCall &call) {
   }
 }
 
-void Scheduler::record(const PatternTrace &trace, const Pipeline &pipeline) {
+void Scheduler::record(const PatternTrace &trace, const Pipeline &pipeline,
+                       bool isKept) {
   // The patterns of a focus are known from the start, but for an outside tool.
   for (const PatternName &name : trace.names)
     if (!name.isFold() &&
@@ -218,7 +219,7 @@ void Scheduler::record(const PatternTrace &trace, const Pipeline &pipeline) {
       if (pattern == patterns.end())
         continue;
       addRoot(pass, pattern->second.root);
-      if (use.fired)
+      if (use.fired && isKept)
         unfired.noteFiring(use.id);
       else if (!unfired.hasFired(use.id) && call != pipeline.end() &&
                focus.empty())

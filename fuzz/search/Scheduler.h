@@ -49,8 +49,9 @@ public:
 
   void record(const CaseReply &made, double seconds);
   void record(const CaseResult &result);
-  /// It must see every trace, since each names a pattern only once.
-  void record(const PatternTrace &trace, const Pipeline &pipeline);
+  /// It must see every trace, since each names a pattern only once. A firing
+  /// counts only if its case `isKept`.
+  void record(const PatternTrace &trace, const Pipeline &pipeline, bool isKept);
   /// The code of `pass` has been seen to mention `ops`.
   void recordNamedOps(const std::string &pass, ArrayRef<std::string> ops);
 

@@ -173,9 +173,9 @@ TEST_F(SearchTest, APatternHasTurnsOfItsOwnUntilItFires) {
   Pipeline pipeline = plan.targets().front().pipeline;
   pipeline.front().options = "offers-it";
   PatternName name = PatternName::ofPattern("AddOfSub", "arith.addi");
-  auto countTurnsAfter = [&](PatternUse use) {
-    scheduler.record({{name}, {{pipeline.front().name, true, {use}}}},
-                     pipeline);
+  auto countTurnsAfter = [&](PatternUse use, bool isKept = true) {
+    scheduler.record({{name}, {{pipeline.front().name, true, {use}}}}, pipeline,
+                     isKept);
     return llvm::count_if(llvm::seq(200), [&](int seed) {
       CaseRequest request = scheduler.next(aCase, aCase, seed);
       scheduler.record(CaseReply(), 0.005);
@@ -184,6 +184,7 @@ TEST_F(SearchTest, APatternHasTurnsOfItsOwnUntilItFires) {
     });
   };
   EXPECT_GT(countTurnsAfter({name.id()}), 40);
+  EXPECT_GT(countTurnsAfter({name.id(), true, /*fired=*/true}, false), 40);
   EXPECT_EQ(countTurnsAfter({name.id(), true, /*fired=*/true}), 0);
   EXPECT_EQ(countTurnsAfter({name.id(), true, /*fired=*/false}), 0);
 }
