@@ -21,6 +21,17 @@ constexpr StringLiteral examples = R"(
         if (%c, %c) retain (%kept : memref<4xi32>)
     %1 = memref.load %kept[%one] : memref<4xi32>
     return
+  }
+  // -----
+  func.func @compute(%a: i32, %n: index) {
+    %zero = arith.constant 0 : index
+    %one = arith.constant 1 : index
+    %size = arith.addi %n, %one : index
+    %new = bufferization.alloc_tensor(%size) : tensor<?xi32>
+    %set = tensor.insert %a into %new[%n] : tensor<?xi32>
+    %0 = tensor.extract %set[%n] : tensor<?xi32>
+    %1 = tensor.dim %new, %zero : tensor<?xi32>
+    return
   })";
 
 void addExamples(Registry &registry) {

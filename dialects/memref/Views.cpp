@@ -366,8 +366,8 @@ void addViewOps(Registry &registry) {
   registry.add(WrittenOps::by<LoopWriter>(
       {"memref.assume_alignment", "memref.cast", "memref.collapse_shape",
        "memref.expand_shape", "memref.extract_strided_metadata",
-       "memref.reshape", "memref.reinterpret_cast", "memref.subview",
-       "memref.transpose", "memref.view"}));
+       "memref.reshape", "memref.memory_space_cast", "memref.reinterpret_cast",
+       "memref.subview", "memref.transpose", "memref.view"}));
 
   registry.add(BufferWriter{writeLocal, writeWholeView});
   registry.model<CastOp>().is(OpModel::AnyRank).refit = common::refitCast;

@@ -21,7 +21,7 @@ void addPasses(Registry &registry) {
   std::vector<Workload> tilesAndSizes =
       serial({{feature::scfFor, feature::scfParallel, feature::mapTileSize,
                feature::boundStep}});
-  tilesAndSizes.push_back(onTensors({feature::control, feature::size}, 0.3));
+  tilesAndSizes.push_back(onTensors({feature::control, feature::size}));
 
   registry.add<PassEntry>({
       // These two leave affine ops where they are not valid, so none may

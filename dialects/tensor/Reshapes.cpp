@@ -163,7 +163,7 @@ static void writeReshape(TensorWriter &w) {
   for (int64_t size : shape)
     sizes.push_back(w.dynamicSize(size));
   // Few such reshapes with a dynamic result can be lowered.
-  Dims declared = w.policy.wants("result.dynamic-reshape", 0.015)
+  Dims declared = w.policy.wants("size.dynamic-reshape", 0.015)
                       ? Dims(shape.size(), ShapedType::kDynamic)
                       : shape;
   Value list = w.create<FromElementsOp>(sizes);

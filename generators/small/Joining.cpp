@@ -10,6 +10,7 @@
 #include "passfuzz/semantics/Exchange.h"
 
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/ShapedOpInterfaces.h"
 
 namespace passfuzz::small {
 
@@ -65,6 +66,8 @@ private:
   } style;
   /// Without one, a folder leaves a pattern nothing to match.
   bool needsArgument;
+  /// The next op asks for a size, which is folded at once unless it is dynamic.
+  bool isMeasured = false;
 };
 } // namespace
 
@@ -156,6 +159,20 @@ Value Joiner::makeTwin(Type type, Operation *user) {
   return OpBuilder(user).clone(*last, arguments)->getResult(0);
 }
 
+/// A constant for `user` that names a dimension of its operand, mostly a
+/// dynamic one. Null if there is none.
+static Value drawDimension(ShapedDimOpInterface user, Random &random) {
+  auto type = cast<ShapedType>(user.getShapedValue().getType());
+  if (!type.hasRank() || type.getRank() == 0)
+    return nullptr;
+  auto weights = llvm::map_to_vector(type.getShape(), [](int64_t size) {
+    return ShapedType::isDynamic(size) ? 1 : 0.1;
+  });
+  OpBuilder builder(user);
+  return edit::makeInteger(builder, builder.getIndexType(),
+                           random.weighted(weights));
+}
+
 /// What `input` of an example becomes for `user`, its copy. Null on failure.
 Value Joiner::valueFor(Value input, Adaptation adaptation, Operation *user,
                        int depth) {
@@ -171,6 +188,10 @@ Value Joiner::valueFor(Value input, Adaptation adaptation, Operation *user,
                   : Value();
   };
 
+  if (auto dim = dyn_cast<ShapedDimOpInterface>(user);
+      dim && type.isIndex() && random.chance(0.9))
+    if (Value dimension = drawDimension(dim, random))
+      return dimension;
   // Examples from one program keep the values that they have in common.
   if (Value copied = copies.lookupOrNull(input);
       copied && copied.getType() == type && random.chance(0.8))
@@ -276,9 +297,10 @@ SmallVector<Value> Joiner::offeredValues() {
 LogicalResult Joiner::append(ArrayRef<Example> examples,
                              ArrayRef<Example> next) {
   Kinds wanted = kindsOf(next, &Example::takes);
+  isMeasured = !next.empty() && isa<ShapedDimOpInterface>(next.front().op);
   // Mostly an op adapts to the one before it, but not every op can.
   Type goal;
-  if (chain.empty() && wanted && random.chance(0.4))
+  if (chain.empty() && wanted && !isMeasured && random.chance(0.4))
     if (ArrayRef<Value> inputs = next[random.below(next.size())].inputs;
         !inputs.empty())
       goal =
@@ -370,6 +392,8 @@ LogicalResult Joiner::add(ArrayRef<Example> examples, Operation *place,
   for (size_t count = 0; count < examples.size() && total < plenty; ++count) {
     const Example &example = examples[(first + count) % examples.size()];
     double weight = !wanted || example.gives & wanted ? 1 : 0.02;
+    if (isMeasured && llvm::all_of(example.op->getResultTypes(), isStatic))
+      weight *= 0.02;
     auto add = [&](Link link, Adaptation adaptation, double promise) {
       promise *= leeway.promiseOf(adaptation);
       if (promise == 0)

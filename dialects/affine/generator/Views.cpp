@@ -160,6 +160,14 @@ Value assumeAligned(LoopWriter &w, const Array &base, Shape &) {
                        : 1);
 }
 
+/// By way of another memory space.
+Value castSpace(LoopWriter &w, const Array &base, Shape &) {
+  MemRefType far = MemRefType::Builder(base.type())
+                       .setMemorySpace(w.builder.getI64IntegerAttr(1));
+  return w.create<memref::MemorySpaceCastOp>(
+      base.type(), w.create<memref::MemorySpaceCastOp>(far, base.memref));
+}
+
 /// The elements in one row, whose length is read from memory.
 Value flatten(LoopWriter &w, const Array &base, Shape &shape) {
   if (!isPlain(base) || w.here.depth > 0)
@@ -183,6 +191,7 @@ constexpr ViewForm viewForms[] = {
     {"view.reinterpret", 0.5, reinterpret},
     {"view.rebuilt", 0.5, rebuild},
     {"view.aligned", 0.3, assumeAligned},
+    {"view.other-space", 0.3, castSpace},
     {feature::viewReshape, 0.3, flatten},
 };
 
@@ -207,6 +216,11 @@ Array maybeView(LoopWriter &w, Array array) {
       --wanted;
     }
   }
+  // Only a size that the type hides reaches the patterns for `dim`.
+  for (auto [d, size] : llvm::enumerate(view.type().getShape()))
+    if (ShapedType::isDynamic(size) && w.policy.wants("view.measured", 0.3))
+      w.scalars.offer(
+          w.create<memref::DimOp>(view.memref, w.index(d)).getResult());
   return view;
 }
 

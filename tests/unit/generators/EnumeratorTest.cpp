@@ -99,6 +99,13 @@ TEST(Enumerator, AFavouredOpComesFromAnotherGeneratorAndWorksOnBuffers) {
   EXPECT_THAT(textsAround(borrower, "memref.load"), loadsWhatIsFilled);
 }
 
+TEST(Enumerator, ASizeIsAskedOfAResultThatHidesIt) {
+  Enumerator enumerator(test::generatorNamed("linalg"), context());
+  EXPECT_THAT(textsAround(enumerator, "tensor.dim"),
+              testing::Contains(testing::ContainsRegex(
+                  "tensor.dim %[b-z0-9_]+, %c0[_0-9]* : tensor<\\?")));
+}
+
 TEST(Enumerator, ProgramsNearACaseVaryHowItsOpsAreJoined) {
   Enumerator enumerator(test::generatorNamed("affine"), context());
   Random random(3);
