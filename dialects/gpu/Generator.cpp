@@ -291,7 +291,8 @@ static std::vector<StringRef> ops(const Registry &) {
       "arith.extsi", "arith.trunci", "arith.sitofp", "arith.bitcast",
       "vector.insert", "vector.extract", "vector.broadcast", "vector.reduction",
       "vector.transfer_read", "vector.transfer_write", "vector.shape_cast",
-      "vector.create_mask", "vector.step");
+      "vector.create_mask", "vector.step", "vector.insert_strided_slice",
+      "vector.extract_strided_slice");
   return names;
 }
 

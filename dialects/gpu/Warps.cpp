@@ -27,6 +27,7 @@ public:
 private:
   Name read();
   Name scalar(const Name &vector);
+  Name throughRows(const Name &vector);
   Name step(const Name &vector, int depth);
 
   TextWriter &w;
@@ -60,8 +61,33 @@ Name WarpWriter::scalar(const Name &vector) {
   }
 }
 
+/// Puts `vector` into a matrix, and takes a row of that. Arithmetic between the
+/// two keeps them from being folded.
+Name WarpWriter::throughRows(const Name &vector) {
+  int64_t rows = w.random.between(2, 3), row = w.random.below(rows);
+  std::string whole = absl::Substitute("vector<$0x$1xi32>", rows, size),
+              slice = absl::Substitute("vector<1x$0xi32>", size);
+  Name matrix = w.let("vector.broadcast $0 : $1 to $2", read(), type, whole);
+  matrix = w.let(w.random.chance(0.5)
+                     ? "vector.insert $0, $1[$2] : $3 into $4"
+                     : "vector.insert_strided_slice $0, $1 {offsets = [$2, 0], "
+                       "strides = [1]} : $3 into $4",
+                 vector, matrix, row, type, whole);
+  matrix = w.mix({matrix}, whole);
+  if (w.random.chance(0.3))
+    row = w.random.below(rows);
+  if (w.random.chance(0.5))
+    return w.let("vector.extract $0[$1] : $2 from $3", matrix, row, type,
+                 whole);
+  Name part = w.let("vector.extract_strided_slice $0 {offsets = [$1], sizes = "
+                    "[1], strides = [1]} : $2 to $3",
+                    matrix, row, whole, slice);
+  return w.let("vector.extract $0[0] : $1 from $2", w.mix({part}, slice), type,
+               slice);
+}
+
 Name WarpWriter::step(const Name &vector, int depth) {
-  switch (w.random.below(depth == 0 ? 9 : 7)) {
+  switch (w.random.below(depth == 0 ? 10 : 8)) {
   case 0:
     return w.mix({vector, read()}, type);
   case 1:
@@ -89,7 +115,9 @@ Name WarpWriter::step(const Name &vector, int depth) {
                                 w.let("vector.step : vector<$0xindex>", size),
                                 size, type)},
                  type);
-  case 7: {
+  case 7:
+    return throughRows(vector);
+  case 8: {
     Name carried = w.fresh();
     Name result =
         w.let("scf.for $0 = $1 to $2 step $3 iter_args($4 = $5) -> $6 {",

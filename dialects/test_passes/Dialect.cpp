@@ -122,6 +122,12 @@ static std::vector<PassEntry> vectorPasses() {
   auto on = [](std::vector<Feature> aim) {
     return std::vector<Workload>{{"vector", std::move(aim)}};
   };
+  // Loads and stores of several dimensions, and gathers from a row with gaps.
+  auto alsoUnlowered = [](std::vector<Feature> aim, std::vector<Feature> rare) {
+    rare.push_back(formUnlowered);
+    return std::vector<Workload>{{"vector", std::move(aim), Stage::Source, 2},
+                                 {"vector", std::move(rare)}};
+  };
   constexpr Rounding reordered = Rounding::ApproximatedAndReassociated;
   return {
       {.name = "test-fold-arith-extf-into-vector-contract-patterns",
@@ -145,10 +151,12 @@ static std::vector<PassEntry> vectorPasses() {
       {.name = "test-vector-extract-strided-slice-lowering",
        .workloads = on({vectorExtractSlice})},
       {.name = "test-vector-gather-lowering",
-       .workloads = on({vectorGather, arrayView})},
+       .workloads =
+           alsoUnlowered({vectorGather, arrayView}, {vectorGather, arrayView})},
       {.name = "test-vector-linearize",
-       .workloads = on({chainLayouts, chainPieces, lanesElementwise,
-                        vectorCreateMask, vectorLoad})},
+       .workloads = alsoUnlowered({chainLayouts, chainPieces, lanesElementwise,
+                                   vectorCreateMask, vectorLoad},
+                                  {vectorLoad, vectorStore, shapeUnit})},
       {.name = "test-vector-reduction-to-contract-patterns",
        .workloads = on({chainMultiplyReduce, vectorContract, vectorBroadcast,
                         vectorTranspose}),
@@ -175,9 +183,12 @@ static std::vector<PassEntry> vectorPasses() {
        .workloads = on(
            {chainWriteRead, chainWriteWrite, chainLoopTransfers, arrayView})},
       {.name = "test-vector-unrolling-patterns",
-       .workloads = on({vectorContract, vectorReduction, vectorTranspose,
-                        vectorBroadcast, vectorFma, vectorLoad, vectorStep,
-                        vectorCreateMask, vectorShapeCast, shapeLarge}),
+       .workloads =
+           alsoUnlowered({vectorContract, vectorReduction, vectorTranspose,
+                          vectorBroadcast, vectorFma, vectorStep,
+                          vectorCreateMask, vectorShapeCast, shapeLarge},
+                         {vectorLoad, vectorStore, vectorMaskedStore,
+                          vectorConstantMask, shapeLarge}),
        .rounding = reordered},
   };
 }

@@ -113,6 +113,16 @@ static Value writeExtract(VectorWriter &w, StringRef, Value subject) {
                              drawPosition(w, axes, drawDepth(w, axes)));
 }
 
+/// A row of a new vector, as unrolling leaves one.
+static Value ofLarger(VectorWriter &w, VectorType type) {
+  Axes axes = axesOf(type);
+  axes.insert(axes.begin(), w.drawAxis());
+  if (type.getRank() == 0 || !w.hasRoomFor(axes))
+    return {};
+  Value whole = w.fresh(vectorOf(axes, type.getElementType()));
+  return w.create<ExtractOp>(whole, drawPosition(w, axes, 1));
+}
+
 static Value writeInsert(VectorWriter &w, StringRef, Value subject) {
   Axes axes = axesOf(subject.getType()), outer = axes;
   Type element = getElementTypeOrSelf(subject);
@@ -275,6 +285,7 @@ void addElementOps(Registry &registry) {
       {featureOf<PrintOp>, 0.15, writePrint, types::I32 | types::F32, 0, 0, 2},
   });
   registry.add<Recipe>({{feature::vectorInsert, 0.6, insertAll},
+                        {feature::vectorExtract, 1, ofLarger},
                         {feature::vectorFromElements, 0.8, ofScalars},
                         {feature::vectorStep, 0.6, laneNumbers}});
 

@@ -150,8 +150,12 @@ static std::pair<Place, Value> drawSpread(VectorWriter &w, VectorType type,
   Axis span = {lanes + w.random.between(0, 2), type.isScalable()};
   if (!distinct && type.getRank() > 1)
     span.size = w.random.between(2, 6);
-  Place place = drawPlace(w, span, type.getElementType(),
-                          w.policy.wants(feature::arrayTensor, 0.25));
+  Type element = type.getElementType();
+  // A row with gaps, such as a column of a matrix, does not lower to LLVM.
+  Place place = !span.isScalable && w.wantsUnlowered()
+                    ? Place{drawArray(w, {element, {span.size}}), {w.index(0)}}
+                    : drawPlace(w, span, element,
+                                w.policy.wants(feature::arrayTensor, 0.25));
   return {place, drawIndices(w, type, span.size, distinct)};
 }
 

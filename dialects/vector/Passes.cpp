@@ -38,7 +38,7 @@ void addPasses(Registry &registry) {
                          {vectorTransferRead, vectorTransferWrite, transfer}, 1,
                          "lower-vector-mask"),
                      onVectors({vectorTransferRead, vectorTransferWrite,
-                                vectorTranspose, shapeScalable},
+                                vectorTranspose, transferMasked, shapeScalable},
                                0.3, "lower-vector-mask")},
        // Rolled loops down to rank 0 view a padded vector as dense elements.
        .options = {{"", "full-unroll", "full-unroll target-rank=0",

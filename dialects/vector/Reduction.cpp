@@ -136,6 +136,9 @@ static Value writeReductions(VectorWriter &w, StringRef, Value subject) {
   Type element = getElementTypeOrSelf(subject);
   CombiningKind kind = w.drawKind(element);
   Value total = w.random.chance(0.5) ? w.valueOf(element) : Value();
+  // An unrolled loop leaves its first update of a vector of zeros.
+  if (w.random.chance(0.4))
+    subject = combineLanes(w, subject, w.scalars.number(subject.getType(), 0));
   for (int count = w.random.between(2, 3); count > 0; --count) {
     total = w.perhapsMasked(w.create<ReductionOp>(kind, subject, total));
     subject = w.valueOf(subject.getType());
@@ -165,12 +168,31 @@ static Value writeMultiReduction(VectorWriter &w, StringRef, Value subject) {
   return reduceSomeDims(w, subject, w.drawKind(getElementTypeOrSelf(subject)));
 }
 
+/// A vector of `type` that repeats a smaller one along its last axis.
+static Value repeatAlongLast(VectorWriter &w, VectorType type) {
+  Axes axes = axesOf(type);
+  Type element = type.getElementType();
+  Value smaller =
+      w.valueOf(vectorOrScalar(ArrayRef(axes).drop_back(), element));
+  Dims order = llvm::to_vector<6>(llvm::seq(type.getRank()));
+  std::ranges::rotate(axes, axes.end() - 1);
+  std::ranges::rotate(order, order.begin() + 1);
+  return w.create<TransposeOp>(
+      w.create<BroadcastOp>(vectorOf(axes, element), smaller), order);
+}
+
 static Value writeMultiplyReduce(VectorWriter &w, StringRef, Value subject) {
+  // In a vectorized contraction, each factor lacks an axis that the other has.
+  Value wider = w.random.chance(0.4)
+                    ? w.apply(feature::vectorBroadcast, subject)
+                    : Value();
+  if (wider)
+    subject = wider;
   VectorType type = vectorTypeOf(subject);
   Type element = type.getElementType();
-  Value product =
-      w.scalars.create(element.isFloat() ? "arith.mulf" : "arith.muli",
-                       {subject, w.fresh(type)});
+  Value product = w.scalars.create(
+      element.isFloat() ? "arith.mulf" : "arith.muli",
+      {subject, wider ? repeatAlongLast(w, type) : w.fresh(type)});
   return reduceSomeDims(w, product,
                         w.random.chance(0.8) ? CombiningKind::ADD
                                              : w.drawKind(element));

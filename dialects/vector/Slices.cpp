@@ -107,7 +107,16 @@ static Value writeExtractSlice(VectorWriter &w, StringRef, Value subject) {
 
 static Value writeInsertSlice(VectorWriter &w, StringRef, Value subject) {
   Axes axes = axesOf(subject.getType());
-  Dims offsets = drawSlice(w, axes, axes.size());
+  Dims offsets = drawSlice(w, axes, axes.size()), ones(axes.size(), 1);
+  // A part of the subject goes back to where it was, or to the start.
+  if (w.policy.wants("slice.put-back", 0.15)) {
+    VectorType slice = vectorOf(axes, getElementTypeOrSelf(subject));
+    Value part = w.create<ExtractStridedSliceOp>(subject, offsets,
+                                                 slice.getShape(), ones);
+    if (w.random.chance(0.4))
+      offsets[w.random.below(offsets.size())] = 0;
+    return w.create<InsertStridedSliceOp>(part, subject, offsets, ones);
+  }
   while (axes.size() > 1 && !axes.front().isScalable && w.random.chance(0.3))
     axes.erase(axes.begin());
   Value part = w.valueOf(vectorOf(axes, getElementTypeOrSelf(subject)));

@@ -126,13 +126,17 @@ static Value updateInLoop(VectorWriter &w, StringRef, Value subject) {
 }
 
 /// Writes all or part of a tensor that is then inserted into a larger one, from
-/// which it may have been taken.
+/// which it may have been taken. A tile with padding is trimmed first.
 static Value writeIntoSlice(VectorWriter &w, StringRef, Value subject) {
   VectorType type = vectorTypeOf(subject);
   Dims shape(type.getShape());
   if (w.random.chance(0.3))
     shape[w.random.below(shape.size())] += 1;
-  Dims sizes = shape, least;
+  Dims kept = shape;
+  if (w.random.chance(0.35))
+    for (int64_t &size : kept)
+      size = w.random.between(1, size);
+  Dims sizes = kept, least;
   if (w.random.chance(0.4))
     sizes.insert(sizes.begin() + w.random.between(0, sizes.size()), 1);
   SmallVector<OpFoldResult> offsets, strides;
@@ -149,7 +153,7 @@ static Value writeIntoSlice(VectorWriter &w, StringRef, Value subject) {
       getAsIndexOpFoldResult(type.getContext(), sizes);
 
   auto partType = RankedTensorType::get(shape, type.getElementType());
-  Value part = w.random.chance(0.5)
+  Value part = kept != shape || w.random.chance(0.5)
                    ? w.argument(partType)
                    : w.create<mlir::tensor::ExtractSliceOp>(
                          partType, whole.value, offsets, extents, strides);
@@ -157,9 +161,17 @@ static Value writeIntoSlice(VectorWriter &w, StringRef, Value subject) {
       type, {part, shape}, w.builder.getMultiDimIdentityMap(shape.size())};
   transfer.place(w);
   transfer.write(w, subject);
+  part = transfer.array.value;
+  if (kept != shape) {
+    auto attributes = [&](ArrayRef<int64_t> values) {
+      return getAsIndexOpFoldResult(type.getContext(), values);
+    };
+    part = w.create<mlir::tensor::ExtractSliceOp>(
+        part, attributes(Dims(kept.size(), 0)), attributes(kept),
+        attributes(Dims(kept.size(), 1)));
+  }
   offerUpdated(w, whole,
-               w.create<mlir::tensor::InsertSliceOp>(transfer.array.value,
-                                                     whole.value, offsets,
+               w.create<mlir::tensor::InsertSliceOp>(part, whole.value, offsets,
                                                      extents, strides));
   return subject;
 }

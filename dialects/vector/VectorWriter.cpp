@@ -96,6 +96,12 @@ Value VectorWriter::subjectFor(const Recipe &recipe) {
   for (Value value : llvm::reverse(pool))
     if (suits(recipe, value) && random.chance(0.7))
       return value;
+  // Rows of 8 or 16 lanes leave no room for four dimensions.
+  if (isLarge && recipe.greatestRank >= maxRank && random.chance(0.25)) {
+    Axes axes = {{random.between(1, 2)}, {2}, {3}, {4}};
+    random.shuffle(axes);
+    return fresh(vectorOf(axes, drawElement(recipe.types)));
+  }
   int rank = policy.wants(feature::shapeScalar, 0.05)
                  ? 0
                  : random.pick({1, 1, 1, 2, 2, 2, 2, 3});
