@@ -109,7 +109,7 @@ static LogicalResult runLinearize(Interpreter &in, AffineLinearizeIndexOp op) {
 static Shape drawBasis(LoopWriter &w) {
   Shape basis(w.random.between(2, 3));
   for (int64_t &size : basis)
-    size = w.random.between(1, 5);
+    size = w.random.pick({1, 2, 3, 4, 4, 5, 6});
   return basis;
 }
 
@@ -172,6 +172,21 @@ static bool splitOne(LoopWriter &w) {
   return true;
 }
 
+/// Another basis with the same product.
+static Shape regroup(LoopWriter &w, Shape basis) {
+  if (w.random.chance(0.5))
+    w.random.shuffle(basis);
+  if (basis.size() > 2 && w.random.chance(0.5))
+    basis = {basis[0] * basis[1], basis[2]};
+  size_t split = w.random.below(basis.size());
+  for (int64_t factor : {2, 3})
+    if (basis[split] % factor == 0 && w.random.chance(0.7)) {
+      basis[split] /= factor;
+      basis.insert(basis.begin() + split + 1, factor);
+    }
+  return basis;
+}
+
 /// Joins indices, and may split the result again on another basis.
 static bool joinSome(LoopWriter &w) {
   Shape basis = drawBasis(w);
@@ -179,12 +194,8 @@ static bool joinSome(LoopWriter &w) {
   for (int64_t size : basis)
     parts.push_back(indexBelow(w, size));
   Value linear = linearize(w, parts, basis);
-  if (w.random.chance(0.4)) {
-    w.random.shuffle(basis);
-    if (basis.size() > 2 && w.random.chance(0.5))
-      basis = {basis[0] * basis[1], basis[2]};
-    delinearize(w, linear, basis);
-  }
+  if (w.random.chance(0.5))
+    delinearize(w, linear, regroup(w, basis));
   return true;
 }
 
@@ -209,7 +220,7 @@ void addIndexOps(Registry &registry) {
 
   registry.add<Recipe>({
       {feature::mapDelinearize, 0.25, splitOne},
-      {feature::mapLinearize, 0.25, joinSome},
+      {feature::mapLinearize, 0.4, joinSome},
   });
   registry.add(WrittenOps::by<LoopWriter>(
       {"affine.delinearize_index", "affine.linearize_index"}));

@@ -1,6 +1,7 @@
 //===- Chains.cpp - Runs of ops that folders look for ---------------------===//
 
 #include "dialects/arith/Families.h"
+#include "dialects/arith/Features.h"
 #include "dialects/arith/generator/Operands.h"
 #include "passfuzz/semantics/Inputs.h"
 
@@ -158,7 +159,17 @@ Value truthValue(ScalarWriter &s, StringRef, Type type) {
 
 Value multiplyAdd(ScalarWriter &s, StringRef, Type type) {
   Value product = s.create("arith.mulf", operandPair(s, type));
-  return s.create("arith.addf", {product, s.operand(type, product)});
+  SmallVector<Value, 2> terms = {product, s.operand(type, product)};
+  s.random.shuffle(terms);
+  Value sum = s.create("arith.addf", terms);
+  // The flag on only one of the two allows nothing.
+  if (s.policy.wants(feature::flagContract, 0.1))
+    for (Value value : {product, sum})
+      if (s.random.chance(0.85))
+        value.getDefiningOp()->setAttr(
+            "fastmath",
+            FastMathFlagsAttr::get(type.getContext(), FastMathFlags::contract));
+  return sum;
 }
 
 } // namespace
@@ -174,7 +185,7 @@ void addChains(Registry &registry) {
       {feature::chainTruthValue, 2, truthValue, types::Integers},
       {"chain.related", 3, related, types::Floats},
       {"chain.unary-pair", 1, unaryPair, types::Floats},
-      {"chain.multiply-add", 1, multiplyAdd, types::Floats},
+      {feature::chainMultiplyAdd, 1, multiplyAdd, types::Floats},
       {feature::chainRoundTrip, 2, roundTrip, types::Floats},
       {"chain.widened", 0.5, widened, types::Floats},
       {"chain.select-compared", 1.5, selectCompared, types::Floats},

@@ -176,7 +176,11 @@ static Value writeScaling(ScalarWriter &s, StringRef name, Type type) {
 }
 
 static Value writeBitcast(ScalarWriter &s, StringRef name, Type type) {
-  return s.create(name, s.variable(integerLike(s, type, widthOf(type))), type);
+  Type bits = integerLike(s, type, widthOf(type));
+  return s.create(name,
+                  s.random.chance(0.3) ? s.create(name, s.variable(type), bits)
+                                       : s.variable(bits),
+                  type);
 }
 
 //===----------------------------------------------------------------------===//

@@ -10,6 +10,7 @@ namespace passfuzz::dialects::feature {
 constexpr Feature narrow("narrow");
 constexpr Feature narrowFloats("narrow.floats");
 constexpr Feature narrowMemory("narrow.memory");
+constexpr Feature wideMemory("wide.memory");
 /// Every integer type that is drawn is this one.
 constexpr Feature typeI64("type.all-i64");
 

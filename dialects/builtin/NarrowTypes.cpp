@@ -80,27 +80,49 @@ static void writeFloats(LoopWriter &w) {
   offerElements(w, w.create<arith::ExtFOp>(type, value));
 }
 
+/// A new buffer of `type`, and its allocation. That may have another shape,
+/// since a view that changes nothing is folded before any pattern sees it.
+static std::pair<Value, Value> allocate(LoopWriter &w, MemRefType type) {
+  auto ofShape = [&](ArrayRef<int64_t> shape) -> Value {
+    return w.create<mlir::memref::AllocOp>(cast<MemRefType>(type.clone(shape)));
+  };
+  int64_t count = type.getNumElements();
+  if (w.random.chance(0.7)) {
+    Value whole = ofShape(type.getShape());
+    return {whole, whole};
+  }
+  ReassociationIndices both = {0, 1};
+  if (type.getRank() == 2) {
+    Value row = ofShape(count);
+    return {w.create<mlir::memref::ExpandShapeOp>(type.getShape(), row, both),
+            row};
+  }
+  if (count % 2 == 0 && w.random.chance(0.5)) {
+    Value rows = ofShape({2, count / 2});
+    return {w.create<mlir::memref::CollapseShapeOp>(rows, both), rows};
+  }
+  Value longer = ofShape(count + w.random.between(1, 4));
+  return {w.create<mlir::memref::ReinterpretCastOp>(type, longer, 0,
+                                                    type.getShape(), Shape{1}),
+          longer};
+}
+
 /// A view that gives each element of `buffer` its old subscripts, or a copy.
 static Value renamed(LoopWriter &w, Value buffer) {
   auto type = cast<MemRefType>(buffer.getType());
-  switch (w.random.below(5)) {
+  switch (w.random.below(4)) {
   case 0: {
     SmallVector<int64_t> zeros(type.getRank()), ones(type.getRank(), 1);
     return w.create<mlir::memref::SubViewOp>(buffer, zeros, type.getShape(),
                                              ones);
   }
   case 1:
-    return w.create<mlir::memref::ReinterpretCastOp>(
-        type, buffer, 0, type.getShape(), type.getStridesAndOffset().first);
-  case 2:
     return w.create<mlir::memref::AssumeAlignmentOp>(buffer, 1);
-  case 3: {
-    Shape longer(type.getShape());
-    longer.push_back(1);
-    SmallVector<ReassociationIndices> groups =
-        *getReassociationIndicesForCollapse(longer, type.getShape());
-    return w.create<mlir::memref::CollapseShapeOp>(
-        w.create<mlir::memref::ExpandShapeOp>(longer, buffer, groups), groups);
+  case 2: {
+    MemRefType far = MemRefType::Builder(type).setMemorySpace(
+        w.builder.getI64IntegerAttr(1));
+    return w.create<mlir::memref::MemorySpaceCastOp>(
+        type, w.create<mlir::memref::MemorySpaceCastOp>(far, buffer));
   }
   default:
     Value copy = w.create<mlir::memref::AllocOp>(type);
@@ -114,8 +136,7 @@ static void writeMemory(LoopWriter &w) {
   Type element = w.builder.getIntegerType(w.random.pick({2, 4, 4})),
        i32 = w.builder.getI32Type();
   Shape shape = w.random.pick<Shape>({{8}, {12}, {7}, {2, 4}, {3, 5}});
-  Value buffer =
-      w.create<mlir::memref::AllocOp>(MemRefType::get(shape, element));
+  auto [buffer, allocation] = allocate(w, MemRefType::get(shape, element));
   auto subscripts = [&](ArrayRef<int64_t> index) {
     return llvm::map_to_vector(index, [&](int64_t n) { return w.index(n); });
   };
@@ -174,11 +195,30 @@ static void writeMemory(LoopWriter &w) {
                                           w.scalars.drawConstant(vectorType));
   }
   if (dialects::memref::wantsFrees(w)) {
-    w.create<mlir::memref::DeallocOp>(buffer);
+    w.create<mlir::memref::DeallocOp>(allocation);
     if (source != buffer && source.getDefiningOp<mlir::memref::AllocOp>())
       w.create<mlir::memref::DeallocOp>(source);
   }
   offerElements(w, w.scalars.convert(read, withElement(read.getType(), i32)));
+}
+
+/// A local array of 64-bit products, which a pass may split into halves without
+/// changing the signature.
+static void writeWideMemory(LoopWriter &w) {
+  Type i32 = w.builder.getI32Type(), i64 = w.builder.getI64Type();
+  auto draw = [&] { return w.scalars.convert(w.scalars.variable(i32), i64); };
+  int64_t length = w.random.between(1, 3);
+  Value buffer = w.create<mlir::memref::AllocOp>(MemRefType::get(length, i64));
+  for (int64_t i = 0; i < length; ++i)
+    w.create<mlir::memref::StoreOp>(
+        w.scalars.create("arith.muli", {draw(), draw()}), buffer, w.index(i));
+  Value read =
+      w.create<mlir::memref::LoadOp>(buffer, w.index(w.random.below(length)));
+  if (dialects::memref::wantsFrees(w))
+    w.create<mlir::memref::DeallocOp>(buffer);
+  Value shift = w.scalars.number(i64, w.random.pick({0, 16, 32}));
+  w.scalars.offer(
+      w.scalars.convert(w.scalars.create("arith.shrui", {read, shift}), i32));
 }
 
 void addNarrowTypes(Registry &registry) {
@@ -186,6 +226,7 @@ void addNarrowTypes(Registry &registry) {
       {"narrow.integers", 0.2, writeIntegers},
       {feature::narrowFloats, 0.025, writeFloats},
       {feature::narrowMemory, 0.01, writeMemory},
+      {feature::wideMemory, 0.01, writeWideMemory},
   });
   registry.add(WrittenOps::by<LoopWriter>(
       {"vector.constant_mask", "vector.maskedload", "vector.maskedstore"}));

@@ -4,6 +4,7 @@
 #include "dialects/builtin/Features.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/complex/Features.h"
+#include "dialects/gpu/Families.h"
 #include "dialects/linalg/Features.h"
 #include "dialects/llvm/Workloads.h"
 #include "dialects/memref/Features.h"
@@ -25,7 +26,9 @@ static std::vector<Workload> everywhere() {
       {"linalg", {}, Stage::Source, 3},
       onVectors({}, 2),
       onVectors({feature::chainLayouts, feature::chainPieces}),
-      onTransfers({feature::arrayTensor, feature::arrayExact}),
+      onTransfers({feature::arrayTensor, feature::arrayExact,
+                   feature::chainSliceWrite}),
+      onTensors({feature::size, feature::reshape, feature::control}, 0.5),
       onTensors({feature::relayout, feature::source, feature::tileWhole}, 1),
       onTensors({feature::controlForall, feature::buffers, feature::fusion,
                  feature::size},
@@ -38,12 +41,17 @@ static std::vector<Workload> everywhere() {
        Stage::Source,
        1},
       {"affine", {feature::vector, feature::accessView}, Stage::Source, 0.7},
+      {"affine",
+       {feature::memory, feature::accessView, feature::viewReshape},
+       Stage::Source,
+       0.5},
       {"affine", {feature::buffer, feature::bytesViewed}, Stage::Source, 0.5},
       {"affine", {feature::complexExpression}, Stage::Source, 0.5},
       {"affine", {feature::narrow}, Stage::Source, 0.3},
       {"spirv", {}, Stage::Source, 0.6},
       {"shape", {}, Stage::Source, 0.4},
       {"async", {}, Stage::Source, 0.2},
+      {"gpu", {feature::mappedForall}, Stage::Source, 0.1},
       {"examples", {}, Stage::Source, 1},
       {"affine", {feature::nest}, Stage::Scf, 0.4},
       // Casts between tensors and buffers are left where only some ops have

@@ -86,8 +86,9 @@ struct Edge {
 
 } // namespace
 
-/// A way to `join`: straight there, or through a block of statements.
-static Edge drawArm(LoopWriter &w, Block *join) {
+/// A way to `join`: straight there, or through a block of statements. That
+/// block may branch again, often on the `condition` that led to it.
+static Edge drawArm(LoopWriter &w, Block *join, Value condition = {}) {
   SmallVector<Type> types(join->getArgumentTypes());
   Edge edge{join};
   if (w.random.chance(0.4)) {
@@ -97,7 +98,15 @@ static Edge drawArm(LoopWriter &w, Block *join) {
   }
   edge.target = newBlockBefore(w, join);
   LoopWriter::Scope scope(w, edge.target);
-  w.create<BranchOp>(join, w.body(types));
+  SmallVector<Value> values = w.body(types);
+  if (!w.hasRoom() || !w.policy.wants("cf.branch-again", 0.2)) {
+    w.create<BranchOp>(join, values);
+    return edge;
+  }
+  if (!condition || w.random.chance(0.4))
+    condition = drawCondition(w);
+  Edge other = drawArm(w, join, condition);
+  w.create<CondBranchOp>(condition, join, values, other.target, other.operands);
   return edge;
 }
 
@@ -106,7 +115,7 @@ static bool diamond(LoopWriter &w) {
     return false;
   Value condition = drawCondition(w);
   Block *join = splitOff(w, w.drawResultTypes(0.9));
-  Edge taken = drawArm(w, join), other = drawArm(w, join);
+  Edge taken = drawArm(w, join, condition), other = drawArm(w, join, condition);
   w.create<CondBranchOp>(condition, taken.target, taken.operands, other.target,
                          other.operands);
   resumeAt(w, join);

@@ -1,5 +1,6 @@
 //===- Passes.cpp - The catalogue of math passes --------------------------===//
 
+#include "dialects/arith/Features.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/math/Families.h"
 
@@ -23,6 +24,14 @@ void addPasses(Registry &registry) {
                       0.5},
                      {"tosa", {}, Stage::Linalg, 0.3}},
        .rounding = Rounding::Approximated},
+      {.name = "math-sincos-fusion",
+       .workloads = {{"affine",
+                      {feature::straightFloats, featureOf<SinOp>,
+                       featureOf<CosOp>}}}},
+      {.name = "math-uplift-to-fma",
+       .workloads = {{"affine",
+                      {feature::straightFloats, feature::chainMultiplyAdd,
+                       feature::flagContract}}}},
   });
 }
 

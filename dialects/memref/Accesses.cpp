@@ -200,7 +200,17 @@ static bool writeCopy(LoopWriter &w) {
   if (!target || target->type().getElementType() != w.element)
     return false;
   Array view = maybeView(w, *target);
-  w.create<CopyOp>(newArray(w, view.shape).memref, view.memref);
+  Value sides[] = {newArray(w, view.shape).memref, view.memref};
+  // Only a part is copied, which may be empty.
+  if (size_t rank = view.shape.size();
+      rank > 0 && w.policy.wants("memory.copy-part", 0.3)) {
+    int64_t &size = view.shape[w.random.below(rank)];
+    size = w.random.chance(0.5) ? 0 : w.random.between(1, size);
+    for (Value &side : sides)
+      side =
+          w.create<SubViewOp>(side, Shape(rank, 0), view.shape, Shape(rank, 1));
+  }
+  w.create<CopyOp>(sides[0], sides[1]);
   return true;
 }
 

@@ -224,7 +224,7 @@ static bool cloned(LoopWriter &w) {
 
 /// A buffer on the stack that lives for one scope. That stays one block, as its
 /// lowering needs.
-static bool scoped(LoopWriter &w) {
+static Value writeScope(LoopWriter &w) {
   auto scope = w.create<AllocaScopeOp>(w.element);
   Block &body = scope.getBodyRegion().emplaceBlock();
   {
@@ -238,7 +238,15 @@ static bool scoped(LoopWriter &w) {
     w.create<AllocaScopeReturnOp>(
         w.scalars.mix(value, w.scalars.operand(w.element)));
   }
-  w.scalars.offer(scope.getResults());
+  return scope.getResult(0);
+}
+
+/// A branch has no stack of its own, so passes move allocations out of one.
+static bool scoped(LoopWriter &w) {
+  w.scalars.offer(w.random.chance(0.5) ? writeScope(w)
+                                       : writeBranch(w, w.element, [&](bool) {
+                                           return writeScope(w);
+                                         }));
   return true;
 }
 

@@ -1,5 +1,6 @@
 //===- Passes.cpp - The catalogue of memref passes ------------------------===//
 
+#include "dialects/builtin/Features.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/memref/Families.h"
 #include "dialects/memref/Features.h"
@@ -28,7 +29,8 @@ void addPasses(Registry &registry) {
       onTensors(
           {feature::size, feature::layout, feature::reshape, feature::subset},
           2),
-      onTensors({feature::size}, 2)};
+      onTensors({feature::size}, 2),
+      onTensors({feature::size, feature::control})};
 
   registry.add<PassEntry>({
       {.name = "reify-result-shapes",
@@ -42,6 +44,8 @@ void addPasses(Registry &registry) {
        .workloads = {{"affine",
                       {feature::memory, feature::accessView,
                        feature::viewReshape}}}},
+      {.name = "memref-emulate-wide-int",
+       .workloads = {{"affine", {feature::wideMemory, feature::neverFreed}}}},
       {.name = "expand-realloc",
        .workloads = {{"affine", {feature::bufferResized}}},
        .options = {{"", "emit-deallocs=false"}}},

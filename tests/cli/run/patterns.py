@@ -72,6 +72,19 @@ for name, patterns in {
     fired = " ".join(pattern for pattern, row in table(name).items() if row["fired"])
     assert all(pattern in fired for pattern in patterns), (name, fired)
 
+# The programs that are written for a pass have the forms that its patterns look for.
+for name, options, patterns in [
+    ("math-uplift-to-fma", "", ["UpliftFma"]),
+    ("math-sincos-fusion", "", ["SincosFusionPattern"]),
+    ("memref-emulate-wide-int", "", ["ConvertMemRefAlloc", "ConvertMemRefStore"]),
+    ("resolve-shaped-type-result-dims", "", ["IterArgsToInitArgs"]),
+    ("scf-for-loop-canonicalization", "--generator=linalg",
+     ["DimOfIterArgFolder<tensor::DimOp>", "DimOfLoopResultFolder<tensor::DimOp>"]),
+]:
+    passfuzz("gen", "--pass", name, *options.split(), "--count", "400", "-o", name)
+    rows = table(name, "--pass", name)
+    assert all(rows[pattern]["fired"] for pattern in patterns), name
+
 # An outside tool's patterns are read from its log, in a campaign and for given programs.
 TOOL = ["--opt-tool", "mlir-opt", "--pass", "canonicalize"]
 passfuzz("run", *SEEDED, *TOOL, "--generator", "affine", "--stage", "source", "--seeds", "add.mlir",
