@@ -38,6 +38,25 @@ MemRefType withDynamicLayout(MemRefType type, bool keepsRows) {
       StridedLayoutAttr::get(type.getContext(), ShapedType::kDynamic, strides));
 }
 
+/// How far the last element of a dimension lies from its first.
+static int64_t reachOf(int64_t size, int64_t stride) {
+  return std::min<int64_t>(
+      elementCount({std::max<int64_t>(size - 1, 0), stride}), INT32_MAX);
+}
+
+bool areNested(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape) {
+  SmallVector<std::pair<int64_t, int64_t>> dims;
+  for (auto [stride, size] : llvm::zip_equal(strides, shape))
+    if (size > 1)
+      dims.emplace_back(stride, size);
+  llvm::sort(dims);
+  int64_t span = 1;
+  return llvm::all_of(dims, [&](auto dim) {
+    auto [stride, size] = dim;
+    return stride >= std::exchange(span, span + reachOf(size, stride));
+  });
+}
+
 int64_t chooseLayout(ArrayRef<int64_t> shape, uint64_t seed, Dims &strides,
                      int64_t &offset) {
   auto draw = [&](uint64_t count) {
@@ -49,14 +68,23 @@ int64_t chooseLayout(ArrayRef<int64_t> shape, uint64_t seed, Dims &strides,
   // it. Gaps there could make a static stride further out too short.
   size_t firstStatic =
       llvm::find_if(strides, ShapedType::isStatic) - strides.begin();
+  Dims stated = strides;
   int64_t span = 1;
   for (size_t d = shape.size(); d-- > 0;) {
-    if (ShapedType::isDynamic(strides[d]))
+    if (ShapedType::isDynamic(stated[d]))
       strides[d] = span + (d < firstStatic ? draw(3) : 0);
-    span += std::min<int64_t>(
-        elementCount({std::max<int64_t>(shape[d] - 1, 0), strides[d]}),
-        INT32_MAX);
+    span += reachOf(shape[d], strides[d]);
   }
+  if (areNested(strides, shape))
+    return span;
+  // As in a transposed buffer, the static strides are the inner ones.
+  span = 1;
+  for (auto [size, stride] : llvm::zip_equal(shape, stated))
+    if (ShapedType::isStatic(stride))
+      span += reachOf(size, stride);
+  for (size_t d = shape.size(); d-- > 0;)
+    if (ShapedType::isDynamic(stated[d]))
+      span += reachOf(shape[d], strides[d] = span);
   return span;
 }
 

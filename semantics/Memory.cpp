@@ -88,6 +88,9 @@ FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
   bool isDrawn = storage == Storage::Argument && hasDynamicLayout(type);
   int64_t span = chooseLayout(
       shape, isDrawn ? interpreter.environment().layout : 0, strides, offset);
+  if (storage == Storage::Argument && !areNested(strides, shape))
+    return interpreter.undefined(
+        op, "an argument's sizes are too large for its strides");
   FailureOr<MemRef> block = allocate(
       op, element, {std::min<int64_t>(offset, INT32_MAX) + span}, storage);
   if (failed(block))
