@@ -68,8 +68,6 @@ static LogicalResult fromElements(Interpreter &in, FromElementsOp op) {
 }
 
 static LogicalResult toElements(Interpreter &in, ToElementsOp op) {
-  if (op.getSource().getType().isScalable())
-    return in.unsupported(op, "its vector is scalable");
   const std::vector<Scalar> &lanes = in.tensor(op.getSource()).elements;
   return in.set(op.getResults(), Data(lanes.begin(), lanes.end()));
 }

@@ -69,7 +69,14 @@ static bool reducesMissingDim(Operation *op) {
          });
 }
 
+static bool splitsScalableVector(Operation *op) {
+  auto split = dyn_cast<ToElementsOp>(op);
+  return split && split.getSource().getType().isScalable();
+}
+
 void addUncheckedRules(Registry &registry) {
+  addUncheckedRule(registry, {"vector.to_elements"},
+                   {"its vector is scalable", splitsScalableVector});
   addUncheckedRule(
       registry, {"vector.insert"},
       {"its part has another shape than the place for it", insertsOtherShape});
