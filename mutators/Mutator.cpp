@@ -173,6 +173,9 @@ static OwningModule derive(ModuleOp parent,
         OperationEquivalence::isEquivalentTo(
             *module, parent, OperationEquivalence::IgnoreLocations))
       break;
+    // A printer may drop an operand that a map does not use.
+    if (llvm::any_of(edit::opsIn(*module), edit::isDead))
+      break;
     // No edit may take a program out of the interpreter's reach.
     if (found.trials.empty() && canInterpret(parent, inputSeed))
       break;

@@ -74,6 +74,7 @@ constexpr ShrinkMove moves[] = {
     move<bypassView>("bypass-view"),
     move<dropOperand>("drop-operand"),
     move<dropCalleeResult>("drop-callee-result"),
+    move<isolateOp>("isolate-op"),
     move<dropArguments>("drop-arguments"),
     // These make the ops that are left plainer.
     move<pinBounds>("pin-bounds"),

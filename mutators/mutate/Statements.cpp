@@ -133,10 +133,15 @@ LogicalResult interchangeLoops(Mutation &mutation) {
 }
 
 /// The new target is a later block, so that no loop comes of it.
+/// The targets of any other, such as a call that may unwind, have their roles.
+static bool isPlainBranch(Operation *op) {
+  return isa<BranchOpInterface>(op) && isMemoryEffectFree(op);
+}
+
 LogicalResult redirectBranch(Mutation &mutation) {
   auto branch =
       cast_if_present<BranchOpInterface>(pickOp(mutation, [](Operation *op) {
-        return isa<BranchOpInterface>(op) && op->getBlock()->getNextNode();
+        return isPlainBranch(op) && op->getBlock()->getNextNode();
       }));
   if (!branch)
     return failure();
@@ -150,6 +155,7 @@ LogicalResult redirectBranch(Mutation &mutation) {
         branch, random, [&](Value value) { return value.getType() == type; }));
   unsigned edge = random.below(branch->getNumSuccessors());
   if (target == branch->getSuccessor(edge) ||
+      !llvm::all_of(target->getUsers(), isPlainBranch) ||
       llvm::is_contained(values, Value()))
     return failure();
   branch.getSuccessorOperands(edge).getMutableForwardedOperands().assign(

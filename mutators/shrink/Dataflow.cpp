@@ -292,6 +292,49 @@ static LogicalResult replaceByArgument(Case &c, Value value) {
                  c.entryFunction().front().addArgument(type, value.getLoc()));
 }
 
+/// Makes `op` the whole of the entry function, on the values that it had.
+static LogicalResult isolate(Case &c, Operation *op) {
+  func::FuncOp entry = c.entryFunction();
+  auto *body = new Block;
+  auto builder = OpBuilder(op->getContext());
+  builder.setInsertionPointToEnd(body);
+  IRMapping values;
+  Input input;
+  for (Value operand : SetVector<Value>(llvm::from_range, op->getOperands())) {
+    if (isConstant(operand.getDefiningOp())) {
+      builder.clone(*operand.getDefiningOp(), values);
+      continue;
+    }
+    values.map(operand, body->addArgument(operand.getType(), op->getLoc()));
+    if (c.input)
+      input.push_back(observe(c, operand));
+  }
+  func::ReturnOp::create(builder, op->getLoc(),
+                         builder.clone(*op, values)->getResults());
+  entry.eraseBody();
+  entry.getBody().push_back(body);
+  entry.removeArgAttrsAttr();
+  entry.removeResAttrsAttr();
+  updateFunctionType(entry);
+  if (c.input)
+    c.input = std::move(input);
+  return success();
+}
+
+Edits isolateOp(const Case &c) {
+  auto isPlain = [](Value value) {
+    return isSmallData(value) && !isa<BaseMemRefType>(value.getType()) &&
+           getElementTypeOrSelf(value).isIntOrIndexOrFloat();
+  };
+  Edits edits;
+  for (Operation *op : producers(c))
+    if (c.entryFunction() && op->getParentOp() != c.entryFunction() &&
+        op->getNumRegions() == 0 && llvm::all_of(op->getOperands(), isPlain) &&
+        llvm::all_of(op->getResults(), isPlain))
+      edits.push_back([=](Case &c) { return isolate(c, op); });
+  return edits;
+}
+
 Edits resultToArgument(const Case &c) {
   Edits edits;
   for (Operation *op : producers(c))

@@ -21,6 +21,7 @@ Edits deleteStatements(const Case &c);
 Edits statementToInput(const Case &c);
 Edits forwardOperand(const Case &c);
 Edits bypassView(const Case &c);
+Edits isolateOp(const Case &c);
 Edits resultToArgument(const Case &c);
 Edits resultToConstant(const Case &c);
 Edits reuseValue(const Case &c);

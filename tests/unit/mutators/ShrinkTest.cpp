@@ -128,6 +128,7 @@ const Example examples[] = {
     {"bypass-view", loops, "memref.load %arg0", "memref.cast"},
     {"drop-operand", tensors, "-> tensor<6xf32> {", "tensor<12xf32>"},
     {"drop-callee-result", scalars, "(i16, i16) -> i16", "#0"},
+    {"isolate-op", scalars, "arith.shli %arg0, %arg0", "arith.muli"},
     {"drop-arguments", scalars, "input: 3;", "f32"},
     {"pin-bounds", symbolic, "to %c3 step", "%c0 to %arg0"},
     {"constant-to-argument", scalars, "input: 3 | 3.0 | 9;", "%c9_i16_0"},
