@@ -91,6 +91,9 @@ private:
   WorkerReport report;
   absl::Duration start, lastReport, lastScan, triageTime;
   int64_t cases = 0, triages = 0;
+  /// It has taken one of `--runs`, which a text that is no case does not use
+  /// up.
+  bool holdsRun = false;
   /// It has met no finding for which the run fails.
   bool isClean = true;
 };
@@ -312,11 +315,13 @@ void Worker::count(const Outcome &outcome) {
 
 void Worker::willRun() {
   ++cases;
-  if (++config.control.cases > options.runs.value_or(INT64_MAX))
+  if (!std::exchange(holdsRun, true) &&
+      ++config.control.cases > options.runs.value_or(INT64_MAX))
     finish();
 }
 
 void Worker::onOutcome(StringRef text, const Outcome &outcome, Fate fate) {
+  holdsRun = false;
   count(outcome);
   if (fate == Fate::Novel && !lastMutator.empty())
     ++named(report.mutators, lastMutator).tally.novel;
