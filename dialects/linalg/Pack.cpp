@@ -384,8 +384,10 @@ static void shrinkLayout(OpT op, Edits &edits) {
                                        : edit::propagateShapes(*c.module);
     });
   };
+  // Any other user takes the rank of its operand on trust.
+  bool isReturned = llvm::all_of(op->getUsers(), llvm::IsaPred<func::ReturnOp>);
   for (int64_t d : llvm::seq<int64_t>(old->plain.size())) {
-    if (!llvm::is_contained(old->layout.tiled, d))
+    if (isReturned && !llvm::is_contained(old->layout.tiled, d))
       offer([&](Relayout<OpT> &r) { r.dropDimension(d); });
     for (int64_t size : edit::smallerThan(old->plain[d], 1))
       offer([&](Relayout<OpT> &r) { r.plain[d] = size; });

@@ -383,8 +383,10 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   bool mayTakeLong =
       side == With && hoistsPureLoop(testCase.module.get(), *module);
   Pipeline lowering;
+  // The interpreter takes what the verifier checks on trust.
+  bool verifies = options.verifyLowering || options.interpretsLowered;
   if (std::optional<PassFailure> failure =
-          oracle.lower(*module, options.verifyLowering, &lowering)) {
+          oracle.lower(*module, verifies, &lowering)) {
     (void)module.release();
     if (failure->kind != PassFailure::InvalidIR || options.judgesPassesOnly)
       return stop(failure->pass + ": " + failure->message);

@@ -100,6 +100,26 @@ TEST(LinalgEdits, ShrinkLayoutsStepsAndSubscripts) {
   EXPECT_THAT(shrinkKeeping(padded, "tensor.pad"), HasSubstr("low[0] high[0]"));
 }
 
+TEST(LinalgEdits, AnUnpackKeepsTheRankThatItsUserExpects) {
+  Case c = caseOf(parse(R"(
+    func.func @f(%t: tensor<3x1x3xi32>, %out: tensor<3x3xi32>, %x: i32) -> tensor<4x3xi32> {
+      %u = linalg.unpack %t inner_dims_pos = [1] inner_tiles = [3] into %out
+          : tensor<3x1x3xi32> -> tensor<3x3xi32>
+      %p = tensor.pad %u low[1, 0] high[0, 0] {
+      ^bb0(%i: index, %j: index):
+        tensor.yield %x : i32
+      } : tensor<3x3xi32> to tensor<4x3xi32>
+      return %p : tensor<4x3xi32>
+    })"));
+  ArrayRef<ShrinkMove> moves = allShrinkMoves();
+  const ShrinkMove *move =
+      std::ranges::find(moves, "shrink-window", &ShrinkMove::name);
+  int children = 0;
+  for (size_t site = 0; site < move->countSites(c); ++site)
+    children += shrink(c, *move, site).has_value();
+  EXPECT_GT(children, 0);
+}
+
 TEST(LinalgEdits, AForallShrinksToItsFirstThread) {
   const ShrinkMove *move =
       llvm::find_if(allShrinkMoves(), [](const ShrinkMove &m) {
