@@ -47,12 +47,16 @@ static LogicalResult runDelinearize(Interpreter &in,
   Scalar rest = in.scalar(op.getLinearIndex());
   if (Scalar product = productOf(in, op, basis); product.isPoison())
     rest = product;
-  // A lowering may use any size for any digit.
-  for (const Scalar &size : basis)
-    if (size.isExact() && size.asInt() <= 0)
-      rest = in.poison(
-          op, formatv("size {0} of the basis is not positive", size.asInt()),
-          Fault::Undefined);
+  for (const Scalar &size : basis) {
+    if (!size.isExact() || size.asInt() > 0)
+      continue;
+    std::string why =
+        formatv("size {0} of the basis is not positive", size.asInt());
+    // The op is declared pure, so a pass may move it out of its guard.
+    if (in.options().isReference)
+      return in.undefined(op, why);
+    rest = in.poison(op, why, Fault::Undefined);
+  }
   for (size_t d = digits.size() - 1; d > 0; --d) {
     Scalar size = basis.pop_back_val();
     FailureOr<Scalar> digit, quotient;

@@ -111,11 +111,15 @@ static LogicalResult selectValue(Interpreter &in, SelectOp op) {
 
   // One condition chooses between whole values, whose shapes may differ.
   Scalar which = condition.scalar();
-  if (!which.isPoison() && !which.isOpen())
-    return in.set(op.getResult(), which.asBool() ? first : second);
   auto shapeOf = [](const Datum &datum) {
     return datum.isMemRef() ? datum.memRef().shape : datum.tensor().shape;
   };
+  if (in.options().isReference && first.isTensor() && second.isTensor() &&
+      shapeOf(first) != shapeOf(second))
+    return in.undecided(op, "select-shapes",
+                        "the tensors of an elementwise op differ in shape");
+  if (!which.isPoison() && !which.isOpen())
+    return in.set(op.getResult(), which.asBool() ? first : second);
   if (shapeOf(first) != shapeOf(second))
     return in.undecided(op, "open-shape",
                         "its condition does not tell the shape of the result");

@@ -243,6 +243,18 @@ static void openSources(Interpreter &in, ArrayRef<MemRef> sources) {
   }
 }
 
+/// `value` may live in `lender`, and so may see a later write to that.
+static void watchLender(Interpreter &in, const MemRef &lender, Value value) {
+  lender.buffer->watchers.emplace_back(
+      [&in, value](Operation *writer, int64_t) {
+        // Bufferization itself orders the updates of a writable tensor.
+        if (isa<ToTensorOp>(writer) || !isUsedFrom(value, writer))
+          return success();
+        return in.undecided(writer, "buffer-of-live-tensor",
+                            "changes a buffer that a tensor may live in");
+      });
+}
+
 /// The buffer may be the tensor's own, or a copy.
 static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
   if (mayBeOverwritten(op))
@@ -257,6 +269,8 @@ static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
   for (Value lender : lendersOf(op.getTensor()))
     if (auto source = lender.getDefiningOp<ToTensorOp>())
       sources.push_back(in.memRef(source.getBuffer()));
+  for (const MemRef &source : sources)
+    watchLender(in, source, op);
   view->buffer->watchers.emplace_back(
       [&in, op, sources, lastWriter = static_cast<Operation *>(nullptr)](
           Operation *writer, int64_t) mutable {
@@ -308,14 +322,7 @@ static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
     if (failed(in.memory().write(op, view, unknown)))
       return failure();
   }
-  view.buffer->watchers.emplace_back(
-      [&in, tensor = Value(op)](Operation *writer, int64_t) {
-        // Bufferization itself orders the updates of a writable tensor.
-        if (isa<ToTensorOp>(writer) || !isUsedFrom(tensor, writer))
-          return success();
-        return in.undecided(writer, "buffer-of-live-tensor",
-                            "changes a buffer that a tensor may live in");
-      });
+  watchLender(in, view, op);
   return setResult(in, op, contents);
 }
 

@@ -59,7 +59,8 @@ static LogicalResult runCopy(Interpreter &in, CopyOp op) {
     return failure();
   // A copy onto itself changes nothing, so it cannot race either. Its view
   // must still lie inside its buffer.
-  if (coincide(source, target) && source.buffer->alive)
+  if (coincide(source, target) && source.buffer->alive &&
+      source.buffer->storage != Storage::Constant)
     return success(in.memory().isShared() ||
                    succeeded(in.memory().read(op, source)));
   if (failed(in.charge(

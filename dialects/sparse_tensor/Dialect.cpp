@@ -121,6 +121,15 @@ static void startAtZero(OpModel &model) {
 // Passes
 //===----------------------------------------------------------------------===//
 
+/// Whether `kernel` is sparse, or may be once its producers are fused into it.
+static bool mayBeSparse(linalg::LinalgOp kernel) {
+  return touchesSparse(kernel) ||
+         llvm::any_of(kernel.getDpsInputs(), [](Value input) {
+           auto producer = input.getDefiningOp<linalg::LinalgOp>();
+           return producer && mayBeSparse(producer);
+         });
+}
+
 /// The sparsifier skips a product with a zero, whatever the other factor is.
 static bool givesNonFinite(Interpreter &in, Operation *op) {
   auto isNonFinite = [&](Value value) {
@@ -134,7 +143,7 @@ static bool givesNonFinite(Interpreter &in, Operation *op) {
   auto kernel = dyn_cast<linalg::LinalgOp>(op);
   if (!kernel)
     kernel = dyn_cast<linalg::LinalgOp>(op->getParentOp());
-  return kernel && touchesSparse(kernel) &&
+  return kernel && mayBeSparse(kernel) &&
          (llvm::any_of(op == kernel ? kernel.getDpsInputs()
                                     : SmallVector<Value>(op->getOperands()),
                        isNonFinite) ||
