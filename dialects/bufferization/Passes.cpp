@@ -5,8 +5,6 @@
 #include "dialects/memref/Features.h"
 #include "dialects/vector/Workloads.h"
 #include "passfuzz/OracleHints.h"
-#include "passfuzz/Targets.h"
-#include "passfuzz/semantics/Interpreter.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -64,16 +62,7 @@ static void addDisputes(Registry &registry) {
               }});
 }
 
-static bool reallocatesArgument(Interpreter &in, Operation *op) {
-  return isa<mlir::memref::ReallocOp>(op) &&
-         in.memRef(op->getOperand(0)).buffer->storage == Storage::Argument;
-}
-
 void addPasses(Registry &registry) {
-  // The function boundary ABI of ownership-based deallocation.
-  registry.add(PassAssumption{"buffer-deallocation-pipeline",
-                              "only its caller frees a function's argument",
-                              reallocatesArgument});
   addDisputes(registry);
   const std::vector<Workload> freed = {
       {"affine", {feature::buffer, feature::alwaysFreed}, Stage::Scf, 3}};

@@ -216,7 +216,9 @@ const Allocation *findDroppedFree(const Run &before, const Run &after) {
       Change &change = changes[kindOf(buffer)];
       change.frees += sign * (buffer.fate == Allocation::Freed);
       change.leaks += sign * (buffer.fate == Allocation::Kept);
-      if (buffer.fate != Allocation::Kept)
+      // An argument that is returned has not been freed either.
+      if (buffer.isArgument ? buffer.fate == Allocation::Freed
+                            : buffer.fate != Allocation::Kept)
         continue;
       moreLeaks += sign * !buffer.isArgument;
       // What a reallocation gives may be the very buffer that it took.
