@@ -132,12 +132,12 @@ LogicalResult interchangeLoops(Mutation &mutation) {
   return success();
 }
 
-/// The new target is a later block, so that no loop comes of it.
 /// The targets of any other, such as a call that may unwind, have their roles.
 static bool isPlainBranch(Operation *op) {
   return isa<BranchOpInterface>(op) && isMemoryEffectFree(op);
 }
 
+/// The new target is a later block, so that no loop comes of it.
 LogicalResult redirectBranch(Mutation &mutation) {
   auto branch =
       cast_if_present<BranchOpInterface>(pickOp(mutation, [](Operation *op) {
