@@ -47,6 +47,11 @@ struct Target {
   double weight;
   /// Its place in the plan.
   size_t number = 0;
+
+  /// Whether its passes meet other ops than those that were written.
+  bool isLowered() const {
+    return stage != Stage::Source && generator->name != nameOf(stage);
+  }
 };
 
 /// What a pass outside the catalogue gets: each generator that is for no

@@ -50,6 +50,8 @@ small::Enumerator &SmallWriter::enumeratorOf(const Generator &generator) {
 /// A pattern is mostly named for the ops that it matches.
 static std::vector<std::string> opsInNameOf(StringRef pattern,
                                             MLIRContext &context) {
+  if (pattern.empty())
+    return {};
   std::string words = pattern.lower();
   std::vector<std::string> ops;
   for (RegisteredOperationName op : context.getRegisteredOperations()) {

@@ -59,9 +59,9 @@ bool Fuzzer::test(StringRef text) {
   bool isKept = guided && !isBarred;
   focusUses = focusCounter.find(outcome.patterns);
   if (guided || !focusUses.empty())
-    scheduler.record(outcome.patterns, outcome.pipeline, isKept);
+    scheduler.aims.record(outcome.patterns, outcome.pipeline, isKept);
   for (const PassCall &call : outcome.pipeline)
-    scheduler.recordNamedOps(call.name, outcome.namedOps);
+    scheduler.aims.recordNamedOps(call.name, outcome.namedOps);
   auto focus = llvm::max_element(focusUses, [](PatternUse a, PatternUse b) {
     return std::pair(a.fired, a.tried) < std::pair(b.fired, b.tried);
   });

@@ -2,12 +2,9 @@
 
 #include "fuzz/search/Scheduler.h"
 
-#include "fuzz/cases/Schedules.h"
 #include "fuzz/feedback/Coverage.h"
 #include "generators/learned/Writer.h"
-#include "generators/small/Enumerator.h"
 #include "passfuzz/Catalogue.h"
-#include "support/AnalysisCall.h"
 
 namespace passfuzz {
 
@@ -79,34 +76,13 @@ constexpr int turnsOfIdleCase = 64;
 constexpr double successorShare = 0.7;
 /// No workload says what a user's pass works on, but its patterns' roots do.
 constexpr double rootsOfUsersPass = 2;
-/// The weight of a target that may lower a root op before its passes see it.
-constexpr double loweredForRoot = 0.1;
-/// What is left, under a focus, of what does not serve it.
-constexpr double besideFocus = 0.05;
 
 } // namespace
 
-/// A schedule is written for one program, and a pass that stands alone takes
-/// only its own.
-static bool takesSmallPrograms(const Pipeline &pipeline,
-                               const Registry &registry) {
-  return !pipeline.empty() && !findScheduled(pipeline) &&
-         llvm::none_of(pipeline, [&](const PassCall &call) {
-           const PassEntry *entry = findPass(registry, call.name);
-           return entry && entry->standsAlone && !isAnalysis(call.name);
-         });
-}
-
 Scheduler::Scheduler(const Plan &plan, const Registry &registry,
                      ArrayRef<Focus> focus, bool screens)
-    : plan(plan), registry(registry), focus(focus), screens(screens),
-      wasIdle(plan.targets().size()) {
-  for (const Target &target : plan.targets()) {
-    takesSmall.push_back(screens &&
-                         takesSmallPrograms(target.pipeline, registry));
-    if (target.pipeline.size() == 1)
-      targetsByPass[target.pipeline.front().name].push_back(&target);
-  }
+    : aims(plan, registry, focus, screens), plan(plan), registry(registry),
+      focus(focus), screens(screens), wasIdle(plan.targets().size()) {
   bool isUsers = llvm::none_of(plan.targets(), [&](const Target &target) {
     return isCatalogued(registry, target.pipeline);
   });
@@ -116,141 +92,6 @@ Scheduler::Scheduler(const Plan &plan, const Registry &registry,
         (method.start == Roots && isUsers ? rootsOfUsersPass : 1) *
         (method.start <= Generators && !focus.empty() ? besideFocus : 1));
 }
-
-//===----------------------------------------------------------------------===//
-// Aims
-//===----------------------------------------------------------------------===//
-
-/// Whether its passes meet other ops than those that were written.
-static bool isLowered(const Target &target) {
-  return target.stage != Stage::Source &&
-         target.generator->name != nameOf(target.stage);
-}
-
-/// Lowering to a stage is slow, and leaves few programs small.
-static double weightForSmall(const Target &target) {
-  return target.weight * (isLowered(target) ? 0.25 : 1);
-}
-
-bool Scheduler::takesPairs(const Target &target) const {
-  return takesSmall[target.number] && !isLowered(target);
-}
-
-void Scheduler::Aims::add(Aim aim, double weight, double smallWeight,
-                          double delay) {
-  shares.add(weight, smallWeight, delay);
-  all.push_back(std::move(aim));
-}
-
-void Scheduler::Aims::add(Aim aim, const Target &target, double scale,
-                          double delay) {
-  // Such a batch takes as long as many other turns, so it waits for its share.
-  constexpr double lateStart = 1e4;
-  shares.others.add(scale * target.weight, delay);
-  shares.small.add(scale * weightForSmall(target),
-                   isLowered(target) ? lateStart * delay : delay);
-  all.push_back(std::move(aim));
-}
-
-/// Each worker begins elsewhere, and likelier with what weighs more.
-void Scheduler::addFirstAims(Random &random) {
-  auto delay = [&] { return -1e-5 * std::log(random.real(1e-9, 1)); };
-  for (const Target &target : plan.targets())
-    targets.add({target.number}, target, 1, delay());
-  // A generator stands for itself by a target, if possible one that takes its
-  // pairs.
-  DenseSet<const Generator *> met;
-  for (bool needsPairs : {true, false})
-    for (const Target &target : plan.targets())
-      if (takesPairs(target) >= needsPairs &&
-          met.insert(target.generator).second)
-        generators.add({target.number}, 1, 1, delay());
-  // Any target with the same passes will do, the better if it writes the root.
-  std::set<std::tuple<size_t, std::string, StringRef>> added;
-  for (const Focus &one : focus) {
-    for (const auto &[pattern, number, pipeline] : one.offers) {
-      for (const Target &target : plan.targets()) {
-        if (!haveSamePasses(target.pipeline, plan.targets()[number].pipeline) ||
-            !added.emplace(target.number, printPipeline(pipeline), pattern.root)
-                 .second)
-          continue;
-        bool hasRoot = writes(target.number, pattern.root);
-        roots.add({target.number, pipeline, hasRoot ? pattern.root : "",
-                   pattern.pattern},
-                  target, hasRoot ? 1 : besideFocus, delay());
-      }
-    }
-  }
-}
-
-bool Scheduler::writes(size_t target, StringRef op) {
-  const Generator *generator = plan.targets()[target].generator;
-  auto [ops, isNew] = opsByGenerator.try_emplace(generator);
-  if (isNew)
-    ops->second = small::opsOf(*generator, registry);
-  return llvm::binary_search(ops->second, op);
-}
-
-void Scheduler::addOffers(const PatternName &pattern, const PassCall &call) {
-  for (const Target *target : targetsByPass[call.name]) {
-    // A schedule that has offered patterns mostly suits any program.
-    bool suitsSmall =
-        takesSmall[target->number] || (screens && call.takesSchedule());
-    if (writes(target->number, pattern.root))
-      unfired.add(pattern,
-                  {target->number, call,
-                   isLowered(*target) ? loweredForRoot : 1, suitsSmall});
-  }
-}
-
-void Scheduler::record(const PatternTrace &trace, const Pipeline &pipeline,
-                       bool isKept) {
-  // The patterns of a focus are known from the start, but for an outside tool.
-  for (const PatternName &name : trace.names)
-    if (!name.isFold() &&
-        (focus.empty() || llvm::any_of(focus, [&](const Focus &one) {
-           return one.offers.empty() && isNamed(name, one.name);
-         })))
-      patterns.try_emplace(name.id(), name);
-  for (const auto &[pass, changed, uses] : trace.passes) {
-    auto call = std::ranges::find(pipeline, pass, &PassCall::name);
-    for (const PatternUse &use : uses) {
-      auto pattern = patterns.find(use.id);
-      if (pattern == patterns.end())
-        continue;
-      addRoot(pass, pattern->second.root);
-      if (use.fired && isKept)
-        unfired.noteFiring(use.id);
-      else if (!unfired.hasFired(use.id) && call != pipeline.end() &&
-               focus.empty())
-        addOffers(pattern->second, *call);
-    }
-  }
-}
-
-void Scheduler::recordNamedOps(const std::string &pass,
-                               ArrayRef<std::string> ops) {
-  for (const std::string &op : ops) {
-    if (!llvm::is_contained(namedOps, op))
-      namedOps.push_back(op);
-    if (focus.empty())
-      addRoot(pass, op);
-  }
-}
-
-void Scheduler::addRoot(const std::string &pass, const std::string &op) {
-  if (!knownRoots.emplace(pass, op).second)
-    return;
-  for (const Target &target : plan.targets())
-    if (std::ranges::count(target.pipeline, pass, &PassCall::name) > 0 &&
-        writes(target.number, op))
-      roots.add({target.number, {}, op}, target,
-                isLowered(target) ? loweredForRoot : 1, 1e-5);
-}
-
-//===----------------------------------------------------------------------===//
-// Turns
-//===----------------------------------------------------------------------===//
 
 /// The program is aimed at the parent's passes, so those get half of the draws.
 size_t Scheduler::drawVariant(size_t parent, Random &random) const {
@@ -268,13 +109,15 @@ size_t Scheduler::drawTarget(size_t like, bool isSmall, Random &random) const {
   ArrayRef<Target> all = plan.targets();
   return random.weighted(llvm::map_to_vector(all, [&](const Target &other) {
     return other.weight * (other.generator == all[like].generator &&
-                           (!isSmall || takesPairs(other)));
+                           (!isSmall || aims.takesPairs(other.number)));
   }));
 }
 
-Scheduler::Aims &Scheduler::aimsOf(size_t method) {
+AimList &Scheduler::aimsOf(size_t method) {
   Start from = allMethods[method].start;
-  return from == Roots ? roots : from == Generators ? generators : targets;
+  return from == Roots        ? aims.roots
+         : from == Generators ? aims.generators
+                              : aims.targets;
 }
 
 /// Nothing if `method` has nothing to start from.
@@ -292,16 +135,16 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
     return Turn{method, rareEdges[*start].target, *start, &edgeShares};
   }
   if (from == Unfired) {
-    Shares &starts = unfired.shares(isSmall);
+    Shares &starts = aims.unfired.shares.of(isSmall);
     std::optional<size_t> start = starts.next(
-        [&](size_t start) { return unfired.isOpen(start, isSmall); });
+        [&](size_t start) { return aims.unfired.isOpen(start, isSmall); });
     return start ? std::optional(Turn{method, 0, *start, &starts})
                  : std::nullopt;
   }
-  Aims &aims = aimsOf(method);
-  Shares &starts = (followsUp ? rareShares : aims.shares).of(isSmall);
+  AimList &list = aimsOf(method);
+  Shares &starts = (followsUp ? rareShares : list.shares).of(isSmall);
   auto targetOf = [&](size_t start) {
-    return followsUp ? rareCases[start].target : aims.all[start].target;
+    return followsUp ? rareCases[start].target : list.all[start].target;
   };
   std::optional<size_t> start = starts.next([&](size_t start) -> bool {
     if (!isSmall)
@@ -309,9 +152,9 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
     if (followsUp)
       return rareCases[start].takesSmall;
     return from == Generators
-               ? takesPairs(plan.targets()[targetOf(start)]) &&
-                     aims.all[start].idleBatches < mostIdleBatches
-               : takesSmall[targetOf(start)];
+               ? aims.takesPairs(targetOf(start)) &&
+                     list.all[start].idleBatches < mostIdleBatches
+               : aims.takesSmall(targetOf(start));
   });
   if (!start)
     return std::nullopt;
@@ -321,8 +164,8 @@ std::optional<Scheduler::Turn> Scheduler::begin(size_t method, bool hasParent) {
 CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
   Random random(seed);
   endTurn();
-  if (targets.all.empty())
-    addFirstAims(random);
+  if (aims.targets.all.empty())
+    aims.addFirst(random);
   auto variant = std::exchange(last, {});
   (void)methods.next([&](size_t method) {
     auto [kind, from, weight, wantsMutants] = allMethods[method];
@@ -343,13 +186,14 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     turn->target = drawTarget(turn->target, kind == CaseRequest::Small, random);
   const UnfiredPatterns::Offer *offer = nullptr;
   if (from == Unfired) {
-    offer = &unfired.drawOffer(turn->start, kind == CaseRequest::Small, random);
+    offer = &aims.unfired.drawOffer(turn->start, kind == CaseRequest::Small,
+                                    random);
     turn->target = offer->target;
   }
   CaseRequest request{.kind = kind,
                       .seed = random.bits(),
                       .number = turn->target,
-                      .namedOps = namedOps,
+                      .namedOps = aims.namedOps,
                       .triesDrafts = screens && wasIdle[turn->target],
                       .seeksNewOp = from == Generators};
   if (kind == CaseRequest::Splice)
@@ -362,10 +206,10 @@ CaseRequest Scheduler::next(StringRef parent, StringRef donor, uint64_t seed) {
     request.wantsMutants = random.chance(mutantsOfEdges);
   } else if (offer) {
     request.pipeline = {offer->call};
-    request.wantedOp = unfired.name(turn->start).root;
-    request.wantedPattern = unfired.name(turn->start).pattern;
+    request.wantedOp = aims.unfired.name(turn->start).root;
+    request.wantedPattern = aims.unfired.name(turn->start).pattern;
   } else if (from != RareCases) {
-    const Aim &aim = aimsOf(turn->method).all[turn->start];
+    const AimList::Aim &aim = aimsOf(turn->method).all[turn->start];
     request.pipeline = aim.pipeline;
     request.wantedOp = aim.op;
     request.wantedPattern = aim.pattern;
@@ -413,8 +257,7 @@ void Scheduler::endTurn() {
   if (allMethods[turn->method].start == RareCases && turn->starts &&
       !rareCases[turn->start].isTest &&
       ++rareCases[turn->start].turns == turnsOfIdleCase)
-    for (bool isSmall : {false, true})
-      rareShares.of(isSmall).remove(turn->start);
+    rareShares.remove(turn->start);
   turn.reset();
 }
 
@@ -424,7 +267,7 @@ void Scheduler::record(const CaseReply &made, double seconds) {
   turn->seconds += seconds;
   // Other batches begin with work at hand, so their pairs say little.
   bool countsPairs = allMethods[turn->method].enumerates() &&
-                     !isLowered(plan.targets()[turn->target]);
+                     !plan.targets()[turn->target].isLowered();
   if (focus.empty() && made.smallChanged > 0)
     turn->yield += smallYield * made.smallRarity +
                    countsPairs * smallPairYield * made.pairs.size();
@@ -437,7 +280,7 @@ void Scheduler::record(const CaseReply &made, double seconds) {
     // One pass that has no work says little about a generator.
     turn->startYield = made.pairs.size() *
                        (made.smallChanged > 0 ? smallPairYield : pairYield);
-    if (int &idle = generators.all[turn->start].idleBatches;
+    if (int &idle = aims.generators.all[turn->start].idleBatches;
         kind == CaseRequest::Small)
       idle = made.pairs.empty() ? idle + 1 : 0;
   }
@@ -468,7 +311,7 @@ void Scheduler::addRareEdges(const CaseResult &result,
   const Target &target = plan.targets()[result.target];
   // The catalogue's passes have so many edges that this finds no more. And
   // shrinking knows nothing of a user's habits.
-  if (code.empty() || !focus.empty() || !takesSmall[result.target] ||
+  if (code.empty() || !focus.empty() || !aims.takesSmall(result.target) ||
       isCatalogued(registry, target.pipeline) ||
       target.generator->name == learned::generatorName)
     return;
@@ -527,7 +370,7 @@ void Scheduler::record(const CaseResult &result) {
   RareCase &rare = rareCases.emplace_back(
       RareCase{result.text.str(), result.target, result.site, result.isTest,
                result.ops, sampleOf(fresh, 4)});
-  rare.takesSmall = isSmall || takesSmall[result.target];
+  rare.takesSmall = isSmall || aims.takesSmall(result.target);
   if (turn)
     std::tie(rare.pipeline, rare.features) =
         std::tie(turn->pipeline, turn->features);

@@ -4,9 +4,7 @@
 #define PASSFUZZ_FUZZ_SEARCH_SCHEDULER_H
 
 #include "fuzz/cases/CaseFactory.h"
-#include "fuzz/search/Focus.h"
-#include "fuzz/search/Shares.h"
-#include "fuzz/search/UnfiredPatterns.h"
+#include "fuzz/search/Aims.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -49,39 +47,10 @@ public:
 
   void record(const CaseReply &made, double seconds);
   void record(const CaseResult &result);
-  /// It must see every trace, since each names a pattern only once. A firing
-  /// counts only if its case `isKept`.
-  void record(const PatternTrace &trace, const Pipeline &pipeline, bool isKept);
-  /// The code of `pass` has been seen to mention `ops`.
-  void recordNamedOps(const std::string &pass, ArrayRef<std::string> ops);
+
+  Aims aims;
 
 private:
-  /// A target, and perhaps what gives a pattern of its passes a chance.
-  struct Aim {
-    size_t target;
-    Pipeline pipeline;
-    /// The op to write, if there is one, and the pattern that matches it.
-    std::string op, pattern;
-    /// Its batches of missing pairs in a row that have brought none.
-    int idleBatches = 0;
-  };
-  /// Small programs have shares of their own.
-  struct Starts {
-    void add(double weight, double smallWeight, double delay) {
-      others.add(weight, delay);
-      small.add(smallWeight, delay);
-    }
-    Shares &of(bool isSmall) { return isSmall ? small : others; }
-
-    Shares others, small;
-  };
-  struct Aims {
-    void add(Aim aim, double weight, double smallWeight, double delay);
-    void add(Aim aim, const Target &target, double scale, double delay);
-
-    std::vector<Aim> all;
-    Starts shares;
-  };
   /// The first case or small program to reach `edges`, or a smaller one that
   /// does.
   struct RareCase {
@@ -120,14 +89,9 @@ private:
     bool hadIdleDraft = false;
   };
 
-  void addFirstAims(Random &random);
-  void addRoot(const std::string &pass, const std::string &op);
-  void addOffers(const PatternName &pattern, const PassCall &call);
   void addRareEdges(const CaseResult &result, ArrayRef<uint32_t> fresh);
-  bool takesPairs(const Target &target) const;
-  bool writes(size_t target, StringRef op);
   std::optional<Turn> begin(size_t method, bool hasParent);
-  Aims &aimsOf(size_t method);
+  AimList &aimsOf(size_t method);
   size_t drawTarget(size_t like, bool isSmall, Random &random) const;
   size_t drawVariant(size_t parent, Random &random) const;
 
@@ -135,28 +99,15 @@ private:
   const Registry &registry;
   ArrayRef<Focus> focus;
   bool screens;
-  /// One aim for each target, for each generator, and for each op that the
-  /// passes of a target match or mention.
-  Aims targets, generators, roots;
-  DenseMap<uint64_t, PatternName> patterns;
-  UnfiredPatterns unfired;
-  /// Those that have just that pass.
-  llvm::StringMap<SmallVector<const Target *>> targetsByPass;
-  /// A pass, and an op.
-  std::set<std::pair<std::string, std::string>> knownRoots;
-  std::vector<std::string> namedOps;
-  DenseMap<const Generator *, std::vector<StringRef>> opsByGenerator;
   std::vector<RareCase> rareCases;
   std::vector<RareEdges> rareEdges;
   Shares methods, edgeShares;
-  Starts rareShares;
+  SplitShares rareShares;
   /// By edge: the cases that have reached it.
   std::vector<uint32_t> hits;
   llvm::BitVector reachedBySmall;
   /// By target: its passes had no work on the last program that they met.
   std::vector<bool> wasIdle;
-  /// By target: it may have small programs.
-  std::vector<bool> takesSmall;
   /// The next batch of small programs.
   std::map<std::pair<StringRef, Stage>, uint64_t> batches;
   std::optional<Turn> turn;

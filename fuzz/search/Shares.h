@@ -75,6 +75,21 @@ private:
   double now = 0;
 };
 
+/// One set of choices, for which small programs and cases take turns apart.
+struct SplitShares {
+  void add(double weight, double smallWeight, double delay) {
+    cases.add(weight, delay);
+    small.add(smallWeight, delay);
+  }
+  void remove(size_t number) {
+    cases.remove(number);
+    small.remove(number);
+  }
+  Shares &of(bool isSmall) { return isSmall ? small : cases; }
+
+  Shares cases, small;
+};
+
 } // namespace passfuzz
 
 #endif // PASSFUZZ_FUZZ_SEARCH_SHARES_H

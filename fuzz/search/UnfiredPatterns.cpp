@@ -8,8 +8,7 @@ void UnfiredPatterns::add(const PatternName &pattern, Offer offer) {
   auto [number, isNew] = numbers.try_emplace(pattern.id(), all.size());
   if (isNew) {
     all.push_back({pattern});
-    for (bool isSmall : {false, true})
-      shares(isSmall).add(1, /*delay=*/1e-5);
+    shares.add(1, 1, /*delay=*/1e-5);
   }
   std::vector<Offer> &offers = all[number->second].offers;
   auto old = std::ranges::find(offers, offer.target, &Offer::target);
@@ -23,8 +22,7 @@ void UnfiredPatterns::add(const PatternName &pattern, Offer offer) {
 void UnfiredPatterns::noteFiring(uint64_t id) {
   if (auto number = numbers.find(id);
       fired.insert(id).second && number != numbers.end())
-    for (bool isSmall : {false, true})
-      shares(isSmall).remove(number->second);
+    shares.remove(number->second);
 }
 
 bool UnfiredPatterns::isOpen(size_t number, bool isSmall) const {

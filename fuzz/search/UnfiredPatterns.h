@@ -27,12 +27,12 @@ public:
   void noteFiring(uint64_t id);
   bool hasFired(uint64_t id) const { return fired.contains(id); }
 
-  /// Small programs have shares of their own.
-  Shares &shares(bool isSmall) { return isSmall ? small : others; }
   const PatternName &name(size_t number) const { return all[number].name; }
   bool isOpen(size_t number, bool isSmall) const;
   /// The pattern must be open.
   const Offer &drawOffer(size_t number, bool isSmall, Random &random) const;
+
+  SplitShares shares;
 
 private:
   struct Entry {
@@ -43,7 +43,6 @@ private:
   std::vector<Entry> all;
   DenseMap<uint64_t, size_t> numbers;
   DenseSet<uint64_t> fired;
-  Shares others, small;
 };
 
 } // namespace passfuzz

@@ -174,8 +174,8 @@ TEST_F(SearchTest, APatternHasTurnsOfItsOwnUntilItFires) {
   pipeline.front().options = "offers-it";
   PatternName name = PatternName::ofPattern("AddOfSub", "arith.addi");
   auto countTurnsAfter = [&](PatternUse use, bool isKept = true) {
-    scheduler.record({{name}, {{pipeline.front().name, true, {use}}}}, pipeline,
-                     isKept);
+    scheduler.aims.record({{name}, {{pipeline.front().name, true, {use}}}},
+                          pipeline, isKept);
     return llvm::count_if(llvm::seq(200), [&](int seed) {
       CaseRequest request = scheduler.next(aCase, aCase, seed);
       scheduler.record(CaseReply(), 0.005);
