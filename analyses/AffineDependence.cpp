@@ -12,6 +12,7 @@
 #include "dialects/common/Features.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/Registry.h"
+#include "passfuzz/semantics/Layout.h"
 
 #include "mlir/Dialect/Affine/Analysis/AffineAnalysis.h"
 #include "mlir/Dialect/Affine/Analysis/AffineStructures.h"
@@ -318,22 +319,6 @@ void DependenceClaims::before(Operation *op, RunView &run) {
   isNewExecution = true;
 }
 
-/// Whether each element of `view` is known to have a place of its own.
-static bool separatesElements(const MemRef &view) {
-  SmallVector<std::pair<int64_t, int64_t>> dims;
-  for (auto [stride, size] : llvm::zip(view.strides, view.shape))
-    if (size > 1)
-      dims.emplace_back(std::abs(stride), size);
-  llvm::sort(dims);
-  int64_t reach = 0;
-  for (auto [stride, size] : dims) {
-    if (stride <= reach)
-      return false;
-    reach += stride * (size - 1);
-  }
-  return true;
-}
-
 void DependenceClaims::noteHeld(const MemoryAccess &access, RunView &run) {
   Operation *op = run.inProgress().back();
   for (Operation *outer : run.inProgress())
@@ -349,7 +334,8 @@ void DependenceClaims::noteHeld(const MemoryAccess &access, RunView &run) {
 void DependenceClaims::accessed(const MemoryAccess &access, RunView &run) {
   Value memRef = memRefOf(run.inProgress().back());
   const Datum *view = memRef ? run.find(memRef) : nullptr;
-  if (!view || !view->isMemRef() || !separatesElements(view->memRef()))
+  if (!view || !view->isMemRef() ||
+      !separatesElements(view->memRef().strides, view->memRef().shape))
     return;
   if (std::exchange(isNewExecution, false)) {
     Execution &execution = executions.emplace_back();

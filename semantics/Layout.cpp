@@ -2,6 +2,8 @@
 
 #include "passfuzz/semantics/Layout.h"
 
+#include <set>
+
 namespace passfuzz {
 
 static VectorType vectorsOf(Type type) {
@@ -44,17 +46,47 @@ static int64_t reachOf(int64_t size, int64_t stride) {
       elementCount({std::max<int64_t>(size - 1, 0), stride}), INT32_MAX);
 }
 
-bool areNested(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape) {
+/// Whether each stride clears all shorter ones.
+static bool areNested(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape) {
   SmallVector<std::pair<int64_t, int64_t>> dims;
   for (auto [stride, size] : llvm::zip_equal(strides, shape))
     if (size > 1)
-      dims.emplace_back(stride, size);
+      dims.emplace_back(std::abs(stride), size);
   llvm::sort(dims);
   int64_t span = 1;
   return llvm::all_of(dims, [&](auto dim) {
     auto [stride, size] = dim;
     return stride >= std::exchange(span, span + reachOf(size, stride));
   });
+}
+
+/// Tries each element, if there are few enough.
+static bool hasDistinctPlaces(ArrayRef<int64_t> shape,
+                              function_ref<Dims(ArrayRef<int64_t>)> placeOf) {
+  constexpr int64_t mostElements = 1 << 17;
+  std::set<Dims> places;
+  return elementCount(shape) <= mostElements &&
+         succeeded(forEachIndex(shape, [&](ArrayRef<int64_t> index) {
+           return success(places.insert(placeOf(index)).second);
+         }));
+}
+
+bool separatesElements(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape) {
+  return areNested(strides, shape) ||
+         hasDistinctPlaces(shape, [&](ArrayRef<int64_t> index) {
+           uint64_t place = 0;
+           for (auto [at, stride] : llvm::zip_equal(index, strides))
+             place += uint64_t(at) * stride;
+           return Dims{int64_t(place)};
+         });
+}
+
+bool separatesElements(AffineMap map, ArrayRef<int64_t> shape) {
+  return map.isPermutation() ||
+         (map.getNumSymbols() == 0 &&
+          hasDistinctPlaces(shape, [&](ArrayRef<int64_t> index) {
+            return Dims(map.compose(index));
+          }));
 }
 
 int64_t chooseLayout(ArrayRef<int64_t> shape, uint64_t seed, Dims &strides,

@@ -7,8 +7,6 @@
 #include "passfuzz/semantics/Layout.h"
 #include "passfuzz/semantics/RepeatedStores.h"
 
-#include <set>
-
 namespace passfuzz {
 
 int64_t Memory::sizeOf(ScalarType type) {
@@ -48,19 +46,6 @@ FailureOr<MemRef> Memory::allocate(Operation *op, ScalarType type,
                 rowMajorStrides(shape)};
 }
 
-/// Whether `map` is known to give each element of `shape` a place of its own.
-static bool separatesElements(AffineMap map, ArrayRef<int64_t> shape) {
-  constexpr int64_t mostElements = 1 << 17;
-  if (map.isPermutation())
-    return true;
-  if (map.getNumSymbols() > 0 || elementCount(shape) > mostElements)
-    return false;
-  std::set<SmallVector<int64_t, 4>> places;
-  return succeeded(forEachIndex(shape, [&](ArrayRef<int64_t> index) {
-    return success(places.insert(map.compose(index)).second);
-  }));
-}
-
 FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
                                    ArrayRef<int64_t> shape, Storage storage) {
   if (auto vector = dyn_cast<VectorType>(type.getElementType()))
@@ -88,7 +73,7 @@ FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
   bool isDrawn = storage == Storage::Argument && hasDynamicLayout(type);
   int64_t span = chooseLayout(
       shape, isDrawn ? interpreter.environment().layout : 0, strides, offset);
-  if (storage == Storage::Argument && !areNested(strides, shape))
+  if (storage == Storage::Argument && !separatesElements(strides, shape))
     return interpreter.undefined(
         op, "an argument's sizes are too large for its strides");
   FailureOr<MemRef> block = allocate(

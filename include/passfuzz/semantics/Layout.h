@@ -20,9 +20,10 @@ bool hasDynamicLayout(Type type);
 /// stride if it `keepsRows`.
 MemRefType withDynamicLayout(MemRefType type, bool keepsRows);
 
-/// Whether each stride clears all shorter ones. A layout "must avoid internal
-/// aliasing", and then it does.
-bool areNested(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape);
+/// Whether each element of `shape` is known to have a place of its own, as a
+/// layout "must avoid internal aliasing".
+bool separatesElements(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape);
+bool separatesElements(AffineMap map, ArrayRef<int64_t> shape);
 
 /// Gives each dynamic stride and offset a value for a buffer of `shape`, and
 /// returns the number of elements from the first to the last. With a `seed` of
