@@ -4,6 +4,7 @@
 
 #include "oracle/Lowering.h"
 #include "oracle/outside/OptTool.h"
+#include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/support/Context.h"
 #include "support/AnalysisCall.h"
@@ -43,9 +44,9 @@ struct StepVerifier : PassInstrumentation {
 } // namespace
 
 /// Whether `call` stands for several passes.
-static bool isPipeline(const PassCall &call) {
-  return PassPipelineInfo::lookup(call.name) ||
-         call.name == "sparsification-and-bufferization";
+static bool isPipeline(const PassCall &call, const Registry &registry) {
+  const PassEntry *entry = findPass(registry, call.name);
+  return PassPipelineInfo::lookup(call.name) || (entry && entry->isPipeline);
 }
 
 PassRunner::PassRunner(const Toolchain &toolchain, MLIRContext &context,
@@ -85,7 +86,7 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
     return runSchedule(call, *manager, module, underTest);
   // The manager of a pipeline is not kept, so it never runs without `steps`.
   absl::Status steps;
-  if (verify && isPipeline(call))
+  if (verify && isPipeline(call, toolchain.registry))
     manager->addInstrumentation(
         std::make_unique<StepVerifier>(progress, steps));
   FirstError error(context);

@@ -111,7 +111,8 @@ void addPasses(Registry &registry) {
        .workloads = {onTensors({feature::control, feature::element,
                                 feature::outputInUse},
                                2),
-                     onTensors({})}},
+                     onTensors({})},
+       .isPipeline = true},
 
       // Where buffers are allocated.
       {.name = "buffer-hoisting", .workloads = hoistable},

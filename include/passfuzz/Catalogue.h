@@ -46,6 +46,8 @@ struct PassEntry {
   /// It takes only its own workloads, or leaves programs that other passes do
   /// not expect, so it joins no sequence of passes.
   bool standsAlone = false;
+  /// It runs other passes, though it is not registered as a pipeline.
+  bool isPipeline = false;
 };
 
 /// Null for a pass outside the catalogue.
