@@ -24,8 +24,7 @@ static Fault reach(Fault origin, const Twine &use) {
 
 LogicalResult Interpreter::poisonReached(const Scalar &poison,
                                          const Twine &use) {
-  Fault fault = reach(originOf(poison), use);
-  return fail(fault.kind, fault.op, fault.message);
+  return fail(reach(originOf(poison), use));
 }
 
 FailureOr<Tensor> Interpreter::observe(Operation *op, const Datum &datum,

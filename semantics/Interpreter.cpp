@@ -146,7 +146,7 @@ FailureOr<Datum> Interpreter::constant(Operation *op, Attribute attribute) {
 }
 
 Scalar Interpreter::poison(Operation *op, const Twine &message,
-                           Fault::Kind kind) {
+                           Fault::Kind kind, StringRef dispute) {
   // A loop can make poison without end. Past this many notes, an op reuses its
   // last one, which still names the rule and a value that broke it.
   constexpr size_t plentyOfNotes = 1024;
@@ -154,7 +154,7 @@ Scalar Interpreter::poison(Operation *op, const Twine &message,
     for (size_t note = poisonNotes.size(); note-- > 0;)
       if (poisonNotes[note].op == op && poisonNotes[note].kind == kind)
         return Scalar::poison(note);
-  poisonNotes.push_back({kind, op, message.str()});
+  poisonNotes.push_back({kind, op, message.str(), dispute});
   return Scalar::poison(poisonNotes.size() - 1);
 }
 
@@ -319,16 +319,15 @@ FailureOr<Data> Interpreter::call(FunctionOpInterface callee,
 // Faults
 //===----------------------------------------------------------------------===//
 
-LogicalResult Interpreter::fail(Fault::Kind kind, Operation *op,
-                                const Twine &message) {
+LogicalResult Interpreter::fail(Fault fault) {
   if (outcome.fault)
     return failure();
-  outcome.fault = Fault{kind, op, message.str()};
-  if (kind == Fault::Undecided &&
+  if (fault.kind == Fault::Undecided &&
       llvm::none_of(outcome.exemptions, [](const Exemption &exemption) {
         return exemption.kind == Exemption::Undecided;
       }))
-    exempt({Exemption::Undecided, op->getName().getStringRef()});
+    exempt({Exemption::Undecided, fault.op->getName().getStringRef()});
+  outcome.fault = std::move(fault);
   return failure();
 }
 

@@ -35,7 +35,9 @@ FailureOr<Scalar> applyOperator(Interpreter &in, Operation *op,
     return in.poison(op,
                      formatv("affine {0} {1} {2} overflows", x,
                              kind == AffineExprKind::Add ? '+' : '*', y),
-                     Fault::Undefined);
+                     Fault::Undefined,
+                     "affine overflow: the dialect does not say that its "
+                     "integers are bounded, and regroups them freely");
   return Scalar::integer(value);
 }
 

@@ -163,6 +163,8 @@ struct Judgement {
   /// The op at which the passes have made the program undefined, if they have.
   /// What it gives may then vary.
   std::string undefinedOp;
+  /// As `Fault::dispute`, of the rule that is broken there.
+  std::string dispute;
   /// If the fault shows only once LLVM optimizes: the level, and the claim that
   /// does not hold.
   int jitOptLevel = 0;
@@ -198,8 +200,9 @@ inline auto fieldsOf(Judgement &j) {
                   j.refutation, j.pass, j.passIsUnderTest, j.complaint, j.stack,
                   j.errors, j.definedInputs, j.elements, j.openElements,
                   j.checked, j.passesRan, j.changed, j.ranWithout, j.ranWith,
-                  j.outsideSpec, j.undefinedOp, j.jitOptLevel, j.brokenPromise,
-                  j.input, j.vscale, j.reference, j.without, j.with);
+                  j.outsideSpec, j.undefinedOp, j.dispute, j.jitOptLevel,
+                  j.brokenPromise, j.input, j.vscale, j.reference, j.without,
+                  j.with);
 }
 
 } // namespace passfuzz

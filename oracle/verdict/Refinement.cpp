@@ -141,6 +141,7 @@ static Refinement refinementOfFault(const Run &run) {
                         .reason = describeFault(fault, /*withPlace=*/false),
                         .undecided = fault.kind == Fault::Undecided,
                         .faultyOp = fault.op->getName().getStringRef().str(),
+                        .dispute = fault.dispute,
                         .races = fault.kind == Fault::Race,
                         .steps = run.steps};
   for (const Exemption &exemption : run.exemptions)

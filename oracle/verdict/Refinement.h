@@ -32,6 +32,8 @@ struct Refinement {
   bool undecided = false;
   /// The name of the op at which the run stopped, if it did.
   std::string faultyOp;
+  /// As `Fault::dispute`.
+  StringRef dispute;
   /// It has become undefined by a race.
   bool races = false;
   /// A heap buffer that the run neither frees nor returns.

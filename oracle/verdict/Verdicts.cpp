@@ -291,8 +291,10 @@ static void recordInput(const Observations &seen, const InputRuns &input,
   const Refinement *undefined = findUndefined(input, With);
   if (judgement.verdict == Verdict::Lowering && input.lowered[Without])
     undefined = &*input.lowered[Without];
-  if (undefined)
+  if (undefined) {
     judgement.undefinedOp = undefined->faultyOp;
+    judgement.dispute = undefined->dispute;
+  }
   if (!input.transformed)
     return;
   if (!input.compiled[With] && input.transformed->status == Refinement::Differs)

@@ -193,14 +193,6 @@ static std::optional<JudgedCase> tryIntegers(SandboxedOracle &sandbox,
   return JudgedCase{std::move(text), std::move(found)};
 }
 
-/// Ops of many kinds hold affine expressions, and have other ways to be
-/// undefined. So only the interpreter's words tell.
-static bool overflowsInAffineExpr(const Judgement &judgement) {
-  static const llvm::Regex overflow(
-      ": affine -?[0-9]+ [+*] -?[0-9]+ overflows");
-  return overflow.match(judgement.effect);
-}
-
 /// Why upstream might dispute `finding`, which describes `reduced`.
 static std::vector<std::string> findTags(const Finding &finding,
                                          const JudgedCase &reduced,
@@ -225,9 +217,8 @@ static std::vector<std::string> findTags(const Finding &finding,
       hasJob(registry, setup.pipeline, StatedJob::IgnoresAliasing))
     tags.push_back("aliasing arguments: the pass assumes that different memref "
                    "values do not alias");
-  if (isWrong && overflowsInAffineExpr(judgement))
-    tags.push_back("affine overflow: the dialect does not say that its "
-                   "integers are bounded, and regroups them freely");
+  if (isWrong && !judgement.dispute.empty())
+    tags.push_back(judgement.dispute);
   // A fold is wrong whatever the pass that met it promises.
   StringRef pass = reduced.diagnosis.blame.culprit.kind == Culprit::Fold
                        ? ""

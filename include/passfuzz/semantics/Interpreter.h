@@ -78,7 +78,7 @@ public:
 
   /// Poison that `op` made by breaking the rule that `message` states.
   Scalar poison(Operation *op, const Twine &message,
-                Fault::Kind kind = Fault::Poison);
+                Fault::Kind kind = Fault::Poison, StringRef dispute = "");
   /// What unwritten memory or an empty tensor that `op` made holds.
   Scalar unwritten(Operation *op);
   /// What made `poison`.
@@ -117,7 +117,10 @@ public:
 
   //===--- Faults. These always fail. ---===//
 
-  LogicalResult fail(Fault::Kind kind, Operation *op, const Twine &message);
+  LogicalResult fail(Fault fault);
+  LogicalResult fail(Fault::Kind kind, Operation *op, const Twine &message) {
+    return fail({kind, op, message.str()});
+  }
   LogicalResult undefined(Operation *op, const Twine &message) {
     return fail(Fault::Undefined, op, message);
   }

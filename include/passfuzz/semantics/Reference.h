@@ -32,6 +32,9 @@ struct Fault {
   Operation *op;
   /// The rule and the offending value: "shift amount 37 is outside 0..31".
   std::string message;
+  /// If the rule is only our reading of the documentation: the tag for a pass
+  /// that breaks it. See `Dispute`. It outlives the run.
+  StringRef dispute = "";
 
   bool isUndefined() const { return kind < Unsupported; }
 };
