@@ -15,24 +15,24 @@ static void addStatedJobs(Registry &registry) {
       registry.add(StatedJob{name, kinds});
   };
   add(ErasesFunctions, {"duplicate-function-elimination", "symbol-privatize",
-                        "test-symbol-", "test-func-erase"});
+                        "test-symbol-*", "test-func-erase-*"});
   // The name of a conversion says that types may change, whoever wrote it.
-  add(ChangesSignatures, {"convert-", "lower-", "legalize", "emulate"});
+  add(ChangesSignatures, {"*convert-*", "*lower-*", "*legalize*", "*emulate*"});
   add(ChangesSignatures,
       {"async-func-to-async-runtime", "buffer-results-to-out-params",
        "drop-equivalent-buffer-results", "normalize-memrefs", "shard-partition",
-       "sparse-assembler", "tosa-narrow-", "test-func-",
+       "sparse-assembler", "tosa-narrow-*", "test-func-*",
        "transform.func.deduplicate_func_args",
        "transform.func.replace_func_signature"});
   add(ChangesSignatures | LeavesCasts,
-      {"-to-llvm", "-to-spirv", "-to-emitc", "-to-nvvm", "-to-rocdl",
-       "emulate-wide-int", "emulate-narrow-", "test-decompose-call-graph-types",
-       "test-legalize-", "test-spirv-", "test-vector-linearize",
-       "test-bit-width-constrained-vector-linearize",
+      {"*-to-llvm*", "*-to-spirv*", "*-to-emitc", "*-to-nvvm*", "*-to-rocdl*",
+       "*emulate-wide-int", "*emulate-narrow-*",
+       "test-decompose-call-graph-types", "test-legalize-*", "test-spirv-*",
+       "test-vector-linearize", "test-bit-width-constrained-vector-linearize",
        "transform.apply_conversion_patterns"});
   add(ReordersIterations,
       {"affine-loop-fusion", "affine-loop-tile", "affine-loop-unroll-jam",
-       "affine-pipeline-data-transfer", "affine-super-vectorize",
+       "affine-pipeline-data-transfer", "affine-super-vectorize*",
        "scf-parallel-loop-fusion", "test-affine-parametric-tile",
        "test-extract-fixed-outer-loops", "test-loop-fusion",
        "test-loop-permutation", "test-scf-pipelining",
@@ -41,8 +41,11 @@ static void addStatedJobs(Registry &registry) {
   // Affine analyses, and the rewrites of vector transfers, tell memory apart by
   // its SSA value.
   add(IgnoresAliasing,
-      {"affine", "test-loop-", "test-memref-", "test-vector-transferop-opt",
-       "erase_dead_alloc_and_stores", "hoist_redundant_vector_transfers"});
+      {"affine-*", "test-affine-*", "convert-affine-for-to-gpu",
+       "analysis.affine-dependence", "affine.for", "test-loop-*",
+       "test-memref-*", "test-vector-transferop-opt",
+       "transform.memref.erase_dead_alloc_and_stores",
+       "transform.structured.hoist_redundant_vector_transfers"});
   // Its caller must see to it that the two loops are independent.
   add(TakesDistinctBuffers, {"transform.loop.fuse_sibling"});
   // In that pipeline a caller frees the arguments, even one that is
@@ -50,8 +53,9 @@ static void addStatedJobs(Registry &registry) {
   add(DropsFrees, {"emit-deallocs=false", "emit-deallocs=0",
                    "buffer-deallocation-pipeline"});
   add(NarrowsIndex,
-      {"index-bitwidth", "index_bitwidth", "-to-spirv", "-to-emitc",
-       "convert-vector-to-llvm", "emulate-wide-int", "gpu"});
+      {"index-bitwidth", "index_bitwidth", "*-to-spirv*", "*-to-emitc",
+       "convert-vector-to-llvm", "*emulate-wide-int", "gpu-*", "test-gpu-*",
+       "convert-gpu-*", "*-to-gpu", "transform.gpu.*"});
 }
 
 void addPasses(Registry &registry) {

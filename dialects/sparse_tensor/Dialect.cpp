@@ -241,7 +241,8 @@ static void addPasses(Registry &registry) {
         {pass, "the output of a sparse kernel holds no -0.0", hasNegativeZero},
     });
   // A sparse tensor becomes several buffers, or a pointer to the runtime's.
-  for (StringRef name : {"sparsifi", "sparse-"})
+  for (StringRef name : {"sparsifi*", "pre-sparsification-rewrite", "sparse-*",
+                         "lower-sparse-*", "stage-sparse-ops"})
     registry.add(StatedJob{name, StatedJob::ChangesSignatures |
                                      StatedJob::LeavesCasts |
                                      StatedJob::DropsFrees});

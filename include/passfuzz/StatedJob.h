@@ -31,7 +31,8 @@ struct StatedJob {
     /// findings are reported with a tag.
     IgnoresAliasing = 1 << 7,
   };
-  /// The name of a pass, an option or a transform op, or any part of one.
+  /// The name of a pass, an option or an op of a schedule. A `*` at its start
+  /// or its end stands for any text.
   StringRef name;
   unsigned kinds;
 };
