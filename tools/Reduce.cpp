@@ -219,6 +219,10 @@ absl::StatusOr<Exit> ReduceCommand::run(Toolchain &toolchain) {
       printDiagnosis(judged.text, judged.diagnosis, llvm::errs());
   }
   llvm::errs() << "there is no finding, so nothing to reduce\n";
+  if (llvm::any_of(cleared, [](const JudgedCase &judged) {
+        return judged.diagnosis.judgement.verdict == Verdict::InternalError;
+      }))
+    return Exit::InternalError;
   bool anyJudged = llvm::any_of(cleared, [](const JudgedCase &judged) {
     const Judgement &judgement = judged.diagnosis.judgement;
     return analysisOf(judged.text.setup.pipeline).empty()
