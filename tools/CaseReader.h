@@ -19,6 +19,10 @@ public:
   absl::Status apply(Toolchain &toolchain);
   const PassOptions &passOptions() const { return passes; }
   uint64_t seedOption() const { return seed; }
+  std::optional<int> jitOptLevelOption() const {
+    return jitOptLevel.getNumOccurrences() ? std::optional<int>(jitOptLevel)
+                                           : std::nullopt;
+  }
 
   /// The commands of `file` that count. If the options or the file's own
   /// resources name the passes, that is a single one with no line.

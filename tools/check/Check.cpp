@@ -128,6 +128,18 @@ void CheckCommand::addSeed(const Test &test, TestResult &result) {
   seedsHaveUnregisteredOps |= test.command->command.allowsUnregisteredDialects;
 }
 
+/// Takes the line out of `result`, and prints it with any excuse.
+static void printJson(TestResult &result) {
+  std::string line = std::exchange(result.json, "");
+  if (result.status != TestResult::Excused) {
+    llvm::outs() << line << "\n";
+    return;
+  }
+  llvm::json::Value fields = llvm::cantFail(llvm::json::parse(line));
+  fields.getAsObject()->try_emplace("excused", jsonText(result.reason));
+  llvm::outs() << fields << "\n";
+}
+
 void CheckCommand::judge(ArrayRef<Test> tests, ArrayRef<Focus> focus,
                          Toolchain &toolchain, CheckReport &report) {
   bool isTerminal = llvm::errs().is_displayed();
@@ -151,7 +163,7 @@ void CheckCommand::judge(ArrayRef<Test> tests, ArrayRef<Focus> focus,
         result.reason = "accepted in " + acceptPath;
       }
       if (!result.json.empty())
-        llvm::outs() << std::exchange(result.json, "") << "\n";
+        printJson(result);
       for (auto [sum, tally] : llvm::zip(report.focus, result.focus))
         sum += tally;
       if (!result.seed.empty())
@@ -206,6 +218,7 @@ absl::Status CheckCommand::fuzz(Toolchain &toolchain, CheckReport &report) {
   }
 
   campaign.seed = reader.seedOption();
+  campaign.jitOptLevel = reader.jitOptLevelOption();
   absl::StatusOr<CampaignState> state;
   {
     Display display(campaign);

@@ -121,6 +121,7 @@ TestResult TestJudge::judgeCase(const Test &test, CaseText text, Bench &bench) {
                     .isExhaustive = judgement.exhaustive,
                     .reason =
                         whyNotChecked(judgement).value_or(judgement.reason)};
+  std::optional<std::string> known;
   if (result.status == TestResult::Failed) {
     result.pass = diagnosis.blame.pass;
     result.culprit = diagnosis.blame.culprit.key();
@@ -134,10 +135,10 @@ TestResult TestJudge::judgeCase(const Test &test, CaseText text, Bench &bench) {
     if (!isFinding(judgement.verdict)) {
       result.status = TestResult::Excused;
       result.reason = "the tool of --since fails too";
-    } else if (std::optional<std::string> id =
-                   findKnown(bench.sandbox, {text, diagnosis}, options.known)) {
+    } else if ((known = findKnown(bench.sandbox, {text, diagnosis},
+                                  options.known))) {
       result.status = TestResult::Excused;
-      result.reason = "known as " + *id;
+      result.reason = "known as " + *known;
     }
   }
   if (options.wantsJson) {
@@ -147,6 +148,8 @@ TestResult TestJudge::judgeCase(const Test &test, CaseText text, Bench &bench) {
       printDiagnosisFields(text, diagnosis, line);
       line.attribute("line", result.line);
       line.attribute("run_line", result.runLine);
+      if (known)
+        line.attribute("known", jsonText(*known));
     });
   }
 

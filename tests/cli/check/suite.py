@@ -68,7 +68,9 @@ assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("tes
 check("test", "--accept", "test/accepted", "--update-accepted", status=0)
 assert "\nwrong.mlir @add miscompile planted-wrong-result\n" in Path("test/accepted").read_text()
 write("test/wrong.mlir", ["my-opt %s -planted-wrong-result"], "\n\n" + ADD)
-check("test", "--accept", "test/accepted", status=0)
+rows = lines("check", PLANTED, "test", "--accept", "test/accepted", status=0)
+assert [(row["verdict"], row["excused"]) for row in rows if "excused" in row] == [
+    ("miscompile", "accepted in test/accepted")], rows
 write("test/wrong.mlir", ["my-opt %s -planted-crash"], ADD)
 assert "a failure that is gone" in check("test", "--accept", "test/accepted", status=1).stderr
 
