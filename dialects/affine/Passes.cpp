@@ -39,7 +39,26 @@ static bool hasDivisorBelowOne(Operation *op) {
   });
 }
 
+/// Whether `op` has regions, and is a foreign op in the region of an affine op.
+static bool nestsInAffineOp(Operation *op) {
+  auto isAffine = [](Operation *op) {
+    return op && op->getName().getDialectNamespace() == "affine";
+  };
+  return op->getNumRegions() > 0 && !isAffine(op) &&
+         isAffine(op->getParentOp());
+}
+
 static void addDisputes(Registry &registry) {
+  registry.add(Dispute{"still affine: an affine op holds only one block, so it "
+                       "is meant to be lowered before the control flow in it",
+                       [](const DisputedFinding &finding) {
+                         return !finding.isWrongCode &&
+                                llvm::is_contained({"convert-scf-to-cf",
+                                                    "convert-spirv-to-llvm",
+                                                    "sparsifier"},
+                                                   finding.pass) &&
+                                finding.hasOp(nestsInAffineOp);
+                       }});
   registry.add(Dispute{"divisor: the dialect expects a constant divisor to be "
                        "positive, though its verifier does not",
                        [](const DisputedFinding &finding) {

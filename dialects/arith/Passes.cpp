@@ -4,6 +4,10 @@
 #include "dialects/builtin/Features.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/vector/Workloads.h"
+#include "passfuzz/OracleHints.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace passfuzz::dialects::arith {
 
@@ -35,7 +39,34 @@ static std::vector<Workload> boundedIntegers() {
       {"tosa", {}, Stage::Scf, 0.3}};
 }
 
+/// Whether wide-integer emulation has gone wrong on a program with one of
+/// `Ops`.
+template <typename... Ops>
+static bool emulatesWrongly(const DisputedFinding &finding) {
+  return finding.isWrongCode && finding.pass.ends_with("emulate-wide-int") &&
+         finding.hasOp(llvm::IsaPred<Ops...>);
+}
+
+static void addDisputes(Registry &registry) {
+  using namespace mlir::arith;
+  registry.add<Dispute>({
+      {"wide index: the emulation takes an index to be no wider than its "
+       "narrow type",
+       emulatesWrongly<IndexCastOp, IndexCastUIOp>},
+      {"wide conversion: the emulation is meant to be exact only for integers "
+       "that the float type holds",
+       [](const DisputedFinding &finding) {
+         return finding.undefinedOp.empty() &&
+                emulatesWrongly<SIToFPOp, UIToFPOp>(finding);
+       }},
+      {"printed halves: the emulation prints both halves of a wide integer, "
+       "and its tests rely on that",
+       emulatesWrongly<mlir::vector::PrintOp>},
+  });
+}
+
 void addPasses(Registry &registry) {
+  addDisputes(registry);
   registry.add<PassEntry>({
       {.name = "int-range-optimizations", .workloads = boundedIntegers()},
       {.name = "arith-int-range-narrowing",

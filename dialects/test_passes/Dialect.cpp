@@ -11,7 +11,6 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/LoopUtils.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -230,24 +229,6 @@ void registerDialect(Registry &registry) {
       .pass = "test-affine-parametric-tile",
       .rule = "each tile size is positive, and too small to overflow",
       .isBrokenBy = hasBadTileSize});
-  registry.add(Dispute{"wide index: the emulation takes an index to be no "
-                       "wider than its narrow type",
-                       [](const DisputedFinding &finding) {
-                         return finding.isWrongCode &&
-                                finding.pass.ends_with("emulate-wide-int") &&
-                                finding.hasOp(
-                                    llvm::IsaPred<mlir::arith::IndexCastOp,
-                                                  mlir::arith::IndexCastUIOp>);
-                       }});
-  registry.add(Dispute{
-      "wide conversion: the emulation is meant to be exact only for integers "
-      "that the float type holds",
-      [](const DisputedFinding &finding) {
-        return finding.isWrongCode && finding.undefinedOp.empty() &&
-               finding.pass.ends_with("emulate-wide-int") &&
-               finding.hasOp(
-                   llvm::IsaPred<mlir::arith::SIToFPOp, mlir::arith::UIToFPOp>);
-      }});
   for (auto family : {scalarAndLoopPasses, tensorPasses, vectorPasses})
     for (PassEntry &entry : family())
       registry.add(std::move(entry));
