@@ -69,7 +69,8 @@ endif()
 include(cmake/LibFuzzer.cmake)
 
 # What an outside tool preloads, so that it starts only once.
-add_library(fork-server MODULE support/platform/Preload.c support/platform/Snapshot.c)
+add_library(fork-server MODULE support/platform/Preload.c support/platform/Snapshot.c
+  support/platform/SymbolCache.c)
 set_target_properties(fork-server PROPERTIES PREFIX "" OUTPUT_NAME ForkServer)
 target_compile_options(fork-server PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all,fuzzer-no-link)
 target_link_options(fork-server PRIVATE -fno-sanitize=all,fuzzer-no-link LINKER:-z,now)

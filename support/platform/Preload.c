@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 #include "Protocol.h"
 #include "Snapshot.h"
+#include "SymbolCache.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -181,6 +182,7 @@ static void serve(void) {
   unsetenv("LD_PRELOAD");
   fcntl(PASSFUZZ_SOCKET_FD, F_SETFD, FD_CLOEXEC);
   loadPlugins();
+  startSymbolCache();
   if (answer(getpid()) && awaitRequest(MSG_PEEK))
     prepareCoverage();
   while (awaitRequest(MSG_PEEK)) {

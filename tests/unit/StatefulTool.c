@@ -3,6 +3,8 @@
 // It prints its process id and what an earlier run could have changed, changes
 // all of that, and then does what the first letter of its input says.
 
+#define _GNU_SOURCE
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -29,7 +31,12 @@ int main(int count, char **words) {
     heap = calloc(1, 100 << 10);
 
   pthread_t thread;
+  Dl_info symbol;
   switch (getchar()) {
+  case 'n':
+    if (dladdr(getpid, &symbol) && !dladdr(heap, &(Dl_info){0}))
+      fputs(symbol.dli_sname, stderr);
+    abort();
   case 'f':
     return open("/dev/null", O_RDONLY) < 0;
   case 't':

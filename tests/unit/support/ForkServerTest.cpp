@@ -51,5 +51,10 @@ TEST_F(ForkServerTest, ADeathCostsOnlyItsRun) {
   runAfresh();
 }
 
+TEST_F(ForkServerTest, EachForkThatDiesCanNameItsFrames) {
+  for (int count = 0; count < 3; ++count)
+    EXPECT_TRUE(StringRef(run("name").errors).ends_with("getpid"));
+}
+
 } // namespace
 } // namespace passfuzz
