@@ -6,6 +6,7 @@
 #include "compat/PassScheduling.h"
 #include "compat/Reading.h"
 #include "dialects/Dialects.h"
+#include "oracle/outside/OptTool.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/support/Context.h"
 #include "support/AnalysisCall.h"
@@ -190,13 +191,15 @@ absl::Status Toolchain::checkAnchor(StringRef op) const {
 }
 
 /// Fails with whatever would stop `call` from starting.
-absl::Status Toolchain::probe(const PassCall &call,
-                              MLIRContext &context) const {
+absl::Status Toolchain::probe(const PassCall &call, MLIRContext &context,
+                              OptTool *tool) const {
   std::string pipeline = printPipeline(call), complaint;
   if (!optTool.empty()) {
-    std::vector<std::string> command = {optTool, "--pass-pipeline=" + pipeline};
+    std::string flag = "--pass-pipeline=" + pipeline;
+    std::vector<std::string> command = {optTool, flag};
     llvm::append_range(command, pluginFlags);
-    Finished run = runCommand(command, "", probeTime);
+    Finished run = tool ? tool->run(flag, "", probeTime)
+                        : runCommand(command, "", probeTime);
     // An error at a place in the program comes from a pass that did start.
     StringRef errors = run.errors;
     bool declines =
@@ -229,7 +232,8 @@ static std::string suggestionFor(const Registry &registry, StringRef name) {
 }
 
 absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
-                                            MLIRContext &context) const {
+                                            MLIRContext &context,
+                                            OptTool *tool) const {
   for (PassCall &call : pipeline) {
     if (isAnalysis(call.name)) {
       if (&call != &pipeline.back() || call.options || !call.anchors.empty())
@@ -246,14 +250,14 @@ absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
     for (const std::string &anchor : call.anchors)
       if (absl::Status known = checkAnchor(anchor); !known.ok())
         return badInput("cannot run '" + call.str() + "': " + messageOf(known));
-    absl::Status status = probe(call, context);
+    absl::Status status = probe(call, context, tool);
     StringRef complaint(status.message().data(), status.message().size());
     if (call.anchors.empty() && (complaint.contains("unable to schedule") ||
                                  complaint.contains("restricted to '"))) {
       StringRef anchor =
           complaint.split("restricted to '").second.split('\'').first;
       call.anchors = {anchor.empty() ? "func.func" : anchor.str()};
-      status = probe(call, context);
+      status = probe(call, context, tool);
     }
     if (!status.ok())
       return badInput("cannot run '" + call.str() + "': " + messageOf(status));

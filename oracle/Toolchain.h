@@ -10,6 +10,8 @@
 
 namespace passfuzz {
 
+class OptTool;
+
 /// The dialects and passes on offer, and where the passes under test run.
 struct Toolchain {
   /// Starts with the upstream dialects and passes.
@@ -34,9 +36,10 @@ struct Toolchain {
   absl::Status useOlderTool(StringRef path);
 
   /// Checks the names and options of `pipeline`, and nests each pass that
-  /// cannot run on a module.
-  absl::StatusOr<Pipeline> resolve(Pipeline pipeline,
-                                   MLIRContext &context) const;
+  /// cannot run on a module. Without `tool`, an outside tool starts anew for
+  /// each question.
+  absl::StatusOr<Pipeline> resolve(Pipeline pipeline, MLIRContext &context,
+                                   OptTool *tool = nullptr) const;
 
   /// Whether the tool that runs the passes under test has one of this name.
   bool hasPass(StringRef name) const;
@@ -62,7 +65,8 @@ struct Toolchain {
   std::unique_ptr<Toolchain> older;
 
 private:
-  absl::Status probe(const PassCall &call, MLIRContext &context) const;
+  absl::Status probe(const PassCall &call, MLIRContext &context,
+                     OptTool *tool) const;
   absl::Status checkAnchor(StringRef op) const;
 
   std::string optToolHelp;

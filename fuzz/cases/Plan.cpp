@@ -4,6 +4,7 @@
 
 #include "fuzz/cases/Schedules.h"
 #include "generators/learned/Writer.h"
+#include "oracle/outside/OptTool.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/Schedule.h"
 #include "passfuzz/support/Context.h"
@@ -34,8 +35,9 @@ bool isCatalogued(const Registry &registry, ArrayRef<PassCall> pipeline) {
   });
 }
 
-void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
-                      MLIRContext &context) {
+void Plan::addTargets(
+    const Pipeline &pipeline,
+    function_ref<absl::StatusOr<Pipeline>(Pipeline)> resolve) {
   const PassCall *scheduled = findScheduled(pipeline);
   // With no schedule of the user's, each transform op has its turn.
   if (scheduled && scheduled->name == schedulePass &&
@@ -48,7 +50,7 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
             return !scope.generator ||
                    workload.generator == scope.generator->name;
           }))
-        addTargets(named, toolchain, context);
+        addTargets(named, resolve);
     }
     return;
   }
@@ -93,8 +95,8 @@ void Plan::addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
   for (const Workload &workload : workloads) {
     Pipeline passes;
     if (isBareName && !workload.after.empty())
-      passes = toolchain.resolve(parsePipeline(workload.after).value(), context)
-                   .value_or(Pipeline());
+      passes =
+          resolve(parsePipeline(workload.after).value()).value_or(Pipeline());
     llvm::append_range(passes, pipeline);
     all.push_back({std::move(passes),
                    *findGenerator(*registry, workload.generator),
@@ -111,20 +113,27 @@ absl::StatusOr<Plan> Plan::make(const CampaignScope &scope,
   plan.scope = scope;
   plan.registry = &toolchain.registry;
   MLIRContext context(MLIRContext::Threading::DISABLED);
+  // The whole catalogue takes hundreds of runs of an outside tool.
+  std::optional<OptTool> tool;
+  if (!toolchain.optTool.empty() && !scope.pipeline)
+    tool.emplace(toolchain, context);
+  auto resolve = [&](Pipeline pipeline) {
+    return toolchain.resolve(std::move(pipeline), context,
+                             tool ? &*tool : nullptr);
+  };
   for (const Pipeline &pipeline : scope.testPipelines)
-    plan.addTargets(pipeline, toolchain, context);
+    plan.addTargets(pipeline, resolve);
   if (!plan.all.empty())
     return plan;
   if (scope.pipeline) {
-    absl::StatusOr<Pipeline> resolved =
-        toolchain.resolve(*scope.pipeline, context);
+    absl::StatusOr<Pipeline> resolved = resolve(*scope.pipeline);
     if (!resolved.ok())
       return resolved.status();
     if (scheduleOf(*resolved).empty() &&
         llvm::count_if(*resolved, std::mem_fn(&PassCall::takesSchedule)) > 1)
       return badInput("a case has one schedule: name one transform op, or give "
                       "a chain of your own with --schedule");
-    plan.addTargets(*resolved, toolchain, context);
+    plan.addTargets(*resolved, resolve);
     if (plan.all.empty())
       return badInput(
           "no transform op of the catalogue works on that generator");
@@ -132,10 +141,9 @@ absl::StatusOr<Plan> Plan::make(const CampaignScope &scope,
   }
   // An outside tool may lack some of the catalogue.
   for (const PassEntry &entry : plan.registry->all<PassEntry>())
-    if (absl::StatusOr<Pipeline> resolved =
-            toolchain.resolve({{entry.name.str()}}, context);
+    if (absl::StatusOr<Pipeline> resolved = resolve({{entry.name.str()}});
         resolved.ok())
-      plan.addTargets(*resolved, toolchain, context);
+      plan.addTargets(*resolved, resolve);
   if (plan.all.empty())
     return badInput("no pass of the catalogue works on that generator at that "
                     "stage: name one with --pass");

@@ -72,7 +72,7 @@ inline bool haveSamePasses(const Pipeline &a, const Pipeline &b) {
 /// target by its number.
 class Plan {
 public:
-  /// A pass outside the catalogue gets every generator at every stage; the
+  /// A pass outside the catalogue gets the `generalWorkloads`; the
   /// `Scheduler` finds those on which it acts.
   static absl::StatusOr<Plan> make(const CampaignScope &scope,
                                    const Toolchain &toolchain);
@@ -95,8 +95,8 @@ public:
   const Target *adopt(const Generator &generator, Random &random) const;
 
 private:
-  void addTargets(const Pipeline &pipeline, const Toolchain &toolchain,
-                  MLIRContext &context);
+  void addTargets(const Pipeline &pipeline,
+                  function_ref<absl::StatusOr<Pipeline>(Pipeline)> resolve);
   PassCall drawCompanion(const Generator &generator, Stage stage,
                          Random &random) const;
 

@@ -132,7 +132,8 @@ Outcome Executor::measureHere(StringRef text, Watch watch,
   Case testCase{std::move(program->module), "",
                 program->setup ? *program->setup : *setup};
   absl::StatusOr<Pipeline> pipeline =
-      toolchain.resolve(testCase.setup.pipeline, oracle->context());
+      toolchain.resolve(testCase.setup.pipeline, oracle->context(),
+                        oracle->passes().outsideTool());
   if (!pipeline.ok())
     return {};
   testCase.setup.pipeline = std::move(*pipeline);
