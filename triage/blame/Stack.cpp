@@ -92,7 +92,9 @@ std::string tellingFrame(ArrayRef<std::string> frames) {
   for (const std::string &frame : frames)
     if (std::string name = bareName(frame); !plumbing.match(name))
       return name;
-  return frames.empty() ? "" : bareName(frames.front());
+  // A pass that overwrites its stack leaves no frame with a name.
+  return frames.empty() || frames.front() == "??" ? ""
+                                                  : bareName(frames.front());
 }
 
 } // namespace passfuzz

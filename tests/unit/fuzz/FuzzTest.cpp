@@ -237,6 +237,7 @@ TEST(Blame, OneFaultGivesOneCulprit) {
           {"mlir::Value::getDefiningOp() const", "void llvm::for_each<a, b>(a)",
            "bool mlir::tosa::Fold<int, (x)1>::apply(mlir::Value) const"}),
       "mlir::tosa::Fold::apply");
+  EXPECT_EQ(tellingFrame({"??"}), "");
 }
 
 } // namespace
