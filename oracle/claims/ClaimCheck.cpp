@@ -150,7 +150,7 @@ bool ClaimCheck::staysUndefined(const FalseClaim &claim, const Input &input) {
     if (!verifyModule(*copy).ok() ||
         (probed &&
          lowerToUpstream(oracle, testCase.setup.lowerings.front(), copy)) ||
-        oracle.lower(*copy, options.verifyLowering))
+        oracle.lower(*copy, /*verify=*/true))
       (void)copy.release();
     oracle.progress.enter(Phase::Interpreter);
   }
