@@ -144,7 +144,11 @@ std::vector<Effect> runTogether(Oracle &oracle, ArrayRef<ModuleOp> programs,
   std::vector<Effect> effects(programs.size());
   if (!analysisOf(setup.pipeline).empty())
     return effects;
+  bool hasHung = false;
   bisect(0, programs.size(), [&](size_t first, size_t count) {
+    // Each halving would wait for the hang again.
+    if (hasHung && count > 1)
+      return failure();
     OwningModule merged = mergePrograms(programs.slice(first, count));
     Pipeline toStage = passesToStage(*merged, setup.stage);
     if (failed(lowerToStage(oracle, merged, toStage)))
@@ -153,6 +157,7 @@ std::vector<Effect> runTogether(Oracle &oracle, ArrayRef<ModuleOp> programs,
     if (!toStage.empty())
       staged = splitPrograms(*OwningModule(merged->clone()), count);
     if (auto refusal = oracle.passes().test(setup.pipeline, merged)) {
+      hasHung |= refusal->kind == PassFailure::TimedOut;
       effects[first].isBroken = count == 1 &&
                                 refusal->kind != PassFailure::Declined &&
                                 refusal->kind != PassFailure::Foreign;

@@ -82,7 +82,8 @@ ModuleOp Screener::findReaching(uint32_t edge, ArrayRef<ModuleOp> programs,
     programs = reaches(edge, programs.take_front(half), setup)
                    ? programs.take_front(half)
                    : programs.drop_front(half);
-  return reaches(edge, programs, setup) ? programs.front() : nullptr;
+  return !programs.empty() && reaches(edge, programs, setup) ? programs.front()
+                                                             : nullptr;
 }
 
 /// One of `programs` that reaches `edge`, made defined and with few ops to
@@ -227,12 +228,17 @@ Screener::screen(const CaseRequest &request,
     if (rarity > std::get<double>(rarest))
       rarest = {rarity, program, *effect.transformed};
   }
+  // The searches below run the passes again and again.
+  SmallVector<ModuleOp> harmless;
+  for (auto [program, effect] : llvm::zip_equal(programs, effects))
+    if (!effect.isBroken)
+      harmless.push_back(program);
   OwningModule successor;
   if (!request.edges.empty()) {
     uint32_t edge = std::ranges::min(
         request.edges, {}, [&](uint32_t edge) { return state.batches[edge]; });
     if (!tool && llvm::binary_search(reached, edge))
-      successor = keepEdge(edge, programs, setup, random);
+      successor = keepEdge(edge, harmless, setup, random);
   } else if (auto [rarity, program, transformed] = rarest;
              program && !request.parent.empty() && !firesFocus) {
     successor = mended(*coreOf(program, transformed));
@@ -249,7 +255,7 @@ Screener::screen(const CaseRequest &request,
     if (searches-- == 0 || made.others.size() == mostCases)
       break;
     state.seenBySmall[edge] = true;
-    if (ModuleOp novel = findReaching(edge, programs, setup)) {
+    if (ModuleOp novel = findReaching(edge, harmless, setup)) {
       for (uint32_t reached : trace.edges())
         state.seenBySmall[reached] = true;
       choose(mended(novel).get());
