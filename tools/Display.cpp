@@ -14,8 +14,9 @@
 namespace passfuzz {
 
 static std::string clock(absl::Duration time) {
-  return absl::FormatDuration(
-      absl::Trunc(time + absl::Milliseconds(500), absl::Seconds(1)));
+  time = absl::Trunc(time + absl::Milliseconds(500), absl::Seconds(1));
+  // Abseil gives zero no unit.
+  return time == absl::ZeroDuration() ? "0s" : absl::FormatDuration(time);
 }
 
 static std::string statusLine(const CampaignState &state,
