@@ -9,8 +9,6 @@
 #include "passfuzz/semantics/Opaque.h"
 #include "support/Source.h"
 
-#include "mlir/Interfaces/SideEffectInterfaces.h"
-
 #include <set>
 
 namespace passfuzz {
@@ -199,6 +197,13 @@ std::optional<std::string> compareGlobals(const Run &before, ModuleOp original,
 // Frees
 //===----------------------------------------------------------------------===//
 
+/// An op that makes a buffer from another, as a reallocation or a clone does,
+/// may give the very one that it took.
+static bool mayBeItsOperand(const Allocation &buffer) {
+  return llvm::any_of(buffer.origin->getOperandTypes(),
+                      llvm::IsaPred<BaseMemRefType>);
+}
+
 const Allocation *findDroppedFree(const Run &before, const Run &after) {
   // Passes move and copy allocations, so only their types and sizes tell them.
   using Kind = std::tuple<bool, ScalarType::Kind, uint8_t, int64_t>;
@@ -221,10 +226,8 @@ const Allocation *findDroppedFree(const Run &before, const Run &after) {
                             : buffer.fate != Allocation::Kept)
         continue;
       moreLeaks += sign * !buffer.isArgument;
-      // What a reallocation gives may be the very buffer that it took.
       moreKeptArguments +=
-          sign *
-          (buffer.isArgument || hasEffect<MemoryEffects::Free>(buffer.origin));
+          sign * (buffer.isArgument || mayBeItsOperand(buffer));
     }
   for (const Allocation &buffer : after.allocations)
     if (const Change &change = changes[kindOf(buffer)];
