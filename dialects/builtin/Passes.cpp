@@ -94,25 +94,30 @@ static std::vector<Workload> dataFlow() {
       {"linalg", {}, Stage::Source, 0.5}};
 }
 
-/// The guards of each op of this name that MLIR declares pure; sorted.
-static SmallVector<int> guardsOfPureOps(ModuleOp module, StringRef name) {
+/// The guards of each op of this name; sorted.
+static SmallVector<int> guardsOfOps(ModuleOp module, StringRef name) {
   SmallVector<int> guards;
   module.walk([&](Operation *op) {
-    if (op->getName().getStringRef() == name && isPure(op))
+    if (op->getName().getStringRef() == name)
       guards.push_back(countGuards(op));
   });
   llvm::sort(guards);
   return guards;
 }
 
-/// Whether the op that has become undefined is pure, and has left a guard.
+/// Whether the op that has become undefined was pure, and has left a guard. A
+/// pipeline may since have given it buffers, and with those an effect.
 static bool speculatesPureOp(const DisputedFinding &finding) {
-  if (!finding.after || finding.undefinedOp.empty())
-    return false;
-  return llvm::any_of(
-      llvm::zip(guardsOfPureOps(finding.before, finding.undefinedOp),
-                guardsOfPureOps(finding.after, finding.undefinedOp)),
-      [](auto guards) { return std::get<1>(guards) < std::get<0>(guards); });
+  StringRef name = finding.undefinedOp;
+  auto isPureNamesake = [&](Operation *op) {
+    return op->getName().getStringRef() == name && isPure(op);
+  };
+  return finding.after && finding.hasOp(isPureNamesake) &&
+         llvm::any_of(llvm::zip(guardsOfOps(finding.before, name),
+                                guardsOfOps(finding.after, name)),
+                      [](auto guards) {
+                        return std::get<1>(guards) < std::get<0>(guards);
+                      });
 }
 
 static bool hasEmptyValue(Operation *op) {

@@ -138,6 +138,15 @@ TEST_F(TriageTest, OnlyAPureOpThatLeavesItsGuardIsSpeculation) {
   EXPECT_THAT(
       disputesOf("p", program("", load), program(load, ""), "memref.load"),
       IsEmpty());
+  StringRef ofTensor = "%x = vector.transfer_read %t[%i], %pad : "
+                       "tensor<2xi32>, vector<1xi32>",
+            ofBuffer = "%x = vector.transfer_read %m[%i], %pad : "
+                       "memref<2xi32>, vector<1xi32>",
+            pad = "%pad = arith.constant 0 : i32 ";
+  EXPECT_THAT(disputesOf("p", program(pad, ofTensor),
+                         program((pad + ofBuffer).str(), ""),
+                         "vector.transfer_read"),
+              ElementsAre("speculation"));
 }
 
 TEST_F(TriageTest, RemoveDeadValuesIsDisputedOnBranches) {
