@@ -23,9 +23,6 @@ def measure(generator: str, count: int, seed: str) -> None:
     lowerable = [row for row in rows if not SHAPE_OP.search(texts[row["file"]])]
     ops = {name for text in texts.values() for name in OP_NAME.findall(text)}
     print(f"{generator}: {len(rows)} of {count} programs verify, with {len(ops)} kinds of op")
-    # One input if it has no argument, and all of them thrice if it has scalable vectors.
-    defined = sum(row["defined_inputs"] in (1, 3, 8, 24) for row in rows)
-    print(f"  defined on 8 inputs: {defined}")
     print(f"  lower and run: {sum(row['ran'] for row in lowerable)} of {len(lowerable)}"
           " without shape ops")
     share = sum(row["open_elements"] for row in rows) / sum(row["elements"] for row in rows)
