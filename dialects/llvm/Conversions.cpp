@@ -409,8 +409,10 @@ FailureOr<MemRef> Leaves::raiseMemRef(BaseMemRefType type) {
 }
 
 FailureOr<Datum> Leaves::raise(Type type) {
-  if (auto vector = dyn_cast<VectorType>(type); vector && ScalarType::of(type))
-    return raiseVector(vector);
+  // Rows are of the LLVM dialect, and one that is poison has no lanes yet.
+  auto row = dyn_cast<VectorType>(types[next]);
+  if (row && row.getRank() == 1 && ScalarType::of(type))
+    return raiseVector(cast<VectorType>(type));
   if (types[next] == type)
     return values[next++];
   if (auto buffer = dyn_cast<BaseMemRefType>(type))
