@@ -335,7 +335,7 @@ void DependenceClaims::accessed(const MemoryAccess &access, RunView &run) {
   Value memRef = memRefOf(run.inProgress().back());
   const Datum *view = memRef ? run.find(memRef) : nullptr;
   if (!view || !view->isMemRef() ||
-      !separatesElements(view->memRef().strides, view->memRef().shape))
+      !areNested(view->memRef().strides, view->memRef().shape))
     return;
   if (std::exchange(isNewExecution, false)) {
     Execution &execution = executions.emplace_back();

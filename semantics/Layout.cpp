@@ -46,8 +46,7 @@ static int64_t reachOf(int64_t size, int64_t stride) {
       elementCount({std::max<int64_t>(size - 1, 0), stride}), INT32_MAX);
 }
 
-/// Whether each stride clears all shorter ones.
-static bool areNested(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape) {
+bool areNested(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape) {
   SmallVector<std::pair<int64_t, int64_t>> dims;
   for (auto [stride, size] : llvm::zip_equal(strides, shape))
     if (size > 1)

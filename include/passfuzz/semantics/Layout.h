@@ -20,8 +20,11 @@ bool hasDynamicLayout(Type type);
 /// stride if it `keepsRows`.
 MemRefType withDynamicLayout(MemRefType type, bool keepsRows);
 
+/// Whether each stride clears all shorter ones, so that no elements overlap.
+bool areNested(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape);
+
 /// Whether each element of `shape` is known to have a place of its own, as a
-/// layout "must avoid internal aliasing".
+/// layout "must avoid internal aliasing". It may try every element.
 bool separatesElements(ArrayRef<int64_t> strides, ArrayRef<int64_t> shape);
 bool separatesElements(AffineMap map, ArrayRef<int64_t> shape);
 
