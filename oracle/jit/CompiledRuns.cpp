@@ -7,6 +7,7 @@
 #include "oracle/jit/SharedLibraries.h"
 #include "oracle/jit/SourceRuns.h"
 #include "oracle/verdict/Compare.h"
+#include "oracle/verdict/Signatures.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
@@ -335,6 +336,20 @@ static bool hoistsPureLoop(ModuleOp before, ModuleOp after) {
   return old && leastGuardsOfPureLoop(after).value_or(*old) < *old;
 }
 
+/// Whether `entry` has other elements in a tensor or a buffer than `type` has.
+/// Once it is lowered, its descriptors no longer show that.
+static bool changesElements(FunctionType type, EntryPoint entry) {
+  auto differ = [](auto pair) {
+    auto [from, to] = pair;
+    return isa<TensorType, BaseMemRefType>(to) &&
+           getElementTypeOrSelf(from) != getElementTypeOrSelf(to);
+  };
+  FunctionType now = entry.calledAs(type).getFunctionType();
+  return !isRelated(type, now) &&
+         (llvm::any_of(llvm::zip(type.getInputs(), now.getInputs()), differ) ||
+          llvm::any_of(llvm::zip(type.getResults(), now.getResults()), differ));
+}
+
 void compileAndRun(Oracle &oracle, const Case &testCase,
                    const OracleOptions &options, OwningModule module, Side side,
                    Observations &seen) {
@@ -363,6 +378,10 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
     if (auto memRef = dyn_cast<MemRefType>(type);
         memRef && isa<VectorType>(memRef.getElementType()))
       return stop("no memref of vectors is passed to compiled code");
+  if (EntryPoint entry = EntryPoint::find(*module, testCase.entry);
+      entry && changesElements(seen.type, entry))
+    return stop("@" + testCase.entry +
+                " takes or gives other elements than before");
   bool isScalable = dependsOnVscale(*module);
   if (isScalable && llvm::none_of(seen.inputs, [](const InputRuns &input) {
         return hostVscale() && (!input.vscale || input.vscale == hostVscale());
