@@ -4,6 +4,7 @@
 #include "dialects/common/Workloads.h"
 #include "passfuzz/OracleHints.h"
 
+#include "mlir/IR/IntegerSet.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -32,10 +33,14 @@ static bool hasDivisorBelowOne(Operation *op) {
     return WalkResult(failure(divisor && divisor.getValue() < 1));
   };
   return llvm::any_of(op->getAttrDictionary(), [&](NamedAttribute attribute) {
-    auto map = dyn_cast<AffineMapAttr>(attribute.getValue());
-    return map && llvm::any_of(map.getValue().getResults(), [&](AffineExpr e) {
-             return e.walk(check).wasInterrupted();
-           });
+    ArrayRef<AffineExpr> exprs;
+    if (auto map = dyn_cast<AffineMapAttr>(attribute.getValue()))
+      exprs = map.getValue().getResults();
+    else if (auto set = dyn_cast<IntegerSetAttr>(attribute.getValue()))
+      exprs = set.getValue().getConstraints();
+    return llvm::any_of(exprs, [&](AffineExpr expr) {
+      return expr.walk(check).wasInterrupted();
+    });
   });
 }
 

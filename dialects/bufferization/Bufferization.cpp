@@ -302,13 +302,20 @@ static bool isReturned(ToTensorOp op) {
          });
 }
 
+/// Whether `buffer` ends with a function that could hand on a tensor in it.
+static bool isOnStackOfReturningFunction(const Buffer &buffer) {
+  if (buffer.storage != Storage::Stack)
+    return false;
+  auto owner = buffer.origin->getParentOfType<FunctionOpInterface>();
+  return owner && llvm::any_of(owner.getResultTypes(),
+                               llvm::IsaPred<TensorType, BaseMemRefType>);
+}
+
 /// The tensor may live in the buffer. So it may see a later write, and if it is
 /// `writable`, the ops that update it may change the buffer.
 static LogicalResult toTensor(Interpreter &in, ToTensorOp op) {
   MemRef view = in.memRef(op.getBuffer());
-  // The stack buffer of a caller outlasts this function.
-  if (view.buffer->storage == Storage::Stack &&
-      !isa<BlockArgument>(op.getBuffer()) && isReturned(op))
+  if (isOnStackOfReturningFunction(*view.buffer) && isReturned(op))
     return in.undecided(op, "buffer-of-live-tensor",
                         "a result may live in a buffer on the stack");
   FailureOr<Tensor> contents = in.memory().read(op, view);

@@ -149,6 +149,14 @@ TEST_F(TriageTest, OnlyAPureOpThatLeavesItsGuardIsSpeculation) {
               ElementsAre("speculation"));
 }
 
+TEST_F(TriageTest, ADivisorOfZeroIsDisputedInASetToo) {
+  EXPECT_THAT(disputesOf("lower-affine", R"(func.func @f(%i: index) {
+    affine.if affine_set<()[s] : (s mod 0 == 0)>()[%i] {}
+    return
+  })"),
+              ElementsAre("divisor"));
+}
+
 TEST_F(TriageTest, RemoveDeadValuesIsDisputedOnBranches) {
   StringRef branches = "func.func @f() { cf.br ^a ^a: return }";
   EXPECT_THAT(disputesOf("remove-dead-values", branches),
