@@ -123,11 +123,17 @@ static void startAtZero(OpModel &model) {
 
 /// Whether `kernel` is sparse, or may be once its producers are fused into it.
 static bool mayBeSparse(linalg::LinalgOp kernel) {
-  return touchesSparse(kernel) ||
-         llvm::any_of(kernel.getDpsInputs(), [](Value input) {
-           auto producer = input.getDefiningOp<linalg::LinalgOp>();
-           return producer && mayBeSparse(producer);
-         });
+  llvm::SetVector<linalg::LinalgOp> fused;
+  fused.insert(kernel);
+  for (size_t next = 0; next < fused.size(); ++next) {
+    linalg::LinalgOp op = fused[next];
+    if (touchesSparse(op))
+      return true;
+    for (Value input : op.getDpsInputs())
+      if (auto producer = input.getDefiningOp<linalg::LinalgOp>())
+        fused.insert(producer);
+  }
+  return false;
 }
 
 /// The sparsifier skips a product with a zero, whatever the other factor is.
