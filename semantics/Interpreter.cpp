@@ -260,7 +260,9 @@ LogicalResult Interpreter::execute(Operation *op) {
       continue;
     }
     auto memRefType = dyn_cast<MemRefType>(type);
-    if (!ScalarType::orComplex(memRefType ? memRefType.getElementType() : type))
+    Type held = memRefType ? memRefType.getElementType() : type;
+    if (!ScalarType::orComplex(held) ||
+        (memRefType && isa<BaseMemRefType>(held)))
       return unsupported(op,
                          formatv("the interpreter lacks the type {0}", type));
     shaped |= !type.isIntOrFloat();
@@ -286,6 +288,11 @@ FailureOr<Data> Interpreter::run(Region &region, ArrayRef<Datum> arguments) {
   hasObjects |= llvm::any_of(arguments, std::mem_fn(&Datum::isObject));
   Block *block = &region.front();
   (void)set(block->getArguments(), arguments);
+  // Some verifiers let a region have arguments that its op never gives.
+  for (size_t n = arguments.size(); n < block->getNumArguments(); ++n)
+    if (!find(block->getArgument(n)))
+      return unsupported(region.getParentOp(),
+                         "nothing gives its region's arguments a value");
   while (true) {
     for (Operation &op : *block)
       if (failed(execute(&op)))

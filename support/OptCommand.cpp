@@ -33,7 +33,8 @@ private:
                                             {"%S", folder},
                                             {"%p", folder},
                                             {"%/S", folder},
-                                            {"%/p", folder}});
+                                            {"%/p", folder},
+                                            {"%{fs-sep}", "/"}});
   }
   void addPass(OptCommand &command, PassCall call) const;
   OptCommand open(const std::string &file) const;

@@ -92,6 +92,9 @@ public:
   void getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
     onlyReadsHandle(getOperation()->getOpOperands(), effects);
     onlyReadsPayload(effects);
+    // A step may apply patterns to the module that holds the schedule, and must
+    // not find this op dead.
+    effects.emplace_back(MemoryEffects::Write::get());
   }
   DiagnosedSilenceableFailure apply(TransformRewriter &, TransformResults &,
                                     TransformState &state);

@@ -164,6 +164,20 @@ TestResult TestJudge::judgeCase(const Test &test, CaseText text, Bench &bench) {
   return result;
 }
 
+std::vector<TestResult> TestJudge::judgeCases(const Test &test,
+                                              ArrayRef<CaseText> cases,
+                                              Bench &bench) {
+  std::vector<TestResult> results;
+  for (const CaseText &text : cases)
+    results.push_back(judgeCase(test, text, bench));
+  return results;
+}
+
+/// A crash, a hang or invalid IR.
+static bool isFailureOfPass(const TestResult &result) {
+  return isFinding(result.verdict) && !isWrongCode(result.verdict);
+}
+
 std::vector<TestResult> TestJudge::judge(const Test &test) {
   Bench *bench = &own;
   absl::StatusOr<std::vector<CaseText>> cases = read(test, own);
@@ -178,9 +192,12 @@ std::vector<TestResult> TestJudge::judge(const Test &test) {
              .line = lineOf(test.program, ""),
              .runLine = test.command->command.source.line,
              .reason = messageOf(cases.status())}};
-  std::vector<TestResult> results;
-  for (CaseText &text : *cases)
-    results.push_back(judgeCase(test, std::move(text), *bench));
+  std::vector<TestResult> results = judgeCases(test, *cases, *bench);
+  // A pass may fail only because the `test` dialect is unknown in this process.
+  if (bench == &own && StringRef(test.program).contains("\"test.") &&
+      llvm::any_of(results, isFailureOfPass) && (bench = stockBench()))
+    if (auto retried = read(test, *bench); retried.ok())
+      return judgeCases(test, *retried, *bench);
   return results;
 }
 

@@ -46,8 +46,8 @@ write("test/wrong.mlir", ["my-opt %s -split-input-file -planted-sound-commute | 
                           "my-opt %s | my-opt"], SAME + "// -----\n" + ADD)
 write("test/library.mlir", [], LIBRARY)
 write("test/preload.mlir", ["my-opt %s -transform-interpreter=entry-point=generalize "
-                            "-transform-preload-library=transform-library-paths=%p/library.mlir"],
-      MATMUL)
+                            "-transform-preload-library="
+                            "transform-library-paths=%p%{fs-sep}library.mlir"], MATMUL)
 
 rows = lines("check", PLANTED, "test", status=1)
 assert [(row["entry"], row["line"], row["run_line"], row["verdict"], row["changed"])
@@ -107,3 +107,33 @@ func.func @other() {
 }
 """)
 assert [row["changed"] for row in lines("check", "stock")] == [True, False]
+
+# This option dies on an op of no dialect, which a `test` op is only in passfuzz's own process.
+write("filter/test.mlir",
+      ["mlir-opt %s -allow-unregistered-dialect -one-shot-bufferize=dialect-filter=tensor"],
+      'func.func @use(%x: i8) {\n  "test.use"(%x) : (i8) -> ()\n  return\n}\n')
+assert [row["verdict"] for row in lines("check", "filter")] == ["agree"]
+
+# A step that applies patterns to the whole module rewrites the schedule too.
+write("root/patterns.mlir", ["mlir-opt %s -transform-interpreter"], MATMUL + """
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    transform.structured.vectorize_children_and_apply_patterns %root
+      : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}
+""")
+assert [(row["verdict"], row["changed"]) for row in lines("check", "root")] == [("agree", True)]
+
+# The interpreter has no buffers of buffers.
+write("nested/buffers.mlir", ["mlir-opt %s -mem2reg"], """
+func.func @nested(%m: memref<i8>) -> memref<i8> {
+  %slot = memref.alloca() : memref<memref<i8>>
+  memref.store %m, %slot[] : memref<memref<i8>>
+  %same = memref.load %slot[] : memref<memref<i8>>
+  return %same : memref<i8>
+}
+""")
+(row,) = lines("check", "nested", "--fail-if-untested=false")
+assert "lacks the type memref<memref<i8>>" in row["reason"], row
