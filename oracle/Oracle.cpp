@@ -435,7 +435,7 @@ Observations CaseRunner::run() && {
        forbidsLeaks(oracle.toolchain.registry, testCase.setup.pipeline,
                     [] { return false; })))
     interpretTransformed();
-  if (seen.inputs.front().trial.input.environment.runsOpaqueOps && seen.changed)
+  if (seen.runsOpaqueOps() && seen.changed)
     setOpaqueOpsAside(oracle.passes(), testCase.setup.pipeline, staged,
                       *transformed, seen);
   if (!shortcuts.transform)

@@ -6,6 +6,7 @@
 #include "oracle/outside/OptTool.h"
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/StatedJob.h"
 #include "passfuzz/support/Context.h"
 #include "support/AnalysisCall.h"
 #include "support/platform/HeapCheck.h"
@@ -62,15 +63,14 @@ std::optional<PassFailure> PassRunner::runInProcess(const PassCall &call,
                                                     ModuleOp module,
                                                     bool underTest,
                                                     bool verify) {
-  std::string pipeline = printPipeline(call);
-  std::unique_ptr<PassManager> &manager = managers[pipeline];
+  std::unique_ptr<PassManager> &manager = managers[printPipeline(call)];
   // A pass may remember the last module, as mlir-opt never gives it a second.
   // These two do not, and building their patterns costs more than a run.
   bool isKept = call.name == "canonicalize" || call.name == "convert-to-llvm";
   if (!manager || !isKept) {
     std::string complaint;
     llvm::raw_string_ostream errors(complaint);
-    FailureOr<OpPassManager> parsed = parsePassPipeline(pipeline, errors);
+    FailureOr<OpPassManager> parsed = buildPasses(call, errors);
     if (failed(parsed))
       return PassFailure{PassFailure::Foreign, call.name, complaint};
     manager = std::make_unique<PassManager>(&context);
@@ -189,6 +189,11 @@ std::optional<PassFailure> PassRunner::test(ArrayRef<PassCall> pipeline,
     if (failure) {
       (void)module.release();
       return failure;
+    }
+    if (hasJob(toolchain.registry, call, StatedJob::ChangesMeaning)) {
+      module = nullptr;
+      return PassFailure{PassFailure::Foreign, call.name,
+                         "its stated job is to change what a program computes"};
     }
   }
   return std::nullopt;

@@ -162,6 +162,23 @@ bool Toolchain::hasPass(StringRef name) const {
          (isHere && hasPlugins());
 }
 
+FailureOr<OpPassManager> buildPasses(const PassCall &call,
+                                     raw_ostream &errors) {
+  const PassPipelineInfo *pipeline = PassPipelineInfo::lookup(call.name);
+  if (!pipeline || !call.anchors.empty())
+    return parsePassPipeline(printPipeline(call), errors);
+  OpPassManager passes(ModuleOp::getOperationName(),
+                       OpPassManager::Nesting::Implicit);
+  auto complain = [&](const Twine &message) {
+    errors << message << "\n";
+    return failure();
+  };
+  if (failed(
+          pipeline->addToPipeline(passes, call.options.value_or(""), complain)))
+    return complain("its options are not valid");
+  return passes;
+}
+
 bool Toolchain::hasPlugins() const {
   return llvm::any_of(
       pluginFlags, [](StringRef flag) { return flag.starts_with("--load-"); });
@@ -190,12 +207,27 @@ absl::Status Toolchain::checkAnchor(StringRef op) const {
   return badInput("there is no op '" + op + "' to run it on");
 }
 
+/// What MLIR says of a pass that is added to the manager of another op.
+constexpr StringLiteral wrongNesting = "did you intend to nest";
+
+/// The passes that `call`, a pipeline of the tool, stands for as a flag. There,
+/// unlike in `--pass-pipeline`, each pass is nested as it needs.
+absl::StatusOr<Pipeline> Toolchain::expand(const PassCall &call) const {
+  std::vector<std::string> command = {optTool};
+  llvm::append_range(command, pluginFlags);
+  command.push_back("--dump-pass-pipeline");
+  command.push_back("--" + call.name + "=" + call.options.value_or(""));
+  std::string dump = runCommand(command, "", probeTime).errors;
+  StringRef passes = StringRef(dump).substr(dump.find("builtin.module("));
+  return parsePipeline(passes.split("\n\n").first);
+}
+
 /// Fails with whatever would stop `call` from starting.
 absl::Status Toolchain::probe(const PassCall &call, MLIRContext &context,
                               OptTool *tool) const {
-  std::string pipeline = printPipeline(call), complaint;
+  std::string complaint;
   if (!optTool.empty()) {
-    std::string flag = "--pass-pipeline=" + pipeline;
+    std::string flag = "--pass-pipeline=" + printPipeline(call);
     std::vector<std::string> command = {optTool, flag};
     llvm::append_range(command, pluginFlags);
     Finished run = tool ? tool->run(flag, "", probeTime)
@@ -204,10 +236,12 @@ absl::Status Toolchain::probe(const PassCall &call, MLIRContext &context,
     StringRef errors = run.errors;
     bool declines =
         errors.starts_with("<stdin>:") && !errors.contains("schedule");
-    complaint = run.status == 1 && !declines ? errors : "";
+    complaint = (run.status == 1 && !declines) || errors.contains(wrongNesting)
+                    ? errors
+                    : "";
   } else {
     llvm::raw_string_ostream errors(complaint);
-    FailureOr<OpPassManager> parsed = parsePassPipeline(pipeline, errors);
+    FailureOr<OpPassManager> parsed = buildPasses(call, errors);
     // An interface pass is refused only when it is about to run.
     std::optional<RegisteredOperationName> module =
         RegisteredOperationName::lookup(ModuleOp::getOperationName(), &context);
@@ -234,9 +268,11 @@ static std::string suggestionFor(const Registry &registry, StringRef name) {
 absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
                                             MLIRContext &context,
                                             OptTool *tool) const {
-  for (PassCall &call : pipeline) {
+  Pipeline resolved;
+  for (const PassCall &given : pipeline) {
+    PassCall &call = resolved.emplace_back(given);
     if (isAnalysis(call.name)) {
-      if (&call != &pipeline.back() || call.options || !call.anchors.empty())
+      if (&given != &pipeline.back() || call.options || !call.anchors.empty())
         return badInput(call.name + " is no pass: give it with --analysis");
       if (absl::Status status = checkAnalysis(*this, call.name); !status.ok())
         return status;
@@ -259,10 +295,19 @@ absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
       call.anchors = {anchor.empty() ? "func.func" : anchor.str()};
       status = probe(call, context, tool);
     }
-    if (!status.ok())
-      return badInput("cannot run '" + call.str() + "': " + messageOf(status));
+    if (status.ok())
+      continue;
+    std::string why = messageOf(status);
+    absl::StatusOr<Pipeline> parts = status;
+    if (!optTool.empty() && given.anchors.empty() &&
+        StringRef(why).contains(wrongNesting))
+      parts = expand(given);
+    if (!parts.ok())
+      return badInput("cannot run '" + call.str() + "': " + why);
+    resolved.pop_back();
+    llvm::append_range(resolved, *parts);
   }
-  return pipeline;
+  return resolved;
 }
 
 } // namespace passfuzz

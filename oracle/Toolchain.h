@@ -8,6 +8,8 @@
 
 #include "mlir/IR/DialectRegistry.h"
 
+#include "mlir/Pass/PassManager.h"
+
 namespace passfuzz {
 
 class OptTool;
@@ -65,6 +67,7 @@ struct Toolchain {
   std::unique_ptr<Toolchain> older;
 
 private:
+  absl::StatusOr<Pipeline> expand(const PassCall &call) const;
   absl::Status probe(const PassCall &call, MLIRContext &context,
                      OptTool *tool) const;
   absl::Status checkAnchor(StringRef op) const;
@@ -75,6 +78,10 @@ private:
 /// The folders of the stock mlir-opt and mlir-runner, and of their libraries.
 StringRef stockToolFolder();
 StringRef stockLibraryFolder();
+
+/// The passes of `call`, in this process. A registered pipeline may leave the
+/// nesting of its passes to the manager, as it can behind a flag of mlir-opt.
+FailureOr<OpPassManager> buildPasses(const PassCall &call, raw_ostream &errors);
 
 } // namespace passfuzz
 

@@ -284,9 +284,11 @@ static bool holds(const MemRef &view, uint64_t offset, const Scalar &value) {
                       x.isPoison());
   };
   const Buffer &buffer = *view.buffer;
-  return view.type == buffer.type && view.byteShift == 0 &&
-         offset < buffer.cells.size() && !value.isPoison() &&
-         fields(buffer.cells[offset]) == fields(value);
+  if (view.type != buffer.type || view.byteShift != 0 ||
+      offset >= buffer.cells.size())
+    return false;
+  const Scalar &cell = buffer.cells[offset];
+  return value.isPoison() ? cell.isPoison() : fields(cell) == fields(value);
 }
 
 LogicalResult Memory::store(Operation *op, const MemRef &view,

@@ -165,12 +165,12 @@ OracleOptions CaseReader::oracleOptions() const {
 static absl::StatusOr<std::string>
 translateThroughTool(StringRef program, StringRef name, Oracle &oracle) {
   std::unique_ptr<MLIRContext> context = makeContext(oracle.toolchain.registry);
-  absl::StatusOr<OwningModule> module =
+  absl::StatusOr<Program> read =
       oracle.passes().outsideTool()->read(program, name, *context);
-  if (!module.ok())
-    return module.status();
+  if (!read.ok())
+    return read.status();
   StringRef resources = program.substr(program.rfind("{-#"));
-  return printModule(**module) +
+  return printWithSchedule(*read->module, read->schedule) +
          (resources.contains("mlir_reproducer") &&
                   !resources.contains("dialect_resources")
               ? resources.str()

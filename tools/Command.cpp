@@ -48,8 +48,8 @@ PassOptions::PassOptions(cl::SubCommand &sub)
                                "an archive")),
       statedJobs("stated-job", cl::sub(sub), cl::value_desc("PASS=JOB,..."),
                  cl::desc("What a pass is meant to change: functions, "
-                          "signatures, casts, frees, order, narrow-index or "
-                          "distinct-buffers")),
+                          "signatures, casts, frees, order, narrow-index, "
+                          "distinct-buffers or meaning")),
       analysisNames("analysis", cl::sub(sub), cl::value_desc("NAME"),
                     cl::CommaSeparated,
                     cl::desc("Test an analysis in place of a pass: int-range, "
@@ -68,7 +68,8 @@ static absl::Status addStatedJob(StringRef text, Registry &registry) {
       {"frees", StatedJob::DropsFrees},
       {"order", StatedJob::ReordersIterations},
       {"narrow-index", StatedJob::NarrowsIndex},
-      {"distinct-buffers", StatedJob::TakesDistinctBuffers}};
+      {"distinct-buffers", StatedJob::TakesDistinctBuffers},
+      {"meaning", StatedJob::ChangesMeaning}};
   auto [pass, names] = text.split('=');
   for (StringRef name : llvm::split(names, ',')) {
     const auto *job = llvm::find_if(

@@ -63,6 +63,8 @@ void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
       line("stderr:", error);
   for (const std::string &frame : diagnosis.frames)
     line(&frame == diagnosis.frames.data() ? "stack:" : "", frame);
+  for (const std::string &tag : diagnosis.tags)
+    line("tag:", tag);
   if (!isWrongCode(judgement.verdict))
     return;
   for (auto [label, results] : {std::pair{"reference:", &judgement.reference},
@@ -72,8 +74,6 @@ void printDiagnosis(const CaseText &caseText, const Diagnosis &diagnosis,
       line(label, listTensors(**results));
   if (judgement.evidence == Evidence::Reference)
     line("evidence:", "reference (the JIT does not show it)");
-  if (judgement.outsideSpec)
-    line("note:", "outside the spec: TOSA does not list these element types");
 }
 
 static void printTensors(StringRef key,
@@ -133,6 +133,7 @@ void printDiagnosisFields(const CaseText &caseText, const Diagnosis &diagnosis,
     out.attribute("pass", jsonText(diagnosis.blame.pass));
     out.attribute("culprit", jsonText(diagnosis.blame.culprit.key()));
     out.attribute("evidence", nameOf(judgement.evidence));
+    out.attribute("tags", llvm::json::Array(diagnosis.tags));
   }
   if (isFatal(judgement.verdict))
     out.attribute("stderr", jsonText(judgement.errors));

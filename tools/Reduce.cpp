@@ -7,6 +7,7 @@
 #include "tools/PrintDiagnosis.h"
 #include "triage/Triage.h"
 #include "triage/blame/OlderVersion.h"
+#include "triage/group/Tags.h"
 #include "triage/reduce/Bake.h"
 #include "triage/reduce/Reducer.h"
 
@@ -115,6 +116,7 @@ absl::Status ReduceCommand::reduceAndWrite(const JudgedCase &finding,
       chooseSavedForm(reduced, finding, context, [&](const CaseText &text) {
         return sandbox.diagnose(text);
       }).value_or(reduced);
+  addTags(result.diagnosis, result.text, sandbox);
   std::string text = printCase(result.text, context);
   if (absl::Status written =
           json && output == "-" ? absl::OkStatus() : writeFile(output, text);

@@ -6,6 +6,7 @@
 #include "tools/PrintDiagnosis.h"
 #include "triage/Triage.h"
 #include "triage/blame/OlderVersion.h"
+#include "triage/group/Tags.h"
 #include "triage/store/Finding.h"
 #include "triage/store/Statistics.h"
 
@@ -55,6 +56,7 @@ auto ReplayCommand::replayCase(const CaseText &caseText, int runLine,
     -> Result {
   Diagnosis diagnosis = sandbox.diagnose(caseText);
   olderVersion->dismiss(caseText, diagnosis);
+  addTags(diagnosis, caseText, sandbox);
   const Judgement &judgement = diagnosis.judgement;
   std::optional<std::string> cause;
   if (isFinding(judgement.verdict))

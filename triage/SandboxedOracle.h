@@ -48,6 +48,8 @@ struct Diagnosis {
   Blame blame;
   /// For a crash or an internal error: its stack, innermost first.
   std::vector<std::string> frames;
+  /// Empty until `addTags`.
+  std::vector<std::string> tags;
 
   /// The same for the same fault in the same pass, as far as one can tell
   /// without reducing the program. Ids are hashed from it, so its wording is
@@ -80,7 +82,7 @@ inline auto fieldsOf(CaseText &c) {
                   c.screen, c.isRough);
 }
 inline auto fieldsOf(Diagnosis &d) {
-  return std::tie(d.judgement, d.blame, d.frames);
+  return std::tie(d.judgement, d.blame, d.frames, d.tags);
 }
 inline auto fieldsOf(ProgramSummary &s) {
   return std::tie(s.error, s.note, s.setup, s.entries, s.functions, s.schedule,

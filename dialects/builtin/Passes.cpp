@@ -112,12 +112,15 @@ static bool speculatesPureOp(const DisputedFinding &finding) {
   auto isPureNamesake = [&](Operation *op) {
     return op->getName().getStringRef() == name && isPure(op);
   };
-  return finding.after && finding.hasOp(isPureNamesake) &&
-         llvm::any_of(llvm::zip(guardsOfOps(finding.before, name),
-                                guardsOfOps(finding.after, name)),
-                      [](auto guards) {
-                        return std::get<1>(guards) < std::get<0>(guards);
-                      });
+  if (!finding.after || !finding.hasOp(isPureNamesake))
+    return false;
+  SmallVector<int> before = guardsOfOps(finding.before, name),
+                   after = guardsOfOps(finding.after, name);
+  // Where the pass has added such ops, the undefined one may be its own.
+  return after.size() <= before.size() &&
+         llvm::any_of(llvm::zip(before, after), [](auto guards) {
+           return std::get<1>(guards) < std::get<0>(guards);
+         });
 }
 
 static bool hasEmptyValue(Operation *op) {

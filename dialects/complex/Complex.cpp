@@ -140,7 +140,20 @@ static Scalar bitcast(E e) {
   return hasBits(e.a()) ? number : number.opened();
 }
 
-/// Poison gives poison. Any fastmath flag leaves the result open.
+/// Under `nnan` and `ninf`, each part of a number counts as a float does. Any
+/// flag leaves the result open.
+static Scalar underFastMath(E e, const Scalar &result) {
+  SmallVector<Scalar, 6> parts;
+  for (const Scalar &x : llvm::concat<const Scalar>(e.all(), ArrayRef(result)))
+    if (x.isComplex())
+      parts.append({x.re(), x.im()});
+    else
+      parts.push_back(x);
+  Scalar last = excludeNonFinite(e.in, e.op, parts, parts.back());
+  return last.isPoison() ? last : result.opened();
+}
+
+/// Poison gives poison.
 static void define(Registry &registry, StringRef name,
                    std::function<Scalar(E)> rule) {
   defineByRule(
@@ -153,7 +166,7 @@ static void define(Registry &registry, StringRef name,
            return e.in.unsupported(e.op, "it casts more than 64 bits");
          auto flags = e.op->getAttrOfType<arith::FastMathFlagsAttr>("fastmath");
          bool isFast = flags && flags.getValue() != arith::FastMathFlags::none;
-         return isFast ? rule(e).opened() : rule(e);
+         return isFast ? underFastMath(e, rule(e)) : rule(e);
        }});
 }
 

@@ -74,7 +74,9 @@ void registerDialect(Registry &registry) {
                        "range of numbers its ops must be right",
                        [](const DisputedFinding &finding) {
                          return finding.isWrongCode &&
+                                finding.undefinedOp.empty() &&
                                 finding.pass.starts_with("convert-") &&
+                                !finding.pass.ends_with("-to-libm") &&
                                 finding.hasOp(isApproximated);
                        }});
   registry.add(OpExamples{"complex", examples});

@@ -17,7 +17,7 @@ static void addStatedJobs(Registry &registry) {
   add(ErasesFunctions, {"duplicate-function-elimination", "symbol-privatize",
                         "test-symbol-*", "test-func-erase-*"});
   // The name of a conversion says that types may change, whoever wrote it.
-  add(ChangesSignatures, {"*convert-*", "*lower-*", "*legalize*", "*emulate*"});
+  add(ChangesSignatures, {"*convert-*", "*lower-*", "*legaliz*", "*emulate*"});
   add(ChangesSignatures,
       {"async-func-to-async-runtime", "buffer-results-to-out-params",
        "drop-equivalent-buffer-results", "normalize-memrefs", "shard-partition",
@@ -52,6 +52,11 @@ static void addStatedJobs(Registry &registry) {
   // reallocated.
   add(DropsFrees, {"emit-deallocs=false", "emit-deallocs=0",
                    "buffer-deallocation-pipeline"});
+  // These add dummy code, keep one processor's share of a loop, copy the region
+  // of one load alone, and erase ops.
+  add(ChangesMeaning,
+      {"test-scf-while-op-builder", "test-mapping-to-processing-elements",
+       "for-memref-region", "transform.test_emit_remark_and_erase_operand"});
   add(NarrowsIndex,
       {"index-bitwidth", "index_bitwidth", "*-to-spirv*", "*-to-emitc",
        "convert-vector-to-llvm", "*emulate-wide-int", "gpu-*", "test-gpu-*",

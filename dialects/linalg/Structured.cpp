@@ -1,6 +1,7 @@
 //===- Structured.cpp - Structured ops, through their regions and maps ----===//
 
 #include "dialects/common/Access.h"
+#include "dialects/common/FloatRules.h"
 #include "dialects/common/Reduction.h"
 #include "dialects/linalg/Editing.h"
 #include "dialects/linalg/Named.h"
@@ -372,15 +373,22 @@ LogicalResult StructuredRun::iterateAll() {
 
 /// Widens each reduced element to what any other order may give.
 LogicalResult StructuredRun::loosen(Output &output) {
+  // Even a sum of no terms may add a partial sum of 0.0.
+  bool isEmptySum =
+      output.combiner == Combiner::addf && elementCount(sizes) == 0;
   auto next = output.reductions.begin();
   return forEachIndex(shapeOf(output.operand->datum), [&](Index index) {
     const std::optional<Reduction> &reduction = *next++;
-    if (!reduction)
+    if (!reduction && !isEmptySum)
       return success();
     FailureOr<Scalar> inOrder = load(output, index);
-    return failed(inOrder)
-               ? failure()
-               : store(output, index, join(*inOrder, reduction->result()));
+    if (failed(inOrder))
+      return failure();
+    if (reduction)
+      return store(output, index, join(*inOrder, reduction->result()));
+    return inOrder->isPoison() || !mayBeZero(*inOrder)
+               ? success()
+               : store(output, index, join(*inOrder, Scalar::real(0)));
   });
 }
 

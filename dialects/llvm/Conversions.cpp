@@ -338,6 +338,11 @@ FailureOr<MemRef> readDescriptor(Interpreter &in, Operation *op,
   if (failed(loaded))
     return failure();
   ArrayRef<Datum> parts = loaded->object<Aggregate>()->parts;
+  // A cast has no effect, so it may stand before the stores that fill this.
+  if (isa<UnrealizedConversionCastOp>(op) &&
+      llvm::any_of(parts.drop_front(),
+                   [](const Datum &part) { return part.scalar().isPoison(); }))
+    return in.undecided(op, "its descriptor is not yet written");
   return viewAt(in, op, parts[1].scalar(), parts.drop_front(2), element);
 }
 

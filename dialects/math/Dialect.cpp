@@ -3,6 +3,8 @@
 #include "dialects/math/Families.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/Targets.h"
+#include "passfuzz/semantics/Interpreter.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -29,6 +31,16 @@ static bool suitsLibm(Operation *module) {
   });
 }
 
+/// Further from 0, `log(1 + x)` is off by about one ulp.
+static bool takesSmallLog1p(Interpreter &in, Operation *op) {
+  auto isSmall = [](const Scalar &x) { return x.high() > -0.5 && x.low() < 1; };
+  if (!isa<Log1pOp>(op))
+    return false;
+  const Datum &operand = in.get(op->getOperand(0));
+  return operand.isScalar() ? isSmall(operand.scalar())
+                            : llvm::any_of(operand.tensor().elements, isSmall);
+}
+
 static bool losesDigits(Operation *op) {
   return isa<ExpM1Op>(op) && !suitsLibm(op->getParentOfType<ModuleOp>());
 }
@@ -52,6 +64,10 @@ void registerDialect(Registry &registry) {
   registry.add(InexactDialect{"math"});
   registry.add(LoadedDialect{"math"});
   registry.add(LossyLowering{smallExpm1, losesDigits});
+  registry.add(PassAssumption{.pass = "convert-math-to-llvm",
+                              .rule = "no log1p is taken of a number near 0",
+                              .isBrokenBy = takesSmallLog1p,
+                              .unlessOption = "approximate-log1p=false"});
   registry.add(Dispute{
       "states no accuracy: the dialect does not say how many digits of a "
       "result must be right",

@@ -5,6 +5,7 @@
 #include "dialects/scf/Families.h"
 #include "dialects/scf/Tensors.h"
 #include "passfuzz/OpModel.h"
+#include "passfuzz/OracleHints.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -81,6 +82,7 @@ LogicalResult SharedOutput::insert(Interpreter &in,
       // A conflict spoils only the elements that the threads share.
       if (!raced)
         raced = in.poison(op, "two threads write one element", Fault::Race);
+      in.tolerate(conflictingWrites);
       element = *raced;
       writers[to] = severalThreads;
       return;

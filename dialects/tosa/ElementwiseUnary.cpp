@@ -203,7 +203,8 @@ static LogicalResult runClamp(const Step &step) {
         cast<IntegerAttr>(attribute).getValue().getSExtValue());
   };
   Scalar low = bound(op.getMinVal()), high = bound(op.getMaxVal());
-  bool isUnsigned = specTypeOf(op.getInput()) == Unsigned;
+  // The verifier, too, takes false to be less than true.
+  bool isUnsigned = specTypeOf(op.getInput()) == Unsigned || type.width == 1;
   Extremum max = {Extremum::Max, type, op.getNanMode(), isUnsigned};
   Extremum min = {Extremum::Min, type, op.getNanMode(), isUnsigned};
   bool isConstant = !type.isFloat() && low.asInt() == high.asInt();

@@ -19,6 +19,33 @@ int countLoopsAround(Operation *op) {
   return loops;
 }
 
+template <int64_t Least>
+static void requireSizes(const Step &step, Require require) {
+  for (auto [handle, payload] :
+       llvm::drop_begin(llvm::zip(step.op->getOperands(), step.payloads))) {
+    // A size that an earlier step computes is not the user's.
+    if (Operation *source = handle.getDefiningOp(); source && isStep(source))
+      continue;
+    for (Operation *op : payload.ops) {
+      if (op->getNumResults() != 1 || !op->getResult(0).getType().isIndex() ||
+          matchPattern(op, m_Constant()))
+        continue;
+      using namespace mlir::arith;
+      ImplicitLocOpBuilder b(op->getLoc(), op->getContext());
+      b.setInsertionPointAfter(op);
+      require(b, CmpIOp::create(b, CmpIPredicate::sge, op->getResult(0),
+                                ConstantIndexOp::create(b, Least)));
+    }
+  }
+}
+
+constexpr Precondition positiveSizes = {
+    "positive-size", "each size that the program computes is positive", nullptr,
+    requireSizes<1>};
+constexpr Precondition nonNegativeSizes = {
+    "split-point", "no split point that the program computes is negative",
+    nullptr, requireSizes<0>};
+
 bool isInParallelLoop(Operation *op) {
   while ((op = op->getParentOp()))
     if (isa<mlir::scf::ForallOp, mlir::scf::ParallelOp,

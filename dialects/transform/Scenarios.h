@@ -53,6 +53,9 @@ int countLoopsAround(Operation *op);
 /// that a wrong result under `step` is always the user's.
 void distrust(const Step &step, Require require);
 
+/// For a step that takes sizes from values of the program.
+extern const Precondition positiveSizes, nonNegativeSizes;
+
 /// Whether one of `first` and `second` may write memory that the other
 /// accesses.
 bool mayConflict(Operation *first, Operation *second);

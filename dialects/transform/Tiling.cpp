@@ -419,12 +419,14 @@ void addTiling(Registry &registry) {
       {{.name = "transform.structured.tile_using_for",
         .write = writeTileUsingFor,
         .scenarios = anyOp,
+        .preconditions = {positiveSizes},
         .rounding = Rounding::Reassociated},
        {.name = "transform.structured.tile_using_forall",
         .write = writeTileUsingForall,
         .scenarios = anyOp,
         .preconditions = {{"forall-is-parallel", parallelOnly,
-                           forallIsParallel}}},
+                           forallIsParallel},
+                          positiveSizes}},
        {.name = "transform.structured.fuse",
         .write = writeFuse,
         .scenarios = {onTensors({feature::fusion}),
@@ -432,7 +434,8 @@ void addTiling(Registry &registry) {
                       onTensors({feature::generic, feature::relayout,
                                  feature::layoutPad}),
                       onLoweredTosa()},
-        .preconditions = {{"forall-is-parallel", parallelOnly,
+        .preconditions = {positiveSizes,
+                          {"forall-is-parallel", parallelOnly,
                            [](const Step &step) {
                              return !step.has("use_forall") ||
                                     splitsParallelLoopsOnly(
@@ -468,6 +471,7 @@ void addTiling(Registry &registry) {
        {.name = "transform.structured.split",
         .write = writeSplit,
         .scenarios = structuredOps,
+        .preconditions = {nonNegativeSizes},
         .rounding = Rounding::Reassociated},
        {.name = "transform.structured.multitile_sizes",
         .write = writeMultiTile,

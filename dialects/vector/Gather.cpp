@@ -74,6 +74,9 @@ forEachSetLane(Interpreter &in, OpT op,
     if (!namesOneRow && isInside(index, shapeOf(base)))
       return in.undecided(op, "gather-missing-row",
                           "it counts from a row that does not exist");
+    if (in.options().isReference && isInside(index, shapeOf(base)) &&
+        Index(index).drop_back() != Index(*start).drop_back())
+      return in.undecided(op, "gather-leaves-row", "an index leaves its row");
     if (base.isMemRef() && failed(in.memory().checkAlignment(
                                op, base.memRef(), index, op.getAlignment())))
       return failure();

@@ -6,6 +6,7 @@
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/Targets.h"
 
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -88,14 +89,23 @@ static bool hasLoadedPastTheEnd(Interpreter &in, Operation *op) {
                                          });
 }
 
+/// Whether the target checks the bounds of the buffer that `op` loads from.
+static bool isGuardedByTarget(Operation *op) {
+  auto load = dyn_cast<LoadOp>(op);
+  auto space = dyn_cast_if_present<amdgpu::AddressSpaceAttr>(
+      load ? load.getMemRefType().getMemorySpace() : Attribute());
+  return space && space.getValue() == amdgpu::AddressSpace::FatRawBuffer;
+}
+
 FailureOr<Tensor> loadVector(Interpreter &in, Operation *op, const MemRef &view,
                              Index start) {
   Dims shape = resultShape(in, op);
-  if (failed(checkStart(in, op, view, start, shape)))
+  if ((!isGuardedByTarget(op) || outranks(shape, view)) &&
+      failed(checkStart(in, op, view, start, shape)))
     return failure();
   return tabulate(in, op, shape, [&](Index lane) -> FailureOr<Scalar> {
     Dims index = locate(view, start, lane);
-    if (llvm::equal(index, view.shape, std::less()))
+    if (llvm::equal(index, view.shape, std::less<uint64_t>()))
       return in.memory().load(op, view, index);
     in.tolerate(loadPastTheEnd);
     return in.poison(op,
@@ -308,12 +318,21 @@ static SmallVector<Attribute> alignmentsOf(Operation *op) {
           builder.getI64IntegerAttr(16)};
 }
 
+static bool statesNoAlignment(Operation *op) {
+  return isa<LoadOp, StoreOp, MaskedLoadOp, MaskedStoreOp, GatherOp, ScatterOp,
+             TransferReadOp, TransferWriteOp>(op) &&
+         !op->getAttr("alignment");
+}
+
 void addMemoryOps(Registry &registry) {
   registry.define<LoadOp>(load);
   registry.add(LossyLowering{loadPastTheEnd, loadsVector});
   for (StringRef pass : {"convert-vector-to-llvm", "convert-to-llvm"})
     registry.add(PassAssumption{pass, "no vector load leaves its memref",
                                 hasLoadedPastTheEnd});
+  registry.add(PassPrecondition{
+      "convert-vector-to-llvm", "each vector access states its alignment",
+      statesNoAlignment, "aligned-vectors", "use-vector-alignment"});
   registry.define<StoreOp>(store);
   registry.define<MaskedLoadOp>(loadSetLanes<MaskedLoadOp>);
   registry.define<MaskedStoreOp>(storeSetLanes<MaskedStoreOp>);

@@ -83,12 +83,11 @@ ProbeResult Prober::read(const DialectProbe &probe) {
   OptTool *tool = oracle.passes().outsideTool();
   absl::StatusOr<Program> program =
       loadProgram(probe.text, probe.name, context);
-  absl::StatusOr<OwningModule> module =
-      program.ok() ? std::move(program->module)
-      : tool       ? tool->read(probe.text, probe.name, context)
-                   : absl::StatusOr<OwningModule>(program.status());
-  if (!module.ok())
-    return {ProbeResult::Refused, messageOf(module.status())};
+  if (!program.ok() && tool)
+    program = tool->read(probe.text, probe.name, context);
+  if (!program.ok())
+    return {ProbeResult::Refused, messageOf(program.status())};
+  OwningModule &module = program->module;
 
   if (tool && !toolDialects) {
     std::string listing =
@@ -106,12 +105,12 @@ ProbeResult Prober::read(const DialectProbe &probe) {
   };
   ProbeResult result{ProbeResult::Verifies};
   llvm::append_range(result.names,
-                     llvm::map_range(dialectsOf(**module, isPlaceholder),
+                     llvm::map_range(dialectsOf(*module, isPlaceholder),
                                      std::mem_fn(&StringRef::str)));
-  result.facts = factsOf(**module, isPlaceholder);
+  result.facts = factsOf(*module, isPlaceholder);
   constexpr size_t opsPerPiece = 4;
   for (auto function :
-       llvm::make_early_inc_range((*module)->getOps<func::FuncOp>())) {
+       llvm::make_early_inc_range(module->getOps<func::FuncOp>())) {
     // A test's large tensors are made small in its fragments.
     if (!isLarge(function) || llvm::any_of(statementsIn(function), isUserOp))
       continue;
@@ -122,7 +121,7 @@ ProbeResult Prober::read(const DialectProbe &probe) {
     function.eraseBody();
     function.setPrivate();
   }
-  result.fragments = cutIntoFragments(**module, isPlaceholder);
+  result.fragments = cutIntoFragments(*module, isPlaceholder);
   return result;
 }
 

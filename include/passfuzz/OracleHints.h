@@ -75,6 +75,11 @@ struct LossyLowering {
   bool (*contains)(Operation *op);
 };
 
+/// What a meaning gives to `Interpreter::tolerate` if its threads may write one
+/// element without making the run undefined. A race after a pass may then be
+/// that same conflict.
+constexpr StringLiteral conflictingWrites = "conflicting-writes";
+
 /// Whether `test` holds of `root` or of an op inside it.
 inline bool anyOp(Operation *root, function_ref<bool(Operation *)> test) {
   return root

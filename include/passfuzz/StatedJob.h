@@ -11,7 +11,7 @@ namespace passfuzz {
 /// What would be a finding after another pass, and is this one's purpose. Add
 /// one to the registry.
 struct StatedJob {
-  enum Kind : uint8_t {
+  enum Kind : uint16_t {
     /// It erases or renames public functions.
     ErasesFunctions = 1 << 0,
     /// It changes the arguments or results of public functions.
@@ -30,6 +30,8 @@ struct StatedJob {
     /// It is known to assume that, and its documentation is silent. Its
     /// findings are reported with a tag.
     IgnoresAliasing = 1 << 7,
+    /// It changes what a program computes, so only its failures are judged.
+    ChangesMeaning = 1 << 8,
   };
   /// The name of a pass, an option or an op of a schedule. A `*` at its start
   /// or its end stands for any text.

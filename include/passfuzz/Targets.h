@@ -21,6 +21,8 @@ struct PassAssumption {
   bool (*isBrokenBy)(Interpreter &in, Operation *op);
   /// If set, the pass assumes it only under this option, as in "width=32".
   StringRef option;
+  /// If set, this option switches the assumption off.
+  StringRef unlessOption;
 };
 
 /// A pass that runs work in parallel, and leaves it to its user to see that it

@@ -358,7 +358,7 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   };
   if (std::optional<StringRef> callee = findOutsideCall(testCase.module.get()))
     return stop("it calls @" + *callee + ", which has no body");
-  if (seen.inputs.front().trial.input.environment.runsOpaqueOps)
+  if (seen.runsOpaqueOps())
     return stop("it has opaque ops, or a global without contents");
   for (const auto &ops : oracle.toolchain.registry.all<UncompiledOps>())
     if ((ops.evenIfNew || anyOp(testCase.module.get(), ops.contains)) &&

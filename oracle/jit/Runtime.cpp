@@ -29,6 +29,7 @@ enum class Role : uint8_t {
   Exit,
   Nothing,
   PrintScalar,
+  PrintNarrowFloat,
   PrintMemRef,
   PrintWrappedMemRef
 };
@@ -64,6 +65,7 @@ constexpr Function functions[] = {
     {"printI64", PrintScalar, i64}, {"printU64", PrintScalar, i64},
     {"printF16", PrintScalar, f16}, {"printBF16", PrintScalar, bf16},
     {"printF32", PrintScalar, f32}, {"printF64", PrintScalar, f64},
+    {"printApFloat", PrintNarrowFloat},
     PASSFUZZ_PRINT_MEMREF("I8", i8), PASSFUZZ_PRINT_MEMREF("I16", i16),
     PASSFUZZ_PRINT_MEMREF("I32", i32), PASSFUZZ_PRINT_MEMREF("I64", i64),
     PASSFUZZ_PRINT_MEMREF("Ind", i64), PASSFUZZ_PRINT_MEMREF("F16", f16),
@@ -172,6 +174,12 @@ uint64_t Runtime::dispatch(Runtime *self, uint64_t number, uint64_t a,
   case PrintScalar:
     self->print(function.type, a);
     break;
+  case PrintNarrowFloat: {
+    auto format = APFloat::Semantics(uint8_t(a));
+    uint8_t width = APFloat::getSizeInBits(APFloat::EnumToSemantics(format));
+    self->print({ScalarType::Narrow, width, uint8_t(format)}, b);
+    break;
+  }
   case PrintWrappedMemRef:
     b = reinterpret_cast<const uint64_t *>(a)[1];
     a = reinterpret_cast<const uint64_t *>(a)[0];

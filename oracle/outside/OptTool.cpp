@@ -114,34 +114,38 @@ std::string OptTool::write(ModuleOp module) const {
   return compat::printForVersion(module, toolchain.majorVersion()) + "\n";
 }
 
-absl::StatusOr<OwningModule> OptTool::parseOutput(StringRef output,
-                                                  MLIRContext &into) const {
+absl::StatusOr<Program> OptTool::parseProgram(StringRef output,
+                                              MLIRContext &into) const {
   absl::StatusOr<OwningModule> respelled =
       compat::parseFromVersion(output, toolchain.majorVersion(), into);
   if (!respelled.ok())
     return badInput("its output: " + messageOf(respelled.status()));
   if (*respelled)
-    return respelled;
-  absl::StatusOr<Program> program = loadProgram(output, "its output", into);
+    return Program{std::move(*respelled)};
+  return loadProgram(output, "its output", into);
+}
+
+absl::StatusOr<OwningModule> OptTool::parseOutput(StringRef output) const {
+  absl::StatusOr<Program> program = parseProgram(output, context);
   if (!program.ok())
     return program.status();
   return std::move(program->module);
 }
 
-absl::StatusOr<OwningModule> OptTool::read(StringRef text, StringRef name,
-                                           MLIRContext &into) {
+absl::StatusOr<Program> OptTool::read(StringRef text, StringRef name,
+                                      MLIRContext &into) {
   Finished parse = run({}, text, readingTime);
   // Tests use unregistered ops to make values and to keep them alive.
   if (StringRef(parse.errors).contains("allow-unregistered-dialect"))
     parse = run({"--allow-unregistered-dialect"}, text, readingTime);
   if (parse.status == 0) {
-    absl::StatusOr<OwningModule> module = parseOutput(parse.output, into);
-    if (!module.ok())
+    absl::StatusOr<Program> program = parseProgram(parse.output, into);
+    if (!program.ok())
       return absl::UnimplementedError(
           (name + ": the tool reads it, but passfuzz cannot read " +
-           messageOf(module.status()))
+           messageOf(program.status()))
               .str());
-    return module;
+    return program;
   }
   StringRef line = StringRef(parse.errors)
                        .split("<stdin>:")

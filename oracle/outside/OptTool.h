@@ -5,6 +5,7 @@
 
 #include "oracle/PassRunner.h"
 #include "support/Process.h"
+#include "support/Source.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -35,16 +36,14 @@ public:
   /// Has the tool parse and verify a program in its own syntax. The error
   /// starts with `name` and the line. It is "unimplemented" if only passfuzz
   /// refuses the program.
-  absl::StatusOr<OwningModule> read(StringRef text, StringRef name,
-                                    MLIRContext &into);
+  absl::StatusOr<Program> read(StringRef text, StringRef name,
+                               MLIRContext &into);
 
   /// The steps of `runPasses`, for a caller with flags of its own.
   std::string write(ModuleOp module) const;
   Finished run(ArrayRef<std::string> flags, StringRef input,
                absl::Duration limit, bool observed = false);
-  absl::StatusOr<OwningModule> parseOutput(StringRef output) const {
-    return parseOutput(output, context);
-  }
+  absl::StatusOr<OwningModule> parseOutput(StringRef output) const;
 
   /// Whether `module` comes back from the tool as it was sent. The tool is
   /// asked only about kinds of op that have neither crossed nor often failed
@@ -75,8 +74,8 @@ private:
     std::unique_ptr<ForkServer> process;
   };
 
-  absl::StatusOr<OwningModule> parseOutput(StringRef output,
-                                           MLIRContext &into) const;
+  absl::StatusOr<Program> parseProgram(StringRef output,
+                                       MLIRContext &into) const;
   std::vector<std::string> commandWith(ArrayRef<std::string> flags) const;
   ForkServer *findServer(ArrayRef<std::string> flags, bool observed);
   std::string namedStack(ArrayRef<PassCall> passes, StringRef input,

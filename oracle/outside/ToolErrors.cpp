@@ -34,9 +34,7 @@ std::string findFatalError(StringRef errors) {
       return line.substr(at).rtrim(". ").str();
     for (StringRef start : {"runtime error: ", "LLVM ERROR: "})
       if (size_t at = line.find(start); at != StringRef::npos)
-        return withoutNumbers(line.substr(at)
-                                  .take_until([](char c) { return c == '\''; })
-                                  .rtrim());
+        return withoutNumbers(line.substr(at).split(" '").first.rtrim());
     if (line.starts_with("UNREACHABLE executed"))
       return "UNREACHABLE executed";
   }

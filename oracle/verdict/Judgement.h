@@ -179,6 +179,10 @@ struct Judgement {
   std::optional<std::vector<Tensor>> reference, without, with;
 
   bool becameUndefined() const { return !undefinedOp.empty(); }
+  /// The passes go wrong on an input that has one buffer twice.
+  bool needsAliases() const {
+    return isWrongCode(verdict) && input.environment.aliases;
+  }
 };
 
 /// The verdict on a case whose process died.

@@ -59,7 +59,9 @@ static void dropInputsThatBreakAssumptions(const Case &testCase,
   SmallVector<const PassAssumption *> assumptions;
   for (const auto &assumption :
        Registry::of(testCase.module.get().getContext()).all<PassAssumption>())
-    if (runsPass(testCase, assumption.pass, assumption.option))
+    if (runsPass(testCase, assumption.pass, assumption.option) &&
+        (assumption.unlessOption.empty() ||
+         !runsPass(testCase, assumption.pass, assumption.unlessOption)))
       assumptions.push_back(&assumption);
   if (assumptions.empty())
     return;

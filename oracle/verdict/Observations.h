@@ -99,6 +99,12 @@ struct Observations {
 
   /// Whether the interpreter says what the results must be.
   bool hasReference() const { return !noInputs && !faulty; }
+  /// Each vscale has inputs of its own, and may reach other ops.
+  bool runsOpaqueOps() const {
+    return llvm::any_of(inputs, [](const InputRuns &input) {
+      return input.trial.input.environment.runsOpaqueOps;
+    });
+  }
   bool isUndefined() const {
     return faulty && faulty->reference.fault->isUndefined();
   }

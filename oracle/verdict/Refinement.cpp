@@ -203,6 +203,11 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
     run.fault->kind = Fault::Undecided;
     run.exemptions.push_back({Exemption::Undecided, openMayBePoison});
   }
+  if (run.fault && run.fault->kind == Fault::Race &&
+      tolerates(reference, conflictingWrites)) {
+    run.fault->kind = Fault::Undecided;
+    run.exemptions.push_back({Exemption::Undecided, conflictingWrites});
+  }
   if (!run.fault) {
     adaptResults(run.results, reference.results, type, entry.getFunctionType());
     regroupPrinted(run.results, reference.results, type);

@@ -2,12 +2,15 @@
 
 #include "Planted.h"
 
+#include "mlir/Dialect/Affine/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
+#include "mlir/Transforms/Passes.h"
 
 using namespace planted;
 
@@ -48,6 +51,12 @@ static void registerPasses() {
         soundPasses})
     for (const PassSpec &spec : family())
       registerPass([spec] { return std::make_unique<PlantedPass>(spec); });
+  PassPipelineRegistration<>(
+      "planted-unnested-pipeline", "Leaves its nesting to the pass manager",
+      [](OpPassManager &passes) {
+        passes.addPass(affine::createLoopCoalescingPass());
+        passes.addPass(createCanonicalizerPass());
+      });
 }
 
 extern "C" PassPluginLibraryInfo mlirGetPassPluginInfo() {

@@ -8,6 +8,7 @@
 #include "tools/PrintDiagnosis.h"
 #include "tools/check/Seed.h"
 #include "triage/Triage.h"
+#include "triage/group/Tags.h"
 #include "triage/reduce/Bake.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -107,9 +108,41 @@ static TestResult::Status statusOf(const Judgement &judgement) {
   return judgement.passesRan ? TestResult::Unchanged : TestResult::Unjudged;
 }
 
+/// Many tests compute values and drop them, which is enough for FileCheck. This
+/// replaces `diagnosis` if returning those values tells more.
+void TestJudge::observeUnusedValues(CaseText &text, Diagnosis &diagnosis,
+                                    Bench &bench) {
+  TestResult::Status status = statusOf(diagnosis.judgement);
+  if (!diagnosis.judgement.changed || status == TestResult::Failed)
+    return;
+  std::optional<CaseText> variant =
+      bench.sandbox
+          .inFork([&] {
+            return returnUnusedValues(text, bench.sandbox.oracle().context());
+          })
+          .value_or(std::nullopt);
+  if (!variant)
+    return;
+  Diagnosis found = diagnose(*variant, bench);
+  const Judgement &judgement = found.judgement;
+  // The test does not claim that its passes can handle such a signature.
+  if (isWrongCode(judgement.verdict)
+          ? breaksInterface(judgement.symptom)
+          : status == TestResult::Checked ||
+                statusOf(judgement) != TestResult::Checked)
+    return;
+  text = std::move(*variant);
+  diagnosis = std::move(found);
+  if (isFinding(diagnosis.judgement.verdict))
+    diagnosis.judgement.reason +=
+        ", once the function also returns its unused values";
+}
+
 TestResult TestJudge::judgeCase(const Test &test, CaseText text, Bench &bench) {
   const CommandLine &source = test.command->command.source;
   Diagnosis diagnosis = diagnose(text, bench);
+  observeUnusedValues(text, diagnosis, bench);
+  addTags(diagnosis, text, bench.sandbox);
   const Judgement &judgement = diagnosis.judgement;
   TestResult result{.status = statusOf(judgement),
                     .file = test.file,

@@ -40,6 +40,7 @@ private:
   absl::StatusOr<std::vector<CaseText>> read(const Test &test, Bench &bench);
   Bench *stockBench();
   Diagnosis diagnose(CaseText &text, Bench &bench);
+  void observeUnusedValues(CaseText &text, Diagnosis &diagnosis, Bench &bench);
   std::vector<TestResult> judgeCases(const Test &test, ArrayRef<CaseText> cases,
                                      Bench &bench);
   TestResult judgeCase(const Test &test, CaseText text, Bench &bench);

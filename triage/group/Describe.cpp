@@ -9,9 +9,9 @@
 #include "passfuzz/Catalogue.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/SharedCode.h"
-#include "passfuzz/StatedJob.h"
 #include "passfuzz/support/Context.h"
 #include "support/Files.h"
+#include "triage/group/Tags.h"
 #include "triage/reduce/Bake.h"
 #include "triage/report/Sentences.h"
 
@@ -96,14 +96,10 @@ static bool takesFloats(ModuleOp program, StringRef folded) {
   });
 }
 
-static bool needsAliases(const JudgedCase &reduced) {
-  const Judgement &judgement = reduced.diagnosis.judgement;
-  return isWrongCode(judgement.verdict) && judgement.input.environment.aliases;
-}
-
 /// A pass that overlooks aliasing goes wrong on programs of every kind.
 static Traits essenceOf(const JudgedCase &reduced, ModuleOp program) {
-  return needsAliases(reduced) ? Traits{aliasingTrait} : essenceOf(program);
+  return reduced.diagnosis.judgement.needsAliases() ? Traits{aliasingTrait}
+                                                    : essenceOf(program);
 }
 
 /// The type, without its sizes, if `complaint` is the one that MLIR generates
@@ -116,14 +112,15 @@ static std::string findRefusedType(StringRef complaint) {
 }
 
 static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
-  const auto &[judgement, blame, frames] = reduced.diagnosis;
+  const auto &[judgement, blame, frames, tags] = reduced.diagnosis;
   OwningModule program = loadModule(reduced.text, context).value();
-  Cause cause{.verdict = judgement.verdict,
-              .pass = blame.pass,
-              .culprit = {blame.culprit.kind, blame.culprit.name},
-              .symptom = judgement.symptom,
-              .op = needsAliases(reduced) ? "" : blame.undefinedOp,
-              .traits = essenceOf(reduced, *program)};
+  Cause cause{
+      .verdict = judgement.verdict,
+      .pass = blame.pass,
+      .culprit = {blame.culprit.kind, blame.culprit.name},
+      .symptom = judgement.symptom,
+      .op = reduced.diagnosis.judgement.needsAliases() ? "" : blame.undefinedOp,
+      .traits = essenceOf(reduced, *program)};
   for (const SharedCode &shared : Registry::of(&context).all<SharedCode>())
     if (shared.pass == blame.pass)
       cause.pass = shared.with;
@@ -154,7 +151,8 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
 
   OwningModule before = parseModule(blame.before, context).value_or(nullptr),
                after = parseModule(blame.after, context).value_or(nullptr);
-  if (!blame.culprit.isUnknown() || !before || !after || needsAliases(reduced))
+  if (!blame.culprit.isUnknown() || !before || !after ||
+      reduced.diagnosis.judgement.needsAliases())
     return cause;
   if (findUndefinedAfter(reduced.text, reduced.diagnosis, context) ==
       Fault::Undefined)
@@ -193,58 +191,6 @@ static std::optional<JudgedCase> tryIntegers(SandboxedOracle &sandbox,
   return JudgedCase{std::move(text), std::move(found)};
 }
 
-/// Why upstream might dispute `finding`, which describes `reduced`.
-static std::vector<std::string> findTags(const Finding &finding,
-                                         const JudgedCase &reduced,
-                                         bool isMinimal, MLIRContext &context) {
-  const Registry &registry = Registry::of(&context);
-  const Judgement &judgement = reduced.diagnosis.judgement;
-  const Setup &setup = reduced.text.setup;
-  bool isWrong = isWrongCode(finding.verdict);
-  std::vector<std::string> tags;
-  if (!isWrong && isMinimal &&
-      (setup.stage != Stage::Source || setup.pipeline.size() > 1))
-    tags.push_back("earlier passes: it does not show on the blamed pass's "
-                   "input alone, so one of them may be at fault");
-  if ((isWrong || finding.verdict == Verdict::Unsound) &&
-      !setup.lowerings.empty())
-    tags.push_back("judged through --lower: the dialect may leave undefined "
-                   "what its lowering defines");
-  if (isWrong && !judgement.checked)
-    tags.push_back("unchecked: the interpreter lacks an op, so the program may "
-                   "be undefined");
-  if (needsAliases(reduced) &&
-      hasJob(registry, setup.pipeline, StatedJob::IgnoresAliasing))
-    tags.push_back("aliasing arguments: the pass assumes that different memref "
-                   "values do not alias");
-  if (isWrong && !judgement.dispute.empty())
-    tags.push_back(judgement.dispute);
-  // A fold is wrong whatever the pass that met it promises.
-  StringRef pass = reduced.diagnosis.blame.culprit.kind == Culprit::Fold
-                       ? ""
-                       : StringRef(finding.pass);
-  if (const PassEntry *entry = findPass(registry, pass);
-      isWrong && entry && !entry->dispute.empty())
-    tags.push_back(entry->dispute.str());
-
-  // What reaches a pass may not survive printing.
-  OwningModule program = loadModule(reduced.text, context).value(),
-               before = parseModule(finding.before, context).value_or(nullptr),
-               after;
-  if (isWrong && !finding.after.empty())
-    after = parseModule(finding.after, context).value_or(nullptr);
-  auto holdsOf = [&](const Dispute &dispute, ModuleOp given, ModuleOp made) {
-    return dispute.applies({pass, given, made, isWrong, judgement.undefinedOp,
-                            judgement.outsideSpec});
-  };
-  // An earlier step may have lowered the op that is in dispute.
-  for (const Dispute &dispute : registry.all<Dispute>())
-    if (holdsOf(dispute, before ? *before : *program, after.get()) ||
-        holdsOf(dispute, *program, nullptr))
-      tags.push_back(dispute.tag.str());
-  return tags;
-}
-
 Finding describe(SandboxedOracle &sandbox, const JudgedCase &reduced,
                  bool isMinimal) {
   const auto &[caseText, diagnosis] = reduced;
@@ -268,7 +214,7 @@ Finding describe(SandboxedOracle &sandbox, const JudgedCase &reduced,
       .after = diagnosis.blame.after,
       .ops = countOps(*module)};
   finding.id = idOf(diagnosis, finding.traits);
-  finding.tags = findTags(finding, reduced, isMinimal, context);
+  finding.tags = findTags(reduced, context, isMinimal);
   return finding;
 }
 

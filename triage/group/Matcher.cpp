@@ -27,7 +27,7 @@ static bool failsAs(const Diagnosis &now, Verdict verdict, StringRef outcome) {
 }
 
 bool StockMlir::lacks(const JudgedCase &failure) {
-  const auto &[judgement, blame, frames] = failure.diagnosis;
+  const auto &[judgement, blame, frames, tags] = failure.diagnosis;
   // A wild read may kill one build and spare another, and its frame says more.
   if (blame.culprit.kind == Culprit::Function || !sandbox() ||
       !failure.text.setup.lowerings.empty() ||

@@ -37,7 +37,7 @@ static SmallVector<StringRef> tellingOps(ModuleOp program, StringRef root) {
 }
 
 std::string titleOf(const Diagnosis &diagnosis, ModuleOp program) {
-  const auto &[judgement, blame, frames] = diagnosis;
+  const auto &[judgement, blame, frames, tags] = diagnosis;
   Culprit culprit = blame.culprit;
   if (culprit.kind == Culprit::Claim)
     return shorten(

@@ -286,7 +286,7 @@ static bool hasUsersOps(ModuleOp module) {
 
 StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle, bool runs) {
   const Setup &setup = saved.text.setup;
-  const auto &[judgement, blame, frames] = saved.diagnosis;
+  const auto &[judgement, blame, frames, tags] = saved.diagnosis;
   const Toolchain &toolchain = oracle.toolchain;
   OwningModule module = loadModule(saved.text, oracle.context()).value();
   bool isWrong = isWrongCode(judgement.verdict);

@@ -116,7 +116,7 @@ ArrayRef<Example> vectorExamples() {
     {odd + "vector.compressstore %m[%c0, %c1], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32>" + show, "1 20 40 4 5 6"},
     {odd + indices("99, 1, -99, -1") + "%r = vector.gather %m[%c1, %c1][%i], %k, %w : memref<2x3xi32>, " + lanes + " into vector<4xi32>", "10 6 30 4"},
     {odd + indices("-3, -3, -3, -3") + "%r = vector.gather %m[%c2, %c0][%i], %k, %w : memref<2x3xi32>, " + lanes + " into vector<4xi32>", "undecided: it counts from a row that does not exist"},
-    {odd + indices("0, 5, 0, 3") + "%r = vector.gather %t[%c0, %c0][%i], %k, %w : tensor<2x3xi32>, " + lanes + " into vector<4xi32>", "10 6 30 4"},
+    {odd + indices("0, 5, 0, 3") + "%r = vector.gather %t[%c0, %c0][%i], %k, %w : tensor<2x3xi32>, " + lanes + " into vector<4xi32>", "undecided: an index leaves its row"},
     {odd + indices("0, 6, 0, 3") + "%r = vector.gather %t[%c0, %c0][%i], %k, %w : tensor<2x3xi32>, " + lanes + " into vector<4xi32>", "out of bounds:"},
     {odd + indices("2, 2, 2, 0") + "%r = vector.scatter %d[%c0][%i], %k, %w : tensor<?xi32>, " + lanes + " -> tensor<?xi32>", "40 8 20"},
     {odd + indices("0, 1, 2, 1") + "vector.scatter %m[%c0, %c0][%i], %k, %w : memref<2x3xi32>, " + lanes, "undefined: two lanes write element [0, 1]"},
