@@ -119,6 +119,13 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   finding.flaky |= !confirmed;
   const JudgedCase &saved = confirmed ? *confirmed : reduced;
   const Judgement &judgement = saved.diagnosis.judgement;
+  // The reduced form may not fail again, as when it is merely slow.
+  if (saved.text.program == original.text.program &&
+      saved.text.program != reduced.text.program) {
+    Finding whole = describe(sandbox, saved, /*isMinimal=*/false);
+    std::tie(finding.before, finding.after, finding.ops, finding.pipeline) =
+        std::tie(whole.before, whole.after, whole.ops, whole.pipeline);
+  }
   // The saved form may have another input than the one that was reduced.
   if (isWrongCode(judgement.verdict) || judgement.verdict == finding.verdict) {
     finding.verdict = judgement.verdict;

@@ -9,6 +9,7 @@
 #include "mlir/IR/Matchers.h"
 
 #include <atomic>
+#include <ctime>
 #include <list>
 
 namespace planted {
@@ -194,6 +195,16 @@ std::vector<PassSpec> blatantPasses() {
        atEachAdd<writeAfterFree>()},
       {"planted-exit", "Exits at an addition", atEachAdd<leave>()},
       {"planted-hang", "Never gets past an addition", atEachAdd<hang>()},
+      {"planted-slow-or-hang",
+       "Takes a second for one addition, and never gets past a second one",
+       [](Operation *root) {
+         int additions = 0;
+         root->walk([&](arith::AddIOp) { ++additions; });
+         std::clock_t end = std::clock() + additions * CLOCKS_PER_SEC;
+         while (std::clock() < end || additions > 1)
+           continue;
+         return success();
+       }},
       {"planted-memory-hog", "Allocates without end at an addition",
        atEachAdd<hogMemory>()},
       {"planted-invalid-ir", "Leaves additions with one operand",
