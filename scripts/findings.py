@@ -5,6 +5,7 @@ A finding keeps the words that its row has. A new one gets its title, for you to
 """
 
 import argparse
+import hashlib
 import json
 import re
 import shutil
@@ -19,12 +20,19 @@ HEADINGS = {"plain": "Plain faults of shipped passes",
             "disputable": "Disputable findings",
             "analysis": "Faults of analyses"}
 ROW = re.compile(r"^\| \[[^]]*\]\(\.\./crashes/([^/]*)/report\.md\) \| (.*?) \|", re.M)
+# What a report says of the listed finding that it matched.
+MATCH_NOTES = re.compile(r"^(- It is not new: .*\n|This has been reported: .*\n\n)", re.M)
 Finding = dict[str, Any]
 
 
 def load(folder: Path) -> Finding:
     finding: Finding = json.loads((folder / "finding.json").read_text())
     return finding
+
+
+def save(finding: Finding) -> None:
+    text = json.dumps(finding, indent=2, sort_keys=True, ensure_ascii=False)
+    (CRASHES / finding["id"] / "finding.json").write_text(text + "\n")
 
 
 def standing(finding: Finding) -> str:
@@ -43,6 +51,28 @@ def is_wrong_code(finding: Finding) -> bool:
     return finding["verdict"] in ("miscompile", "lowering")
 
 
+def add(folder: Path) -> str:
+    """Copies in a finding, as one that differs from any that passfuzz took it for."""
+    if not all((folder / name).is_file() for name in ("finding.json", "repro.mlir")):
+        sys.exit(f"error: {folder} is not the folder of a finding")
+    finding, reproducer = load(folder), (folder / "repro.mlir").read_bytes()
+    listed = [path for path in CRASHES.glob("*/*.mlir") if path.name != "original.mlir"]
+    if same := [path for path in listed if path.read_bytes() == reproducer]:
+        sys.exit(f"error: {same[0].parent.name} already has this reproducer")
+    old_id: str = finding["id"]
+    new_id = old_id
+    if (CRASHES / old_id).exists() or any(path.stem == old_id for path in listed):
+        new_id = old_id[:-8] + hashlib.sha256(reproducer).hexdigest()[:8]
+    shutil.copytree(folder, CRASHES / new_id,
+                    ignore=shutil.ignore_patterns("repro.sh", "regression.mlir"))
+    for path in (CRASHES / new_id).iterdir():
+        text = path.read_text().replace(old_id, new_id)
+        path.write_text(MATCH_NOTES.sub("", text) if finding["shipped"] else text)
+    if finding["shipped"]:
+        save(load(CRASHES / new_id) | {"shipped": "", "upstream": ""})
+    return new_id
+
+
 def join(host_id: str, other_id: str) -> None:
     """The host takes over the other's ids and reproducers, so that --known still covers them."""
     host, other = load(CRASHES / host_id), load(CRASHES / other_id)
@@ -55,8 +85,7 @@ def join(host_id: str, other_id: str) -> None:
         {*host["other_passes"], other["pass"], *other["other_passes"]} - {host["pass"]})
     host["upstream"] = host["upstream"] or other["upstream"]
     host["standing"] = standing(host)
-    text = json.dumps(host, indent=2, sort_keys=True, ensure_ascii=False)
-    (CRASHES / host_id / "finding.json").write_text(text + "\n")
+    save(host)
     shutil.rmtree(CRASHES / other_id)
 
 
@@ -113,9 +142,13 @@ def write_readme(readme: str, findings: list[Finding]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only fail if a page is out of date")
+    parser.add_argument("--add", nargs="+", metavar="FOLDER", type=Path, default=[],
+                        help="first copy these findings into crashes/, and print their ids")
     parser.add_argument("--join", nargs="+", metavar="ID", default=[],
                         help="first join the later findings to the first, as forms of its cause")
     options = parser.parse_args()
+    for folder in options.add:
+        print(add(folder))
     for other in options.join[1:]:
         join(options.join[0], other)
     findings = [load(path.parent) for path in CRASHES.glob("*/finding.json")]
