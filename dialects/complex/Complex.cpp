@@ -295,6 +295,15 @@ static bool writeExpression(LoopWriter &w) {
     if (op.arity == 2)
       operands.push_back(w.random.chance(0.1) ? value : drawNumber(w, type));
     value = w.scalars.create(op.name, operands);
+    // A flag leaves the result open, so it is rare.
+    if (w.policy.wants(feature::complexFastMath, 0.01)) {
+      using enum arith::FastMathFlags;
+      value.getDefiningOp()->setAttr(
+          "fastmath",
+          arith::FastMathFlagsAttr::get(
+              type.getContext(),
+              w.random.pick({nnan, ninf, nnan | ninf, nsz, contract, fast})));
+    }
     if (!op.inverse.empty() && w.random.chance(0.3)) {
       operands[0] = value;
       value = w.scalars.create(op.inverse, operands);

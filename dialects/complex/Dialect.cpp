@@ -62,13 +62,19 @@ void registerDialect(Registry &registry) {
                               {"complex.bitcast", "complex.constant",
                                "complex.create", "complex.im", "complex.re"});
       }});
+  registry.add(PassEntry{
+      .name = "convert-complex-to-standard",
+      .workloads = {{"affine", {feature::complexExpression}, Stage::Source, 3},
+                    {"affine",
+                     {feature::complexExpression, feature::complexFastMath}}},
+      .options = {{"", "complex-range=basic"}},
+      // These ask for a division that may overflow.
+      .rounding = Rounding::Approximated,
+      .roundingOption = "complex-range=basic|none"});
   registry.add(
-      PassEntry{.name = "convert-complex-to-standard",
+      PassEntry{.name = "convert-complex-to-libm",
                 .workloads = {{"affine", {feature::complexExpression}}},
-                .options = {{"", "complex-range=basic"}},
-                // These ask for a division that may overflow.
-                .rounding = Rounding::Approximated,
-                .roundingOption = "complex-range=basic|none"});
+                .standsAlone = true});
   registry.add(LossyLowering{extremeComplex, isApproximated});
   registry.add(Dispute{"states no accuracy: the dialect does not say on which "
                        "range of numbers its ops must be right",

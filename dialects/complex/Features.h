@@ -8,6 +8,7 @@
 namespace passfuzz::dialects::feature {
 
 constexpr Feature complexExpression("complex.expression");
+constexpr Feature complexFastMath("complex.fastmath");
 
 } // namespace passfuzz::dialects::feature
 
