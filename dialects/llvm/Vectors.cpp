@@ -360,6 +360,12 @@ void addVectorOps(Registry &registry) {
   }
   registry.define<MatrixMultiplyOp>(multiplyMatrices);
   registry.define<MatrixTransposeOp>(transposeMatrix);
+  registry.add(UncompiledOps{"LLVM's code generator takes no matrix intrinsic",
+                             [](Operation *op) {
+                               return isa<MatrixMultiplyOp, MatrixTransposeOp>(
+                                   op);
+                             },
+                             /*evenIfNew=*/true});
   addMaskedAccesses(registry);
 }
 

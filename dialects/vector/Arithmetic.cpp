@@ -65,7 +65,18 @@ static Value writeLoop(VectorWriter &w, StringRef, Value subject) {
       feature::vectorBroadcast,    feature::vectorShapeCast,
       feature::vectorTranspose,    feature::vectorShuffle,
       feature::vectorTransferWrite};
-  return w.loop(end, 1, subject, [&](Value, Value carried) {
+  return w.loop(end, 1, subject, [&](Value, Value carried) -> Value {
+    // Only a row or a lane of the vector matters to the next trip.
+    if (type.getRank() > 0 && !type.isScalable() && w.random.chance(0.25)) {
+      Dims position;
+      for (int64_t size :
+           type.getShape().take_front(w.random.between(1, type.getRank())))
+        position.push_back(w.random.below(size));
+      Value part = w.create<ExtractOp>(carried, position);
+      if (w.random.chance(0.6))
+        part = combineLanes(w, part, w.valueOf(part.getType()));
+      return w.create<BroadcastOp>(type, part);
+    }
     Value next = w.apply(w.random.pick(steps), carried);
     if (!next || next.getType() != type)
       next = carried;

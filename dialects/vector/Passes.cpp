@@ -10,7 +10,19 @@ void addPasses(Registry &registry) {
   // Pipelines run these before convert-vector-to-llvm, which leaves their ops.
   constexpr StringLiteral transfersLowered =
       "lower-vector-multi-reduction,lower-vector-mask,convert-vector-to-scf";
+  const Feature rows("scalable.rows");
+  const std::vector<Workload> scalableTransfers = {
+      onVectors({shapeScalable, rows, vectorTransferRead, vectorTransferWrite}),
+      onVectors({shapeScalable, rows, vectorTransferRead, vectorTranspose,
+                 transferOverhanging}),
+      onVectors({shapeScalable, rows}, 0.5)};
   registry.add<PassEntry>({
+      {.name = "arm-sme-vector-legalization",
+       .workloads = scalableTransfers,
+       .standsAlone = true},
+      {.name = "arm-sve-legalize-vector-storage",
+       .workloads = scalableTransfers,
+       .standsAlone = true},
       {.name = "convert-vector-to-llvm",
        .workloads = {onVectors({}, 3, transfersLowered),
                      onVectors({vectorContract, vectorOuterProduct,
@@ -21,14 +33,15 @@ void addPasses(Registry &registry) {
                      onVectors({vectorReduction, vectorMaskedStore,
                                 vectorGather, maskRegion, maskOutOfRange},
                                1.5, transfersLowered)},
-       // `use-vector-alignment` assumes what a program need not promise, and
-       // `llvmintr` writes intrinsics that the code generator does not take.
+       // `use-vector-alignment` assumes what a program need not promise.
        .options = {{"", "force-32bit-vector-indices=false"},
                    {"", "", "reassociate-fp-reductions"},
                    {"", "vector-contract-lowering=outerproduct",
-                    "vector-contract-lowering=parallelarith"},
+                    "vector-contract-lowering=parallelarith",
+                    "vector-contract-lowering=llvmintr"},
                    {"", "vector-transpose-lowering=shuffle1d",
-                    "vector-transpose-lowering=shuffle16x16"},
+                    "vector-transpose-lowering=shuffle16x16",
+                    "vector-transpose-lowering=llvmintr"},
                    {"", "", "", "enable-x86vector"}}},
       {.name = "convert-vector-to-scf",
        .workloads = {{"affine", {feature::vector, transfer}},

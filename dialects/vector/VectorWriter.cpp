@@ -196,7 +196,8 @@ Type VectorWriter::drawAnyElement(TypeSet allowed) {
 }
 
 Axis VectorWriter::drawAxis(bool last) {
-  if (last && isScalable && random.chance(0.8))
+  bool anyAxis = policy.aimsAt("scalable.rows");
+  if (isScalable && (last || anyAxis) && random.chance(anyAxis ? 0.5 : 0.8))
     return {random.pick({1, 2, 2, 4}), true};
   if (policy.wants(feature::shapeUnit, 0.2))
     return {1};
