@@ -41,6 +41,7 @@ private:
   Name literal(function_ref<int64_t()> draw);
   Name operand();
   Name condition();
+  Name clamp(const Name &value);
   Name step(const Name &value);
 
   int width, lanes;
@@ -87,7 +88,28 @@ TextWriter::Name OpWriter::condition() {
                              : truth;
 }
 
+/// Two selects between a value and a bound that it is compared with. Some of
+/// these chains are clamps, and the others nearly.
+TextWriter::Name OpWriter::clamp(const Name &value) {
+  const char *comparison = random.pick(comparisons);
+  Name result = value;
+  for (int count = 0; count < 2; ++count) {
+    Name bound = operand();
+    SmallVector<Name, 2> sides = {random.chance(0.5) ? value : result, bound},
+                         arms = {result, bound};
+    random.shuffle(sides);
+    random.shuffle(arms);
+    Name truth =
+        let("spirv.$0 $1, $2 : $3", comparison, sides[0], sides[1], type);
+    result = let("spirv.Select $0, $1, $2 : $3, $4", truth, arms[0], arms[1],
+                 typeOf(1), type);
+  }
+  return result;
+}
+
 TextWriter::Name OpWriter::step(const Name &value) {
+  if (policy.wants("chain.clamp", 0.03))
+    return clamp(value);
   Name a = value, b = operand();
   if (random.chance(0.3))
     std::swap(a, b);

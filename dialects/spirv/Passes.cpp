@@ -158,6 +158,10 @@ void addPasses(Registry &registry) {
                          Feature("arith.sitofp"), Feature("arith.fptosi"),
                          Feature("arith.fptoui"), feature::chainRoundTrip},
                         Stage::Scf});
+  std::vector<Workload> clamps =
+      onTargets({feature::straight, feature::chain}, Stage::Scf,
+                "convert-arith-to-spirv");
+  clamps.push_back({"spirv", {Feature("chain.clamp")}, Stage::Source, 2});
   for (PassEntry entry : std::initializer_list<PassEntry>{
            {.name = "convert-arith-to-spirv", .workloads = arithmetic},
            {.name = "convert-math-to-spirv",
@@ -176,7 +180,10 @@ void addPasses(Registry &registry) {
            {.name = "convert-memref-to-spirv",
             .workloads = onTargets({feature::memory}, Stage::Scf, storage)},
            {.name = "convert-vector-to-spirv",
-            .workloads = {{"vector", {}}},
+            .workloads = {{"vector", {}, Stage::Source, 2},
+                          {"shader",
+                           {Feature("vector.reduction"),
+                            Feature("type.float-elements")}}},
             .rounding = Rounding::ApproximatedAndReassociated},
            {.name = "convert-spirv-to-llvm",
             .workloads = {{"spirv", {}, Stage::Source, 2},
@@ -191,9 +198,7 @@ void addPasses(Registry &registry) {
                            1,
                            "convert-math-to-spirv"}},
             .rounding = Rounding::Approximated},
-           {.name = "spirv-canonicalize-gl",
-            .workloads = onTargets({feature::straight, feature::chain},
-                                   Stage::Scf, "convert-arith-to-spirv")},
+           {.name = "spirv-canonicalize-gl", .workloads = clamps},
        }) {
     entry.standsAlone = true;
     registry.add(std::move(entry));
