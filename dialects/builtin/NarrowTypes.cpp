@@ -80,14 +80,23 @@ static void writeFloats(LoopWriter &w) {
   offerElements(w, w.create<arith::ExtFOp>(type, value));
 }
 
-/// A new buffer of `type`, and its allocation. That may have another shape,
-/// since a view that changes nothing is folded before any pattern sees it.
+/// A new buffer of `type`, at times with a dynamic size, and its allocation.
+/// That may have another shape, since a view that changes nothing is folded
+/// before any pattern sees it.
 static std::pair<Value, Value> allocate(LoopWriter &w, MemRefType type) {
   auto ofShape = [&](ArrayRef<int64_t> shape) -> Value {
     return w.create<mlir::memref::AllocOp>(cast<MemRefType>(type.clone(shape)));
   };
   int64_t count = type.getNumElements();
-  if (w.random.chance(0.7)) {
+  if (w.random.chance(0.2)) {
+    Shape hidden(type.getShape());
+    int64_t &size = hidden[w.random.below(hidden.size())];
+    Value length = w.index(std::exchange(size, ShapedType::kDynamic));
+    Value whole = w.create<mlir::memref::AllocOp>(
+        cast<MemRefType>(type.clone(hidden)), length);
+    return {whole, whole};
+  }
+  if (w.random.chance(0.65)) {
     Value whole = ofShape(type.getShape());
     return {whole, whole};
   }
@@ -177,7 +186,9 @@ static void writeMemory(LoopWriter &w) {
     w.create<vector::MaskedStoreOp>(buffer, subscripts(start), drawMask(),
                                     w.scalars.drawConstant(vectorType));
 
-  Value source = w.random.chance(0.4) ? renamed(w, buffer) : buffer, read;
+  bool isStatic = cast<MemRefType>(buffer.getType()).hasStaticShape();
+  Value source = isStatic && w.random.chance(0.4) ? renamed(w, buffer) : buffer,
+        read;
   switch (w.random.weighted({3, 2, 1, 1})) {
   case 0:
     read = w.create<mlir::memref::LoadOp>(source, drawElement());

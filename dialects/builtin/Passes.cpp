@@ -231,6 +231,18 @@ void addPasses(Registry &registry) {
                       {feature::scfIf, feature::scfIndexSwitch, feature::nestIf,
                        feature::scalarIntegers}},
                      inLLVMRegions(feature::llvmRegionIf)}},
+      // None of its assertions may fail in a program that is defined.
+      {.name = "generate-runtime-verification",
+       .workloads = {{"affine",
+                      {feature::memory, feature::accessMemref,
+                       feature::accessView, feature::buffer},
+                      Stage::Scf},
+                     onTensors({}),
+                     onTensors(
+                         {feature::size, feature::subset, feature::buffers}),
+                     {"linalg", {}, Stage::Scf, 0.3}},
+       .options = {{"", "verbose-level=0"}},
+       .standsAlone = true},
       {.name = "mem2reg",
        .workloads = cells,
        .options = {{"", "region-simplify=false"}}},

@@ -86,9 +86,9 @@ static ValueRange writeLoop(LoopWriter &w, ValueRange starts, LoopBody body) {
 
 /// An `scf.if` whose arms yield what `arm` gives, told whether it is the first.
 static Value writeBranch(LoopWriter &w, Type type,
-                         function_ref<Value(bool)> arm) {
-  auto branch =
-      w.create<scf::IfOp>(type, drawCondition(w), /*withElseRegion=*/true);
+                         function_ref<Value(bool)> arm, Value condition = {}) {
+  auto branch = w.create<scf::IfOp>(
+      type, condition ? condition : drawCondition(w), /*withElseRegion=*/true);
   for (Block *block : {branch.thenBlock(), branch.elseBlock()}) {
     LoopWriter::Scope inside(w, block);
     w.create<scf::YieldOp>(arm(block == branch.thenBlock()));
@@ -223,17 +223,21 @@ static bool cloned(LoopWriter &w) {
 }
 
 /// A buffer on the stack that lives for one scope. That stays one block, as its
-/// lowering needs.
-static Value writeScope(LoopWriter &w) {
+/// lowering needs. `sizes` are dynamic, and positive.
+static Value writeScope(LoopWriter &w, ValueRange sizes = {}) {
   auto scope = w.create<AllocaScopeOp>(w.element);
   Block &body = scope.getBodyRegion().emplaceBlock();
   {
     LoopWriter::Scope inside(w, &body);
     Value value = w.scalars.operand(w.element);
     if (w.random.chance(0.7)) {
-      Value cell = w.create<AllocaOp>(MemRefType::get({}, w.element));
-      w.create<StoreOp>(value, cell);
-      value = w.create<LoadOp>(cell);
+      Value cell = w.create<AllocaOp>(
+          MemRefType::get(Shape(sizes.size(), ShapedType::kDynamic), w.element),
+          sizes);
+      SmallVector<Value> first =
+          llvm::map_to_vector(sizes, [&](Value) { return w.index(0); });
+      w.create<StoreOp>(value, cell, first);
+      value = w.create<LoadOp>(cell, first);
     }
     w.create<AllocaScopeReturnOp>(
         w.scalars.mix(value, w.scalars.operand(w.element)));
@@ -250,6 +254,20 @@ static bool scoped(LoopWriter &w) {
   return true;
 }
 
+/// The size of the buffer is valid only in the branch that allocates it.
+static bool guarded(LoopWriter &w) {
+  Value size = w.scalars.create("arith.subi",
+                                {w.symbol(), w.index(w.random.between(0, 5))});
+  size = w.scalars.create("arith.minsi", {size, w.index(8)});
+  Value isPositive =
+      w.create<arith::CmpIOp>(arith::CmpIPredicate::sgt, size, w.index(0));
+  auto arm = [&](bool isFirst) {
+    return isFirst ? writeScope(w, size) : w.scalars.operand(w.element);
+  };
+  w.scalars.offer(writeBranch(w, w.element, arm, isPositive));
+  return true;
+}
+
 void addLifetimes(Registry &registry) {
   registry.add<Recipe>({
       {"buffer.chosen", 0.08, chosen, types::Any, Recipe::Nests},
@@ -260,6 +278,7 @@ void addLifetimes(Registry &registry) {
       {feature::bufferResized, 0.05, resized},
       {feature::bufferCloned, 0.05, cloned},
       {"buffer.scoped", 0.05, scoped, types::Any, Recipe::Nests},
+      {"buffer.guarded", 0.03, guarded, types::Any, Recipe::Nests},
   });
   registry.add(WrittenOps::by<LoopWriter>(
       {"bufferization.clone", "memref.alloca_scope",

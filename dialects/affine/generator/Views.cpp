@@ -92,17 +92,43 @@ Value expand(LoopWriter &w, const Array &base, Shape &shape) {
                                          group(shape.size(), split, more));
 }
 
+/// Cuts all but one of `dimensions` to one element, which makes them contiguous
+/// under any strides. The type does not show it.
+Value thin(LoopWriter &w, Value memref, Shape &shape,
+           ArrayRef<int64_t> dimensions) {
+  auto all = [&](int64_t value) {
+    return SmallVector<OpFoldResult>(shape.size(),
+                                     w.builder.getIndexAttr(value));
+  };
+  SmallVector<OpFoldResult> sizes =
+      getAsIndexOpFoldResult(w.builder.getContext(), shape);
+  int64_t whole = w.random.pick(dimensions);
+  for (int64_t d : dimensions) {
+    if (d != whole)
+      shape[d] = 1;
+    sizes[d] = w.index(shape[d]);
+  }
+  return w.create<memref::SubViewOp>(memref, all(0), sizes, all(1));
+}
+
 Value collapse(LoopWriter &w, const Array &base, Shape &shape) {
-  if (!isPlain(base) || shape.size() < 2)
+  if (shape.size() < 2)
     return {};
   size_t first = w.random.below(shape.size() - 1);
   int64_t more = w.random.between(1, shape.size() - 1 - first);
   SmallVector<ReassociationIndices> groups = group(shape.size(), first, more);
+  Value source = base.memref;
+  // The lowering to LLVM gets these wrong, whichever pass is under test.
+  if (w.policy.aimsAt("view.thin") && w.random.chance(0.5))
+    source = thin(w, source, shape, groups[first]);
+  else if (!memref::CollapseShapeOp::isGuaranteedCollapsible(base.type(),
+                                                             groups))
+    return {};
   for (; more > 0; --more) {
     shape[first] *= shape[first + 1];
     shape.erase(shape.begin() + first + 1);
   }
-  return w.create<memref::CollapseShapeOp>(base.memref, groups);
+  return w.create<memref::CollapseShapeOp>(source, groups);
 }
 
 Value transpose(LoopWriter &w, const Array &base, Shape &shape) {
