@@ -1,6 +1,7 @@
 //===- Accesses.cpp - Loads, stores and transfers -------------------------===//
 
 #include "dialects/affine/Formula.h"
+#include "dialects/affine/generator/Statements.h"
 #include "dialects/common/Access.h"
 #include "dialects/vector/Memory.h"
 #include "passfuzz/generators/OpExamples.h"
@@ -90,6 +91,43 @@ static void offerAffineStore(mlir::memref::StoreOp op, Edits &edits) {
   });
 }
 
+/// A loop that fetches one tile after another into fast memory, and reads it
+/// there. No DMA lowers for the host, so only a pass that aims at it gets one.
+static bool writeTileFetches(loops::LoopWriter &w) {
+  if (!w.policy.aimsAt("dma.tiles") || !w.ownsSignature || w.here.depth > 0)
+    return false;
+  int64_t tile = w.random.between(1, 3),
+          step = w.random.pick<int64_t>({1, tile});
+  int64_t first = w.random.pick({0, 0, 1, 2}),
+          end = first + step * w.random.between(1, 4);
+  Value far = loops::newArray(w, end + tile).memref;
+  Value out =
+      w.random.chance(0.1) ? far : loops::newArray(w, end + tile).memref;
+  auto type = MemRefType::get(tile, w.element, AffineMap(),
+                              w.builder.getI64IntegerAttr(1));
+  Value near = w.random.chance(0.1) ? w.addArgument(type)
+                                    : w.create<mlir::memref::AllocaOp>(type);
+  Value tag = w.create<mlir::memref::AllocaOp>(
+      MemRefType::get(1, w.builder.getI32Type()));
+  Value count = w.index(tile);
+  auto at = [&](int64_t place) {
+    return w.builder.getConstantAffineMap(place);
+  };
+  auto loop = w.create<AffineForOp>(first, end, step);
+  loops::LoopWriter::Scope inside(w, loop.getBody());
+  Value counter = loop.getInductionVar();
+  w.create<AffineDmaStartOp>(far, w.builder.getDimIdentityMap(), counter, near,
+                             at(0), ValueRange(), tag, at(0), ValueRange(),
+                             count);
+  w.create<AffineDmaWaitOp>(tag, at(0), ValueRange(), count);
+  Value value =
+      w.create<AffineLoadOp>(near, at(w.random.below(tile)), ValueRange());
+  w.create<AffineStoreOp>(
+      w.scalars.mix(value, w.scalars.operand(w.element)), out,
+      w.builder.getSingleDimShiftAffineMap(w.random.below(tile + 1)), counter);
+  return true;
+}
+
 constexpr StringLiteral examples = R"(
   func.func @compute(%m: memref<9xi32>, %i: index) {
     affine.prefetch %m[%i + 1], read, locality<3>, data : memref<9xi32>
@@ -130,6 +168,8 @@ void addAccessOps(Registry &registry) {
                                                   offerAffineLoad);
   registry.model<mlir::memref::StoreOp>().shrinkBy(Move::PlainAccess,
                                                    offerAffineStore);
+  // It lists no `WrittenOps`, since programs with no aim lack its ops.
+  registry.add(Recipe{"dma.tiles", 0.05, writeTileFetches});
   registry.add(OpExamples{"affine", examples});
 }
 

@@ -53,6 +53,19 @@ static bool nestsInAffineOp(Operation *op) {
          isAffine(op->getParentOp());
 }
 
+/// The interpreter completes a DMA when it starts, so it would not see an
+/// access that comes before the wait.
+static bool isLeftRunning(Operation *op) {
+  auto start = dyn_cast<AffineDmaStartOp>(op);
+  if (!start)
+    return false;
+  auto wait = dyn_cast_or_null<AffineDmaWaitOp>(op->getNextNode());
+  return !(wait && wait.getTagMemRef() == start.getTagMemRef() &&
+           wait.getTagMap() == start.getTagMap() &&
+           llvm::equal(wait.getTagIndices(), start.getTagIndices()) &&
+           wait.getNumElements() == start.getNumElements());
+}
+
 static void addDisputes(Registry &registry) {
   registry.add(Dispute{"still affine: an affine op holds only one block, so it "
                        "is meant to be lowered before the control flow in it",
@@ -88,6 +101,9 @@ static void addDisputes(Registry &registry) {
 
 void addPasses(Registry &registry) {
   addDisputes(registry);
+  registry.add(PassPrecondition{"affine-pipeline-data-transfer",
+                                "the wait for each DMA follows it at once",
+                                isLeftRunning});
   auto nests = [](std::vector<std::vector<Feature>> aims) {
     return inLoops(Stage::Affine, std::move(aims));
   };
@@ -167,6 +183,9 @@ void addPasses(Registry &registry) {
        .options = {{"", "parallel-reductions"}, {"", "", "max-nested=1"}},
        .rounding = Rounding::Reassociated,
        .roundingOption = "parallel-reductions"},
+      {.name = "affine-pipeline-data-transfer",
+       .workloads = {{"affine", {Feature("dma.tiles")}}},
+       .standsAlone = true},
       {.name = "affine-raise-from-memref",
        .workloads = {{"affine", {feature::nest, feature::accessMemref}}}},
       {.name = "affine-scalrep",
