@@ -56,16 +56,7 @@ static llvm::RoundingMode toLLVM(RoundingMode mode) {
 static Scalar truncateFloat(const Element &e) {
   auto op = dyn_cast<TruncFOp>(e.op);
   if (auto mode = op ? op.getRoundingmode() : std::nullopt)
-    return roundResult(floats::monotone(e.a(),
-                                        [&](double x) {
-                                          APFloat value(x);
-                                          bool losesInfo = false;
-                                          value.convert(e.result.semantics(),
-                                                        toLLVM(*mode),
-                                                        &losesInfo);
-                                          return toDouble(value);
-                                        }),
-                       e.result);
+    return roundResult(e.a(), e.result, toLLVM(*mode));
   // LLVM's run-time library may narrow in two steps, through f32.
   return join(roundResult(e.a(), e.result),
               roundResult(floats::round(e.a(), f32), e.result));

@@ -105,6 +105,10 @@ void addPasses(Registry &registry) {
                      {"tosa", {}, Stage::Linalg, 0.1}},
        .options = {{"", "include-bf16"},
                    {"", "include-f4e2m1 include-f8e8m0"}}},
+      {.name = "convert-arith-to-apfloat",
+       .workloads = {{"affine", {feature::narrowFloats}, Stage::Source, 2},
+                     {"affine", {feature::straightFloats, feature::typeHalf}}},
+       .standsAlone = true},
   });
 }
 

@@ -40,6 +40,16 @@ Scalar roundResult(const Scalar &x, ScalarType type) {
   return rounded;
 }
 
+Scalar roundResult(const Scalar &x, ScalarType type, llvm::RoundingMode mode) {
+  auto round = [&](double exact) {
+    APFloat value(exact);
+    bool losesInfo = false;
+    value.convert(type.semantics(), mode, &losesInfo);
+    return value.convertToDouble();
+  };
+  return roundResult(floats::monotone(x, round), type);
+}
+
 Scalar image(ArrayRef<Scalar> operands, bool extremesAtCorners,
              function_ref<double(ArrayRef<double>)> function) {
   SmallVector<double, 3> point;

@@ -23,6 +23,7 @@ Scalar withEitherZero(const Scalar &x);
 /// Rounds the result of an op to `type`. The x86 instruction that makes a bf16
 /// flushes subnormals, so those may be zero too.
 Scalar roundResult(const Scalar &x, ScalarType type);
+Scalar roundResult(const Scalar &x, ScalarType type, llvm::RoundingMode mode);
 
 /// The image of `operands` under `function`. Where some are inexact it is open,
 /// unless the caller knows that the `extremesAtCorners` of the box they span.

@@ -8,6 +8,8 @@
 #include "dialects/common/Reduction.h"
 #include "dialects/spirv/Families.h"
 
+#include "mlir/Dialect/SPIRV/IR/SPIRVAttributes.h"
+
 namespace passfuzz::dialects::spirv {
 
 using namespace common;
@@ -108,9 +110,26 @@ static Scalar modulo(E e) {
              : result.opened();
 }
 
+static llvm::RoundingMode toLLVM(mlir::spirv::FPRoundingMode mode) {
+  switch (mode) {
+  case mlir::spirv::FPRoundingMode::RTE:
+    return APFloat::rmNearestTiesToEven;
+  case mlir::spirv::FPRoundingMode::RTZ:
+    return APFloat::rmTowardZero;
+  case mlir::spirv::FPRoundingMode::RTP:
+    return APFloat::rmTowardPositive;
+  case mlir::spirv::FPRoundingMode::RTN:
+    return APFloat::rmTowardNegative;
+  }
+  llvm_unreachable("unknown rounding mode");
+}
+
 constexpr NamedRule rules[] = {
     {"spirv.FConvert",
      [](E e) {
+       if (auto mode = e.op->getAttrOfType<mlir::spirv::FPRoundingModeAttr>(
+               "fp_rounding_mode"))
+         return roundResult(e.a(), e.result, toLLVM(mode.getValue()));
        // A run-time library may narrow in two steps, through f32.
        Scalar direct = roundResult(e.a(), e.result);
        return e.result.width >= 32

@@ -41,6 +41,8 @@ static bool needsWideIndex(Interpreter &in, Operation *op) {
       }))
     return true;
   StringRef name = op->getName().stripDialect();
+  if (name == "sizeof")
+    return true;
   // Only these read an index the same at any width, whatever its sign.
   bool isSigned = llvm::is_contained<StringRef>(
       {"constant",  "addi",      "subi",       "muli",  "add",       "sub",
