@@ -13,6 +13,13 @@ using namespace common;
 
 void addPasses(Registry &registry) {
   registry.add<PassEntry>({
+      {.name = "convert-math-to-apfloat",
+       .workloads = {{"affine",
+                      {feature::straightFloats, feature::typeHalf,
+                       featureOf<AbsFOp>, featureOf<FmaOp>, featureOf<IsNaNOp>,
+                       featureOf<IsInfOp>, featureOf<IsFiniteOp>,
+                       featureOf<IsNormalOp>}}},
+       .standsAlone = true},
       {.name = "math-expand-ops",
        .workloads = {{"affine",
                       {feature::straightFloats, feature::math},

@@ -3,13 +3,14 @@
 #include "dialects/common/Workloads.h"
 #include "dialects/tosa/Families.h"
 #include "passfuzz/OracleHints.h"
+#include "passfuzz/Targets.h"
 
 namespace passfuzz::dialects::tosa {
 
 using namespace common;
 
-// Left out: the narrowing and signless passes, which change types by contract;
-// tosa-validate and tosa-attach-target, which rewrite no op; and
+// Left out: tosa-convert-integer-type-to-signless, which drops signedness by
+// contract; tosa-validate and tosa-attach-target, which rewrite no op; and
 // tosa-make-broadcastable, whose input of unequal ranks no longer verifies.
 
 static void addDisputes(Registry &registry) {
@@ -45,11 +46,30 @@ static void addDisputes(Registry &registry) {
                        }});
 }
 
+/// Whether the op may give another result in 32 bits, though all its values
+/// fit.
+static bool dependsOnWidth(Interpreter &, Operation *op) {
+  return isa<ClzOp, LogicalLeftShiftOp, LogicalRightShiftOp,
+             ArithmeticRightShiftOp>(op) &&
+         getElementTypeOrSelf(op->getResult(0)).isInteger(64);
+}
+
 void addPasses(Registry &registry) {
   addDisputes(registry);
   registry.add<NarrowingPass>(
       {{"tosa-narrow-i64-to-i32"},
        {"tosa-narrow-f64-to-f32", /*narrowsFloats=*/true}});
+  registry.add(PassAssumption{"tosa-narrow-i64-to-i32",
+                              "no op shifts or counts the bits of an i64",
+                              dependsOnWidth, "aggressive-rewrite"});
+  // Without `aggressive-rewrite`, which may lose data, they take few other ops.
+  auto onWide = [](Feature type) -> std::vector<Workload> {
+    return {{"tosa",
+             {type, featureOf<CastOp>, featureOf<ClampOp>, featureOf<ArgMaxOp>,
+              featureOf<ConcatOp>, featureOf<PadOp>, featureOf<ReshapeOp>,
+              featureOf<ReverseOp>, featureOf<SliceOp>, featureOf<TileOp>,
+              featureOf<TransposeOp>}}};
+  };
   registry.add<PassEntry>({
       {.name = "tosa-arith-const-to-tosa-const",
        .workloads = {{"tosa",
@@ -62,6 +82,12 @@ void addPasses(Registry &registry) {
       {.name = "tosa-layerwise-constant-fold",
        .workloads = {{"tosa", {feature::chainDenseConstant}}},
        .options = {{"", "aggressive-reduce-constant"}}},
+      {.name = "tosa-narrow-f64-to-f32",
+       .workloads = onWide(Feature("type.f64")),
+       .standsAlone = true},
+      {.name = "tosa-narrow-i64-to-i32",
+       .workloads = onWide(Feature("type.i64")),
+       .standsAlone = true},
       {.name = "tosa-optional-decompositions",
        .workloads = {{"tosa", {featureOf<TransposeConv2DOp>}},
                      {"tosa",
