@@ -317,7 +317,7 @@ std::optional<std::string> findKnown(SandboxedOracle &sandbox,
   if (known.empty())
     return std::nullopt;
   absl::Duration end = monotonicTime() + reductionTime;
-  std::string id = triage(sandbox, failure, {known},
+  std::string id = triage(sandbox, takeOutInput(sandbox, failure), {known},
                           {[&] { return monotonicTime() > end; },
                            /*writesFiles=*/false})
                        .sameAs;

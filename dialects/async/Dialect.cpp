@@ -85,6 +85,15 @@ void registerDialect(Registry &registry) {
                  return op->getName().getStringRef() == "async.call";
                });
       }});
+  registry.add(Dispute{
+      "already counted: the pass adds all reference counting, and may expect "
+      "a program that has none",
+      [](const DisputedFinding &finding) {
+        return finding.pass == "async-runtime-ref-counting" &&
+               finding.hasOp([](Operation *op) {
+                 return op->getName().getStringRef().ends_with("_ref");
+               });
+      }});
   addLoweringSteps(registry);
   registry.add(RuntimeLibrary{
       .file = "libmlir_async_runtime.so",

@@ -89,7 +89,8 @@ static bool hasLayoutOf(const MemRef &view, MemRefType type) {
   return elementCount(view.shape) == 0 || fits(view.offset, offset);
 }
 
-/// Makes a write to an element of `written` poison the same element of `other`.
+/// Makes a write to an element of `written` poison the same element of `other`,
+/// and so of whatever may share memory with that.
 static void poisonOnWrite(Interpreter &in, Operation *op, const MemRef &written,
                           const MemRef &other) {
   DenseMap<int64_t, int64_t> cells;
@@ -99,14 +100,18 @@ static void poisonOnWrite(Interpreter &in, Operation *op, const MemRef &written,
   });
   written.buffer->watchers.emplace_back([&in, op, cells = std::move(cells),
                                          twin = std::weak_ptr(other.buffer)](
-                                            Operation *, int64_t cell) {
+                                            Operation *writer, int64_t cell) {
     auto same = cells.find(cell);
-    if (std::shared_ptr<Buffer> buffer = twin.lock();
-        buffer && same != cells.end())
-      buffer->cells[same->second] = in.poison(
-          op, "a clone or its source is changed, though they may share memory",
-          Fault::Undefined);
-    return success();
+    std::shared_ptr<Buffer> buffer = twin.lock();
+    if (!buffer || same == cells.end() ||
+        buffer->cells[same->second].isPoison())
+      return success();
+    buffer->cells[same->second] = in.poison(
+        op, "a clone or its source is changed, though they may share memory",
+        Fault::Undefined);
+    return success(llvm::all_of(buffer->watchers, [&](const auto &watcher) {
+      return succeeded(watcher(writer, same->second));
+    }));
   });
 }
 
@@ -290,16 +295,23 @@ static LogicalResult toBuffer(Interpreter &in, ToBufferOp op) {
 
 /// Whether the function around `op` returns what may live in its buffer.
 static bool isReturned(ToTensorOp op) {
-  auto function = op->getParentOfType<FunctionOpInterface>();
-  return function &&
-         llvm::any_of(function.getFunctionBody(), [&](Block &block) {
-           return block.hasNoSuccessors() &&
-                  llvm::any_of(block.back().getOperands(), [&](Value result) {
-                    auto buffer = result.getDefiningOp<ToBufferOp>();
-                    return lendersOf(buffer ? buffer.getTensor() : result)
-                        .contains(op);
-                  });
-         });
+  SetVector<Value> values;
+  values.insert(op);
+  for (size_t next = 0; next < values.size(); ++next)
+    for (OpOperand &use : values[next].getUses()) {
+      Operation *user = use.getOwner();
+      if (user->hasTrait<OpTrait::IsTerminator>())
+        user = user->getParentOp();
+      else if (isa<TensorType>(use.get().getType()) && !isa<ToBufferOp>(user) &&
+               !mayLendBuffer(use))
+        continue;
+      if (isa<FunctionOpInterface>(user))
+        return true;
+      for (Value result : user->getResults())
+        if (isa<TensorType, BaseMemRefType>(result.getType()))
+          values.insert(result);
+    }
+  return false;
 }
 
 /// Whether `buffer` ends with a function that could hand on a tensor in it.
