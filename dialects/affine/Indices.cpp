@@ -81,8 +81,9 @@ static LogicalResult runLinearize(Interpreter &in, AffineLinearizeIndexOp op) {
   Point digits = pointOf(in, op.getMultiIndex());
   if (digits.empty())
     return in.set(op.getResult(), Scalar::integer(0));
-  bool hintHolds = !op.getDisjoint() || basis.size() < digits.size() ||
-                   isBelow(digits.front(), basis.front());
+  bool hintHolds =
+      basis.size() < digits.size() ||
+      (isBelow(digits.front(), basis.front()) && basis.front().asInt() > 0);
   Scalar sum = digits.front();
   for (auto [digit, size] :
        llvm::zip(llvm::drop_begin(digits),

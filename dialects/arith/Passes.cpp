@@ -66,6 +66,14 @@ static void addDisputes(Registry &registry) {
 }
 
 void addPasses(Registry &registry) {
+  registry.add(Dispute{"contracted casts: the pass lets the roundings between "
+                       "the ops that it widens be skipped",
+                       [](const DisputedFinding &finding) {
+                         return finding.isWrongCode &&
+                                finding.undefinedOp.empty() &&
+                                finding.pass ==
+                                    "arith-emulate-unsupported-floats";
+                       }});
   addDisputes(registry);
   registry.add<PassEntry>({
       {.name = "int-range-optimizations", .workloads = boundedIntegers()},

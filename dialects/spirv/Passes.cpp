@@ -1,5 +1,6 @@
 //===- Passes.cpp - The conversions to and from SPIR-V --------------------===//
 
+#include "dialects/common/Assumptions.h"
 #include "dialects/common/Shapes.h"
 #include "dialects/common/TextWriter.h"
 #include "dialects/common/Workloads.h"
@@ -17,19 +18,6 @@ using namespace common;
 //===----------------------------------------------------------------------===//
 // What the conversions assume
 //===----------------------------------------------------------------------===//
-
-static bool anyElement(Interpreter &in, Operation *op,
-                       function_ref<bool(Type, const Scalar &)> test) {
-  auto hasOne = [&](Value value) {
-    const Datum &datum = in.get(value);
-    return (datum.isScalar() || datum.isTensor()) &&
-           llvm::any_of(elementsOf(datum), [&](const Scalar &element) {
-             return test(getElementTypeOrSelf(value), element);
-           });
-  };
-  return llvm::any_of(op->getOperands(), hasOne) ||
-         llvm::any_of(op->getResults(), hasOne);
-}
 
 /// An index has 32 bits there, and an op may read it as signed or as unsigned.
 static bool needsWideIndex(Interpreter &in, Operation *op) {

@@ -1,5 +1,6 @@
 //===- Passes.cpp - The catalogue of tosa passes --------------------------===//
 
+#include "dialects/common/Assumptions.h"
 #include "dialects/common/Workloads.h"
 #include "dialects/tosa/Families.h"
 #include "passfuzz/OracleHints.h"
@@ -54,6 +55,14 @@ static bool dependsOnWidth(Interpreter &, Operation *op) {
          getElementTypeOrSelf(op->getResult(0)).isInteger(64);
 }
 
+/// Whether `op` takes or gives an unsigned value that is negative if signed.
+static bool needsUnsignedType(Interpreter &in, Operation *op) {
+  return anyElement(in, op, [](Type type, const Scalar &element) {
+    return type.isUnsignedInteger() &&
+           (element.isOpen() || element.asInt() < 0);
+  });
+}
+
 void addPasses(Registry &registry) {
   addDisputes(registry);
   registry.add<NarrowingPass>(
@@ -62,6 +71,9 @@ void addPasses(Registry &registry) {
   registry.add(PassAssumption{"tosa-narrow-i64-to-i32",
                               "no op shifts or counts the bits of an i64",
                               dependsOnWidth, "aggressive-rewrite"});
+  registry.add(PassAssumption{"tosa-convert-integer-type-to-signless",
+                              "no unsigned value has its top bit set",
+                              needsUnsignedType});
   // Without `aggressive-rewrite`, which may lose data, they take few other ops.
   auto onWide = [](Feature type) -> std::vector<Workload> {
     return {{"tosa",

@@ -66,6 +66,10 @@ static LogicalResult checkStart(Interpreter &in, Operation *op,
                                 ArrayRef<int64_t> vector) {
   if (outranks(vector, view))
     return in.unsupported(op, "the vector has a higher rank than the memref");
+  if (in.options().isReference &&
+      isa<mlir::affine::AffineDialect>(op->getDialect()) && !vector.empty() &&
+      vector.back() > 1 && view.strides.back() != 1)
+    return in.undecided(op, "strided-vector", "its lanes are not contiguous");
   if (!reachesOtherRows(view, start, vector))
     return in.checkBounds(op, start, view.shape);
   if (failed(in.checkBounds(op, start.drop_back(),
@@ -169,10 +173,12 @@ forEachSetLane(Interpreter &in, OpT op,
       failed(bits = in.concrete(op, mask)) ||
       failed(in.charge(op, mask.size())))
     return failure();
-  bool namesOneRow =
+  // A pass may split a start below 0, whose lanes are off, into a row below 0.
+  bool maySpanRows =
       mask.rank() == 1 &&
-      llvm::equal(llvm::drop_end(*start), llvm::drop_end(view.shape),
-                  [](uint64_t i, uint64_t n) { return i < n; });
+      (!in.options().isReference ||
+       llvm::equal(llvm::drop_end(*start), llvm::drop_end(view.shape),
+                   std::less<uint64_t>()));
   int64_t setInRow = 0;
   return forEachIndex(mask.shape, [&](Index lane) {
     if (lane.back() == 0)
@@ -182,9 +188,10 @@ forEachSetLane(Interpreter &in, OpT op,
     Dims offset(lane);
     if (packs)
       offset.back() = setInRow++;
-    if (namesOneRow && reachesOtherRows(view, *start, offset.back() + 1))
+    Dims index = locate(view, *start, offset);
+    if (maySpanRows && reachesOtherRows(view, index, 1))
       return spansRows(in, op);
-    return visit(lane, locate(view, *start, offset));
+    return visit(lane, index);
   });
 }
 

@@ -109,6 +109,8 @@ ArrayRef<Example> vectorExamples() {
     {"%r = vector.load %m[%c0, %c1] {alignment = 4} : memref<2x3xi32>, vector<2xi32>", "2 3"},
     {"%r = vector.load %m[%c0, %c1] {alignment = 8} : memref<2x3xi32>, vector<2xi32>", "undefined: states an alignment of 8"},
     {twoOfFour + "vector.compressstore %m[%c0, %c1], %k, %w {alignment = 8} : memref<2x3xi32>, vector<4xi1>, vector<4xi32>", "undefined: states"},
+    {"%s = memref.subview %m[0, 0][2, 2][1, 2] : memref<2x3xi32> to memref<2x2xi32, strided<[3, 2]>>\n"
+       "%r = affine.vector_load %s[0, 0] : memref<2x2xi32, strided<[3, 2]>>, vector<2xi32>", "undecided: its lanes are not contiguous"},
 
     // Expanding, compressing, gathering and scattering.
     {odd + "%r = vector.expandload %m[%c1, %c1], %k, %w : memref<2x3xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>", "10 5 30 6"},
