@@ -165,7 +165,9 @@ bool Toolchain::hasPass(StringRef name) const {
 FailureOr<OpPassManager> buildPasses(const PassCall &call,
                                      raw_ostream &errors) {
   const PassPipelineInfo *pipeline = PassPipelineInfo::lookup(call.name);
-  if (!pipeline || !call.anchors.empty())
+  // One that takes the place of a pass gets the anchor of that pass, which
+  // stock MLIR needs in order to run the same case.
+  if (!pipeline || !call.anchors.empty() || PassInfo::lookup(call.name))
     return parsePassPipeline(printPipeline(call), errors);
   OpPassManager passes(ModuleOp::getOperationName(),
                        OpPassManager::Nesting::Implicit);
@@ -207,8 +209,8 @@ absl::Status Toolchain::checkAnchor(StringRef op) const {
   return badInput("there is no op '" + op + "' to run it on");
 }
 
-/// What MLIR says of a pass that is added to the manager of another op.
-constexpr StringLiteral wrongNesting = "did you intend to nest";
+/// How a tool dies if a pipeline adds a pass to the manager of another op.
+constexpr StringLiteral wrongNesting = "LLVM ERROR: Can't add pass";
 
 /// The passes that `call`, a pipeline of the tool, stands for as a flag. There,
 /// unlike in `--pass-pipeline`, each pass is nested as it needs.
@@ -288,6 +290,14 @@ absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
         return badInput("cannot run '" + call.str() + "': " + messageOf(known));
     absl::Status status = probe(call, context, tool);
     StringRef complaint(status.message().data(), status.message().size());
+    if (call.anchors.empty() && complaint.contains(wrongNesting)) {
+      absl::StatusOr<Pipeline> parts = expand(call);
+      if (!parts.ok())
+        return badInput("cannot run '" + call.str() + "': " + complaint);
+      resolved.pop_back();
+      llvm::append_range(resolved, *parts);
+      continue;
+    }
     if (call.anchors.empty() && (complaint.contains("unable to schedule") ||
                                  complaint.contains("restricted to '"))) {
       StringRef anchor =
@@ -295,17 +305,8 @@ absl::StatusOr<Pipeline> Toolchain::resolve(Pipeline pipeline,
       call.anchors = {anchor.empty() ? "func.func" : anchor.str()};
       status = probe(call, context, tool);
     }
-    if (status.ok())
-      continue;
-    std::string why = messageOf(status);
-    absl::StatusOr<Pipeline> parts = status;
-    if (!optTool.empty() && given.anchors.empty() &&
-        StringRef(why).contains(wrongNesting))
-      parts = expand(given);
-    if (!parts.ok())
-      return badInput("cannot run '" + call.str() + "': " + why);
-    resolved.pop_back();
-    llvm::append_range(resolved, *parts);
+    if (!status.ok())
+      return badInput("cannot run '" + call.str() + "': " + messageOf(status));
   }
   return resolved;
 }

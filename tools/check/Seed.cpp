@@ -1,4 +1,4 @@
-//===- Seed.cpp - A test as a case to fuzz from ---------------------------===//
+//===- Seed.cpp - Cases that are made from a test -------------------------===//
 
 #include "tools/check/Seed.h"
 

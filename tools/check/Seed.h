@@ -1,4 +1,4 @@
-//===- Seed.h - A test as a case to fuzz from -------------------*- C++ -*-===//
+//===- Seed.h - Cases that are made from a test -----------------*- C++ -*-===//
 
 #ifndef PASSFUZZ_TOOLS_CHECK_SEED_H
 #define PASSFUZZ_TOOLS_CHECK_SEED_H
