@@ -186,6 +186,15 @@ bool Toolchain::hasPlugins() const {
       pluginFlags, [](StringRef flag) { return flag.starts_with("--load-"); });
 }
 
+/// Runs the outside tool in a process of its own, with the plugins loaded.
+static Finished askTool(const Toolchain &toolchain, ArrayRef<std::string> flags,
+                        StringRef input = "") {
+  std::vector<std::string> command = {toolchain.optTool};
+  llvm::append_range(command, toolchain.pluginFlags);
+  llvm::append_range(command, flags);
+  return runCommand(command, input, probeTime);
+}
+
 /// MLIR takes any name for an anchor, and runs nothing if no op has it.
 absl::Status Toolchain::checkAnchor(StringRef op) const {
   if (op == "any" || op == "func.func" || op == ModuleOp::getOperationName())
@@ -199,10 +208,7 @@ absl::Status Toolchain::checkAnchor(StringRef op) const {
                : badInput("no pass can run on '" + op +
                           "', which is not isolated from above");
   if (!optTool.empty() && op.contains('.')) {
-    std::vector<std::string> command = {optTool};
-    llvm::append_range(command, pluginFlags);
-    Finished run =
-        runCommand(command, ("\"" + op + "\"() : () -> ()").str(), probeTime);
+    Finished run = askTool(*this, {}, ("\"" + op + "\"() : () -> ()").str());
     if (!StringRef(run.errors).contains("unregistered"))
       return absl::OkStatus();
   }
@@ -215,11 +221,8 @@ constexpr StringLiteral wrongNesting = "LLVM ERROR: Can't add pass";
 /// The passes that `call`, a pipeline of the tool, stands for as a flag. There,
 /// unlike in `--pass-pipeline`, each pass is nested as it needs.
 absl::StatusOr<Pipeline> Toolchain::expand(const PassCall &call) const {
-  std::vector<std::string> command = {optTool};
-  llvm::append_range(command, pluginFlags);
-  command.push_back("--dump-pass-pipeline");
-  command.push_back("--" + call.name + "=" + call.options.value_or(""));
-  std::string dump = runCommand(command, "", probeTime).errors;
+  std::string flag = "--" + call.name + "=" + call.options.value_or("");
+  std::string dump = askTool(*this, {"--dump-pass-pipeline", flag}).errors;
   StringRef passes = StringRef(dump).substr(dump.find("builtin.module("));
   return parsePipeline(passes.split("\n\n").first);
 }
@@ -230,10 +233,7 @@ absl::Status Toolchain::probe(const PassCall &call, MLIRContext &context,
   std::string complaint;
   if (!optTool.empty()) {
     std::string flag = "--pass-pipeline=" + printPipeline(call);
-    std::vector<std::string> command = {optTool, flag};
-    llvm::append_range(command, pluginFlags);
-    Finished run = tool ? tool->run(flag, "", probeTime)
-                        : runCommand(command, "", probeTime);
+    Finished run = tool ? tool->run(flag, "", probeTime) : askTool(*this, flag);
     // An error at a place in the program comes from a pass that did start.
     StringRef errors = run.errors;
     bool declines =

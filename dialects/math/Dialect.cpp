@@ -1,5 +1,6 @@
 //===- Dialect.cpp - Registering and lowering math ------------------------===//
 
+#include "dialects/common/Shapes.h"
 #include "dialects/math/Families.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
@@ -34,11 +35,8 @@ static bool suitsLibm(Operation *module) {
 /// Further from 0, `log(1 + x)` is off by about one ulp.
 static bool takesSmallLog1p(Interpreter &in, Operation *op) {
   auto isSmall = [](const Scalar &x) { return x.high() > -0.5 && x.low() < 1; };
-  if (!isa<Log1pOp>(op))
-    return false;
-  const Datum &operand = in.get(op->getOperand(0));
-  return operand.isScalar() ? isSmall(operand.scalar())
-                            : llvm::any_of(operand.tensor().elements, isSmall);
+  return isa<Log1pOp>(op) &&
+         llvm::any_of(common::elementsOf(in.get(op->getOperand(0))), isSmall);
 }
 
 static bool losesDigits(Operation *op) {

@@ -126,14 +126,15 @@ void TestJudge::observeUnusedValues(CaseText &text, Diagnosis &diagnosis,
   Diagnosis found = diagnose(*variant, bench);
   const Judgement &judgement = found.judgement;
   // The test does not claim that its passes can handle such a signature.
-  if (isWrongCode(judgement.verdict)
-          ? breaksInterface(judgement.symptom)
-          : status == TestResult::Checked ||
-                statusOf(judgement) != TestResult::Checked)
+  bool showsFault =
+      isWrongCode(judgement.verdict) && !breaksInterface(judgement.symptom);
+  bool checksMore = status != TestResult::Checked &&
+                    statusOf(judgement) == TestResult::Checked;
+  if (!showsFault && !checksMore)
     return;
   text = std::move(*variant);
   diagnosis = std::move(found);
-  if (isFinding(diagnosis.judgement.verdict))
+  if (showsFault)
     diagnosis.judgement.reason +=
         ", once the function also returns its unused values";
 }

@@ -114,13 +114,12 @@ static std::string findRefusedType(StringRef complaint) {
 static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
   const auto &[judgement, blame, frames, tags] = reduced.diagnosis;
   OwningModule program = loadModule(reduced.text, context).value();
-  Cause cause{
-      .verdict = judgement.verdict,
-      .pass = blame.pass,
-      .culprit = {blame.culprit.kind, blame.culprit.name},
-      .symptom = judgement.symptom,
-      .op = reduced.diagnosis.judgement.needsAliases() ? "" : blame.undefinedOp,
-      .traits = essenceOf(reduced, *program)};
+  Cause cause{.verdict = judgement.verdict,
+              .pass = blame.pass,
+              .culprit = {blame.culprit.kind, blame.culprit.name},
+              .symptom = judgement.symptom,
+              .op = judgement.needsAliases() ? "" : blame.undefinedOp,
+              .traits = essenceOf(reduced, *program)};
   for (const SharedCode &shared : Registry::of(&context).all<SharedCode>())
     if (shared.pass == blame.pass)
       cause.pass = shared.with;
@@ -152,7 +151,7 @@ static Cause causeOf(const JudgedCase &reduced, MLIRContext &context) {
   OwningModule before = parseModule(blame.before, context).value_or(nullptr),
                after = parseModule(blame.after, context).value_or(nullptr);
   if (!blame.culprit.isUnknown() || !before || !after ||
-      reduced.diagnosis.judgement.needsAliases())
+      judgement.needsAliases())
     return cause;
   if (findUndefinedAfter(reduced.text, reduced.diagnosis, context) ==
       Fault::Undefined)
