@@ -1,14 +1,9 @@
 //===- OlderTosa.cpp - TOSA, to and from MLIR 19, 20 and 21 ---------------===//
 
-// On the way, an op in its old form is an unregistered op of the dialect
-// `old_tosa`, and has its properties as plain attributes.
-
 #include "compat/OlderTosa.h"
 
 #include "compat/OldSpellings.h"
-#include "passfuzz/support/Context.h"
 
-#include "absl/strings/str_replace.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Dialect/Tosa/Utils/ConversionUtils.h"
@@ -39,32 +34,6 @@ struct MovedOperand {
 struct ZeroPoints {
   StringRef op, mnemonic, first, second;
 };
-
-/// An op while it is respelled.
-struct Parts {
-  explicit Parts(Operation *op)
-      : builder(op->getLoc(), op), op(op), name(op->getName().stripDialect()),
-        operands(op->getOperands()), attributes(op->getAttrDictionary()) {}
-
-  Type elementOf(size_t operand) const {
-    return getElementTypeOrSelf(operands[operand]);
-  }
-  Type resultElement() const { return getElementTypeOrSelf(op->getResult(0)); }
-  void rename(StringRef from, StringRef to) {
-    if (Attribute value = attributes.erase(from))
-      attributes.set(to, value);
-  }
-  Value constant(DenseElementsAttr value, bool isOld);
-  Value constant(Type element, ArrayRef<int64_t> shape, const Numbers &numbers,
-                 bool isOld);
-  void replace(StringRef dialect);
-
-  ImplicitLocOpBuilder builder;
-  Operation *op;
-  StringRef name;
-  SmallVector<Value> operands;
-  NamedAttrList attributes;
-};
 } // namespace
 
 constexpr MovedOperand movedOperands[] = {
@@ -92,7 +61,8 @@ constexpr ZeroPoints zeroPoints[] = {
 
 /// Today's name, and that up to MLIR 20.
 constexpr std::pair<StringRef, StringRef> renamedOps[] = {
-    {"intdiv", "int_div"}, {"reduce_product", "reduce_prod"}};
+    {"tosa.intdiv", "tosa.int_div"},
+    {"tosa.reduce_product", "tosa.reduce_prod"}};
 
 /// Up to MLIR 21 these were strings. Each comes with today's mnemonic.
 constexpr std::pair<StringRef, StringRef> enums[] = {
@@ -100,22 +70,37 @@ constexpr std::pair<StringRef, StringRef> enums[] = {
     {"rounding_mode", "rounding_mode"},
     {"mode", "resize_mode"}};
 
-Value Parts::constant(DenseElementsAttr value, bool isOld) {
+static StringRef mnemonicOf(const OpParts &parts) {
+  return parts.name.split('.').second;
+}
+
+static Type elementOf(const OpParts &parts, size_t operand) {
+  return getElementTypeOrSelf(parts.operands[operand]);
+}
+
+static Type resultElement(const OpParts &parts) {
+  return getElementTypeOrSelf(parts.resultTypes.front());
+}
+
+static Value constant(OpParts &parts, DenseElementsAttr value, bool isOld) {
+  ImplicitLocOpBuilder &builder = parts.builder;
   if (!isOld)
     return tosa::ConstOp::create(builder, value.getType(), value);
   return builder
-      .create(OperationState(op->getLoc(), "old_tosa.const", {},
-                             value.getType(),
-                             builder.getNamedAttr("value", value)))
+      .create(OperationState(
+          builder.getLoc(), (foreignPrefix + "tosa.const").str(), {},
+          value.getType(), builder.getNamedAttr("value", value)))
       ->getResult(0);
 }
 
-Value Parts::constant(Type element, ArrayRef<int64_t> shape,
+static Value constant(OpParts &parts, Type element, ArrayRef<int64_t> shape,
                       const Numbers &numbers, bool isOld) {
   auto type = RankedTensorType::get(shape, element);
   if (!element.isInteger())
-    return constant(cast<DenseElementsAttr>(builder.getZeroAttr(type)), isOld);
-  return constant(DenseElementsAttr::get(
+    return constant(
+        parts, cast<DenseElementsAttr>(parts.builder.getZeroAttr(type)), isOld);
+  return constant(parts,
+                  DenseElementsAttr::get(
                       type, llvm::map_to_vector(
                                 numbers,
                                 [&](int64_t number) {
@@ -124,15 +109,6 @@ Value Parts::constant(Type element, ArrayRef<int64_t> shape,
                                           element.getIntOrFloatBitWidth());
                                 })),
                   isOld);
-}
-
-void Parts::replace(StringRef dialect) {
-  OperationState state(op->getLoc(), (dialect + "." + name).str(), operands,
-                       op->getResultTypes(), attributes);
-  for (Region &region : op->getRegions())
-    state.addRegion()->takeBody(region);
-  op->replaceAllUsesWith(builder.create(state));
-  op->erase();
 }
 
 /// Null unless `value` is a constant, in either spelling.
@@ -165,20 +141,20 @@ static Numbers numbersOf(Attribute attribute) {
   return numbers;
 }
 
-static void reshapeConstant(Parts &parts, size_t operand,
+static void reshapeConstant(OpParts &parts, size_t operand,
                             ArrayRef<int64_t> shape, bool isOld) {
   if (DenseElementsAttr contents = contentsOf(parts.operands[operand]);
       contents && contents.size() == 1)
-    parts.operands[operand] = parts.constant(
-        contents.reshape(contents.getType().clone(shape)), isOld);
+    parts.operands[operand] = constant(
+        parts, contents.reshape(contents.getType().clone(shape)), isOld);
 }
 
 //===--- To the older version ---===//
 
-static void operandsToAttributes(Parts &parts, int major) {
+static void operandsToAttributes(OpParts &parts, int major) {
   Builder &b = parts.builder;
   for (const MovedOperand &moved : llvm::reverse(movedOperands)) {
-    if (moved.op != parts.name || major > moved.last)
+    if (moved.op != mnemonicOf(parts) || major > moved.last)
       continue;
     Value operand = parts.operands.pop_back_val();
     Numbers numbers = numbersOf(contentsOf(operand));
@@ -186,10 +162,10 @@ static void operandsToAttributes(Parts &parts, int major) {
     // its value.
     if (StringRef side = moved.attribute;
         side.consume_back("_zp") &&
-        parts.attributes.get((side + "_unsigned").str()) == b.getBoolAttr(true))
+        parts.properties.get((side + "_unsigned").str()) == b.getBoolAttr(true))
       numbers.front() &=
           llvm::maxUIntN(getElementTypeOrSelf(operand).getIntOrFloatBitWidth());
-    parts.attributes.set(
+    parts.properties.set(
         moved.attribute,
         moved.form == MovedOperand::Shape
             ? Attribute(b.getDenseI64ArrayAttr(numbers))
@@ -203,7 +179,7 @@ static void operandsToAttributes(Parts &parts, int major) {
             : b.getI32IntegerAttr(numbers.front()));
   }
   for (const ZeroPoints &points : zeroPoints) {
-    if (points.op != parts.name)
+    if (points.op != mnemonicOf(parts))
       continue;
     int64_t second =
                 numbersOf(contentsOf(parts.operands.pop_back_val())).front(),
@@ -211,10 +187,10 @@ static void operandsToAttributes(Parts &parts, int major) {
                 numbersOf(contentsOf(parts.operands.pop_back_val())).front();
     // A convolution of integers had to have them.
     if (first || second ||
-        (points.mnemonic == "conv_quant" && parts.elementOf(0).isInteger()))
-      parts.attributes.set(
+        (points.mnemonic == "conv_quant" && elementOf(parts, 0).isInteger()))
+      parts.properties.set(
           "quantization_info",
-          OpaqueAttr::get(b.getStringAttr("old_tosa"),
+          OpaqueAttr::get(b.getStringAttr(foreignPrefix + "tosa"),
                           formatv("{0}<{1} = {2}, {3} = {4}>", points.mnemonic,
                                   points.first, first, points.second, second)
                               .str(),
@@ -222,129 +198,93 @@ static void operandsToAttributes(Parts &parts, int major) {
   }
 }
 
-static void downgrade(Parts &parts, int major) {
+void downgradeTosa(OpParts &parts, int major) {
   Builder &b = parts.builder;
-  NamedAttrList &attributes = parts.attributes;
+  NamedAttrList &properties = parts.properties;
   for (StringRef name : llvm::make_first_range(enums))
-    if (Attribute value = attributes.get(name))
-      attributes.set(name,
+    if (Attribute value = properties.get(name))
+      properties.set(name,
                      b.getStringAttr(StringRef(formatv("{0}", value).str())
                                          .split('<')
                                          .second.drop_back()));
   if (major > 20)
     return;
 
+  parts.isDropped = mnemonicOf(parts) == "const_shape" && parts.op->use_empty();
   operandsToAttributes(parts, major);
-  parts.rename("values", "value");
-  if (Attribute mode = attributes.erase("rounding_mode"))
-    attributes.set("double_round",
+  parts.renameProperty("values", "value");
+  if (Attribute mode = properties.erase("rounding_mode"))
+    properties.set("double_round",
                    b.getBoolAttr(mode == b.getStringAttr("DOUBLE_ROUND")));
-  if (parts.name == "clamp") {
+  if (mnemonicOf(parts) == "clamp") {
     for (std::string end : {"min", "max"}) {
-      Attribute bound = attributes.erase(end + "_val");
+      Attribute bound = properties.erase(end + "_val");
       auto integer = dyn_cast<IntegerAttr>(bound);
-      attributes.set(
+      properties.set(
           end + "_int",
           b.getI64IntegerAttr(!integer ? 0
                               : integer.getType().isUnsignedInteger()
                                   ? integer.getUInt()
                                   : integer.getValue().getSExtValue()));
-      attributes.set(end + "_fp", integer ? b.getF32FloatAttr(0) : bound);
+      properties.set(end + "_fp", integer ? b.getF32FloatAttr(0) : bound);
     }
-  } else if (parts.name == "transpose") {
-    Numbers order = numbersOf(attributes.erase("perms"));
+  } else if (mnemonicOf(parts) == "transpose") {
+    Numbers order = numbersOf(properties.erase("perms"));
     parts.operands.push_back(
-        parts.constant(b.getI32Type(), order.size(), order, /*isOld=*/true));
-  } else if (parts.name == "pad") {
+        constant(parts, b.getI32Type(), order.size(), order, /*isOld=*/true));
+  } else if (mnemonicOf(parts) == "pad") {
     reshapeConstant(parts, 2, {}, /*isOld=*/true);
     if (Numbers padding = numbersOf(contentsOf(parts.operands[1]));
         major == 19 && padding.size() % 2 == 0)
       parts.operands[1] =
-          parts.constant(b.getI64Type(), {int64_t(padding.size() / 2), 2},
-                         padding, /*isOld=*/true);
-  } else if (auto type = parts.name == "transpose_conv2d"
+          constant(parts, b.getI64Type(), {int64_t(padding.size() / 2), 2},
+                   padding, /*isOld=*/true);
+  } else if (auto type = mnemonicOf(parts) == "transpose_conv2d"
                              ? dyn_cast<RankedTensorType>(
                                    parts.op->getResult(0).getType())
                              : nullptr) {
-    attributes.set(
+    properties.set(
         "out_shape",
         b.getDenseI64ArrayAttr(tosa::convertFromMlirShape(type.getShape())));
   }
   for (auto [now, then] : renamedOps)
     parts.name = parts.name == now ? then : parts.name;
-  // It would keep these as attributes of no meaning.
+  // It would refuse even the default values of these.
   if (major == 19)
     for (StringRef name : {"nan_mode", "input_unsigned", "output_unsigned"})
-      attributes.erase(name);
-  if (major == 19 && parts.name.contains("conv"))
-    attributes.erase("acc_type");
-}
-
-static SmallVector<Operation *> opsOf(ModuleOp module, StringRef dialect) {
-  SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) {
-    if (op->getName().getDialectNamespace() == dialect)
-      ops.push_back(op);
-  });
-  return ops;
-}
-
-static bool isOlder(int major) { return 19 <= major && major <= 21; }
-
-bool needsRespelling(ModuleOp module, int major) {
-  return isOlder(major) && !opsOf(module, "tosa").empty();
-}
-
-std::string printForVersion(ModuleOp module, int major) {
-  OwningModule copy = needsRespelling(module, major) ? module.clone() : nullptr;
-  if (copy) {
-    for (Operation *op : opsOf(*copy, "tosa")) {
-      Parts parts(op);
-      downgrade(parts, major);
-      parts.replace("old_tosa");
-    }
-    for (Operation *op : opsOf(*copy, "old_tosa"))
-      if (op->use_empty() && op->getName().stripDialect() == "const_shape")
-        op->erase();
-  }
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  (copy ? *copy : module).print(stream, OpPrintingFlags().printGenericOpForm());
-  return copy ? absl::StrReplaceAll(
-                    text, {{"\"old_tosa.", "\"tosa."}, {"#old_tosa", "#tosa"}})
-              : text;
+      properties.erase(name);
 }
 
 //===--- Back ---===//
 
-static void attributesToOperands(Parts &parts, int major) {
+static void attributesToOperands(OpParts &parts, int major) {
   Builder &b = parts.builder;
   for (const MovedOperand &moved : movedOperands) {
-    if (moved.op != parts.name || major > moved.last)
+    if (moved.op != mnemonicOf(parts) || major > moved.last)
       continue;
-    Numbers numbers = numbersOf(parts.attributes.erase(moved.attribute));
+    Numbers numbers = numbersOf(parts.properties.erase(moved.attribute));
     Type element =
         moved.form == MovedOperand::Multipliers
             ? b.getIntegerType(
-                  parts.attributes.get("scale32") == b.getBoolAttr(true) ? 32
+                  parts.properties.get("scale32") == b.getBoolAttr(true) ? 32
                                                                          : 16)
-        : moved.form == MovedOperand::InputZeroPoint  ? parts.elementOf(0)
-        : moved.form == MovedOperand::OutputZeroPoint ? parts.resultElement()
+        : moved.form == MovedOperand::InputZeroPoint  ? elementOf(parts, 0)
+        : moved.form == MovedOperand::OutputZeroPoint ? resultElement(parts)
                                                       : b.getI8Type();
     parts.operands.push_back(
         moved.form == MovedOperand::Shape
             ? tosa::getTosaConstShape(parts.builder, numbers)
-            : parts.constant(element, numbers.size(), numbers,
-                             /*isOld=*/false));
+            : constant(parts, element, numbers.size(), numbers,
+                       /*isOld=*/false));
   }
   for (const ZeroPoints &points : zeroPoints) {
-    if (points.op != parts.name)
+    if (points.op != mnemonicOf(parts))
       continue;
     auto info = dyn_cast_or_null<OpaqueAttr>(
-        parts.attributes.erase("quantization_info"));
-    Type types[] = {parts.elementOf(0), points.mnemonic == "unary_quant"
-                                            ? parts.resultElement()
-                                            : parts.elementOf(1)};
+        parts.properties.erase("quantization_info"));
+    Type types[] = {elementOf(parts, 0), points.mnemonic == "unary_quant"
+                                             ? resultElement(parts)
+                                             : elementOf(parts, 1)};
     StringRef fields[] = {points.first, points.second};
     for (auto [field, type] : llvm::zip_equal(fields, types)) {
       int64_t number = 0;
@@ -353,95 +293,76 @@ static void attributesToOperands(Parts &parts, int major) {
             .split((field + " = ").str())
             .second.consumeInteger(10, number);
       parts.operands.push_back(
-          parts.constant(type, 1, {number}, /*isOld=*/false));
+          constant(parts, type, 1, {number}, /*isOld=*/false));
     }
   }
 }
 
-static void upgradeFrom20(Parts &parts, int major) {
+static void upgradeFrom20(OpParts &parts, int major) {
   Builder &b = parts.builder;
-  NamedAttrList &attributes = parts.attributes;
+  NamedAttrList &properties = parts.properties;
   for (auto [now, then] : renamedOps)
     parts.name = parts.name == then ? now : parts.name;
   attributesToOperands(parts, major);
-  parts.rename("value", "values");
-  attributes.erase("out_shape");
-  if (Attribute isDouble = attributes.erase("double_round"))
-    attributes.set("rounding_mode",
+  parts.renameProperty("value", "values");
+  properties.erase("out_shape");
+  if (Attribute isDouble = properties.erase("double_round"))
+    properties.set("rounding_mode",
                    b.getStringAttr(isDouble == b.getBoolAttr(true)
                                        ? "DOUBLE_ROUND"
                                        : "SINGLE_ROUND"));
   auto byDefault = [&](StringRef name, Attribute value) {
-    if (!attributes.get(name))
-      attributes.set(name, value);
+    if (!properties.get(name))
+      properties.set(name, value);
   };
-  if (parts.name == "clamp") {
+  if (mnemonicOf(parts) == "clamp") {
     for (std::string end : {"min", "max"}) {
-      Attribute integer = attributes.erase(end + "_int"),
-                real = attributes.erase(end + "_fp");
+      Attribute integer = properties.erase(end + "_int"),
+                real = properties.erase(end + "_fp");
       if (Attribute bound =
-              convertClampBound(integer, real, parts.resultElement()))
-        attributes.set(end + "_val", bound);
+              convertClampBound(integer, real, resultElement(parts)))
+        properties.set(end + "_val", bound);
     }
-  } else if (parts.name == "transpose") {
-    attributes.set("perms",
+  } else if (mnemonicOf(parts) == "transpose") {
+    properties.set("perms",
                    b.getDenseI32ArrayAttr(llvm::to_vector_of<int32_t>(
                        numbersOf(contentsOf(parts.operands.pop_back_val())))));
-  } else if (parts.name == "pad") {
+  } else if (mnemonicOf(parts) == "pad") {
     if (major == 19)
       parts.operands[1] = tosa::getTosaConstShape(
           parts.builder, numbersOf(contentsOf(parts.operands[1])));
     int64_t zeroPoint = 0;
     if (auto info =
-            dyn_cast_or_null<OpaqueAttr>(attributes.erase("quantization_info")))
+            dyn_cast_or_null<OpaqueAttr>(properties.erase("quantization_info")))
       info.getAttrData().split(" = ").second.consumeInteger(10, zeroPoint);
     if (parts.operands.size() == 2)
-      parts.operands.push_back(
-          parts.constant(parts.elementOf(0), 1, {zeroPoint}, /*isOld=*/false));
+      parts.operands.push_back(constant(parts, elementOf(parts, 0), 1,
+                                        {zeroPoint}, /*isOld=*/false));
     reshapeConstant(parts, 2, 1, /*isOld=*/false);
-  } else if (parts.name == "mul") {
+  } else if (mnemonicOf(parts) == "mul") {
     if (parts.operands.size() == 2)
       parts.operands.push_back(
-          parts.constant(b.getI8Type(), 1, {0}, /*isOld=*/false));
+          constant(parts, b.getI8Type(), 1, {0}, /*isOld=*/false));
     reshapeConstant(parts, 2, 1, /*isOld=*/false);
-  } else if (parts.name == "rescale") {
+  } else if (mnemonicOf(parts) == "rescale") {
     byDefault("input_unsigned", b.getBoolAttr(false));
     byDefault("output_unsigned", b.getBoolAttr(false));
   } else if (parts.name.contains("conv")) {
-    byDefault("acc_type", TypeAttr::get(parts.resultElement().isInteger()
-                                            ? parts.resultElement()
+    byDefault("acc_type", TypeAttr::get(resultElement(parts).isInteger()
+                                            ? resultElement(parts)
                                             : b.getF32Type()));
   }
 }
 
-absl::StatusOr<OwningModule> parseFromVersion(StringRef text, int major,
-                                              MLIRContext &context) {
-  if (!isOlder(major) || !text.contains("\"tosa."))
-    return OwningModule();
-  absl::StatusOr<OwningModule> module =
-      parseModule(absl::StrReplaceAll(text.str(), {{"\"tosa.", "\"old_tosa."},
-                                                   {"#tosa", "#old_tosa"}}),
-                  context);
-  if (!module.ok())
-    return module;
-  for (Operation *op : opsOf(**module, "old_tosa")) {
-    Parts parts(op);
-    if (auto properties =
-            dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute()))
-      parts.attributes.append(properties.getValue());
-    if (major <= 20)
-      upgradeFrom20(parts, major);
-    for (auto [name, mnemonic] : enums)
-      if (auto word = dyn_cast_or_null<StringAttr>(parts.attributes.get(name)))
-        if (Attribute value = parseAttribute(
-                formatv("#tosa.{0}<{1}>", mnemonic, word.getValue()).str(),
-                &context))
-          parts.attributes.set(name, value);
-    parts.replace("tosa");
-  }
-  if (absl::Status valid = verifyModule(**module); !valid.ok())
-    return valid;
-  return module;
+void upgradeTosa(OpParts &parts, int major) {
+  if (major <= 20)
+    upgradeFrom20(parts, major);
+  for (auto [name, mnemonic] : enums)
+    if (auto word = dyn_cast_or_null<StringAttr>(parts.properties.get(name)))
+      if (Attribute value = parseAttribute(
+              formatv("#tosa.{0}<{1}>", mnemonic, word.getValue()).str(),
+              word.getContext()))
+        parts.properties.set(name, value);
 }
 
 } // namespace passfuzz::compat

@@ -3,21 +3,15 @@
 #ifndef PASSFUZZ_COMPAT_OLDERTOSA_H
 #define PASSFUZZ_COMPAT_OLDERTOSA_H
 
-#include "passfuzz/support/Basics.h"
+#include "compat/OpParts.h"
 
 namespace passfuzz::compat {
 
-/// Applies to an outside tool of MLIR 19, 20 or 21, as `major` says. What such
-/// a version cannot express is lost on the way, so check a round trip.
-bool needsRespelling(ModuleOp module, int major);
+void downgradeTosa(OpParts &parts, int major);
+void upgradeTosa(OpParts &parts, int major);
 
-/// The generic form of `module`, as that version spells it.
-std::string printForVersion(ModuleOp module, int major);
-
-/// Reads the generic form that such a version printed. Gives a null module if
-/// `text` needs no respelling. The context must allow unregistered dialects.
-absl::StatusOr<OwningModule> parseFromVersion(StringRef text, int major,
-                                              MLIRContext &context);
+/// Applies to an outside tool of MLIR 19, 20 or 21.
+constexpr Respelling olderTosa = {"tosa", 19, 21, downgradeTosa, upgradeTosa};
 
 } // namespace passfuzz::compat
 

@@ -211,6 +211,8 @@ LogicalResult CaseRunner::lowerToStage() {
     bool verify = options.verifyLowering || &call == &passes.back();
     if ((seen.failure = oracle.passes().lower(call, *work.staged, verify))) {
       (void)work.staged.release();
+      if (oracle.excusesLowering(options))
+        seen.failure->kind = PassFailure::Foreign;
       return failure();
     }
   }
@@ -445,6 +447,16 @@ Observations CaseRunner::run() && {
   auto isBroken = [](const InputRuns &input) {
     return input.transformed && input.transformed->isBroken();
   };
+  if (oracle.excusesLowering(options) &&
+      llvm::any_of(seen.inputs, [](const InputRuns &input) {
+        return input.staged && input.staged->isBroken();
+      })) {
+    seen.failure = {PassFailure::Foreign, "the lowering to the stage",
+                    "it is already wrong"};
+    seen.inputs.clear();
+    seen.noInputs = seen.failure->message;
+    return std::move(seen);
+  }
   if (options.onlyInterprets ||
       (options.trustsInterpreter && llvm::any_of(seen.inputs, isBroken)))
     return std::move(seen);
@@ -453,7 +465,7 @@ Observations CaseRunner::run() && {
       seen.inputs.front().transformed->status == Refinement::Unknown)
     casts = findNewCasts(staged, *transformed);
   runCompiled();
-  if (options.judgesPassesOnly)
+  if (oracle.excusesLowering(options))
     setLoweringAside(seen);
   checkCasts(casts);
   return std::move(seen);

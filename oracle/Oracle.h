@@ -103,6 +103,12 @@ public:
   Judgement judge(const Case &testCase, const OracleOptions &options,
                   const Shortcuts &shortcuts = {});
 
+  /// Whether a fault of passfuzz's own lowering is no finding. It says nothing
+  /// of an outside tool, which may have long since fixed it.
+  bool excusesLowering(const OracleOptions &options) const {
+    return options.judgesPassesOnly || !toolchain.optTool.empty();
+  }
+
   /// Lowers `module` to the LLVM dialect, noting each pass in `trail`.
   std::optional<PassFailure> lower(ModuleOp module, bool verify,
                                    Pipeline *trail = nullptr);

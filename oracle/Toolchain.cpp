@@ -3,6 +3,7 @@
 #include "oracle/Toolchain.h"
 
 #include "analyses/Analyses.h"
+#include "compat/NewerPasses.h"
 #include "compat/PassScheduling.h"
 #include "compat/Reading.h"
 #include "dialects/Dialects.h"
@@ -36,6 +37,7 @@ Toolchain::Toolchain() : version(LLVM_VERSION_STRING) {
   dialects::registerUpstream(registry);
   analyses::registerUpstream(registry);
   compat::registerReadingWorkarounds(registry);
+  compat::addNewerPasses(registry);
   // MLIR has one pass registry per process, and it takes a pipeline only once.
   if (!PassInfo::lookup("canonicalize"))
     registerAllPasses();

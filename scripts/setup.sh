@@ -14,7 +14,7 @@ packages=(
   # Linting
   clang-format-22 clang-tidy-22 shellcheck flake8 mypy
 )
-[ "${1:-}" != --all ] || packages+=(linux-perf chromium fonts-dejavu-core flang-22 libflang-22-dev)
+[ "${1:-}" != --all ] || packages+=(linux-perf patchelf chromium fonts-dejavu-core flang-22 libflang-22-dev)
 
 if ! command -v dpkg-query >/dev/null; then
   echo "This script needs Debian. Elsewhere, install the equivalents of: ${packages[*]}" >&2

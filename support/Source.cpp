@@ -119,8 +119,9 @@ static absl::Status describe(const FirstError &error, StringRef name) {
   return badInput((place.empty() ? name : place) + ": " + error.message);
 }
 
-absl::StatusOr<Program> loadProgram(StringRef text, StringRef name,
-                                    MLIRContext &context) {
+absl::StatusOr<Program>
+loadProgram(StringRef text, StringRef name, MLIRContext &context,
+            function_ref<absl::Status(ModuleOp)> respell) {
   bool bytecode = isBytecode(text);
   const Registry &registry = Registry::of(&context);
   for (const TextCheck &entry : registry.all<TextCheck>())
@@ -142,12 +143,15 @@ absl::StatusOr<Program> loadProgram(StringRef text, StringRef name,
       return badInput(formatv("{0}: regions nest deeper than the limit of {1}",
                               name, maxNesting));
     }
+    if (program.module && respell)
+      if (absl::Status status = respell(*program.module); !status.ok())
+        return badInput(name + ": " + messageOf(status));
     if (!program.module || failed(verify(*program.module)))
       complaint = describe(error, name);
   }
 
   if (!complaint.ok()) {
-    if (bytecode)
+    if (bytecode || respell)
       return complaint;
     absl::StatusOr<std::optional<Upgraded>> upgraded = std::nullopt;
     for (const Upgrader &entry : registry.all<Upgrader>())

@@ -64,9 +64,11 @@ struct Program {
 };
 
 /// Parses and verifies one program, upgrading MLIR 19's spellings. Errors start
-/// with `name` and, where there is one, the line.
-absl::StatusOr<Program> loadProgram(StringRef text, StringRef name,
-                                    MLIRContext &context);
+/// with `name` and, where there is one, the line. `respell` may edit the module
+/// before it is verified.
+absl::StatusOr<Program>
+loadProgram(StringRef text, StringRef name, MLIRContext &context,
+            function_ref<absl::Status(ModuleOp)> respell = nullptr);
 
 /// "file:line", or "" if `location` names no file.
 std::string fileAndLine(Location location);

@@ -248,8 +248,11 @@ Diagnosis SandboxedOracle::diagnose(const CaseText &caseText) {
     bool inLowering =
         !death->underTest && (death->phase == Phase::LoweringPass ||
                               death->phase == Phase::Verifier);
-    bool isNoPassFault = death->phase == Phase::Codegen ||
-                         (inLowering && caseText.options.judgesPassesOnly);
+    bool isExcused = inLowering && warmOracle.excusesLowering(caseText.options);
+    bool isNoPassFault = isExcused || death->phase == Phase::Codegen;
+    // Only the way to the stage is left.
+    if (isExcused && caseText.options.onlyInterprets)
+      return {{Verdict::Unsupported, guess.judgement.reason}};
     if (caseText.options.onlyInterprets ||
         (!isNoPassFault && !isWrongCode(guess.judgement.verdict)))
       return guess;

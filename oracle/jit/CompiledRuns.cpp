@@ -282,7 +282,7 @@ void SideRunner::run(bool isNew) {
     dropHostFaults(*runs, /*optLevel=*/0);
   // An optimizer may do anything to a program that is not known to be defined.
   if (seen.hasReference() && !anyIsWrong(*runs)) {
-    if (isNew && options.interpretsLowered && !options.judgesPassesOnly)
+    if (isNew && options.interpretsLowered && !oracle.excusesLowering(options))
       interpretLowered(*runs);
     bool hasFalseClaim = llvm::any_of(seen.inputs, [&](const InputRuns &input) {
       return input.lowered[side] ||
@@ -407,7 +407,8 @@ void compileAndRun(Oracle &oracle, const Case &testCase,
   if (std::optional<PassFailure> failure =
           oracle.lower(*module, verifies, &lowering)) {
     (void)module.release();
-    if (failure->kind != PassFailure::InvalidIR || options.judgesPassesOnly)
+    if (failure->kind != PassFailure::InvalidIR ||
+        oracle.excusesLowering(options))
       return stop(failure->pass + ": " + failure->message);
     seen.failure = std::move(failure);
     return;

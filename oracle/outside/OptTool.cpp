@@ -2,9 +2,10 @@
 
 #include "oracle/outside/OptTool.h"
 
-#include "compat/OlderTosa.h"
+#include "compat/OtherVersion.h"
 #include "oracle/outside/ToolErrors.h"
 #include "oracle/verdict/Compare.h"
+#include "passfuzz/Schedule.h"
 #include "support/Source.h"
 #include "support/platform/ForkServer.h"
 
@@ -116,13 +117,8 @@ std::string OptTool::write(ModuleOp module) const {
 
 absl::StatusOr<Program> OptTool::parseProgram(StringRef output,
                                               MLIRContext &into) const {
-  absl::StatusOr<OwningModule> respelled =
-      compat::parseFromVersion(output, toolchain.majorVersion(), into);
-  if (!respelled.ok())
-    return badInput("its output: " + messageOf(respelled.status()));
-  if (*respelled)
-    return Program{std::move(*respelled)};
-  return loadProgram(output, "its output", into);
+  return compat::loadFromVersion(output, "its output", toolchain.majorVersion(),
+                                 into);
 }
 
 absl::StatusOr<OwningModule> OptTool::parseOutput(StringRef output) const {
@@ -226,10 +222,12 @@ absl::Status OptTool::checkRoundTrip(ModuleOp module, StringRef text,
   Finished echo = run({}, text, limit);
   if (echo.status != 0)
     return badInput(unreadable + firstError(echo.errors));
-  absl::StatusOr<OwningModule> returned = parseOutput(echo.output);
+  absl::StatusOr<Program> returned = parseProgram(echo.output, context);
   if (!returned.ok())
     return badInput("cannot read " + messageOf(returned.status()));
-  if (structuralHash(**returned) != structuralHash(module))
+  OwningModule sent = module.clone();
+  if (Scheduling::find(&context)->takeOut(*sent) != returned->schedule ||
+      structuralHash(*sent) != structuralHash(*returned->module))
     return badInput("the tool changes the program just by reading it");
   kindsThatCross.insert_range(kinds);
   return absl::OkStatus();
@@ -341,10 +339,16 @@ std::optional<PassFailure> OptTool::runPasses(ArrayRef<PassCall> passes,
     return explain(passes, text, finished, limit);
 
   absl::StatusOr<OwningModule> output = parseOutput(finished.output);
-  if (!output.ok())
-    return foreign("cannot read " + messageOf(output.status()));
-  module = std::move(*output);
-  return std::nullopt;
+  if (output.ok()) {
+    module = std::move(*output);
+    return std::nullopt;
+  }
+  // The verifier overlooks some faults that the parser does not.
+  if (Finished again = run({}, finished.output, limit);
+      again.status == 1 && !again.timedOut && !passes.empty())
+    return PassFailure{PassFailure::InvalidIR, passes.back().name,
+                       firstError(again.errors)};
+  return foreign("cannot read " + messageOf(output.status()));
 }
 
 } // namespace passfuzz

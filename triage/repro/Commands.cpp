@@ -10,7 +10,8 @@
 
 namespace passfuzz {
 
-constexpr const char *pipe = " |\n  ";
+constexpr const char *pipe = " |\n  ",
+                     *genericFlag = " --mlir-print-op-generic";
 
 static std::string quoteAll(ArrayRef<std::string> words) {
   std::string text;
@@ -41,10 +42,16 @@ Commands::Commands(const StockSteps &steps)
       lib("\"$lib\""), runnerLibraries("\"$lib/libmlir_c_runner_utils.so,"
                                        "$lib/libmlir_runner_utils.so\"") {}
 
+static bool toolReadsFile(const StockSteps &steps) {
+  return steps.stage.empty() && !steps.crossesInGenericForm;
+}
+
 std::string Commands::stage() const {
-  return steps.stage.empty()
-             ? "cat -- " + file
-             : stockOpt(*this) + " " + file + pipelineFlag(steps.stage);
+  if (toolReadsFile(steps))
+    return "cat -- " + file;
+  return stockOpt(*this) + " " + file +
+         (steps.stage.empty() ? "" : pipelineFlag(steps.stage)) +
+         (steps.crossesInGenericForm ? genericFlag : "");
 }
 
 std::string Commands::test(ArrayRef<PassCall> passes, StringRef input) const {
@@ -53,8 +60,8 @@ std::string Commands::test(ArrayRef<PassCall> passes, StringRef input) const {
 }
 
 std::string Commands::transform(ArrayRef<PassCall> passes) const {
-  return steps.stage.empty() ? test(passes, file)
-                             : stage() + pipe + test(passes);
+  return toolReadsFile(steps) ? test(passes, file)
+                              : stage() + pipe + test(passes);
 }
 
 std::string Commands::transformUnder(const Twine &wrapper) const {
@@ -75,8 +82,11 @@ std::string Commands::lower(const StockSteps::Side &side) const {
   std::string command = side.own.empty() ? stage() : transform(side.own);
   // Only the user's tool reads the program, and it need not know the ops that
   // feed it. Without the module's braces, those can be appended.
-  if (steps.files.contains("main.mlir"))
-    command += formatv(" --mlir-print-op-generic{0}{1}mlir-opt | sed -e "
+  bool addsMain = steps.files.contains("main.mlir");
+  if (addsMain || (steps.crossesInGenericForm && !side.own.empty()))
+    command += genericFlag;
+  if (addsMain)
+    command += formatv("{0}{1}mlir-opt | sed -e "
                        "'/^module .*{{$/d' -e '/^}$/d' | cat - {2}main.mlir",
                        pipe, bin, folder);
   return command + pipe + stockOpt(*this) + lowering;

@@ -2,7 +2,7 @@
 
 #include "triage/repro/StockSteps.h"
 
-#include "compat/OlderTosa.h"
+#include "compat/OtherVersion.h"
 #include "oracle/Lowering.h"
 #include "oracle/UserLowering.h"
 #include "oracle/jit/Libraries.h"
@@ -15,6 +15,7 @@
 #include "absl/strings/str_replace.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/InterleavedRange.h"
 
 namespace passfuzz {
@@ -303,6 +304,8 @@ StockSteps planStockSteps(const JudgedCase &saved, Oracle &oracle, bool runs) {
   steps.isForeign =
       steps.needsReplay || !setup.lowerings.empty() ||
       (setup.stage == Stage::Source && !isWrong && hasUsersOps(*module));
+  steps.crossesInGenericForm =
+      !steps.isForeign && toolchain.majorVersion() > LLVM_VERSION_MAJOR;
   if (steps.isForeign)
     steps.sharedLibraries = toolchain.registry.all<SharedLibrary>();
   else

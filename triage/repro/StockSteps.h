@@ -27,6 +27,9 @@ struct StockSteps {
   /// The tool that runs `pipeline`, if it is not mlir-opt, and its flags.
   std::string optTool;
   std::vector<std::string> pluginFlags;
+  /// Programs go to the tool and come back in the generic form, since a newer
+  /// MLIR has another custom syntax.
+  bool crossesInGenericForm = false;
 
   /// How the program gets to a run, without the passes under test or with them.
   struct Side {
