@@ -234,15 +234,18 @@ absl::Status Toolchain::probe(const PassCall &call, MLIRContext &context,
                               OptTool *tool) const {
   std::string complaint;
   if (!optTool.empty()) {
-    std::string flag = "--pass-pipeline=" + printPipeline(call);
-    Finished run = tool ? tool->run(flag, "", probeTime) : askTool(*this, flag);
-    // An error at a place in the program comes from a pass that did start.
-    StringRef errors = run.errors;
-    bool declines =
-        errors.starts_with("<stdin>:") && !errors.contains("schedule");
-    complaint = (run.status == 1 && !declines) || errors.contains(wrongNesting)
-                    ? errors
-                    : "";
+    std::string flags[] = {"--dump-pass-pipeline",
+                           "--pass-pipeline=" + printPipeline(call)};
+    Finished run =
+        tool ? tool->run(flags, "", probeTime) : askTool(*this, flags);
+    // The tool prints a pipeline that it has built, which may then well fail on
+    // an empty program.
+    auto [before, after] = StringRef(run.errors).split("Pass Manager with");
+    if (after.contains(" to schedule "))
+      complaint = after.split("\n\n").second;
+    else if (after.empty() &&
+             (run.status == 1 || before.contains(wrongNesting)))
+      complaint = before;
   } else {
     llvm::raw_string_ostream errors(complaint);
     FailureOr<OpPassManager> parsed = buildPasses(call, errors);

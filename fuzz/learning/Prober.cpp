@@ -89,19 +89,10 @@ ProbeResult Prober::read(const DialectProbe &probe) {
     return {ProbeResult::Refused, messageOf(program.status())};
   OwningModule &module = program->module;
 
-  if (tool && !toolDialects) {
-    std::string listing =
-        tool->run({"--show-dialects"}, "", absl::Seconds(10)).output;
-    SmallVector<StringRef> names;
-    llvm::SplitString(StringRef(listing).split(':').second, names, ", \n");
-    toolDialects.emplace(names.begin(), names.end());
-  }
   auto isPlaceholder = [&](Operation *op) {
     StringRef dialect = op->getName().getDialectNamespace();
     return !op->isRegistered() &&
-           (!tool || dialect == "test" ||
-            (!toolDialects->empty() &&
-             !llvm::is_contained(*toolDialects, dialect)));
+           (!tool || dialect == "test" || !tool->mayKnowDialect(dialect));
   };
   ProbeResult result{ProbeResult::Verifies};
   llvm::append_range(result.names,

@@ -93,7 +93,7 @@ private:
   /// The risks of the variation in progress, for when it ends the sandbox.
   Shared<std::array<char, 256>> lastRisk;
   Oracle oracle;
-  std::optional<std::vector<std::string>> toolAttributes, toolDialects;
+  std::optional<std::vector<std::string>> toolAttributes;
   Sandbox sandbox;
 };
 

@@ -102,13 +102,29 @@ Finished OptTool::run(ArrayRef<std::string> flags, StringRef input,
   observed &= bool(onEdge);
   if (ForkServer *server =
           attach().ok() ? findServer(flags, observed) : nullptr) {
-    std::optional<Finished> finished = server->run(
-        isScript ? ArrayRef<std::string>() : flags, input, limit, onEdge);
-    if (finished)
+    // A pass may print to standard output, so the program goes elsewhere.
+    std::vector<std::string> words = {"-o", ForkServer::resultFile.str()};
+    if (!isScript)
+      llvm::append_range(words, flags);
+    if (std::optional<Finished> finished =
+            server->run(words, input, limit, onEdge)) {
+      finished->errors += std::exchange(finished->output, server->result());
       return *finished;
+    }
     servers.pop_front();
   }
   return runCommand(commandWith(flags), input, limit);
+}
+
+bool OptTool::mayKnowDialect(StringRef name) {
+  if (!dialects) {
+    Finished listing = run({"--show-dialects"}, "", readingTime);
+    std::string text = listing.output + listing.errors;
+    SmallVector<StringRef> names;
+    llvm::SplitString(StringRef(text).split(':').second, names, ", \n");
+    dialects.emplace(llvm::from_range, names);
+  }
+  return dialects->empty() || dialects->contains(name);
 }
 
 std::string OptTool::write(ModuleOp module) const {

@@ -8,6 +8,7 @@
 #include "support/Source.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <list>
 
@@ -39,7 +40,11 @@ public:
   absl::StatusOr<Program> read(StringRef text, StringRef name,
                                MLIRContext &into);
 
-  /// The steps of `runPasses`, for a caller with flags of its own.
+  /// True for any if the tool does not list its dialects.
+  bool mayKnowDialect(StringRef name);
+
+  /// The steps of `runPasses`, for a caller with flags of its own. What else
+  /// the tool prints may be in the output or in the errors.
   std::string write(ModuleOp module) const;
   Finished run(ArrayRef<std::string> flags, StringRef input,
                absl::Duration limit, bool observed = false);
@@ -94,6 +99,7 @@ private:
   std::list<Server> servers;
   pid_t owner = 0;
   bool forksShareServers = false;
+  std::optional<llvm::StringSet<>> dialects;
   /// By pipeline and program.
   llvm::StringMap<std::string> outputsAhead;
   /// Each `unnamedStackKey` and then its errors, with a NUL before each. A file

@@ -9,8 +9,6 @@
 #include "passfuzz/StatedJob.h"
 #include "passfuzz/semantics/Opaque.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace passfuzz {
 
 void dropInputsLostByStage(ModuleOp source, ModuleOp staged,
@@ -57,7 +55,6 @@ void setOpaqueOpsAside(PassRunner &passes, ArrayRef<PassCall> pipeline,
     return StringRef(call.name).starts_with("test-") ||
            StringRef(call.schedule).contains(".test");
   });
-  std::optional<std::string> toolDialects;
   auto mayBeKnown = [&](Operation *op) {
     if (!isOpaque(op) || isa<func::CallOp>(op))
       return false;
@@ -65,14 +62,7 @@ void setOpaqueOpsAside(PassRunner &passes, ArrayRef<PassCall> pipeline,
         (isTestPass && op->getName().getStringRef().starts_with("test")))
       return true;
     OptTool *tool = passes.outsideTool();
-    if (tool && !toolDialects)
-      toolDialects =
-          tool->run({"--show-dialects"}, "", passes.outsideToolTime).output;
-    SmallVector<StringRef> known;
-    llvm::SplitString(tool ? StringRef(*toolDialects) : "", known, ", \n");
-    return tool &&
-           (known.empty() ||
-            llvm::is_contained(known, op->getName().getDialectNamespace()));
+    return tool && tool->mayKnowDialect(op->getName().getDialectNamespace());
   };
   if (llvm::none_of(seen.inputs,
                     [](const InputRuns &input) {

@@ -74,10 +74,11 @@ ForkServer::~ForkServer() {
 
 void ForkServer::becomeTool(ArrayRef<std::string> command, StringRef library,
                             int socket) const {
-  dup2(fcntl(socket, F_DUPFD_CLOEXEC, PASSFUZZ_STATE_FD + 1),
+  dup2(fcntl(socket, F_DUPFD_CLOEXEC, PASSFUZZ_RESULT_FD + 1),
        PASSFUZZ_SOCKET_FD);
-  constexpr int numbers[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO,
-                             PASSFUZZ_FLAGS_FD, PASSFUZZ_STATE_FD};
+  constexpr int numbers[] = {STDIN_FILENO,      STDOUT_FILENO,
+                             STDERR_FILENO,     PASSFUZZ_FLAGS_FD,
+                             PASSFUZZ_STATE_FD, PASSFUZZ_RESULT_FD};
   for (auto [file, number] : llvm::zip_equal(files, numbers))
     dup2(file.number(), number);
   takeChildrenAlong();
@@ -157,6 +158,7 @@ std::optional<Finished> ForkServer::run(ArrayRef<std::string> flags,
   files[Input].refill(input);
   files[Output].refill("");
   files[Errors].refill("");
+  files[Result].refill("");
   files[Flags].refill(quoteFlags(flags));
   int socket = process->socket();
   if (send(socket, "", 1, MSG_NOSIGNAL) != 1)

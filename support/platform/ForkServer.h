@@ -23,6 +23,10 @@ public:
                               absl::Duration limit,
                               function_ref<void(uint32_t)> onEdge);
 
+  /// A path that the tool can write, and what its last run wrote there.
+  static constexpr StringLiteral resultFile = PASSFUZZ_RESULT_FILE;
+  std::string result() const { return files[Result].contents(); }
+
   pid_t id() const { return process->id(); }
 
 private:
@@ -31,8 +35,9 @@ private:
                                int socket) const;
   bool keepsItsStreams() const;
 
-  /// Files in memory: the three standard streams, the flags and `state`.
-  enum { Input, Output, Errors, Flags, State, FileCount };
+  /// Files in memory: the three standard streams, the flags, `state` and
+  /// `resultFile`.
+  enum { Input, Output, Errors, Flags, State, Result, FileCount };
   MemoryFile files[FileCount];
   ForkServerState *state;
   std::unique_ptr<Child> process;
