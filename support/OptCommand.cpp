@@ -159,6 +159,7 @@ std::vector<OptCommand> CommandReader::read(const CommandLine &line) {
       if (isListed && readsFirstToolOnly)
         continue;
       stream = runTool(words.drop_front(), shell.output, std::move(stream));
+      stream.tool = words.front();
       if (mustFail)
         stream.whySkipped = "it expects the tool to fail";
       if (!std::exchange(isListed, true))
@@ -181,7 +182,8 @@ std::vector<OptCommand> CommandReader::read(const CommandLine &line) {
   for (OptCommand &command : commands) {
     command.source = line;
     if (command.pipeline.empty() && command.error.empty())
-      command.whySkipped = "it runs no pass";
+      command.whySkipped =
+          command.tool.empty() ? "it runs no opt tool" : "it runs no pass";
   }
   return commands;
 }

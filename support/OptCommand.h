@@ -12,6 +12,8 @@ namespace passfuzz {
 struct OptCommand {
   /// The RUN line, or the line of a report.
   CommandLine source;
+  /// The last opt tool that it runs, as the line names it.
+  std::string tool;
   /// If not empty, why there is no transformation to judge.
   std::string whySkipped;
   /// If not empty, why its pipeline cannot be read.

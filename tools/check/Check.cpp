@@ -145,6 +145,7 @@ void CheckCommand::judge(ArrayRef<Test> tests, ArrayRef<Focus> focus,
   bool isTerminal = llvm::errs().is_displayed();
   absl::Duration lastShown = monotonicTime();
   llvm::StringSet<> errorsShown;
+  std::string missingTool;
   auto clearLine = [&] { llvm::errs() << (isTerminal ? "\r\033[K" : ""); };
   auto onResults = [&](const Test &test, std::vector<TestResult> results) {
     clearLine();
@@ -152,6 +153,9 @@ void CheckCommand::judge(ArrayRef<Test> tests, ArrayRef<Focus> focus,
       if (result.status == TestResult::Error &&
           errorsShown.insert(result.reason).second)
         printError(badInput(result.reason));
+      if (StringRef tool = test.command->command.tool;
+          result.status == TestResult::Error && !tool.contains("mlir-opt"))
+        missingTool = tool;
       if (result.verdict == Verdict::InternalError) {
         ++report.internalErrors;
         printWarning(
@@ -181,6 +185,9 @@ void CheckCommand::judge(ArrayRef<Test> tests, ArrayRef<Focus> focus,
   judgeTests(tests, campaign.jobs, toolchain,
              {reader, campaign.known, focus, json, fuzzes()}, onResults);
   clearLine();
+  if (!missingTool.empty() && toolchain.optTool.empty())
+    printNote("a RUN line that could not be run names " + missingTool +
+              ": give that tool with --opt-tool");
 }
 
 absl::Status CheckCommand::fuzz(Toolchain &toolchain, CheckReport &report) {

@@ -16,9 +16,11 @@ static Reasons reasonsFor(TestResult::Status status,
   for (const TestResult &result : results) {
     if (result.status != status)
       continue;
-    // One op in two places is one reason.
-    auto [op, rest] =
-        StringRef(result.reason).split(" at " + result.file + ":");
+    // One op or one error in two places is one reason.
+    StringRef reason = result.reason;
+    if (reason.consume_front(result.file))
+      reason = reason.ltrim(":0123456789").ltrim();
+    auto [op, rest] = reason.split(" at " + result.file + ":");
     reasons.add((op + rest.ltrim("0123456789")).str());
   }
   return reasons;
@@ -100,8 +102,10 @@ void CheckReport::print(raw_ostream &out) const {
     row(excused, "failed, but excused");
     printReasons(reasonsFor(TestResult::Excused, results), out);
   }
-  if (size_t errors = count(TestResult::Error) + suite.errors.size())
+  if (size_t errors = count(TestResult::Error) + suite.errors.size()) {
     row(errors, "sections or files could not be run");
+    printReasons(reasonsFor(TestResult::Error, results), out);
+  }
   if (suite.skipped.total() > 0) {
     row(suite.skipped.total(), "RUN lines or files skipped");
     printReasons(suite.skipped, out);

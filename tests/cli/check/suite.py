@@ -137,3 +137,11 @@ func.func @nested(%m: memref<i8>) -> memref<i8> {
 """)
 (row,) = lines("check", "nested", "--fail-if-untested=false")
 assert "lacks the type memref<memref<i8>>" in row["reason"], row
+
+# A suite for a tool that was not given says what to do.
+write("own/a.mlir", ["my-opt %s -my-pass", "my-run %s"], ADD)
+write("own/b.mlir", ["my-opt %s -my-pass"], ADD)
+result = check("own", status=2)
+assert "names my-opt: give that tool with --opt-tool" in result.stderr, result.stderr
+for part in ("2    unknown pass 'my-pass'", "1    it runs no opt tool"):
+    assert part in result.stdout, (part, result.stdout)
