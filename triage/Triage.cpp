@@ -174,10 +174,10 @@ static void writeFiles(SandboxedOracle &sandbox, const JudgedCase &reduced,
   files = whole ? std::move(*whole) : complete(/*runs=*/false);
 }
 
-/// Gives a finding with a new cause an id that no other has, and notes whether
-/// passfuzz comes with it.
-static void introduce(Finding &finding, const Diagnosis &diagnosis,
-                      Matcher &matcher, const StoredFindings &stored) {
+/// Notes whether passfuzz comes with the cause of `finding`. Gives the stored
+/// finding that is another form of the same one, if there is any.
+static const Finding *matchThroughShipped(Finding &finding, Matcher &matcher,
+                                          const StoredFindings &stored) {
   // Those that are known too have been tried.
   std::vector<Finding> untried = stored.shipped;
   std::erase_if(untried, [&](const Finding &one) {
@@ -185,13 +185,24 @@ static void introduce(Finding &finding, const Diagnosis &diagnosis,
     return tried && stored.known.contains(one.id) &&
            tried->cause == one.cause && tried->joined == one.joined;
   });
-  if (const Finding *same = matcher.findIn(untried, Matcher::Known)) {
-    finding.shipped = same->id;
-    finding.upstream = same->upstream;
-    if (same->culprit == finding.culprit &&
-        same->mlirVersion == finding.mlirVersion)
-      finding.source = same->source;
-  }
+  const Finding *same = matcher.findIn(untried, Matcher::Known);
+  if (!same)
+    return nullptr;
+  finding.shipped = same->id;
+  finding.upstream = same->upstream;
+  if (same->culprit == finding.culprit &&
+      same->mlirVersion == finding.mlirVersion)
+    finding.source = same->source;
+  for (const Finding &old :
+       llvm::concat<const Finding>(stored.recent, stored.earlier))
+    if (old.shipped == same->id)
+      return &old;
+  return nullptr;
+}
+
+/// Gives a finding with a new cause an id that no other has.
+static void chooseId(Finding &finding, const Diagnosis &diagnosis,
+                     const StoredFindings &stored) {
   auto isTaken = [&](StringRef id) {
     return stored.find(id) || stored.known.contains(id) ||
            (!stored.known.findFixed(id) &&
@@ -276,7 +287,11 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
     return triaged;
   }
   same = matcher.findIn(stored.recent, Matcher::ThisRun);
-  if (same || (same = matcher.findIn(stored.earlier, Matcher::EarlierRun))) {
+  if (!same)
+    same = matcher.findIn(stored.earlier, Matcher::EarlierRun);
+  if (!same && options.writesFiles && !options.renews)
+    same = matchThroughShipped(finding, matcher, stored);
+  if (same) {
     triaged.sameAs = same->id;
     finding.shipped = same->shipped;
     finding.upstream = same->upstream;
@@ -302,7 +317,7 @@ Triaged triage(SandboxedOracle &sandbox, const JudgedCase &failure,
   } else if (const Finding *old = options.renews) {
     renew(finding, *old);
   } else if (options.writesFiles) {
-    introduce(finding, reduced.diagnosis, matcher, stored);
+    chooseId(finding, reduced.diagnosis, stored);
   }
   if (options.writesFiles)
     writeFiles(sandbox, reduced, original, *triaged.files);

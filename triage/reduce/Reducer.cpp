@@ -262,6 +262,14 @@ bool Reducer::startAtBlamedPass(bool mayGrow) {
                                    : Pipeline();
     if (accept(candidate, options.mayChangeVerdict))
       return true;
+    // The interpreter may not run what the earlier passes have written.
+    if (lastVerdict == Verdict::Unsupported &&
+        !isWrongCode(best.diagnosis.judgement.verdict)) {
+      CaseText unchecked = candidate;
+      unchecked.options.requireDefined = false;
+      if (accept(unchecked))
+        return true;
+    }
     // What reaches a lowering pass may not survive printing. The reproducer
     // must name the pass all the same.
     candidate.program = best.text.program;
