@@ -71,7 +71,11 @@ static LogicalResult dropSubscript(Operation *op, int64_t axis) {
   return success();
 }
 
+/// The affine form can take in the ops that compute its subscripts. Without
+/// subscripts it is no plainer, and passes may treat it otherwise.
 static void offerAffineLoad(mlir::memref::LoadOp op, Edits &edits) {
+  if (op.getIndices().empty())
+    return;
   edits.push_back([=](Case &) mutable {
     OpBuilder builder(op);
     op->replaceAllUsesWith(AffineLoadOp::create(
@@ -82,6 +86,8 @@ static void offerAffineLoad(mlir::memref::LoadOp op, Edits &edits) {
 }
 
 static void offerAffineStore(mlir::memref::StoreOp op, Edits &edits) {
+  if (op.getIndices().empty())
+    return;
   edits.push_back([=](Case &) mutable {
     OpBuilder builder(op);
     AffineStoreOp::create(builder, op.getLoc(), op.getValue(), op.getMemRef(),

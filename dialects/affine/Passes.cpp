@@ -127,7 +127,9 @@ void addPasses(Registry &registry) {
        .workloads = nests(
            {{feature::nestPerfect, feature::nestStencil},
             {feature::nestPerfect, feature::carryValues},
-            {feature::scfNest, feature::carryValues, feature::boundSymbolic}})},
+            {feature::scfNest, feature::carryValues, feature::boundSymbolic},
+            {feature::scfNest, Feature("counter.narrow"),
+             Feature("counter.long")}})},
       {.name = "affine-loop-fusion",
        .workloads =
            nests({{feature::nestTemporary},

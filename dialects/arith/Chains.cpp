@@ -116,6 +116,22 @@ Value roundTrip(ScalarWriter &s, StringRef, Type type) {
   return s.convert(s.convert(value, middle), type);
 }
 
+/// Converts an integer that lies just off the middle of two floats, at times
+/// through a wider float. It shows how often the value is rounded.
+Value nearTie(ScalarWriter &s, StringRef, Type type) {
+  unsigned precision =
+      cast<FloatType>(getElementTypeOrSelf(type)).getFPMantissaWidth();
+  int64_t tie = (int64_t(1) << precision | 2 * s.random.below(4) | 1)
+                << s.random.between(1, 61 - precision);
+  Type word = integerLike(s, type, 64);
+  Value value = s.create("arith.addi",
+                         {s.convert(s.variable(integerLike(s, type, 8)), word),
+                          s.number(word, tie)});
+  if (s.random.chance(0.6))
+    value = s.convert(value, shapedLike(type, s.builder.getF64Type()));
+  return s.convert(value, type);
+}
+
 /// An op on two widened values, narrowed again.
 Value widened(ScalarWriter &s, StringRef, Type type) {
   if (widthOf(type) == 64)
@@ -187,6 +203,7 @@ void addChains(Registry &registry) {
       {"chain.unary-pair", 1, unaryPair, types::Floats},
       {feature::chainMultiplyAdd, 1, multiplyAdd, types::Floats},
       {feature::chainRoundTrip, 2, roundTrip, types::Floats},
+      {"chain.near-tie", 0.5, nearTie, types::Floats},
       {"chain.widened", 0.5, widened, types::Floats},
       {"chain.select-compared", 1.5, selectCompared, types::Floats},
       {"chain.related", 1, related, types::I1},

@@ -219,9 +219,10 @@ static DictionaryAttr drawAttributes(Writer &w, Slot &slot, bool isAlone) {
   return attributes.getDictionary(w.builder.getContext());
 }
 
-/// Writes the body of `callee`, whose first arguments point to `slots`.
+/// Writes the body of `callee`, whose first arguments point to `slots`. It
+/// also writes `global`, unless that is null.
 static void fillCallee(Writer &w, LLVMFuncOp callee,
-                       MutableArrayRef<Slot> slots) {
+                       MutableArrayRef<Slot> slots, GlobalOp global) {
   OpBuilder::InsertionGuard guard(w.builder);
   Writer::Scope scope{.depth = w.here.depth,
                       .first = callee.addEntryBlock(w.builder)};
@@ -240,6 +241,12 @@ static void fillCallee(Writer &w, LLVMFuncOp callee,
       w.store(part, w.valueOf(part.type));
     else
       w.offer(w.load(part));
+  }
+  if (global) {
+    Slot part = w.drawPart({w.create<AddressOfOp>(global), global.getType(),
+                            Layout::of(global.getType()).alignment, global},
+                           /*toLeaf=*/true);
+    w.store(part, w.valueOf(part.type));
   }
   if (!slots.empty() && w.random.chance(0.6))
     w.offer(w.load(w.drawPart(slots.front(), /*toLeaf=*/true)));
@@ -322,7 +329,17 @@ static void writeCapture(Writer &w) {
 
 static void writeCall(Writer &w) {
   SmallVector<Slot> slots;
-  for (int64_t count = w.random.between(0, 2); count > 0; --count)
+  // The callee may reach its first argument by name as well, unless a function
+  // around the call may have promised that nothing does.
+  GlobalOp global;
+  if (w.here.depth == 0 && w.policy.wants("callee.named-argument", 0.12)) {
+    slots.push_back(drawGlobal(w));
+    if (slots[0].isWritable)
+      global = *llvm::find_if(
+          w.globals, [&](GlobalOp known) { return slots[0].root == known; });
+  }
+  for (int64_t count = w.random.between(0, 2 - slots.size()); count > 0;
+       --count)
     slots.push_back(!slots.empty() && w.random.chance(0.35)
                         ? slots.front()
                         : w.drawPart(w.drawSlot(/*toWrite=*/false), false));
@@ -335,9 +352,17 @@ static void writeCall(Writer &w) {
   LLVMFuncOp callee = newCallee(w, result, arguments);
   bool areApart = llvm::all_of(slots, [](Slot &slot) { return slot.root; }) &&
                   (slots.size() < 2 || slots[0].root != slots[1].root);
-  for (auto [position, slot] : llvm::enumerate(slots))
-    callee.setArgAttrs(position, drawAttributes(w, slot, areApart));
-  fillCallee(w, callee, slots);
+  bool onlyReads = w.policy.wants("callee.memory-effects", global ? 0.6 : 0.2);
+  for (auto [position, slot] : llvm::enumerate(slots)) {
+    callee.setArgAttrs(position, drawAttributes(w, slot, areApart && !global));
+    slot.isWritable &= !onlyReads;
+  }
+  if (onlyReads) {
+    using enum ModRefInfo;
+    callee.setMemoryEffectsAttr(MemoryEffectsAttr::get(
+        w.builder.getContext(), ModRef, Ref, ModRef, ModRef, ModRef, ModRef));
+  }
+  fillCallee(w, callee, slots, global);
   describeUses(w, callee, slots.size());
 
   for (int64_t count = w.random.chance(0.25) ? 2 : 1; count > 0; --count) {

@@ -92,16 +92,20 @@ static GlobalOp newGlobal(Writer &w) {
   return global;
 }
 
-static void writeGlobal(Writer &w) {
+Slot drawGlobal(Writer &w) {
   if (w.globals.empty() || w.random.chance(0.3))
     w.globals.push_back(newGlobal(w));
   GlobalOp global = w.random.pick(w.globals);
-  Slot slot{w.create<AddressOfOp>(global),
-            global.getType(),
-            Layout::of(global.getType()).alignment,
-            global,
-            !global.getConstant(),
-            global.getConstant()};
+  return {w.create<AddressOfOp>(global),
+          global.getType(),
+          Layout::of(global.getType()).alignment,
+          global,
+          !global.getConstant(),
+          global.getConstant()};
+}
+
+static void writeGlobal(Writer &w) {
+  Slot slot = drawGlobal(w);
   if (slot.isWritable && w.random.chance(0.6)) {
     Slot part = w.drawPart(slot, /*toLeaf=*/true);
     w.store(part, w.valueOf(part.type));
@@ -113,8 +117,23 @@ static void writeGlobal(Writer &w) {
 
 /// Another way to a slot, which an analysis has to see through or give up on.
 static void writeAlias(Writer &w) {
-  Slot slot = w.drawPart(w.drawSlot(/*toWrite=*/true), w.random.chance(0.6));
-  switch (w.random.weighted({3, 3, 1, 0.5})) {
+  Slot slot = w.drawSlot(/*toWrite=*/true);
+  // What is kept may point to a member, and lead back to the whole.
+  bool viaMember = hasParts(slot.type) && countParts(slot.type, 1) > 1 &&
+                   w.policy.wants("pointer.from-member", 0.2);
+  int32_t offset = 0;
+  if (viaMember) {
+    int32_t position = w.random.below(countParts(slot.type, 1));
+    offset = isa<LLVMArrayType>(slot.type)
+                 ? position * Layout::of(typeOfPart(slot.type, position)).stride
+                 : Layout::of(slot.type).offsets[position];
+    slot.pointer = w.create<GEPOp>(w.pointerType, slot.type, slot.pointer,
+                                   ArrayRef<GEPArg>{0, position});
+  } else {
+    slot = w.drawPart(slot, w.random.chance(0.6));
+  }
+  switch (viaMember ? w.random.pick<size_t>({0, 2, 2, 3})
+                    : w.random.weighted({3, 3, 1, 0.5})) {
   case 0:
     break;
   case 1: {
@@ -136,6 +155,9 @@ static void writeAlias(Writer &w) {
         w.pointerType,
         w.create<PtrToIntOp>(w.builder.getI64Type(), slot.pointer).getResult());
   }
+  if (viaMember)
+    slot.pointer = w.create<GEPOp>(w.pointerType, w.builder.getI8Type(),
+                                   slot.pointer, ArrayRef<GEPArg>{-offset});
   w.here.slots.push_back(slot);
   w.store(slot, w.valueOf(slot.type));
 }
@@ -191,6 +213,21 @@ static void writeAccessAgain(Writer &w) {
     --w.here.depth;
   }
   access(slot, 0.7);
+}
+
+/// Overwrites the first bytes of a number that may be poison, and reads them.
+static bool writeOverPoison(Writer &w) {
+  Value wide = drawPoisonAtTimes(w);
+  Type narrow = w.builder.getIntegerType(w.random.pick({8, 8, 16}));
+  if (widthOf(wide.getType()) <= widthOf(narrow) ||
+      !hasHostLayout(wide.getType(), w.here.first->getParentOp()))
+    return false;
+  Slot slot = w.newSlot(wide.getType());
+  w.store(slot, wide);
+  slot = w.atOffset(slot, 0, narrow);
+  w.store(slot, w.valueOf(narrow));
+  w.offer(w.load(slot));
+  return true;
 }
 
 static void writeWholeMove(Writer &w) {
@@ -305,6 +342,7 @@ void addMemoryRecipes(Registry &registry) {
       {"slot.load", 2.5, writeLoad},
       {"slot.store", 2.5, writeStore},
       {"slot.again", 2.5, writeAccessAgain, types::Any, Recipe::Nests},
+      {"slot.over-poison", 0.3, writeOverPoison},
       {"slot.whole", 0.7, writeWholeMove},
       {"pointer.global", 1, writeGlobal},
       {"pointer.alias", 1.5, writeAlias},

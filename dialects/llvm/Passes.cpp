@@ -7,6 +7,7 @@
 #include "dialects/llvm/Workloads.h"
 #include "dialects/llvm/Writer.h"
 #include "dialects/memref/Features.h"
+#include "dialects/vector/Workloads.h"
 #include "passfuzz/LoweringStep.h"
 #include "passfuzz/OracleHints.h"
 #include "passfuzz/Targets.h"
@@ -155,6 +156,8 @@ void addPasses(Registry &registry) {
       inBranches({feature::buffer, feature::viewReshape, feature::bytesViewed},
                  2),
       {"linalg", {}, Stage::Scf, 0.5, PASSFUZZ_TO_BRANCHES}};
+  const Workload functionsOfLanes =
+      onVectors({Feature("lanes.function"), feature::shapeScalable}, 0.3);
   std::vector<PassEntry> entries = {
       {.name = "convert-arith-to-llvm",
        .workloads = {inScalars({feature::straight, feature::chain}, 3),
@@ -188,11 +191,13 @@ void addPasses(Registry &registry) {
        .workloads = {inScalars({feature::straight, feature::math})},
        .options = {{"approximate-log1p=false"}}},
       {.name = "convert-math-to-libm",
-       .workloads = {inScalars({feature::straightFloats, feature::math})}},
+       .workloads = {inScalars({feature::straightFloats, feature::math}),
+                     functionsOfLanes}},
       {.name = "convert-math-to-funcs",
        .workloads = {inScalars({feature::straight, featureOf<math::IPowIOp>,
                                 featureOf<math::FPowIOp>,
-                                featureOf<math::CountLeadingZerosOp>})},
+                                featureOf<math::CountLeadingZerosOp>}),
+                     functionsOfLanes},
        .options = {{"", "convert-ctlz"}}},
   };
   for (PassEntry &entry : entries) {

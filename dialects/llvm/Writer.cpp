@@ -39,6 +39,7 @@ Writer::Writer(func::ReturnOp exit, Policy &policy, Random &random)
                 });
   for (AllocaOp stack : here.first->getOps<AllocaOp>())
     if (edit::integerOf(stack.getArraySize()) == 1 &&
+        stack.getElemType() != pointerType &&
         Layout::of(stack.getElemType()).span > 0 &&
         llvm::none_of(stack->getUsers(), llvm::IsaPred<LifetimeEndOp>))
       here.slots.push_back({stack, stack.getElemType(),

@@ -113,6 +113,9 @@ bool hasHostLayout(Type type, Operation *op);
 /// An integer that is poison on some inputs.
 Value drawPoisonAtTimes(Writer &w);
 
+/// The whole of a global, which may be a new one.
+Slot drawGlobal(Writer &w);
+
 void addNumberRecipes(Registry &registry);
 void addPeepholeRecipes(Registry &registry);
 void addMemoryRecipes(Registry &registry);

@@ -1,6 +1,7 @@
 //===- Conditions.cpp - Ops that run one of their regions once ------------===//
 
 #include "dialects/affine/generator/Loops.h"
+#include "dialects/arith/generator/Operands.h"
 #include "dialects/common/Loops.h"
 #include "dialects/common/Wrapping.h"
 #include "dialects/scf/Families.h"
@@ -64,7 +65,29 @@ void writeIf(LoopWriter &w, Value condition, TypeRange types) {
                                 !types.empty() || w.random.chance(0.4)));
 }
 
+/// A branch on a value that is poison on some inputs, inside a branch that
+/// keeps it from running on those.
+static void writeGuardedIf(LoopWriter &w) {
+  IntegerType type = w.builder.getIntegerType(w.random.pick({8, 32}));
+  Value amount = w.scalars.variable(type);
+  Value isDefined =
+      w.create<arith::CmpIOp>(arith::CmpIPredicate::ult, amount,
+                              w.scalars.number(type, type.getWidth()));
+  Value shifted = w.scalars.create(
+      w.random.pick<StringRef>({"arith.shli", "arith.shrsi", "arith.shrui"}),
+      {w.scalars.operand(type, amount), amount});
+  Value condition =
+      scalars::compare(w.scalars, shifted, w.scalars.operand(type));
+  auto guard = w.create<IfOp>(isDefined, /*withElseRegion=*/false);
+  LoopWriter::Scope scope(w, guard.thenBlock());
+  writeIf(w, condition, {});
+}
+
 static bool branch(LoopWriter &w) {
+  if (w.canWrite() && w.policy.wants("branch.guarded", 0.08)) {
+    writeGuardedIf(w);
+    return true;
+  }
   Value condition = drawCondition(w);
   writeIf(w, condition, w.drawResultTypes(0.6));
   // Neighbours on one condition are merged.

@@ -46,14 +46,20 @@ static bool loop(LoopWriter &w) {
   return true;
 }
 
-static bool nest(LoopWriter &w) {
-  writeAnyNest(w, kind, 2);
-  return true;
-}
+namespace {
 
-/// A loop on a fixed-width integer, often near where that type wraps.
-static bool narrowLoop(LoopWriter &w) {
-  Type type = w.builder.getIntegerType(w.random.pick({8, 8, 16, 32, 64}));
+/// The operands of a loop on a fixed-width integer.
+struct NarrowBounds {
+  Value lower, upper, step;
+  bool isUnsigned;
+  int64_t mostTrips;
+};
+
+} // namespace
+
+/// Often near where `type` wraps, or across much of what a byte holds.
+static NarrowBounds drawNarrowBounds(LoopWriter &w, Type type,
+                                     int64_t mostTrips) {
   ScalarType limits = *ScalarType::of(type);
   bool isUnsigned = w.policy.wants("counter.unsigned", 0.2);
   int64_t step =
@@ -64,7 +70,17 @@ static bool narrowLoop(LoopWriter &w) {
   uint64_t least = isUnsigned ? 0 : limits.least();
   uint64_t start = w.random.between(isUnsigned ? 0 : -2, 3);
   Value upper;
-  if (w.policy.wants("counter.extreme", 0.25)) {
+  if (w.policy.wants("counter.long", 0.2)) {
+    if (w.random.chance(0.3))
+      step = w.random.between(20, 60);
+    int64_t most = std::min(255 - step, mostTrips * step);
+    length = w.random.between(most / 2, most);
+    start = least + w.random.between(0, 255 - step - length);
+    if (w.policy.wants(feature::boundSymbolic, 0.3))
+      upper = w.scalars.create(
+          isUnsigned ? "arith.minui" : "arith.minsi",
+          {w.scalars.variable(type), w.scalars.number(type, start + length)});
+  } else if (w.policy.wants("counter.extreme", 0.25)) {
     uint64_t middle = least + limits.greatest();
     start = w.random.pick({least, middle - 2, least - 1 - length - step});
   } else if (w.policy.wants(feature::boundSymbolic, 0.3)) {
@@ -75,22 +91,70 @@ static bool narrowLoop(LoopWriter &w) {
   if (!upper)
     upper = w.scalars.number(type, start + length);
   Value lower = w.scalars.number(type, start);
-  Value stride = w.scalars.number(type, step);
-  auto loop = w.create<ForOp>(lower, upper, stride, drawStarts(w, 1), nullptr,
-                              isUnsigned);
-  {
-    LoopWriter::Scope scope(w, loop.getBody());
-    w.here.trips *= 6;
-    Value counter = loop.getInductionVar();
+  return {lower, upper, w.scalars.number(type, step), isUnsigned,
+          std::max<int64_t>(6, length / step + 1)};
+}
+
+/// The loops of `nest`, each alone in the one before. `counters` are those of
+/// the loops around them.
+static ValueRange writeNarrowNest(LoopWriter &w, ArrayRef<NarrowBounds> nest,
+                                  ValueRange starts,
+                                  SmallVector<Value> counters = {}) {
+  const NarrowBounds &own = nest.front();
+  auto loop = w.create<ForOp>(own.lower, own.upper, own.step, starts, nullptr,
+                              own.isUnsigned);
+  LoopWriter::Scope scope(w, loop.getBody());
+  w.here.trips *= own.mostTrips;
+  counters.push_back(loop.getInductionVar());
+  SmallVector<Value> next;
+  if (nest.size() > 1) {
+    next = writeNarrowNest(w, nest.drop_front(), loop.getRegionIterArgs(),
+                           counters);
+  } else {
     if (w.policy.wants(feature::counterDerived, 0.3)) {
       StringRef name = w.random.chance(0.6) ? "arith.addi" : "arith.muli";
-      counter = w.scalars.create(name, {counter, w.scalars.operand(type)});
+      counters.back() = w.scalars.create(
+          name, {counters.back(), w.scalars.operand(own.step.getType())});
     }
-    SmallVector<Value> next = carryOn(w, loop.getRegionIterArgs());
-    next[0] = w.scalars.mix(next[0], counter);
-    w.create<YieldOp>(next);
+    size_t mark = w.scalars.mark();
+    if (starts.empty()) {
+      w.scalars.offer(counters);
+      w.drain(mark);
+    } else {
+      next = carryOn(w, loop.getRegionIterArgs());
+      for (Value counter : counters)
+        next[0] = w.scalars.mix(next[0], counter);
+    }
   }
-  w.scalars.offer(loop.getResults());
+  // The builder ends a loop that carries nothing.
+  if (!next.empty())
+    w.create<YieldOp>(next);
+  return loop.getResults();
+}
+
+/// A perfect nest of loops on fixed-width integers, mostly of one type.
+static void writeNarrowLoops(LoopWriter &w, size_t depth) {
+  int64_t mostTrips = w.here.trips > 1 ? 5 : depth > 1 ? 16 : 255;
+  SmallVector<NarrowBounds> nest;
+  Type type;
+  while (nest.size() < depth) {
+    if (!type || w.random.chance(0.15))
+      type = w.builder.getIntegerType(w.random.pick({8, 8, 16, 32, 64}));
+    nest.push_back(drawNarrowBounds(w, type, mostTrips));
+  }
+  w.scalars.offer(writeNarrowNest(w, nest, drawStarts(w, 0.7)));
+}
+
+static bool narrowLoop(LoopWriter &w) {
+  writeNarrowLoops(w, 1);
+  return true;
+}
+
+static bool nest(LoopWriter &w) {
+  if (w.policy.wants("counter.narrow", 0.25))
+    writeNarrowLoops(w, 2);
+  else
+    writeAnyNest(w, kind, 2);
   return true;
 }
 

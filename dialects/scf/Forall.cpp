@@ -355,7 +355,10 @@ static void writeForall(TensorWriter &w) {
         part = w.random.chance(0.2) ? read : w.difference(read, part, part);
       }
       OpBuilder::InsertionGuard guard(w.builder);
-      w.builder.setInsertionPointToEnd(op.getTerminator().getBody());
+      // The insertions need not be in the order of the outputs.
+      Block *actions = op.getTerminator().getBody();
+      w.builder.setInsertionPoint(
+          actions, w.random.chance(0.5) ? actions->begin() : actions->end());
       w.create<tensor::ParallelInsertSliceOp>(part, shared, tile.offsets,
                                               tile.sizes, tile.strides);
     }

@@ -8,6 +8,8 @@
 #include "dialects/scf/Shared.h"
 #include "passfuzz/Editing.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 namespace passfuzz::dialects::scf {
 
 using namespace common;
@@ -93,12 +95,35 @@ static bool parallel(LoopWriter &w) {
   return true;
 }
 
-/// Two loops over one space, of which the second reads what the first wrote.
+/// Stores to `cell` in one iteration of `loop` at most.
+static void storeInOneIteration(LoopWriter &w, ParallelOp loop, Value cell) {
+  Value isChosen;
+  for (Value counter : loop.getInductionVars()) {
+    Interval range = *w.indices.rangeOf(counter);
+    Value isEqual = w.create<arith::CmpIOp>(
+        arith::CmpIPredicate::eq, counter,
+        w.index(w.random.between(range.low, range.high)));
+    isChosen = isChosen ? w.scalars.create("arith.andi", {isChosen, isEqual})
+                        : isEqual;
+  }
+  auto branch = w.create<IfOp>(isChosen, /*withElseRegion=*/false);
+  LoopWriter::Scope scope(w, branch.thenBlock());
+  w.create<mlir::memref::StoreOp>(w.scalars.operand(w.element), cell);
+}
+
+/// Two loops over one space, of which the second reads what the first wrote. At
+/// times one of them writes a cell that every iteration of the other reads.
 static bool parallelPair(LoopWriter &w) {
   if (!mayOwnArray(w))
     return false;
   SmallVector<Bounds> bounds = drawBounds(w, kind, w.random.pick({1, 1, 2}));
   BoundValues values = materialize(w, bounds);
+  Value cell;
+  int cellWriter = w.random.below(2);
+  if (w.policy.wants("parallel.shared-cell", 0.15)) {
+    cell = w.create<mlir::memref::AllocaOp>(MemRefType::get({}, w.element));
+    w.create<mlir::memref::StoreOp>(w.scalars.operand(w.element), cell);
+  }
   std::optional<Array> produced;
   for (int position = 0; position < 2; ++position) {
     auto loop = w.create<ParallelOp>(values.lower, values.upper, values.steps);
@@ -109,6 +134,16 @@ static bool parallelPair(LoopWriter &w) {
     enterParallel(w, loop.getInductionVars(), bounds, target);
     if (!w.here.owned)
       continue;
+    if (cell) {
+      if (position == cellWriter)
+        storeInOneIteration(w, loop, cell);
+      else
+        store(w,
+              w.scalars.convert(w.create<mlir::memref::LoadOp>(cell),
+                                w.here.owned->array.type().getElementType()),
+              drawAccess(w, Use::Write));
+      continue;
+    }
     Access source =
         !produced || !mayUse(w, *produced, Use::Read) ? drawAccess(w, Use::Read)
         : w.random.chance(0.5) ? alongCounters(w, *produced)

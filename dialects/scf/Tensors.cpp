@@ -35,7 +35,8 @@ Value updateTensor(TensorWriter &w, Value target, TensorWriter::Unused unused) {
   return target;
 }
 
-/// Updates the same slice on each trip, which passes hoist.
+/// Updates the same slice on each trip, which passes hoist. At times it writes
+/// the slice first, and what it reads back goes into another.
 static Value updateFixedSlice(TensorWriter &w, Value target, Value counter) {
   DrawnSlice slice = w.drawSlice(w.shapeOf(target));
   auto attributes = [&](ArrayRef<int64_t> values) {
@@ -44,9 +45,19 @@ static Value updateFixedSlice(TensorWriter &w, Value target, Value counter) {
   SmallVector<OpFoldResult> offsets = attributes(slice.offsets),
                             sizes = attributes(slice.sizes),
                             strides = attributes(slice.strides);
+  bool readsBack = w.policy.wants("slice.read-back", 0.15);
+  if (readsBack)
+    target = w.note(
+        w.create<tensor::InsertSliceOp>(
+            w.create<tensor::SplatOp>(w.scalar(elementOf(target)), slice.sizes),
+            target, offsets, sizes, strides),
+        w.shapeOf(target));
   Value part =
       w.note(w.create<tensor::ExtractSliceOp>(target, offsets, sizes, strides),
              slice.sizes);
+  for (size_t d = 0; readsBack && d < offsets.size(); ++d)
+    offsets[d] = w.builder.getIndexAttr(w.random.below(
+        w.shapeOf(target)[d] - (slice.sizes[d] - 1) * slice.strides[d]));
   part = absorb(w, part,
                 w.random.chance(0.5) ? counter
                                      : w.fresh(elementOf(target), slice.sizes));

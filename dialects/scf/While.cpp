@@ -6,6 +6,8 @@
 #include "dialects/scf/Shared.h"
 #include "passfuzz/Editing.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 namespace passfuzz::dialects::scf {
 
 using namespace common;
@@ -36,8 +38,49 @@ static LogicalResult runWhile(Interpreter &in, WhileOp op) {
 // Recipes
 //===----------------------------------------------------------------------===//
 
+/// A loop that does all its work in its first region. It carries its counter,
+/// or keeps it in memory.
+static void writeDoWhile(LoopWriter &w) {
+  Type type = w.builder.getI32Type();
+  SmallVector<Value> starts = drawStarts(w, 1);
+  Value first = w.scalars.number(type, 0), cell;
+  if (w.random.chance(0.5)) {
+    cell = w.create<mlir::memref::AllocaOp>(MemRefType::get({1}, type));
+    w.create<mlir::memref::StoreOp>(first, cell, w.index(0));
+  } else {
+    starts.push_back(first);
+  }
+  auto loop = w.create<WhileOp>(ValueRange(starts).getTypes(), starts, nullptr,
+                                nullptr);
+  {
+    LoopWriter::Scope scope(w, loop.getBeforeBody());
+    w.here.trips *= 4;
+    ValueRange carried = loop.getBeforeArguments();
+    SmallVector<Value> next = carryOn(w, carried.drop_back(!cell));
+    Value counter = cell ? w.create<mlir::memref::LoadOp>(cell, w.index(0))
+                         : carried.back();
+    counter =
+        w.scalars.create("arith.addi", {counter, w.scalars.number(type, 1)});
+    if (cell)
+      w.create<mlir::memref::StoreOp>(counter, cell, w.index(0));
+    else
+      next.push_back(counter);
+    Value more =
+        w.create<arith::CmpIOp>(arith::CmpIPredicate::slt, counter,
+                                w.scalars.number(type, w.random.between(1, 4)));
+    w.create<ConditionOp>(more, next);
+    w.builder.setInsertionPointToEnd(loop.getAfterBody());
+    w.create<YieldOp>(loop.getAfterArguments());
+  }
+  w.scalars.offer(loop.getResults().drop_back(!cell));
+}
+
 /// A counted loop. Its first region forwards values in any order, some twice.
 static bool whileLoop(LoopWriter &w) {
+  if (w.policy.wants("while.test-last", 0.15)) {
+    writeDoWhile(w);
+    return true;
+  }
   SmallVector<Bounds> bounds = drawBounds(w, LoopKind::Scf);
   BoundValues limits = materialize(w, bounds);
   SmallVector<Value> starts = drawStarts(w, 1);

@@ -24,8 +24,11 @@ constexpr const char *logicals[] = {"LogicalAnd", "LogicalOr", "LogicalEqual",
                                     "LogicalNotEqual"};
 constexpr const char *extendeds[] = {"IAddCarry", "SMulExtended",
                                      "UMulExtended"};
-constexpr const char *others[] = {"Constant",         "Select",   "LogicalNot",
-                                  "CompositeExtract", "SConvert", "UConvert"};
+constexpr const char *others[] = {
+    "Constant",           "Select",           "LogicalNot",
+    "CompositeConstruct", "CompositeExtract", "CompositeInsert",
+    "SConvert",           "UConvert",         "BitFieldInsert",
+    "BitFieldSExtract",   "BitFieldUExtract"};
 
 /// Writes integer arithmetic of one type, in which many operands are constants,
 /// for the dialect's folders and for its lowering.
@@ -42,6 +45,8 @@ private:
   Name operand();
   Name condition();
   Name clamp(const Name &value);
+  Name bitField(const Name &value);
+  Name throughComposite(const Name &value);
   Name step(const Name &value);
 
   int width, lanes;
@@ -107,9 +112,58 @@ TextWriter::Name OpWriter::clamp(const Name &value) {
   return result;
 }
 
+TextWriter::Name OpWriter::bitField(const Name &value) {
+  int64_t bits = random.chance(0.15) ? width : random.between(0, width);
+  Name offset = let("spirv.Constant $0 : i32", random.between(0, width - bits));
+  Name count = let("spirv.Constant $0 : i32", bits);
+  if (random.chance(0.6))
+    return let("spirv.BitField$0Extract $1, $2, $3 : $4, i32, i32",
+               random.pick({"S", "U"}), value, offset, count, type);
+  Name field = operand();
+  return let("spirv.BitFieldInsert $0, $1, $2, $3 : $4, i32, i32", value, field,
+             offset, count, type);
+}
+
+/// Builds a pair of pairs, replaces pairs and members of it, and takes a member
+/// out again, in one step or in two.
+TextWriter::Name OpWriter::throughComposite(const Name &value) {
+  std::string pair = absl::Substitute("!spirv.array<2 x $0>", type),
+              nest = absl::Substitute("!spirv.array<2 x $0>", pair);
+  auto construct = [&](const Name &a, const Name &b, const std::string &part,
+                       const std::string &whole) {
+    return let("spirv.CompositeConstruct $0, $1 : ($2, $2) -> $3", a, b, part,
+               whole);
+  };
+  Name whole = construct(value, operand(), type, pair);
+  whole = construct(whole, whole, pair, nest);
+  for (int64_t count = random.between(1, 3); count > 0; --count) {
+    int64_t outer = random.below(2), inner = random.below(2);
+    Name member = operand();
+    whole = random.chance(0.5)
+                ? let("spirv.CompositeInsert $0, $1[$2 : i32, $3 : i32] : $4 "
+                      "into $5",
+                      member, whole, outer, inner, type, nest)
+                : let("spirv.CompositeInsert $0, $1[$2 : i32] : $3 into $4",
+                      construct(member, value, type, pair), whole, outer, pair,
+                      nest);
+  }
+  int64_t outer = random.below(2), inner = random.below(2);
+  if (random.chance(0.5))
+    return let("spirv.CompositeExtract $0[$1 : i32, $2 : i32] : $3", whole,
+               outer, inner, nest);
+  return let(
+      "spirv.CompositeExtract $0[$1 : i32] : $2",
+      let("spirv.CompositeExtract $0[$1 : i32] : $2", whole, outer, nest),
+      inner, pair);
+}
+
 TextWriter::Name OpWriter::step(const Name &value) {
   if (policy.wants("chain.clamp", 0.03))
     return clamp(value);
+  if (policy.wants("chain.bit-field", 0.05))
+    return bitField(value);
+  if (policy.wants("chain.composite", 0.05))
+    return throughComposite(value);
   Name a = value, b = operand();
   if (random.chance(0.3))
     std::swap(a, b);

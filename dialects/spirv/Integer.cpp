@@ -211,6 +211,41 @@ static void defineExtended(Registry &registry, StringRef name,
   });
 }
 
+static LogicalResult insertField(Interpreter &in, Operation *op) {
+  ScalarType type = typeOf(op->getOperand(0));
+  Scalar mask = applyIntegerRule(
+      {in,
+       op,
+       type,
+       type,
+       2,
+       {in.scalar(op->getOperand(2)), in.scalar(op->getOperand(3))}},
+      [](E e) {
+        uint64_t offset = e.x(), count = e.y();
+        if (offset > e.type.width || count > e.type.width - offset)
+          return e.poison("the field is outside the operand");
+        return e.wrap(count == 0 ? 0 : llvm::maxUIntN(count) << offset);
+      });
+  auto insert = [&](const Scalar &base, const Scalar &field) {
+    return applyIntegerRule(
+        {in, op, type, type, 3, {base, field, mask}}, [](E e) {
+          uint64_t bits = e.c().asInt();
+          return bits == 0 ? e.a()
+                           : e.wrap((e.ux() & ~bits) |
+                                    (e.uy() << llvm::countr_zero(bits) & bits));
+        });
+  };
+  const Datum &base = in.get(op->getOperand(0)),
+              &field = in.get(op->getOperand(1));
+  if (base.isScalar())
+    return in.set(Value(op->getResult(0)),
+                  insert(base.scalar(), field.scalar()));
+  Tensor lanes = base.tensor();
+  for (auto [lane, other] : llvm::zip(lanes.elements, field.tensor().elements))
+    lane = insert(lane, other);
+  return in.set(Value(op->getResult(0)), std::move(lanes));
+}
+
 /// In the program as written, a division that gives poison is undefined.
 static void makeStrict(OpModel &division) {
   division.meaning = [loose = division.meaning](Interpreter &in,
@@ -245,6 +280,7 @@ void addIntegerOps(Registry &registry) {
       return bitwise(in, op, name.ends_with("And"));
     });
   registry.define("spirv.Select", select);
+  registry.define("spirv.BitFieldInsert", insertField);
   defineExtended(registry, "spirv.IAddCarry",
                  [](E e) { return Unsigned(e.ux()) + e.uy(); });
   defineExtended(registry, "spirv.ISubBorrow", [](E e) {

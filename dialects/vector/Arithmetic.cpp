@@ -10,6 +10,9 @@ constexpr StringLiteral integerOps[] = {
     "arith.andi", "arith.ori",  "arith.maxsi", "arith.minui"};
 constexpr StringLiteral floatOps[] = {"arith.addf", "arith.subf", "arith.mulf",
                                       "arith.maximumf"};
+// These are exact, and defined on all values.
+constexpr StringLiteral integerFunctions[] = {"math.absi", "math.ctlz"};
+constexpr StringLiteral floatFunctions[] = {"math.absf", "math.floor"};
 
 Value combineLanes(VectorWriter &w, Value left, Value right) {
   ArrayRef<StringLiteral> ops = integerOps;
@@ -37,6 +40,13 @@ static Value anyElementwise(VectorWriter &w, Value left, Value right) {
 
 static Value writeElementwise(VectorWriter &w, StringRef, Value subject) {
   return anyElementwise(w, subject, w.valueOf(subject.getType()));
+}
+
+static Value writeFunction(VectorWriter &w, StringRef, Value subject) {
+  return w.scalars.create(w.random.pick(scalars::isFloat(subject.getType())
+                                            ? floatFunctions
+                                            : integerFunctions),
+                          subject);
 }
 
 /// Rewrites move a broadcast or a transposition past an op whose operands all
@@ -104,6 +114,7 @@ void addArithmetic(Registry &registry) {
   constexpr unsigned scalable = Recipe::Dynamic;
   registry.add<Recipe>({
       {feature::lanesElementwise, 3, writeElementwise, Numbers, scalable},
+      {"lanes.function", 0.3, writeFunction, Numbers, scalable},
       {feature::chainSink, 1, writeSink, Numbers, scalable},
       {feature::lanesLoop, 0.6, writeLoop, Numbers, scalable},
   });
@@ -117,6 +128,9 @@ void addArithmetic(Registry &registry) {
       {std::begin(integerOps), std::end(integerOps)}));
   registry.add(
       WrittenOps::by<VectorWriter>({std::begin(floatOps), std::end(floatOps)}));
+  for (ArrayRef<StringLiteral> names :
+       {ArrayRef(integerFunctions), ArrayRef(floatFunctions)})
+    registry.add(WrittenOps::by<VectorWriter>({names.begin(), names.end()}));
 }
 
 } // namespace passfuzz::dialects::vector

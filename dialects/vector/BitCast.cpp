@@ -44,11 +44,9 @@ static LogicalResult bitCast(Interpreter &in, BitCastOp op) {
 /// Null unless a row of `vector` is a modest number of whole `element`s.
 static Value castBits(VectorWriter &w, Value vector, Type element) {
   VectorType type = vectorTypeOf(vector);
-  if (type.getElementType().isIndex() || element.isIndex())
-    return {};
   Axes axes = axesOf(type);
   int64_t bits =
-      type.getElementTypeBitWidth() * (axes.empty() ? 1 : axes.back().size);
+      ScalarType::of(type)->width * (axes.empty() ? 1 : axes.back().size);
   int64_t lanes = bits / element.getIntOrFloatBitWidth();
   if (bits % element.getIntOrFloatBitWidth() != 0 ||
       lanes > (axes.empty() ? 1 : 16))

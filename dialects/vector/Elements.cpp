@@ -149,8 +149,18 @@ static Value insertAll(VectorWriter &w, VectorType type) {
   return whole;
 }
 
-/// The elements of `vector` in row-major order.
+/// The elements of `vector` in row-major order, or those of one of its rows.
 static SmallVector<Value> takeApart(VectorWriter &w, Value vector) {
+  if (VectorType type = vectorTypeOf(vector);
+      type.getRank() == 2 && w.policy.wants("lanes.any-row", 0.3)) {
+    OpFoldResult row = w.position(type.getDimSize(0));
+    return llvm::map_to_vector(
+        llvm::seq(type.getDimSize(1)), [&](int64_t lane) -> Value {
+          return w.create<ExtractOp>(
+              vector,
+              ArrayRef<OpFoldResult>{row, w.builder.getIndexAttr(lane)});
+        });
+  }
   if (w.random.chance(0.65))
     return SmallVector<Value>(w.create<ToElementsOp>(vector).getResults());
   SmallVector<Value> elements;

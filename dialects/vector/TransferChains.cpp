@@ -152,13 +152,21 @@ static Value writeIntoSlice(VectorWriter &w, StringRef, Value subject) {
   SmallVector<OpFoldResult> extents =
       getAsIndexOpFoldResult(type.getContext(), sizes);
 
+  // The trimming may also drop a dimension that the write does not cover.
+  Dims trimmed = kept;
+  if (sizes != kept && sizes[0] == 1 && w.random.chance(0.6)) {
+    shape.insert(shape.begin(), w.random.between(1, 2));
+    trimmed.insert(trimmed.begin(), 1);
+  }
   auto partType = RankedTensorType::get(shape, type.getElementType());
   Value part = kept != shape || w.random.chance(0.5)
                    ? w.argument(partType)
                    : w.create<mlir::tensor::ExtractSliceOp>(
                          partType, whole.value, offsets, extents, strides);
-  Transfer transfer{
-      type, {part, shape}, w.builder.getMultiDimIdentityMap(shape.size())};
+  Transfer transfer{type,
+                    {part, shape},
+                    AffineMap::getMinorIdentityMap(shape.size(), kept.size(),
+                                                   type.getContext())};
   transfer.place(w);
   transfer.write(w, subject);
   part = transfer.array.value;
@@ -167,8 +175,8 @@ static Value writeIntoSlice(VectorWriter &w, StringRef, Value subject) {
       return getAsIndexOpFoldResult(type.getContext(), values);
     };
     part = w.create<mlir::tensor::ExtractSliceOp>(
-        part, attributes(Dims(kept.size(), 0)), attributes(kept),
-        attributes(Dims(kept.size(), 1)));
+        partType.clone(kept), part, attributes(Dims(shape.size(), 0)),
+        attributes(trimmed), attributes(Dims(shape.size(), 1)));
   }
   offerUpdated(w, whole,
                w.create<mlir::tensor::InsertSliceOp>(part, whole.value, offsets,

@@ -73,6 +73,8 @@ static void addElementwise(std::vector<Example> &all) {
        "4"});
   addLines(all, "i32", "$0, $0, $0",
            "BitFieldSExtract 240 4 4 = -1; BitFieldUExtract 240 4 4 = 15");
+  addLines(all, "i32", "$0, $0, $0",
+           "BitFieldInsert 4095 18 4 4 = 3887; BitFieldInsert 7 -1 32 0 = 7");
   addLines(all, "i8", "$0 to i32", "SConvert -1 = -1; UConvert -1 = 255");
   addLines(all, "i8", "$0 to f32",
            "ConvertSToF -1 = -1.0; ConvertUToF -1 = 255.0");
