@@ -27,6 +27,18 @@ static std::vector<Workload> unfreed(StringRef passes,
   return workloads;
 }
 
+/// Whether `op` returns a buffer that may have existed before the call.
+static bool returnsOldBuffer(Operation *op) {
+  auto isOld = [](Value value) {
+    Operation *source = value.getDefiningOp();
+    return isa<BaseMemRefType>(value.getType()) &&
+           !(source && hasEffect<MemoryEffects::Allocate>(source, value));
+  };
+  return op->hasTrait<OpTrait::ReturnLike>() &&
+         isa<FunctionOpInterface>(op->getParentOp()) &&
+         llvm::any_of(op->getOperands(), isOld);
+}
+
 static void addDisputes(Registry &registry) {
   registry.add(Dispute{
       "already freed: the pass is meant to run before buffers are deallocated",
@@ -35,6 +47,14 @@ static void addDisputes(Registry &registry) {
                 finding.pass == "buffer-loop-hoisting" ||
                 finding.pass == "promote-buffers-to-stack") &&
                finding.hasOp(llvm::IsaPred<mlir::memref::DeallocOp, DeallocOp>);
+      }});
+  registry.add(Dispute{
+      "returned alias: the pass is meant to run right after bufferization, "
+      "where a copy of a result is as good as the result",
+      [](const DisputedFinding &finding) {
+        return finding.isWrongCode &&
+               finding.pass == "buffer-results-to-out-params" &&
+               finding.hasOp(returnsOldBuffer);
       }});
   registry.add(Dispute{
       "several blocks: the pass is documented not to support such a function "
@@ -77,7 +97,8 @@ void addPasses(Registry &registry) {
       UNFREED("ownership-based-buffer-deallocation");
   cloning.push_back({"affine", {feature::bufferCloned}});
   const std::vector<Workload> returning = {
-      {"affine", {feature::bufferReturned, feature::neverFreed}}};
+      {"affine", {feature::bufferReturned, feature::neverFreed}},
+      {"affine", {feature::bufferReturned}, Stage::Source, 0.5}};
   const OptionChoice ownership = {"", "private-function-dynamic-ownership"};
 
   registry.add<PassEntry>({

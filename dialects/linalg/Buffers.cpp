@@ -56,6 +56,51 @@ static void onBuffers(TensorWriter &w) {
   op->erase();
 }
 
+/// Reads a buffer from the body of an op on tensors, and then overwrites it. So
+/// that op must stay where it is, though it has no buffer among its operands.
+static void snapshot(TensorWriter &w) {
+  Value source = w.recast(w.input(1), 0);
+  Dims shape = w.shapeOf(source);
+  Type element = elementOf(source);
+  Value buffer = allocateLike(w, source), result;
+  w.create<mlir::bufferization::MaterializeInDestinationOp>(
+      Type(), source, buffer, /*restrict=*/false, /*writable=*/true);
+  auto load = [&](ValueRange position) {
+    return w.create<mlir::memref::LoadOp>(buffer, position).getResult();
+  };
+  if (w.random.chance(0.5)) {
+    result = w.create<tensor::GenerateOp>(
+        source.getType(), ValueRange(),
+        [&](OpBuilder &, Location, ValueRange position) {
+          w.create<tensor::YieldOp>(load(position));
+        });
+  } else {
+    Value output = w.empty(element, shape);
+    result =
+        w.create<GenericOp>(output.getType(), ValueRange(), output,
+                            w.builder.getMultiDimIdentityMap(shape.size()),
+                            SmallVector<utils::IteratorType>(
+                                shape.size(), utils::IteratorType::parallel),
+                            [&](OpBuilder &, Location, ValueRange) {
+                              SmallVector<Value> position;
+                              for (size_t loop : llvm::seq(shape.size()))
+                                position.push_back(w.create<IndexOp>(loop));
+                              w.create<YieldOp>(load(position));
+                            })
+            .getResult(0);
+  }
+  w.create<FillOp>(w.scalar(element), buffer);
+  w.offer(result, shape);
+}
+
+/// A tensor that is to get a buffer of its own.
+static void allocateCopy(TensorWriter &w) {
+  Value source = w.input();
+  w.offer(w.create<mlir::bufferization::AllocTensorOp>(tensorTypeOf(source),
+                                                       ValueRange(), source),
+          w.shapeOf(source));
+}
+
 void addBuffers(Registry &registry) {
   registry.add<Recipe>(
       {{feature::buffersContraction, 0.15, onBuffers<writeContraction>},
@@ -64,9 +109,12 @@ void addBuffers(Registry &registry) {
        {"buffers.elementwise", 0.1, onBuffers<writeElementwise>},
        {"buffers.movement", 0.1, onBuffers<writeMovement>},
        {feature::buffersCopy, 0.05, onBuffers<writeCopy>},
-       {"buffers.generic", 0.2, onBuffers<writeGeneric>}});
+       {"buffers.generic", 0.2, onBuffers<writeGeneric>},
+       {"buffers.snapshot", 0.03, snapshot},
+       {"source.allocated", 0.1, allocateCopy}});
   registry.add(WrittenOps::by<TensorWriter>(
-      {"memref.alloc", "memref.subview", "bufferization.to_tensor",
+      {"memref.alloc", "memref.load", "memref.subview",
+       "bufferization.alloc_tensor", "bufferization.to_tensor",
        "bufferization.materialize_in_destination"}));
 }
 

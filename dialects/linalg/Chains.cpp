@@ -66,8 +66,10 @@ void addChains(Registry &registry) {
                layoutConcat, "subset.embed", namedTranspose, "layout.cast"},
       besideReshape = {reshaping[0], reshaping[1],  layoutPad,
                        layoutPad,    subsetExtract, genericParallel},
-      beforePack = {namedTranspose,  namedTranspose, namedFill,
-                    genericParallel, reshaping[0],   reshaping[1]},
+      transposition = {namedTranspose, "lookalike.transpose"},
+      beforePack = {namedTranspose, namedTranspose,  transposition[1],
+                    namedFill,      genericParallel, reshaping[0],
+                    reshaping[1]},
       afterUnpack = {namedTranspose,  subsetExtract, subsetExtract,
                      genericParallel, layoutPad,     reshaping[1]};
   registry.add<Recipe>({
@@ -97,16 +99,17 @@ void addChains(Registry &registry) {
                {{genericReduction, namedReduce}},
                {{namedBroadcast}, 0.3},
                {pointwise, 0.5}}),
+      chainOf("buffers.read-early", 0.1,
+              {{{"buffers.snapshot"}}, {{"element.extract", genericParallel}}}),
       chainOf(relayoutPadded, 0.1, {{{layoutPad}}, {{relayoutPack}}}),
       chainOf(relayoutRoundTrip, 0.12,
               {{{relayoutPack}}, {pointwise, 0.4}, {{relayoutUnpack}}}),
       chainOf("relayout.repacked", 0.1,
               {{{relayoutUnpack}}, {pointwise, 0.3}, {{relayoutPack}}}),
       chainOf(relayoutIntoPack, 0.12,
-              {{beforePack, 0.8}, {{relayoutPack}}, {{namedTranspose}, 0.3}}),
-      chainOf(
-          relayoutFromUnpack, 0.12,
-          {{{namedTranspose}, 0.3}, {{relayoutUnpack}}, {afterUnpack, 0.8}}),
+              {{beforePack, 0.8}, {{relayoutPack}}, {transposition, 0.3}}),
+      chainOf(relayoutFromUnpack, 0.12,
+              {{transposition, 0.3}, {{relayoutUnpack}}, {afterUnpack, 0.8}}),
   });
 }
 

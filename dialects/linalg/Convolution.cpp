@@ -137,9 +137,13 @@ static LinalgOp writeOneDimensional(TensorWriter &w) {
   return write(w, [](Kind op) { return !op.image.contains('H'); });
 }
 
+static LinalgOp writeWithoutSteps(TensorWriter &w) {
+  return write(w, [](Kind op) { return !op.hasSteps(); });
+}
+
 LinalgOp writeConvolution(TensorWriter &w) {
-  return w.random.pick(
-      {writePlain, writeDepthwise, writePool, writeOneDimensional})(w);
+  return w.random.pick({writePlain, writeDepthwise, writePool,
+                        writeOneDimensional, writeWithoutSteps})(w);
 }
 
 constexpr StringLiteral stepNames[] = {"strides", "dilations"};

@@ -86,6 +86,27 @@ static void alterMap(TensorWriter &w, GenericOp op,
       AffineMap::get(op.getNumLoops(), 0, subscripts, op.getContext());
 }
 
+/// Doubles one term of each subscript that adds two, as a stride or a dilation
+/// would, also where the named op has none. The first input grows to fit.
+static void spreadWindows(TensorWriter &w, GenericOp op, AffineMap &map) {
+  Value image = op->getOperand(0);
+  Dims shape = w.shapeOf(image);
+  SmallVector<AffineExpr> subscripts(map.getResults());
+  for (auto [subscript, size] : llvm::zip(subscripts, shape))
+    if (subscript.getKind() == AffineExprKind::Add) {
+      auto sum = cast<AffineBinaryOpExpr>(subscript);
+      subscript = w.random.chance(0.5) ? sum.getLHS() * 2 + sum.getRHS()
+                                       : sum.getLHS() + sum.getRHS() * 2;
+      size = 2 * size - 1;
+    }
+  if (shape == w.shapeOf(image) || elementCount(shape) > 2 * w.room)
+    return;
+  OpBuilder::InsertionGuard guard(w.builder);
+  w.builder.setInsertionPoint(op);
+  op->setOperand(0, w.fresh(elementOf(image), shape));
+  map = AffineMap::get(op.getNumLoops(), 0, subscripts, op.getContext());
+}
+
 static void lookalike(TensorWriter &w, LinalgOp named) {
   GenericOp op = generalize(w, named);
   for (int count = w.random.pick({0, 1, 1, 1, 2}); count > 0; --count)
@@ -94,7 +115,10 @@ static void lookalike(TensorWriter &w, LinalgOp named) {
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   if (w.policy.wants("lookalike.other-map", 0.3))
     alterMap(w, op, maps);
-  if (op.getNumLoops() > 1) {
+  if (w.policy.wants("lookalike.spread", 0.25))
+    spreadWindows(w, op, maps.front());
+  // The matchers of convolutions know only one order of the loops.
+  if (op.getNumLoops() > 1 && w.policy.wants("lookalike.other-order", 0.5)) {
     // Renumbering the loops keeps the meaning, up to the order of a reduction.
     AffineMap order = AffineMap::getPermutationMap(
         w.drawPermutation(op.getNumLoops()), op.getContext());
@@ -118,6 +142,8 @@ void addLookalikes(Registry &registry) {
         [](TensorWriter &w) { lookalike(w, writeConvolution(w)); }},
        {"lookalike.elementwise", 0.6,
         [](TensorWriter &w) { lookalike(w, writeElementwise(w)); }},
+       {"lookalike.transpose", 0.1,
+        [](TensorWriter &w) { lookalike(w, writeTranspose(w, w.input(2))); }},
        {"lookalike.movement", 0.6,
         [](TensorWriter &w) { lookalike(w, writeMovement(w)); }}});
 }

@@ -53,7 +53,8 @@ void addPasses(Registry &registry) {
   const std::vector<Workload> lookalikes = {
       onTensors({feature::lookalike}, 3),
       onTensors({feature::lookalikeContraction}, 2),
-      onTensors({feature::lookalikeConvolution}, 1.5),
+      onTensors({feature::lookalikeConvolution, Feature("lookalike.spread")},
+                1.5),
       onTensors({feature::generic}, 0.5), loweredTosa(0.5)};
   const std::vector<Workload> named = {
       onTensors({feature::named, feature::category}, 3), loweredTosa(0.5)};
@@ -101,6 +102,7 @@ void addPasses(Registry &registry) {
             onTensors({feature::generic, feature::reshape, feature::source}, 2),
             onTensors({feature::fusionElementwise, feature::fusionReduction,
                        feature::mapCompound, feature::bodyIndex}),
+            onTensors({Feature("buffers.read-early")}, 0.5),
             {"linalg", {}, Stage::Source, 1, "linalg-generalize-named-ops"},
             loweredTosa(1.5)}},
       {.name = "linalg-fold-unit-extent-dims",

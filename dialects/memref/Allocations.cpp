@@ -94,9 +94,12 @@ static LogicalResult reallocate(Interpreter &in, ReallocOp op) {
 static FailureOr<MemRef> createGlobal(Interpreter &in, GetGlobalOp op,
                                       GlobalOp global) {
   MemRefType type = op.getType();
-  if (!global || holdsVectors(type) ||
-      (global.isExternal() &&
-       !(in.environment().runsOpaqueOps && laneTypeOf(type))))
+  if (!global || holdsVectors(type))
+    return in.unsupported(op, "the contents of the global are not known");
+  // `alloca_to_global` is documented to give its globals no initial value.
+  bool isOpaque = in.environment().runsOpaqueOps,
+       isScratch = !isOpaque && !in.options().isReference && global.isPrivate();
+  if (global.isExternal() && !((isOpaque || isScratch) && laneTypeOf(type)))
     return in.unsupported(op, "the contents of the global are not known");
   FailureOr<MemRef> view =
       in.memory().allocate(global, type, type.getShape(), Storage::Global);
@@ -108,10 +111,13 @@ static FailureOr<MemRef> createGlobal(Interpreter &in, GetGlobalOp op,
           : in.constant(op, global.getInitialValueAttr());
   if (failed(contents))
     return failure();
+  bool isOpen = global.isExternal() && isScratch;
   // No iteration of a parallel loop writes these, though one may come first.
   auto next = contents->tensor().elements.begin();
   (void)forEachIndex(view->shape, [&](Index index) {
-    view->buffer->cells[Memory::offsetOf(*view, index)] = *next++;
+    view->buffer->cells[Memory::offsetOf(*view, index)] =
+        isOpen ? next->opened() : *next;
+    ++next;
     return success();
   });
   if (global.getConstant())
@@ -184,6 +190,17 @@ static LogicalResult addressOf(Interpreter &in,
 // Recipes
 //===----------------------------------------------------------------------===//
 
+IntegerAttr drawAlignment(LoopWriter &w) {
+  return w.policy.wants("local.aligned", 0.04)
+             ? w.builder.getI64IntegerAttr(w.random.pick({16, 64}))
+             : nullptr;
+}
+
+Value assumeAligned(LoopWriter &w, Value buffer, IntegerAttr alignment) {
+  return alignment ? w.create<AssumeAlignmentOp>(buffer, alignment.getInt())
+                   : buffer;
+}
+
 Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape, bool onStack) {
   Dims declared(shape);
   SmallVector<Value> sizes;
@@ -192,9 +209,12 @@ Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape, bool onStack) {
       if (w.random.chance(0.6))
         sizes.push_back(w.index(std::exchange(size, ShapedType::kDynamic)));
   auto type = MemRefType::get(declared, w.element);
-  Value memref = onStack ? w.create<AllocaOp>(type, sizes).getResult()
-                         : w.create<AllocOp>(type, sizes).getResult();
-  return {memref, Shape(shape), memref, false, w.here.level};
+  IntegerAttr alignment = drawAlignment(w);
+  Value memref = onStack
+                     ? w.create<AllocaOp>(type, sizes, alignment).getResult()
+                     : w.create<AllocOp>(type, sizes, alignment).getResult();
+  return {assumeAligned(w, memref, alignment), Shape(shape), memref, false,
+          w.here.level};
 }
 
 void workOn(LoopWriter &w, const Array &array) {
@@ -223,8 +243,8 @@ bool wantsFrees(LoopWriter &w) {
 }
 
 void maybeFree(LoopWriter &w, const Array &array) {
-  if (array.memref.getDefiningOp<AllocOp>() && wantsFrees(w))
-    w.create<DeallocOp>(array.memref);
+  if (array.root.getDefiningOp<AllocOp>() && wantsFrees(w))
+    w.create<DeallocOp>(array.root);
 }
 
 /// A few variables, mostly on the stack.

@@ -12,6 +12,10 @@ namespace passfuzz::dialects::memref {
 using loops::Array;
 using loops::LoopWriter;
 
+/// The alignment that an allocation asks for, which is mostly none.
+IntegerAttr drawAlignment(LoopWriter &w);
+/// `buffer`, with the promise that it has `alignment`, if that is not null.
+Value assumeAligned(LoopWriter &w, Value buffer, IntegerAttr alignment);
 /// A buffer with no contents yet, whose type may leave any of its sizes
 /// dynamic.
 Array allocateArray(LoopWriter &w, ArrayRef<int64_t> shape, bool onStack);

@@ -28,12 +28,14 @@ public:
     SmallVector<Value> sizes;
     if (!type.hasStaticShape())
       sizes.push_back(w.index(length));
-    Value buffer = w.create<AllocOp>(type, sizes);
+    IntegerAttr alignment = drawAlignment(w);
+    Value buffer = w.create<AllocOp>(type, sizes, alignment),
+          aligned = assumeAligned(w, buffer, alignment);
     for (int64_t i = 0; i < length; ++i) {
       Value value = w.scalars.operand(w.element);
       if (model)
         value = w.scalars.mix(w.create<LoadOp>(model, w.index(i)), value);
-      w.create<StoreOp>(value, buffer, w.index(i));
+      w.create<StoreOp>(value, aligned, w.index(i));
     }
     return buffer;
   }
@@ -178,6 +180,11 @@ static bool returned(LoopWriter &w) {
     Buffers local(inside, buffers);
     Value given = callee.getArgument(0);
     results.push_back(local.fresh(given));
+    if (!w.policy.aimsAt(feature::neverFreed) && w.random.chance(0.3)) {
+      Value source = std::exchange(
+          results[0], inside.create<bufferization::CloneOp>(results[0]));
+      local.free(source);
+    }
     if (w.random.chance(0.5))
       results.push_back(buffers.frees ? local.fresh()
                                       : w.random.pick({given, results[0]}));
@@ -189,6 +196,28 @@ static bool returned(LoopWriter &w) {
   for (Value result : results)
     buffers.read(result);
   buffers.free(results);
+  return true;
+}
+
+/// A callee without results that takes `operands`, and whose body `write`
+/// gives.
+static void callProcedure(LoopWriter &w, ValueRange operands,
+                          function_ref<void(OpBuilder &, ValueRange)> write) {
+  func::FuncOp callee = newCallee(w, operands);
+  OpBuilder body(callee.front().getTerminator());
+  write(body, callee.getArguments());
+  w.create<func::CallOp>(callee, operands);
+}
+
+/// A buffer that only a callee reads, which copies it into another.
+static bool lent(LoopWriter &w) {
+  Buffers buffers(w);
+  SmallVector<Value> both = {buffers.fresh(), buffers.fresh()};
+  callProcedure(w, both, [&](OpBuilder &body, ValueRange given) {
+    CopyOp::create(body, w.loc, given[0], given[1]);
+  });
+  buffers.use(both[1]);
+  buffers.free(both);
   return true;
 }
 
@@ -217,7 +246,12 @@ static bool cloned(LoopWriter &w) {
   w.random.shuffle(both);
   for (Value buffer : both) {
     buffers.read(buffer);
-    buffers.free(buffer);
+    if (buffers.frees && w.random.chance(0.25))
+      callProcedure(w, buffer, [&](OpBuilder &body, ValueRange given) {
+        DeallocOp::create(body, w.loc, given[0]);
+      });
+    else
+      buffers.free(buffer);
   }
   return true;
 }
@@ -275,6 +309,7 @@ void addLifetimes(Registry &registry) {
       {feature::bufferInLoop, 0.08, inLoop, types::Any, Recipe::Nests},
       {"buffer.carried", 0.08, carried, types::Any, Recipe::Nests},
       {feature::bufferReturned, 0.08, returned, types::Any, Recipe::Nests},
+      {"buffer.lent", 0.05, lent, types::Any, Recipe::Nests},
       {feature::bufferResized, 0.05, resized},
       {feature::bufferCloned, 0.05, cloned},
       {"buffer.scoped", 0.05, scoped, types::Any, Recipe::Nests},

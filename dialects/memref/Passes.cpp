@@ -82,6 +82,7 @@ void addPasses(Registry &registry) {
        Stage::Source,
        0.5},
       {"affine", {feature::bytesViewed}, Stage::Source, 0.2},
+      {"affine", {Feature("view.hidden")}, Stage::Source, 0.2},
       onVectors({feature::arrayView, feature::vectorLoad, feature::vectorStore,
                  feature::vectorMaskedLoad, feature::vectorMaskedStore,
                  feature::vectorTransferRead, feature::vectorTransferWrite},

@@ -287,6 +287,37 @@ static bool writeByteView(LoopWriter &w) {
   return true;
 }
 
+/// Views of views of one allocation, whose one type hides where each starts and
+/// how far it steps. The lowering to LLVM gets some of them wrong, so only a
+/// pass that aims at them gets one.
+static bool writeHiddenLayouts(LoopWriter &w) {
+  if (!w.policy.aimsAt("view.hidden"))
+    return false;
+  constexpr int64_t length = 3, greatest = 2;
+  Array whole = allocateArray(w, {length * greatest + 1}, /*onStack=*/false);
+  writeNest(w, LoopKind::Affine, countTo(w, whole.shape[0]), [&] {
+    Access source = drawAccess(w, Use::Read);
+    assign(w, alongCounters(w, whole), source);
+  });
+  auto draw = [&](int64_t least, bool mayState) -> OpFoldResult {
+    int64_t number = w.random.between(least, greatest);
+    if (mayState && w.random.chance(0.5))
+      return w.builder.getIndexAttr(number);
+    return w.index(number);
+  };
+  OpFoldResult size = w.builder.getIndexAttr(length), start = draw(0, false),
+               step = draw(1, false);
+  Value view = w.create<SubViewOp>(whole.memref, start, size, step);
+  for (int count = w.random.between(1, 2); count > 0; --count) {
+    start = draw(0, true), step = draw(1, true);
+    view = w.create<ReinterpretCastOp>(cast<MemRefType>(view.getType()), view,
+                                       start, size, step);
+  }
+  summarize(w, {view, {length}, whole.root, false, w.here.level});
+  maybeFree(w, whole);
+  return true;
+}
+
 //===----------------------------------------------------------------------===//
 // Editing
 //===----------------------------------------------------------------------===//
@@ -362,6 +393,8 @@ void addViewOps(Registry &registry) {
 
   // `maybeView` writes the other views.
   registry.add(Recipe{feature::bytesViewed, 0.08, writeByteView, types::Any,
+                      Recipe::Nests});
+  registry.add(Recipe{"view.hidden", 0.02, writeHiddenLayouts, types::Any,
                       Recipe::Nests});
   registry.add(WrittenOps::by<LoopWriter>(
       {"memref.assume_alignment", "memref.cast", "memref.collapse_shape",

@@ -233,6 +233,65 @@ static void transfer(TensorWriter &w) {
     embed(w, written);
 }
 
+/// Reads all of `tensor` as a vector, at times under a mask, and writes back
+/// what it computes from that.
+static Value updateAsVector(TensorWriter &w, Value tensor) {
+  Dims shape = w.shapeOf(tensor);
+  auto type = VectorType::get(shape, elementOf(tensor));
+  SmallVector<Value> start(shape.size(), w.index(0));
+  SmallVector<bool> inBounds(shape.size(), true);
+  Value padding = w.scalar(elementOf(tensor)), mask;
+  if (w.policy.wants("transfer.masked", 0.2))
+    mask = w.create<mlir::vector::CreateMaskOp>(
+        type.clone(w.builder.getI1Type()), w.drawPosition(shape));
+  Operation *read = w.create<mlir::vector::TransferReadOp>(type, tensor, start,
+                                                           padding, inBounds);
+  Value lanes =
+      mlir::vector::maskOperation(w.builder, read, mask)->getResult(0);
+  return w.note(w.create<mlir::vector::TransferWriteOp>(
+                     w.scalars.mix(lanes, lanes), tensor, start, inBounds)
+                    .getResult(),
+                shape);
+}
+
+/// Pads a slice to a static shape, computes on all of that and cuts it again,
+/// as padded tiles do. The cut need not undo the padding.
+static void computeOnPadded(TensorWriter &w) {
+  Value whole = w.inputOf(types::Numbers, 1);
+  Type element = elementOf(whole);
+  Dims shape = w.shapeOf(whole), zeros(shape.size(), 0), high;
+  auto cut = [&](Value source, const DrawnSlice &slice) {
+    SmallVector<OpFoldResult> sizes = w.mixed(slice.sizes),
+                              strides = stridesOf(w, slice);
+    return w.note(
+        w.create<ExtractSliceOp>(
+            source,
+            getAsIndexOpFoldResult(w.builder.getContext(), slice.offsets),
+            sizes, strides),
+        slice.sizes);
+  };
+  DrawnSlice slice = w.drawSlice(shape);
+  Value tile = cut(whole, slice);
+  for (auto [padded, size] : llvm::zip(shape, slice.sizes))
+    high.push_back(padded - size);
+  Value padding =
+      w.random.chance(0.5) ? w.scalars.number(element, 0) : w.scalar(element);
+  tile = w.note(
+      w.create<PadOp>(RankedTensorType::get(shape, element), tile,
+                      getAsIndexOpFoldResult(w.builder.getContext(), zeros),
+                      w.mixed(high), padding),
+      shape);
+  tile = w.random.chance(0.5)
+             ? updateAsVector(w, tile)
+             : w.difference(tile, w.tensor(element, shape), tile);
+  if (w.random.chance(0.5))
+    slice = w.drawSlice(shape);
+  else
+    slice.strides.assign(shape.size(), 1);
+  slice.offsets = zeros;
+  w.offer(cut(tile, slice), slice.sizes);
+}
+
 /// Takes a slice, computes on it and puts it back, as tiled code does.
 static void updateSlice(TensorWriter &w) {
   Value target = w.input(1);
@@ -319,9 +378,11 @@ void addSlices(Registry &registry) {
        {feature::subsetEmbedTwice, 0.3, embedTwice},
        {feature::subsetUnits, 0.5, dropAndAddUnits},
        {feature::subsetTransfer, 0.6, transfer},
+       {"subset.on-padded", 0.2, computeOnPadded},
        {feature::subsetUpdate, 1, updateSlice}});
   registry.add(WrittenOps::by<TensorWriter>(
-      {"tensor.extract_slice", "tensor.insert_slice", "vector.transfer_read",
+      {"tensor.extract_slice", "tensor.insert_slice", "vector.create_mask",
+       "vector.mask", "vector.yield", "vector.transfer_read",
        "vector.transfer_write"}));
 
   registry.model<ExtractSliceOp>().mutateBy(

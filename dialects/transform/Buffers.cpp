@@ -30,7 +30,8 @@ static LogicalResult writeBufferizeToAllocation(StepWriter &w) {
     auto structured = dyn_cast<LinalgOp>(op);
     return structured ? structured.hasPureTensorSemantics()
                       : isa<mlir::tensor::PadOp, mlir::tensor::InsertSliceOp,
-                            mlir::tensor::InsertOp>(op);
+                            mlir::tensor::InsertOp,
+                            mlir::bufferization::AllocTensorOp>(op);
   });
   if (!op)
     return failure();
@@ -218,7 +219,8 @@ static bool freesNothing(const Step &step) {
 void addBuffers(Registry &registry) {
   const std::vector<Scenario> onAnyTensors = {
       onTensors({feature::named, feature::outputInUse}, PASSFUZZ_TILE "?"),
-      onTensors({feature::layoutPad, feature::subset})};
+      onTensors(
+          {feature::layoutPad, feature::subset, Feature("source.allocated")})};
   addTransforms(
       registry,
       {{.name = "transform.bufferization.one_shot_bufferize",
@@ -330,6 +332,7 @@ void addBuffers(Registry &registry) {
         .scenarios = {
             onVectors({feature::chainWriteRead, feature::chainWriteWrite}),
             onVectors({feature::chainWriteRead, feature::arrayGlobal}),
+            onLoops({Feature("buffer")}),
             onVectors({feature::chainWriteRead, feature::chainWriteWrite,
                        feature::arrayView, feature::arrayLocal}),
             onTensors({feature::fusionElementwise},

@@ -42,9 +42,9 @@ bool hasUnitDimension(Operation *op) {
 }
 
 static bool foldsWithPack(Operation *op) {
-  return isa<PackOp, UnPackOp>(op)
-             ? follows<PadOp, mlir::linalg::TransposeOp>(op)
-             : follows<PackOp, UnPackOp>(op);
+  return isa<PackOp, UnPackOp>(op) ? follows<PadOp, mlir::linalg::TransposeOp,
+                                             mlir::linalg::GenericOp>(op)
+                                   : follows<PackOp, UnPackOp>(op);
 }
 
 static bool hasNeedlessInput(Operation *op) {
@@ -70,6 +70,8 @@ static void addLinalgPatterns(Registry &registry) {
        {"transform.apply_patterns.linalg.decompose_pack_unpack",
         "linalg.pack|linalg.unpack",
         {onTensors({feature::relayout, feature::tileWhole}),
+         onTensors({feature::relayoutPack, feature::tileWhole,
+                    feature::mapPermuted, Feature("shape.square")}),
          onTensors({feature::relayoutPack}, PASSFUZZ_TILE ":unit",
                    "linalg.pack")}},
        {"transform.apply_patterns.linalg.decompose_pad",
@@ -102,11 +104,13 @@ static void addLinalgPatterns(Registry &registry) {
             {onTensors({feature::namedMatmul, feature::namedElementwise},
                        PASSFUZZ_TILE "?,structured.pad,structured.vectorize"),
              onTensors({feature::layoutPad, feature::padHighOnly,
-                        feature::subsetInsert, feature::subsetTransfer})},
+                        feature::subsetInsert, feature::subsetTransfer}),
+             onTensors({Feature("subset.on-padded"), feature::sliceStrided}),
+             onTensors({Feature("subset.on-padded"), feature::sizeDynamic})},
         .accept = uses<PadOp>},
        {.name = "transform.apply_patterns.tensor.fold_into_pack_and_unpack",
-        .roots =
-            "linalg.pack|linalg.unpack|linalg.transpose|tensor.extract_slice",
+        .roots = "linalg.pack|linalg.unpack|linalg.transpose|linalg.generic|"
+                 "tensor.extract_slice",
         .scenarios = {onTensors(
                           {feature::relayoutPadded, feature::padHighOnly}),
                       onTensors({feature::relayoutIntoPack}),

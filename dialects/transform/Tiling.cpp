@@ -445,12 +445,13 @@ void addTiling(Registry &registry) {
         .rounding = Rounding::Reassociated},
        {.name = "transform.structured.fuse_into_containing_op",
         .write = writeFuseInto,
-        .scenarios = {onTensors({feature::fusion}, tileConsumer),
-                      onTensors({feature::generic, feature::layoutPad},
-                                tileConsumer),
-                      onTensors({feature::fusion, feature::generic},
-                                "structured.tile_using_forall,"
-                                "structured.fuse_into_containing_op?")},
+        .scenarios =
+            {onTensors({feature::fusion}, tileConsumer),
+             onTensors({feature::generic, feature::layoutPad}, tileConsumer),
+             onTensors({feature::controlForall, feature::genericParallel}),
+             onTensors({feature::fusion, feature::generic},
+                       "structured.tile_using_forall,"
+                       "structured.fuse_into_containing_op?")},
         // It clones an op that it cannot tile.
         .preconditions = {{"pure-producer", "the producer has no side effects",
                            [](const Step &step) {
