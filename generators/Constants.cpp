@@ -98,7 +98,7 @@ Value makeConstant(OpBuilder &builder, Type type, const Tensor &contents) {
        Registry::of(type.getContext()).all<ConstantWriter>())
     if (Value constant = writer.write(builder, type, contents))
       return constant;
-  if (isa<BaseMemRefType>(type) ||
+  if ((isa<ShapedType>(type) && !isa<TensorType, VectorType>(type)) ||
       !getElementTypeOrSelf(type).isSignlessIntOrIndexOrFloat())
     return nullptr;
   // The only constants of a scalable vector are splats.

@@ -259,8 +259,8 @@ void CaseRunner::interpretTransformed() {
                              input.vscale.value_or(1));
     };
     input.transformed = check(*transformed);
-    if (input.transformed->leak &&
-        ((input.transformed->dropsFree && !isJob(StatedJob::DropsFrees)) ||
+    if ((input.transformed->dropsFree && !isJob(StatedJob::DropsFrees)) ||
+        (input.transformed->leaksOwnBuffer &&
          forbidsLeaks(registry, testCase.setup.pipeline,
                       [&] { return freesAll(staged, check(staged)); })))
       input.transformed->rejectLeak();

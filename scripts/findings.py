@@ -9,11 +9,13 @@ import hashlib
 import json
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from campaigns import PASSFUZZ, ROOT
+
 CRASHES = ROOT / "crashes"
 HEADINGS = {"plain": "Plain faults of shipped passes",
             "test-only": "Faults that only test passes reach",
@@ -89,12 +91,35 @@ def join(host_id: str, other_id: str) -> None:
     shutil.rmtree(CRASHES / other_id)
 
 
+def note_fixes(tool: str) -> None:
+    """Notes the findings whose reproducers all pass with a newer mlir-opt."""
+    banner = subprocess.run([tool, "--version"], check=True, capture_output=True, text=True).stdout
+    version = int(re.findall(r"version (\d+)", banner)[0])
+    for folder in sorted(path.parent for path in CRASHES.glob("*/finding.json")):
+        finding = load(folder)
+        if finding.get("fixed_in", version) < version or section(finding) == "analysis":
+            continue
+        forms = [path for path in folder.glob("*.mlir") if path.name != "original.mlir"]
+        finding.pop("fixed_in", None)
+        if all(passes(form, tool) for form in forms):
+            finding["fixed_in"] = version
+        save(finding)
+
+
+def passes(reproducer: Path, tool: str) -> bool:
+    """A tool that lacks the pass, or cannot read the program, has fixed nothing."""
+    run = subprocess.run([PASSFUZZ, "replay", "--opt-tool", tool, reproducer], capture_output=True)
+    return run.returncode == 0
+
+
 def row(finding: Finding, causes: dict[str, str]) -> str:
     notes = [tag.split(":")[0] for tag in finding["tags"]]
     if finding["evidence"] != "jit":
         notes.append("interpreter only")
     if forms := len(finding["joined"]):
         notes.append(f"{forms} more form{'s' * (forms > 1)}")
+    if "fixed_in" in finding:
+        notes.append(f"fixed in {finding['fixed_in']}")
     if finding["upstream"]:
         notes.append(f"[upstream]({finding['upstream']})")
     cause = causes.get(finding["id"], finding["title"].replace("|", "/"))
@@ -111,20 +136,22 @@ def replace(pattern: str, new: str, text: str) -> str:
 
 def write_page(page: str, findings: list[Finding]) -> str:
     causes = dict(ROW.findall(page))
-    counts = "| | wrong code | other | all |\n|---|--:|--:|--:|\n"
+    counts = "| | wrong code | other | all | fixed since |\n|---|--:|--:|--:|--:|\n"
     for kind, heading in HEADINGS.items():
         some = [finding for finding in findings if section(finding) == kind]
         some.sort(key=lambda finding: (not is_wrong_code(finding), finding["pass"], finding["id"]))
         wrong = sum(map(is_wrong_code, some))
+        fixed = "not known" if kind == "analysis" else sum("fixed_in" in one for one in some)
         counts += (f"| [{heading}](#{heading.lower().replace(' ', '-')}) | {wrong} | "
-                   f"{len(some) - wrong} | {len(some)} |\n")
+                   f"{len(some) - wrong} | {len(some)} | {fixed} |\n")
         start = page.index(f"## {heading}\n")
         table = "| pass | cause | verdict | notes |\n|---|---|---|---|\n"
         table += "".join(row(finding, causes) for finding in some)
         page = page[:start] + replace(r"^\| pass \|.*?\n(?!\|)", table, page[start:])
-    plain = {finding["id"] for finding in findings if section(finding) == "plain"}
+    plain = {finding["id"] for finding in findings
+             if section(finding) == "plain" and "fixed_in" not in finding}
     if stale := set(re.findall(r"^\| \d+ \|.*?crashes/([^/]*)/", page, re.M)) - plain:
-        sys.exit(f"error: the first table lists {', '.join(stale)}, which is no plain finding")
+        sys.exit(f"error: the first table lists {', '.join(stale)}, which is fixed or not plain")
     return replace(r"^\| \| wrong code.*?\n(?!\|)", counts, page)
 
 
@@ -146,11 +173,15 @@ def main() -> int:
                         help="first copy these findings into crashes/, and print their ids")
     parser.add_argument("--join", nargs="+", metavar="ID", default=[],
                         help="first join the later findings to the first, as forms of its cause")
+    parser.add_argument("--newer", metavar="TOOL",
+                        help="first note which findings this newer mlir-opt has fixed")
     options = parser.parse_args()
     for folder in options.add:
         print(add(folder))
     for other in options.join[1:]:
         join(options.join[0], other)
+    if options.newer:
+        note_fixes(options.newer)
     findings = [load(path.parent) for path in CRASHES.glob("*/finding.json")]
     status = 0
     for name, write in (("docs/findings.md", write_page), ("README.md", write_readme)):

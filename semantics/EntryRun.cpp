@@ -160,6 +160,13 @@ LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
     }
   }
 
+  for (auto [argument, alignment] :
+       llvm::zip(arguments, runOptions.argumentAlignments))
+    if (argument.isMemRef()) {
+      int64_t &own = argument.memRef().buffer->alignment;
+      own = std::max(own, alignment);
+    }
+
   const CallingConvention *convention = entry.getConvention();
   FailureOr<Data> returned = convention
                                  ? convention->call(*this, entry, arguments)
@@ -194,6 +201,9 @@ LogicalResult Interpreter::runEntry(EntryPoint entry, const Input &input) {
       element = element.opened();
   }
   outcome.allocations = listAllocations(heap, arguments, *returned);
+  for (const Datum &argument : arguments)
+    outcome.argumentAlignments.push_back(
+        argument.isMemRef() ? argument.memRef().buffer->alignment : 1);
   for (const auto &[definition, state] : globals) {
     FailureOr<std::optional<Event>> global =
         state ? observeGlobal(heap, definition, *state)

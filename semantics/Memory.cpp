@@ -48,8 +48,15 @@ FailureOr<MemRef> Memory::allocate(Operation *op, ScalarType type,
 
 FailureOr<MemRef> Memory::allocate(Operation *op, MemRefType type,
                                    ArrayRef<int64_t> shape, Storage storage) {
-  if (auto vector = dyn_cast<VectorType>(type.getElementType()))
-    return allocate(op, *ScalarType::of(vector), shape, storage);
+  if (auto vector = dyn_cast<VectorType>(type.getElementType())) {
+    FailureOr<MemRef> view =
+        allocate(op, *ScalarType::of(vector), shape, storage);
+    // A caller passes a pointer that is aligned for its elements.
+    if (succeeded(view) && storage == Storage::Argument && vector.getRank() > 0)
+      view->buffer->alignment =
+          llvm::PowerOf2Ceil(shape.back() * sizeOf(view->type));
+    return view;
+  }
   ScalarType element = *ScalarType::orComplex(type);
   if (type.getLayout().isIdentity() ||
       llvm::any_of(shape, [](int64_t size) { return size <= 0; }))

@@ -57,6 +57,14 @@ static void addDisputes(Registry &registry) {
                finding.hasOp(returnsOldBuffer);
       }});
   registry.add(Dispute{
+      "copied result: a function must return a copy of a buffer that it does "
+      "not own, and nothing says that a copy keeps an alignment",
+      [](const DisputedFinding &finding) {
+        return finding.pass.contains("buffer-deallocation") &&
+               finding.undefinedOp == "memref.assume_alignment" &&
+               finding.hasOp(returnsOldBuffer);
+      }});
+  registry.add(Dispute{
       "several blocks: the pass is documented not to support such a function "
       "when it bufferizes function boundaries",
       [](const DisputedFinding &finding) {
@@ -118,7 +126,8 @@ void addPasses(Registry &registry) {
             onTensors({feature::outputInUse, feature::control}, 2),
             onTransfers({feature::arrayTensor, feature::chainLoopTransfers,
                          feature::chainSliceWrite}),
-            onTensors({}), loweredTosa(0.5)},
+            onTensors({Feature("body.updates-tensor")}, 0.1), onTensors({}),
+            loweredTosa(0.5)},
        .options =
            {{"bufferize-function-boundaries"},
             {"", "", "function-boundary-type-conversion=identity-layout-map",

@@ -132,11 +132,13 @@ static bool hasEmptyValue(Operation *op) {
 }
 
 static void addDisputes(Registry &registry) {
-  registry.add(
-      Dispute{"empty shape: the pass may assume that no dimension has size 0",
-              [](const DisputedFinding &finding) {
-                return finding.isWrongCode && finding.hasOp(hasEmptyValue);
-              }});
+  registry.add(Dispute{
+      "empty shape: the pass may assume that no dimension has size 0",
+      [](const DisputedFinding &finding) {
+        auto isEmpty = [](const Tensor &value) { return value.size() == 0; };
+        return finding.isWrongCode && (finding.hasOp(hasEmptyValue) ||
+                                       llvm::any_of(finding.input, isEmpty));
+      }});
   registry.add(Dispute{"speculation: MLIR declares the undefined op pure, so a "
                        "pass may run it where the program did not",
                        speculatesPureOp});

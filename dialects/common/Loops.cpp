@@ -106,6 +106,14 @@ runParallelLoop(Interpreter &in, Operation *op, ArrayRef<LoopRange> ranges,
       return failure();
     counts.push_back(*trips);
   }
+  // A nest of loops over an empty space may still run its outer loops.
+  if (llvm::is_contained(counts, 0)) {
+    uint64_t trips = 1;
+    for (int64_t count : counts)
+      trips = llvm::SaturatingMultiply<uint64_t>(trips,
+                                                 std::max<int64_t>(count, 1));
+    return in.charge(op, std::min<uint64_t>(trips, INT64_MAX / 2));
+  }
   Memory::ParallelLoop loop(in.memory(), op);
   Data variables(ranges.size());
   return forEachIndex(counts, [&](ArrayRef<int64_t> trips) {

@@ -96,6 +96,24 @@ static bool cutsIndexTo32Bits(Operation *op) {
          getElementTypeOrSelf(op->getResult(0)).isInteger(32);
 }
 
+/// Whether an input or a constant is so large that an index may pass 32 bits.
+static bool hasLargeInteger(const DisputedFinding &finding) {
+  constexpr unsigned bits = 30;
+  auto isLarge = [](const Scalar &value) {
+    return !value.isFloat() && value.isExact() &&
+           !llvm::isInt<bits>(value.asInt());
+  };
+  return llvm::any_of(finding.input,
+                      [&](const Tensor &value) {
+                        return llvm::any_of(value.elements, isLarge);
+                      }) ||
+         finding.hasOp([](Operation *op) {
+           APInt value;
+           return matchPattern(op, m_ConstantInt(&value)) &&
+                  !value.isSignedIntN(bits);
+         });
+}
+
 static void addDisputes(Registry &registry) {
   registry.add(Dispute{
       "narrow accumulator: the documentation speaks only of widening the "
@@ -125,7 +143,7 @@ static void addDisputes(Registry &registry) {
                        "on by default, lets the pass assume that they fit",
                        [](const DisputedFinding &finding) {
                          return finding.pass == "convert-vector-to-llvm" &&
-                                finding.after &&
+                                finding.after && hasLargeInteger(finding) &&
                                 !finding.hasOp(cutsIndexTo32Bits) &&
                                 anyOp(finding.after, cutsIndexTo32Bits);
                        }});

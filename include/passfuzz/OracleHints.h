@@ -3,6 +3,7 @@
 #ifndef PASSFUZZ_ORACLEHINTS_H
 #define PASSFUZZ_ORACLEHINTS_H
 
+#include "passfuzz/semantics/Datum.h"
 #include "passfuzz/support/Pipeline.h"
 
 #include <functional>
@@ -102,6 +103,8 @@ struct DisputedFinding {
   StringRef undefinedOp;
   /// As `Run::outsideSpec`.
   bool outsideSpec;
+  /// The input that shows wrong code.
+  ArrayRef<Tensor> input;
 
   /// Whether `before` has an op of which `test` holds.
   bool hasOp(function_ref<bool(Operation *)> test) const {

@@ -175,7 +175,8 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
                      .vscale = vscale,
                      .isReference = false,
                      .afterOp = afterOp,
-                     .keepsPoison = true};
+                     .keepsPoison = true,
+                     .argumentAlignments = reference.argumentAlignments};
   options.limits.steps = std::min(std::max(Limits().steps, limits.steps),
                                   100'000 + 300 * trial.reference.steps);
   options.limits.elements = std::min(
@@ -230,6 +231,7 @@ Refinement checkRefinement(ModuleOp transformed, EntryPoint original,
     refinement.reason = global ? *global : *event;
     refinement.onlyReorders = !global && haveSameEvents(reference, run);
   }
+  refinement.leaksOwnBuffer = run.leak.has_value();
   if (const Allocation *buffer = findDroppedFree(reference, run)) {
     refinement.dropsFree = true;
     run.leak = Fault{Fault::Lifetime, buffer->origin,

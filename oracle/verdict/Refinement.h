@@ -40,6 +40,8 @@ struct Refinement {
   std::optional<std::string> leak;
   /// That buffer is one that the original frees.
   bool dropsFree = false;
+  /// A buffer that this run allocated is neither freed nor returned.
+  bool leaksOwnBuffer = false;
   /// Of its effects, only the order of its events is another.
   bool onlyReorders = false;
   /// Why it is undecided, if it is.

@@ -1,7 +1,7 @@
 # passfuzz from the outside: as a libFuzzer target, with another mlir-opt, and installed.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-set(names fuzzer oss_fuzz opt_tool install contributing)
+set(names fuzzer oss_fuzz opt_tool install contributing findings)
 if(PASSFUZZ_COVERAGE STREQUAL "bolt")
   list(APPEND names counters)
 endif()

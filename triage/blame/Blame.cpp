@@ -245,15 +245,19 @@ Rewrite Tracer::findRewrite(Suspect suspect) {
 Blame Tracer::blame(Suspect suspect) {
   ModuleOp before = *programs[suspect.pass],
            after = *programs[suspect.pass + 1];
-  Blame blame{.pass = passes[suspect.pass].name,
-              .before = printModule(before),
-              .after = printModule(after),
-              .traits = traitsOf(before),
-              .isGuess = suspect.ground == Suspect::LostInLowering,
-              .outcome = lastRun.isBroken()
-                             ? outcomeOf(lastRun, trial,
-                                         testCase.entryPoint().getNumResults())
-                             : ""};
+  Blame blame{
+      .pass = passes[suspect.pass].name,
+      .before = printModule(before),
+      .after = printModule(after),
+      .traits = traitsOf(before),
+      // An undecided program may be right, and a later pass at fault.
+      .isGuess = suspect.ground == Suspect::LostInLowering ||
+                 (trace.sightings[suspect.pass].run == Sighting::Undecided &&
+                  lastRun.isBroken()),
+      .outcome =
+          lastRun.isBroken()
+              ? outcomeOf(lastRun, trial, testCase.entryPoint().getNumResults())
+              : ""};
   if (trial.input.environment.aliases)
     blame.traits.insert(llvm::lower_bound(blame.traits, aliasingTrait),
                         aliasingTrait);

@@ -211,7 +211,8 @@ Finding describe(SandboxedOracle &sandbox, const JudgedCase &reduced,
       .before = diagnosis.blame.before.empty() ? printModule(*module)
                                                : diagnosis.blame.before,
       .after = diagnosis.blame.after,
-      .ops = countOps(*module)};
+      .ops = countOps(*module),
+      .conditions = conditionsOf(*module)};
   finding.id = idOf(diagnosis, finding.traits);
   finding.tags = findTags(reduced, context, isMinimal);
   return finding;

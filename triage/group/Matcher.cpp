@@ -51,7 +51,10 @@ bool pointsToNewFault(const Finding &finding, const Finding &stored) {
   // Two reductions of one fault differ by an op or two.
   bool isFarSimpler = !stored.unfinished && 2 * finding.ops <= stored.ops &&
                       finding.ops + 2 <= stored.ops;
-  return isFarSimpler || llvm::any_of(stored.tags, [&](StringRef tag) {
+  bool needsLess =
+      !stored.unfinished && !includes(finding.conditions, stored.conditions);
+  return isFarSimpler || needsLess ||
+         llvm::any_of(stored.tags, [&](StringRef tag) {
            return !llvm::is_contained(finding.tags, tag);
          });
 }

@@ -33,7 +33,7 @@ private:
 
 /// Whether `stored`, which nobody will look at again, is too unlike `finding`
 /// to cover it, though they have one cause by name: `finding` is far simpler,
-/// or needs no reading of the documentation that `stored` needs.
+/// or lacks a condition or a reading of the documentation that `stored` needs.
 bool pointsToNewFault(const Finding &finding, const Finding &stored);
 
 /// Compares one reduced case with stored findings. A stored finding is its

@@ -50,7 +50,7 @@ std::vector<std::string> findTags(const JudgedCase &failure,
     after = parseModule(blame.after, context).value_or(nullptr);
   auto holdsOf = [&](const Dispute &dispute, ModuleOp given, ModuleOp made) {
     return dispute.applies({pass, given, made, isWrong, judgement.undefinedOp,
-                            judgement.outsideSpec});
+                            judgement.outsideSpec, judgement.input});
   };
   // An earlier step may have lowered the op that is in dispute.
   for (const Dispute &dispute : registry.all<Dispute>())

@@ -6,7 +6,10 @@
 #include "passfuzz/OracleHints.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/Dialect/Vector/Interfaces/MaskingOpInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/VectorInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 #include <set>
 
@@ -93,6 +96,33 @@ Traits essenceOf(ModuleOp reduced) {
   return !levels.structure.empty() ? unite(levels.structure, levels.companions)
          : !levels.ops.empty()     ? unite(levels.ops)
                                    : unite(levels.glue);
+}
+
+static bool isMasked(Operation *op) {
+  auto isMask = [](Type type) {
+    return isa<VectorType>(type) && getElementTypeOrSelf(type).isInteger(1);
+  };
+  if (auto transfer = dyn_cast<VectorTransferOpInterface>(op))
+    return bool(transfer.getMask());
+  return isa<vector::MaskingOpInterface>(op) ||
+         (!op->hasTrait<OpTrait::IsTerminator>() && !isMemoryEffectFree(op) &&
+          llvm::any_of(op->getOperandTypes(), isMask));
+}
+
+Traits conditionsOf(ModuleOp reduced) {
+  std::set<std::string> conditions;
+  reduced.walk([&](Operation *op) {
+    // @main may only feed the program its input.
+    auto function = op->getParentOfType<FunctionOpInterface>();
+    if (isa<CallOpInterface>(op) && function && function.getName() != "main")
+      conditions.insert("call");
+    if (isMasked(op))
+      conditions.insert("mask");
+    if (auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(op);
+        slice && !slice.hasUnitStride())
+      conditions.insert("stride");
+  });
+  return unite(conditions);
 }
 
 } // namespace passfuzz

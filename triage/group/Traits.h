@@ -24,6 +24,10 @@ Traits essenceOf(ModuleOp reduced);
 /// The traits of `module` but for the ops that any program has.
 Traits traitsWithoutGlue(ModuleOp module);
 
+/// Which of "call", "mask" and "stride" a reduced program has. Reduction takes
+/// these away wherever it can, so its fault needs them.
+Traits conditionsOf(ModuleOp reduced);
+
 inline bool includes(const Traits &all, const Traits &some) {
   return std::ranges::includes(all, some);
 }

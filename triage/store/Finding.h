@@ -67,6 +67,8 @@ struct Finding {
   std::string source;
   /// Where it was loaded from. This is not stored.
   std::string folder;
+  /// See `conditionsOf`. These are not stored either.
+  Traits conditions;
 
   Standing standing() const;
   /// Its own id and the joined ones.
@@ -115,7 +117,7 @@ inline auto fieldsOf(Finding &f) {
                   f.mlirVersion, f.tags, f.before, f.after, f.ops, f.hits,
                   f.seconds, f.reduceSeconds, f.flaky, f.unfinished, f.mark,
                   f.seen, f.cause, f.shipped, f.upstream, f.source, f.folder,
-                  f.restsOn);
+                  f.restsOn, f.conditions);
 }
 inline auto fieldsOf(FindingFiles &d) {
   return std::tie(d.finding, d.repro, d.original, d.report, d.script,

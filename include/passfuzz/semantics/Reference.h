@@ -85,6 +85,8 @@ struct RunOptions {
   bool keepsPoison = false;
   /// If set, it is called before each op runs.
   function_ref<void(Interpreter &, Operation *)> beforeOp;
+  /// Those of the reference, if this run is to be compared with it.
+  ArrayRef<int64_t> argumentAlignments;
 };
 
 /// What a run depends on beside the values of its arguments.
@@ -169,6 +171,9 @@ struct Run {
   /// globals.
   std::vector<Event> events, globals;
   std::vector<Allocation> allocations;
+  /// By position, the alignment that the program assumed of each argument. It
+  /// belongs to the input, and so outlasts an assumption that a pass erases.
+  SmallVector<int64_t> argumentAlignments;
   /// Under `keepsPoison`: by its note, the fault that poison in a result is.
   std::map<uint32_t, Fault> poison;
 };

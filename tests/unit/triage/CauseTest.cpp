@@ -158,6 +158,11 @@ TEST(Matcher, AFarSimplerOrUndisputedCasePointsToANewFault) {
   EXPECT_FALSE(pointsToNewFault(findingOf(1), findingOf(2)));
   EXPECT_TRUE(pointsToNewFault(findingOf(4), findingOf(4, {"aliasing"})));
   EXPECT_FALSE(pointsToNewFault(findingOf(4, {"aliasing"}), findingOf(4)));
+
+  Finding masked{.conditions = {"mask"}}, strided{.conditions = {"stride"}},
+      both{.conditions = {"mask", "stride"}};
+  EXPECT_TRUE(pointsToNewFault(masked, strided));
+  EXPECT_FALSE(pointsToNewFault(both, strided));
 }
 
 } // namespace

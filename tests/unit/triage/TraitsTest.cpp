@@ -30,6 +30,9 @@ TEST(Traits, AreThoseOfEveryStoredFinding) {
     // That trait comes from the input, and stands for all others.
     if (stored == Traits{aliasingTrait})
       continue;
+    // A pass of the lowering may see other ops than the program has.
+    if (fields.getString("verdict") == "lowering")
+      continue;
     EXPECT_EQ(essenceOf(*parse(*fields.getString("before"))), stored)
         << folder->path();
     ++checked;
