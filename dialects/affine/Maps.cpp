@@ -72,6 +72,25 @@ static bool minOrMax(LoopWriter &w) {
   return true;
 }
 
+/// A quotient or a remainder of any 64-bit number, neither of which overflows.
+static bool divideAnyNumber(LoopWriter &w) {
+  if (w.here.level > 0)
+    return false;
+  Type word = w.builder.getI64Type();
+  Value dividend = w.scalars.create(
+      "arith.index_cast", w.scalars.variable(word), w.builder.getIndexType());
+  if (!isValidSymbol(dividend))
+    return true;
+  AffineExpr expr = getAffineBinaryOpExpr(
+      w.random.pick({AffineExprKind::FloorDiv, AffineExprKind::CeilDiv,
+                     AffineExprKind::Mod}),
+      w.builder.getAffineSymbolExpr(0),
+      w.builder.getAffineConstantExpr(w.random.between(2, 9)));
+  Value result = w.create<AffineApplyOp>(AffineMap::get(0, 1, expr), dividend);
+  w.scalars.offer(w.scalars.create("arith.index_cast", result, word));
+  return true;
+}
+
 /// The size of the current tile, or nearly: min(step, end - counter).
 static bool tileSize(LoopWriter &w) {
   auto loop = dyn_cast<scf::ForOp>(w.builder.getBlock()->getParentOp());
@@ -96,6 +115,7 @@ void addMapOps(Registry &registry) {
       {feature::mapApply, 2, applyOne},
       {feature::mapCompose, 1, compose},
       {feature::mapMinMax, 1, minOrMax},
+      {"map.any-number", 0.15, divideAnyNumber},
       {feature::mapTileSize, 0.7, tileSize},
   });
   registry.add(

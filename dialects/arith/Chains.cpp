@@ -98,6 +98,23 @@ Value flagged(ScalarWriter &s, StringRef, Type type) {
   return value;
 }
 
+/// A sum or a product of values with so few bits that both flags hold.
+Value roomy(ScalarWriter &s, StringRef, Type type) {
+  bool isSum = s.random.chance(0.5);
+  unsigned resultBits = s.random.pick({7, 8, 8, 16, 32});
+  if (resultBits >= widthOf(type))
+    return {};
+  unsigned bits = isSum ? resultBits - 1 : resultBits / 2;
+  SmallVector<Value, 2> operands;
+  while (operands.size() < 2)
+    operands.push_back(
+        s.create("arith.andi",
+                 {s.variable(type), s.number(type, (int64_t(1) << bits) - 1)}));
+  using enum IntegerOverflowFlags;
+  return withFlags(s.create(isSum ? "arith.addi" : "arith.muli", operands),
+                   s.random.pick({nsw, nuw, nsw | nuw}));
+}
+
 /// Casts through one or two other types.
 Value roundTrip(ScalarWriter &s, StringRef, Type type) {
   auto drawType = [&] {
@@ -195,6 +212,7 @@ void addChains(Registry &registry) {
       {"chain.related", 4, related, types::Integers},
       {"chain.undone", 1, undone, types::Integers},
       {feature::chainFlagged, 1.5, flagged, types::Integers},
+      {"chain.roomy", 0.7, roomy, types::Integers},
       {feature::chainRoundTrip, 3, roundTrip, types::Integers},
       {"chain.widened", 1, widened, types::Integers},
       {"chain.select-compared", 1.5, selectCompared, types::Integers},

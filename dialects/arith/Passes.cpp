@@ -25,7 +25,7 @@ static std::vector<Workload> boundedIntegers() {
        4},
       {"affine",
        {feature::straightIntegers, feature::range, feature::chainFlagged,
-        feature::chainTruthValue},
+        Feature("chain.roomy"), feature::chainTruthValue},
        Stage::Source,
        2},
       {"affine",

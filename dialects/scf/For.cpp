@@ -61,7 +61,10 @@ struct NarrowBounds {
 static NarrowBounds drawNarrowBounds(LoopWriter &w, Type type,
                                      int64_t mostTrips) {
   ScalarType limits = *ScalarType::of(type);
-  bool isUnsigned = w.policy.wants("counter.unsigned", 0.2);
+  bool isLong = w.policy.wants("counter.long", 0.3);
+  // Only a long range shows much of how its bounds are read.
+  bool isUnsigned =
+      isLong ? w.random.chance(0.5) : w.policy.wants("counter.unsigned", 0.2);
   int64_t step =
       w.policy.wants(feature::boundStep, 0.3) ? w.random.between(2, 4) : 1;
   int64_t length = w.random.between(0, 5 * step);
@@ -70,7 +73,7 @@ static NarrowBounds drawNarrowBounds(LoopWriter &w, Type type,
   uint64_t least = isUnsigned ? 0 : limits.least();
   uint64_t start = w.random.between(isUnsigned ? 0 : -2, 3);
   Value upper;
-  if (w.policy.wants("counter.long", 0.2)) {
+  if (isLong) {
     if (w.random.chance(0.3))
       step = w.random.between(20, 60);
     int64_t most = std::min(255 - step, mostTrips * step);

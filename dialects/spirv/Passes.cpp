@@ -110,6 +110,15 @@ static bool widensNarrowInteger(Operation *op) {
   return type && type.getWidth() > 1 && type.getWidth() < 32;
 }
 
+/// Such an op does something else on a wider integer, whatever the upper bits
+/// of that one hold.
+static bool needsItsWidth(Operation *op) {
+  return llvm::is_contained<StringRef>({"math.ctlz", "arith.mulsi_extended",
+                                        "arith.mului_extended",
+                                        "memref.atomic_rmw"},
+                                       op->getName().getStringRef());
+}
+
 void addPasses(Registry &registry) {
   registry.add(Dispute{
       "no storage class: a function with a buffer is converted only after "
@@ -127,7 +136,8 @@ void addPasses(Registry &registry) {
       "argument hold, and passfuzz extends its sign",
       [](const DisputedFinding &finding) {
         return finding.isWrongCode && finding.pass.ends_with("-to-spirv") &&
-               finding.after && anyOp(finding.after, widensNarrowInteger);
+               finding.after && anyOp(finding.after, widensNarrowInteger) &&
+               !finding.hasOp(needsItsWidth);
       }});
   registry.add(Generator{
       "shader", writeForTarget, growWithLoops,
@@ -148,6 +158,14 @@ void addPasses(Registry &registry) {
                          Feature("arith.sitofp"), Feature("arith.fptosi"),
                          Feature("arith.fptoui"), feature::chainRoundTrip},
                         Stage::Scf});
+  std::vector<Workload> functions =
+      onTargets({feature::straightFloats, feature::math});
+  functions.push_back(
+      {"affine", {feature::straightIntegers, feature::math}, Stage::Scf, 0.5});
+  std::vector<Workload> accesses =
+      onTargets({feature::memory}, Stage::Scf, storage);
+  accesses.push_back(
+      {"shader", {Feature("memref.atomic_rmw")}, Stage::Scf, 0.5, storage});
   std::vector<Workload> clamps =
       onTargets({feature::straight, feature::chain}, Stage::Scf,
                 "convert-arith-to-spirv");
@@ -155,7 +173,7 @@ void addPasses(Registry &registry) {
   for (PassEntry entry : std::initializer_list<PassEntry>{
            {.name = "convert-arith-to-spirv", .workloads = arithmetic},
            {.name = "convert-math-to-spirv",
-            .workloads = onTargets({feature::straightFloats, feature::math}),
+            .workloads = functions,
             .rounding = Rounding::Approximated},
            {.name = "convert-index-to-spirv",
             .workloads = onTargets(indexOps),
@@ -167,10 +185,13 @@ void addPasses(Registry &registry) {
                                    Stage::Scf, storage)},
            {.name = "convert-cf-to-spirv",
             .workloads = onTargets({feature::cf}, Stage::Scf)},
-           {.name = "convert-memref-to-spirv",
-            .workloads = onTargets({feature::memory}, Stage::Scf, storage)},
+           {.name = "convert-memref-to-spirv", .workloads = accesses},
            {.name = "convert-vector-to-spirv",
             .workloads = {{"vector", {}, Stage::Source, 2},
+                          {"vector",
+                           {Feature("shape.scalable"), feature::shapeUnit},
+                           Stage::Source,
+                           0.3},
                           {"shader",
                            {Feature("vector.reduction"),
                             Feature("type.float-elements")}}},

@@ -146,9 +146,31 @@ static Value drawIndices(VectorWriter &w, VectorType type, int64_t span,
   return w.scalars.constant(toAttribute(numbers, indices));
 }
 
+/// The same as `drawSpread`, with indices of so few bits that some are
+/// negative. They count from the middle of the place, and no two are equal.
+static std::pair<Place, Value> drawSpreadBothWays(VectorWriter &w,
+                                                  VectorType type) {
+  int64_t lanes = type.getNumElements();
+  unsigned width = std::max(2u, llvm::Log2_64_Ceil(lanes));
+  Axis span = {int64_t(1) << width, false};
+  Place place = drawPlace(w, span, type.getElementType());
+  place.subscripts.back() = w.scalars.create(
+      "arith.addi", {place.subscripts.back(), w.index(span.size / 2)});
+  Dims order = w.drawPermutation(span.size);
+  if (w.random.chance(0.5))
+    llvm::sort(order);
+  SmallVector<APInt> indices;
+  for (int64_t bits : ArrayRef(order).take_front(lanes))
+    indices.emplace_back(width, bits);
+  return {place, w.scalars.constant(DenseElementsAttr::get(
+                     type.clone(w.builder.getIntegerType(width)), indices))};
+}
+
 /// A place for the lanes of `type` to spread over, and their indices.
 static std::pair<Place, Value> drawSpread(VectorWriter &w, VectorType type,
                                           bool distinct) {
+  if (!type.isScalable() && w.policy.wants("gather.both-ways", 0.15))
+    return drawSpreadBothWays(w, type);
   int64_t lanes = type.getNumElements();
   Axis span = {lanes + w.random.between(0, 2), type.isScalable()};
   if (!distinct && type.getRank() > 1)
