@@ -55,7 +55,9 @@ void addPasses(Registry &registry) {
       onTensors({feature::lookalikeContraction}, 2),
       onTensors({feature::lookalikeConvolution, Feature("lookalike.spread")},
                 1.5),
-      onTensors({feature::generic}, 0.5), loweredTosa(0.5)};
+      onTensors({feature::lookalikeConvolution, feature::namedCasts}),
+      onTensors({feature::generic}, 0.5),
+      loweredTosa(0.5)};
   const std::vector<Workload> named = {
       onTensors({feature::named, feature::category}, 3), loweredTosa(0.5)};
 

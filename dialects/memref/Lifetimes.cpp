@@ -40,15 +40,24 @@ public:
     return buffer;
   }
 
+  /// A view of one element of `buffer`.
+  Value cell(Value buffer, int64_t position) {
+    auto one = [&](int64_t n) {
+      return SmallVector<OpFoldResult>{w.builder.getIndexAttr(n)};
+    };
+    return w.create<SubViewOp>(buffer, one(position), one(1), one(1));
+  }
+
   /// Offers an element of `buffer`, at times through a view.
   void read(Value buffer) {
     int64_t position = w.random.below(length);
     if (w.random.chance(0.2)) {
-      auto one = [&](int64_t n) {
-        return SmallVector<OpFoldResult>{w.builder.getIndexAttr(n)};
-      };
-      buffer = w.create<SubViewOp>(buffer, one(position), one(1), one(1));
+      buffer = cell(buffer, position);
       position = 0;
+    } else if (w.policy.wants("buffer.reinterpreted", 0.05)) {
+      buffer = w.create<ReinterpretCastOp>(
+          MemRefType::get(length, w.element), buffer, /*offset=*/0,
+          ArrayRef<int64_t>{length}, /*strides=*/ArrayRef<int64_t>{1});
     }
     w.scalars.offer(w.create<LoadOp>(buffer, w.index(position)).getResult());
   }
@@ -143,6 +152,55 @@ static bool inLoop(LoopWriter &w) {
   return true;
 }
 
+/// A buffer from before a loop, which each trip fills anew by a copy.
+static bool refilled(LoopWriter &w) {
+  Buffers buffers(w);
+  Value source = buffers.fresh(),
+        stage = w.create<AllocOp>(MemRefType::get(buffers.length, w.element));
+  w.scalars.offer(
+      writeLoop(w, w.scalars.operand(w.element), [&](ValueRange sum) {
+        size_t mark = w.scalars.mark();
+        w.create<CopyOp>(source, stage);
+        buffers.use({source, stage});
+        buffers.change(source);
+        return SmallVector<Value>{
+            w.scalars.mix(sum[0], w.scalars.gather(w.element, mark))};
+      }));
+  buffers.free({source, stage});
+  return true;
+}
+
+/// A buffer on the stack that is larger in each trip of a loop. At times one of
+/// its parts is copied to another.
+static bool growing(LoopWriter &w) {
+  Buffers buffers(w);
+  auto trip = [&](ValueRange sum) {
+    size_t mark = w.scalars.mark();
+    Value size = w.create<arith::AddIOp>(w.here.counters.back(),
+                                         w.index(buffers.length));
+    IntegerAttr alignment = drawAlignment(w);
+    Value buffer = assumeAligned(
+        w,
+        w.create<AllocaOp>(MemRefType::get(ShapedType::kDynamic, w.element),
+                           size, alignment),
+        alignment);
+    for (int64_t i = 0; i < buffers.length; ++i)
+      w.create<StoreOp>(w.scalars.operand(w.element), buffer, w.index(i));
+    if (buffers.length > 1 && w.random.chance(0.5)) {
+      Value first = buffers.cell(buffer, 0),
+            last = buffers.cell(buffer, buffers.length - 1);
+      w.create<CopyOp>(first, last);
+    }
+    buffers.use(buffer);
+    return SmallVector<Value>{
+        w.scalars.mix(sum[0], w.scalars.gather(w.element, mark))};
+  };
+  Bounds bounds = countTo(w, w.random.between(1, 3));
+  w.scalars.offer(
+      writeNest(w, LoopKind::Scf, bounds, w.scalars.operand(w.element), trip));
+  return true;
+}
+
 /// Buffers that a loop carries: each trip replaces the first, or swaps the two.
 static bool carried(LoopWriter &w) {
   Buffers buffers(w);
@@ -227,10 +285,12 @@ static bool resized(LoopWriter &w) {
   Buffers buffers(w);
   int64_t length = buffers.length + w.random.between(0, 3);
   bool isDynamic = w.random.chance(0.4);
+  IntegerAttr alignment = drawAlignment(w);
   Value grown = w.create<ReallocOp>(
       MemRefType::get(isDynamic ? ShapedType::kDynamic : length, w.element),
-      buffers.fresh(), isDynamic ? w.index(length) : Value());
-  w.create<StoreOp>(w.scalars.operand(w.element), grown, w.index(length - 1));
+      buffers.fresh(), isDynamic ? w.index(length) : Value(), alignment);
+  Value aligned = assumeAligned(w, grown, alignment);
+  w.create<StoreOp>(w.scalars.operand(w.element), aligned, w.index(length - 1));
   buffers.use(grown);
   buffers.free(grown);
   return true;
@@ -307,6 +367,8 @@ void addLifetimes(Registry &registry) {
       {"buffer.chosen", 0.08, chosen, types::Any, Recipe::Nests},
       {feature::bufferInBranch, 0.08, inBranch, types::Any, Recipe::Nests},
       {feature::bufferInLoop, 0.08, inLoop, types::Any, Recipe::Nests},
+      {"buffer.refilled", 0.03, refilled, types::Any, Recipe::Nests},
+      {"buffer.growing", 0.03, growing, types::Any, Recipe::Nests},
       {"buffer.carried", 0.08, carried, types::Any, Recipe::Nests},
       {feature::bufferReturned, 0.08, returned, types::Any, Recipe::Nests},
       {"buffer.lent", 0.05, lent, types::Any, Recipe::Nests},

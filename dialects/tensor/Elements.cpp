@@ -67,6 +67,23 @@ static void writeInsert(TensorWriter &w) {
   w.offer(w.create<InsertOp>(element, target, w.drawPosition(shape)), shape);
 }
 
+/// Computes each element from a copy of a tensor in which one element was
+/// replaced. Bufferization gets that wrong, so only a pass that aims at it gets
+/// one.
+static void updateInBody(TensorWriter &w) {
+  if (!w.policy.aimsAt("body.updates-tensor"))
+    return;
+  Value source = w.recast(w.input(1), 0);
+  Dims shape = w.shapeOf(source);
+  Value element = w.scalar(elementOf(source));
+  SmallVector<Value> probed = w.drawPosition(shape);
+  auto body = [&](OpBuilder &, Location, ValueRange position) {
+    Value updated = w.create<InsertOp>(element, source, position);
+    w.create<YieldOp>(w.create<ExtractOp>(updated, probed).getResult());
+  };
+  w.offer(w.create<GenerateOp>(source.getType(), ValueRange(), body), shape);
+}
+
 static LogicalResult initialize(Operation *op, Fault::Kind fault,
                                 Random &random) {
   auto type = cast<ShapedType>(op->getResult(0).getType());
@@ -103,7 +120,8 @@ void addElements(Registry &registry) {
   registry.define<ExtractOp>(runExtract);
   registry.define<InsertOp>(runInsert);
   registry.add<Recipe>({{"element.extract", 2, writeExtract},
-                        {"element.insert", 1.5, writeInsert}});
+                        {"element.insert", 1.5, writeInsert},
+                        {"body.updates-tensor", 0.02, updateInBody}});
   registry.add(WrittenOps::by<TensorWriter>(
       {"tensor.dim", "tensor.empty", "tensor.splat", "tensor.from_elements",
        "tensor.extract", "tensor.insert"}));

@@ -8,6 +8,7 @@
 #include "dialects/linalg/generator/TensorWriter.h"
 #include "dialects/tensor/Families.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -307,6 +308,33 @@ static void updateSlice(TensorWriter &w) {
   putSlice(w, part, target, slice);
 }
 
+/// Copies a tensor by a window that a loop slides along one dimension, so the
+/// windows may overlap.
+static void slideWindow(TensorWriter &w) {
+  Value source = w.input(1);
+  Dims shape = w.shapeOf(source);
+  Value target = w.fresh(elementOf(source), shape);
+  size_t axis = w.random.below(shape.size());
+  Dims window = shape;
+  window[axis] = w.random.between(1, shape[axis]);
+  MLIRContext *context = w.builder.getContext();
+  SmallVector<OpFoldResult> sizes = getAsIndexOpFoldResult(context, window),
+                            offsets(shape.size(), w.builder.getIndexAttr(0)),
+                            strides(shape.size(), w.builder.getIndexAttr(1));
+  Value start = w.index(0), end = w.index(shape[axis] - window[axis] + 1),
+        step = w.index(w.random.between(1, window[axis]));
+  auto trip = [&](OpBuilder &, Location, Value counter, ValueRange carried) {
+    offsets[axis] = counter;
+    Value part = w.create<ExtractSliceOp>(source, offsets, sizes, strides);
+    w.create<mlir::scf::YieldOp>(
+        w.create<InsertSliceOp>(part, carried[0], offsets, sizes, strides)
+            .getResult());
+  };
+  w.offer(
+      w.create<mlir::scf::ForOp>(start, end, step, target, trip).getResult(0),
+      shape);
+}
+
 static LogicalResult refitExtraction(ExtractSliceOp op, ShapeRule rule) {
   moveInside(op, op.getSource(), rule(op.getStaticSizes()));
   bool keepsRank = edit::sizesOf(op).size() == op.getStaticSizes().size();
@@ -379,6 +407,7 @@ void addSlices(Registry &registry) {
        {feature::subsetUnits, 0.5, dropAndAddUnits},
        {feature::subsetTransfer, 0.6, transfer},
        {"subset.on-padded", 0.2, computeOnPadded},
+       {"subset.sliding", 0.05, slideWindow},
        {feature::subsetUpdate, 1, updateSlice}});
   registry.add(WrittenOps::by<TensorWriter>(
       {"tensor.extract_slice", "tensor.insert_slice", "vector.create_mask",

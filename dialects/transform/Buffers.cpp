@@ -299,7 +299,9 @@ void addBuffers(Registry &registry) {
                                 ":even,"
                                 "structured.bufferize_to_allocation:copy,"
                                 "bufferization.buffer_loop_hoisting",
-                                contractions)},
+                                contractions),
+                      onLoops({Feature("buffer.refilled"),
+                               Feature("buffer.reinterpreted")})},
         .preconditions = {{"multibuffer-skips-analysis",
                            "skip_analysis is set only where no iteration reads "
                            "what another wrote",
@@ -326,7 +328,9 @@ void addBuffers(Registry &registry) {
        {.name = "transform.memref.make_loop_independent",
         .write = writeMakeIndependent,
         .scenarios = {onTensors({feature::buffers, feature::scaleMedium},
-                                PASSFUZZ_TILE ",structured.promote:dynamic")}},
+                                PASSFUZZ_TILE ",structured.promote:dynamic"),
+                      onLoops({Feature("buffer.growing"),
+                               Feature("local.aligned")})}},
        {.name = "transform.memref.erase_dead_alloc_and_stores",
         .write = writeEraseDeadStores,
         .scenarios = {

@@ -49,6 +49,20 @@ static SmallVector<int64_t> drawLoops(LinalgOp op, ArrayRef<Attribute> values,
   return loops;
 }
 
+/// A small number, or the size of the tensor from which an operand of `loop`
+/// was cut.
+static int64_t drawMultiple(LinalgOp op, int64_t loop, Random &random) {
+  Value operand;
+  unsigned d;
+  if (succeeded(op.mapIterationSpaceDimToOperandDim(loop, operand, d)))
+    if (auto cut = operand.getDefiningOp<mlir::tensor::ExtractSliceOp>();
+        cut && cut.getDroppedDims().none() && random.chance(0.6))
+      if (int64_t whole = cut.getSourceType().getDimSize(d);
+          whole > 0 && whole <= 16)
+        return whole;
+  return random.between(1, 4);
+}
+
 static LogicalResult writePad(StepWriter &w) {
   auto op = w.pick<LinalgOp>(isPaddable);
   if (!op)
@@ -58,8 +72,8 @@ static LogicalResult writePad(StepWriter &w) {
                        keeps;
   if (loops.empty())
     return failure();
-  for (size_t place = 0; place < loops.size(); ++place)
-    multiples.push_back(w.random.between(1, 4));
+  for (int64_t loop : loops)
+    multiples.push_back(drawMultiple(op, loop, w.random));
   for (size_t operand = 0; operand < values.size(); ++operand)
     keeps.push_back(w.hint == "kept" || w.random.chance(0.4));
   return w.apply(
@@ -196,6 +210,7 @@ void addPadding(Registry &registry) {
   const std::vector<Scenario> scenarios = {
       onTensors({feature::namedContraction}, PASSFUZZ_TILE "?", contractions),
       onTensors({feature::generic, feature::namedReduce}, PASSFUZZ_TILE "?"),
+      onTensors({Feature("tiled.reduced")}, "", "linalg.reduce|linalg.generic"),
       onTensors({feature::named, feature::sizeDynamic}, PASSFUZZ_TILE)};
   addTransforms(
       registry,

@@ -413,7 +413,6 @@ void addTiling(Registry &registry) {
       "structured.tile_using_forall|" PASSFUZZ_TILE ":parallel";
   constexpr StringLiteral parallelOnly = "only parallel loops become an "
                                          "scf.forall";
-
   addTransforms(
       registry,
       {{.name = "transform.structured.tile_using_for",
@@ -449,6 +448,7 @@ void addTiling(Registry &registry) {
             {onTensors({feature::fusion}, tileConsumer),
              onTensors({feature::generic, feature::layoutPad}, tileConsumer),
              onTensors({feature::controlForall, feature::genericParallel}),
+             onTensors({Feature("tiled.sliding")}),
              onTensors({feature::fusion, feature::generic},
                        "structured.tile_using_forall,"
                        "structured.fuse_into_containing_op?")},
