@@ -288,10 +288,11 @@ void addLoops(Registry &registry) {
         .scenarios = {anyLoop[1], tiled}},
        {.name = "transform.loop.promote_if_one_iteration",
         .write = writePromoteSingleTrip,
-        .scenarios = {onLoops({feature::nest, feature::boundStep}, Stage::Scf),
-                      onTensors({feature::named, feature::shapeUnit},
-                                PASSFUZZ_TILE
-                                ":unit|structured.tile_using_forall")}},
+        .scenarios =
+            {onLoops({feature::nest, feature::boundStep}, Stage::Scf),
+             onLoops({feature::scfFor, feature::scfNarrowFor, feature::carry}),
+             onTensors({feature::named, feature::shapeUnit},
+                       PASSFUZZ_TILE ":unit|structured.tile_using_forall")}},
        {.name = "transform.loop.forall_to_for",
         .write = writeForallLowering,
         .scenarios = foralls},
