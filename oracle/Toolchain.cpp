@@ -37,7 +37,6 @@ Toolchain::Toolchain() : version(LLVM_VERSION_STRING) {
   dialects::registerUpstream(registry);
   analyses::registerUpstream(registry);
   compat::registerReadingWorkarounds(registry);
-  compat::addNewerPasses(registry);
   // MLIR has one pass registry per process, and it takes a pipeline only once.
   if (!PassInfo::lookup("canonicalize"))
     registerAllPasses();
@@ -103,6 +102,7 @@ absl::Status Toolchain::useOptTool(StringRef path, StringRef flag) {
   StringRef number =
       StringRef(banner).split("LLVM version ").second.split('\n').first.trim();
   version = number.empty() ? "of unknown version" : number;
+  compat::addNewerPasses(registry, majorVersion());
   return absl::OkStatus();
 }
 

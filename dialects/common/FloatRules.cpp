@@ -47,6 +47,10 @@ Scalar roundResult(const Scalar &x, ScalarType type, llvm::RoundingMode mode) {
     value.convert(type.semantics(), mode, &losesInfo);
     return value.convertToDouble();
   };
+  // In a type without infinities, an overflow is NaN, which is in no order.
+  if (!x.isExact() &&
+      (std::isnan(round(x.low())) || std::isnan(round(x.high()))))
+    return Scalar::openReal(type.greatestFinite());
   return roundResult(floats::monotone(x, round), type);
 }
 

@@ -359,11 +359,13 @@ std::optional<PassFailure> OptTool::runPasses(ArrayRef<PassCall> passes,
     module = std::move(*output);
     return std::nullopt;
   }
-  // The verifier overlooks some faults that the parser does not.
-  if (Finished again = run({}, finished.output, limit);
-      again.status == 1 && !again.timedOut && !passes.empty())
-    return PassFailure{PassFailure::InvalidIR, passes.back().name,
-                       firstError(again.errors)};
+  // The verifier overlooks some faults that the parser does not. Without a
+  // server, the output may also hold what a pass has printed.
+  if (attachable.ok() && !passes.empty())
+    if (Finished again = run({}, finished.output, limit);
+        again.status == 1 && !StringRef(again.errors).contains("unregistered"))
+      return PassFailure{PassFailure::InvalidIR, passes.back().name,
+                         firstError(again.errors)};
   return foreign("cannot read " + messageOf(output.status()));
 }
 

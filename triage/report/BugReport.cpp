@@ -278,6 +278,9 @@ static std::string commandOf(const Diagnosis &saved, const StockSteps &steps,
                              bool isUnprintable) {
   Verdict verdict = saved.judgement.verdict;
   Commands commands(steps);
+  // The mlir-opt on the reader's PATH may well be the other version.
+  if (steps.crossesInGenericForm)
+    commands.bin = shellQuote(stockToolFolder()) + "/";
   if (steps.needsReplay)
     return commands.replay();
   if (isWrongCode(verdict))

@@ -7,8 +7,10 @@ Both exit as the commands do. With --mend OLD NEW, the pass OLD is first replace
 """
 
 import argparse
+import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -33,8 +35,14 @@ def blocks(report: str, language: str) -> list[str]:
 
 def paste(report: str, folder: Path, output: int | None = None) -> int:
     (folder / "repro.mlir").write_text(blocks(report, "mlir")[0])
-    return subprocess.call(["sh", "-c", blocks(report, "sh")[-1]], cwd=folder, timeout=120,
-                           stdout=output, stderr=output)
+    # In a group of its own, so that no tool outlives a timeout.
+    with subprocess.Popen(["sh", "-c", blocks(report, "sh")[-1]], cwd=folder,
+                          stdout=output, stderr=output, start_new_session=True) as shell:
+        try:
+            return shell.wait(timeout=120)
+        except subprocess.TimeoutExpired:
+            os.killpg(shell.pid, signal.SIGKILL)
+            raise
 
 
 def run_lit(test: str, folder: Path, output: int | None = None) -> int:
