@@ -5,6 +5,7 @@
 #include "dialects/common/ElementRule.h"
 #include "dialects/common/FloatRules.h"
 #include "passfuzz/Editing.h"
+#include "passfuzz/OracleHints.h"
 #include "passfuzz/generators/OpExamples.h"
 
 #include "mlir/Dialect/Index/IR/IndexOps.h"
@@ -177,7 +178,22 @@ constexpr StringLiteral examples = R"(
     return
   })";
 
+static bool selectsDynamicTensors(Operation *op) {
+  auto select = dyn_cast<SelectOp>(op);
+  auto type = select ? dyn_cast<TensorType>(select.getType()) : nullptr;
+  return type && !type.hasStaticShape() &&
+         select.getCondition().getType().isInteger();
+}
+
 void addComparisonOps(Registry &registry) {
+  registry.add(Dispute{
+      "two shapes: arith.select may choose between whole tensors, but is "
+      "declared elementwise, and so takes them to have one shape",
+      [](const DisputedFinding &finding) {
+        return finding.isWrongCode &&
+               finding.pass == "convert-elementwise-to-linalg" &&
+               finding.hasOp(selectsDynamicTensors);
+      }});
   addIntegerRules(registry, {{"arith.cmpi", compareIntegers<CmpIOp>},
                              {"index.cmp", compareIntegers<index::CmpOp>}});
   addFloatRules(registry, NamedRule{"arith.cmpf", compareFloats});

@@ -22,8 +22,10 @@ static LogicalResult allocateOnStack(Interpreter &in, AllocaOp op) {
   auto &space = in.state<AddressSpace>();
   const Layout &layout = space.layoutOf(op.getElemType());
   uint64_t alignment = op.getAlignment().value_or(0);
-  // The translation then writes the preferred one, also for a packed struct.
-  if (!alignment && isa<LLVMStructType>(op.getElemType()))
+  // The translation then writes the preferred one, also for a packed struct. A
+  // lowering may rely on that, but the op does not promise it.
+  if (!alignment && !in.options().isReference &&
+      isa<LLVMStructType>(op.getElemType()))
     alignment = std::max<uint64_t>(layout.alignment, 8);
   FailureOr<Scalar> pointer = space.allocate(
       op, llvm::SaturatingMultiply<uint64_t>(*count, layout.stride),

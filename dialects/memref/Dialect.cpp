@@ -96,15 +96,18 @@ void registerDialect(Registry &registry) {
   registry.add(UncompiledOps{
       "nothing lowers the free of a buffer in another memory space",
       freesInOtherSpace, /*evenIfNew=*/true});
-  registry.add(Dispute{"unaligned view: the lowering takes each element to be "
-                       "aligned to its size",
-                       [](const DisputedFinding &finding) {
-                         // A buffer of bytes need not be aligned either.
-                         return finding.isWrongCode &&
-                                (finding.undefinedOp.starts_with("llvm.")
-                                     ? finding.hasOp(llvm::IsaPred<ViewOp>)
-                                     : finding.hasOp(mayBeUnaligned));
-                       }});
+  registry.add(
+      Dispute{"unaligned view: the lowering takes each element to be "
+              "aligned to its size",
+              [](const DisputedFinding &finding) {
+                // A buffer of bytes need not be aligned either.
+                return finding.isWrongCode &&
+                       (finding.undefinedOp.starts_with("llvm.")
+                            ? finding.hasOp(llvm::IsaPred<ViewOp>) ||
+                                  (finding.after &&
+                                   anyOp(finding.after, llvm::IsaPred<ViewOp>))
+                            : finding.hasOp(mayBeUnaligned));
+              }});
   registry.add(Dispute{"aliased global: the op's conditions speak only of the "
                        "uses of one memref value",
                        [](const DisputedFinding &finding) {

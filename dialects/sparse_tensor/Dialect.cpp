@@ -101,6 +101,18 @@ static LogicalResult concatenate(Interpreter &in, ConcatenateOp op) {
   return failed(whole) ? failure() : store(in, op, std::move(*whole));
 }
 
+/// A cast that makes a tensor sparse is a conversion.
+static void convertOnCast(OpModel &model) {
+  model.meaning = [dense = model.meaning](Interpreter &in, Operation *op) {
+    Value result = op->getResult(0);
+    if (failed(dense(in, op)))
+      return failure();
+    return isSparse(result.getType()) && !isSparse(op->getOperand(0).getType())
+               ? store(in, op, in.tensor(result))
+               : success();
+  };
+}
+
 /// A new sparse tensor stores nothing, so all its elements are zero.
 static void startAtZero(OpModel &model) {
   model.meaning = [dense = model.meaning](Interpreter &in, Operation *op) {
@@ -284,6 +296,7 @@ void registerDialect(Registry &registry) {
   registry.define<ReorderCOOOp>(convert);
   registry.define<LoadOp>(forwardOperands);
   registry.define<ConcatenateOp>(concatenate);
+  convertOnCast(registry.model("tensor.cast"));
   startAtZero(registry.model("tensor.empty"));
   startAtZero(registry.model("bufferization.alloc_tensor"));
   addGenerator(registry);

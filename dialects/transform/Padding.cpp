@@ -1,6 +1,7 @@
 //===- Padding.cpp - Padding operands, and hoisting the padding -----------===//
 
 #include "dialects/transform/Scenarios.h"
+#include "passfuzz/OracleHints.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -205,6 +206,17 @@ static LogicalResult writeMakeIndependent(StepWriter &w) {
 }
 
 void addPadding(Registry &registry) {
+  registry.add(Dispute{
+      "padded subscripts: the op is documented to support only projected "
+      "permutations",
+      [](const DisputedFinding &finding) {
+        return finding.pass == "transform.structured.pad_tiling_interface" &&
+               finding.hasOp([](Operation *op) {
+                 auto structured = dyn_cast<LinalgOp>(op);
+                 return structured &&
+                        !structured.hasOnlyProjectedPermutations();
+               });
+      }});
   constexpr StringLiteral harmless =
       "the padding is neutral to each reduction and keeps the body defined";
   const std::vector<Scenario> scenarios = {

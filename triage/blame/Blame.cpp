@@ -232,7 +232,7 @@ Rewrite Tracer::findRewrite(Suspect suspect) {
            (watchesPlainRun && plainRunIsWrong(run));
   };
   if (!underTest || !oracle.passes().outsideTool())
-    return watchRewrites(before, isBroken, [&] {
+    return watchRewrites(before, isBroken, oracle.progress, [&] {
       (void)oracle.passes().lower(call, before, /*verify=*/false);
     });
   if (!call.schedule.empty())
@@ -309,10 +309,11 @@ static Culprit watchForRuleBreaker(Oracle &oracle, const Case &testCase,
                 if (succeeded(applyPass(oracle, call, underTest, module)))
                   return success();
                 if (!underTest || !oracle.passes().outsideTool())
-                  culprit = watchRewrites(*before, breaksRule, [&] {
-                              (void)oracle.passes().lower(call, *before,
-                                                          /*verify=*/false);
-                            }).culprit;
+                  culprit =
+                      watchRewrites(*before, breaksRule, oracle.progress, [&] {
+                        (void)oracle.passes().lower(call, *before,
+                                                    /*verify=*/false);
+                      }).culprit;
                 else if (call.schedule.empty())
                   culprit = bisectFailingPatterns(oracle, call, *before);
                 (void)before.release();

@@ -17,9 +17,10 @@ namespace {
 /// conversion is left alone: its program is not whole between patterns.
 class Watcher {
 public:
-  Watcher(ModuleOp module, function_ref<bool(ModuleOp)> isBroken)
-      : module(module), isBroken(isBroken), lastSound(module.clone()),
-        lastHash(structuralHash(module)) {}
+  Watcher(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
+          Progress &progress)
+      : progress(progress), module(module), isBroken(isBroken),
+        lastSound(module.clone()), lastHash(structuralHash(module)) {}
 
   void handle(function_ref<void()> perform, const tracing::Action &action);
   Rewrite conclude();
@@ -29,6 +30,12 @@ private:
   void look(Culprit suspect);
   Culprit findFold(bool isTopDown);
 
+  /// Each look takes as long as the program is large, and a pipeline may make
+  /// it very large. The culprit then stays unknown.
+  bool isOutOfTime() const { return monotonicTime() > deadline; }
+
+  Progress &progress;
+  absl::Duration deadline = monotonicTime() + absl::Seconds(5);
   ModuleOp module;
   function_ref<bool(ModuleOp)> isBroken;
   OwningModule lastSound;
@@ -43,8 +50,10 @@ private:
 } // namespace
 
 void Watcher::look(Culprit suspect) {
-  if (culprit)
+  if (culprit || isOutOfTime())
     return;
+  // The pass is known to end, and must not seem to hang for being watched.
+  progress.enter(progress.phase);
   llvm::hash_code hash = structuralHash(module);
   if (std::exchange(lastHash, hash) == hash)
     return;
@@ -111,6 +120,8 @@ Rewrite Watcher::conclude() {
     return *firstInvalid;
   if (culprit && culprit->kind != Culprit::Fold)
     return {*culprit};
+  if (isOutOfTime())
+    return {};
   // A fold may go wrong only before its operands are folded, or only after.
   Culprit fold = findFold(/*isTopDown=*/true);
   return {fold.isUnknown() ? findFold(/*isTopDown=*/false) : fold};
@@ -160,8 +171,8 @@ Culprit Watcher::findFold(bool isTopDown) {
 }
 
 Rewrite watchRewrites(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
-                      function_ref<void()> runPass) {
-  Watcher watcher(module, isBroken);
+                      Progress &progress, function_ref<void()> runPass) {
+  Watcher watcher(module, isBroken, progress);
   module.getContext()->registerActionHandler(
       [&](function_ref<void()> perform, const tracing::Action &action) {
         watcher.handle(perform, action);

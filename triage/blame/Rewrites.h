@@ -26,7 +26,7 @@ Culprit culpritOf(const PatternTry &one);
 ///
 /// `isBroken` also sees programs that do not verify.
 Rewrite watchRewrites(ModuleOp module, function_ref<bool(ModuleOp)> isBroken,
-                      function_ref<void()> runPass);
+                      Progress &progress, function_ref<void()> runPass);
 
 /// Runs `call` on copies of `before` with only its first few tries of a rewrite
 /// pattern, and names the one after which the program `isBroken`. Unlike
