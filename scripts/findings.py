@@ -87,6 +87,8 @@ def join(host_id: str, other_id: str) -> None:
         {*host["other_passes"], other["pass"], *other["other_passes"]} - {host["pass"]})
     host["upstream"] = host["upstream"] or other["upstream"]
     host["standing"] = standing(host)
+    # The new form may still fail.
+    host.pop("fixed_in", None)
     save(host)
     shutil.rmtree(CRASHES / other_id)
 
@@ -100,10 +102,10 @@ def note_fixes(tool: str) -> None:
         if finding.get("fixed_in", version) < version or section(finding) == "analysis":
             continue
         forms = [path for path in folder.glob("*.mlir") if path.name != "original.mlir"]
-        finding.pop("fixed_in", None)
         if all(passes(form, tool) for form in forms):
-            finding["fixed_in"] = version
-        save(finding)
+            save(finding | {"fixed_in": version})
+        elif finding.pop("fixed_in", None):
+            save(finding)
 
 
 def passes(reproducer: Path, tool: str) -> bool:
