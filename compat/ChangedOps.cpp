@@ -178,7 +178,7 @@ ArrayRef<Respelling> changedOps() { return respellings; }
 
 Replacements changedAttributes(int major) {
   Replacements changes;
-  if (major <= 20)
+  if (major == 19 || major == 20)
     for (StringRef name : {"conv", "matmul", "pad", "unary"})
       changes.emplace_back(formatv("#{0}tosa.{1}_quant<", foreignPrefix, name),
                            formatv("#tosa.{0}_quant<", name));

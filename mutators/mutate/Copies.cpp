@@ -49,7 +49,9 @@ static Operation *copyForLaterUses(Operation *op, Random &random) {
 
 /// A copy of `op` that takes its result, and stands for it.
 static Operation *copyOnResult(Operation *op) {
-  Operation *copy = OpBuilder(op->getNextNode()).clone(*op);
+  OpBuilder builder(op);
+  builder.setInsertionPointAfter(op);
+  Operation *copy = builder.clone(*op);
   op->replaceAllUsesWith(copy);
   feedbackOf(copy)->set(op->getResult(0));
   return copy;
@@ -57,11 +59,16 @@ static Operation *copyOnResult(Operation *op) {
 
 /// A copy of `op` just after it, or anywhere later in its block.
 static Operation *copyLater(Operation *op, Random &random) {
+  // A block need not end in a terminator.
   SmallVector<Operation *> places;
-  for (Operation *place = op; (place = place->getNextNode());)
+  for (Operation *place = op; place && !isTerminator(place);
+       place = place->getNextNode())
     places.push_back(place);
-  return OpBuilder(random.chance(0.4) ? places.front() : random.pick(places))
-      .clone(*op);
+  if (places.empty())
+    return nullptr;
+  OpBuilder builder(op);
+  builder.setInsertionPointAfter(random.chance(0.4) ? op : random.pick(places));
+  return builder.clone(*op);
 }
 
 LogicalResult duplicateOp(Mutation &mutation) {

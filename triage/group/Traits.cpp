@@ -6,7 +6,6 @@
 #include "passfuzz/OracleHints.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
-#include "mlir/Dialect/Vector/Interfaces/MaskingOpInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/VectorInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -98,15 +97,14 @@ Traits essenceOf(ModuleOp reduced) {
                                    : unite(levels.glue);
 }
 
-static bool isMasked(Operation *op) {
+static bool takesMask(Operation *op) {
   auto isMask = [](Type type) {
     return isa<VectorType>(type) && getElementTypeOrSelf(type).isInteger(1);
   };
   if (auto transfer = dyn_cast<VectorTransferOpInterface>(op))
     return bool(transfer.getMask());
-  return isa<vector::MaskingOpInterface>(op) ||
-         (!op->hasTrait<OpTrait::IsTerminator>() && !isMemoryEffectFree(op) &&
-          llvm::any_of(op->getOperandTypes(), isMask));
+  return !op->hasTrait<OpTrait::IsTerminator>() && !isMemoryEffectFree(op) &&
+         llvm::any_of(op->getOperandTypes(), isMask);
 }
 
 Traits conditionsOf(ModuleOp reduced) {
@@ -116,12 +114,14 @@ Traits conditionsOf(ModuleOp reduced) {
     auto function = op->getParentOfType<FunctionOpInterface>();
     if (isa<CallOpInterface>(op) && function && function.getName() != "main")
       conditions.insert("call");
-    if (isMasked(op))
+    if (takesMask(op))
       conditions.insert("mask");
     if (auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(op);
         slice && !slice.hasUnitStride())
       conditions.insert("stride");
   });
+  if (levelsOf(reduced).companions.contains("mask"))
+    conditions.insert("mask");
   return unite(conditions);
 }
 
