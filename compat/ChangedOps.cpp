@@ -53,18 +53,15 @@ static void readKinds(OpParts &parts, int) {
 static void readAsAttributes(OpParts &parts, int) {
   for (StringRef name : {"sym_name", "sym_visibility", "workgroup_attributions",
                          "src_map", "dst_map", "tag_map"})
-    if (Attribute value = parts.properties.erase(name))
-      parts.attributes.set(name, value);
+    moveAttribute(parts.properties, name, parts.attributes, name);
 }
 
 static void writeKernel(OpParts &parts, int) {
-  if (Attribute unit = parts.attributes.erase("gpu.kernel"))
-    parts.properties.set("kernel", unit);
+  moveAttribute(parts.attributes, "gpu.kernel", parts.properties, "kernel");
 }
 
 static void readKernel(OpParts &parts, int) {
-  if (Attribute unit = parts.properties.erase("kernel"))
-    parts.attributes.set("gpu.kernel", unit);
+  moveAttribute(parts.properties, "kernel", parts.attributes, "gpu.kernel");
 }
 
 //===--- New operands and results ---===//
@@ -119,13 +116,13 @@ static void dropCopyHandle(OpParts &parts, int) {
 //===--- Other changes ---===//
 
 static void writePassthrough(OpParts &parts, int) {
-  if (Attribute marks = parts.attributes.erase("passthrough"))
-    parts.attributes.set("llvm.passthrough", marks);
+  moveAttribute(parts.attributes, "passthrough", parts.attributes,
+                "llvm.passthrough");
 }
 
 static void readPassthrough(OpParts &parts, int) {
-  if (Attribute marks = parts.attributes.erase("llvm.passthrough"))
-    parts.attributes.set("passthrough", marks);
+  moveAttribute(parts.attributes, "llvm.passthrough", parts.attributes,
+                "passthrough");
 }
 
 static void readThreadLocal(OpParts &parts, int) {

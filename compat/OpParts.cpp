@@ -24,11 +24,6 @@ OpParts::OpParts(Operation *op)
   name.consume_front(foreignPrefix);
 }
 
-void OpParts::renameProperty(StringRef from, StringRef to) {
-  if (Attribute value = properties.erase(from))
-    properties.set(to, value);
-}
-
 /// Whether a new property with this value leaves the op as it was without it.
 static bool isNeutral(Attribute value) {
   return TypeSwitch<Attribute, bool>(value)

@@ -13,11 +13,20 @@ namespace passfuzz::compat {
 /// its name.
 constexpr StringLiteral foreignPrefix = "foreign_";
 
+/// Does nothing if `from` has no attribute of that name.
+inline void moveAttribute(NamedAttrList &from, StringRef name,
+                          NamedAttrList &to, StringRef newName) {
+  if (Attribute value = from.erase(name))
+    to.set(newName, value);
+}
+
 /// An op while it is respelled.
 struct OpParts {
   explicit OpParts(Operation *op);
 
-  void renameProperty(StringRef from, StringRef to);
+  void renameProperty(StringRef from, StringRef to) {
+    moveAttribute(properties, from, properties, to);
+  }
 
   /// Replaces the op by one of these parts, with `prefix` before its name.
   /// Fails if that op has no place for a property, unless that is false, an
